@@ -1,0 +1,160 @@
+package catalog
+
+import (
+	"context"
+	"hash/maphash"
+	"strings"
+
+	"github.com/benbjohnson/immutable"
+
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// Memory is an immutable catalog held in memory. [Memory.With] and
+// [Memory.Without] return a changed catalog that shares storage with the old
+// one, at a cost that hardly depends on its size.
+type Memory struct {
+	traits Traits
+	root   *folder
+}
+
+// folder is a namespace; the root has no object.
+type folder struct {
+	object   *Object
+	children *immutable.Map[string, *folder]
+	objects  [Procedures + 1]*immutable.Map[string, *Object]
+}
+
+var (
+	hashSeed    = maphash.MakeSeed()
+	noObjects   = immutable.NewMap[string, *Object](nameHasher{})
+	emptyFolder = folder{
+		children: immutable.NewMap[string, *folder](nameHasher{}),
+		objects:  [...]*immutable.Map[string, *Object]{noObjects, noObjects, noObjects, noObjects},
+	}
+)
+
+type nameHasher struct{}
+
+func (nameHasher) Hash(name string) uint32 { return uint32(maphash.String(hashSeed, name)) }
+func (nameHasher) Equal(a, b string) bool  { return a == b }
+
+// NewMemory returns a catalog with the given traits and objects.
+func NewMemory(traits Traits, objects ...*Object) *Memory {
+	return (&Memory{traits: traits, root: &emptyFolder}).With(objects...)
+}
+
+// Traits implements [Catalog].
+func (m *Memory) Traits() Traits { return m.traits }
+
+// Load implements [Catalog].
+func (m *Memory) Load(_ context.Context, class Class, name path.Name) (*Object, error) {
+	if class == Namespaces {
+		if f := m.folder(name); f != nil && f.object != nil {
+			return f.object, nil
+		}
+	} else if f := m.folder(name.Parent()); f != nil {
+		if object, ok := f.objects[class].Get(m.key(name.Last())); ok {
+			return object, nil
+		}
+	}
+	return nil, ErrNotFound
+}
+
+// List implements [Catalog].
+func (m *Memory) List(_ context.Context, class Class, namespace path.Name) ([]Entry, error) {
+	f := m.folder(namespace)
+	if f == nil {
+		return nil, ErrNotFound
+	}
+	var entries []Entry
+	if class == Namespaces {
+		for it := f.children.Iterator(); !it.Done(); {
+			_, child, _ := it.Next()
+			entries = append(entries, Entry{Name: child.object.Name.Last(), Kind: Namespace})
+		}
+	}
+	for it := f.objects[class].Iterator(); !it.Done(); {
+		_, object, _ := it.Next()
+		entries = append(entries, Entry{Name: object.Name.Last(), Kind: object.Kind})
+	}
+	return entries, nil
+}
+
+// With returns the catalog with the objects added, each replacing any
+// namesake of its class. Missing namespaces are created on the way.
+func (m *Memory) With(objects ...*Object) *Memory {
+	root := m.root
+	for _, object := range objects {
+		if m.traits.Case == LowerCase {
+			object = lowerCased(object)
+		}
+		if object.Kind == Namespace {
+			root = m.edit(root, object.Name, 0, func(f *folder) { f.object = object })
+			continue
+		}
+		root = m.edit(root, object.Name.Parent(), 0, func(f *folder) {
+			class := object.Kind.Class()
+			f.objects[class] = f.objects[class].Set(m.key(object.Name.Last()), object)
+		})
+	}
+	return &Memory{traits: m.traits, root: root}
+}
+
+// Without returns the catalog less one object, or less a namespace and all that it holds.
+func (m *Memory) Without(class Class, name path.Name) *Memory {
+	if m.folder(name.Parent()) == nil {
+		return m
+	}
+	return &Memory{traits: m.traits, root: m.edit(m.root, name.Parent(), 0, func(f *folder) {
+		if key := m.key(name.Last()); class == Namespaces {
+			f.children = f.children.Delete(key)
+		} else {
+			f.objects[class] = f.objects[class].Delete(key)
+		}
+	})}
+}
+
+// edit copies the folders from f down to the namespace, and changes the last.
+func (m *Memory) edit(f *folder, namespace path.Name, depth int, change func(*folder)) *folder {
+	edited := *f
+	if depth == len(namespace) {
+		change(&edited)
+		return &edited
+	}
+	key := m.key(namespace[depth])
+	child, ok := f.children.Get(key)
+	if !ok {
+		created := emptyFolder
+		created.object = &Object{Kind: Namespace, Name: namespace[: depth+1 : depth+1]}
+		child = &created
+	}
+	edited.children = f.children.Set(key, m.edit(child, namespace, depth+1, change))
+	return &edited
+}
+
+func (m *Memory) folder(namespace path.Name) *folder {
+	f := m.root
+	for _, part := range namespace {
+		if f, _ = f.children.Get(m.key(part)); f == nil {
+			return nil
+		}
+	}
+	return f
+}
+
+func (m *Memory) key(part string) string {
+	if m.traits.Case == ExactCase {
+		return part
+	}
+	return strings.ToLower(part)
+}
+
+func lowerCased(object *Object) *Object {
+	lowered := *object
+	lowered.Name = make(path.Name, len(object.Name))
+	for i, part := range object.Name {
+		lowered.Name[i] = strings.ToLower(part)
+	}
+	return &lowered
+}

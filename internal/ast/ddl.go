@@ -1,0 +1,281 @@
+package ast
+
+import "sqlpath.example/sqlpath.git/catalog"
+
+// Lifetime says where a created object lives.
+type Lifetime uint8
+
+// The lifetimes of objects.
+const (
+	Stored Lifetime = iota
+	Temporary
+	GlobalTemporary
+)
+
+// Create is what the CREATE statements have in common.
+type Create struct {
+	Stmt
+	Name        Name
+	Lifetime    Lifetime
+	OrReplace   bool
+	IfNotExists bool
+}
+
+// ColumnDef declares a column or parameter. Type is nil where none is written.
+type ColumnDef struct {
+	Name    Ident
+	Type    *catalog.Type
+	NotNull bool
+	Default Expr
+	// Generated is set for identity and generated columns.
+	Generated bool
+	// Exprs are the generation and CHECK expressions, which see the table's columns.
+	Exprs []Expr
+}
+
+// CreateSchema is CREATE SCHEMA, DATABASE or NAMESPACE.
+type CreateSchema struct{ Create }
+
+// CreateTable is CREATE or REPLACE TABLE, with columns, AS, LIKE or CLONE.
+// Databricks' streaming tables are tables too.
+type CreateTable struct {
+	Create
+	// MustExist marks REPLACE TABLE, which also sets OrReplace.
+	MustExist bool
+	Columns   []ColumnDef
+	// Provider is what follows USING in lower case, "hive" for Hive's storage clauses, or empty.
+	Provider string
+	// PartitionBy holds plain partition columns, with a Type if declared there. Transforms are left out.
+	PartitionBy []ColumnDef
+	// Checks are the table's CHECK constraints.
+	Checks     []Expr
+	Properties []Property
+	Query      Relation
+	// Like is the source of LIKE or CLONE.
+	Like *Name
+}
+
+// CreateView is CREATE VIEW, of any lifetime, materialized or not. Query is
+// nil for a view over a data source, whose Columns then have types.
+type CreateView struct {
+	Create
+	Columns    []ColumnDef
+	Evolves    bool // WITH SCHEMA EVOLUTION
+	Properties []Property
+	Query      Relation
+	// Body is the text of Query, which parses on its own.
+	Body Span
+}
+
+// CreateFunction is CREATE FUNCTION. A SQL function has Expr or Query; one
+// written in another language has neither, and AS 'class' sets Class.
+type CreateFunction struct {
+	Create
+	Class  string
+	Params []ColumnDef
+	// Returns is nil for a table function, or if not written.
+	Returns *catalog.Type
+	IsTable bool
+	// Columns is nil if RETURNS TABLE lists none.
+	Columns []ColumnDef
+	Expr    Expr
+	Query   Relation
+	// Body is the text after RETURN.
+	Body Span
+}
+
+// CreateProcedure is Databricks' CREATE PROCEDURE.
+type CreateProcedure struct {
+	Create
+	Params []ColumnDef
+	Body   Statement
+}
+
+// Declare is DECLARE of session variables, or of locals in a script.
+type Declare struct {
+	Stmt
+	Names     []Name
+	OrReplace bool
+	Type      *catalog.Type
+	Default   Expr
+}
+
+// ObjectKind is the word that names the target of a statement.
+type ObjectKind uint8
+
+// The kinds of targets.
+const (
+	TableOrView ObjectKind = iota
+	TableObject
+	ViewObject
+	SchemaObject
+	FunctionObject
+	ProcedureObject
+	VariableObject
+	CatalogObject
+)
+
+// Drop is DROP of any kind of object.
+type Drop struct {
+	Stmt
+	Kind      ObjectKind
+	Name      Name
+	Temporary bool
+	IfExists  bool
+	Cascade   bool
+}
+
+// Rename is ALTER TABLE or ALTER VIEW ... RENAME TO.
+type Rename struct {
+	Stmt
+	Kind     ObjectKind
+	Name, To Name
+}
+
+// AlterView is ALTER VIEW ... AS query, or WITH SCHEMA if Query is nil.
+type AlterView struct {
+	Stmt
+	Name    Name
+	Query   Relation
+	Body    Span
+	Evolves bool
+}
+
+// AlterProperties is SET or UNSET TBLPROPERTIES on a table or view.
+type AlterProperties struct {
+	Stmt
+	Kind  ObjectKind
+	Name  Name
+	Set   []Property
+	Unset []string
+}
+
+// ColumnAction is what ALTER TABLE does to columns.
+type ColumnAction uint8
+
+// The changes to columns.
+const (
+	AddColumns ColumnAction = iota
+	DropColumns
+	RenameColumn
+	ChangeColumns // ALTER COLUMN and CHANGE COLUMN
+	ReplaceColumns
+)
+
+// AlterColumns is an ALTER TABLE that changes columns.
+type AlterColumns struct {
+	Stmt
+	Name     Name
+	Action   ColumnAction
+	IfExists bool
+	Changes  []ColumnChange
+}
+
+// ColumnChange changes one column or nested field.
+type ColumnChange struct {
+	Column Name
+	// Def is the added column; for a rename it has the new Name, and for a
+	// change the new Type or Default, if any, or NotNull for SET NOT NULL.
+	Def                      ColumnDef
+	DropNotNull, DropDefault bool
+	First                    bool
+	After                    Ident
+}
+
+// Cache is CACHE TABLE, with or without a Query, or UNCACHE TABLE.
+type Cache struct {
+	Stmt
+	Name     Name
+	Query    Relation
+	Body     Span
+	IfExists bool
+}
+
+// Command is any other statement about one object, which it leaves as it is
+// as far as names go: TRUNCATE, ANALYZE, REFRESH, COMMENT ON, SHOW PARTITIONS,
+// SHOW CREATE TABLE, ALTER SCHEMA, OPTIMIZE, VACUUM, COPY INTO, GRANT and so on.
+type Command struct {
+	Stmt
+	// Operation is the statement as Spark names it in errors, such as
+	// "TRUNCATE TABLE", "REFRESH TABLE" or "ALTER TABLE ... ADD PARTITION ...".
+	Operation string
+	// Kind is what the target has to be.
+	Kind   ObjectKind
+	Name   Name
+	Writes bool
+	// Exprs see the target's columns, as in ZORDER BY or a CHECK constraint.
+	Exprs []Expr
+	// Source is a query that the command reads, if any.
+	Source Relation
+}
+
+// Describe is DESCRIBE of a table or view, function, procedure or schema; or
+// of Query, if that is set. An operator or string after FUNCTION is in Name.Parts.
+type Describe struct {
+	Stmt
+	Kind     ObjectKind
+	Name     Name
+	Column   *Name
+	Query    Relation
+	Extended bool
+	JSON     bool
+}
+
+// Listing is what a SHOW statement lists.
+type Listing uint8
+
+// The listings.
+const (
+	ShowCurrent Listing = iota
+	ShowCatalogs
+	ShowSchemas
+	ShowTables // also SHOW TABLE EXTENDED
+	ShowViews
+	ShowFunctions
+	ShowUserFunctions
+	ShowSystemFunctions
+	ShowProcedures
+	ShowColumns
+	ShowProperties
+)
+
+// Show is a SHOW statement that lists names.
+type Show struct {
+	Stmt
+	What Listing
+	// In is the schema after IN or FROM.
+	In *Name
+	// Table is the subject of SHOW COLUMNS and SHOW TBLPROPERTIES.
+	Table Name
+	// Pattern is the LIKE pattern or the property's key, if HasPattern.
+	Pattern    string
+	HasPattern bool
+}
+
+// CatalogAction is what a catalog statement does.
+type CatalogAction uint8
+
+// The catalog statements.
+const (
+	CreateCatalog CatalogAction = iota
+	DropCatalog
+	RenameCatalog
+	SetCatalogProperties
+	CommentCatalog
+	RefreshCatalog
+	ShowCreateCatalog
+)
+
+// ManageCatalog is CREATE, ALTER, DROP or REFRESH CATALOG, or SHOW CREATE CATALOG.
+type ManageCatalog struct {
+	Stmt
+	Action CatalogAction
+	Name   Ident
+	// Tolerant marks IF EXISTS and IF NOT EXISTS.
+	Tolerant bool
+	NewName  Ident
+	// Connector is what follows USING in Trino's form of CREATE CATALOG.
+	Connector  string
+	Comment    string
+	Properties []Property
+}

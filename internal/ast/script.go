@@ -1,0 +1,42 @@
+package ast
+
+// Block is BEGIN ... END.
+type Block struct {
+	Stmt
+	Label Ident
+	Body  []Statement
+}
+
+// Control is IF, CASE, WHILE, REPEAT or LOOP, or a DECLARE HANDLER with its
+// statement. Every test and every branch is bound once, so their pairing is dropped.
+type Control struct {
+	Stmt
+	Label    Ident
+	Tests    []Expr
+	Branches [][]Statement
+	// Loop says that the branches can run more than once.
+	Loop bool
+}
+
+// For is FOR [row AS] query DO body END FOR.
+type For struct {
+	Stmt
+	Label, Row Ident
+	Query      Relation
+	Body       []Statement
+}
+
+// DeclareCursor is DECLARE name CURSOR FOR query.
+type DeclareCursor struct {
+	Stmt
+	Name  Ident
+	Query Relation
+}
+
+// Cursor is OPEN with its USING list, FETCH with its INTO list, or CLOSE.
+type Cursor struct {
+	Stmt
+	Name  Name
+	Using []Item
+	Into  []Name
+}

@@ -1,0 +1,81 @@
+package resolve
+
+import "sqlpath.example/sqlpath.git/catalog"
+
+// Option configures a [Session].
+type Option func(*Session) error
+
+// WithConf sets one Spark setting, as --conf does. A value that Spark would
+// refuse is an [*Error]. Any key is also a variable for ${key}.
+//
+// Unlike in Spark, spark.sql.path.enabled starts as true.
+// spark.sql.catalog.NAME=memory registers an empty catalog of tables; any
+// other class, unless [WithCatalog] supplies NAME, leaves its names unchecked.
+func WithConf(key, value string) Option { return nil }
+
+// WithCatalog registers a catalog, replacing any of that name together with
+// what DDL did to it. The name spark_catalog replaces the built-in one.
+// DDL stays in the session and never reaches c.
+func WithCatalog(name string, c catalog.Catalog) Option { return nil }
+
+// Dialect is a product whose SQL is resolved.
+type Dialect string
+
+// The dialects.
+const (
+	Spark      Dialect = "spark" // Apache Spark 4.3, the default
+	Databricks Dialect = "databricks"
+)
+
+// WithDialect chooses the default path, the builtins and the extra statements.
+func WithDialect(d Dialect) Option { return nil }
+
+// Mode says how much of the world a session knows.
+type Mode int
+
+// The modes.
+const (
+	// Replay knows the whole world: what no catalog holds is not found.
+	Replay Mode = iota
+	// Setup knows a schema only if a catalog covers it or a statement created
+	// it; a name that misses in any other schema is unchecked. It suits DDL
+	// that describes what is deployed.
+	Setup
+	// Review is Setup for SQL that may not be deployed yet. CREATE supersedes
+	// an existing stored object, and a miss in a schema that is known only
+	// from reviewed SQL is a warning.
+	Review
+)
+
+// WithMode chooses how much of the world the session knows. The default is [Replay].
+func WithMode(m Mode) Option { return nil }
+
+// WithDefinitions adds stored objects as if this session had created them,
+// such as the [Result.Defined] of other sessions.
+func WithDefinitions(definitions ...Definition) Option { return nil }
+
+// Limits bound the work on one statement. A zero field keeps its default.
+type Limits struct {
+	_ struct{}
+	// StatementBytes bounds a statement, also after substitution. Default 64 MiB.
+	StatementBytes int
+	// Nesting bounds the depth of brackets, CASE, types and blocks. Default 1,000.
+	Nesting int
+	// ViewDepth bounds views, functions and EXECUTE IMMEDIATE within each
+	// other, beside spark.sql.view.maxNestedViewDepth. Default 256.
+	ViewDepth int
+	// Columns bounds the columns of one relation, after stars expand. Default 100,000.
+	Columns int
+}
+
+// WithLimits changes the limits.
+func WithLimits(l Limits) Option { return nil }
+
+// ResolveOption adjusts one call.
+type ResolveOption func(*call)
+
+type call struct{ trace bool }
+
+// Trace makes each binding carry its [Search], and the search go on past the
+// winner to find what it shadows.
+func Trace() ResolveOption { return func(c *call) { c.trace = true } }
