@@ -1,0 +1,93 @@
+// Package props reads the properties that configure a connector.
+package props
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Properties are a catalog's settings, without Spark's "spark.sql.catalog.NAME." prefix.
+type Properties map[string]string
+
+// The keys that every connector takes.
+const (
+	TimeoutKey  = "timeout"
+	MaxReplyKey = "max-reply-bytes"
+	CAFileKey   = "ssl.ca-file"
+)
+
+// First returns the value of the first key that has one.
+func (p Properties) First(keys ...string) string {
+	for _, key := range keys {
+		if value := p[key]; value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// Required is First, but an error if no key has a value.
+func (p Properties) Required(keys ...string) (string, error) {
+	if value := p.First(keys...); value != "" {
+		return value, nil
+	}
+	return "", fmt.Errorf("the property %s is not set", keys[0])
+}
+
+// Bool reports whether a key is "true", in any case.
+func (p Properties) Bool(key string) bool { return strings.EqualFold(p[key], "true") }
+
+// Under returns the properties whose keys start with prefix, without it.
+func (p Properties) Under(prefix string) Properties {
+	under := Properties{}
+	for key, value := range p {
+		if rest, ok := strings.CutPrefix(key, prefix); ok {
+			under[rest] = value
+		}
+	}
+	return under
+}
+
+// Int returns a whole number that is at least least.
+func (p Properties) Int(key string, fallback, least int) (int, error) {
+	n, err := strconv.Atoi(cmp.Or(p[key], strconv.Itoa(fallback)))
+	if err != nil || n < least {
+		return 0, fmt.Errorf("the property %s is %q, not a whole number from %d up", key, p[key], least)
+	}
+	return n, nil
+}
+
+// Timeout bounds one call to the server. The default is 30 seconds.
+func (p Properties) Timeout() (time.Duration, error) {
+	timeout, err := time.ParseDuration(cmp.Or(p[TimeoutKey], "30s"))
+	if err != nil || timeout <= 0 {
+		return 0, fmt.Errorf("the property %s is %q, not a duration such as 30s", TimeoutKey, p[TimeoutKey])
+	}
+	return timeout, nil
+}
+
+// MaxReply bounds the bytes of one reply. The default is 64 MiB.
+func (p Properties) MaxReply() (int, error) { return p.Int(MaxReplyKey, 64<<20, 1) }
+
+// TLS returns a configuration that trusts only the private CA, or nil if none is set.
+func (p Properties) TLS() (*tls.Config, error) {
+	file := p[CAFileKey]
+	if file == "" {
+		return nil, nil
+	}
+	pem, err := os.ReadFile(file)
+	if err != nil {
+		return nil, fmt.Errorf("the property %s: %w", CAFileKey, err)
+	}
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("the property %s: %s holds no PEM certificate", CAFileKey, file)
+	}
+	return &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}, nil
+}
