@@ -1,0 +1,118 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Severity says how much a diagnostic matters.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Notice  Severity = "notice"
+)
+
+func (s Severity) style() Style {
+	switch s {
+	case Error:
+		return Red
+	case Warning:
+		return Yellow
+	default:
+		return Cyan
+	}
+}
+
+// Diagnostic is an error, a warning or a notice, and its place.
+type Diagnostic struct {
+	Severity Severity
+	// Code is an error's condition or a warning's code.
+	Code, Message, Hint string
+	File                string
+	Position
+	Excerpt Excerpt
+}
+
+// Excerpt is one line of SQL, cut around the part that is marked.
+// The zero Excerpt is not shown.
+type Excerpt struct{ Before, Marked, After string }
+
+// How much an excerpt keeps of a long line, and a diagnostic of a long message, in bytes.
+const (
+	maxBefore  = 80
+	maxMarked  = 80
+	maxAfter   = 60
+	maxMessage = 2000
+)
+
+// Excerpt returns the line on which a span starts. It reads the statement, not
+// the file, whose line may go on to another statement that holds a secret.
+// A statement that holds one itself has no excerpt.
+func (s *Statement) Excerpt(span resolve.Span) Excerpt {
+	sql := s.Result.SQL
+	if sql != s.Text {
+		return Excerpt{}
+	}
+	start := min(max(span.Start, 0), len(sql))
+	end := min(max(span.End, start), len(sql))
+	marked, cut := firstLine(sql[start:end], maxMarked)
+	excerpt := Excerpt{Before: lastLine(sql[:start], maxBefore), Marked: marked}
+	if !cut {
+		excerpt.After, _ = firstLine(sql[end:], maxAfter)
+	}
+	return excerpt
+}
+
+func firstLine(text string, limit int) (line string, cut bool) {
+	line = Clip(text, limit)
+	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
+		line = line[:end]
+	}
+	return line, line != text
+}
+
+func lastLine(text string, limit int) string {
+	from := runeStart(text, max(len(text)-limit, 0))
+	if end := strings.LastIndexAny(text[from:], "\r\n"); end >= 0 {
+		return text[from+end+1:]
+	}
+	if from > 0 {
+		return ellipsis + text[from:]
+	}
+	return text
+}
+
+// Diagnostic writes the place and the message, the excerpt with a caret, and the hint.
+func (p *Printer) Diagnostic(d Diagnostic) {
+	var place, code string
+	if at := d.In(d.File); at != "" {
+		place = p.Paint(Bold, at+":") + " "
+	}
+	if d.Code != "" {
+		code = " " + p.Paint(Dim, "["+d.Code+"]")
+	}
+	p.Line(place, p.Paint(d.Severity.style(), string(d.Severity)+":"), " ", p.Paint(Plain, Clip(d.Message, maxMessage)), code)
+	p.Excerpt(d.Line, d.Excerpt, d.Severity.style())
+	if d.Hint != "" {
+		p.Line("  ", p.Paint(Cyan, "hint:"), " ", p.Paint(Plain, Clip(d.Hint, maxMessage)))
+	}
+}
+
+// Excerpt writes a numbered line of SQL, and carets under its marked part.
+func (p *Printer) Excerpt(line int, e Excerpt, style Style) {
+	if e == (Excerpt{}) {
+		return
+	}
+	before, marked := untab(e.Before), untab(e.Marked)
+	number := strconv.Itoa(line)
+	p.Line("  ", p.Paint(Dim, number+" |"), " ", p.Paint(Plain, before), p.Paint(Bold, marked), p.Paint(Plain, untab(e.After)))
+	carets := strings.Repeat("^", max(Width(marked), 1))
+	p.Line("  ", spaces(len(number)), p.Paint(Dim, " |"), " ", spaces(Width(before)), p.Paint(style, carets))
+}
+
+func untab(text string) string { return strings.ReplaceAll(text, "\t", "    ") }

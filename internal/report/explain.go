@@ -1,0 +1,62 @@
+package report
+
+import (
+	"strconv"
+
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Shadowed returns the existing objects that a traced binding hides.
+func Shadowed(b *resolve.Binding) []string {
+	if b.Search == nil {
+		return nil
+	}
+	var names []string
+	for _, c := range b.Search.Candidates {
+		if c.Outcome == resolve.Shadowed {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+// search writes the candidates in the order that they were tried, the rule
+// that decided, and the path that the target's own body is bound by.
+func (p *Printer) search(indent string, b *resolve.Binding) {
+	if b.Search == nil {
+		return
+	}
+	if b.Search.Frozen && b.Search.ByPath {
+		p.Line(indent, p.Paint(Dim, "by the frozen path of "+Clip(holder(b), maxName)+":"))
+	}
+	rows := make([][]Cell, len(b.Search.Candidates))
+	for i, c := range b.Search.Candidates {
+		rows[i] = candidateRow(i+1, c)
+	}
+	p.Grid(indent, rows)
+	if b.Search.Rule != "" {
+		p.Line(indent, p.Paint(Cyan, "why:"), " ", p.Paint(Plain, Clip(b.Search.Rule, maxMessage)))
+	}
+	if b.Object != nil && b.Object.Body != nil && b.Object.Body.Path != nil {
+		frozen := path.New(b.Object.Body.Path...).String()
+		p.Line(indent, p.Paint(Cyan, "frozen path:"), " ", p.Paint(Plain, Clip(frozen, maxMessage)))
+	}
+}
+
+func candidateRow(number int, c resolve.Candidate) []Cell {
+	style, note := Dim, ""
+	switch c.Outcome {
+	case resolve.Won:
+		style = Green
+	case resolve.Shadowed, resolve.Unknown:
+		style = Yellow
+	}
+	switch {
+	case c.Outcome == resolve.Skipped:
+		note = "(cannot hold this kind)"
+	case c.Current:
+		note = "(current schema)"
+	}
+	return []Cell{{Dim, strconv.Itoa(number) + "."}, {style, Clip(c.Name, maxName)}, {style, string(c.Outcome)}, {Dim, note}}
+}

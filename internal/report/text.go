@@ -1,0 +1,148 @@
+package report
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// How much of a statement, a name and a list of columns is shown, in bytes.
+const (
+	maxHeading = 100
+	maxName    = 200
+	maxColumns = 300
+)
+
+// maxIndent is the depth of views and functions past which lines move no further right.
+const maxIndent = 10
+
+// Detail says how much is shown of a statement's names.
+type Detail struct {
+	// Explain shows how each traced name was looked up.
+	Explain bool
+	// All also shows builtins and columns.
+	All bool
+}
+
+// Heading writes where a statement is, and how it starts.
+func (p *Printer) Heading(s *Statement) {
+	at := s.Locate(0)
+	at.Column = 0
+	p.Line(p.Paint(Dim, at.In(s.File)+":"), " ", p.Paint(Bold, OneLine(s.Result.SQL, maxHeading)))
+}
+
+// Result writes what each name means, and then the rows or the output columns.
+// It reports whether there was anything to write.
+func (p *Printer) Result(result *resolve.Result, detail Detail) bool {
+	bindings := shown(result, detail)
+	p.Bindings(bindings, detail.Explain)
+	switch {
+	case len(result.Errors) > 0:
+	case result.Rows != nil && len(result.Columns)+len(result.Rows) > 0:
+		p.Table("  ", result.Columns, result.Rows)
+		if len(result.Rows) == 0 {
+			p.Line("  ", p.Paint(Dim, "(no rows)"))
+		}
+		return true
+	case len(result.Columns) > 0:
+		p.Line("  ", p.Paint(Dim, "columns: "+Clip(strings.Join(result.Columns, ", "), maxColumns)))
+		return true
+	}
+	return len(bindings) > 0
+}
+
+// shown picks the bindings worth a line, each once. Builtins are quiet unless
+// they are all that a query has.
+func shown(result *resolve.Result, detail Detail) []*resolve.Binding {
+	bindings := distinct(result.Bindings, func(b *resolve.Binding) bool { return detail.All || notable(b, detail.Explain) })
+	if len(bindings) == 0 && result.Rows == nil && len(result.Errors) == 0 {
+		return distinct(result.Bindings, isBuiltin)
+	}
+	return bindings
+}
+
+func notable(b *resolve.Binding, explain bool) bool {
+	switch {
+	case b.Kind == resolve.Column:
+		return false
+	case b.Kind == resolve.Parameter:
+		return len(b.Via) == 0
+	case isBuiltin(b):
+		return explain && (len(b.Via) == 0 || len(Shadowed(b)) > 0)
+	default:
+		return true
+	}
+}
+
+func isBuiltin(b *resolve.Binding) bool {
+	return b.Status == resolve.Bound && strings.HasPrefix(b.Target, "system.builtin.")
+}
+
+func distinct(bindings []resolve.Binding, keep func(*resolve.Binding) bool) []*resolve.Binding {
+	type key struct {
+		kind                resolve.Kind
+		role                resolve.Role
+		status              resolve.Status
+		ref, target, holder string
+	}
+	var kept []*resolve.Binding
+	seen := map[key]bool{}
+	for i := range bindings {
+		b := &bindings[i]
+		if !keep(b) {
+			continue
+		}
+		if k := (key{b.Kind, b.Role, b.Status, strings.ToLower(b.Ref), b.Target, holder(b)}); !seen[k] {
+			seen[k] = true
+			kept = append(kept, b)
+		}
+	}
+	return kept
+}
+
+// holder returns the view or function whose body holds the reference, if any.
+func holder(b *resolve.Binding) string {
+	if len(b.Via) == 0 {
+		return ""
+	}
+	return b.Via[len(b.Via)-1]
+}
+
+// Bindings writes a line for each name, those of a body beneath their view or
+// function. With explain, each line is followed by the search.
+func (p *Printer) Bindings(bindings []*resolve.Binding, explain bool) {
+	rows := make([][]Cell, len(bindings))
+	for i, b := range bindings {
+		rows[i] = bindingRow(b)
+	}
+	if !explain {
+		p.Grid("  ", rows)
+		return
+	}
+	for i, b := range bindings {
+		p.Grid("  ", rows[i:i+1])
+		p.search("    "+nesting(b), b)
+	}
+}
+
+func nesting(b *resolve.Binding) string { return spaces(2 * min(len(b.Via), maxIndent)) }
+
+func bindingRow(b *resolve.Binding) []Cell {
+	kind := strings.ReplaceAll(string(b.Kind), "_", " ")
+	if b.Role != resolve.Read && b.Role != "" {
+		kind = string(b.Role) + " " + kind
+	}
+	return []Cell{{Plain, nesting(b) + OneLine(b.Ref, maxName)}, {Dim, kind}, meaning(b)}
+}
+
+func meaning(b *resolve.Binding) Cell {
+	target := Clip(b.Target, maxName)
+	switch {
+	case b.Status == resolve.Bound:
+		return Cell{Green, target}
+	case b.Status == resolve.Unchecked:
+		return Cell{Yellow, strings.TrimSpace(target + " (unchecked: " + Why(b.Unchecked) + ")")}
+	default:
+		return Cell{Red, strings.TrimSpace(target + " (failed)")}
+	}
+}
