@@ -1,0 +1,122 @@
+package source
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxLogLine is the length in bytes past which a log's line counts as damaged.
+const MaxLogLine = 64 << 20
+
+// A batch is large enough to make handing it over cheap, and small enough to share out evenly.
+const (
+	batchLines = 128
+	batchBytes = 64 << 10
+)
+
+// IsLog reports whether the name is a query log's. "-" is one, on standard input.
+func IsLog(name string) bool {
+	kind := extension(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	return name == "-" || kind == ".jsonl" || kind == ".ndjson"
+}
+
+// Log streams the lines of a query log, in memory that does not grow with it.
+type Log struct {
+	name   string
+	file   io.Closer
+	reader *bufio.Reader
+	lines  int
+	// afterCR says that an LF now would finish the last line's end.
+	afterCR bool
+	err     error
+}
+
+// OpenLog opens a file, or stdin if the name is "-". Either may be gzipped.
+func OpenLog(name string, stdin io.Reader) (*Log, error) {
+	file := io.NopCloser(stdin)
+	if name != "-" {
+		var err error
+		if file, err = os.Open(name); err != nil {
+			return nil, err
+		}
+	}
+	content, err := unzipped(file)
+	if err != nil {
+		file.Close()
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	decoded := transform.NewReader(content, unicode.BOMOverride(transform.Nop))
+	return &Log{name: name, file: file, reader: bufio.NewReaderSize(decoded, batchBytes)}, nil
+}
+
+func unzipped(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReaderSize(r, batchBytes)
+	magic, err := buffered.Peek(2)
+	if err != nil && err != io.EOF {
+		return nil, err
+	}
+	if string(magic) == "\x1f\x8b" {
+		return gzip.NewReader(buffered)
+	}
+	return buffered, nil
+}
+
+// Close closes the file. It leaves standard input open.
+func (l *Log) Close() error {
+	return l.file.Close()
+}
+
+// Next returns the next few lines that are not blank; the caller owns them.
+// It returns lines or an error, never both, and [io.EOF] at the end.
+func (l *Log) Next() ([]LogLine, error) {
+	var batch []LogLine
+	for size := 0; l.err == nil && len(batch) < batchLines && size < batchBytes; {
+		line, err := l.readLine()
+		if l.err = err; err != nil && err != io.EOF {
+			l.err = fmt.Errorf("%s:%d: the log cannot be read from here on: %w", l.name, line.Number, err)
+		} else if line.tooLong || len(bytes.TrimSpace(line.raw)) > 0 {
+			batch = append(batch, line)
+			size += len(line.raw)
+		}
+	}
+	if len(batch) == 0 {
+		return nil, l.err
+	}
+	return batch, nil
+}
+
+// readLine reads up to LF, CRLF or a lone CR, and drops the bytes of a line that is too long.
+func (l *Log) readLine() (LogLine, error) {
+	l.lines++
+	line := LogLine{Number: l.lines}
+	for {
+		if _, err := l.reader.Peek(1); err != nil {
+			return line, err
+		}
+		chunk, _ := l.reader.Peek(l.reader.Buffered())
+		if l.afterCR && chunk[0] == '\n' {
+			l.afterCR = false
+			_, _ = l.reader.Discard(1)
+			continue
+		}
+		content, _, _ := bytes.Cut(chunk, []byte{'\n'})
+		content, _, l.afterCR = bytes.Cut(content, []byte{'\r'})
+		if line.tooLong = line.tooLong || len(line.raw)+len(content) > MaxLogLine; line.tooLong {
+			line.raw = nil
+		} else {
+			line.raw = append(line.raw, content...)
+		}
+		_, _ = l.reader.Discard(min(len(content)+1, len(chunk)))
+		if len(content) < len(chunk) {
+			return line, nil
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package source
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/magiconair/properties"
+)
+
+// Setting is one entry of a properties file.
+type Setting struct {
+	Key, Value string
+}
+
+// ReadProperties reads a file such as spark-defaults.conf as Spark does: Java
+// properties with their values trimmed. ${...} is left as it is.
+func ReadProperties(name string) ([]Setting, error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return parseProperties(name, data)
+}
+
+func parseProperties(name string, data []byte) ([]Setting, error) {
+	content, _, err := decode(name, data)
+	if err != nil {
+		return nil, err
+	}
+	// The library continues a line only over LF.
+	content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content) + "\n"
+	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
+	loaded, err := loader.LoadBytes([]byte(content))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	var settings []Setting
+	for _, key := range loaded.Keys() {
+		value, _ := loaded.Get(key)
+		settings = append(settings, Setting{key, strings.TrimFunc(value, isTrimmed)})
+	}
+	return settings, nil
+}
+
+// isTrimmed spares line ends, which can only have been written as escapes.
+func isTrimmed(r rune) bool {
+	return r <= ' ' && r != '\r' && r != '\n'
+}

@@ -1,0 +1,5 @@
+package source
+
+func (f *File) addPython(t *text) {
+	f.addNotice(t, 0, CodeUnreadCode, "Python is not read yet")
+}

@@ -1,0 +1,141 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Edit replaces Item.SQL[Start:End] with Text.
+type Edit struct {
+	Item       *Item
+	Start, End int
+	Text       string
+}
+
+// splice replaces a stretch of a text.
+type splice struct {
+	start, end int
+	with       string
+}
+
+var (
+	errHole  = errors.New("Python computes part of it") //nolint:staticcheck // a proper noun
+	errSplit = errors.New("it is written in more than one piece")
+)
+
+// Check says why the edit cannot be made, or returns nil.
+func (e Edit) Check() error {
+	_, err := e.inFile()
+	return err
+}
+
+// Rewrite returns the file's bytes with the edits made and all else as it was
+// saved. It fails if any edit fails [Edit.Check], or if two overlap.
+func (f *File) Rewrite(edits []Edit) ([]byte, error) {
+	splices := make([]splice, len(edits))
+	for i, e := range edits {
+		var err error
+		if splices[i], err = e.inFile(); err != nil {
+			at := e.Item.Position(e.Start)
+			return nil, fmt.Errorf("%s: cannot rewrite this: %w", at.in(f.Name), err)
+		}
+	}
+	slices.SortFunc(splices, func(a, b splice) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	// A Python variable that is run twice gets each edit twice.
+	splices = slices.Compact(splices)
+
+	var out strings.Builder
+	done := 0
+	for i, s := range splices {
+		if s.start < done || i > 0 && s.start == splices[i-1].start {
+			return nil, errorAt(f.Name, f.root.s, s.start, "this text would have to be rewritten in two ways")
+		}
+		out.WriteString(f.root.s[done:s.start])
+		out.WriteString(s.with)
+		done = s.end
+	}
+	out.WriteString(f.root.s[done:])
+	return f.encoding.NewEncoder().Bytes([]byte(out.String()))
+}
+
+// inFile carries the edit up through each text that the statement is nested in.
+func (e Edit) inFile() (splice, error) {
+	if e.Start < 0 || e.Start > e.End || e.End > len(e.Item.SQL) {
+		return splice{}, errors.New("it lies outside the statement")
+	}
+	t := e.Item.text
+	s := splice{e.Item.start + e.Start, e.Item.start + e.End, e.Text}.narrowed(t.s)
+	for ; t.parent != nil; t = t.parent {
+		var err error
+		if s, err = t.spliceInParent(s); err != nil {
+			return splice{}, err
+		}
+	}
+	return s, nil
+}
+
+// narrowed leaves out what the old and new text share at either end, so that
+// qualifying a name only inserts, and the name keeps the escapes it was saved with.
+func (s splice) narrowed(content string) splice {
+	for s.start < s.end {
+		_, size := utf8.DecodeLastRuneInString(content[s.start:s.end])
+		rest, shared := strings.CutSuffix(s.with, content[s.end-size:s.end])
+		if !shared {
+			break
+		}
+		s.end, s.with = s.end-size, rest
+	}
+	for s.start < s.end {
+		_, size := utf8.DecodeRuneInString(content[s.start:s.end])
+		rest, shared := strings.CutPrefix(s.with, content[s.start:s.start+size])
+		if !shared {
+			break
+		}
+		s.start, s.with = s.start+size, rest
+	}
+	return s
+}
+
+func (t *text) spliceInParent(s splice) (splice, error) {
+	up := splice{start: t.startInParent(s.start), with: s.with}
+	up.end = up.start
+	if s.start < s.end {
+		up.end = t.endInParent(s.end)
+	}
+	if err := t.checkUnbroken(s.start, max(s.end, min(s.start+1, len(t.s)))); err != nil {
+		return splice{}, err
+	}
+	var err error
+	if t.escape != nil {
+		up.with, err = t.escape(s.with)
+	}
+	return up, err
+}
+
+// checkUnbroken makes sure that s[start:end] is one stretch of the parent, and all spelled out there.
+func (t *text) checkUnbroken(start, end int) error {
+	first := t.pieceAt(start)
+	for i := first; start < end && i < len(t.pieces) && t.pieces[i].at < end; i++ {
+		if t.pieces[i].kind == hole {
+			return errHole
+		}
+		if i > first && t.pieces[i].from != t.pieces[i-1].to {
+			return errSplit
+		}
+	}
+	return nil
+}
+
+// refusing returns an escape for a place where some characters cannot be written plainly.
+func refusing(characters, place string) func(string) (string, error) {
+	return func(s string) (string, error) {
+		if i := strings.IndexAny(s, characters); i >= 0 {
+			return "", fmt.Errorf("the new text holds %q, which is special in %s", s[i], place)
+		}
+		return s, nil
+	}
+}
