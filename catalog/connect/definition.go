@@ -2,10 +2,7 @@
 // from a registry and by discovery.
 package connect
 
-import (
-	"context"
-	"io"
-)
+import "context"
 
 // Definition is the configuration of one catalog.
 type Definition struct {
@@ -18,19 +15,19 @@ type Definition struct {
 	Properties map[string]string
 }
 
-// store is a registry: definitions that outlive the session.
-type store interface {
-	io.Closer
-	// definitions returns the entries as they are stored, with references to
+// Registry holds definitions that outlive a session.
+type Registry interface {
+	// Definitions returns the entries as they are stored, with references to
 	// secrets unresolved. It reports a corrupt entry to warn and skips it.
-	definitions(ctx context.Context, warn func(message string)) ([]Definition, error)
-	// resolve gives a stored definition in a connector's own type and keys, with
-	// its secrets filled in. It is called on a catalog's first use, again after a
-	// failure, and after REFRESH CATALOG.
-	resolve(ctx context.Context, stored Definition) (Definition, error)
-	// create, replace and drop persist the catalog statements. The definition is
-	// as the statement gave it; replace renames the entry if d.Name is not name.
-	create(ctx context.Context, d Definition) error
-	replace(ctx context.Context, name string, d Definition) error
-	drop(ctx context.Context, name string) error
+	Definitions(ctx context.Context, warn func(message string)) ([]Definition, error)
+	// Resolve gives a stored or just created definition in a connector's own type
+	// and keys, with its secrets filled in. It is called on a catalog's first
+	// use, again after a failure, and after REFRESH CATALOG.
+	Resolve(ctx context.Context, stored Definition) (Definition, error)
+	// Create persists CREATE CATALOG. An error, here or below, fails the statement.
+	Create(ctx context.Context, d Definition) error
+	// Replace persists ALTER CATALOG, which renames the entry if d.Name is not name.
+	Replace(ctx context.Context, name string, d Definition) error
+	// Drop persists DROP CATALOG.
+	Drop(ctx context.Context, name string) error
 }

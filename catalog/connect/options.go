@@ -1,9 +1,6 @@
 package connect
 
-import (
-	"context"
-	"maps"
-)
+import "maps"
 
 // Option configures [Open].
 type Option func(*options)
@@ -12,8 +9,7 @@ type options struct {
 	conf       map[string]string
 	connectors map[string]Connector
 	warn       func(message string)
-	// openStore is nil without a registry.
-	openStore func(context.Context) (store, error)
+	registry   Registry
 }
 
 // WithConf adds Spark settings, such as those of spark-defaults.conf.
@@ -31,4 +27,10 @@ func WithConnector(typ string, c Connector) Option {
 // class that cannot be opened. The default drops it.
 func WithWarnings(warn func(message string)) Option {
 	return func(o *options) { o.warn = warn }
+}
+
+// WithRegistry adds a registry's catalogs, which yield to the configuration and
+// win over discovery, and makes the catalog statements persist.
+func WithRegistry(r Registry) Option {
+	return func(o *options) { o.registry = r }
 }
