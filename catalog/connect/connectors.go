@@ -2,7 +2,7 @@ package connect
 
 import (
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/props"
+	"sqlpath.example/sqlpath.git/internal/props"
 )
 
 // Connector makes a catalog of one type. It checks the properties but does not

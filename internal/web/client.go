@@ -19,7 +19,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/props"
+	"sqlpath.example/sqlpath.git/internal/props"
 	"sqlpath.example/sqlpath.git/internal/secret"
 )
 
