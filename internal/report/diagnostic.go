@@ -116,3 +116,17 @@ func (p *Printer) Excerpt(line int, e Excerpt, style Style) {
 }
 
 func untab(text string) string { return strings.ReplaceAll(text, "\t", "    ") }
+
+// maxDiagnostics is how many of one statement's diagnostics a person is shown.
+const maxDiagnostics = 20
+
+// Diagnostics writes a statement's errors and warnings.
+func (p *Printer) Diagnostics(s *Statement) {
+	diagnostics := s.Diagnostics()
+	for _, d := range diagnostics[:min(len(diagnostics), maxDiagnostics)] {
+		p.Diagnostic(d)
+	}
+	if more := len(diagnostics) - maxDiagnostics; more > 0 {
+		p.Line(p.Paint(Dim, "... and "+strconv.Itoa(more)+" more in this statement; --format json lists them all"))
+	}
+}

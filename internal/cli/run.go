@@ -1,0 +1,169 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"sqlpath.example/sqlpath.git/internal/replay"
+	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// stdinName is the argument that means standard input, and its name in the output.
+const stdinName = "-"
+
+type runFlags struct {
+	scripts []script
+	detail  report.Detail
+}
+
+// script is the argument of one -e.
+type script struct {
+	sql string
+	// after counts the files that come before it on the command line.
+	after int
+}
+
+func (f *runFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.FuncP("execute", "e", "run this `SQL`; repeatable", func(sql string) error {
+		f.scripts = append(f.scripts, script{sql, flags.NArg()})
+		return nil
+	})
+	flags.BoolVar(&f.detail.Explain, "explain", false, "show every candidate for each name, and the rule that decided")
+	flags.BoolVarP(&f.detail.All, "all", "a", false, "in text, also show builtins and columns")
+	completeWith(cmd, "execute")
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var flags runFlags
+	cmd := &cobra.Command{
+		Use:   "run [FILE...]",
+		Short: "Run statements in one session, and show what each name means",
+		Long: `Run binds statements in order, in one session, and goes on after errors. DDL, USE
+and SET take effect in the session; no catalog is written and no query is run.
+
+A file may be SQL, a notebook, Python or a .jsonl query log. Files and -e run in
+the order given. With neither, or with -, standard input is read.`,
+		Example: `  sqlpath run -i warehouse.sql report.sql
+  sqlpath run -i warehouse.sql --explain -e 'SELECT tax(total) FROM orders'
+  sqlpath run --properties-file spark-defaults.conf --format json history.jsonl
+  echo 'SELECT current_path()' | sqlpath run`,
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if len(files)+len(flags.scripts) == 0 && report.IsTerminal(a.stdin) {
+				return usagef("nothing to run: name a file, use -e, or pipe SQL in")
+			}
+			return a.run(cmd.Context(), flags, files)
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+func (a *app) runOrShell(ctx context.Context, flags runFlags) error {
+	return a.run(ctx, flags, nil)
+}
+
+func (a *app) run(ctx context.Context, flags runFlags, files []string) error {
+	if err := errors.Join(a.checkFormat("text", "json"), checkFiles(files)); err != nil {
+		return err
+	}
+	if len(files)+len(flags.scripts) == 0 {
+		files = []string{stdinName}
+	}
+	session, err := a.newSession(ctx, a.settings, resolve.Replay)
+	if err != nil {
+		return err
+	}
+	output := a.newRunOutput(flags.detail)
+	runner := &replay.Runner{Session: session, Output: output}
+	if flags.detail.Explain {
+		runner.Options = []resolve.ResolveOption{resolve.Trace()}
+	}
+	err = a.runInputs(ctx, runner, files, flags.scripts)
+	switch err = errors.Join(err, output.close()); {
+	case err != nil:
+		return err
+	case runner.Unanswered > 0:
+		return fmt.Errorf("no answer for %s, because a catalog could not be asked", report.Count(runner.Unanswered, "statement"))
+	case runner.Failed > 0:
+		return errFindings
+	}
+	return nil
+}
+
+// checkFiles finds a mistyped name before any work is done.
+func checkFiles(files []string) error {
+	for _, name := range files {
+		if name == stdinName {
+			continue
+		}
+		info, err := os.Stat(name)
+		if err != nil {
+			return err
+		}
+		if info.IsDir() {
+			return usagef("%s is a folder; run takes files in order, and check takes folders", name)
+		}
+	}
+	return nil
+}
+
+func (a *app) runInputs(ctx context.Context, runner *replay.Runner, files []string, scripts []script) error {
+	done := 0
+	for i, script := range scripts {
+		if err := a.runFiles(ctx, runner, files[done:script.after]); err != nil {
+			return err
+		}
+		done = script.after
+		name := "-e"
+		if len(scripts) > 1 {
+			name += strconv.Itoa(i + 1)
+		}
+		if err := runner.File(ctx, source.Script(name, script.sql)); err != nil {
+			return err
+		}
+	}
+	return a.runFiles(ctx, runner, files[done:])
+}
+
+func (a *app) runFiles(ctx context.Context, runner *replay.Runner, files []string) error {
+	for _, name := range files {
+		var err error
+		if name == stdinName {
+			err = a.runStdin(ctx, runner)
+		} else {
+			err = runner.Path(ctx, name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) runStdin(ctx context.Context, runner *replay.Runner) error {
+	input := bufio.NewReader(a.stdin)
+	// No SQL starts as a JSON object or a gzip stream does.
+	switch start, _ := input.Peek(2); string(start) {
+	case `{"`, "{ ", "\x1f\x8b":
+		return runner.Log(ctx, stdinName, input)
+	}
+	data, err := io.ReadAll(input)
+	if err != nil {
+		return err
+	}
+	file, err := source.Parse(stdinName, data)
+	if err != nil {
+		return err
+	}
+	return runner.File(ctx, file)
+}

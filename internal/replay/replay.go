@@ -1,0 +1,91 @@
+// Package replay runs the statements of files and query logs through one
+// session, in order, going on after errors.
+package replay
+
+import (
+	"context"
+	"errors"
+
+	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// CatalogFailed is the condition shown for a statement whose catalog could not be asked.
+const CatalogFailed = "SQLPATH_CATALOG_FAILED"
+
+// Output is told what a [Runner] meets.
+type Output interface {
+	Statement(*report.Statement)
+	// Diagnostic is for what belongs to no statement.
+	Diagnostic(report.Diagnostic)
+}
+
+// Runner runs statements, and remembers how they went.
+type Runner struct {
+	Session *resolve.Session
+	Output  Output
+	Options []resolve.ResolveOption
+	// Failed counts the statements at fault, and the lines of logs that could not be run.
+	Failed int
+	// Unanswered counts the statements for which a catalog could not be asked.
+	Unanswered int
+}
+
+// Path runs a file or a query log, as its name tells.
+func (r *Runner) Path(ctx context.Context, name string) error {
+	if source.IsLog(name) && name != "-" {
+		return r.Log(ctx, name, nil)
+	}
+	file, err := source.Read(name)
+	if err != nil {
+		return err
+	}
+	return r.File(ctx, file)
+}
+
+// File runs a file. Its error is never a statement's own.
+func (r *Runner) File(ctx context.Context, file *source.File) error {
+	for i := range file.Items {
+		switch item := &file.Items[i]; item.Kind {
+		case source.Statement:
+			if err := r.exec(ctx, &report.Statement{File: file.Name, Text: item.SQL, Locate: Locator(item)}); err != nil {
+				return err
+			}
+		case source.Declaration:
+			r.Session.Declare(item.Object, item.Name)
+		case source.Notice:
+			r.Output.Diagnostic(report.Diagnostic{
+				Severity: report.Notice, Code: item.Code, Message: item.Message, File: file.Name, Position: Locator(item)(0),
+			})
+		}
+	}
+	return nil
+}
+
+// Locator returns the function that places offsets of an item's SQL.
+func Locator(item *source.Item) func(offset int) report.Position {
+	return func(offset int) report.Position {
+		at := item.Position(offset)
+		return report.Position{Cell: at.Cell, Line: at.Line, Column: at.Column}
+	}
+}
+
+func (r *Runner) exec(ctx context.Context, s *report.Statement) error {
+	result, err := r.Session.Exec(ctx, s.Text, r.Options...)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if _, unanswered := errors.AsType[*resolve.CatalogError](err); unanswered {
+		r.Unanswered++
+		// Without an error, the statement would pass for a clean one.
+		result.Errors = append([]*resolve.Error{{Condition: CatalogFailed, SQLState: "08000", Message: err.Error()}}, result.Errors...)
+	} else if len(result.Errors) > 0 {
+		r.Failed++
+	} else if err != nil {
+		return err
+	}
+	s.Result = result
+	r.Output.Statement(s)
+	return nil
+}
