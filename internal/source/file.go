@@ -28,6 +28,8 @@ type File struct {
 	// scripts and pythonComments are where comments are looked for.
 	scripts        []*text
 	pythonComments []comment
+	// sessions are the Python variables known to hold a Spark session.
+	sessions map[string]bool
 }
 
 // ItemKind tells which fields of an [Item] are set.
@@ -102,7 +104,7 @@ func Parse(name string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Name: name, root: newPage(content), encoding: saved}
+	f := &File{Name: name, root: newPage(content), encoding: saved, sessions: map[string]bool{}}
 	switch extension(name) {
 	case ".ipynb":
 		if err := f.addJupyter(); err != nil {

@@ -1,0 +1,153 @@
+package source
+
+import (
+	"slices"
+	"strings"
+)
+
+// token is a token of Python. Only as much is told apart as finding SQL needs.
+type token struct {
+	kind tokenKind
+	// s is the token as written, a string's prefix and quotes included.
+	s     string
+	start int
+	// width is 1, but for an opening bracket, where it counts the tokens up to and with its closer.
+	width int
+}
+
+type tokenKind uint8
+
+const (
+	wordToken tokenKind = iota // a name, keyword or number
+	stringToken
+	markToken
+)
+
+// tokens is a run of tokens whose brackets match.
+type tokens []token
+
+// index returns the first token outside brackets that is one of the given, or -1.
+func (ts tokens) index(wanted ...string) int {
+	for i := 0; i < len(ts); i += ts[i].width {
+		if slices.Contains(wanted, ts[i].s) {
+			return i
+		}
+	}
+	return -1
+}
+
+// split cuts at each separator outside brackets.
+func (ts tokens) split(separator string) []tokens {
+	var parts []tokens
+	for i := ts.index(separator); i >= 0; i = ts.index(separator) {
+		parts, ts = append(parts, ts[:i]), ts[i+1:]
+	}
+	return append(parts, ts)
+}
+
+// word returns token i as written, or "" if there is none.
+func (ts tokens) word(i int) string {
+	if i < 0 || i >= len(ts) {
+		return ""
+	}
+	return ts[i].s
+}
+
+// inside returns what the bracket at i encloses.
+func (ts tokens) inside(i int) tokens {
+	return ts[i+1 : i+ts[i].width-1]
+}
+
+func (ts tokens) end() int {
+	last := ts[len(ts)-1]
+	return last.start + len(last.s)
+}
+
+// maxBrackets is Python's own limit on nesting.
+const maxBrackets = 200
+
+// lexer cuts Python into logical lines.
+type lexer struct {
+	s  string
+	at int
+	// onComment and onMagic are told of what is not a token. A magic is a line of IPython's.
+	onComment, onMagic func(start, end int)
+}
+
+// lexError says why, and from where, the text is not Python.
+type lexError struct {
+	at    int
+	cause string
+}
+
+// line returns the next logical line, which is empty if it was blank, and its indentation.
+func (l *lexer) line() (line tokens, indent int, err *lexError) {
+	indent = skip(l.s, l.at, blanks) - l.at
+	var open []int
+	for l.at = skip(l.s, l.at, blanks); l.at < len(l.s); l.at = skip(l.s, l.at, blanks) {
+		switch c, start := l.s[l.at], l.at; {
+		case c == '\r' || c == '\n':
+			if _, l.at = lineEnd(l.s, start); len(open) == 0 {
+				return line, indent, nil
+			}
+		case c == '\\':
+			_, l.at = lineEnd(l.s, start)
+		case c == '#':
+			l.at, _ = lineEnd(l.s, start)
+			l.onComment(start, l.at)
+		case (c == '%' || c == '!' || c == '?') && (len(line) == 0 || line.word(len(line)-1) == "="):
+			l.at, _ = lineEnd(l.s, start)
+			l.onMagic(start, l.at)
+		default:
+			t, ok := l.token()
+			if !ok {
+				return nil, 0, &lexError{start, "this string does not end"}
+			}
+			line = append(line, t)
+			if open, err = matchBracket(line, open); err != nil {
+				return nil, 0, err
+			}
+		}
+	}
+	if len(open) > 0 {
+		return nil, 0, &lexError{line[open[0]].start, "this bracket is not closed"}
+	}
+	return line, indent, nil
+}
+
+// matchBracket takes the line's last token into account, and returns the brackets then open.
+func matchBracket(line tokens, open []int) ([]int, *lexError) {
+	last := len(line) - 1
+	switch line[last].s {
+	case "(", "[", "{":
+		if len(open) == maxBrackets {
+			return nil, &lexError{line[last].start, "brackets nest deeper than Python's limit of 200"}
+		}
+		return append(open, last), nil
+	case ")", "]", "}":
+		if len(open) == 0 {
+			return nil, &lexError{line[last].start, "this bracket closes nothing"}
+		}
+		opener := open[len(open)-1]
+		line[opener].width = last - opener + 1
+		return open[:len(open)-1], nil
+	}
+	return open, nil
+}
+
+func (l *lexer) token() (token, bool) {
+	start, kind := l.at, markToken
+	switch literal, isString := literalAt(l.s, start); {
+	case isString:
+		if kind, l.at = stringToken, literal.end(l.s, 0); l.at < 0 {
+			return token{}, false
+		}
+	case isWordByte(l.s[start]):
+		kind, l.at = wordToken, wordEnd(l.s, start)
+	case strings.HasPrefix(l.s[start+1:], "=") && strings.IndexByte("+-*/%&|^@<>=!:", l.s[start]) >= 0:
+		l.at += 2
+	default:
+		l.at++
+	}
+	return token{kind: kind, s: l.s[start:l.at], start: start, width: 1}, true
+}
