@@ -1,0 +1,59 @@
+package source
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+)
+
+// FuzzReaders gives the same bytes to every reader.
+func FuzzReaders(f *testing.F) {
+	for _, sample := range samples {
+		f.Add([]byte(sample.content))
+	}
+	for _, seed := range []string{
+		"\xff\xfeU\x00;\x00\r\x00",
+		"a = b \\\n c\nd: \\u00e9",
+		`{"sql": "a", "id": 1, "path": ["b"]}` + "\r\n{",
+		"SELECT '{{ a('b') }}' /* c */ $$ d $$",
+		"def f(s: SparkSession):\n  q = rf'a {b!r:{c}}' % d\n  q += '\\x41'\n  s.sql(dedent(q).format(), e=1).createTempView('v')",
+		"# COMMAND ----------\n# MAGIC %%sparksql -v a\n# MAGIC b\n# COMMAND ----------\nx = %sql c\nspark.catalog.setCurrentDatabase(d)",
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		_, _ = parseProperties("a.conf", data)
+		_, _ = readLog(bytes.NewReader(data))
+		for _, name := range []string{"a.sql", "a.py", "a.ipynb"} {
+			if file, err := Parse(name, data); err == nil {
+				checkFile(t, file, data)
+			}
+		}
+	})
+}
+
+func checkFile(t *testing.T, f *File, data []byte) {
+	same, err := f.Rewrite(nil)
+	require.NoError(t, err)
+	require.Equal(t, string(data), string(same))
+	f.Comments("")
+	for i := range f.Items {
+		it := &f.Items[i]
+		require.Positive(t, it.Position(len(it.SQL)).Line)
+		for offset, r := range it.SQL {
+			at := it.Position(offset)
+			before, after := at.Excerpt()
+			// A letter is saved as itself, as an escape, or not at all.
+			isPlaced := r < 'a' || r > 'z' || it.InHole(offset) || strings.HasPrefix(after, string(r)) || strings.HasPrefix(after, `\`)
+			if !isPlaced || at.Column != utf8.RuneCountInString(before)+1 {
+				t.Fatalf("%s: offset %d of %q is placed at column %d, %q|%q", f.Name, offset, it.SQL, at.Column, before, after)
+			}
+		}
+		edit := Edit{Item: it, End: len(it.SQL), Text: "x"}
+		_, err := f.Rewrite([]Edit{edit})
+		require.Equal(t, edit.Check() == nil, err == nil)
+	}
+}
