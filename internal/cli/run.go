@@ -68,10 +68,6 @@ the order given. With neither, or with -, standard input is read.`,
 	return cmd
 }
 
-func (a *app) runOrShell(ctx context.Context, flags runFlags) error {
-	return a.run(ctx, flags, nil)
-}
-
 func (a *app) run(ctx context.Context, flags runFlags, files []string) error {
 	if err := errors.Join(a.checkFormat("text", "json"), checkFiles(files)); err != nil {
 		return err

@@ -34,7 +34,7 @@ func (p *Printer) Heading(s *Statement) {
 // Result writes what each name means, and then the rows or the output columns.
 // It reports whether there was anything to write.
 func (p *Printer) Result(result *resolve.Result, detail Detail) bool {
-	bindings := shown(result, detail)
+	bindings := Shown(result, detail)
 	p.Bindings(bindings, detail.Explain)
 	switch {
 	case len(result.Errors) > 0:
@@ -51,9 +51,9 @@ func (p *Printer) Result(result *resolve.Result, detail Detail) bool {
 	return len(bindings) > 0
 }
 
-// shown picks the bindings worth a line, each once. Builtins are quiet unless
+// Shown picks the bindings worth a line, each once. Builtins are quiet unless
 // they are all that a query has.
-func shown(result *resolve.Result, detail Detail) []*resolve.Binding {
+func Shown(result *resolve.Result, detail Detail) []*resolve.Binding {
 	bindings := distinct(result.Bindings, func(b *resolve.Binding) bool { return detail.All || notable(b, detail.Explain) })
 	if len(bindings) == 0 && result.Rows == nil && len(result.Errors) == 0 {
 		return distinct(result.Bindings, isBuiltin)
@@ -127,8 +127,11 @@ func (p *Printer) Bindings(bindings []*resolve.Binding, explain bool) {
 
 func nesting(b *resolve.Binding) string { return spaces(2 * min(len(b.Via), maxIndent)) }
 
+// KindName returns a kind in words.
+func KindName(kind resolve.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }
+
 func bindingRow(b *resolve.Binding) []Cell {
-	kind := strings.ReplaceAll(string(b.Kind), "_", " ")
+	kind := KindName(b.Kind)
 	if b.Role != resolve.Read && b.Role != "" {
 		kind = string(b.Role) + " " + kind
 	}
