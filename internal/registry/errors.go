@@ -1,0 +1,32 @@
+package registry
+
+import "fmt"
+
+// Code says why the registry refused a change. Codes appear in JSON output.
+type Code string
+
+// The codes.
+const (
+	CodeInvalid          Code = "invalid"
+	CodeReserved         Code = "reserved_name"
+	CodeExists           Code = "already_exists"
+	CodeNotFound         Code = "not_found"
+	CodeCorrupt          Code = "corrupt_entry"
+	CodeConcurrentChange Code = "concurrent_change"
+)
+
+// Refusal is a change that a working registry would not make.
+type Refusal struct {
+	Code    Code
+	Message string
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+func refuse(code Code, format string, args ...any) error {
+	return &Refusal{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+func newerFormat(found int) error {
+	return fmt.Errorf("it has format %d, and this sqlpath knows formats up to %d: upgrade sqlpath", found, format)
+}

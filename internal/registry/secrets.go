@@ -1,0 +1,141 @@
+package registry
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"sqlpath.example/sqlpath.git/internal/secret"
+)
+
+// Endings of Trino's keys on which the general rule for secret keys is wrong.
+var (
+	secretEndings = []string{"json-key", "customer-key"}
+	plainEndings  = []string{"-name", "-ttl", "-size", "-timeout", "-interval"}
+)
+
+var (
+	// onlyReferences matches a credential whose secret part is a reference, once references are masked.
+	onlyReferences = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(([^:]*:|Bearer )?` + regexp.QuoteMeta(secret.Mask) + `)?$`)
+	})
+	// driverPassword matches a password in a JDBC URL that has no "://".
+	driverPassword = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(password|pwd)=[^*&;]|^jdbc:oracle:\w+:[^/@]+/[^*@]`)
+	})
+)
+
+func isSecretKey(key string) bool {
+	key = strings.TrimPrefix(key, OptionPrefix)
+	ends := func(ending string) bool { return strings.HasSuffix(key, ending) }
+	return slices.ContainsFunc(secretEndings, ends) || secret.IsKey(key) && !slices.ContainsFunc(plainEndings, ends)
+}
+
+// HoldsSecret reports whether a property has a secret in it, as opposed to a reference to one.
+func (e Entry) HoldsSecret(key string) bool {
+	value := e.Properties[key]
+	if _, isReference, _ := parseReference(value); isReference {
+		return false
+	}
+	literal := trinoReference().ReplaceAllLiteralString(value, secret.Mask)
+	if isSecretKey(key) || slices.Contains(e.Sealed, key) {
+		return !onlyReferences().MatchString(literal)
+	}
+	return secret.MaskURLs(literal) != literal || driverPassword().MatchString(literal)
+}
+
+func (e Entry) addsSecretTo(old Entry) bool {
+	return slices.ContainsFunc(e.Keys(), func(key string) bool {
+		return e.HoldsSecret(key) && e.Properties[key] != old.Properties[key]
+	})
+}
+
+// Masked returns the properties as they may be shown. References stay visible.
+func (e Entry) Masked() map[string]string {
+	masked := e.clone().Properties
+	for key := range masked {
+		if e.HoldsSecret(key) {
+			masked[key] = secret.Mask
+		}
+	}
+	return masked
+}
+
+// EngineProperties returns the properties as Trino takes them: without sqlpath's
+// own, and with references to the environment in Trino's syntax.
+// They may be sent only if CheckSendable passes.
+func (e Entry) EngineProperties() map[string]string {
+	properties, _ := e.split()
+	for key, value := range properties {
+		if r, ok, _ := parseReference(value); ok && r.origin == fromEnv {
+			properties[key] = "${ENV:" + r.key + "}"
+		}
+	}
+	return properties
+}
+
+// CheckSendable reports, with the fix, why the entry cannot be sent to Trino.
+func (e Entry) CheckSendable() error {
+	if err := CheckName(e.Name); err != nil {
+		return fmt.Errorf("%w; rename the entry", err)
+	}
+	for _, key := range e.Keys() {
+		r, isReference, _ := parseReference(e.Properties[key])
+		var problem string
+		switch {
+		case strings.HasPrefix(key, OptionPrefix):
+			continue
+		case isReference && r.origin != fromEnv:
+			problem = "is a reference that stock Trino cannot follow, and its value would be in Trino's log"
+		case e.HoldsSecret(key):
+			problem = "holds a secret, which would be in Trino's log"
+		default:
+			continue
+		}
+		variable := variableFor(e.Name, key)
+		return fmt.Errorf("property %q %s: set %s to its value in Trino's environment, and run: sqlpath catalog update %s '%s=${ENV:%s}'",
+			key, problem, variable, e.Name, strings.ReplaceAll(key, "'", `'\''`), variable)
+	}
+	return nil
+}
+
+func variableFor(catalog, key string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(upperLetters+digits, r) {
+			return r
+		}
+		return '_'
+	}, strings.ToUpper(catalog+"_"+key))
+}
+
+var quotedValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)(value ')(.*?)(' for )`) })
+
+// Scrub masks, in a message from Trino, what the entry's references stood for.
+// Trino quotes a value that it rejects, and its environment need not be ours.
+func (e Entry) Scrub(message string) string {
+	var literals []string
+	sent := e.EngineProperties()
+	for _, value := range sent {
+		references := trinoReference().FindAllString(value, -1)
+		if references == nil {
+			literals = append(literals, value)
+		}
+		for _, r := range references {
+			if found, err := expandEnvironment(r); err == nil {
+				message = secret.Scrubber(map[string]string{"secret": found}).Replace(message)
+			}
+		}
+	}
+	if len(literals) == len(sent) {
+		return message
+	}
+	return quotedValue().ReplaceAllStringFunc(secret.MaskURLs(message), func(match string) string {
+		parts := quotedValue().FindStringSubmatch(match)
+		if slices.Contains(literals, parts[2]) {
+			return match
+		}
+		return parts[1] + secret.Mask + parts[3]
+	})
+}

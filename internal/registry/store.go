@@ -1,0 +1,98 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+const (
+	// format is the newest layout of either store.
+	format = 1
+	// patience bounds one call to a store, and the wait for another apply.
+	patience = 30 * time.Second
+)
+
+// Store is durable, and safe for concurrent use by many processes. It holds
+// nothing open between calls. A store of a newer format fails every call.
+type Store interface {
+	// Read changes nothing. A store that was never written is empty.
+	Read(ctx context.Context) (*State, error)
+	// Write calls decide with the current state, while no one else can write,
+	// and makes the change that it returns. A failure leaves every entry whole.
+	Write(ctx context.Context, decide func(*State) (Change, error)) error
+	// Exclusively runs work while no other call to Exclusively does. Reads and
+	// writes go on. Writes through the store that work gets fail once the
+	// exclusion is lost.
+	Exclusively(ctx context.Context, work func(Store) error) error
+	// String names the store without its password.
+	String() string
+}
+
+// State is everything in a store.
+type State struct {
+	Entries map[string]Entry
+	// Corrupt says what is wrong with each entry that could not be loaded.
+	Corrupt map[string]error
+	Ledger  Ledger
+	// LedgerError is set if the ledger could not be loaded. The entries still are.
+	LedgerError error
+}
+
+func newState() *State { return &State{Entries: map[string]Entry{}, Corrupt: map[string]error{}} }
+
+// Has reports whether an entry, sound or corrupt, has the name.
+func (s *State) Has(name string) bool {
+	_, ok := s.Entries[name]
+	return ok || s.Corrupt[name] != nil
+}
+
+// Change is one write. With both Put and Remove it is a rename, which a reader
+// sees whole or not at all. The ledger is written no later than the entries.
+type Change struct {
+	Put    *Entry
+	Remove string
+	Ledger *Ledger
+}
+
+var errBusy = errors.New("another apply is still running")
+
+// Open returns the store at a folder or a PostgreSQL URL. It does no I/O.
+func Open(location string) (Store, error) {
+	scheme, _, isURL := strings.Cut(location, "://")
+	switch {
+	case location == "":
+		return nil, errors.New("no registry: pass --registry with a folder or a postgres:// URL")
+	case !isURL:
+		return folder(location), nil
+	case scheme == "postgres" || scheme == "postgresql":
+		return openPostgres(location)
+	}
+	return nil, fmt.Errorf("a registry is a folder or a postgres:// URL, not a %q URL", scheme)
+}
+
+// DryRun returns a store that decides each change and does not make it.
+func DryRun(s Store) Store { return dryRun{s} }
+
+type dryRun struct{ Store }
+
+func (d dryRun) Write(ctx context.Context, decide func(*State) (Change, error)) error {
+	state, err := d.Read(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = decide(state)
+	return err
+}
+
+func (d dryRun) Exclusively(_ context.Context, work func(Store) error) error { return work(d) }
+
+// blame names the store in an error, unless it is a refusal.
+func blame(s Store, err error) error {
+	if _, refused := errors.AsType[*Refusal](err); err == nil || refused {
+		return err
+	}
+	return fmt.Errorf("registry %s: %w", s, err)
+}

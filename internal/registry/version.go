@@ -1,0 +1,43 @@
+package registry
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"unicode/utf16"
+)
+
+// Hash returns the version that Trino's FileCatalogStore gives a catalog.
+// Java's strings are UTF-16, which decides lengths, bytes and the order of keys.
+func Hash(name, connector string, properties map[string]string) string {
+	data := appendUnits(nil, units("catalog-hash"))
+	data = appendString(data, name)
+	data = appendString(data, connector)
+	data = binary.LittleEndian.AppendUint32(data, uint32(len(properties)))
+	byUnits := func(a, b string) int { return slices.Compare(units(a), units(b)) }
+	for _, key := range slices.SortedFunc(maps.Keys(properties), byUnits) {
+		data = appendString(data, key)
+		data = appendString(data, properties[key])
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// Version returns the version that Trino gives the catalog made from the entry.
+func (e Entry) Version() string { return Hash(e.Name, e.Connector, e.EngineProperties()) }
+
+func units(s string) []uint16 { return utf16.Encode([]rune(s)) }
+
+func appendString(data []byte, s string) []byte {
+	u := units(s)
+	return appendUnits(binary.LittleEndian.AppendUint32(data, uint32(len(u))), u)
+}
+
+func appendUnits(data []byte, units []uint16) []byte {
+	for _, u := range units {
+		data = binary.LittleEndian.AppendUint16(data, u)
+	}
+	return data
+}
