@@ -171,3 +171,19 @@ func Scrubber(properties map[string]string) *strings.Replacer {
 	}
 	return strings.NewReplacer(pairs...)
 }
+
+// Without returns the properties less those that are secret, and with any
+// credentials in a URL masked. It returns nil if none are left.
+func Without(properties map[string]string) map[string]string {
+	var kept map[string]string
+	for key, value := range properties {
+		if IsKey(key) {
+			continue
+		}
+		if kept == nil {
+			kept = make(map[string]string, len(properties))
+		}
+		kept[key] = MaskURLs(value)
+	}
+	return kept
+}

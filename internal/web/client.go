@@ -146,6 +146,9 @@ func (c *Client) target(r Request) (*url.URL, error) {
 	return target, nil
 }
 
+// SameServer reports whether both clients call one scheme, host and port.
+func (c *Client) SameServer(other *Client) bool { return c.isHome(other.base) }
+
 func (c *Client) isHome(target *url.URL) bool {
 	return target.Scheme == c.base.Scheme && strings.EqualFold(target.Hostname(), c.base.Hostname()) && port(target) == port(c.base)
 }

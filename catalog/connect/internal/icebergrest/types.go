@@ -1,0 +1,73 @@
+package icebergrest
+
+import (
+	"encoding/json"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+)
+
+type field struct {
+	ID           int
+	Name         string
+	Required     bool
+	Type         dataType
+	WriteDefault *json.RawMessage `json:"write-default"`
+}
+
+func columns(fields []field) []catalog.Column {
+	columns := make([]catalog.Column, len(fields))
+	for i, f := range fields {
+		columns[i] = catalog.Column{Name: f.Name, Type: f.Type.spark, NotNull: f.Required, HasDefault: f.WriteDefault != nil}
+	}
+	return columns
+}
+
+// dataType is an Iceberg type, read as Spark's. That is nil if Spark has none.
+type dataType struct{ spark *catalog.Type }
+
+func (t *dataType) UnmarshalJSON(data []byte) error {
+	var name string
+	if json.Unmarshal(data, &name) == nil {
+		t.spark = primitive(name)
+		return nil
+	}
+	var nested struct {
+		Type                string
+		Fields              []field
+		Element, Key, Value dataType
+	}
+	err := json.Unmarshal(data, &nested)
+	switch nested.Type {
+	case "struct":
+		t.spark = &catalog.Type{Name: "struct", Fields: columns(nested.Fields)}
+	case "list":
+		t.spark = &catalog.Type{Name: "array", Elem: nested.Element.spark}
+	case "map":
+		t.spark = &catalog.Type{Name: "map", Key: nested.Key.spark, Elem: nested.Value.spark}
+	}
+	return err
+}
+
+func primitive(name string) *catalog.Type {
+	switch family, _, _ := strings.Cut(strings.ReplaceAll(name, "[", "("), "("); family {
+	case "boolean", "int", "float", "double", "date", "string", "binary", "variant":
+	case "decimal":
+		name = strings.ReplaceAll(name, " ", "")
+	case "long":
+		name = "bigint"
+	case "timestamptz":
+		name = "timestamp"
+	case "timestamp":
+		name = "timestamp_ntz"
+	case "uuid":
+		name = "string"
+	case "fixed":
+		name = "binary"
+	case "unknown":
+		name = "void"
+	default:
+		return nil
+	}
+	return &catalog.Type{Name: name}
+}

@@ -1,0 +1,197 @@
+// Package lance reads a catalog over the Lance Namespace REST protocol.
+package lance
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/web"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// The protocol's own codes for "no such object".
+const (
+	codeNoNamespace = 1
+	codeNoTable     = 4
+)
+
+const (
+	defaultDelimiter = "$"
+	virtualNamespace = "default"
+)
+
+// Catalog is the part of a Lance server that is under one parent namespace.
+type Catalog struct {
+	*web.Client
+	parent    path.Name
+	delimiter string
+	// flat says that the tables are at the root, and shown in the namespace "default".
+	flat bool
+}
+
+// Open returns a catalog that connects on first use.
+func Open(p props.Properties) (*Catalog, error) {
+	uri, err := p.Required("uri")
+	if err != nil {
+		return nil, err
+	}
+	c := &Catalog{delimiter: cmp.Or(p.First("namespaceDelimiter", "delimiter"), defaultDelimiter), flat: p.Bool("single_level_ns")}
+	if parent := p["parent"]; parent != "" {
+		c.parent = strings.Split(parent, cmp.Or(p["parent_delimiter"], "."))
+	}
+	if c.Client, err = web.New(uri, p); err != nil {
+		return nil, err
+	}
+	if key := p["api_key"]; key != "" {
+		c.Header.Set("X-Api-Key", key)
+	}
+	return c, nil
+}
+
+// Discover lists the namespaces at the root of a server, which for Gravitino are catalogs.
+func Discover(ctx context.Context, p props.Properties) ([]string, error) {
+	c, err := Open(p)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = c.Close() }()
+	return c.list(ctx, nil, "/list")
+}
+
+// Traits implements [catalog.Catalog].
+func (*Catalog) Traits() catalog.Traits { return catalog.Traits{} }
+
+// id gives the server's name for ours, or false if there can be none: a part
+// that holds the delimiter would be read as two.
+func (c *Catalog) id(name path.Name) (path.Name, bool) {
+	if c.flat && len(name) > 0 {
+		if name[0] != virtualNamespace {
+			return nil, false
+		}
+		name = name[1:]
+	}
+	splits := slices.ContainsFunc(name, func(part string) bool { return strings.Contains(part, c.delimiter) })
+	return slices.Concat(c.parent, name), !splits
+}
+
+// Load implements [catalog.Catalog].
+func (c *Catalog) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
+	id, ok := c.id(name)
+	switch {
+	case !ok || class > catalog.Relations:
+		return nil, catalog.ErrNotFound
+	case class == catalog.Namespaces:
+		return c.namespace(ctx, name, id)
+	case c.flat && len(name) != 2:
+		return nil, catalog.ErrNotFound
+	}
+	var reply struct {
+		Location   string
+		Schema     *struct{ Fields []field }
+		Properties map[string]string
+	}
+	if err := c.describe(ctx, "table", id, &reply); err != nil {
+		return nil, err
+	}
+	table := &catalog.Object{Kind: catalog.Table, Name: name, Provider: "lance", Properties: reply.Properties}
+	if reply.Schema != nil {
+		table.Columns = columns(reply.Schema.Fields)
+	} else if reply.Location == "" {
+		return nil, errors.New("the reply for " + name.String() + " describes no table")
+	}
+	return table, nil
+}
+
+func (c *Catalog) namespace(ctx context.Context, name, id path.Name) (*catalog.Object, error) {
+	var reply struct{ Properties map[string]string }
+	if c.flat && len(name) > 1 {
+		return nil, catalog.ErrNotFound
+	}
+	if len(id) > 0 {
+		if err := c.describe(ctx, "namespace", id, &reply); err != nil {
+			return nil, err
+		}
+	}
+	return &catalog.Object{Kind: catalog.Namespace, Name: name, Properties: reply.Properties}, nil
+}
+
+// List implements [catalog.Catalog].
+func (c *Catalog) List(ctx context.Context, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
+	id, ok := c.id(namespace)
+	var names []string
+	var err error
+	kind := catalog.Namespace
+	switch {
+	case !ok:
+		return nil, catalog.ErrNotFound
+	case c.flat && len(namespace) == 0 && class == catalog.Namespaces:
+		names = []string{virtualNamespace}
+	case !c.flat && class == catalog.Namespaces:
+		names, err = c.list(ctx, id, "/list")
+	case class == catalog.Relations && (!c.flat || len(namespace) == 1):
+		kind = catalog.Table
+		names, err = c.list(ctx, id, "/table/list")
+	}
+	if err == nil && len(names) == 0 {
+		_, err = c.namespace(ctx, namespace, id) // a missing namespace lists as empty
+	}
+	var entries []catalog.Entry
+	for _, name := range names {
+		entries = append(entries, catalog.Entry{Name: name, Kind: kind})
+	}
+	return entries, err
+}
+
+func (c *Catalog) list(ctx context.Context, id path.Name, route string) ([]string, error) {
+	return web.Pages(ctx, func(ctx context.Context, token string) ([]string, string, error) {
+		var reply struct {
+			Namespaces, Tables []string
+			Next               string `json:"page_token"`
+		}
+		request := c.request("namespace", id, route)
+		if token != "" {
+			request.Query.Set("page_token", token)
+		}
+		err := miss(c.Do(ctx, request, &reply))
+		return append(reply.Namespaces, reply.Tables...), reply.Next, err
+	})
+}
+
+func (c *Catalog) describe(ctx context.Context, what string, id path.Name, reply any) error {
+	request := c.request(what, id, "/describe")
+	body := struct {
+		ID       path.Name `json:"id"`
+		Detailed bool      `json:"load_detailed_metadata,omitempty"`
+	}{id, what == "table"}
+	if body.Detailed {
+		request.Query.Set("load_detailed_metadata", "true")
+	}
+	request.Method = http.MethodPost
+	request.Body, _ = json.Marshal(body) // strings always encode
+	return miss(c.Do(ctx, request, reply))
+}
+
+func (c *Catalog) request(what string, id path.Name, route string) web.Request {
+	query := url.Values{}
+	if c.delimiter != defaultDelimiter {
+		query.Set("delimiter", c.delimiter)
+	}
+	text := web.Escape(cmp.Or(strings.Join(id, c.delimiter), c.delimiter))
+	return web.Request{Path: "/v1/" + what + "/" + strings.ReplaceAll(text, "%24", "$") + route, Query: query}
+}
+
+func miss(err error) error {
+	var body struct{ Code int }
+	if web.Status(err, &body) == http.StatusNotFound && (body.Code == codeNoNamespace || body.Code == codeNoTable) {
+		return catalog.ErrNotFound
+	}
+	return err
+}

@@ -1,0 +1,88 @@
+package lance
+
+import (
+	"fmt"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+)
+
+// field is a field of an Arrow schema.
+type field struct {
+	Name     string
+	Nullable bool
+	Type     struct {
+		Type   string
+		Fields []field
+		Length int
+	}
+}
+
+func columns(fields []field) []catalog.Column {
+	columns := make([]catalog.Column, len(fields))
+	for i, f := range fields {
+		columns[i] = catalog.Column{Name: f.Name, Type: f.sparkType(), NotNull: !f.Nullable}
+	}
+	return columns
+}
+
+// decimalBase packs a decimal's precision and scale into its length.
+const decimalBase = 1000
+
+// sparkType is nil for a type that Spark lacks.
+func (f field) sparkType() *catalog.Type {
+	t := f.Type
+	name, _, _ := strings.Cut(t.Type, ":")
+	switch name {
+	case "struct":
+		return &catalog.Type{Name: "struct", Fields: columns(t.Fields)}
+	case "list", "large_list", "fixed_size_list":
+		return &catalog.Type{Name: "array", Elem: typeAt(t.Fields, 0)}
+	case "map":
+		if len(t.Fields) == 1 { // a list of entries
+			t.Fields = t.Fields[0].Type.Fields
+		}
+		return &catalog.Type{Name: "map", Key: typeAt(t.Fields, 0), Elem: typeAt(t.Fields, 1)}
+	case "decimal128":
+		return &catalog.Type{Name: fmt.Sprintf("decimal(%d,%d)", t.Length/decimalBase, t.Length%decimalBase)}
+	}
+	if name = primitive(name); name == "" {
+		return nil
+	}
+	return &catalog.Type{Name: name}
+}
+
+func typeAt(fields []field, i int) *catalog.Type {
+	if i >= len(fields) {
+		return nil
+	}
+	return fields[i].sparkType()
+}
+
+func primitive(arrow string) string {
+	switch arrow {
+	case "bool", "boolean":
+		return "boolean"
+	case "int8":
+		return "tinyint"
+	case "int16", "uint8":
+		return "smallint"
+	case "int32", "uint16":
+		return "int"
+	case "int64", "uint32", "uint64":
+		return "bigint"
+	case "float16", "float32":
+		return "float"
+	case "float64":
+		return "double"
+	case "utf8", "large_utf8":
+		return "string"
+	case "binary", "large_binary", "fixed_size_binary":
+		return "binary"
+	case "date32", "date64":
+		return "date"
+	case "timestamp":
+		return "timestamp"
+	}
+	return ""
+}
