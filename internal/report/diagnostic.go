@@ -50,13 +50,12 @@ const (
 	maxMessage = 2000
 )
 
-// Excerpt returns the line on which a span starts. It reads the statement, not
-// the file, whose line may go on to another statement that holds a secret.
-// A statement that holds one itself has no excerpt.
+// Excerpt returns the line on which a span starts. It reads the masked
+// statement, not the file, whose line may hold this or another statement's secret.
 func (s *Statement) Excerpt(span resolve.Span) Excerpt {
 	sql := s.Result.SQL
-	if sql != s.Text {
-		return Excerpt{}
+	if len(sql) != len(s.Text) {
+		return Excerpt{} // offsets into Text mean nothing here
 	}
 	start := min(max(span.Start, 0), len(sql))
 	end := min(max(span.End, start), len(sql))

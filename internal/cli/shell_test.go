@@ -1,0 +1,152 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	ctrlC, ctrlD, ctrlZ = "\x03", "\x04", "\x1a"
+	upArrow             = "\x1b[A"
+	salesPrompt         = "sqlpath (sales)> "
+)
+
+// terminal is sqlpath on a pseudo-terminal.
+type terminal struct {
+	t      *testing.T
+	cmd    *exec.Cmd
+	tty    *os.File
+	unread string
+}
+
+func openShell(t *testing.T, home string, env ...string) *terminal {
+	ddl := "CREATE SCHEMA sales; CREATE TABLE sales.orders (total INT) USING parquet; CREATE TABLE sales.refunds (total INT) USING parquet"
+	require.NoError(t, os.WriteFile(filepath.Join(home, "init.sql"), []byte(ddl), 0o600))
+	// Killing it ends the read that a failing test is stuck in.
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	cmd := exec.CommandContext(ctx, "sqlpath", "-i", "init.sql", "--database", "sales")
+	cmd.Dir, cmd.Env = home, append([]string{"HOME=" + home, "TERM=xterm", "NO_COLOR=1"}, env...)
+	tty, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 120})
+	require.NoError(t, err)
+	t.Cleanup(func() {
+		cancel()
+		tty.Close()
+		_ = cmd.Wait()
+	})
+	shell := &terminal{t: t, cmd: cmd, tty: tty}
+	shell.await(salesPrompt)
+	return shell
+}
+
+// await reads past each text in turn, and returns all that it read past.
+func (s *terminal) await(texts ...string) string {
+	s.t.Helper()
+	var seen strings.Builder
+	buffer := make([]byte, 4096)
+	for _, text := range texts {
+		for !strings.Contains(s.unread, text) {
+			n, err := s.tty.Read(buffer)
+			require.NoError(s.t, err, "waiting for %q after %q", text, s.unread)
+			s.unread += string(buffer[:n])
+		}
+		before, after, _ := strings.Cut(s.unread, text)
+		seen.WriteString(before + text)
+		s.unread = after
+	}
+	return seen.String()
+}
+
+// press sends keys at once, as a paste does, and awaits texts.
+func (s *terminal) press(keys string, texts ...string) string {
+	s.t.Helper()
+	_, err := s.tty.WriteString(keys)
+	require.NoError(s.t, err)
+	return s.await(texts...)
+}
+
+func (s *terminal) quit(keys string) {
+	s.press(keys)
+	go func() { _, _ = s.tty.WriteTo(new(strings.Builder)) }()
+	require.NoError(s.t, s.cmd.Wait())
+}
+
+func TestShellKeepsPastedTabs(t *testing.T) {
+	shell := openShell(t, t.TempDir())
+	shell.press("SELECT\r\ttotal\tAS\tt,\r\t\t1 AS `a\tb`\rFROM\torders\tord\t;\r",
+		"...> ", "spark_catalog.sales.orders", `columns: t, a\tb`, salesPrompt)
+
+	shell.press("SELECT\r", "...> ")
+	shell.press("\t", "...>     ")
+	shell.press("1 AS typed;\r", "typed", "\n", "typed", salesPrompt)
+	shell.quit(ctrlD)
+}
+
+func TestShellDropsAStatementAtCtrlC(t *testing.T) {
+	shell := openShell(t, t.TempDir())
+	shell.press("SELECT oops FROM\r", "...> ")
+	shell.press("nowhere"+ctrlC, "^C", "\n", salesPrompt)
+	shell.press(ctrlZ+"USE default;\r", "sqlpath (default)> ")
+	shell.quit("\\q\r")
+}
+
+func TestShellCompletes(t *testing.T) {
+	shell := openShell(t, t.TempDir())
+	shell.press("sele\t", "select")
+	shell.press(" * from spark_c\t", "spark_catalog")
+	shell.press(".sal\t", "spark_catalog.sales")
+	shell.press(".\t", "orders", "refunds")
+	shell.press("r\t", "sales.refunds")
+	shell.press(";\r", "table  spark_catalog.sales.refunds", salesPrompt)
+	shell.quit(ctrlD)
+}
+
+func TestShellHistory(t *testing.T) {
+	home := t.TempDir()
+	shell := openShell(t, home)
+	shell.press("SELECT 1\r\tFROM orders;\r", "columns:", salesPrompt)
+	shell.press("SELECT total -- of each\rFROM refunds;\r", "columns:", salesPrompt)
+	shell.press("SET fs.s3a.secret.key =\rhunter2;\r", "value", salesPrompt)
+	shell.quit(ctrlD)
+
+	file := filepath.Join(home, ".sqlpath_history")
+	saved, err := os.ReadFile(file)
+	require.NoError(t, err)
+	assert.Equal(t, "SELECT 1 FROM orders;\nSELECT total -- of each␤FROM refunds;\n", string(saved))
+	info, err := os.Stat(file)
+	require.NoError(t, err)
+	assert.Equal(t, os.FileMode(0o600), info.Mode().Perm())
+
+	shell = openShell(t, home)
+	shell.press(upArrow+"\r", "spark_catalog.sales.refunds", salesPrompt)
+	shell.press(upArrow+upArrow+"\r", "spark_catalog.sales.orders", salesPrompt)
+	shell.quit(ctrlD)
+}
+
+func TestShellGoesOnWithoutHistory(t *testing.T) {
+	home := t.TempDir()
+	shell := openShell(t, home, "SQLPATH_HISTORY=")
+	shell.press("\\path\r", "system.builtin", salesPrompt)
+	shell.quit(ctrlD)
+	assert.NoFileExists(t, filepath.Join(home, ".sqlpath_history"))
+
+	shell = openShell(t, home, "SQLPATH_HISTORY="+home)
+	shell.press("\\path\r", "system.builtin", salesPrompt)
+	shell.quit(ctrlD)
+}
+
+func TestShellColour(t *testing.T) {
+	const green = "\x1b[32m"
+	assert.Contains(t, openShell(t, t.TempDir(), "NO_COLOR=").press("TABLE orders;\r", "columns:"), green)
+	assert.NotContains(t, openShell(t, t.TempDir()).press("TABLE orders;\r", "columns:"), green)
+}
