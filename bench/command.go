@@ -1,0 +1,118 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// usage is what one run of the command cost.
+type usage struct {
+	wall   time.Duration
+	peakMB float64
+}
+
+// sqlpath runs the command and discards its output. Only diff is meant to have
+// findings: any other status would mean that the wrong work was timed.
+func (b *bench) sqlpath(env []string, args ...string) (usage, error) {
+	var stderr bytes.Buffer
+	cmd := exec.Command(b.binary, args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), env...), &stderr
+	began := time.Now()
+	err := cmd.Run()
+	used := usage{wall: time.Since(began)}
+	if cmd.ProcessState == nil {
+		return used, err
+	}
+	want := 0
+	if args[0] == "diff" {
+		want = 1
+	}
+	if cmd.ProcessState.ExitCode() != want {
+		return used, fmt.Errorf("%s: %s, not %d\n%.2000s", cmd, cmd.ProcessState, want, &stderr)
+	}
+	used.peakMB = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e6
+	if runtime.GOOS != "darwin" {
+		used.peakMB *= 1024
+	}
+	return used, nil
+}
+
+// memory compares the peak over a log with that over one ten times as long.
+func (b *bench) memory() error {
+	audits, err := b.audits()
+	if err != nil {
+		return err
+	}
+	var logs [2]string
+	for i, n := range []int{100_000, 1_000_000} {
+		if logs[i], err = b.write(fmt.Sprint(n, ".jsonl"), queryLog(n, shortQuery)); err != nil {
+			return err
+		}
+	}
+	for _, audit := range audits {
+		var used [2]usage
+		for i, log := range logs {
+			if used[i], err = b.sqlpath(nil, slices.Concat(audit, []string{log})...); err != nil {
+				return err
+			}
+		}
+		b.addRow(fmt.Sprintf("Peak memory of `%s`, 1,000,000 logged statements against 100,000", audit[0]), "at most 1.5×, under 200 MB",
+			fmt.Sprintf("%.0f MB (in %.1f s); %.0f MB", used[1].peakMB, used[1].wall.Seconds(), used[0].peakMB),
+			times(used[1].peakMB/used[0].peakMB))
+	}
+	return nil
+}
+
+// cores compares two cores with one, over TPC-DS as a log and as a folder.
+func (b *bench) cores() error {
+	const copies = 40
+	audits, err := b.audits()
+	if err != nil {
+		return err
+	}
+	queries := b.tpcds.queries
+	n := copies * len(queries)
+	query := func(i int) string { return fmt.Sprintf("%s\n-- %d", queries[i%len(queries)], i) }
+	log, err := b.write("tpcds.jsonl", queryLog(n, query))
+	for i := 0; err == nil && i < n; i++ {
+		_, err = b.write(fmt.Sprintf("tpcds/%d/%d.sql", i/len(queries), i), script(query(i)))
+	}
+	if err != nil {
+		return err
+	}
+	for _, audit := range audits {
+		for _, input := range []struct{ kind, path string }{{"a log", log}, {"a folder", filepath.Join(b.scratch, "tpcds")}} {
+			best, err := b.bestByCores(slices.Concat(audit, []string{input.path}))
+			if err != nil {
+				return err
+			}
+			b.addRow(fmt.Sprintf("`%s` of %d queries in %s, two cores against one", audit[0], n, input.kind), "at least 1.6×",
+				fmt.Sprintf("%.2f s; %.2f s", best[1], best[0]), times(best[0]/best[1]))
+		}
+	}
+	return nil
+}
+
+// bestByCores returns the seconds taken on one core and on two. The runs alternate, so that noise falls on both.
+func (b *bench) bestByCores(args []string) ([2]float64, error) {
+	best := [2]float64{math.Inf(1), math.Inf(1)}
+	for run := range 3 * len(best) {
+		i := run % len(best)
+		used, err := b.sqlpath([]string{fmt.Sprint("GOMAXPROCS=", i+1)}, args...)
+		if err != nil {
+			return best, err
+		}
+		best[i] = min(best[i], used.wall.Seconds())
+	}
+	return best, nil
+}

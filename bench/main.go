@@ -1,0 +1,136 @@
+//go:build unix
+
+// Command bench measures sqlpath beside other tools, in one run, and prints the
+// tables of docs/performance.md. Run it from the repository's root, on an idle
+// machine with at least two cores:
+//
+//	go run ./bench -svg docs/performance.svg
+//	go run ./bench -parts warm,start -peers polyglot,datafusion
+package main
+
+import (
+	"bufio"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// bench holds what the parts share, and what they have measured.
+type bench struct {
+	shared, scratch, binary string
+	peers                   []string
+	tpcds                   workload
+
+	// tools holds sqlpath's figures, and then the peers'.
+	tools []*tool
+	rows  []row
+}
+
+type part struct {
+	name string
+	run  func(*bench) error
+}
+
+// Memory comes first: the peak that the kernel reports for a child is at least
+// its parent's, and the later parts make this process large.
+var parts = []part{
+	{"memory", (*bench).memory},
+	{"warm", (*bench).warm},
+	{"start", (*bench).start},
+	{"lookup", (*bench).lookup},
+	{"cores", (*bench).cores},
+	{"scale", (*bench).scale},
+}
+
+func main() {
+	log.SetFlags(0)
+	var names []string
+	for _, p := range parts {
+		names = append(names, p.name)
+	}
+	var b bench
+	chosen := flag.String("parts", strings.Join(names, ","), "the `parts` to run")
+	peers := flag.String("peers", "polyglot,datafusion,duckdb,sqlglot,spark", "the `tools` to compare with; each is installed on first use")
+	chart := flag.String("svg", "", "write a chart of the warm and start parts to this `file`")
+	flag.StringVar(&b.shared, "shared", "../shared", "the `folder` that holds peers/measure and the TPC-DS cases")
+	flag.StringVar(&b.binary, "binary", "", "the sqlpath `command` to measure, instead of building one")
+	flag.Parse()
+
+	b.peers = strings.FieldsFunc(*peers, func(r rune) bool { return r == ',' })
+	wanted := strings.Split(*chosen, ",")
+	for _, name := range wanted {
+		if !slices.Contains(names, name) {
+			log.Fatalf("bench: no part is named %q; there are %s", name, strings.Join(names, ", "))
+		}
+	}
+	err := b.run(wanted)
+	// What was measured before a failure is still worth having.
+	b.printTables(os.Stdout)
+	if err == nil && *chart != "" {
+		err = b.writeChart(*chart)
+	}
+	if err != nil {
+		log.Fatalf("bench: %v", err)
+	}
+}
+
+func (b *bench) run(wanted []string) (err error) {
+	if b.scratch, err = os.MkdirTemp("", "sqlpath-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.scratch)
+	if b.tpcds, err = readWorkload(b.cases()); err != nil {
+		return fmt.Errorf("%w (-shared names the folder)", err)
+	}
+	if b.binary == "" {
+		b.binary = filepath.Join(b.scratch, "sqlpath")
+		if out, err := exec.Command("go", "build", "-o", b.binary, "./cmd/sqlpath").CombinedOutput(); err != nil {
+			return fmt.Errorf("building sqlpath: %w\n%s", err, out)
+		}
+	}
+	for _, name := range append([]string{"sqlpath"}, b.peers...) {
+		b.tools = append(b.tools, &tool{Name: name})
+	}
+	for _, p := range parts {
+		if !slices.Contains(wanted, p.name) {
+			continue
+		}
+		began := time.Now()
+		if err := p.run(b); err != nil {
+			return fmt.Errorf("%s: %w", p.name, err)
+		}
+		log.Printf("%s took %s", p.name, time.Since(began).Round(time.Second))
+	}
+	return nil
+}
+
+func (b *bench) cases() string {
+	return filepath.Join(b.shared, "conformance", "cases", "tpc", "tpcds.jsonl")
+}
+
+// write makes a scratch file, and returns its path.
+func (b *bench) write(name string, fill func(io.Writer)) (string, error) {
+	name = filepath.Join(b.scratch, name)
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return "", err
+	}
+	file, err := os.Create(name)
+	if err != nil {
+		return "", err
+	}
+	buffered := bufio.NewWriter(file)
+	fill(buffered)
+	return name, errors.Join(buffered.Flush(), file.Close())
+}
+
+func median(values []float64) float64 {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
