@@ -25,6 +25,7 @@ type settings struct {
 	catalog, database  string
 	dialect            string
 	snapshot, registry string
+	secretsDir         string
 	// onInit, if set, is shown each statement of the init files.
 	onInit func(*report.Statement)
 }
@@ -40,6 +41,7 @@ func (a *app) registerSharedFlags(root *cobra.Command) {
 	flags.StringVar(&s.dialect, "dialect", "", "the SQL `dialect`: spark (the default) or databricks")
 	flags.StringVar(&s.snapshot, "snapshot", "", "read catalogs from a snapshot `file`")
 	flags.StringVar(&s.registry, "registry", "", "read catalog definitions from a registry, `DIR|URL`")
+	flags.StringVar(&s.secretsDir, "secrets-dir", "", "the `folder` of the registry's file references (or $SQLPATH_SECRETS_DIR)")
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		if name == "hivevar" {
 			return "define"

@@ -17,8 +17,9 @@ const (
 	OptionPrefix = "sqlpath."
 	// LocalConnector is the connector of a catalog that Trino has no match for.
 	LocalConnector = "sqlpath"
+	// ConnectorKey names the connector in a file. It is never among the properties.
+	ConnectorKey = "connector.name"
 
-	connectorKey  = "connector.name"
 	maxEntryBytes = 1 << 20
 	maxNameLength = 63
 	nameRule      = "a lower-case letter, then at most 62 lower-case letters, digits or underscores"
@@ -42,7 +43,7 @@ type Entry struct {
 
 // CheckName reports why a catalog may not be created under a name.
 func CheckName(name string) error {
-	if !isName(name) {
+	if !IsName(name) {
 		return refuse(CodeInvalid, "%q is not a catalog name: use %s", name, nameRule)
 	}
 	if IsReserved(name) {
@@ -54,7 +55,8 @@ func CheckName(name string) error {
 // IsReserved reports whether a name belongs to Trino, or is the origin of a reference.
 func IsReserved(name string) bool { return slices.Contains(reservedNames, name) }
 
-func isName(s string) bool {
+// IsName reports whether s has the form of a catalog's or a connector's name.
+func IsName(s string) bool {
 	return s != "" && len(s) <= maxNameLength && s[0] >= 'a' && s[0] <= 'z' &&
 		consistsOf(s, lowerLetters+digits+"_")
 }
@@ -72,7 +74,7 @@ func isText(s string) bool { return utf8.ValidString(s) && !strings.ContainsRune
 
 // check reports what is wrong with the entry, its name apart. It quotes no value.
 func (e Entry) check() error {
-	if !isName(e.Connector) {
+	if !IsName(e.Connector) {
 		return fmt.Errorf("%q is not a connector name: use %s", e.Connector, nameRule)
 	}
 	if !isText(e.Comment) {
@@ -85,8 +87,8 @@ func (e Entry) check() error {
 		switch {
 		case key == "":
 			return errors.New("a property has no key")
-		case key == connectorKey:
-			return errors.New(connectorKey + " is not a property: an entry names its connector once, when it is added")
+		case key == ConnectorKey:
+			return errors.New(ConnectorKey + " is not a property: an entry names its connector once, when it is added")
 		case !isText(key) || !isText(value):
 			return fmt.Errorf("property %q is not UTF-8 text", key)
 		}

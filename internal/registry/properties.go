@@ -80,11 +80,11 @@ func decodeEntry(name string, data []byte) (Entry, error) {
 		return Entry{}, err
 	}
 	values := file.Map()
-	connector, ok := values[connectorKey]
+	connector, ok := values[ConnectorKey]
 	if !ok {
-		return Entry{}, errors.New("it has no " + connectorKey)
+		return Entry{}, errors.New("it has no " + ConnectorKey)
 	}
-	delete(values, connectorKey)
+	delete(values, ConnectorKey)
 	delete(values, endKey)
 	return join(name, strings.ReplaceAll(connector, "-", "_"), values, file.notes)
 }
@@ -103,8 +103,8 @@ func encodeEntry(e Entry, previous []byte) ([]byte, error) {
 			return nil, err
 		}
 	}
-	keys := slices.Concat(old.Keys(), []string{connectorKey}, slices.Sorted(maps.Keys(values)))
-	values[connectorKey] = e.Connector
+	keys := slices.Concat(old.Keys(), []string{ConnectorKey}, slices.Sorted(maps.Keys(values)))
+	values[ConnectorKey] = e.Connector
 	for _, key := range keys {
 		for _, comment := range old.GetComments(key) {
 			line, _ := charmap.ISO8859_1.NewEncoder().String(escape(comment, isLatin1))

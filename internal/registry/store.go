@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 	"time"
 )
@@ -65,12 +67,24 @@ func Open(location string) (Store, error) {
 	switch {
 	case location == "":
 		return nil, errors.New("no registry: pass --registry with a folder or a postgres:// URL")
+	case !isURL && driverPassword().MatchString(location):
+		return nil, errors.New("a registry is a folder or a postgres:// URL, not a keyword=value connection string")
 	case !isURL:
 		return folder(location), nil
 	case scheme == "postgres" || scheme == "postgresql":
 		return openPostgres(location)
 	}
 	return nil, fmt.Errorf("a registry is a folder or a postgres:// URL, not a %q URL", scheme)
+}
+
+// CheckExists reports a folder that is not there, which Read takes to be empty.
+func CheckExists(s Store) error {
+	if f, ok := s.(folder); ok {
+		if _, err := os.Stat(string(f)); errors.Is(err, fs.ErrNotExist) {
+			return blame(s, errors.New("no such folder"))
+		}
+	}
+	return nil
 }
 
 // DryRun returns a store that decides each change and does not make it.

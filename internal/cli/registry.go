@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/registry"
+	"sqlpath.example/sqlpath.git/internal/registry/bridge"
+	"sqlpath.example/sqlpath.git/internal/report"
+)
+
+// registryCommands returns the subcommands of "catalog" that work on --registry.
+func (a *app) registryCommands() []*cobra.Command {
+	return []*cobra.Command{
+		a.addCommand(), a.updateCommand(), a.renameCommand(), a.dropCommand(), a.statusCommand(), a.applyCommand(),
+	}
+}
+
+// sessionRegistry opens --registry for a session.
+func (a *app) sessionRegistry(s settings) (connect.Registry, error) {
+	store, err := registry.Open(s.registry)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	if err := registry.CheckExists(store); err != nil {
+		a.registryWarning(errors.New(err.Error() + ", so it is empty until a catalog is added"))
+	}
+	return bridge.New(store, cmp.Or(s.secretsDir, os.Getenv("SQLPATH_SECRETS_DIR"))), nil
+}
+
+// openRegistry opens --registry for one of its own commands. Only add may create a folder.
+func (a *app) openRegistry(dryRun, mayCreate bool) (registry.Store, error) {
+	if err := a.checkFormat("text", "json"); err != nil {
+		return nil, err
+	}
+	store, err := registry.Open(a.settings.registry)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	if !mayCreate {
+		err = registry.CheckExists(store)
+	}
+	if dryRun {
+		store = registry.DryRun(store)
+	}
+	return store, err
+}
+
+func (a *app) registryWarning(err error) {
+	p := printer(a.stderr)
+	p.Line(p.Paint(report.Yellow, "warning:"), " ", p.Paint(report.Plain, err.Error()))
+}
+
+// refusalRecord is a change that the registry refused.
+type refusalRecord struct {
+	Type    string        `json:"type"`
+	Code    registry.Code `json:"code"`
+	Message string        `json:"message"`
+}
+
+// refused reports a refusal, and returns any other error as it is. What could
+// have worked in another state of the registry is a finding, not a usage error.
+func (a *app) refused(cmd *cobra.Command, err error) error {
+	refusal, ok := errors.AsType[*registry.Refusal](err)
+	if !ok {
+		return err
+	}
+	if a.format == "json" {
+		if err := report.NewEncoder(a.stdout).Encode(refusalRecord{"error", refusal.Code, refusal.Message}); err != nil {
+			return err
+		}
+	}
+	if refusal.Code == registry.CodeInvalid || refusal.Code == registry.CodeReserved {
+		return err
+	}
+	a.complain(cmd, err)
+	return errFindings
+}
+
+// catalogNames is the Args of a command that starts with n names, and may take properties.
+func catalogNames(n int, properties bool) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		// No argument is quoted: one that is out of place may be a password.
+		if len(args) < n || len(args) > n && !properties || slices.ContainsFunc(args[:n], isAssignment) {
+			return usagef("expected: %s %s", cmd.Parent().CommandPath(), cmd.Use)
+		}
+		return nil
+	}
+}
+
+func isAssignment(argument string) bool { return strings.Contains(argument, "=") }

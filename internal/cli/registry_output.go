@@ -1,0 +1,202 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"sqlpath.example/sqlpath.git/internal/registry"
+	"sqlpath.example/sqlpath.git/internal/registry/binder"
+	"sqlpath.example/sqlpath.git/internal/report"
+)
+
+// registryOutput writes what status and apply have to say, as text or JSON.
+type registryOutput struct {
+	*report.Printer
+	buffer *bufio.Writer // It keeps the first write error for finish.
+	json   bool
+	steps  []binder.Step
+}
+
+type stepRecord struct {
+	Type string `json:"type"`
+	binder.Step
+}
+
+type statusRecord struct {
+	Type string `json:"type"`
+	binder.Status
+}
+
+type registrySummary struct {
+	Type     string `json:"type"`
+	Synced   int    `json:"synced"`
+	Pending  int    `json:"pending"`
+	Disabled int    `json:"disabled"`
+	Errors   int    `json:"errors"`
+	Adopted  int    `json:"adopted"`
+	Drifted  int    `json:"drifted"`
+	// ObservedAt is the time of the last look at Trino, which was this command's own if Fresh.
+	ObservedAt time.Time `json:"observed_at,omitzero"`
+	Fresh      bool      `json:"fresh"`
+	Steps      *int      `json:"steps,omitempty"`
+	DryRun     bool      `json:"dry_run,omitempty"`
+}
+
+func (a *app) newRegistryOutput() *registryOutput {
+	buffer := bufio.NewWriter(a.stdout)
+	return &registryOutput{Printer: report.NewPrinter(buffer, report.UseColor(a.stdout)), buffer: buffer, json: a.format == "json"}
+}
+
+func (o *registryOutput) finish(err error, findings bool) error {
+	if err := cmp.Or(o.buffer.Flush(), err); err != nil || !findings {
+		return err
+	}
+	return errFindings
+}
+
+func (o *registryOutput) step(s binder.Step) {
+	o.steps = append(o.steps, s)
+	defer o.buffer.Flush() // The next step may take a while.
+	if o.json {
+		_ = report.NewEncoder(o.buffer).Encode(stepRecord{"step", s})
+		return
+	}
+	what := string(s.Action) + " " + s.Name
+	switch s.Outcome {
+	case binder.Planned:
+		o.Line(o.Paint(report.Bold, "would "+what))
+		for _, statement := range s.Statements {
+			o.Line("  ", o.Paint(report.Plain, statement))
+		}
+	case binder.Done:
+		o.Line(o.Paint(report.Plain, what+": "), o.Paint(report.Green, "done"))
+	case binder.Waiting:
+		o.Line(o.Paint(report.Plain, what+": "), o.Paint(report.Yellow, "waiting"), " until its new name is confirmed")
+	case binder.Refused:
+		o.Line(o.Paint(report.Plain, what+": "), o.Paint(report.Red, "failed"), ": ", o.Paint(report.Plain, s.Error))
+	case binder.Unknown:
+		o.Line(o.Paint(report.Plain, what+": "), o.Paint(report.Red, "interrupted"))
+	}
+}
+
+// afterApply shows, in text, only what no step has spoken for.
+func (o *registryOutput) afterApply(statuses []binder.Status) {
+	if o.json {
+		o.statuses(statuses)
+		return
+	}
+	for _, s := range statuses {
+		switch {
+		case slices.ContainsFunc(o.steps, func(step binder.Step) bool { return step.Name == s.Name }):
+		case s.Error != "":
+			o.Line(o.Paint(report.Plain, s.Name+": "), o.Paint(report.Red, "error"), ": ", o.Paint(report.Plain, s.Error))
+		case s.Provenance == binder.Adopted:
+			o.Line(o.Paint(report.Plain, s.Name+": adopted: "+detailOf(s)))
+		}
+	}
+}
+
+func (o *registryOutput) statuses(statuses []binder.Status) {
+	if o.json {
+		for _, s := range statuses {
+			_ = report.NewEncoder(o.buffer).Encode(statusRecord{"catalog", s})
+		}
+		return
+	}
+	if len(statuses) == 0 {
+		return
+	}
+	styles := map[binder.Summary]report.Style{binder.Synced: report.Green, binder.Pending: report.Yellow, binder.Failed: report.Red}
+	var heading []report.Cell
+	for _, title := range []string{"NAME", "CONNECTOR", "PROVENANCE", "STATUS", "VERSION", "DETAIL"} {
+		heading = append(heading, report.Cell{Style: report.Bold, Text: title})
+	}
+	rows := [][]report.Cell{heading}
+	for _, s := range statuses {
+		rows = append(rows, []report.Cell{
+			{Text: s.Name}, {Text: s.Connector}, {Text: string(s.Provenance)}, {Style: styles[s.Status], Text: string(s.Status)},
+			{Text: shortVersion(cmp.Or(s.Desired, s.Effective))}, {Text: detailOf(s)},
+		})
+	}
+	o.Grid("", rows)
+}
+
+func detailOf(s binder.Status) string {
+	var parts []string
+	if s.Drift != "" {
+		parts = append(parts, "drift: "+map[binder.Drift]string{
+			binder.Missing:  "missing from Trino",
+			binder.Replaced: "replaced in Trino",
+			binder.Unloaded: "Trino could not load it",
+		}[s.Drift])
+	}
+	switch {
+	case s.Error != "":
+		parts = append(parts, s.Error)
+	case s.RenamedTo != "":
+		parts = append(parts, "apply will drop it once "+s.RenamedTo+" is confirmed")
+	case s.Action != "":
+		parts = append(parts, "apply will "+string(s.Action)+" it")
+	case s.Provenance == binder.Adopted:
+		parts = append(parts, "made by someone else, and left alone")
+	case s.Provenance == binder.Local:
+		parts = append(parts, "for sqlpath alone")
+	}
+	return strings.Join(parts, "; ")
+}
+
+func summarize(statuses []binder.Status, state *registry.State, fresh bool) registrySummary {
+	sum := registrySummary{Type: "summary", Fresh: fresh}
+	if look := state.Ledger.Observed; look != nil {
+		sum.ObservedAt = look.At
+	}
+	counts := map[binder.Summary]*int{
+		binder.Synced: &sum.Synced, binder.Pending: &sum.Pending, binder.Disabled: &sum.Disabled, binder.Failed: &sum.Errors,
+	}
+	for _, s := range statuses {
+		if s.Provenance == binder.Adopted && s.Status == binder.Synced {
+			sum.Adopted++
+		} else {
+			*counts[s.Status]++
+		}
+		if s.Drift != "" {
+			sum.Drifted++
+		}
+	}
+	return sum
+}
+
+func (o *registryOutput) summary(sum registrySummary) {
+	if o.json {
+		_ = report.NewEncoder(o.buffer).Encode(sum)
+		return
+	}
+	var counts []string
+	add := func(n int, what string) {
+		if n > 0 {
+			counts = append(counts, fmt.Sprint(n, " ", what))
+		}
+	}
+	add(sum.Synced, "synced")
+	add(sum.Pending, "pending")
+	add(sum.Disabled, "to drop")
+	add(sum.Errors, "in error")
+	add(sum.Adopted, "adopted")
+	add(sum.Drifted, "with drift")
+	line := cmp.Or(strings.Join(counts, ", "), "No catalogs") + "."
+	switch {
+	case sum.DryRun:
+		line = "Dry run: nothing was changed. " + line
+	case sum.Steps != nil && *sum.Steps == 0:
+		line = "Nothing was sent to Trino. " + line
+	case sum.ObservedAt.IsZero():
+		line += " Trino has not been looked at: pass --trino URL."
+	case !sum.Fresh:
+		line += " Trino was last looked at on " + sum.ObservedAt.Format("2006-01-02 at 15:04 MST") + ", and may have changed since."
+	}
+	o.Line(line)
+}

@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/registry"
+	"sqlpath.example/sqlpath.git/internal/registry/binder"
+	"sqlpath.example/sqlpath.git/internal/trinoclient"
+)
+
+type trinoFlags struct {
+	url, user, caFile string
+	timeout           time.Duration
+}
+
+func (f *trinoFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.url, "trino", "", "the `URL` of Trino's coordinator")
+	cmd.Flags().StringVar(&f.user, "trino-user", "", "the `user` in Trino; over https, $TRINO_PASSWORD or $TRINO_TOKEN is sent too")
+	cmd.Flags().StringVar(&f.caFile, "trino-ca-file", "", "a PEM `file` of the private CA to trust")
+	cmd.Flags().DurationVar(&f.timeout, "trino-timeout", 30*time.Second, "how long one statement may take")
+}
+
+func (a *app) trinoBinder(f trinoFlags) (binder.Binder, error) {
+	p := props.Properties{"user": f.user, props.CAFileKey: f.caFile, props.TimeoutKey: f.timeout.String()}
+	if strings.HasPrefix(f.url, "https://") {
+		p["password"], p["token"] = os.Getenv("TRINO_PASSWORD"), os.Getenv("TRINO_TOKEN")
+	}
+	if p["password"] != "" && f.user == "" {
+		return nil, usagef("$TRINO_PASSWORD needs --trino-user")
+	}
+	client, err := trinoclient.New(f.url, p)
+	if err != nil {
+		return nil, usagef("--trino: %w", err)
+	}
+	a.onExit(client.Close)
+	return binder.Trino{Client: client}, nil
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	var trino trinoFlags
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Compare the registry with Trino, and report drift",
+		Long: `Show each catalog's status. With --trino it looks at the server now; without,
+it goes by the last look. It sends no DDL.
+
+Exit status: 0 synced or only pending, 1 errors or drift, 2 could not run.`,
+		Example: `  sqlpath catalog status --registry catalogs --trino http://trino:8080
+  sqlpath catalog status --registry postgres://me@db/registry --format json`,
+		Args: catalogNames(0, false),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			store, err := a.openRegistry(dryRun, false)
+			if err != nil {
+				return err
+			}
+			return a.showStatus(cmd, store, trino)
+		},
+	}
+	trino.register(cmd)
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "do not save this look at Trino in the registry")
+	return cmd
+}
+
+func (a *app) showStatus(cmd *cobra.Command, store registry.Store, trino trinoFlags) error {
+	state, err := binder.Recall(cmd.Context(), store)
+	if err != nil {
+		return err
+	}
+	var lost error
+	if trino.url != "" {
+		engine, err := a.trinoBinder(trino)
+		if err != nil {
+			return err
+		}
+		lost = binder.Refresh(cmd.Context(), store, engine, state, a.registryWarning)
+	}
+	out := a.newRegistryOutput()
+	statuses := binder.Statuses(state)
+	out.statuses(statuses)
+	out.summary(summarize(statuses, state, trino.url != "" && lost == nil))
+	return out.finish(lost, slices.ContainsFunc(statuses, binder.Status.NeedsAttention))
+}
+
+func (a *app) applyCommand() *cobra.Command {
+	var trino trinoFlags
+	var options binder.Options
+	cmd := &cobra.Command{
+		Use:   "apply --trino URL",
+		Short: "Make Trino's catalogs match the registry",
+		Long: `Create, update, rename and drop catalogs in Trino until they match the registry.
+A catalog that sqlpath did not make is never touched. An apply that was
+interrupted is finished by the next one.
+
+Exit status: 0 in step, 1 some catalog is not, 2 could not run.`,
+		Example: `  sqlpath catalog apply --registry catalogs --trino http://trino:8080 --dry-run
+  sqlpath catalog apply --registry catalogs --trino http://trino:8080`,
+		Args: catalogNames(0, false),
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.apply(cmd, trino, options) },
+	}
+	trino.register(cmd)
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show the statements, and change nothing")
+	cmd.Flags().BoolVar(&options.NewCluster, "new-cluster", false, "accept another cluster than last time, and forget the old one")
+	return cmd
+}
+
+func (a *app) apply(cmd *cobra.Command, trino trinoFlags, options binder.Options) error {
+	store, err := a.openRegistry(false, false)
+	if err != nil {
+		return err
+	}
+	if trino.url == "" {
+		return usagef("--trino is required")
+	}
+	engine, err := a.trinoBinder(trino)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	out := a.newRegistryOutput()
+	options.Report = out.step
+	state, err := binder.Apply(ctx, store, engine, options)
+	switch {
+	case errors.Is(err, binder.ErrOtherCluster):
+		return out.finish(fmt.Errorf("%w; pass --new-cluster to move to it", err), false)
+	case err != nil && len(out.steps) > 0:
+		return out.finish(fmt.Errorf("%w\napply again to finish", err), false)
+	case err != nil:
+		return out.finish(err, false)
+	}
+	statuses := binder.Statuses(state)
+	out.afterApply(statuses)
+	summary := summarize(statuses, state, true)
+	summary.Steps, summary.DryRun = new(len(out.steps)), options.DryRun
+	out.summary(summary)
+	// What a dry run plans to mend is not a finding.
+	unmended := func(s binder.Status) bool { return s.Error != "" && !(options.DryRun && s.Action != "") }
+	unfinished := func(s binder.Step) bool { return s.Outcome != binder.Done && s.Outcome != binder.Planned }
+	return out.finish(nil, slices.ContainsFunc(statuses, unmended) || slices.ContainsFunc(out.steps, unfinished))
+}

@@ -1,0 +1,151 @@
+// Package bridge lets a session resolve from a registry and persist its catalog
+// statements there. It translates between Trino's terms and the connectors'.
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/registry"
+)
+
+// Registry is a store as [connect] sees it.
+type Registry struct {
+	store      registry.Store
+	secretsDir string
+
+	mu    sync.Mutex
+	known map[string]pair
+}
+
+// pair is an entry, and the definition that the session has for it.
+type pair struct {
+	entry      registry.Entry
+	definition connect.Definition
+}
+
+// New returns a bridge to a store. File references are read from secretsDir.
+func New(store registry.Store, secretsDir string) *Registry {
+	return &Registry{store: store, secretsDir: secretsDir, known: map[string]pair{}}
+}
+
+// Definitions implements [connect.Registry]. The session never sees a stored
+// secret, and so cannot show one.
+func (r *Registry) Definitions(ctx context.Context, warn func(string)) ([]connect.Definition, error) {
+	state, err := r.store.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(state.Corrupt)) {
+		warn(fmt.Sprintf("the registry's entry %q is corrupt, and is skipped: %v", name, state.Corrupt[name]))
+	}
+	var definitions []connect.Definition
+	for _, name := range slices.Sorted(maps.Keys(state.Entries)) {
+		e := state.Entries[name]
+		d := connect.Definition{Name: name, Type: e.Connector, Comment: e.Comment, Properties: e.Masked()}
+		if typ := e.Properties[typeOption]; typ != "" {
+			d.Type = typ
+			delete(d.Properties, typeOption)
+		}
+		r.remember(name, e, d)
+		definitions = append(definitions, d)
+	}
+	return definitions, nil
+}
+
+// Resolve implements [connect.Registry].
+func (r *Registry) Resolve(_ context.Context, stored connect.Definition) (connect.Definition, error) {
+	secrets := registry.Secrets{Dir: r.secretsDir, Entries: r.entries()}
+	entry := entryOf(stored)
+	if known, ok := r.recall(stored.Name); ok && known.definition.Type == stored.Type {
+		entry = known.entry.With(known.editTo(stored))
+	}
+	d := connectorDefinition(entry)
+	for _, key := range slices.Sorted(maps.Keys(d.Properties)) {
+		value, err := secrets.Resolve(d.Properties[key])
+		if err != nil {
+			return connect.Definition{}, fmt.Errorf("property %q: %w", trinoKey(entry, key), err)
+		}
+		d.Properties[key] = value
+	}
+	return d, nil
+}
+
+// Create implements [connect.Registry].
+func (r *Registry) Create(ctx context.Context, d connect.Definition) error {
+	e, err := registry.Add(ctx, r.store, entryOf(d))
+	if err == nil {
+		r.remember(d.Name, e, d)
+	}
+	return err
+}
+
+// Replace implements [connect.Registry]. It writes only what the statement
+// changed, so what others have changed since the session began is kept.
+func (r *Registry) Replace(ctx context.Context, name string, d connect.Definition) (err error) {
+	known, _ := r.recall(name)
+	if d.Name != name { // ALTER CATALOG ... RENAME changes nothing else.
+		known.entry, err = registry.Rename(ctx, r.store, name, d.Name)
+	} else {
+		known.entry, err = registry.Update(ctx, r.store, name, known.editTo(d))
+	}
+	if err == nil {
+		r.remember(name, known.entry, d)
+	}
+	return err
+}
+
+// Drop implements [connect.Registry].
+func (r *Registry) Drop(ctx context.Context, name string) error {
+	if err := registry.Drop(ctx, r.store, name); err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.known, name)
+	return nil
+}
+
+// editTo returns the edit that a changed definition stands for.
+func (p pair) editTo(d connect.Definition) registry.Edit {
+	changed := maps.Clone(d.Properties)
+	maps.DeleteFunc(changed, func(key, value string) bool {
+		old, had := p.definition.Properties[key]
+		return had && old == value
+	})
+	edit := registry.Edit{Set: inTrinoTerms(p.entry, changed)}
+	if d.Comment != p.definition.Comment {
+		edit.Comment = &d.Comment
+	}
+	return edit
+}
+
+// remember replaces what was known under a name, which d may have changed.
+func (r *Registry) remember(name string, e registry.Entry, d connect.Definition) {
+	d.Properties = maps.Clone(d.Properties)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.known, name)
+	r.known[d.Name] = pair{e, d}
+}
+
+func (r *Registry) recall(name string) (pair, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	p, ok := r.known[name]
+	return p, ok
+}
+
+func (r *Registry) entries() map[string]registry.Entry {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	entries := map[string]registry.Entry{}
+	for name, p := range r.known {
+		entries[name] = p.entry
+	}
+	return entries
+}
