@@ -10,6 +10,7 @@ func (f *File) addExport(marker string, usual language) bool {
 	if !isExport(s, marker) {
 		return false
 	}
+	f.isDatabricks = strings.Contains(s, " Databricks notebook source")
 	cellStart := 0
 	for at := 0; at < len(s); {
 		end, next := lineEnd(s, at)

@@ -30,6 +30,8 @@ type File struct {
 	pythonComments []comment
 	// sessions are the Python variables known to hold a Spark session.
 	sessions map[string]bool
+	// isDatabricks says that Python has a predefined function sql.
+	isDatabricks bool
 }
 
 // ItemKind tells which fields of an [Item] are set.

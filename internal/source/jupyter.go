@@ -47,6 +47,7 @@ func (f *File) addJupyter() error {
 		return fmt.Errorf(`%s: not a Jupyter notebook of format 4: it has no "cells"`, f.Name)
 	}
 	meta := book.Metadata
+	f.isDatabricks = meta.Databricks.Language != ""
 	usual := cmp.Or(meta.Databricks.Language, meta.LanguageInfo.Name, meta.Kernel.Language, "python")
 	number := 0
 	for _, cell := range cells.children() {

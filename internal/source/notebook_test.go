@@ -110,6 +110,12 @@ spark.sql("SELECT 1")
 	assert.Equal(t, []string{"USE farm", "SELECT 1"}, summary(parse(t, "notebook-content.py", fabric)))
 }
 
+func TestOnlyDatabricksPredefinesSQL(t *testing.T) {
+	const code = "display(sql('USE farm'))"
+	assert.Equal(t, []string{"USE farm"}, summary(parse(t, "a.py", "# Databricks notebook source\n"+code)))
+	assert.Empty(t, summary(parse(t, "a.py", code)))
+}
+
 func TestDamagedNotebooks(t *testing.T) {
 	tests := map[string]string{
 		"{\"cells\": [\n<<<<<<< HEAD": "a.ipynb:2:1: the notebook is not valid JSON",

@@ -58,8 +58,12 @@ func (r *pythonReader) line(line tokens, indent int) {
 		r.noteSessions(statement)
 		r.blocks.forgetTargets(statement)
 		for i := range statement {
-			if statement.word(i-1) == "." && statement.word(i+1) == "(" {
+			switch before := statement.word(i - 1); {
+			case statement.word(i+1) != "(":
+			case before == ".":
 				r.call(statement, i)
+			case statement[i].s == "sql" && before != "def" && r.file.isDatabricks:
+				r.sql(statement[i], arguments(statement.inside(i+1)))
 			}
 		}
 		r.blocks.assign(statement, r.evaluator)
