@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/path"
 )
 
 var (
@@ -24,6 +25,8 @@ var (
 // Builtin is a function that comes with Spark. It must not be modified.
 type Builtin struct {
 	Name string
+	// FullName is such as system.builtin.abs, backticked where needed.
+	FullName string
 	// A generator is Scalar too. An operator that SHOW FUNCTIONS lists but no
 	// call can reach, such as case, is neither Scalar nor Table.
 	Scalar, Table, Aggregate, Generator bool
@@ -124,6 +127,7 @@ func readBuiltin(row string, types map[string]*catalog.Type) Builtin {
 			b.Schema = kind
 		}
 	}
+	b.FullName = path.Name{"system", b.Schema, name}.String()
 	t, seen := types[typeText]
 	if !seen {
 		t, _ = readType(typeText)

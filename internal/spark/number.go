@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -87,10 +88,8 @@ func decimalParts(text string) (digits string, scale int, ok bool) {
 		mantissa, power = mantissa[:e], int(n)
 	}
 	whole, fraction, _ := strings.Cut(mantissa, ".")
-	digits, scale = strings.TrimLeft(whole+fraction, "0"), len(fraction)-power
+	digits, scale = cmp.Or(strings.TrimLeft(whole+fraction, "0"), "0"), len(fraction)-power
 	switch {
-	case digits == "":
-		return "0", max(scale, 0), scale <= maxPrecision
 	case max(len(digits), scale, len(digits)-scale) > maxPrecision:
 		return "", 0, false
 	case scale < 0:
@@ -107,7 +106,9 @@ func decimalName(text string) string {
 		return text
 	}
 	sign := ""
-	if text[0] == '-' && digits != "0" {
+	if digits[0] == '0' {
+		digits = "0"
+	} else if text[0] == '-' {
 		sign = "-"
 	}
 	switch whole := len(digits) - scale; {
