@@ -23,7 +23,7 @@ var (
 	})
 	// driverPassword matches a password in a JDBC URL that has no "://".
 	driverPassword = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(password|pwd)=[^*&;]|^jdbc:oracle:\w+:[^/@]+/[^*@]`)
+		return regexp.MustCompile(`(?i)(password|pwd)=[^&;]|^jdbc:oracle:\w+:[^/@]+/[^@]`)
 	})
 )
 
@@ -43,7 +43,7 @@ func (e Entry) HoldsSecret(key string) bool {
 	if isSecretKey(key) || slices.Contains(e.Sealed, key) {
 		return !onlyReferences().MatchString(literal)
 	}
-	return secret.MaskURLs(literal) != literal || driverPassword().MatchString(literal)
+	return secret.MaskURLs(literal) != literal || driverPassword().MatchString(strings.ReplaceAll(literal, secret.Mask, ""))
 }
 
 func (e Entry) addsSecretTo(old Entry) bool {
