@@ -2,6 +2,10 @@ package connect
 
 import (
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/icebergrest"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/lance"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/service"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/unity"
 	"sqlpath.example/sqlpath.git/internal/props"
 )
 
@@ -13,10 +17,19 @@ type Connector func(Definition) (catalog.Catalog, error)
 // builtinConnectors returns the connectors by type.
 func builtinConnectors() map[string]Connector {
 	return map[string]Connector{
-		// "hive": builtin(hive.Open),
+		icebergType: builtin(icebergrest.Open),
+		lanceType:   builtin(lance.Open),
+		unityType:   named(unity.Open),
+		"service":   named(service.Open),
+		memoryType:  func(Definition) (catalog.Catalog, error) { return catalog.NewMemory(catalog.Traits{}), nil },
 	}
 }
 
 func builtin[C catalog.Catalog](open func(props.Properties) (C, error)) Connector {
 	return func(d Definition) (catalog.Catalog, error) { return open(d.Properties) }
+}
+
+// named is builtin for a connector that needs the catalog's name.
+func named[C catalog.Catalog](open func(string, props.Properties) (C, error)) Connector {
+	return func(d Definition) (catalog.Catalog, error) { return open(d.Name, d.Properties) }
 }

@@ -1,19 +1,13 @@
-// Package connect opens live catalogs from the configuration that Spark reads,
-// from a registry and by discovery.
 package connect
 
-import "context"
+import (
+	"context"
 
-// Definition is the configuration of one catalog.
-type Definition struct {
-	_    struct{}
-	Name string
-	// Type is a connector's type, such as iceberg or hive, or the class of a Spark plugin.
-	Type    string
-	Comment string
-	// Properties are the keys under spark.sql.catalog.NAME, without that prefix.
-	Properties map[string]string
-}
+	"sqlpath.example/sqlpath.git/catalog"
+)
+
+// Definition is the configuration of one catalog; see [catalog.Definition].
+type Definition = catalog.Definition
 
 // Registry holds definitions that outlive a session.
 type Registry interface {
@@ -21,8 +15,8 @@ type Registry interface {
 	// secrets unresolved. It reports a corrupt entry to warn and skips it.
 	Definitions(ctx context.Context, warn func(message string)) ([]Definition, error)
 	// Resolve gives a stored or just created definition in a connector's own type
-	// and keys, with its secrets filled in. It is called on a catalog's first
-	// use, again after a failure, and after REFRESH CATALOG.
+	// and keys, with its secrets filled in. It is called when the catalog is
+	// opened, on each use while it fails, and after REFRESH CATALOG.
 	Resolve(ctx context.Context, stored Definition) (Definition, error)
 	// Create persists CREATE CATALOG. An error, here or below, fails the statement.
 	Create(ctx context.Context, d Definition) error

@@ -71,3 +71,12 @@ func primitive(name string) *catalog.Type {
 	}
 	return &catalog.Type{Name: name}
 }
+
+// Columns reads the JSON of an Iceberg schema.
+func Columns(schemaJSON string) ([]catalog.Column, error) {
+	var s schema
+	if err := json.Unmarshal([]byte(schemaJSON), &s); err != nil {
+		return nil, err
+	}
+	return columns(s.Fields), nil
+}

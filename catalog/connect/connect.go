@@ -1,0 +1,238 @@
+// Package connect opens live catalogs from the configuration that Spark reads,
+// from a registry and by discovery.
+//
+//	catalogs, err := connect.Open(ctx, connect.WithConf(conf))
+//	...
+//	defer catalogs.Close()
+//	for _, entry := range catalogs.Entries() {
+//		options = append(options, resolve.WithCatalog(entry.Name, entry.Catalog))
+//	}
+package connect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/secret"
+)
+
+const (
+	catalogPrefix  = "spark.sql.catalog."
+	sessionCatalog = "spark_catalog"
+	systemCatalog  = "system"
+	memoryType     = "memory"
+)
+
+// Origin says where a catalog's definition came from.
+type Origin string
+
+// The origins. Of two catalogs of one name, the earlier origin wins.
+const (
+	FromSnapshot  Origin = "snapshot"
+	FromConf      Origin = "conf"
+	FromHiveSite  Origin = "hive-site"
+	FromRegistry  Origin = "registry"
+	FromDiscovery Origin = "discovery"
+)
+
+// Entry is one catalog, and what may be shown about it. It holds no secret.
+type Entry struct {
+	_       struct{}
+	Name    string
+	Catalog catalog.Catalog
+	// Type is the connector's, or the class that no connector opens.
+	Type    string
+	Origin  Origin
+	Address string
+	Comment string
+	// Problem says why the catalog cannot be used, as far as that is known
+	// without connecting. If it is [catalog.ErrUnknown], names in the catalog are
+	// unchecked; otherwise they fail.
+	Problem error
+}
+
+// Catalogs are the catalogs of one configuration. They are safe for concurrent
+// use by any number of sessions, which then share their caches and credentials.
+// Catalogs is also the [catalog.Manager] for those sessions.
+type Catalogs struct {
+	options
+	// metastore holds Hive's own settings, from hive-site.xml and Spark's.
+	metastore props.Properties
+	entries   map[string]Entry
+	generated map[string]string
+
+	mu     sync.Mutex
+	opened []*live
+	stored map[string]bool // the names whose definitions in use are the registry's
+}
+
+// Open finds the catalogs. It reads the registry and asks any discovery server,
+// but each catalog connects on its first use. A catalog that is wrongly
+// configured fails on use, as in Spark, and does not stop the others.
+func Open(ctx context.Context, opts ...Option) (*Catalogs, error) {
+	c := &Catalogs{
+		options: options{conf: map[string]string{}, connectors: map[string]Connector{}, warn: func(string) {}},
+		entries: map[string]Entry{}, generated: map[string]string{}, stored: map[string]bool{},
+	}
+	for _, option := range opts {
+		option(&c.options)
+	}
+	c.addSnapshot()
+	for _, step := range []func(context.Context) error{c.addConfigured, c.addStored, c.discover, c.discoverDatabricks} {
+		if err := step(ctx); err != nil {
+			return nil, errors.Join(err, c.Close())
+		}
+	}
+	return c, nil
+}
+
+// Entries returns the catalogs, sorted by name. Those that a session makes for
+// itself are left out: the class "memory", and spark_catalog without a metastore.
+func (c *Catalogs) Entries() []Entry {
+	return slices.SortedFunc(maps.Values(c.entries), func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Generated returns the Spark settings that discovery added or extended, as
+// Gravitino's plugin would. They may hold secrets.
+func (c *Catalogs) Generated() map[string]string { return maps.Clone(c.generated) }
+
+// Close closes the connections of every catalog, also those that statements opened.
+func (c *Catalogs) Close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	var err error
+	for _, l := range c.opened {
+		err = errors.Join(err, l.Close())
+	}
+	return err
+}
+
+func (c *Catalogs) addSnapshot() {
+	if c.snapshot == nil {
+		return
+	}
+	for _, held := range c.snapshot.Catalogs() {
+		c.entries[held.Name] = Entry{Name: held.Name, Catalog: held.Catalog, Type: held.Type, Origin: FromSnapshot}
+	}
+}
+
+func (c *Catalogs) addConfigured(ctx context.Context) error {
+	origin, err := c.readMetastore()
+	if err != nil {
+		return err
+	}
+	for _, key := range slices.Sorted(maps.Keys(c.conf)) {
+		name, ok := strings.CutPrefix(key, catalogPrefix)
+		class := strings.TrimSpace(c.conf[key])
+		if !ok || name == "" || strings.Contains(name, ".") || class == memoryType || name == sessionCatalog {
+			continue
+		}
+		c.add(ctx, Definition{Name: name, Type: class, Properties: c.subKeys(name)}, FromConf, expandEnvironment)
+	}
+	if d, ok := c.sessionDefinition(); ok {
+		if len(d.Properties) > 0 {
+			origin = FromConf
+		}
+		c.add(ctx, d, origin, expandEnvironment)
+	}
+	return nil
+}
+
+func (c *Catalogs) subKeys(name string) props.Properties {
+	return props.Properties(c.conf).Under(catalogPrefix + name + ".")
+}
+
+func (c *Catalogs) addStored(ctx context.Context) error {
+	if c.registry == nil {
+		return nil
+	}
+	definitions, err := c.registry.Definitions(ctx, c.warn)
+	if err != nil {
+		return fmt.Errorf("the registry: %w", err)
+	}
+	for _, d := range definitions {
+		if !c.isTaken(d.Name) {
+			c.stored[d.Name] = true
+			c.add(ctx, d, FromRegistry, c.registry.Resolve)
+		}
+	}
+	return nil
+}
+
+func (c *Catalogs) isTaken(name string) bool {
+	_, configured := c.conf[catalogPrefix+name]
+	_, added := c.entries[name]
+	return configured || added
+}
+
+// add opens a catalog, unless one of higher precedence has its name.
+func (c *Catalogs) add(ctx context.Context, d Definition, origin Origin, resolve resolver) {
+	if _, taken := c.entries[d.Name]; taken {
+		return
+	}
+	l, planned, problem := c.openLive(ctx, d, resolve)
+	if _, refused := errors.AsType[refusal](problem); refused || errors.Is(problem, catalog.ErrUnknown) {
+		c.warn("catalog " + d.Name + ": " + problem.Error())
+	}
+	// The address as given: a resolved one may be a secret as a whole.
+	address := withAliases(d.Properties).First("uri", "url", "hosts")
+	if address == "" && planned.Type == hiveType {
+		address = c.metastore[metastoreURIs]
+	}
+	c.entries[d.Name] = Entry{
+		Name: d.Name, Catalog: l, Type: planned.Type, Origin: origin, Address: secret.MaskURLs(address),
+		Comment: d.Comment, Problem: problem,
+	}
+}
+
+// Open implements [catalog.Manager]. A definition that cannot work is an error.
+func (c *Catalogs) Open(ctx context.Context, d Definition) (catalog.Defined, error) {
+	resolve := expandEnvironment
+	if c.registry != nil {
+		resolve = c.registry.Resolve
+	}
+	l, _, problem := c.openLive(ctx, d, resolve)
+	_, unresolved := errors.AsType[unresolvedError](problem)
+	switch {
+	case problem == nil:
+	case c.registry != nil && (unresolved || errors.Is(problem, catalog.ErrUnknown)):
+		// The entry may be meant for Trino, which has its own connectors and secrets.
+		c.warn("catalog " + d.Name + ": " + problem.Error())
+	case errors.Is(problem, catalog.ErrUnknown):
+		return nil, fmt.Errorf("no connector opens this catalog of type %q; the types are %s", d.Type, c.typeNames())
+	default:
+		return nil, problem
+	}
+	return l, nil
+}
+
+// Save implements [catalog.Manager]. With a registry, it stores a new catalog
+// and a change to one that came from there. Any other change ends with the session.
+func (c *Catalogs) Save(ctx context.Context, before, after *Definition) (err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case c.registry == nil || before != nil && !c.stored[before.Name]:
+		return nil
+	case before == nil:
+		err = c.registry.Create(ctx, *after)
+	case after == nil:
+		err = c.registry.Drop(ctx, before.Name)
+	default:
+		err = c.registry.Replace(ctx, before.Name, *after)
+	}
+	if err == nil && before != nil {
+		delete(c.stored, before.Name)
+	}
+	if err == nil && after != nil {
+		c.stored[after.Name] = true
+	}
+	return err
+}

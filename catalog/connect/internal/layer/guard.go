@@ -1,0 +1,115 @@
+// Package layer holds the rules that are laid over every connector alike.
+package layer
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/internal/secret"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// Source is a catalog that can be closed.
+type Source interface {
+	catalog.Catalog
+	io.Closer
+}
+
+// Guard keeps from a connector the names that its traits rule out, and keeps
+// secrets out of what it returns.
+func Guard(source catalog.Catalog, properties map[string]string) Source {
+	return guard{source, properties}
+}
+
+type guard struct {
+	catalog.Catalog
+	properties map[string]string
+}
+
+func (g guard) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
+	traits, namespace := g.Traits(), name.Parent()
+	if class == catalog.Namespaces {
+		namespace = name
+	}
+	tooShallow := class != catalog.Namespaces && len(namespace) < traits.Depth
+	if len(name) == 0 || name.Last() == "" || tooShallow || !mayExist(traits, namespace) || !holds(traits, class) {
+		return nil, catalog.ErrNotFound
+	}
+	object, err := g.Catalog.Load(ctx, class, name)
+	switch {
+	case err != nil:
+		return nil, Scrub(err, g.properties)
+	case object == nil || object.Kind.Class() != class:
+		return nil, errors.New("asked for " + name.String() + ", the connector gave no object of that class")
+	}
+	cleaned := *object
+	cleaned.Properties = secret.Without(object.Properties)
+	return &cleaned, nil
+}
+
+func (g guard) List(ctx context.Context, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
+	if !mayExist(g.Traits(), namespace) {
+		return nil, catalog.ErrNotFound
+	}
+	entries, err := g.Catalog.List(ctx, class, namespace)
+	if err != nil {
+		return nil, Scrub(err, g.properties)
+	}
+	return entries, nil
+}
+
+func (g guard) Close() error {
+	if closer, ok := g.Catalog.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
+}
+
+func mayExist(traits catalog.Traits, namespace path.Name) bool {
+	return (traits.Depth == 0 || len(namespace) <= traits.Depth) && !slices.Contains(namespace, "")
+}
+
+func holds(traits catalog.Traits, class catalog.Class) bool {
+	switch class {
+	case catalog.Functions:
+		return traits.Functions || traits.TableFunctions
+	case catalog.Procedures:
+		return traits.Procedures
+	}
+	return true
+}
+
+// maxErrorWords bounds a message, which may repeat all that a server sent.
+const maxErrorWords = 100
+
+// Scrub returns err on one short line, without the secrets among properties.
+// [errors.Is] still sees the cause, but nothing can unwrap its text.
+func Scrub(err error, properties map[string]string) error {
+	if err == catalog.ErrNotFound || err == catalog.ErrUnknown { //nolint:errorlint // only the bare ones have no text to clean
+		return err
+	}
+	words := strings.Fields(secret.MaskURLs(secret.Scrubber(properties).Replace(err.Error())))
+	if len(words) > maxErrorWords {
+		words = append(words[:maxErrorWords], "...")
+	}
+	for i, word := range words {
+		words[i] = fault.Clip(word)
+	}
+	if text := strings.Join(words, " "); text != err.Error() {
+		return scrubbed{text, err}
+	}
+	return err
+}
+
+type scrubbed struct {
+	text  string
+	cause error
+}
+
+func (s scrubbed) Error() string        { return s.text }
+func (s scrubbed) Is(target error) bool { return errors.Is(s.cause, target) }

@@ -1,0 +1,72 @@
+package layer
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// AnyTraits rule nothing out. They suit a catalog whose own cannot be known.
+func AnyTraits() catalog.Traits {
+	return catalog.Traits{Views: true, Functions: true, TableFunctions: true, Procedures: true}
+}
+
+// Unknown is a catalog of which nothing can be known.
+type Unknown struct{}
+
+// Traits implements [catalog.Catalog].
+func (Unknown) Traits() catalog.Traits { return AnyTraits() }
+
+// Load implements [catalog.Catalog].
+func (Unknown) Load(context.Context, catalog.Class, path.Name) (*catalog.Object, error) {
+	return nil, catalog.ErrUnknown
+}
+
+// List implements [catalog.Catalog].
+func (Unknown) List(context.Context, catalog.Class, path.Name) ([]catalog.Entry, error) {
+	return nil, catalog.ErrUnknown
+}
+
+// Union answers from front, and from behind what front certainly lacks.
+func Union(front, behind Source) Source { return union{front, behind} }
+
+type union struct {
+	Source
+	behind Source
+}
+
+func (u union) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
+	object, err := u.Source.Load(ctx, class, name)
+	if errors.Is(err, catalog.ErrNotFound) {
+		return u.behind.Load(ctx, class, name)
+	}
+	return object, err
+}
+
+func (u union) List(ctx context.Context, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
+	entries, err := u.Source.List(ctx, class, namespace)
+	if errors.Is(err, catalog.ErrNotFound) {
+		return u.behind.List(ctx, class, namespace)
+	} else if err != nil {
+		return nil, err
+	}
+	more, err := u.behind.List(ctx, class, namespace)
+	if err != nil && !errors.Is(err, catalog.ErrNotFound) {
+		return nil, err
+	}
+	inFront := map[string]bool{}
+	for _, entry := range entries {
+		inFront[entry.Name] = true
+	}
+	return slices.Concat(entries, without(more, func(e catalog.Entry) bool { return inFront[e.Name] })), nil
+}
+
+func (u union) Close() error { return errors.Join(u.Source.Close(), u.behind.Close()) }
+
+// without leaves the connector's own slice as it is.
+func without(entries []catalog.Entry, drop func(catalog.Entry) bool) []catalog.Entry {
+	return slices.DeleteFunc(slices.Clone(entries), drop)
+}

@@ -1,0 +1,31 @@
+package catalog
+
+import "context"
+
+// Definition is the configuration of one catalog.
+type Definition struct {
+	_    struct{}
+	Name string
+	// Type is a connector's type, such as iceberg or hive, or the class of a Spark plugin.
+	Type    string
+	Comment string
+	// Properties are the keys under spark.sql.catalog.NAME, without that
+	// prefix. They may hold secrets.
+	Properties map[string]string
+}
+
+// Defined is a catalog that can tell its configuration, for SHOW CREATE CATALOG and ALTER CATALOG.
+type Defined interface {
+	Catalog
+	// Definition returns the configuration as it was given, which the caller must not modify.
+	Definition() Definition
+}
+
+// Manager carries out CREATE, ALTER and DROP CATALOG. It is safe for concurrent use.
+type Manager interface {
+	// Open returns the catalog that a definition describes. It does not connect.
+	Open(ctx context.Context, d Definition) (Defined, error)
+	// Save records a change that is about to take effect, and by failing stops
+	// it. A new catalog has nothing before, and a dropped one nothing after.
+	Save(ctx context.Context, before, after *Definition) error
+}

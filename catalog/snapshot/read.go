@@ -1,0 +1,129 @@
+package snapshot
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/catalog/internal/wire"
+	"sqlpath.example/sqlpath.git/internal/iceberg"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// Read opens a snapshot. It refuses a file that is cut short, or of a newer version.
+func Read(file string) (*Snapshot, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	r := reader{file: file, rest: bytes.TrimPrefix(data, []byte("\ufeff")), nextLine: 1}
+	var h header
+	if json.Unmarshal(r.next(), &h) != nil || h.Format != formatName || h.Version < 1 {
+		return nil, fmt.Errorf("%s is not a snapshot: 'sqlpath catalog snapshot' writes one", file)
+	}
+	if h.Version > formatVersion {
+		return nil, fmt.Errorf("%s is a snapshot of version %d, and this sqlpath reads up to version %d: upgrade it", file, h.Version, formatVersion)
+	}
+	for len(r.rest) > 0 {
+		if err := r.add(r.next()); err != nil {
+			return nil, fmt.Errorf("%s:%d: the snapshot is damaged: %w", file, r.line, err)
+		}
+	}
+	if !r.ended {
+		return nil, fmt.Errorf("%s:%d: the snapshot is cut short", file, r.line)
+	}
+	slices.SortFunc(r.catalogs, func(a, b Catalog) int { return strings.Compare(a.Name, b.Name) })
+	return &Snapshot{r.catalogs}, nil
+}
+
+type reader struct {
+	file           string
+	rest           []byte
+	line, nextLine int
+	catalogs       []Catalog
+	current        *stored
+	ended          bool
+}
+
+// next returns a record: up to the next line that starts with a brace.
+func (r *reader) next() []byte {
+	end := len(r.rest)
+	if i := bytes.Index(r.rest, []byte("\n{")); i >= 0 {
+		end = i + 1
+	}
+	text := r.rest[:end]
+	r.rest = r.rest[end:]
+	r.line, r.nextLine = r.nextLine, r.nextLine+bytes.Count(text, []byte("\n"))
+	return text
+}
+
+// head is what tells one record from another.
+type head struct {
+	Kind    catalog.Kind
+	Name    path.Name
+	Catalog string
+	End     bool
+}
+
+// readHead decodes only a record's first line, where the writer puts an object's kind and name.
+func readHead(text []byte) (h head, err error) {
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	first, continues := bytes.CutSuffix(bytes.TrimSpace(first), []byte(","))
+	if continues && json.Unmarshal(append(slices.Clip(first), '}'), &h) == nil && h.Kind != "" && h.Name != nil {
+		return h, nil
+	}
+	err = json.Unmarshal(text, &h)
+	return h, err
+}
+
+func (r *reader) add(text []byte) error {
+	h, err := readHead(text)
+	switch {
+	case err != nil:
+		return err
+	case r.ended:
+		return errors.New("a record follows the end mark")
+	case h.End:
+		r.ended = true
+		return nil
+	case h.Catalog != "":
+		return r.addCatalog(text)
+	case r.current == nil:
+		return errors.New("an object comes before any catalog")
+	}
+	if err := (&wire.Object{Kind: h.Kind, Name: h.Name}).Check(); err != nil {
+		return err
+	}
+	s := r.current
+	key, last := s.key(h.Kind.Class(), h.Name.Parent()), s.fold(h.Name.Last())
+	if s.listings[key] == nil {
+		s.listings[key] = map[string]*record{}
+	} else if s.listings[key][last] != nil {
+		return fmt.Errorf("%s is there twice", h.Name)
+	}
+	s.listings[key][last] = &record{entry: catalog.Entry{Name: h.Name.Last(), Kind: h.Kind}, text: text, line: r.line}
+	return nil
+}
+
+func (r *reader) addCatalog(text []byte) error {
+	var c catalogRecord
+	if err := json.Unmarshal(text, &c); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(r.catalogs, func(earlier Catalog) bool { return earlier.Name == c.Catalog }) {
+		return fmt.Errorf("the catalog %s is there twice", c.Catalog)
+	}
+	traits, err := c.Traits.Traits()
+	r.current = &stored{file: r.file, traits: traits, unknown: c.Unknown, listings: map[listingKey]map[string]*record{}}
+	held := Catalog{Name: c.Catalog, Type: c.Type, Catalog: r.current}
+	if c.IcebergPlugin {
+		held.Catalog = iceberg.Plugin{Catalog: r.current}
+	}
+	r.catalogs = append(r.catalogs, held)
+	return err
+}
