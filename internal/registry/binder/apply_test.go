@@ -120,7 +120,7 @@ func TestChangesWhileApplyRuns(t *testing.T) {
 	steps, err := w.try(binder.Options{})
 	require.NoError(t, err)
 	assert.Equal(t, statements{"create b"}, w.sent)
-	assert.Equal(t, []string{"create b done", "create c failed", "update y failed"}, steps)
+	assert.Equal(t, []string{"create b done", "create c failed", "update y failed", "drop z failed"}, steps)
 }
 
 func TestRefusalsAreKeptAndRetried(t *testing.T) {

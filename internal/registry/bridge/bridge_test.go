@@ -1,0 +1,118 @@
+package bridge_test
+
+import (
+	"maps"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/registry"
+	"sqlpath.example/sqlpath.git/internal/registry/bridge"
+)
+
+type values = map[string]string
+
+func newStore(t *testing.T, entries ...registry.Entry) registry.Store {
+	store, err := registry.Open(t.TempDir())
+	require.NoError(t, err)
+	for _, e := range entries {
+		_, err := registry.Add(t.Context(), store, e)
+		require.NoError(t, err)
+	}
+	return store
+}
+
+// session returns a new session's bridge, and the first of its definitions.
+func session(t *testing.T, store registry.Store) (*bridge.Registry, connect.Definition) {
+	r := bridge.New(store, "")
+	definitions, err := r.Definitions(t.Context(), func(message string) { t.Error(message) })
+	require.NoError(t, err)
+	return r, definitions[0]
+}
+
+func stored(t *testing.T, store registry.Store, name string) registry.Entry {
+	state, err := store.Read(t.Context())
+	require.NoError(t, err)
+	return state.Entries[name]
+}
+
+func TestEntriesOpenInTheConnectorsTerms(t *testing.T) {
+	t.Setenv("REG_A", "secret")
+	for _, c := range []struct {
+		connector string
+		stored    values
+		typ       string
+		want      values
+	}{
+		{"postgresql", values{"connection-url": "u", "connection-user": "me", "connection-password": "literal", "sqlpath.timeout": "1s"},
+			"postgresql", values{"url": "u", "user": "me", "password": "literal", "timeout": "1s"}},
+		{"mysql", values{"connection-url": "u", "connection-password": "${ENV:REG_A}"}, "mysql", values{"url": "u", "password": "secret"}},
+		{"hive", values{"hive.metastore.uri": "u", "s3.aws-secret-key": "${ENV:ONLY_IN_TRINO}"}, "hive", values{"uri": "u"}},
+		{"iceberg", values{"hive.metastore.uri": "u"}, "iceberg", values{"type": "hive", "uri": "u"}},
+		{"iceberg", values{"iceberg.catalog.type": "REST", "iceberg.rest-catalog.uri": "u", "iceberg.rest-catalog.oauth2.token": "@baleia-secret[env:REG_A]"},
+			"iceberg", values{"uri": "u", "token": "secret"}},
+		{"iceberg", values{"iceberg.catalog.type": "glue"}, "Trino's iceberg connector with glue", values{}},
+		{"iceberg", values{"iceberg.catalog.type": "rest", "iceberg.rest-catalog.security": "SIGV4"}, "Trino's iceberg connector with sigv4", values{}},
+		{"hive", values{"hive.metastore.authentication.type": "KERBEROS"}, "Trino's hive connector with kerberos", values{}},
+		{"memory", values{"k": "${ENV:ONLY_IN_TRINO}"}, "Trino's memory connector", values{}},
+	} {
+		r, d := session(t, newStore(t, registry.Entry{Name: "c", Connector: c.connector, Properties: c.stored}))
+		assert.NotContains(t, d.Properties["connection-password"], "literal")
+		got, err := r.Resolve(t.Context(), d)
+		require.NoError(t, err)
+		assert.Equal(t, connect.Definition{Name: "c", Type: c.typ, Properties: c.want}, got)
+	}
+}
+
+func TestStatementsAreStoredInTrinosTerms(t *testing.T) {
+	for _, c := range []struct {
+		typ       string
+		given     values
+		connector string
+		want      values
+		opensAs   string
+	}{
+		{"hms", values{"hive.metastore.uris": "u", "include_database_list": "a"}, "hive", values{"hive.metastore.uri": "u", "sqlpath.include_database_list": "a"}, "hive"},
+		{"jdbc", values{"jdbc_url": "jdbc:mysql://h", "user": "me"}, "mysql", values{"connection-url": "jdbc:mysql://h", "connection-user": "me"}, "mysql"},
+		{"postgresql", values{"connection-url": "u"}, "postgresql", values{"connection-url": "u"}, "postgresql"},
+		{"iceberg", values{"uri": "thrift://h"}, "iceberg", values{"iceberg.catalog.type": "hive_metastore", "hive.metastore.uri": "thrift://h"}, "iceberg"},
+		{"iceberg", values{"uri": "u", "token": "t"}, "iceberg", values{
+			"iceberg.catalog.type": "rest", "iceberg.rest-catalog.uri": "u", "iceberg.rest-catalog.security": "OAUTH2", "iceberg.rest-catalog.oauth2.token": "t",
+		}, "iceberg"},
+		{"tpch", values{"tpch.splits-per-node": "4"}, "tpch", values{"tpch.splits-per-node": "4"}, "Trino's tpch connector"},
+		{"memory", nil, "memory", values{"sqlpath.type": "memory"}, "memory"},
+		{"unity", values{"uri": "u"}, "sqlpath", values{"sqlpath.type": "unity", "sqlpath.uri": "u"}, "unity"},
+	} {
+		store := newStore(t)
+		first, d := bridge.New(store, ""), connect.Definition{Name: "c", Type: c.typ, Properties: c.given}
+		require.NoError(t, first.Create(t.Context(), d))
+		assert.Equal(t, registry.Entry{Name: "c", Connector: c.connector, Properties: c.want}, stored(t, store, "c"))
+
+		now, err := first.Resolve(t.Context(), d)
+		require.NoError(t, err)
+		next, d := session(t, store)
+		later, err := next.Resolve(t.Context(), d)
+		require.NoError(t, err)
+		assert.Equal(t, c.opensAs, now.Type)
+		assert.Equal(t, now, later, "the next session opens the same catalog")
+	}
+}
+
+func TestAlterWritesOnlyWhatChanged(t *testing.T) {
+	store := newStore(t, registry.Entry{Name: "c", Connector: "mysql", Properties: values{"connection-url": "old", "connection-password": "kept"}})
+	r, d := session(t, store)
+	_, err := registry.Update(t.Context(), store, "c", registry.Edit{Set: values{"connection-url": "theirs"}})
+	require.NoError(t, err)
+	for _, set := range []values{{"user": "first"}, {"connection-user": "second"}} {
+		maps.Copy(d.Properties, set)
+		require.NoError(t, r.Replace(t.Context(), "c", d))
+	}
+	d.Name = "renamed"
+	require.NoError(t, r.Replace(t.Context(), "c", d))
+	assert.Equal(t, values{"connection-url": "theirs", "connection-password": "kept", "connection-user": "second"}, stored(t, store, "renamed").Properties)
+	opened, err := r.Resolve(t.Context(), d)
+	require.NoError(t, err)
+	assert.Equal(t, values{"url": "theirs", "password": "kept", "user": "second"}, opened.Properties)
+}
