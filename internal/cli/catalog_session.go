@@ -2,15 +2,157 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/catalog/snapshot"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
+// memoryType is the type of a catalog that holds only what DDL put in it.
+const memoryType = "memory"
+
+// catalogState is what the sessions of one command share.
+type catalogState struct {
+	// opened lets the two sides of a diff share connections and caches when their catalogs are the same.
+	opened map[string]*connect.Catalogs
+	latest *connect.Catalogs
+	warned map[string]bool
+}
+
 // catalogOptions returns the options that give a session its catalogs. They are
 // applied after conf, and before the init files.
-func (a *app) catalogOptions(_ context.Context, s settings, _ []setting, _ resolve.Mode) ([]resolve.Option, error) {
-	if s.snapshot != "" || s.registry != "" {
-		return nil, usagef("--snapshot and --registry are not available in this build")
+func (a *app) catalogOptions(ctx context.Context, s settings, conf []setting, mode resolve.Mode) ([]resolve.Option, error) {
+	s.cache.ReloadOnce = mode != resolve.Replay
+	catalogs, err := a.openCatalogs(ctx, s, conf)
+	if err != nil {
+		return nil, err
 	}
-	return nil, nil
+	var options []resolve.Option
+	generated := catalogs.Generated()
+	for _, key := range slices.Sorted(maps.Keys(generated)) {
+		options = append(options, resolve.WithConf(key, generated[key]))
+	}
+	for _, entry := range catalogs.Entries() {
+		if entry.Origin == connect.FromSnapshot && entry.Type == memoryType && mode != resolve.Replay {
+			entry.Catalog = partlyKnown{entry.Catalog}
+		}
+		options = append(options, resolve.WithCatalog(entry.Name, entry.Catalog))
+	}
+	return options, nil
+}
+
+func (a *app) openCatalogs(ctx context.Context, s settings, conf []setting) (_ *connect.Catalogs, err error) {
+	values := map[string]string{}
+	for _, c := range conf {
+		if strings.Contains(c.key, "catalog") || strings.Contains(c.key, "metastore") || strings.Contains(c.key, "gravitino") ||
+			c.key == "spark.plugins" || c.key == "spark.sql.extensions" {
+			values[c.key] = c.value
+		}
+	}
+	state := &a.catalogs
+	if state.opened == nil {
+		state.opened, state.warned = map[string]*connect.Catalogs{}, map[string]bool{}
+	}
+	key := fmt.Sprintf("%q %q %v", values, []string{s.snapshot, s.registry, s.dialect, s.propertiesFile}, s.cache)
+	if state.latest = state.opened[key]; state.latest != nil {
+		return state.latest, nil
+	}
+	options, err := a.connectOptions(s)
+	if err != nil {
+		return nil, err
+	}
+	if state.latest, err = connect.Open(ctx, append(options, connect.WithConf(values))...); err != nil {
+		return nil, err
+	}
+	state.opened[key] = state.latest
+	a.onExit(state.latest.Close)
+	return state.latest, nil
+}
+
+func (a *app) connectOptions(s settings) ([]connect.Option, error) {
+	options := []connect.Option{connect.WithWarnings(a.warnOnce), connect.WithCache(s.cache), connect.WithHiveSite(findHiveSite(s.propertiesFile))}
+	if s.dialect == string(resolve.Databricks) {
+		options = append(options, connect.WithDatabricks(os.Getenv("DATABRICKS_HOST"), os.Getenv("DATABRICKS_TOKEN")))
+	}
+	if s.discovery.isSet() {
+		if err := s.discovery.check(); err != nil {
+			return nil, err
+		}
+		options = append(options, connect.WithPolicy(s.discovery))
+	}
+	if s.snapshot != "" {
+		file, err := snapshot.Read(s.snapshot)
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, connect.WithSnapshot(file))
+	}
+	if s.registry != "" {
+		registry, err := a.sessionRegistry(s)
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, connect.WithRegistry(registry))
+	}
+	return options, nil
+}
+
+func (a *app) warnOnce(message string) {
+	if !a.catalogs.warned[message] {
+		a.catalogs.warned[message] = true
+		a.registryWarning(errors.New(message))
+	}
+}
+
+// findHiveSite looks beside the properties file, and then where Spark's class path would.
+func findHiveSite(propertiesFile string) string {
+	folders := []string{"", os.Getenv("SPARK_CONF_DIR"), os.Getenv("HIVE_CONF_DIR"), os.Getenv("HADOOP_CONF_DIR")}
+	if propertiesFile != "" {
+		folders[0] = filepath.Dir(propertiesFile)
+	}
+	if home := os.Getenv("SPARK_HOME"); home != "" && folders[1] == "" {
+		folders[1] = filepath.Join(home, "conf")
+	}
+	for _, folder := range folders {
+		file := filepath.Join(folder, "hive-site.xml")
+		if _, err := os.Stat(file); folder != "" && err == nil {
+			return file
+		}
+	}
+	return ""
+}
+
+// partlyKnown is a snapshot of what init files made. Like those files in an
+// audit, it tells nothing of the schemas that they left alone.
+type partlyKnown struct{ catalog.Catalog }
+
+func (p partlyKnown) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
+	object, err := p.Catalog.Load(ctx, class, name)
+	if errors.Is(err, catalog.ErrNotFound) && (class == catalog.Namespaces || !p.knows(ctx, name.Parent())) {
+		return nil, catalog.ErrUnknown
+	}
+	return object, err
+}
+
+func (p partlyKnown) knows(ctx context.Context, namespace path.Name) bool {
+	if namespace.EqualFold(path.Name{"default"}) {
+		return holdsAny(ctx, p.Catalog, namespace)
+	}
+	_, err := p.Catalog.Load(ctx, catalog.Namespaces, namespace)
+	return err == nil
+}
+
+func holdsAny(ctx context.Context, c catalog.Catalog, namespace path.Name) bool {
+	relations, _ := c.List(ctx, catalog.Relations, namespace) // held in memory, so an error means no such namespace
+	functions, _ := c.List(ctx, catalog.Functions, namespace)
+	return len(relations)+len(functions) > 0
 }

@@ -41,6 +41,7 @@ type app struct {
 	// settings and format hold the shared flags.
 	settings settings
 	format   string
+	catalogs catalogState
 	closers  []func() error
 }
 

@@ -53,6 +53,7 @@ Exit status: 0 clean, 1 a statement failed or there are findings, 2 could not ru
 	flags.register(root)
 	a.registerSharedFlags(root)
 	root.AddCommand(a.runCommand())
+	root.AddCommand(a.catalogCommand())
 	return root
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -26,6 +27,10 @@ type settings struct {
 	dialect            string
 	snapshot, registry string
 	secretsDir         string
+	discovery          discoveryPolicy
+	cache              catalog.CacheOptions
+	// initOpensCatalogs lets the init files open catalogs in any mode.
+	initOpensCatalogs bool
 	// onInit, if set, is shown each statement of the init files.
 	onInit func(*report.Statement)
 }
@@ -42,6 +47,7 @@ func (a *app) registerSharedFlags(root *cobra.Command) {
 	flags.StringVar(&s.snapshot, "snapshot", "", "read catalogs from a snapshot `file`")
 	flags.StringVar(&s.registry, "registry", "", "read catalog definitions from a registry, `DIR|URL`")
 	flags.StringVar(&s.secretsDir, "secrets-dir", "", "the `folder` of the registry's file references (or $SQLPATH_SECRETS_DIR)")
+	s.discovery.register(flags)
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		if name == "hivevar" {
 			return "define"
