@@ -46,11 +46,7 @@ func (r *Registry) Definitions(ctx context.Context, warn func(string)) ([]connec
 	var definitions []connect.Definition
 	for _, name := range slices.Sorted(maps.Keys(state.Entries)) {
 		e := state.Entries[name]
-		d := connect.Definition{Name: name, Type: e.Connector, Comment: e.Comment, Properties: e.Masked()}
-		if typ := e.Properties[typeOption]; typ != "" {
-			d.Type = typ
-			delete(d.Properties, typeOption)
-		}
+		d := shownDefinition(e)
 		r.remember(name, e, d)
 		definitions = append(definitions, d)
 	}
@@ -64,7 +60,10 @@ func (r *Registry) Resolve(_ context.Context, stored connect.Definition) (connec
 	if known, ok := r.recall(stored.Name); ok && known.definition.Type == stored.Type {
 		entry = known.entry.With(known.editTo(stored))
 	}
-	d := connectorDefinition(entry)
+	d, err := connectorDefinition(entry)
+	if err != nil {
+		return connect.Definition{}, err
+	}
 	for _, key := range slices.Sorted(maps.Keys(d.Properties)) {
 		value, err := secrets.Resolve(d.Properties[key])
 		if err != nil {
@@ -118,6 +117,9 @@ func (p pair) editTo(d connect.Definition) registry.Edit {
 		return had && old == value
 	})
 	edit := registry.Edit{Set: inTrinoTerms(p.entry, changed)}
+	if len(changed) > 0 {
+		maps.Copy(edit.Set, implied(p.entry.With(edit)))
+	}
 	if d.Comment != p.definition.Comment {
 		edit.Comment = &d.Comment
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/registry/bridge"
@@ -53,16 +54,27 @@ func TestEntriesOpenInTheConnectorsTerms(t *testing.T) {
 		{"iceberg", values{"hive.metastore.uri": "u"}, "iceberg", values{"type": "hive", "uri": "u"}},
 		{"iceberg", values{"iceberg.catalog.type": "REST", "iceberg.rest-catalog.uri": "u", "iceberg.rest-catalog.oauth2.token": "@baleia-secret[env:REG_A]"},
 			"iceberg", values{"uri": "u", "token": "secret"}},
-		{"iceberg", values{"iceberg.catalog.type": "glue"}, "Trino's iceberg connector with glue", values{}},
-		{"iceberg", values{"iceberg.catalog.type": "rest", "iceberg.rest-catalog.security": "SIGV4"}, "Trino's iceberg connector with sigv4", values{}},
-		{"hive", values{"hive.metastore.authentication.type": "KERBEROS"}, "Trino's hive connector with kerberos", values{}},
-		{"memory", values{"k": "${ENV:ONLY_IN_TRINO}"}, "Trino's memory connector", values{}},
 	} {
 		r, d := session(t, newStore(t, registry.Entry{Name: "c", Connector: c.connector, Properties: c.stored}))
 		assert.NotContains(t, d.Properties["connection-password"], "literal")
 		got, err := r.Resolve(t.Context(), d)
 		require.NoError(t, err)
 		assert.Equal(t, connect.Definition{Name: "c", Type: c.typ, Properties: c.want}, got)
+	}
+}
+
+func TestOtherEntriesAreUnchecked(t *testing.T) {
+	for want, e := range map[string]registry.Entry{
+		"iceberg connector with glue":  {Connector: "iceberg", Properties: values{"iceberg.catalog.type": "glue"}},
+		"iceberg connector with sigv4": {Connector: "iceberg", Properties: values{"iceberg.catalog.type": "rest", "iceberg.rest-catalog.security": "SIGV4"}},
+		"hive connector with kerberos": {Connector: "hive", Properties: values{"hive.metastore.authentication.type": "KERBEROS"}},
+		"memory connector":             {Connector: "memory", Properties: values{"k": "${ENV:ONLY_IN_TRINO}"}},
+	} {
+		e.Name = "c"
+		r, d := session(t, newStore(t, e))
+		_, err := r.Resolve(t.Context(), d)
+		assert.ErrorIs(t, err, catalog.ErrUnknown)
+		assert.ErrorContains(t, err, want)
 	}
 }
 
@@ -81,7 +93,6 @@ func TestStatementsAreStoredInTrinosTerms(t *testing.T) {
 		{"iceberg", values{"uri": "u", "token": "t"}, "iceberg", values{
 			"iceberg.catalog.type": "rest", "iceberg.rest-catalog.uri": "u", "iceberg.rest-catalog.security": "OAUTH2", "iceberg.rest-catalog.oauth2.token": "t",
 		}, "iceberg"},
-		{"tpch", values{"tpch.splits-per-node": "4"}, "tpch", values{"tpch.splits-per-node": "4"}, "Trino's tpch connector"},
 		{"memory", nil, "memory", values{"sqlpath.type": "memory"}, "memory"},
 		{"unity", values{"uri": "u"}, "sqlpath", values{"sqlpath.type": "unity", "sqlpath.uri": "u"}, "unity"},
 	} {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/internal/registry"
 )
@@ -21,22 +22,22 @@ type term []string
 
 var (
 	metastoreTerm = term{"hive.metastore.uri", "uri", "hive.metastore.uris"}
-	jdbcTerms     = []term{{"connection-url", "url", "jdbc_url"}, {"connection-user", "user"}, {"connection-password", "password"}}
+	jdbcTerms     = []term{{"connection-url", "url", "jdbc_url"}, {"connection-user", "user", "jdbc.user"}, {"connection-password", "password", "jdbc.password"}}
 	restTerms     = []term{
-		{"iceberg.rest-catalog.uri", "uri"},
+		{"iceberg.rest-catalog.uri", "uri", "iceberg.rest.uri"},
 		{"iceberg.rest-catalog.warehouse", "warehouse"},
 		{"iceberg.rest-catalog.prefix", "prefix"},
-		{"iceberg.rest-catalog.oauth2.token", "token"},
-		{"iceberg.rest-catalog.oauth2.credential", "credential"},
-		{"iceberg.rest-catalog.oauth2.server-uri", "oauth2-server-uri"},
-		{"iceberg.rest-catalog.oauth2.scope", "scope"},
+		{"iceberg.rest-catalog.oauth2.token", "token", "iceberg.rest.oauth2.token"},
+		{"iceberg.rest-catalog.oauth2.credential", "credential", "iceberg.rest.oauth2.credential"},
+		{"iceberg.rest-catalog.oauth2.server-uri", "oauth2-server-uri", "iceberg.rest.oauth2.server-uri"},
+		{"iceberg.rest-catalog.oauth2.scope", "scope", "iceberg.rest.oauth2.scope"},
 	}
 )
 
 // termsOf returns the properties that sqlpath reads from an entry, or nil if it cannot open one like it.
 func termsOf(e registry.Entry) []term {
 	switch {
-	case e.Connector == "postgresql" || e.Connector == "mysql":
+	case e.Connector == "postgresql" || e.Connector == "mysql" || e.Connector == "mariadb":
 		return jdbcTerms
 	case e.Connector == "iceberg" && variant(e) == "rest":
 		return restTerms
@@ -65,20 +66,17 @@ func variant(e registry.Entry) string {
 
 // connectorDefinition puts an entry in the terms of a sqlpath connector. Of
 // Trino's properties it takes only those needed to read metadata, so that no
-// other secret has to be at hand. No connector has the type of an entry that
-// sqlpath cannot open, even if the names agree: Trino's memory is not ours.
-func connectorDefinition(e registry.Entry) connect.Definition {
+// other secret has to be at hand.
+func connectorDefinition(e registry.Entry) (connect.Definition, error) {
 	d := connect.Definition{Name: e.Name, Type: e.Connector, Comment: e.Comment, Properties: map[string]string{}}
 	terms := termsOf(e)
 	switch {
 	case e.Properties[typeOption] != "":
 		d.Type = e.Properties[typeOption]
 	case terms == nil && (e.Connector == "iceberg" || e.Connector == "hive"):
-		d.Type = "Trino's " + e.Connector + " connector with " + variant(e)
-		return d
-	case terms == nil:
-		d.Type = "Trino's " + e.Connector + " connector"
-		return d
+		return d, unopenable(e.Connector + " connector with " + variant(e))
+	case terms == nil: // Even if sqlpath has a connector of that name: Trino's memory is not ours.
+		return d, unopenable(e.Connector + " connector")
 	case e.Connector == "iceberg" && variant(e) == "thrift":
 		d.Properties["type"] = "hive"
 	}
@@ -92,8 +90,17 @@ func connectorDefinition(e registry.Entry) connect.Definition {
 			d.Properties[option] = value
 		}
 	}
-	return d
+	return d, nil
 }
+
+// unopenable is an entry that only Trino can use.
+type unopenable string
+
+func (u unopenable) Error() string {
+	return "sqlpath cannot open Trino's " + string(u) + ", so its names are unchecked"
+}
+
+func (unopenable) Is(target error) bool { return target == catalog.ErrUnknown }
 
 // entryOf puts CREATE CATALOG, in sqlpath's terms or Trino's, in Trino's.
 func entryOf(d connect.Definition) registry.Entry {
@@ -105,19 +112,25 @@ func entryOf(d connect.Definition) registry.Entry {
 	if e.Connector == "iceberg" {
 		e.Properties[icebergTypeKey] = icebergType(given)
 		delete(given, "type")
+		delete(given, icebergTypeKey)
 	}
 	e = e.With(registry.Edit{Set: inTrinoTerms(e, given)})
-	if termsOf(e) != nil && variant(e) == "rest" && (given["token"] != "" || given["credential"] != "") {
-		e.Properties["iceberg.rest-catalog.security"] = "OAUTH2"
+	return e.With(registry.Edit{Set: implied(e)})
+}
+
+// implied returns what Trino must be told, and sqlpath's connectors take for granted.
+func implied(e registry.Entry) map[string]string {
+	const rest = "iceberg.rest-catalog."
+	if e.Properties[rest+"security"] == "" && e.Properties[rest+"oauth2.token"]+e.Properties[rest+"oauth2.credential"] != "" {
+		return map[string]string{rest + "security": "OAUTH2"}
 	}
-	return e
+	return nil
 }
 
 func icebergType(given map[string]string) string {
-	switch kind := strings.ToLower(given["type"]); {
-	case given[icebergTypeKey] != "":
-		return given[icebergTypeKey]
-	case kind == "hive" || given["hive.metastore.uri"] != "" || strings.HasPrefix(given["uri"], "thrift:"):
+	uri := cmp.Or(given["uri"], given["hive.metastore.uri"], given["hive.metastore.uris"])
+	switch kind := strings.ToLower(cmp.Or(given[icebergTypeKey], given["type"])); {
+	case kind == "hive" || kind == "hms" || strings.HasPrefix(uri, "thrift:"):
 		return "hive_metastore"
 	case kind != "":
 		return kind
@@ -131,9 +144,11 @@ func connectorOf(d connect.Definition) string {
 		return "hive"
 	case "postgres":
 		return "postgresql"
+	case "doris":
+		return "mysql"
 	case "jdbc":
 		scheme, _, _ := strings.Cut(strings.TrimPrefix(cmp.Or(d.Properties["url"], d.Properties["jdbc_url"]), "jdbc:"), ":")
-		if scheme == "postgresql" || scheme == "mysql" {
+		if scheme == "postgresql" || scheme == "mysql" || scheme == "mariadb" {
 			return scheme
 		}
 		return registry.LocalConnector
@@ -175,6 +190,26 @@ func trinoKey(e registry.Entry, key string) string {
 // takes for its filters and case rules, have underscores; Trino's do not.
 func isOption(key string) bool {
 	starts := func(prefix string) bool { return strings.HasPrefix(key, prefix) }
-	return strings.Contains(key, "_") || slices.Contains([]string{"timeout", "max-reply-bytes", "ssl.ca-file"}, key) ||
-		slices.ContainsFunc([]string{"header.", "headers.", "meta.cache.", "schema.cache.", "cache.", "cache-"}, starts)
+	return strings.Contains(key, "_") || slices.Contains(optionKeys, key) || slices.ContainsFunc(optionPrefixes, starts)
+}
+
+var (
+	optionKeys     = []string{"timeout", "max-reply-bytes", "ssl.ca-file", "default-namespace", "views-and-functions", "iceberg-only"}
+	optionPrefixes = []string{"header.", "headers.", "rest.", "rest-", "hadoop.", "meta.cache.", "schema.cache."}
+)
+
+// shownDefinition is an entry as a session gets it: masked, and with sqlpath's
+// own properties as a statement would give them.
+func shownDefinition(e registry.Entry) connect.Definition {
+	d := connect.Definition{Name: e.Name, Type: cmp.Or(e.Properties[typeOption], e.Connector), Comment: e.Comment, Properties: map[string]string{}}
+	for key, value := range e.Masked() {
+		switch short := strings.TrimPrefix(key, registry.OptionPrefix); {
+		case key == typeOption:
+		case trinoKey(e, short) == key:
+			d.Properties[short] = value
+		default:
+			d.Properties[key] = value
+		}
+	}
+	return d
 }

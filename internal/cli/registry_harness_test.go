@@ -1,0 +1,182 @@
+package cli_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"sqlpath.example/sqlpath.git/internal/registry/binder"
+	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
+	"sqlpath.example/sqlpath.git/internal/trinoclient"
+)
+
+// site is a registry and a real Trino, which the command reaches through a tap.
+type site struct {
+	*testing.T
+	registry string
+	trino    *trinoclient.Client
+	tap      *trinoTap
+	// prefix keeps this test's catalogs apart from others' in the same Trino.
+	prefix string
+	// output is all that the command has printed.
+	output strings.Builder
+}
+
+func inBothStores(t *testing.T, test func(t *testing.T, location string)) {
+	t.Run("folder", func(t *testing.T) { test(t, registrytest.Folder(t)) })
+	t.Run("postgres", func(t *testing.T) { test(t, registrytest.Database(t)) })
+}
+
+func newSite(t *testing.T, location string) *site {
+	address := registrytest.Server(t, "SQLPATH_TEST_TRINO")
+	client, err := trinoclient.New(address.String(), nil)
+	require.NoError(t, err)
+	s := &site{T: t, registry: location, trino: client, prefix: registrytest.Name() + "_", tap: &trinoTap{}}
+	s.tap.proxy = &httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.SetURL(address)
+			r.Out.Host = r.In.Host // Trino builds nextUri from it.
+			r.Out.Header.Del("Accept-Encoding")
+		},
+		ErrorLog: log.New(io.Discard, "", 0),
+	}
+	server := httptest.NewServer(s.tap)
+	s.tap.url = server.URL
+	t.Cleanup(server.Close)
+	return s
+}
+
+// catalog returns this test's name for a catalog, which is dropped when the test ends.
+func (s *site) catalog(suffix string) string {
+	name := s.prefix + suffix
+	s.Cleanup(func() { assert.NoError(s, s.trino.Exec(context.Background(), "DROP CATALOG IF EXISTS "+name)) })
+	return name
+}
+
+func (s *site) command(args ...string) *exec.Cmd {
+	if args[0] == "apply" || args[0] == "status" {
+		args = append(args, "--trino", s.tap.url)
+	}
+	return exec.Command("sqlpath", append([]string{"catalog", "--registry", s.registry}, args...)...)
+}
+
+// run runs "sqlpath catalog", and returns its standard output.
+func (s *site) run(status int, args ...string) string {
+	s.Helper()
+	var stdout, stderr strings.Builder
+	cmd := s.command(args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	_ = cmd.Run()
+	s.output.WriteString(stdout.String() + stderr.String())
+	if status != anyStatus {
+		require.Equal(s, status, cmd.ProcessState.ExitCode(), "%v\n%s%s", args, &stdout, &stderr)
+	}
+	return stdout.String()
+}
+
+const anyStatus = -2
+
+// apply returns the DDL that was sent, without this test's prefix.
+func (s *site) apply(status int, flags ...string) []string {
+	s.Helper()
+	s.tap.reset(nil)
+	s.run(status, append([]string{"apply"}, flags...)...)
+	var ddl []string
+	for _, statement := range s.tap.reset(nil) {
+		ddl = append(ddl, strings.ReplaceAll(statement, s.prefix, ""))
+	}
+	return ddl
+}
+
+func (s *site) statuses(status int) map[string]binder.Status {
+	s.Helper()
+	byName := map[string]binder.Status{}
+	for line := range strings.Lines(s.run(status, "status", "--format", "json")) {
+		var record binder.Status
+		require.NoError(s, json.Unmarshal([]byte(line), &record))
+		if strings.HasPrefix(record.Name, s.prefix) {
+			byName[record.Name] = record
+		}
+	}
+	return byName
+}
+
+// ask puts a statement to Trino as another user would, and returns the first column.
+func (s *site) ask(sql string) []string {
+	s.Helper()
+	rows, err := s.trino.Query(s.Context(), sql)
+	require.NoError(s, err)
+	var column []string
+	for _, row := range rows {
+		column = append(column, row[0])
+	}
+	return column
+}
+
+func (s *site) catalogsInTrino() []string {
+	return s.ask("SELECT catalog_name FROM system.metadata.catalogs WHERE starts_with(catalog_name, '" + s.prefix + "') ORDER BY 1")
+}
+
+// trinoTap records DDL, and has three moments for each statement: before Trino
+// gets it, before the last reply is passed on, and before the next request.
+type trinoTap struct {
+	proxy *httputil.ReverseProxy
+	url   string
+
+	mu                    sync.Mutex
+	ddl                   []string
+	running, justFinished bool
+	// atMoment reports whether Trino is out of reach from then on.
+	atMoment func() bool
+	down     bool
+}
+
+func (p *trinoTap) reset(atMoment func() bool) (ddl []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	ddl = p.ddl
+	p.ddl, p.atMoment, p.running, p.justFinished, p.down = nil, atMoment, false, false, false
+	return ddl
+}
+
+func (p *trinoTap) moment(reached bool) {
+	if reached && !p.down && p.atMoment != nil {
+		p.down = p.atMoment()
+	}
+	if p.down {
+		panic(http.ErrAbortHandler)
+	}
+}
+
+func (p *trinoTap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	body, _ := io.ReadAll(r.Body)
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	p.moment(p.justFinished)
+	if r.Method == http.MethodPost {
+		p.running = !bytes.HasPrefix(body, []byte("SELECT "))
+		if p.moment(p.running); p.running {
+			p.ddl = append(p.ddl, string(body))
+		}
+	}
+	reply := httptest.NewRecorder()
+	p.proxy.ServeHTTP(reply, r)
+	p.justFinished = p.running && !strings.Contains(reply.Body.String(), `"nextUri"`)
+	p.running = p.running && !p.justFinished
+	p.moment(p.justFinished)
+	w.WriteHeader(reply.Code)
+	_, _ = reply.Body.WriteTo(w)
+}
