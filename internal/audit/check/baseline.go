@@ -1,0 +1,180 @@
+package check
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/audit"
+)
+
+const baselineVersion = 1
+
+// The files under which a baseline keeps findings that are in none of the repository's.
+const (
+	inSettings = "(settings)"
+	inLogs     = "(query logs)"
+)
+
+// Baseline is the findings that a repository has accepted for now. It holds no
+// line numbers, so it outlives edits elsewhere in a file.
+type Baseline struct {
+	name, folder string
+	files        map[string]accepted
+}
+
+// accepted counts a file's findings.
+type accepted map[fingerprint]int
+
+type fingerprint struct {
+	Code    string `json:"code"`
+	Subject string `json:"subject,omitempty"`
+	// Context is a hash of the line. It only tells which of several like findings is the new one.
+	Context string `json:"context,omitempty"`
+}
+
+type baselineFile struct {
+	Version  int             `json:"version"`
+	Findings []baselineEntry `json:"findings"`
+}
+
+type baselineEntry struct {
+	File string `json:"file"`
+	fingerprint
+	Count int `json:"count"`
+}
+
+func fingerprintOf(f *finding) fingerprint {
+	line := strings.Join(strings.Fields(f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After), " ")
+	hash := sha256.Sum256([]byte(line))
+	return fingerprint{f.Code, f.subject, hex.EncodeToString(hash[:4])}
+}
+
+func (f fingerprint) anywhere() fingerprint { return fingerprint{Code: f.Code, Subject: f.Subject} }
+
+// ReadBaseline reads a baseline, and refuses one of a later version.
+func ReadBaseline(name string) (*Baseline, error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	var stored baselineFile
+	err = json.Unmarshal(data, &stored)
+	switch {
+	case stored.Version > baselineVersion:
+		return nil, fmt.Errorf("%s is a baseline of version %d, and this sqlpath reads version %d: upgrade it", name, stored.Version, baselineVersion)
+	case err != nil:
+		return nil, fmt.Errorf("%s is not a baseline: %w", name, err)
+	case stored.Version < 1 || stored.Findings == nil:
+		return nil, fmt.Errorf(`%s is not a baseline: it lacks "version" or "findings"`, name)
+	}
+	b, err := emptyBaseline(name)
+	for _, entry := range stored.Findings {
+		b.add(entry.File, accepted{entry.fingerprint: entry.Count})
+	}
+	return b, err
+}
+
+// NewBaseline returns an empty baseline to be saved under name. It refuses to
+// take the place of a file that it could not read as a baseline.
+func NewBaseline(name string) (*Baseline, error) {
+	if info, err := os.Stat(name); err == nil && info.Size() == 0 {
+		return emptyBaseline(name)
+	}
+	if _, err := ReadBaseline(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return emptyBaseline(name)
+}
+
+func emptyBaseline(name string) (*Baseline, error) {
+	folder, err := filepath.Abs(filepath.Dir(name))
+	return &Baseline{name: name, folder: folder, files: map[string]accepted{}}, err
+}
+
+// fileKey spells a file the same way from any working directory.
+func (b *Baseline) fileKey(name string) string {
+	if name == inSettings || name == inLogs {
+		return name
+	}
+	if absolute, err := filepath.Abs(name); err == nil {
+		if relative, err := filepath.Rel(b.folder, absolute); err == nil {
+			name = relative
+		}
+	}
+	return filepath.ToSlash(name)
+}
+
+func (b *Baseline) add(key string, findings accepted) {
+	if b.files[key] == nil {
+		b.files[key] = accepted{}
+	}
+	for id, n := range findings {
+		if b.files[key][id] += n; key == inLogs {
+			b.files[key][id] = 1
+		}
+	}
+}
+
+// excuse silences the findings that the baseline holds for a file, and counts
+// both them and the entries that are left over. Unchanged lines are matched first.
+func (b *Baseline) excuse(file string, findings []*finding) (excused, fixed int) {
+	if file == inLogs {
+		// The lines of a log are not counted: the same query comes any number of times.
+		for _, f := range findings {
+			if f.silenced = b.files[inLogs][fingerprint{Code: f.Code, Subject: f.subject}] > 0; f.silenced {
+				excused++
+			}
+		}
+		return excused, 0
+	}
+	exact, loose := maps.Clone(b.files[b.fileKey(file)]), accepted{}
+	for id, n := range exact {
+		loose[id.anywhere()] += n
+		fixed += n
+	}
+	for _, sameLine := range []bool{true, false} {
+		for _, f := range findings {
+			id := fingerprintOf(f)
+			if f.silenced || loose[id.anywhere()] <= 0 || sameLine && exact[id] <= 0 {
+				continue
+			}
+			exact[id]--
+			loose[id.anywhere()]--
+			f.silenced = true
+			excused++
+		}
+	}
+	return excused, fixed - excused
+}
+
+// Save writes the baseline, sorted, so that its changes read well in a review.
+func (b *Baseline) Save() error {
+	stored := baselineFile{Version: baselineVersion, Findings: []baselineEntry{}}
+	for file, findings := range b.files {
+		for id, n := range findings {
+			stored.Findings = append(stored.Findings, baselineEntry{file, id, n})
+		}
+	}
+	slices.SortFunc(stored.Findings, func(a, b baselineEntry) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Context, b.Context))
+	})
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(stored); err != nil {
+		return err
+	}
+	return audit.Replace(b.name, data.Bytes())
+}

@@ -1,0 +1,114 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// finding is a diagnostic, with what the formats and the baseline need of it.
+type finding struct {
+	report.Diagnostic
+	// subject is what it is about, in words that stay the same when lines move.
+	subject string
+	// fault is the error, if it is one of a statement's.
+	fault *resolve.Error
+	// silenced says that a flag, a comment or the baseline accepts it.
+	silenced bool
+}
+
+// review gathers the findings of one statement, or of the starting session.
+type review struct {
+	ctx     context.Context
+	session *resolve.Session
+	// statement is nil for the starting session.
+	statement *audit.Statement
+	strict    bool
+	findings  []finding
+	said      map[string]bool
+}
+
+// reviewStatement returns the findings of a statement that has just been bound in session.
+func reviewStatement(ctx context.Context, session *resolve.Session, s *audit.Statement, strict bool) []finding {
+	r := review{ctx: ctx, session: session, statement: s, strict: strict}
+	for _, e := range s.Result.Errors {
+		r.add(report.Error, e.Condition, e.Span, e.Message, e.Hint).fault = e
+	}
+	for _, w := range s.Result.Warnings {
+		// The variable that stands for a Python expression is not one that a user could set.
+		if w.Code != unsetVariable || s.Item == nil || !s.Item.InHole(w.Span.Start) {
+			r.warn(w.Code, w.Span, "", "%s", w.Message)
+		}
+	}
+	for i := range s.Result.Bindings {
+		r.binding(&s.Result.Bindings[i])
+	}
+	if strict {
+		r.unchecked()
+	}
+	r.createdSchemas()
+	r.pathStatement()
+	// The errors keep their order, since the first is the one that Spark would raise.
+	slices.SortStableFunc(r.findings[len(s.Result.Errors):], func(a, b finding) int {
+		return cmp.Or(a.Line-b.Line, a.Column-b.Column)
+	})
+	return r.findings
+}
+
+func (r *review) add(severity report.Severity, code string, span resolve.Span, message, hint string) *finding {
+	f := finding{Diagnostic: report.Diagnostic{Severity: severity, Code: code, Message: message, Hint: hint}}
+	if r.statement != nil {
+		f.Diagnostic = r.statement.Diagnostic(severity, code, message, hint, span)
+		f.subject = strings.ToLower(f.Excerpt.Marked)
+	}
+	r.findings = append(r.findings, f)
+	return &r.findings[len(r.findings)-1]
+}
+
+// warn adds a finding, unless the statement has one that says the same.
+func (r *review) warn(code string, span resolve.Span, hint, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	if r.said[message] {
+		return
+	}
+	if r.said == nil {
+		r.said = map[string]bool{}
+	}
+	r.said[message] = true
+	kind, _ := codeNamed(code)
+	f := r.add(kind.Severity, code, span, message, hint)
+	if r.statement == nil && len(args) > 0 {
+		f.subject = fmt.Sprint(args[0])
+	}
+}
+
+// unchecked reports each unchecked name. Columns follow from their relation,
+// so they are reported only where no such name accounts for them.
+func (r *review) unchecked() {
+	bindings := r.statement.Result.Bindings
+	accounted := slices.ContainsFunc(bindings, func(b resolve.Binding) bool {
+		return b.Status == resolve.Unchecked && b.Kind != resolve.Column
+	})
+	for i := range bindings {
+		b := &bindings[i]
+		if b.Status != resolve.Unchecked || b.Unchecked == resolve.NotCreated || b.Kind == resolve.Column && accounted {
+			continue
+		}
+		r.warn(uncheckedName, b.Span, audit.Remedy(b.Unchecked), "%s is unchecked: %s", describe(b), report.Why(b.Unchecked))
+	}
+}
+
+// describe names a reference, and the body that it is in.
+func describe(b *resolve.Binding) string {
+	text := audit.Noun(b.Kind) + " " + report.OneLine(b.Ref, 200)
+	if len(b.Via) > 0 {
+		text += " in " + audit.Holder(b.Via)
+	}
+	return text
+}

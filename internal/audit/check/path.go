@@ -1,0 +1,112 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+const enableHint = "set " + audit.PathEnabledKey + "=true first"
+
+// reviewStart returns the findings of a starting session's own path.
+func reviewStart(ctx context.Context, session *resolve.Session) []finding {
+	r := review{ctx: ctx, session: session}
+	if r.pathEnabled() {
+		// PATH stands for the path in force, and leaves the current schema a marker.
+		result, _ := session.Resolve(ctx, "SET PATH = PATH")
+		r.entries(result.PathEntries)
+	} else if list, _ := session.Conf(audit.DefaultPathKey); strings.TrimSpace(list) != "" {
+		r.warn(pathDisabled, resolve.Span{}, enableHint, "%s has no effect while %s is false", audit.DefaultPathKey, audit.PathEnabledKey)
+	}
+	for i := range r.findings {
+		r.findings[i].Message = "in the starting path, " + r.findings[i].Message
+	}
+	return r.findings
+}
+
+func (r *review) pathEnabled() bool {
+	value, _ := r.session.Conf(audit.PathEnabledKey)
+	return !strings.EqualFold(strings.TrimSpace(value), "false")
+}
+
+func (r *review) pathStatement() {
+	result := r.statement.Result
+	switch {
+	case r.raised("UNSUPPORTED_FEATURE.SET_PATH_WHEN_DISABLED"), len(result.PathEntries) > 0 && !r.pathEnabled():
+		r.warn(pathDisabled, resolve.Span{End: len(r.statement.Text)}, enableHint,
+			"this path is not in force while %s is false, so later names follow the factory path", audit.PathEnabledKey)
+	case len(result.PathEntries) > 0:
+		r.entries(result.PathEntries)
+	}
+}
+
+func (r *review) raised(condition string) bool {
+	return slices.ContainsFunc(r.statement.Result.Errors, func(e *resolve.Error) bool { return e.Condition == condition })
+}
+
+func (r *review) entries(entries []resolve.PathEntry) {
+	builtin := slices.IndexFunc(entries, func(e resolve.PathEntry) bool { return e.Name.EqualFold(path.Name{"system", "builtin"}) })
+	seen := map[string]bool{}
+	for i, entry := range entries {
+		name := path.New(entry.Name).String()
+		key := name
+		if sensitive, _ := r.session.Conf("spark.sql.caseSensitive"); !strings.EqualFold(sensitive, "true") {
+			key = strings.ToLower(name)
+		}
+		if seen[key] {
+			r.warn(repeatedPathEntry, entry.Span, "remove it: SET PATH refuses a repeat, also one that DEFAULT_PATH brings in",
+				"%s is on the path twice", name)
+			continue
+		}
+		seen[key] = true
+		if entry.Name != nil {
+			r.entryExists(entry)
+		}
+		if i < builtin {
+			r.beforeBuiltin(entry, name)
+		}
+	}
+}
+
+func (r *review) entryExists(entry resolve.PathEntry) {
+	err := catalog.ErrUnknown
+	if strings.EqualFold(entry.Name[0], "system") {
+		if name := entry.Name.Child("x").String(); audit.IsBuiltin(name) || audit.IsTemporary(name) {
+			return
+		}
+	}
+	if c := r.session.Catalog(entry.Name[0]); c != nil {
+		_, err = c.Load(r.ctx, catalog.Namespaces, entry.Name[1:])
+	}
+	switch {
+	case errors.Is(err, catalog.ErrNotFound):
+		r.warn(missingPathEntry, entry.Span, "Spark does not check entries, and whoever creates this schema later decides what names mean",
+			"%s does not exist", entry.Name)
+	case errors.Is(err, catalog.ErrUnknown):
+		r.warn(unknownPathEntry, entry.Span, "check its spelling, or "+audit.Remedy(resolve.UnknownSchema),
+			"%s may not exist: nothing describes it, so names that reach it are unchecked", entry.Name)
+	}
+}
+
+func (r *review) beforeBuiltin(entry resolve.PathEntry, name string) {
+	const hint = "put SYSTEM_PATH first"
+	if entry.Name == nil {
+		entry.Name = r.session.CurrentSchema()
+	}
+	if strings.EqualFold(entry.Name[0], "system") {
+		return
+	}
+	if c := r.session.Catalog(entry.Name[0]); c != nil && !c.Traits().Functions {
+		r.warn(schemaBeforeBuiltin, entry.Span, hint,
+			"%s is ahead of system.builtin, and its catalog holds no functions, so every call of a builtin fails there", name)
+		return
+	}
+	r.warn(schemaBeforeBuiltin, entry.Span, hint,
+		"%s is ahead of system.builtin, so anyone who can create a function there captures other people's calls of builtins", name)
+}

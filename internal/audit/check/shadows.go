@@ -1,0 +1,133 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+func (r *review) binding(b *resolve.Binding) {
+	if len(b.Via) > 0 {
+		// What hides what inside a body is the business of the file that defines it.
+		r.frozenPath(b)
+		return
+	}
+	if b.Role == resolve.Create && b.Status == resolve.Bound && len(r.statement.Result.Errors) == 0 {
+		r.created(b)
+	}
+	if b.Search == nil {
+		return
+	}
+	r.hiddenSchema(b)
+	switch {
+	case b.Unchecked == resolve.NotCreated && b.Role != resolve.Drop:
+		r.warn(notCreated, b.Span, "if it is deployed by other means, describe it with -i DDL.sql or --snapshot",
+			"no checked file creates %s before it is used here", describe(b))
+	case b.Status == resolve.Bound && b.Role != resolve.Create:
+		for _, c := range b.Search.Candidates {
+			if c.Outcome == resolve.Shadowed {
+				r.shadow(b, b.Target, c.Name)
+			}
+		}
+	}
+}
+
+// shadow warns that a name means winner, although loser has it too.
+func (r *review) shadow(b *resolve.Binding, winner, loser string) {
+	hint := "write the one that you mean in full"
+	switch {
+	case strings.EqualFold(winner, loser): // an entry that repeats
+	case audit.IsBuiltin(winner):
+		r.warn(hiddenByBuiltin, b.Span, "rename the function, or call it as "+loser, "the builtin %s hides %s", winner, loser)
+	case audit.IsBuiltin(loser):
+		r.warn(hidesBuiltin, b.Span, "rename the function, or call the builtin as "+loser, "%s hides the builtin %s", winner, loser)
+	case audit.IsTemporary(winner):
+		r.warn(tempHidesStored, b.Span, "rename it, or "+hint, "the temporary %s %s hides %s", audit.Noun(b.Kind), winner, loser)
+	default:
+		r.warn(nameOnPathTwice, b.Span, hint, "%s hides %s, which is later on the path", winner, loser)
+	}
+}
+
+// created asks what the bare name of a new function or temporary view now means.
+func (r *review) created(b *resolve.Binding) {
+	isFunction := b.Kind == resolve.Function || b.Kind == resolve.TableFunction
+	if !isFunction && (b.Kind != resolve.View || !audit.IsTemporary(b.Target)) {
+		return
+	}
+	_, name := audit.Split(b.Target)
+	bare := r.lookUp(b.Kind, name)
+	if bare == nil {
+		return
+	}
+	won := strings.EqualFold(bare.Target, b.Target)
+	if !won && audit.IsBuiltin(bare.Target) {
+		r.shadow(b, bare.Target, b.Target)
+	}
+	for _, c := range bare.Search.Candidates {
+		if won && c.Outcome == resolve.Shadowed && (audit.IsBuiltin(c.Name) || audit.IsTemporary(b.Target)) {
+			r.shadow(b, b.Target, c.Name)
+		}
+	}
+}
+
+// lookUp returns what a name means on the live path, or nil if that is nothing or cannot be known.
+func (r *review) lookUp(kind resolve.Kind, name string) *resolve.Binding {
+	result, _ := r.session.Inspect(r.ctx, kind, name, resolve.Trace())
+	if len(result.Bindings) == 0 || result.Bindings[0].Status != resolve.Bound || result.Bindings[0].Search == nil {
+		return nil
+	}
+	return &result.Bindings[0]
+}
+
+// frozenPath warns where the same name would mean another stored object, or a builtin, in the caller.
+func (r *review) frozenPath(b *resolve.Binding) {
+	if b.Status != resolve.Bound || b.Search == nil || !b.Search.Frozen || !b.Search.ByPath || b.Kind == resolve.Variable {
+		return
+	}
+	live := r.lookUp(b.Kind, b.Search.Name.String())
+	if live == nil || strings.EqualFold(live.Target, b.Target) || audit.IsTemporary(live.Target) {
+		return
+	}
+	r.warn(frozenPathDiffers, b.Span, "creating it again under this path would change its meaning; write the name in full in its body",
+		"%s means %s by its frozen path, but %s by the live one", describe(b), b.Target, live.Target)
+}
+
+// hiddenSchema warns of a name of two parts whose head is both a catalog and a schema of the current catalog.
+func (r *review) hiddenSchema(b *resolve.Binding) {
+	if name := b.Search.Name; len(name) == 2 && b.Kind != resolve.Variable {
+		current := r.session.CurrentSchema()[0]
+		if r.isCatalog(name[0]) && r.holdsSchema(current, name[:1]) {
+			r.warnHiddenSchema(b.Span, current, name[:1])
+		}
+	}
+}
+
+func (r *review) createdSchemas() {
+	for _, d := range r.statement.Result.Defined {
+		if name := d.Object.Name; d.Object.Kind == catalog.Namespace && len(name) == 1 && r.isCatalog(name[0]) {
+			r.warnHiddenSchema(resolve.Span{End: len(r.statement.Text)}, d.Catalog, name)
+		}
+	}
+}
+
+func (r *review) warnHiddenSchema(span resolve.Span, holder string, schema path.Name) {
+	full := path.Name{holder, schema[0]}
+	r.warn(catalogHidesSchema, span, "to mean the schema, start the name with "+full.String(), "the catalog %s hides the schema %s", schema, full)
+}
+
+func (r *review) isCatalog(name string) bool {
+	return name != "system" && slices.Contains(r.session.Catalogs(), name)
+}
+
+func (r *review) holdsSchema(catalogName string, schema path.Name) bool {
+	c := r.session.Catalog(catalogName)
+	if c == nil {
+		return false
+	}
+	_, err := c.Load(r.ctx, catalog.Namespaces, schema)
+	return err == nil
+}

@@ -1,0 +1,50 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/source"
+)
+
+// silence holds what a file's comments ask to have ignored. An empty list of codes stands for all.
+type silence struct {
+	file  [][]string
+	lines map[report.Position][][]string
+}
+
+// silenceOf reads "sqlpath: ignore CODE, ..." and "sqlpath: ignore-file CODE, ...".
+// The first speaks for its own line, or for the next if it stands alone.
+func silenceOf(file *source.File) silence {
+	const marker = "sqlpath:"
+	s := silence{lines: map[report.Position][][]string{}}
+	for _, comment := range file.Comments(marker) {
+		_, directive, _ := strings.Cut(comment.Text, marker)
+		words := strings.Fields(strings.ReplaceAll(directive, ",", " "))
+		if len(words) == 0 {
+			continue
+		}
+		// Whatever follows the codes is the reason, and matches none.
+		switch codes := words[1:]; words[0] {
+		case "ignore-file":
+			s.file = append(s.file, codes)
+		case "ignore":
+			lines := []int{comment.Start.Line}
+			if _, rest := comment.End.Excerpt(); comment.Alone && strings.TrimSpace(rest) == "" {
+				lines = append(lines, comment.End.Line+1)
+			}
+			for _, line := range lines {
+				at := report.Position{Cell: comment.Start.Cell, Line: line}
+				s.lines[at] = append(s.lines[at], codes)
+			}
+		}
+	}
+	return s
+}
+
+func (s silence) covers(f *finding) bool {
+	matches := func(codes []string) bool { return len(codes) == 0 || covers(codes, f.Code) }
+	return slices.ContainsFunc(s.file, matches) ||
+		slices.ContainsFunc(s.lines[report.Position{Cell: f.Cell, Line: f.Line}], matches)
+}

@@ -1,0 +1,69 @@
+package diff
+
+import (
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Effect is what a change does to a reference.
+type Effect string
+
+// The effects, from the most to the least alarming.
+const (
+	Rebound   Effect = "rebound"
+	Broken    Effect = "broken"
+	Uncertain Effect = "uncertain"
+	Mended    Effect = "mended"
+)
+
+var effects = []Effect{Rebound, Broken, Uncertain, Mended}
+
+// When says when a change takes effect.
+type When string
+
+// The times at which a change takes effect.
+const (
+	Now When = "now"
+	// NextDeploy is for a name in a view or function whose deployed copy keeps its frozen path.
+	NextDeploy When = "deploy"
+)
+
+// wholeStatement is the kind of a change that no one reference accounts for.
+const wholeStatement resolve.Kind = "statement"
+
+// Change is a reference that means something else on the after side.
+type Change struct {
+	Kind   resolve.Kind `json:"kind"`
+	Ref    string       `json:"ref"`
+	Via    []string     `json:"via,omitempty"`
+	Before string       `json:"before,omitempty"`
+	After  string       `json:"after,omitempty"`
+	Effect Effect       `json:"change"`
+	When   When         `json:"when"`
+	// Condition and Message are those of the error that breaks it, or that it had.
+	Condition string `json:"condition,omitempty"`
+	Message   string `json:"message,omitempty"`
+	// Cause is set where one fact accounts for many changes.
+	Cause string `json:"cause,omitempty"`
+
+	Span resolve.Span `json:"-"`
+	// Was is the binding on the before side; nil for a whole statement.
+	Was *resolve.Binding `json:"-"`
+}
+
+// identity is the same for one change that is found twice.
+type identity struct {
+	start                      int
+	holder, ref, before, after string
+	effect                     Effect
+}
+
+func (c *Change) identity() identity {
+	return identity{c.Span.Start, audit.Holder(c.Via), c.Ref, c.Before, c.After, c.Effect}
+}
+
+func (c *Change) blame(fault *resolve.Error) {
+	if fault != nil {
+		c.Condition, c.Message = fault.Condition, fault.Message
+	}
+}

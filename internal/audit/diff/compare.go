@@ -1,0 +1,160 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// comparison is one statement, bound on both sides.
+type comparison struct {
+	before, after side
+	pathDiffers   bool
+}
+
+// side is a result, with its errors by where they start.
+type side struct {
+	*resolve.Result
+	faults map[int][]*resolve.Error
+}
+
+func sideOf(result *resolve.Result) side {
+	s := side{Result: result}
+	if len(result.Errors) > 0 {
+		s.faults = map[int][]*resolve.Error{}
+	}
+	for _, e := range result.Errors {
+		s.faults[e.Span.Start] = append(s.faults[e.Span.Start], e)
+	}
+	return s
+}
+
+// Compare returns the changes between two traced results of one statement, in
+// the order of its text. pathDiffers says whether it ran under different paths.
+func Compare(before, after *resolve.Result, pathDiffers bool) []Change {
+	c := comparison{sideOf(before), sideOf(after), pathDiffers}
+	var changes, columns []Change
+	for was, now := range pairs(before.Bindings, after.Bindings) {
+		switch change, changed := c.reference(was, now); {
+		case !changed:
+		case was.Kind == resolve.Column && now.Kind == resolve.Column:
+			columns = append(columns, change)
+		default:
+			changes = append(changes, change)
+		}
+	}
+	changes = append(changes, notable(columns, changes)...)
+	changes = append(changes, c.unexplained(changes)...)
+	slices.SortStableFunc(changes, func(a, b Change) int { return a.Span.Start - b.Span.Start })
+	return changes
+}
+
+func (c *comparison) reference(was, now *resolve.Binding) (Change, bool) {
+	if was.Status == now.Status && was.Target == now.Target && was.Unchecked == now.Unchecked && !c.doubtDiffers(was, now) {
+		return Change{}, false
+	}
+	change := Change{Kind: was.Kind, Ref: now.Ref, Via: now.Via, Before: was.Target, After: now.Target, When: Now, Span: now.Span, Was: was}
+	if was.Target == "" {
+		change.Kind = now.Kind
+	}
+	fault, old := c.after.fault(now), c.before.fault(was)
+	switch {
+	case now.Status == resolve.Failed || now.Unchecked == resolve.NotCreated || fault != nil && now.Status == resolve.Bound:
+		if was.Target == now.Target && (was.Status == resolve.Failed || was.Unchecked == resolve.NotCreated) {
+			return Change{}, false
+		}
+		change.Effect, change.Cause = Broken, commonCause(was, now, fault)
+		if change.blame(fault); now.Unchecked == resolve.NotCreated {
+			change.Message = "no schema on the new path holds it, as far as the checked files show"
+		}
+	case was.Status == resolve.Unchecked || now.Status == resolve.Unchecked:
+		change.Effect, change.Cause = Uncertain, doubt(was, now)
+		return change, was.Kind != resolve.Column || now.Kind != resolve.Column
+	case was.Status == resolve.Failed || old != nil:
+		change.Effect = Mended
+		change.blame(old)
+	default:
+		change.Effect = Rebound
+	}
+	return change, true
+}
+
+// fault returns the error that a reference raises. The errors of a body all
+// start at the outermost reference, so there it must be the one that names it.
+func (s side) fault(b *resolve.Binding) *resolve.Error {
+	faults := s.faults[b.Span.Start]
+	if len(faults) == 0 {
+		return nil
+	}
+	if len(b.Via) == 0 {
+		return faults[0]
+	}
+	_, name := audit.Split(strings.ToLower(b.Ref))
+	for _, e := range faults {
+		for _, value := range e.Params {
+			if _, last := audit.Split(value); strings.EqualFold(strings.Trim(last, "`"), strings.Trim(name, "`")) {
+				return e
+			}
+		}
+	}
+	if b.Status == resolve.Failed {
+		return faults[0]
+	}
+	return nil
+}
+
+// notable drops the columns that merely follow their relation to its new target.
+func notable(columns, others []Change) []Change {
+	if len(columns) == 0 {
+		return nil
+	}
+	moved := map[[2]string]bool{}
+	for _, c := range others {
+		moved[[2]string{c.Before, c.After}] = true
+	}
+	return slices.DeleteFunc(columns, func(c Change) bool {
+		from, _ := audit.Split(c.Before)
+		to, _ := audit.Split(c.After)
+		return c.Effect == Rebound && (moved[[2]string{from, to}] || len(others) > 0 && (from == "" || to == ""))
+	})
+}
+
+// unexplained reports a statement that starts or stops failing although none
+// of its references says so, as when an INSERT no longer fits its table.
+func (c *comparison) unexplained(changes []Change) []Change {
+	has := func(effect Effect) bool {
+		return slices.ContainsFunc(changes, func(c Change) bool { return c.Effect == effect })
+	}
+	if fault := c.after.faultNotIn(c.before); fault != nil && !has(Broken) {
+		return []Change{c.statementChange(Broken, fault)}
+	}
+	if len(c.before.Errors) > 0 && len(c.after.Errors) == 0 && len(changes) == 0 {
+		return []Change{c.statementChange(Mended, c.before.Errors[0])}
+	}
+	return nil
+}
+
+// faultNotIn returns the first error at a place where the other side has none.
+func (s side) faultNotIn(other side) *resolve.Error {
+	for _, e := range s.Errors {
+		if len(other.faults[e.Span.Start]) == 0 {
+			return e
+		}
+	}
+	return nil
+}
+
+func (c *comparison) statementChange(effect Effect, fault *resolve.Error) Change {
+	change := Change{Kind: wholeStatement, Ref: report.OneLine(c.after.SQL, 60), Effect: effect, When: Now, Span: fault.Span}
+	change.blame(fault)
+	for i := range c.after.Bindings {
+		if b := &c.after.Bindings[i]; b.Span.Start == fault.Span.Start && len(b.Via) == 0 {
+			change.Kind, change.Ref, change.Before, change.After = b.Kind, b.Ref, b.Target, b.Target
+			break
+		}
+	}
+	return change
+}

@@ -1,0 +1,105 @@
+// Package diff reports the references that a change of settings, DDL or snapshot would rebind, break or mend.
+package diff
+
+import (
+	"context"
+
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Diff is one run of the audit.
+type Diff struct {
+	audit.Streams
+	Units []*audit.Unit
+	// Before and After hold the starting session of each job.
+	Before, After []*resolve.Session
+	// Deployed lists the stored objects that the init files define.
+	Deployed []audit.Definition
+	// Notes are remarks on how the sides were made.
+	Notes []string
+	JSON  bool
+	// Strict counts every unchecked name against the verdict.
+	Strict         bool
+	AllowUncertain bool
+
+	logs *audit.LogReader
+}
+
+// sessions holds a unit's session on each side.
+type sessions struct {
+	before *resolve.Session
+	// now has the new settings, and views and functions as they were deployed under the old.
+	now *resolve.Session
+	// redeployed has them as the new settings would create them. It is nil if that makes no difference.
+	redeployed *resolve.Session
+}
+
+func (s sessions) all() []*resolve.Session {
+	if s.redeployed == nil {
+		return []*resolve.Session{s.before, s.now}
+	}
+	return []*resolve.Session{s.before, s.now, s.redeployed}
+}
+
+// Run writes the changes, and then the verdict.
+func (d *Diff) Run(ctx context.Context) (*Summary, error) {
+	world, err := audit.Settle(ctx, d.Units, d.Before)
+	if err != nil {
+		return nil, err
+	}
+	sides, err := d.sessions(ctx, world)
+	if err != nil {
+		return nil, err
+	}
+	d.logs = audit.NewLogReader()
+	summary := d.newSummary()
+	emit := func(b *batch) error {
+		summary.add(&b.tally)
+		d.Progress.Add(b.Statements)
+		if b.text.Len() == 0 {
+			return nil
+		}
+		_, err := d.Out.Write(b.text.Bytes())
+		return err
+	}
+	if err := audit.InOrder(ctx, audit.Tasks(d.Units, d.In), func(task audit.Task) (*batch, error) {
+		return d.diffTask(ctx, task, sides[task.Index]), ctx.Err()
+	}, emit); err != nil {
+		return nil, err
+	}
+	stored, err := d.diffStored(ctx, world)
+	if err == nil {
+		err = emit(stored)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d.Progress.Clear()
+	d.conclude(summary)
+	return summary, d.write(summary)
+}
+
+func (d *Diff) sessions(ctx context.Context, world *audit.World) ([]sessions, error) {
+	before, err := world.Sessions(d.Before)
+	if err != nil {
+		return nil, err
+	}
+	now, err := world.Sessions(d.After)
+	if err != nil {
+		return nil, err
+	}
+	redeployed := make([]*resolve.Session, len(d.Units))
+	next, err := audit.Settle(ctx, d.Units, d.After)
+	if err == nil && len(d.Units) > 1 && !next.Equal(world) {
+		redeployed, err = next.Sessions(d.After)
+	}
+	if err != nil {
+		return nil, err
+	}
+	sides := make([]sessions, len(d.Units))
+	for i := range sides {
+		sides[i] = sessions{before[i], now[i], redeployed[i]}
+	}
+	return sides, nil
+}

@@ -1,0 +1,228 @@
+package qualify
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/audit/diff"
+	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/parser"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// pin puts a qualifier in front of a name, which keeps its own spelling.
+type pin struct {
+	*resolve.Binding
+	qualifier string
+}
+
+// statementRun qualifies one statement.
+type statementRun struct {
+	*unitRun
+	*audit.Statement
+	outcome *Outcome
+	// session is the before side as the statement found it.
+	session *resolve.Session
+	meaning meaning
+	pins    []pin
+}
+
+// statement binds a statement, applies it to both sides, and returns its edits.
+func (u *unitRun) statement(s *audit.Statement, outcome *Outcome) []source.Edit {
+	r := statementRun{unitRun: u, Statement: s, outcome: outcome, session: u.before.Clone()}
+	s.Result = s.Bind(u.ctx, u.before)
+	outcome.Coverage.Count(s.Result)
+	r.meaning = meaningOf(s.Result)
+	if failure := audit.Unanswered(s.Result); failure != nil {
+		outcome.Err = fmt.Errorf("%s: %s", s.Locate(0).In(s.File), failure.Message)
+		return nil
+	}
+	left := len(outcome.Left)
+	r.choose()
+	slices.SortStableFunc(outcome.Left[left:], func(a, b Left) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	if u.after != nil {
+		_, _ = u.after.Exec(u.ctx, r.textWith(r.pins))
+	}
+	u.schemaStated = u.schemaStated || StatesSchema(s.Text, s.Result) || !r.session.CurrentSchema().EqualFold(u.before.CurrentSchema())
+	return r.edits()
+}
+
+// StatesSchema reports whether a statement says what the current schema is.
+func StatesSchema(sql string, result *resolve.Result) bool {
+	if len(result.Errors) > 0 {
+		return false
+	}
+	return audit.Keyword(sql) == "USE" || strings.HasPrefix(strings.ToUpper(report.OneLine(sql, 20)), "SET CATALOG ")
+}
+
+func (r *statementRun) choose() {
+	if unread, isUnread := audit.Unparsed(r.Statement, r.Result); isUnread {
+		r.outcome.Left = append(r.outcome.Left, Left{Type: "left", Place: audit.Place{File: r.File, Position: unread.Position},
+			Reason: "the statement could not be read: " + unread.Message})
+		return
+	}
+	var wanted []pin
+	seen := map[int]bool{}
+	for _, b := range r.candidates() {
+		if seen[b.Span.Start] {
+			continue
+		}
+		seen[b.Span.Start] = true
+		if p, reason := r.pinOf(b); reason != "" {
+			r.leave(b, reason)
+		} else {
+			wanted = append(wanted, p)
+		}
+	}
+	r.keepSafe(wanted)
+}
+
+// candidates returns the references to qualify.
+func (r *statementRun) candidates() []*resolve.Binding {
+	if r.after != nil {
+		return r.changing()
+	}
+	var found []*resolve.Binding
+	for i := range r.Result.Bindings {
+		b := &r.Result.Bindings[i]
+		if len(b.Via) == 0 && (b.Search != nil && b.Search.ByPath && len(b.Search.Name) == 1 || diff.MayUsePath(b)) {
+			found = append(found, b)
+		}
+	}
+	return found
+}
+
+// changing returns the references that the change rebinds or breaks, and leaves what is beyond this file.
+func (r *statementRun) changing() []*resolve.Binding {
+	after := audit.Settled(r.after.Resolve(r.ctx, r.Text, resolve.Trace()))
+	if failure := audit.Unanswered(after); failure != nil {
+		r.outcome.Err = fmt.Errorf("%s: %s", r.Locate(0).In(r.File), failure.Message)
+		return nil
+	}
+	changes := diff.Compare(r.Result, after, diff.PathDiffers(r.session, r.after))
+	var found []*resolve.Binding
+	var followers []diff.Change
+	for _, c := range changes {
+		switch holder := audit.Holder(c.Via); {
+		case c.Effect == diff.Mended:
+		case c.Was == nil || c.Was.Kind == resolve.Column:
+			followers = append(followers, c)
+		case holder != "":
+			if !r.rewritten[strings.ToLower(holder)] && !audit.IsTemporary(holder) {
+				r.leave(c.Was, "it is in the body of "+holder+", which no file here defines; qualify it there, and create that again")
+			}
+		case c.Effect == diff.Uncertain:
+			r.leave(c.Was, "whether the change affects it is uncertain: "+c.Cause)
+		default:
+			found = append(found, c.Was)
+		}
+	}
+	// A column or a statement is put right by pinning the relation that it follows, if there is one.
+	if len(followers) == len(changes) && len(changes) > 0 {
+		c := followers[0]
+		r.leave(&resolve.Binding{Kind: c.Kind, Ref: c.Ref, Via: c.Via, Span: c.Span}, "it is "+string(c.Effect)+" by something other than the path")
+	}
+	return found
+}
+
+// pinOf returns how to write a reference in full, or else why it cannot be.
+func (r *statementRun) pinOf(b *resolve.Binding) (pin, string) {
+	switch {
+	case b.Status == resolve.Failed:
+		return pin{}, "it does not resolve today"
+	case b.Status == resolve.Unchecked:
+		return pin{}, "it is unchecked: " + report.Why(b.Unchecked)
+	case b.Search == nil:
+		return pin{}, "it has no full name"
+	case b.Search.Fixed != "":
+		return pin{}, b.Search.Fixed
+	case !r.schemaStated && slices.ContainsFunc(b.Search.Candidates, func(c resolve.Candidate) bool { return c.Outcome == resolve.Won && c.Current }):
+		schema, _ := audit.Split(b.Target)
+		return pin{}, "it is in the current schema, which was only assumed to be " + schema + "; state it with --database, USE or the project file"
+	}
+	target, err := parser.ParseName(b.Target)
+	missing := len(target) - len(b.Search.Name)
+	if err != nil || missing <= 0 {
+		return pin{}, "it is written in full already"
+	}
+	if err := (source.Edit{Item: r.Item, Start: b.Span.Start, End: b.Span.Start, Text: target[:missing].String()}).Check(); err != nil {
+		return pin{}, err.Error()
+	}
+	return pin{b, target[:missing].String() + "."}, ""
+}
+
+// keepSafe keeps the pins under which the statement binds as it did. Nearly
+// always that is all of them; halving finds those that are not.
+func (r *statementRun) keepSafe(pins []pin) {
+	if len(pins) == 0 {
+		return
+	}
+	trouble := r.try(pins...)
+	switch {
+	case trouble == "":
+	case len(pins) > 1:
+		r.keepSafe(pins[:len(pins)/2])
+		r.keepSafe(pins[len(pins)/2:])
+	case !r.tryWithoutCatalog(pins[0]):
+		r.leave(pins[0].Binding, "written as "+pins[0].qualifier+pins[0].Ref+", "+trouble)
+	}
+}
+
+// tryWithoutCatalog is for the body of a SQL function, where Spark refuses a call
+// of three parts (Z12). Two parts do not depend on the path either.
+func (r *statementRun) tryWithoutCatalog(p pin) bool {
+	shorter, inCurrent := strings.CutPrefix(p.qualifier, r.session.CurrentSchema()[:1].String()+".")
+	return inCurrent && shorter != "" && r.try(pin{p.Binding, shorter}) == ""
+}
+
+// try adds pins if the statement means the same with them, and otherwise says what would differ.
+func (r *statementRun) try(pins ...pin) string {
+	all := slices.Concat(r.pins, pins)
+	result := audit.Settled(r.session.Resolve(r.ctx, r.textWith(all)))
+	trouble := r.meaning.difference(meaningOf(result))
+	if trouble == "" {
+		r.pins = all
+	}
+	return trouble
+}
+
+// textWith returns the statement with pins, which are in the order of the text.
+func (r *statementRun) textWith(pins []pin) string {
+	var text strings.Builder
+	done := 0
+	for _, p := range pins {
+		text.WriteString(r.Text[done:p.Span.Start])
+		text.WriteString(r.insertion(p))
+		done = p.Span.Start
+	}
+	return text.String() + r.Text[done:]
+}
+
+// insertion keeps a qualifier from running into the word before a backticked name, as in FROM`t`.
+func (r *statementRun) insertion(p pin) string {
+	if at := p.Span.Start; at > 0 && r.Text[at] == '`' && audit.Keyword(r.Text[at-1:at]) != "" {
+		return " " + p.qualifier
+	}
+	return p.qualifier
+}
+
+func (r *statementRun) edits() []source.Edit {
+	edits := make([]source.Edit, len(r.pins))
+	for i, p := range r.pins {
+		edits[i] = source.Edit{Item: r.Item, Start: p.Span.Start, End: p.Span.Start, Text: r.insertion(p)}
+		r.outcome.Pins = append(r.outcome.Pins, Pin{"qualified", r.placeOf(p.Binding), p.Kind, p.Ref, p.qualifier + p.Ref, p.Target})
+	}
+	return edits
+}
+
+func (r *statementRun) leave(b *resolve.Binding, reason string) {
+	r.outcome.Left = append(r.outcome.Left, Left{"left", r.placeOf(b), b.Kind, report.OneLine(b.Ref, 200), b.Via, reason})
+}
+
+func (r *statementRun) placeOf(b *resolve.Binding) audit.Place {
+	return audit.Place{File: r.File, Position: r.Locate(b.Span.Start)}
+}

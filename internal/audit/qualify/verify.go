@@ -1,0 +1,89 @@
+package qualify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// meaning is all of a result that qualifying must not change.
+type meaning struct {
+	targets    []target
+	conditions []string
+	// columns are those of the output, and then of what the statement creates.
+	columns []string
+}
+
+type target struct {
+	kind   resolve.Kind
+	status resolve.Status
+	name   string
+}
+
+func meaningOf(result *resolve.Result) meaning {
+	m := meaning{columns: slices.Clone(result.Columns), targets: make([]target, len(result.Bindings))}
+	for i := range result.Bindings {
+		b := &result.Bindings[i]
+		m.targets[i] = target{b.Kind, b.Status, b.Target}
+		if b.Role == resolve.Create && b.Object != nil {
+			for _, column := range b.Object.Columns {
+				m.columns = append(m.columns, column.Name)
+			}
+		}
+	}
+	for _, e := range result.Errors {
+		m.conditions = append(m.conditions, e.Condition)
+	}
+	return m
+}
+
+// difference says how another meaning differs, or returns "".
+func (m meaning) difference(other meaning) string {
+	for _, condition := range other.conditions {
+		if !slices.Contains(m.conditions, condition) {
+			return "the statement would fail with " + condition
+		}
+	}
+	for i := range min(len(m.targets), len(other.targets)) {
+		if was, now := m.targets[i], other.targets[i]; was != now {
+			return fmt.Sprintf("the %s %s would become %s", audit.Noun(was.kind), was.name, cmp.Or(now.name, "something else"))
+		}
+	}
+	for i := range min(len(m.columns), len(other.columns)) {
+		if was, now := m.columns[i], other.columns[i]; was != now {
+			return fmt.Sprintf("the output column %s would be renamed %s; give it an alias first", was, now)
+		}
+	}
+	if len(m.targets) != len(other.targets) || len(m.columns) != len(other.columns) || len(m.conditions) != len(other.conditions) {
+		return "the statement would not bind as it does now"
+	}
+	return ""
+}
+
+// verifyFile reads the rewritten bytes as a user's next run would, and holds each statement to its old meaning.
+func verifyFile(ctx context.Context, session *resolve.Session, name string, content []byte, meanings []meaning) error {
+	file, err := source.Parse(name, content)
+	if err != nil {
+		return err
+	}
+	n := 0
+	audit.Replay(file, []*resolve.Session{session}, func(s *audit.Statement) {
+		if n++; err != nil || n > len(meanings) {
+			return
+		}
+		if trouble := meanings[n-1].difference(meaningOf(s.Bind(ctx, session))); trouble != "" {
+			err = fmt.Errorf("at %s, %s", s.Locate(0).In(name), trouble)
+		}
+	}, func(report.Diagnostic) {})
+	if err == nil && n != len(meanings) {
+		return errors.New("it would not split into the same statements")
+	}
+	return err
+}

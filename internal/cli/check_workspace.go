@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/audit/project"
+	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// auditFlags are those that check, diff and qualify share.
+type auditFlags struct {
+	project            string
+	noProject, inOrder bool
+}
+
+func (f *auditFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.project, "project", "", "the project `file`; by default the nearest "+project.FileName)
+	flags.BoolVar(&f.noProject, "no-project", false, "read no project file")
+	flags.BoolVar(&f.inOrder, "in-order", false, "run the files in order as one session, as migrations run")
+}
+
+func (f *auditFlags) readProject() (*project.Project, error) {
+	switch {
+	case f.noProject && f.project != "":
+		return nil, usagef("--project and --no-project contradict each other")
+	case f.noProject:
+		return &project.Project{}, nil
+	case f.project != "":
+		return project.Read(f.project)
+	}
+	return project.Find()
+}
+
+// workspace is what an audit works on.
+type workspace struct {
+	project *project.Project
+	units   []*audit.Unit
+	// jobs holds the settings of each starting session that some input needs.
+	jobs []settings
+
+	flags    settings
+	inOrder  bool
+	inputs   []audit.Input
+	jobIndex map[*project.Job]int
+	// taken holds the files that are inputs already, and setup those that describe the world.
+	taken, setup map[string]bool
+}
+
+// openWorkspace reads the project file and the inputs. A folder's walk leaves out init files, and otherInit.
+func (a *app) openWorkspace(ctx context.Context, flags auditFlags, args, otherInit []string) (*workspace, error) {
+	p, err := flags.readProject()
+	if err != nil {
+		return nil, err
+	}
+	w := &workspace{project: p, flags: a.settings, inOrder: flags.inOrder || p.InOrder,
+		jobIndex: map[*project.Job]int{}, taken: map[string]bool{}, setup: map[string]bool{}}
+	setup := slices.Concat(a.settings.initFiles, otherInit, p.Init)
+	for _, job := range p.Jobs {
+		setup = append(setup, job.Init...)
+	}
+	for _, name := range setup {
+		w.setup[canonical(name)] = true
+	}
+	if err := w.find(args); err != nil {
+		return nil, err
+	}
+	w.units, err = audit.Load(ctx, w.inputs)
+	return w, err
+}
+
+func (w *workspace) find(args []string) error {
+	if len(args) == 0 && w.project.Name == "" {
+		return usagef("name a file, a folder or a query log, or list them in %s", project.FileName)
+	}
+	if len(args) == 0 {
+		args = []string{w.project.Folder()}
+	}
+	for i, arg := range args {
+		if err := w.addArgument(audit.Input{Name: arg, Argument: i}); err != nil {
+			return err
+		}
+	}
+	if len(w.inputs) == 0 {
+		return usagef("no SQL files in %s", strings.Join(args, ", "))
+	}
+	if len(w.project.Include) == 0 {
+		return nil
+	}
+	// A part of a project is audited against all of it.
+	return w.addArgument(audit.Input{Name: w.project.Folder(), Context: true})
+}
+
+func (w *workspace) addArgument(input audit.Input) error {
+	if input.Name != stdinName {
+		info, err := os.Stat(input.Name)
+		if err != nil {
+			return err
+		}
+		if info.IsDir() {
+			return w.addFolder(input)
+		}
+	}
+	w.add(input)
+	return nil
+}
+
+func (w *workspace) addFolder(input audit.Input) error {
+	names, err := audit.Walk(input.Name, w.project.Excludes)
+	for _, input.Name = range names {
+		if w.project.Includes(input.Name) && !w.setup[canonical(input.Name)] {
+			w.add(input)
+		}
+	}
+	return err
+}
+
+func (w *workspace) add(input audit.Input) {
+	key := canonical(input.Name)
+	if w.taken[key] {
+		return
+	}
+	w.taken[key] = true
+	job := w.project.JobOf(input.Name)
+	if _, used := w.jobIndex[job]; !used {
+		w.jobIndex[job] = len(w.jobs)
+		w.jobs = append(w.jobs, w.settingsOf(job))
+	}
+	input.Job, input.InOrder = w.jobIndex[job], w.inOrder || job != nil && job.InOrder
+	w.inputs = append(w.inputs, input)
+}
+
+// canonical gives one spelling to a file that is reached by several.
+func canonical(name string) string {
+	if absolute, err := filepath.Abs(name); err == nil {
+		name = absolute
+	}
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	return name
+}
+
+// settingsOf lays a job over the project, and the flags over both.
+func (w *workspace) settingsOf(job *project.Job) settings {
+	s, p := w.flags, w.project
+	job = cmp.Or(job, &project.Job{})
+	if len(s.initFiles) == 0 {
+		s.initFiles = p.Init
+	}
+	s.initFiles = slices.Concat(s.initFiles, job.Init)
+	s.defines = slices.Concat(p.Variables, job.Variables, s.defines)
+	s.conf = slices.Concat(p.Conf, job.Conf, s.conf)
+	if s.database == "" {
+		s.catalog, s.database = cmp.Or(job.Catalog, p.Catalog), job.Schema
+		if job.Schema == "" && s.catalog == p.Catalog {
+			s.database = p.Schema
+		}
+	}
+	s.propertiesFile, s.dialect = cmp.Or(s.propertiesFile, p.PropertiesFile), cmp.Or(s.dialect, p.Dialect)
+	s.snapshot, s.registry = cmp.Or(s.snapshot, p.Snapshot), cmp.Or(s.registry, p.Registry)
+	return s
+}
+
+func (a *app) startingSessions(ctx context.Context, w *workspace) ([]*resolve.Session, error) {
+	sessions := make([]*resolve.Session, len(w.jobs))
+	for i, job := range w.jobs {
+		var err error
+		if sessions[i], err = a.newSession(ctx, job, resolve.Review); err != nil {
+			return nil, err
+		}
+	}
+	return sessions, nil
+}
+
+func (a *app) auditStreams() audit.Streams {
+	progress := report.NewProgress(a.stderr, "statements", -1)
+	return audit.Streams{In: a.stdin, Out: progress.Around(a.stdout), Err: a.stderr, Color: report.UseColor(a.stdout), Progress: progress}
+}
+
+// auditStatus turns how an audit went into the command's error.
+func auditStatus(coverage *audit.Coverage, clean bool) error {
+	if err := coverage.Failure(); err != nil || clean {
+		return err
+	}
+	return errFindings
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"sqlpath.example/sqlpath.git/internal/audit/diff"
+)
+
+type diffFlags struct {
+	auditFlags
+	to                     change
+	strict, allowUncertain bool
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	var f diffFlags
+	cmd := &cobra.Command{
+		Use:   "diff --to-path LIST [PATH...]",
+		Short: "Show what a new default path, setting, DDL or snapshot would rebind",
+		Long: `Diff binds files, folders and query logs before and after a change, and reports each
+reference that is rebound, broken or mended, or uncertain because a schema that
+nothing describes decides it. Every stored view and function is compared too.
+
+Init files and catalogs stand for what is deployed, and bind under the old settings.
+What changes at once is kept apart from what changes when a file is next deployed.
+
+It exits with 1 on any change but mended, and on SQL that it could not read.`,
+		Example: `  sqlpath diff -i warehouse.sql --to-path 'spark_catalog.utils, DEFAULT_PATH' queries/
+  sqlpath diff -i warehouse.sql --to-conf spark.sql.functionResolution.sessionOrder=first .
+  sqlpath diff -i warehouse.sql --to-init migration.sql queries/
+  sqlpath diff --snapshot today.json --to-snapshot tomorrow.json history.jsonl.gz`,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.diff(cmd.Context(), f, args) },
+	}
+	f.register(cmd)
+	f.to.register(cmd)
+	cmd.Flags().BoolVar(&f.allowUncertain, "allow-uncertain", false, "succeed although some changes are uncertain, or some SQL could not be read")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on any unchecked name, even one that the change cannot affect")
+	return cmd
+}
+
+func (a *app) diff(ctx context.Context, f diffFlags, args []string) error {
+	if err := a.checkFormat("text", "json"); err != nil {
+		return err
+	}
+	if !f.to.given() {
+		return usagef("say what changes, with --to-path, --to-conf, --to-init or --to-snapshot")
+	}
+	w, err := a.openWorkspace(ctx, f.auditFlags, args, f.to.initFiles)
+	if err != nil {
+		return err
+	}
+	sides, err := a.newSides(ctx, w, f.to)
+	if err != nil {
+		return err
+	}
+	summary, err := (&diff.Diff{
+		Streams: a.auditStreams(), Units: w.units, JSON: a.format == "json",
+		Before: sides.before, After: sides.after, Deployed: sides.deployed, Notes: sides.notes,
+		Strict: f.strict || w.project.Strict, AllowUncertain: f.allowUncertain,
+	}).Run(ctx)
+	if err != nil {
+		return err
+	}
+	return auditStatus(&summary.Coverage, summary.Passed)
+}
