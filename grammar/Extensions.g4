@@ -1,0 +1,109 @@
+// What Spark itself does not have.
+parser grammar Extensions;
+
+// As in Doris, with Trino's form of CREATE CATALOG.
+catalogStatement
+  : CREATE CATALOG ifNotExists? identifier comment? WITH? PROPERTIES properties                   # createCatalog
+  | CREATE CATALOG ifNotExists? identifier connector comment? (WITH properties)?                  # createConnectorCatalog
+  | DROP CATALOG ifExists? identifier (databricks (RESTRICT | CASCADE))?                          # dropCatalog
+  | ALTER CATALOG identifier RENAME TO? identifier                                                # renameCatalog
+  | ALTER CATALOG identifier SET PROPERTIES properties                                            # setCatalogProperties
+  | ALTER CATALOG identifier MODIFY comment                                                       # commentCatalog
+  | REFRESH CATALOG identifier (PROPERTIES properties)?                                           # refreshCatalog
+  | REFRESH schema objectName                                                                     # refreshSchema
+  | SHOW CREATE CATALOG identifier                                                                # showCreateCatalog
+  | SWITCH identifier                                                                             # switchCatalog
+  ;
+connector: USING identifier;
+
+// Delta Lake. A table can be given by its path.
+lakehouseStatement
+  : OPTIMIZE lakeTable FULL? where? (ZORDER BY (dottedNames | '(' dottedNames ')'))?              # optimize
+  | VACUUM lakeTable (USING INVENTORY (dottedName | subquery))?
+    (LITE | FULL | RETAIN (number | HOLE | marker) HOURS | DRY RUN)*                              # vacuum
+  | describe HISTORY lakeTable (LIMIT integer)?                                                   # describeHistory
+  | describe DETAIL lakeTable                                                                     # describeDetail
+  | RESTORE TABLE? lakeTable TO? asOf                                                             # restore
+  | CONVERT TO DELTA lakeTable (NO STATISTICS)? (PARTITIONED BY open typedColumns ')')?           # convertToDelta
+  | GENERATE identifier FOR TABLE lakeTable                                                       # generateManifest
+  | REORG TABLE? lakeTable where? APPLY '(' anything                                              # reorg
+  ;
+lakeTable: text | objectName;
+
+// Delta's DROP FEATURE, then Iceberg's changes.
+lakehouseChange
+  : DROP FEATURE (identifier | text) (TRUNCATE HISTORY)?
+  | (ADD | DROP) PARTITION FIELD partitionTransform (AS identifier)?
+  | REPLACE PARTITION FIELD partitionTransform WITH partitionTransform (AS identifier)?
+  | WRITE (DISTRIBUTED BY PARTITION | UNORDERED | LOCALLY? ORDERED BY (writeOrder | '(' writeOrder ')'))+
+  | (SET | DROP) IDENTIFIER FIELDS dottedNames
+  | (CREATE orReplace? | REPLACE) (BRANCH | TAG) ifNotExists? identifier (AS OF VERSION integer)?
+    (RETAIN integer intervalUnit)? (WITH SNAPSHOT RETENTION (integer (SNAPSHOTS | intervalUnit))+)?
+  | DROP (BRANCH | TAG) ifExists? identifier
+  ;
+writeOrder: writeKey (',' writeKey)*;
+writeKey: partitionTransform (ASC | DESC)? (NULLS (FIRST | LAST))?;
+
+// Statements about objects that sqlpath does not track are only recognised by how they start.
+databricksStatement
+  : USE CATALOG databricks (objectName | text)                                                    # useCatalog
+  | databricks COPY INTO objectName (BY POSITION | identifierList)? FROM anything                 # copyInto
+  | databricks (GRANT | REVOKE | DENY) privileges ON securable (TO | FROM) anything               # grant
+  | SHOW databricks (GRANT | GRANTS) identifier? ON securable                                     # showGrants
+  | databricks (APPLY CHANGES | AUTO CDC) changeTarget                                            # applyChanges
+  | CREATE orReplace? databricks PROCEDURE ifNotExists? objectName
+    open (procedureParameter (',' procedureParameter)*)? ')' characteristic* AS? label? block endLabel? # createProcedure
+  | DROP databricks PROCEDURE ifExists? objectName                                                # dropProcedure
+  | ALTER databricks dataset objectName
+    (governance | (ADD | ALTER) schedule | DROP SCHEDULE | ALTER COLUMN columnChange)             # alterDataset
+  | REFRESH databricks (dataset objectName (FULL | SYNC | ASYNC)* | TABLE objectName (FULL | SYNC | ASYNC)+) # refreshDataset
+  | databricks FSCK REPAIR TABLE objectName anything                                              # fsck
+  | CACHE databricks select from where?                                                           # cacheSelect
+  | (CREATE | DROP) databricks BLOOMFILTER INDEX ON TABLE? objectName (FOR COLUMNS anything)?     # bloomFilter
+  | COMMENT ON databricks VIEW objectName commentIs                                               # commentOnView
+  | CREATE CATALOG ifNotExists? identifier databricks
+    (USING SHARE dottedName | MANAGED? location | comment | collation | OPTIONS properties
+    | RETAIN DROPPED FOR integer intervalUnit)*                                                   # createUnityCatalog
+  | administration                                                                                # administer
+  ;
+administration
+  : (CREATE orReplace? | ALTER | DROP | COMMENT ON) databricks untracked anything
+  | describe databricks (EXTERNAL LOCATION | (STORAGE | SERVICE) CREDENTIAL | CATALOG EXTENDED) dottedName
+  | (ALTER CATALOG identifier (governance | databricks (collation | OPTIONS properties)) | COMMENT ON databricks CATALOG identifier commentIs)
+  | ALTER databricks FUNCTION objectName governance
+  | SHOW databricks
+    ( VOLUMES | CONNECTIONS | SHARES | RECIPIENTS | PROVIDERS | GROUPS | USERS | EFFECTIVE? POLICIES | EXTERNAL LOCATIONS
+    | (STORAGE | SERVICE)? CREDENTIALS | ALL IN SHARE | TABLES DROPPED | GRANTS TO
+    ) anything
+  | databricks
+    ( (SET | UNSET) TAG ON | REMOVE WIDGET | UNDROP | SYNC (schema | TABLE) | REFRESH FOREIGN
+    | (PUT | GET | REMOVE | LIST) STRING_LITERAL | BEGIN TRANSACTION
+    ) anything
+  ;
+untracked
+  : EXTERNAL? VOLUME | EXTERNAL LOCATION | (STORAGE | SERVICE)? CREDENTIAL | CONNECTION | SERVER | FOREIGN CATALOG
+  | SHARE | RECIPIENT | PROVIDER | GROUP | POLICY | WIDGET
+  ;
+dataset: MATERIALIZED VIEW | STREAMING TABLE;
+privileges: (~(ON | ';'))+;
+securable
+  : (TABLE | MATERIALIZED? VIEW | schema | FUNCTION | PROCEDURE)? objectName
+  | (CATALOG | METASTORE | ANY FILE | ANONYMOUS FUNCTION | CLEAN ROOM | EXTERNAL METADATA | untracked) dottedName?
+  ;
+procedureParameter: (IN | OUT | INOUT)? column;
+
+governance
+  : tags
+  | databricks
+    ( SET? OWNER TO identifier | SET rowFilter | DROP ROW FILTER | (ENABLE | DISABLE | INHERIT) PREDICTIVE OPTIMIZATION
+    | (SET | UNSET) MANAGED location?
+    )
+  ;
+tags: (SET | UNSET) databricks TAGS properties;
+mask: databricks MASK dottedName (USING COLUMNS '(' expressions ')')?;
+rowFilter: ROW FILTER dottedName ON '(' expressions? ')';
+expectation: CONSTRAINT identifier databricks EXPECT '(' expression ')' (ON VIOLATION (FAIL UPDATE | DROP ROW))?;
+schedule
+  : SCHEDULE REFRESH? (EVERY integer intervalUnit | CRON string (AT TIME ZONE string)?)
+  | TRIGGER ON UPDATE (AT MOST EVERY interval)?
+  ;

@@ -1,0 +1,136 @@
+// Package descent is what the generated parser runs on. It records the parse
+// tree in flat arrays, and remembers the decisions of ANTLR's prediction.
+package descent
+
+import "slices"
+
+// Failure says why a parse stopped.
+type Failure struct {
+	Cause Cause
+	// At is the index of the token that did not fit.
+	At int
+	// Expected lists what would have fitted; nil if that is not known.
+	Expected []TokenType
+	// Starting lists the rules that began at that token, outermost first.
+	Starting []Kind
+	// Finished is the innermost rule that ended just before that token, if any.
+	Finished Kind
+}
+
+// Cause tells failures apart.
+type Cause uint8
+
+// The causes of failures.
+const (
+	Mismatch Cause = iota
+	TooDeep
+	TooMuchLookahead
+)
+
+// Parser is embedded in the generated parser. It serves one goroutine at a time.
+type Parser struct {
+	Tree
+	predictor
+	position int32
+	// headroom is how many more times Nest may be called.
+	headroom int
+}
+
+// Run calls a start rule on tokens, the last of which must end the input.
+func (p *Parser) Run(tokens []Token, maxNesting int, rule func()) (root Node, failure *Failure) {
+	p.tokens, p.entries = tokens, p.entries[:0]
+	p.position, p.headroom, p.lookahead = 0, maxNesting, 0
+	defer func() {
+		if stopped := recover(); stopped != nil {
+			var ours bool
+			if failure, ours = stopped.(*Failure); !ours {
+				panic(stopped)
+			}
+		}
+	}()
+	rule()
+	return Node{tree: &p.Tree}, nil
+}
+
+// Release lets go of the last tree, and of its memory if that is large.
+func (p *Parser) Release() {
+	const keep = 1 << 16
+	p.tokens = nil
+	if cap(p.entries) > keep {
+		p.entries = nil
+	}
+}
+
+// Enter starts a node, and returns its index for Label and Exit.
+func (p *Parser) Enter(kind Kind) int {
+	p.entries = append(p.entries, entry{kind: kind, first: p.position})
+	return len(p.entries) - 1
+}
+
+// Label says which alternative a node took.
+func (p *Parser) Label(node int, kind Kind) { p.entries[node].kind = kind }
+
+// Exit ends a node.
+func (p *Parser) Exit(node int) {
+	e := &p.entries[node]
+	e.stop, e.next = p.position, int32(len(p.entries))
+}
+
+// Nest counts a level of a rule that can hold itself with no bracket between.
+func (p *Parser) Nest() {
+	if p.headroom--; p.headroom < -1 {
+		panic(&Failure{Cause: TooDeep, At: int(p.position)})
+	}
+}
+
+// Unnest undoes Nest.
+func (p *Parser) Unnest() { p.headroom++ }
+
+// Next returns the type of the next token.
+func (p *Parser) Next() TokenType { return p.tokens[p.position].Type }
+
+// Consume moves past the next token.
+func (p *Parser) Consume() { p.position++ }
+
+// Accept consumes the next token if it is of the given type.
+func (p *Parser) Accept(want TokenType) bool {
+	if p.Next() != want {
+		return false
+	}
+	p.position++
+	return true
+}
+
+// Match consumes a token of the given type, or stops the parse.
+func (p *Parser) Match(want TokenType) {
+	if !p.Accept(want) {
+		p.Fail(want)
+	}
+}
+
+// MatchAny consumes a token of one of the given types, or stops the parse.
+func (p *Parser) MatchAny(want ...TokenType) {
+	if !slices.Contains(want, p.Next()) {
+		p.Fail(want...)
+	}
+	p.position++
+}
+
+// Fail stops the parse at the next token.
+func (p *Parser) Fail(expected ...TokenType) { p.failAt(p.position, slices.Clone(expected)) }
+
+func (p *Parser) failAt(at int32, expected []TokenType) {
+	failure := &Failure{At: int(at), Expected: expected}
+	for _, e := range slices.Backward(p.entries) {
+		if e.first == at && e.next == 0 {
+			failure.Starting = append(failure.Starting, e.kind)
+		} else if e.first < at {
+			if e.stop == at {
+				failure.Finished = e.kind
+			}
+			break
+		}
+	}
+	slices.Reverse(failure.Starting)
+	panic(failure)
+}
