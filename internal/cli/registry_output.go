@@ -29,6 +29,8 @@ type stepRecord struct {
 type statusRecord struct {
 	Type string `json:"type"`
 	binder.Status
+	// Stale says that the command did not itself look at Trino.
+	Stale bool `json:"stale,omitempty"`
 }
 
 type registrySummary struct {
@@ -86,7 +88,7 @@ func (o *registryOutput) step(s binder.Step) {
 // afterApply shows, in text, only what no step has spoken for.
 func (o *registryOutput) afterApply(statuses []binder.Status) {
 	if o.json {
-		o.statuses(statuses)
+		o.statuses(statuses, true)
 		return
 	}
 	for _, s := range statuses {
@@ -100,10 +102,10 @@ func (o *registryOutput) afterApply(statuses []binder.Status) {
 	}
 }
 
-func (o *registryOutput) statuses(statuses []binder.Status) {
+func (o *registryOutput) statuses(statuses []binder.Status, fresh bool) {
 	if o.json {
 		for _, s := range statuses {
-			_ = report.NewEncoder(o.buffer).Encode(statusRecord{"catalog", s})
+			_ = report.NewEncoder(o.buffer).Encode(statusRecord{"catalog", s, !fresh})
 		}
 		return
 	}

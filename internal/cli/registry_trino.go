@@ -86,9 +86,9 @@ func (a *app) showStatus(cmd *cobra.Command, store registry.Store, trino trinoFl
 		lost = binder.Refresh(cmd.Context(), store, engine, state, a.registryWarning)
 	}
 	out := a.newRegistryOutput()
-	statuses := binder.Statuses(state)
-	out.statuses(statuses)
-	out.summary(summarize(statuses, state, trino.url != "" && lost == nil))
+	statuses, fresh := binder.Statuses(state), trino.url != "" && lost == nil
+	out.statuses(statuses, fresh)
+	out.summary(summarize(statuses, state, fresh))
 	return out.finish(lost, slices.ContainsFunc(statuses, binder.Status.NeedsAttention))
 }
 

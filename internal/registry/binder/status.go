@@ -183,7 +183,7 @@ func (s *Status) adopt(f facts) {
 	if s.Effective != "" {
 		s.Effective, s.Drift = "", Replaced
 	}
-	if f.wanted() && f.seen.Version != s.Desired {
+	if f.wanted() && !hasVersion(newClaim(f.entry), f.seen.Version) {
 		s.fail("Trino has another catalog of this name, which sqlpath did not make and leaves alone: " +
 			"rename the entry, or drop that catalog in Trino")
 	}

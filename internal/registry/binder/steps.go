@@ -17,7 +17,7 @@ func (r *run) take(ctx context.Context, planned Status, e registry.Entry) error 
 	if planned.Action == Drop {
 		return nil
 	}
-	return r.create(ctx, e)
+	return r.create(ctx, e, planned.Action == Update)
 }
 
 func concurrentChange() error {
@@ -56,8 +56,8 @@ func (r *run) drop(ctx context.Context, planned Status) error {
 	}), err)
 }
 
-func (r *run) create(ctx context.Context, e registry.Entry) error {
-	earlier, err := r.claim(ctx, e)
+func (r *run) create(ctx context.Context, e registry.Entry, replaces bool) error {
+	earlier, err := r.claim(ctx, e, replaces)
 	if err != nil {
 		return err
 	}
@@ -73,11 +73,12 @@ func (r *run) create(ctx context.Context, e registry.Entry) error {
 }
 
 // claim records the intent to create a catalog. It returns an earlier claim
-// whose statement may still be on its way through the engine.
-func (r *run) claim(ctx context.Context, e registry.Entry) (earlier *registry.Claim, err error) {
+// whose statement may still be on its way through the engine. Once an update
+// has dropped a catalog it is put back, whatever has become of the entry.
+func (r *run) claim(ctx context.Context, e registry.Entry, replaces bool) (earlier *registry.Claim, err error) {
 	err = r.record(ctx, func(state *registry.State) error {
 		f := factsOf(state, e.Name)
-		if !f.wanted() || f.entry.Version() != e.Version() || f.entry.CheckSendable() != nil {
+		if !replaces && (!f.wanted() || f.entry.Version() != e.Version()) {
 			return concurrentChange()
 		}
 		if f.Claim != nil && f.Claim.Stage != registry.Confirmed {

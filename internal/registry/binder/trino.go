@@ -73,7 +73,7 @@ func (t Trino) inspect(ctx context.Context, name, connector string) (*registry.S
 		return &registry.Sighting{Connector: connector, Version: version}, err
 	case refusal.Name == "CATALOG_NOT_FOUND":
 		return nil, nil
-	case strings.Contains(refusal.Message, "failed to initialize"):
+	case refusal.Name == "CATALOG_UNAVAILABLE":
 		return &registry.Sighting{Connector: connector, Failed: true}, nil
 	case slices.Contains([]string{"PERMISSION_DENIED", "NOT_SUPPORTED", "TABLE_NOT_FOUND"}, refusal.Name):
 		return &registry.Sighting{Connector: connector}, nil
