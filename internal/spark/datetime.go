@@ -12,7 +12,6 @@ import (
 const (
 	dateSyntax  = `([+-]?\d{4,7})(?:-(\d\d?)(?:-(\d\d?))?)?`
 	clockSyntax = `(\d\d?)(?::(\d\d?)(?::(\d\d?)(?:\.(\d*))?)?)?`
-	clockLayout = "15:04:05.999999"
 )
 
 var (
@@ -48,7 +47,15 @@ func timeText(text string) string {
 	if strings.EqualFold(m[5], "PM") {
 		clock += 12 * time.Hour
 	}
-	return time.Time{}.Add(clock).Format(clockLayout)
+	return time.Time{}.Add(clock).Format("15:04:05.999999999")
+}
+
+// timePrecision returns the digits that a TIME literal keeps after the point.
+func timePrecision(text string) int {
+	if m := timePattern().FindStringSubmatch(trimControls(text)); m != nil {
+		return min(max(len(m[4]), 6), 9)
+	}
+	return 6
 }
 
 // timestampText gives a timestamp in UTC if it is an instant, and else ignores its zone.
@@ -64,7 +71,7 @@ func timestampText(text string, instant bool) string {
 			t = time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), location(zone)).UTC()
 		}
 	}
-	return formatDate(t) + " " + t.Format(clockLayout)
+	return formatDate(t) + t.Format(" 15:04:05.999999")
 }
 
 func specialTime(text string) (time.Time, bool) {

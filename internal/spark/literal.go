@@ -1,6 +1,7 @@
 package spark
 
 import (
+	"fmt"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
@@ -13,7 +14,6 @@ var (
 	stringType       = &catalog.Type{Name: "string"}
 	binaryType       = &catalog.Type{Name: "binary"}
 	dateType         = &catalog.Type{Name: "date"}
-	timeType         = &catalog.Type{Name: "time(6)"}
 	timestampType    = &catalog.Type{Name: "timestamp"}
 	timestampNTZType = &catalog.Type{Name: "timestamp_ntz"}
 )
@@ -82,7 +82,7 @@ func typedType(keyword, value string) *catalog.Type {
 	case "DATE":
 		return dateType
 	case "TIME":
-		return timeType
+		return &catalog.Type{Name: fmt.Sprintf("time(%d)", timePrecision(value))}
 	case "TIMESTAMP", "TIMESTAMP_LTZ":
 		return timestampType
 	case "TIMESTAMP_NTZ":

@@ -6,6 +6,7 @@ import java.util.TreeSet;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.internal.config.ConfigEntryWithDefaultFunction;
+import org.apache.spark.sql.classic.RuntimeConfig;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SQLConf$;
 
@@ -27,9 +28,8 @@ final class Settings {
 
   static String defaultValue(ConfigEntry<?> entry) {
     if (entry instanceof ConfigEntryWithDefaultFunction || LOCAL.contains(entry.key())) return "";
-    var value = new SQLConf().getConfString(entry.key(), null);
-    if (value == null && entry.defaultValue().isDefined()) value = entry.defaultValueString();
-    return value == null || value.contains("\n") ? "" : "=" + value;
+    var value = new RuntimeConfig(new SQLConf()).getOption(entry.key());
+    return value.isEmpty() || value.get() == null || value.get().equals(ConfigEntry.UNDEFINED()) ? "" : "=" + value.get();
   }
 
   static String rule(ConfigEntry<?> entry) {
