@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"strconv"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -45,13 +46,23 @@ func (p postgres) String() string {
 	return "postgres://" + net.JoinHostPort(p.config.Host, strconv.Itoa(int(p.config.Port))) + "/" + p.config.Database
 }
 
+// connect gives one cause of a failure, where the driver lists one for each attempt.
+func (p postgres) connect(ctx context.Context) (*pgx.Conn, error) {
+	conn, err := pgx.ConnectConfig(ctx, p.config)
+	if err != nil {
+		lines := strings.Split(err.Error(), "\n\t")
+		return nil, errors.New(lines[len(lines)-1])
+	}
+	return conn, nil
+}
+
 func (p postgres) transaction(ctx context.Context, options pgx.TxOptions, work func(context.Context, pgx.Tx) error) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	conn := p.held
 	if conn == nil {
 		var err error
-		if conn, err = pgx.ConnectConfig(ctx, p.config); err != nil {
+		if conn, err = p.connect(ctx); err != nil {
 			return blame(p, err)
 		}
 		defer conn.Close(ctx)
@@ -94,7 +105,7 @@ func (p postgres) Write(ctx context.Context, decide func(*State) (Change, error)
 func (p postgres) Exclusively(ctx context.Context, work func(Store) error) error {
 	wait, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	conn, err := pgx.ConnectConfig(wait, p.config)
+	conn, err := p.connect(wait)
 	if err != nil {
 		return blame(p, err)
 	}
