@@ -39,6 +39,9 @@ func (a *app) trinoBinder(f trinoFlags) (binder.Binder, error) {
 		return nil, usagef("$TRINO_PASSWORD needs --trino-user")
 	}
 	client, err := trinoclient.New(f.url, p)
+	if err != nil && !strings.Contains(f.url, "://") { // Without a scheme, a password would not be masked.
+		return nil, usagef("--trino takes a URL, such as http://trino:8080")
+	}
 	if err != nil {
 		return nil, usagef("--trino: %w", err)
 	}
@@ -145,7 +148,7 @@ func (a *app) apply(cmd *cobra.Command, trino trinoFlags, options binder.Options
 	summary.Steps, summary.DryRun = new(len(out.steps)), options.DryRun
 	out.summary(summary)
 	// What a dry run plans to mend is not a finding.
-	unmended := func(s binder.Status) bool { return s.Error != "" && !(options.DryRun && s.Action != "") }
+	unmended := func(s binder.Status) bool { return s.Error != "" && (!options.DryRun || s.Action == "") }
 	unfinished := func(s binder.Step) bool { return s.Outcome != binder.Done && s.Outcome != binder.Planned }
 	return out.finish(nil, slices.ContainsFunc(statuses, unmended) || slices.ContainsFunc(out.steps, unfinished))
 }
