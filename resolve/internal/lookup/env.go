@@ -1,0 +1,209 @@
+// Package lookup decides which object a name means. There is one walk over a
+// name's candidates, driven by a [Policy]; Spark's quirks are vetoes beside it.
+package lookup
+
+import (
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// Env is the place in which names are looked up: a statement, or the body of
+// a view or function.
+type Env struct {
+	State    *state.State
+	Settings *state.Settings
+	Loader   *Loader
+	// Path is walked, with Current in place of its markers.
+	Path    path.Path
+	Current path.Name
+	// Home is the catalog and namespace that qualified names start from.
+	Home path.Name
+	// Frozen says that Path is a body's own.
+	Frozen bool
+	// Sees limits the temporary objects that exist here; nil allows all.
+	Sees  *state.TempSet
+	Trace bool
+}
+
+// NewEnv returns the environment of a statement.
+func NewEnv(s *state.State, loader *Loader, trace bool) Env {
+	return Env{State: s, Settings: s.Settings, Loader: loader, Path: s.LivePath(), Current: s.Current, Home: s.Current, Trace: trace}
+}
+
+// InView returns the environment of a view's body (rules Z2 to Z4, Z7).
+func (e *Env) InView(view *Result) Env {
+	body, s := view.Object.Body, e.State
+	inner := NewEnv(s, e.Loader, e.Trace)
+	inner.Settings, inner.Sees = s.BodySettings(body.Conf), &state.TempSet{}
+	switch {
+	case body.Catalog != "":
+		inner.Home = append(path.Name{body.Catalog}, body.Namespace...)
+	case body.Namespace != nil:
+		inner.Home = view.Store.FullName(body.Namespace)
+	default:
+		inner.Home = view.Store.FullName(view.Object.Name.Parent())
+	}
+	if view.Temp != nil {
+		inner.Sees = view.Temp.Sees
+	}
+	configured := s.StoredPath != nil || strings.TrimSpace(s.Settings.DefaultPath) != ""
+	if !inner.freeze(body) && (!s.Settings.PathEnabled || !configured) {
+		inner.Current = inner.Home
+	}
+	return inner
+}
+
+// InFunction returns the environment of a function's body, which is the
+// caller's but for a frozen path (rules Z2, Z3).
+func (e *Env) InFunction(body *catalog.Body) Env {
+	inner := *e
+	inner.Settings = e.State.BodySettings(body.Conf)
+	inner.freeze(body)
+	return inner
+}
+
+func (e *Env) freeze(body *catalog.Body) bool {
+	if len(body.Path) == 0 || !e.Settings.PathEnabled {
+		return false
+	}
+	e.Path, e.Frozen = path.New(body.Path...), true
+	return true
+}
+
+// Snapshot returns the path that a view or function created now keeps (rule Z1).
+func (e *Env) Snapshot(temporary bool) []path.Name {
+	if !e.Settings.PathEnabled {
+		return nil
+	}
+	entries := slices.DeleteFunc(e.Path.Names(e.Current), func(entry path.Name) bool {
+		return !temporary && systemOf(entry) == session
+	})
+	if len(entries) == 0 {
+		return nil
+	}
+	return entries
+}
+
+// SearchPath returns the path as errors print it.
+func (e *Env) SearchPath() string { return SearchPath(e.Path.Names(e.Current)...) }
+
+// SearchPath prints entries as errors do (rule E2).
+func SearchPath(entries ...path.Name) string {
+	texts := make([]string, len(entries))
+	for i, entry := range entries {
+		texts[i] = entry.Quoted()
+	}
+	return "[" + strings.Join(texts, ", ") + "]"
+}
+
+// Address is a name within one catalog.
+type Address struct {
+	Store *state.Store
+	// Name is as typed; Key is as the catalog is asked for it.
+	Name, Key path.Name
+	// Explicit says that the reference named the catalog.
+	Explicit bool
+}
+
+// Full returns the name with its catalog.
+func (a Address) Full() path.Name { return a.Store.FullName(a.Key) }
+
+// Typed returns the name as typed, with its catalog.
+func (a Address) Typed() path.Name { return a.Store.FullName(a.Name) }
+
+// Parent returns the address of the namespace.
+func (a Address) Parent() Address {
+	return Address{Store: a.Store, Name: a.Name.Parent(), Key: a.Key.Parent()}
+}
+
+// At returns the address of a name in a catalog.
+func (e *Env) At(store *state.Store, name path.Name) Address {
+	address := Address{Store: store, Name: name, Key: name}
+	if store.IsSession() && !e.Settings.CaseSensitive && slices.ContainsFunc(name, hasUpper) {
+		address.Key = make(path.Name, len(name))
+		for i, part := range name {
+			address.Key[i] = strings.ToLower(part)
+		}
+	}
+	return address
+}
+
+func hasUpper(part string) bool { return strings.ToLower(part) != part }
+
+// Locate splits the name of an object into its catalog and the rest (rule I4).
+func (e *Env) Locate(name path.Name) (Address, *sqlerr.Error) {
+	if len(name) == 1 {
+		name = e.Home.Child(name[0])
+		return e.within(name[0], name[1:])
+	}
+	if strings.EqualFold(name[0], e.Settings.GlobalTemp) {
+		return e.within(state.SessionCatalog, name)
+	}
+	if e.State.Store(name[0]) == nil && !e.couldBeCatalog(name[0], len(name)-2) {
+		return e.within(e.Home[0], name)
+	}
+	address, err := e.within(name[0], name[1:])
+	address.Explicit = true
+	return address, err
+}
+
+// LocateSchema splits the name of a schema, or of a catalog alone (rule P16).
+func (e *Env) LocateSchema(name path.Name) (Address, *sqlerr.Error) {
+	if e.State.Store(name[0]) != nil || e.couldBeCatalog(name[0], len(name)-1) {
+		return e.inCatalog(name[0], name[1:])
+	}
+	return e.inCatalog(e.Home[0], name)
+}
+
+// couldBeCatalog reports whether the head of a name, which is followed by that
+// many namespace parts, should be taken for a catalog that nobody declared.
+func (e *Env) couldBeCatalog(head string, namespaceParts int) bool {
+	if namespaceParts == 0 {
+		return false
+	}
+	if strings.EqualFold(head, "system") {
+		return e.State.Databricks
+	}
+	current := e.State.Store(e.Home[0])
+	return (e.State.Mode != state.Replay || ast.HasHole(head)) && (current == nil || current.Opaque || current.Traits.Depth == 1)
+}
+
+// Catalog returns the catalog of that name. Outside a replay, one that nobody declared may well exist.
+func (e *Env) Catalog(name string) (*state.Store, *sqlerr.Error) {
+	if store := e.State.Store(name); store != nil {
+		return store, nil
+	}
+	if e.State.Databricks {
+		name = strings.ToLower(name)
+	}
+	if e.State.Mode != state.Replay || ast.HasHole(name) || e.State.Databricks && name == "system" {
+		return state.OpaqueStore(name), nil
+	}
+	return nil, cond.CatalogNotFound.New(ast.Span{}, path.Name{name}.Quoted(), `"`+state.CatalogPrefix+name+`"`)
+}
+
+func (e *Env) inCatalog(catalogName string, name path.Name) (Address, *sqlerr.Error) {
+	store, err := e.Catalog(catalogName)
+	if err != nil {
+		return Address{}, err
+	}
+	return e.At(store, name), nil
+}
+
+func (e *Env) within(catalogName string, name path.Name) (Address, *sqlerr.Error) {
+	address, err := e.inCatalog(catalogName, name)
+	if err == nil && address.Store.IsSession() && len(name) != 2 {
+		err = cond.SinglePartNamespace.New(ast.Span{}, state.SessionCatalog, name.Quoted())
+		if len(name) > 2 && !strings.EqualFold(name[0], "system") {
+			err.Hint = path.Name{name[0]}.Quoted() + " is not a catalog, so it was read as part of a schema's name"
+		}
+	}
+	return address, err
+}

@@ -1,0 +1,266 @@
+package lookup
+
+import (
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+// walk is one search in progress.
+type walk struct {
+	env    *Env
+	policy *Policy
+	last   string
+	result Result
+	ended  bool
+	// bare says that the name has one part.
+	bare bool
+	// draft says that the name was missing from a schema known only from reviewed SQL.
+	draft bool
+	// session says that temporary objects were searched.
+	session bool
+}
+
+// Find walks the candidates of a name, and returns the first that does not miss.
+func (e *Env) Find(p *Policy, name path.Name) Result {
+	if slices.ContainsFunc(name, ast.HasHole) {
+		return Result{Status: Unknown, Reason: DynamicName}
+	}
+	w := walk{env: e, policy: p, last: name.Last(), bare: len(name) == 1}
+	if e.Trace {
+		w.result.Search = &Search{Name: slices.Clone(name), Rule: p.rule}
+	}
+	if w.bare {
+		w.unqualified()
+	} else {
+		w.qualified(name)
+	}
+	if !w.ended {
+		w.excuseMiss()
+	}
+	return w.result
+}
+
+// more reports whether there is a reason to go on.
+func (w *walk) more() bool { return !w.ended || w.env.Trace }
+
+func (w *walk) unqualified() {
+	e := w.env
+	switch w.policy.order {
+	case wholePath:
+		if search := w.result.Search; search != nil {
+			search.ByPath, search.Frozen = true, e.Frozen
+		}
+		for i := 0; i < e.Path.Len() && w.more(); i++ {
+			w.entry(e.Path.At(i, nil))
+		}
+	case shortLookup:
+		w.liveSystems()
+		w.stored(e.Home, true)
+	case sessionFirst:
+		w.system(session)
+		w.stored(e.Home, true)
+	case sessionIfOnPath:
+		if search := w.result.Search; search != nil {
+			search.ByPath = true
+		}
+		w.liveSystems()
+	}
+}
+
+// liveSystems tries the system entries of the session's path, also inside a body (rule Z5).
+func (w *walk) liveSystems() {
+	live := w.env.State.LivePath()
+	for i := 0; i < live.Len() && w.more(); i++ {
+		if schema := w.env.systemOf(live.At(i, nil)); schema&w.policy.systems != 0 {
+			w.system(schema)
+			if search := w.result.Search; search != nil && w.policy.order == shortLookup {
+				search.ByPath = true
+			}
+		}
+	}
+}
+
+// entry tries one entry of a path; nil is the current schema.
+func (w *walk) entry(entry path.Name) {
+	schema := w.env.systemOf(entry)
+	switch {
+	case entry == nil:
+		w.stored(w.env.Current, true)
+	case schema == builtin && w.policy.class == catalog.Relations && !slices.Equal(entry, builtin.name()):
+		w.stored(entry, false) // Rule I3: tables skip system.builtin only in lower case.
+	case schema != 0:
+		w.system(schema)
+	case w.policy.skipsSystem && strings.EqualFold(entry[0], "system"),
+		w.env.State.Databricks && w.env.State.Mode == state.Replay && w.env.State.Store(entry[0]) == nil:
+		w.note(Result{Status: skipped}, entry, false)
+	default:
+		w.stored(entry, false)
+	}
+}
+
+func (w *walk) qualified(name path.Name) {
+	e, p, qualifier := w.env, w.policy, name.Parent()
+	w.explain("a qualified name is not searched for on the path")
+	if p.bareSystem {
+		w.stored(qualifier, false)
+		return
+	}
+	if schema := e.systemOf(qualifier) & p.systems; schema != 0 {
+		if w.system(schema); p.leaky && !w.ended && !e.State.Databricks {
+			w.excuseMiss()
+			w.stored(qualifier, false)
+		}
+		return
+	}
+	schema := e.shorthandOf(qualifier) & p.systems
+	switch {
+	case schema == 0:
+		w.stored(qualifier, false)
+	case schema == global || p.class == variables:
+		w.system(schema)
+	case p.swappable && e.Settings.PersistentFirst:
+		w.explain("spark.sql.legacy.persistentCatalogFirst puts a real schema of that name before the system one")
+		w.stored(qualifier, false)
+		w.system(schema)
+	default:
+		w.explain("the system schema of that name comes before a real one")
+		w.system(schema)
+		w.stored(qualifier, false)
+	}
+}
+
+func (w *walk) explain(rule string) {
+	if w.result.Search != nil {
+		w.result.Search.Rule = rule
+	}
+}
+
+func (w *walk) system(schema system) {
+	if !w.more() {
+		return
+	}
+	step := Result{Status: skipped}
+	if schema&w.policy.systems != 0 && !w.policy.storedOnly {
+		step = w.env.inSystem(schema, w.policy.class, w.last)
+		w.session = w.session || schema&(session|global) != 0
+	}
+	var name path.Name
+	if w.env.Trace {
+		name = w.env.systemName(schema)
+	}
+	w.note(step, name, false)
+}
+
+// stored tries the name in a namespace, which may start with its catalog.
+func (w *walk) stored(namespace path.Name, current bool) {
+	if !w.more() || w.policy.class == variables {
+		return
+	}
+	address, step := w.locate(namespace, current)
+	if step.Status == Missing {
+		step = w.load(address)
+	}
+	if address.Store != nil && w.env.Trace {
+		namespace = address.Full().Parent()
+	}
+	w.note(step, namespace, current)
+}
+
+// locate finds the catalog to ask. The status is Missing unless that ends the step.
+func (w *walk) locate(namespace path.Name, current bool) (address Address, step Result) {
+	e, p := w.env, w.policy
+	if current {
+		address, step.Err = e.within(namespace[0], namespace[1:].Child(w.last))
+	} else {
+		address, step.Err = e.Locate(namespace.Child(w.last))
+	}
+	if step.Err == nil && p.holds != nil && !p.holds(address.Store.Traits) && !e.mayHoldAnything(address.Store) {
+		step.Err = p.lacking.New(ast.Span{}, address.Store.Name)
+		if e.State.Databricks {
+			return address, Result{Status: skipped}
+		}
+	}
+	switch {
+	case step.Err == nil:
+	case p.forgiving && (w.bare || !address.Explicit):
+		step = Result{Status: skipped}
+	default:
+		step.Status = Failed
+	}
+	return address, step
+}
+
+// mayHoldAnything reports whether a catalog's traits are only assumed.
+func (e *Env) mayHoldAnything(store *state.Store) bool {
+	return store.IsSession() && store.Source == nil && (e.State.Mode != state.Replay || e.State.Databricks)
+}
+
+func (w *walk) load(address Address) (step Result) {
+	e := w.env
+	if w.ended {
+		step.Object, step.Status = e.peek(w.policy.class, address)
+	} else {
+		step.Object, step.Status = e.Load(w.policy.class, address)
+	}
+	switch step.Status {
+	case Found:
+		step.Store = address.Store
+		step.Target = step.FullName().String()
+	case Unknown:
+		step.Reason = WhyUnknown(address)
+	case Missing:
+		w.draft = w.draft || address.Store.IsDraft(e.Loader.Context, address.Key.Parent())
+	}
+	return step
+}
+
+// WhyUnknown returns the reason that nothing is known of an address.
+func WhyUnknown(address Address) Reason {
+	switch {
+	case ast.HasHole(address.Store.Name) || slices.ContainsFunc(address.Name, ast.HasHole):
+		return DynamicName
+	case address.Store.Opaque:
+		return UnknownCatalog
+	}
+	return UnknownSchema
+}
+
+// note takes in one step: the first that is neither missing nor skipped ends the walk.
+func (w *walk) note(step Result, namespace path.Name, current bool) {
+	search := w.result.Search
+	if search != nil {
+		candidate := Candidate{Name: step.Target, Outcome: outcomeOf(step.Status, w.ended), Current: current}
+		if candidate.Name == "" {
+			candidate.Name = namespace.Child(w.last).String()
+		}
+		if step.Status == Failed && step.Err == nil {
+			candidate.Outcome = outcomeOf(Unknown, w.ended)
+		}
+		search.Candidates = append(search.Candidates, candidate)
+		if !w.ended && step.Err != nil {
+			search.Rule = "the search fails at " + candidate.Name + " and goes no further"
+		}
+	}
+	if w.ended || step.Status == Missing || step.Status == skipped {
+		return
+	}
+	w.result, w.ended = step, true
+	w.result.Search = search
+}
+
+// excuseMiss leaves a name unchecked if something unseen could supply it.
+func (w *walk) excuseMiss() {
+	s, class := w.env.State, w.policy.class
+	unseen := class == catalog.Relations && s.UnknownViews || class == catalog.Functions && s.UnknownFunctions
+	switch {
+	case unseen && w.session && w.env.Sees == nil:
+		w.result.Status, w.result.Reason, w.ended = Unknown, OutsideSQL, true
+	case w.draft:
+		w.result.Status, w.result.Reason, w.ended = Unknown, NotCreated, true
+	}
+}

@@ -1,0 +1,113 @@
+package state
+
+import (
+	"errors"
+	"iter"
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// Conf returns a setting, and whether it is set.
+func (s *State) Conf(key string) (string, bool) { return s.conf.Get(key) }
+
+// AllConf visits the settings that are set.
+func (s *State) AllConf() iter.Seq2[string, string] { return s.conf.All() }
+
+// SetConf sets one setting, or leaves the state alone and says why not.
+func (s *State) SetConf(at ast.Span, key, value string) *sqlerr.Error {
+	if key == DefaultPathKey {
+		// States with different defaults must not evict each other's expansion.
+		expander := s.newExpander()
+		if _, err := expander.Expand(value, s.Settings.SessionOrder); err != nil {
+			return cond.BadConfValue.New(at, key, value, describe(err))
+		}
+		s.expander = expander
+	} else if err := spark.CheckSetting(at, key, value); err != nil {
+		return err
+	}
+	s.conf = s.conf.With(key, value)
+	if name, ok := strings.CutPrefix(key, CatalogPrefix); ok && !strings.Contains(name, ".") && s.Store(name) == nil {
+		s.SetStore(configuredStore(name, value))
+	}
+	if strings.HasPrefix(key, "spark.sql.") {
+		s.refresh()
+	}
+	return nil
+}
+
+// SetStartConf is SetConf for a value that RESET goes back to.
+func (s *State) SetStartConf(key, value string) *sqlerr.Error {
+	if err := s.SetConf(ast.Span{}, key, value); err != nil {
+		return err
+	}
+	s.startConf = s.startConf.With(key, value)
+	return nil
+}
+
+// ResetConf gives a key the value that the session started with; all keys, if it is empty.
+func (s *State) ResetConf(key string) {
+	if key == "" {
+		s.conf = s.startConf
+	} else if value, ok := s.startConf.Get(key); ok {
+		s.conf = s.conf.With(key, value)
+	} else {
+		s.conf = s.conf.Without(key)
+	}
+	s.refresh()
+}
+
+// describe words what is wrong with a default path, and where in it.
+func describe(err error) string {
+	if fault, ok := errors.AsType[*sqlerr.Error](err); ok {
+		return fault.Message + " (at character " + strconv.Itoa(fault.Span.Start+1) + ")"
+	}
+	return err.Error()
+}
+
+// LivePath returns the path in force (rule P8).
+func (s *State) LivePath() path.Path {
+	switch {
+	case !s.Settings.PathEnabled:
+		return s.FactoryPath()
+	case s.StoredPath != nil:
+		return *s.StoredPath
+	}
+	return s.DefaultPath()
+}
+
+// DefaultPath returns what DEFAULT_PATH stands for (rule P3).
+func (s *State) DefaultPath() path.Path {
+	expanded, _ := s.expander.Expand(s.Settings.DefaultPath, s.Settings.SessionOrder) // SetConf checked it.
+	return expanded
+}
+
+// FactoryPath returns the path that holds when nothing is configured (rule C3).
+func (s *State) FactoryPath() path.Path {
+	expanded, _ := s.expander.Expand("", s.Settings.SessionOrder)
+	return expanded
+}
+
+// SystemPath returns what SYSTEM_PATH stands for (rule P4).
+func (s *State) SystemPath() path.Path {
+	if s.Databricks {
+		return path.New(path.Name{"system", "builtin"}, path.Name{"system", "ai"})
+	}
+	return path.New(path.Name{"system", "builtin"})
+}
+
+func (s *State) newExpander() *path.Expander {
+	return path.NewExpander(func(text string) ([]path.Element, error) {
+		elements, err := syntax.PathList(text, syntax.Options{})
+		if err != nil {
+			return nil, err
+		}
+		return elements, nil
+	}, s.SystemPath())
+}

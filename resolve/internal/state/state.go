@@ -1,0 +1,159 @@
+// Package state holds everything that a statement reads, as one immutable
+// snapshot. A change copies the State, which shares its storage with the old one.
+package state
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// SessionCatalog is the catalog that always exists.
+const SessionCatalog = "spark_catalog"
+
+// Mode says how much of the world is known; see resolve.Mode.
+type Mode int
+
+// The modes.
+const (
+	Replay Mode = iota
+	Setup
+	Review
+)
+
+// Limits bound the work on one statement; see resolve.Limits.
+type Limits struct {
+	StatementBytes, Nesting, ViewDepth, Columns int
+}
+
+// State is a session at one moment. Once shared it is never modified: a
+// statement takes a [State.Copy] and calls the changing methods on that.
+type State struct {
+	Mode       Mode
+	Limits     Limits
+	Databricks bool
+	Builtins   *spark.BuiltinSet
+	Settings   *Settings
+	// StoredPath is what SET PATH stored, or nil.
+	StoredPath *path.Path
+	// Current is the current catalog followed by the current namespace.
+	Current path.Name
+
+	Views, GlobalViews, Functions Table[*Temp]
+	Variables                     Table[*Variable]
+	// UnknownViews and UnknownFunctions say that there may be temporary
+	// objects whose names nobody knows.
+	UnknownViews, UnknownFunctions bool
+
+	conf, startConf Table[string]
+	expander        *path.Expander
+	stores          map[string]*Store
+	// used is what USE chose: a catalog or "", then a namespace or nil for the default.
+	usedCatalog   string
+	usedNamespace path.Name
+}
+
+// New returns the state of a new Spark session.
+func New() *State {
+	s := &State{
+		Limits: Limits{StatementBytes: 64 << 20, Nesting: 1000, ViewDepth: 256, Columns: 100_000},
+		stores: map[string]*Store{SessionCatalog: NewStore(SessionCatalog, nil)},
+	}
+	s.conf = s.conf.With(PathEnabledKey, "true")
+	s.startConf = s.conf
+	s.SetDialect(false)
+	return s
+}
+
+// Copy returns a state that can be changed without affecting s.
+func (s *State) Copy() *State {
+	copied := *s
+	return &copied
+}
+
+// SetDialect chooses between Spark and Databricks.
+func (s *State) SetDialect(databricks bool) {
+	s.Databricks = databricks
+	s.Builtins = spark.Builtins(databricks)
+	s.expander = s.newExpander()
+	s.refresh()
+}
+
+// Store returns the catalog of that name, or nil. Only Spark's own catalog
+// ignores case (rule I3), except on Databricks.
+func (s *State) Store(name string) *Store {
+	if store := s.stores[name]; store != nil {
+		return store
+	}
+	if s.Databricks || strings.EqualFold(name, SessionCatalog) {
+		return s.stores[strings.ToLower(name)]
+	}
+	return nil
+}
+
+// StoreNames returns the names of the catalogs, sorted.
+func (s *State) StoreNames() []string { return slices.Sorted(maps.Keys(s.stores)) }
+
+// SetStore adds a catalog, or replaces the one of its name.
+func (s *State) SetStore(store *Store) {
+	s.stores = maps.Clone(s.stores)
+	s.stores[store.Name] = store
+	s.placeCurrent()
+}
+
+// DropStore removes a catalog. If it was current, the default catalog becomes so.
+func (s *State) DropStore(name string) {
+	s.stores = maps.Clone(s.stores)
+	delete(s.stores, name)
+	if s.usedCatalog == name {
+		s.usedCatalog, s.usedNamespace = "", nil
+	}
+	s.placeCurrent()
+}
+
+// Use makes a catalog current, and a namespace unless that is nil. Only
+// moving to another catalog resets the namespace (rule P16).
+func (s *State) Use(catalogName string, namespace path.Name) {
+	if catalogName != s.Current[0] {
+		s.usedCatalog, s.usedNamespace = catalogName, nil
+	}
+	if namespace != nil {
+		s.usedNamespace = namespace
+	}
+	s.placeCurrent()
+}
+
+func (s *State) placeCurrent() {
+	name, namespace := s.usedCatalog, s.usedNamespace
+	if name == "" {
+		name = s.Settings.DefaultCatalog
+	}
+	store := s.Store(name)
+	if store != nil {
+		name = store.Name
+	}
+	switch {
+	case namespace != nil:
+	case name == SessionCatalog:
+		namespace = path.Name{s.Settings.DefaultDatabase}
+	case store != nil && store.Traits.DefaultNamespace != nil:
+		namespace = store.Traits.DefaultNamespace
+	case s.Databricks:
+		namespace = path.Name{"default"}
+	}
+	s.Current = append(path.Name{name}, namespace...)
+}
+
+// Define adds a stored object, as a statement in this mode would.
+func (s *State) Define(store *Store, object *catalog.Object) {
+	s.SetStore(store.with(object, s.Mode))
+}
+
+// Remove drops a stored object, or a namespace and all that it holds.
+func (s *State) Remove(store *Store, class catalog.Class, name path.Name) {
+	s.SetStore(store.without(class, name))
+}

@@ -1,0 +1,198 @@
+package state
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// Store is a catalog as one session sees it: the session's own DDL, laid over
+// a source that is never written to. It is immutable.
+type Store struct {
+	Name   string
+	Traits catalog.Traits
+	// Source is nil for a catalog that holds only what statements put in it.
+	Source catalog.Catalog
+	// Opaque marks a catalog that is undeclared or cannot be opened.
+	Opaque bool
+	// Added counts the objects that statements put in.
+	Added int
+
+	local   *catalog.Memory
+	dropped Table[struct{}]
+	// created holds the namespaces that statements made, and the mode that they ran in.
+	created Table[Mode]
+}
+
+// NewStore returns a catalog over a source, which may be nil.
+func NewStore(name string, source catalog.Catalog) *Store {
+	s := &Store{Name: name, Source: source}
+	if source != nil {
+		s.Traits = source.Traits()
+	}
+	s.local = catalog.NewMemory(s.Traits)
+	if s.IsSession() {
+		s.Traits.Views, s.Traits.Functions, s.Traits.TableFunctions, s.Traits.Depth = true, true, true, 1
+		if source == nil {
+			s.local = s.local.With(&catalog.Object{Kind: catalog.Namespace, Name: path.Name{"default"}})
+		}
+	}
+	return s
+}
+
+// OpaqueStore returns a catalog of which nothing is known.
+func OpaqueStore(name string) *Store {
+	traits := catalog.Traits{Views: true, Functions: true, TableFunctions: true, Procedures: true, Case: catalog.LowerCase}
+	return &Store{Name: name, Traits: traits, Opaque: true, local: catalog.NewMemory(traits)}
+}
+
+func configuredStore(name, class string) *Store {
+	if strings.TrimSpace(class) == "memory" {
+		return NewStore(name, nil)
+	}
+	return OpaqueStore(name)
+}
+
+// IsSession reports whether this is spark_catalog.
+func (s *Store) IsSession() bool { return s.Name == SessionCatalog }
+
+// FullName returns a name with the catalog in front.
+func (s *Store) FullName(name path.Name) path.Name {
+	return append(append(make(path.Name, 0, len(name)+1), s.Name), name...)
+}
+
+// Load is [catalog.Catalog.Load] for a session in the given mode.
+func (s *Store) Load(ctx context.Context, mode Mode, class catalog.Class, name path.Name) (*catalog.Object, error) {
+	object, err := s.local.Load(ctx, class, name)
+	switch {
+	case err == nil:
+		return object, nil
+	case slices.ContainsFunc(name, ast.HasHole):
+		return nil, catalog.ErrUnknown
+	case s.isDropped(class, name):
+		return nil, catalog.ErrNotFound
+	case s.Source != nil:
+		object, err = s.Source.Load(ctx, class, name)
+		if err == nil && object == nil {
+			err = catalog.ErrNotFound
+		}
+	case s.Opaque || mode != Replay:
+		err = catalog.ErrUnknown
+	}
+	if errors.Is(err, catalog.ErrUnknown) && class != catalog.Namespaces && s.wasCreated(name.Parent()) {
+		return nil, catalog.ErrNotFound
+	}
+	return object, err
+}
+
+// List is [catalog.Catalog.List] for a session in the given mode, sorted by name.
+// Where not everything can be known, it lists what is.
+func (s *Store) List(ctx context.Context, mode Mode, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
+	entries, err := s.local.List(ctx, class, namespace)
+	if s.Source != nil && !s.isDropped(catalog.Namespaces, namespace) {
+		stored, sourceErr := s.Source.List(ctx, class, namespace)
+		if sourceErr != nil && (err != nil || !IsAnswer(sourceErr)) {
+			return nil, sourceErr
+		}
+		err = nil
+		for _, entry := range stored {
+			name := namespace.Child(entry.Name)
+			if _, hidden := s.local.Load(ctx, class, name); hidden != nil && !s.isDropped(class, name) {
+				entries = append(entries, entry)
+			}
+		}
+	} else if err != nil && (s.Opaque || mode != Replay) && !s.isDropped(catalog.Namespaces, namespace) {
+		err = catalog.ErrUnknown
+	}
+	slices.SortFunc(entries, func(a, b catalog.Entry) int { return strings.Compare(a.Name, b.Name) })
+	return entries, err
+}
+
+// IsAnswer tells a catalog's "no" or "cannot tell" from a failure to ask it.
+func IsAnswer(err error) bool {
+	return errors.Is(err, catalog.ErrNotFound) || errors.Is(err, catalog.ErrUnknown)
+}
+
+// IsDraft reports whether a namespace is known only from SQL under review.
+func (s *Store) IsDraft(ctx context.Context, namespace path.Name) bool {
+	if s.created.Len() == 0 {
+		return false
+	}
+	if mode, ok := s.created.Get(s.key(catalog.Namespaces, namespace)); !ok || mode != Review {
+		return false
+	}
+	if s.Source == nil {
+		return true
+	}
+	_, err := s.Source.Load(ctx, catalog.Namespaces, namespace)
+	return err != nil
+}
+
+func (s *Store) wasCreated(namespace path.Name) bool {
+	if s.created.Len() == 0 {
+		return false
+	}
+	_, ok := s.created.Get(s.key(catalog.Namespaces, namespace))
+	return ok
+}
+
+func (s *Store) isDropped(class catalog.Class, name path.Name) bool {
+	for ; s.dropped.Len() > 0 && len(name) > 0; class, name = catalog.Namespaces, name.Parent() {
+		if _, ok := s.dropped.Get(s.key(class, name)); ok {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Store) key(class catalog.Class, name path.Name) string {
+	key := string(rune('0'+class)) + name.Quoted()
+	if s.Traits.Case == catalog.ExactCase {
+		return key
+	}
+	return strings.ToLower(key)
+}
+
+func (s *Store) with(object *catalog.Object, mode Mode) *Store {
+	changed := *s
+	changed.local = s.local.With(object)
+	changed.Added++
+	namespace := object.Name
+	if object.Kind != catalog.Namespace {
+		// No statement creates default, so it is known once deployed DDL fills it.
+		namespace = object.Name.Parent()
+		if mode == Review || !s.IsSession() || namespace.Last() != "default" {
+			return &changed
+		}
+	} else if mode == Review && s.IsSession() && namespace.Last() == "default" {
+		return &changed
+	}
+	if !s.wasCreated(namespace) {
+		changed.created = s.created.With(s.key(catalog.Namespaces, namespace), mode)
+	}
+	return &changed
+}
+
+func (s *Store) without(class catalog.Class, name path.Name) *Store {
+	changed := *s
+	changed.local = s.local.Without(class, name)
+	if s.Source != nil {
+		changed.dropped = s.dropped.With(s.key(class, name), struct{}{})
+	}
+	if class == catalog.Namespaces {
+		changed.created = s.created.Without(s.key(class, name))
+	}
+	return &changed
+}
+
+// MayBeStale reports whether a relation that Load returned came from a cache.
+func (s *Store) MayBeStale(ctx context.Context, relation *catalog.Object) bool {
+	_, cached := s.Source.(catalog.Cached)
+	local, _ := s.local.Load(ctx, catalog.Relations, relation.Name)
+	return cached && local != relation
+}

@@ -1,0 +1,80 @@
+package state
+
+import "sqlpath.example/sqlpath.git/catalog"
+
+// Temp is a temporary view or function.
+type Temp struct {
+	// Object's name is the bare one, as it was spelled.
+	Object *catalog.Object
+	// Target is the full name.
+	Target string
+	// Sees holds the temporary objects that a view bound when it was created,
+	// which are all that it will ever see (rule Z7).
+	Sees *TempSet
+	// Foreign marks an object that code other than SQL makes.
+	Foreign bool
+}
+
+// TempSet is a set of temporary objects. The zero value is empty.
+type TempSet struct {
+	members map[TempKey]struct{}
+}
+
+// TempKey names a temporary object by the key that its Table has for it.
+type TempKey struct {
+	Kind TempKind
+	Key  string
+}
+
+// TempKind is one of the tables of temporary objects.
+type TempKind uint8
+
+// The tables of temporary objects.
+const (
+	TempView TempKind = iota
+	GlobalView
+	TempFunction
+	TempVariable
+)
+
+// Add puts an object in the set.
+func (s *TempSet) Add(key TempKey) {
+	if s.members == nil {
+		s.members = map[TempKey]struct{}{}
+	}
+	s.members[key] = struct{}{}
+}
+
+// Allows reports whether the object is in the set. A nil set allows everything.
+func (s *TempSet) Allows(key TempKey) bool {
+	if s == nil {
+		return true
+	}
+	_, ok := s.members[key]
+	return ok
+}
+
+// Variable is a session variable or a script's local.
+type Variable struct {
+	Name           string
+	Type           *catalog.Type
+	Value, Default Constant
+}
+
+// Constant is what is known of a value.
+type Constant struct {
+	Is Certainty
+	// Text is the string, or the digits of a whole number, if Is is Known.
+	Text string
+}
+
+// Certainty says how much is known of a value.
+type Certainty uint8
+
+// The degrees of certainty, from least to most.
+const (
+	Varying Certainty = iota // it can differ from row to row
+	Opaque                   // it is constant, but was not worked out
+	Null
+	Known
+)
