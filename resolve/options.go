@@ -3,7 +3,10 @@ package resolve
 import "sqlpath.example/sqlpath.git/catalog"
 
 // Option configures a [Session].
-type Option func(*Session) error
+type Option func(*setup) error
+
+// setup is a session that is being configured.
+type setup struct{ state *state.State }
 
 // WithConf sets one Spark setting, as --conf does. A value that Spark would
 // refuse is an [*Error]. Any key is also a variable for ${key}.
@@ -11,12 +14,27 @@ type Option func(*Session) error
 // Unlike in Spark, spark.sql.path.enabled starts as true.
 // spark.sql.catalog.NAME=memory registers an empty catalog of tables; any
 // other class, unless [WithCatalog] supplies NAME, leaves its names unchecked.
-func WithConf(key, value string) Option { return nil }
+func WithConf(key, value string) Option {
+	return func(c *setup) error {
+		if err := c.state.SetStartConf(key, value); err != nil {
+			return err
+		}
+		return nil
+	}
+}
 
 // WithCatalog registers a catalog, replacing any of that name together with
 // what DDL did to it. The name spark_catalog replaces the built-in one.
 // DDL stays in the session and never reaches c.
-func WithCatalog(name string, c catalog.Catalog) Option { return nil }
+func WithCatalog(name string, c catalog.Catalog) Option {
+	return func(s *setup) error {
+		if name == "" || c == nil {
+			return errors.New("resolve: WithCatalog needs a name and a catalog")
+		}
+		s.state.SetStore(state.NewStore(name, c))
+		return nil
+	}
+}
 
 // Dialect is a product whose SQL is resolved.
 type Dialect string
@@ -28,7 +46,15 @@ const (
 )
 
 // WithDialect chooses the default path, the builtins and the extra statements.
-func WithDialect(d Dialect) Option { return nil }
+func WithDialect(d Dialect) Option {
+	return func(c *setup) error {
+		if d != Spark && d != Databricks {
+			return fmt.Errorf("unknown dialect %q: the dialects are %s and %s", d, Spark, Databricks)
+		}
+		c.state.SetDialect(d == Databricks)
+		return nil
+	}
+}
 
 // Mode says how much of the world a session knows.
 type Mode int
@@ -48,11 +74,29 @@ const (
 )
 
 // WithMode chooses how much of the world the session knows. The default is [Replay].
-func WithMode(m Mode) Option { return nil }
+func WithMode(m Mode) Option {
+	return func(c *setup) error {
+		if m < Replay || m > Review {
+			return fmt.Errorf("resolve: unknown mode %d", m)
+		}
+		c.state.Mode = state.Mode(m)
+		return nil
+	}
+}
 
 // WithDefinitions adds stored objects as if this session had created them,
 // such as the [Result.Defined] of other sessions.
-func WithDefinitions(definitions ...Definition) Option { return nil }
+func WithDefinitions(definitions ...Definition) Option {
+	return func(c *setup) error {
+		for _, d := range definitions {
+			if d.Catalog == "" || d.Object == nil || len(d.Object.Name) == 0 {
+				return errors.New("resolve: a definition needs a catalog and a named object")
+			}
+			c.state.Define(state.OpaqueStore(d.Catalog), d.Object)
+		}
+		return nil
+	}
+}
 
 // Limits bound the work on one statement. A zero field keeps its default.
 type Limits struct {
@@ -69,12 +113,32 @@ type Limits struct {
 }
 
 // WithLimits changes the limits.
-func WithLimits(l Limits) Option { return nil }
+func WithLimits(l Limits) Option {
+	return func(c *setup) error {
+		if min(l.StatementBytes, l.Nesting, l.ViewDepth, l.Columns) < 0 {
+			return errors.New("resolve: a limit cannot be negative")
+		}
+		old := c.state.Limits
+		c.state.SetLimits(state.Limits{
+			StatementBytes: cmp.Or(l.StatementBytes, old.StatementBytes), Nesting: cmp.Or(l.Nesting, old.Nesting),
+			ViewDepth: cmp.Or(l.ViewDepth, old.ViewDepth), Columns: cmp.Or(l.Columns, old.Columns),
+		})
+		return nil
+	}
+}
 
 // ResolveOption adjusts one call.
 type ResolveOption func(*call)
 
 type call struct{ trace bool }
+
+func runOptions(options []ResolveOption, apply bool) exec.Options {
+	var c call
+	for _, option := range options {
+		option(&c)
+	}
+	return exec.Options{Trace: c.trace, Apply: apply}
+}
 
 // Trace makes each binding carry its [Search], and the search go on past the
 // winner to find what it shadows.

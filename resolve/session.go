@@ -1,75 +1,167 @@
 // Package resolve tells which object a name in Spark SQL means, and why.
+//
+// A [Session] holds what Spark's session holds: settings, the SQL PATH, the
+// current schema, catalogs and temporary objects. [Session.Exec] binds every
+// name of a statement and applies its effect on that state; no query ever runs.
 package resolve
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/exec"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
-// Session is the state that names are resolved in: settings, the path, the
-// current schema, catalogs and temporary objects. It is safe for concurrent use.
-type Session struct{}
+// Session is the state that names are resolved in. It is safe for concurrent
+// use: a statement reads one immutable snapshot, so readers never wait, and
+// statements that change the session take turns. Make one with [NewSession].
+type Session struct {
+	state atomic.Pointer[state.State]
+	// turn is held by the one statement that may replace the state.
+	turn chan struct{}
+}
+
+func sessionIn(s *state.State) *Session {
+	session := &Session{turn: make(chan struct{}, 1)}
+	session.state.Store(s)
+	return session
+}
 
 // NewSession returns a session. It does no I/O.
-func NewSession(options ...Option) (*Session, error) { return &Session{}, nil }
+func NewSession(options ...Option) (*Session, error) { return sessionIn(state.New()).With(options...) }
 
 // Clone returns a session in the same state, at the cost of a pointer copy.
 // Later changes to either do not reach the other.
-func (s *Session) Clone() *Session { return s }
+func (s *Session) Clone() *Session { return sessionIn(s.state.Load()) }
 
 // With returns a clone with more options applied.
-func (s *Session) With(options ...Option) (*Session, error) { return s, nil }
+func (s *Session) With(options ...Option) (*Session, error) {
+	c := setup{state: s.state.Load().Copy()}
+	for _, option := range options {
+		if err := option(&c); err != nil {
+			return nil, err
+		}
+	}
+	return sessionIn(c.state), nil
+}
 
 // Exec binds one statement and, unless it fails, applies it to the session.
 // The Result is never nil. The error is the Result's first [*Error] if the SQL
 // is at fault, a [*CatalogError], or the context's.
 func (s *Session) Exec(ctx context.Context, sql string, options ...ResolveOption) (*Result, error) {
-	return &Result{SQL: sql}, errors.ErrUnsupported
+	return s.run(ctx, sql, runOptions(options, true))
 }
 
 // Resolve is Exec, but changes nothing.
 func (s *Session) Resolve(ctx context.Context, sql string, options ...ResolveOption) (*Result, error) {
-	return s.Exec(ctx, sql, options...)
+	return s.run(ctx, sql, runOptions(options, false))
 }
 
-// Function resolves the name of a scalar function, written as in SQL.
-func (s *Session) Function(ctx context.Context, name string, options ...ResolveOption) (Binding, error) {
-	return Binding{}, errors.ErrUnsupported
+func (s *Session) run(ctx context.Context, sql string, options exec.Options) (res *Result, err error) {
+	defer contain(sql, &res, &err)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	snapshot := s.state.Load()
+	prepared := exec.Prepare(snapshot, sql)
+	writes := options.Apply && prepared.Changes()
+	if writes {
+		select {
+		case s.turn <- struct{}{}:
+			defer func() { <-s.turn }()
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		if latest := s.state.Load(); latest != snapshot {
+			snapshot, prepared = latest, exec.Prepare(latest, sql)
+		}
+	}
+	outcome := exec.Run(ctx, snapshot, &prepared, options)
+	res, err = newResult(sql, prepared.Text, outcome)
+	if writes {
+		s.state.Store(outcome.State)
+	}
+	return res, err
 }
 
-// Relation resolves the name of a table or view, written as in SQL.
-func (s *Session) Relation(ctx context.Context, name string, options ...ResolveOption) (Binding, error) {
-	return Binding{}, errors.ErrUnsupported
-}
-
-// Inspect resolves a name as a function, table function, procedure, table or
-// view, or variable. The Result's first binding is the name's own, and the
-// rest are those of its body.
-func (s *Session) Inspect(ctx context.Context, kind Kind, name string, options ...ResolveOption) (*Result, error) {
-	return &Result{}, errors.ErrUnsupported
+// contain keeps a fault of sqlpath's own, or of a catalog's, from ending the
+// program that it is part of, and sees to it that there is a Result.
+func contain(sql string, res **Result, err *error) {
+	if fault := recover(); fault != nil {
+		*res, *err = nil, fmt.Errorf("sqlpath: internal error: %v", fault)
+	}
+	if *res == nil {
+		*res = &Result{SQL: secret.MaskSQL(sql)}
+	}
 }
 
 // Declare adds a temporary [View] or [Function] that code other than SQL makes.
 // References to it are unchecked. A view's name may start with global_temp.
 // An empty name stands for any number of objects of any name.
-func (s *Session) Declare(kind Kind, name path.Name) {}
+func (s *Session) Declare(kind Kind, name path.Name) {
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	next := s.state.Load().Copy()
+	object := &catalog.Object{Kind: catalog.View, Name: path.Name{name.Last()}}
+	temp := &state.Temp{Object: object, Target: lookup.SessionSchema.Child(name.Last()).String(), Foreign: true}
+	key := state.TempKey{Kind: state.TempView, Key: next.Settings.Fold(name.Last())}
+	isFunction := kind == Function || kind == TableFunction
+	switch {
+	case isFunction:
+		object.Kind, key = catalog.Function, state.TempKey{Kind: state.TempFunction, Key: strings.ToLower(name.Last())}
+	case len(name) > 1 && !lookup.IsSessionName(name):
+		key.Kind, object.Name = state.GlobalView, path.Name{next.Settings.GlobalTemp, name.Last()}
+		temp.Target = object.Name.String()
+	}
+	switch {
+	case len(name) > 0:
+		next.SetTemp(key, temp)
+	case isFunction:
+		next.UnknownFunctions = true
+	default:
+		next.UnknownViews = true
+	}
+	s.state.Store(next)
+}
 
 // Path returns the entries of the live path, in order.
-func (s *Session) Path() []path.Name { return nil }
+func (s *Session) Path() []path.Name {
+	snapshot := s.state.Load()
+	entries := snapshot.LivePath().Names(snapshot.Current)
+	for i, entry := range entries {
+		entries[i] = restored(entry)
+	}
+	return entries
+}
 
 // CurrentSchema returns the current catalog followed by the current namespace.
-func (s *Session) CurrentSchema() path.Name { return nil }
+func (s *Session) CurrentSchema() path.Name { return restored(s.state.Load().Current) }
+
+// restored returns a copy of a name, with unset variables as they were written.
+func restored(name path.Name) path.Name {
+	name = slices.Clone(name)
+	for i, part := range name {
+		name[i] = subst.Restore(part)
+	}
+	return name
+}
 
 // Conf returns a setting, and whether it is set.
-func (s *Session) Conf(key string) (string, bool) { return "", false }
+func (s *Session) Conf(key string) (string, bool) { return s.state.Load().Conf(key) }
 
 // Catalogs returns the names of the catalogs, sorted.
-func (s *Session) Catalogs() []string { return nil }
+func (s *Session) Catalogs() []string { return s.state.Load().StoreNames() }
 
 // Catalog returns a catalog as the session sees it now, DDL included, or nil.
 // "system" has the namespaces builtin and session. Outside [Replay], what the
-// session cannot know is [catalog.ErrUnknown].
-func (s *Session) Catalog(name string) catalog.Catalog { return nil }
+// session cannot know is [catalog.ErrUnknown], which a listing returns beside
+// the entries that it does know.
+func (s *Session) Catalog(name string) catalog.Catalog { return lookup.AsCatalog(s.state.Load(), name) }

@@ -164,3 +164,42 @@ func (e *Env) NoSuchFunction(address Address) *sqlerr.Error {
 	}
 	return cond.RoutineNotFound.New(ast.Span{}, address.Key.Quoted())
 }
+
+// FindDescribed finds the subject of DESCRIBE FUNCTION, taking a system scalar
+// before a system table function (rule F14).
+func (e *Env) FindDescribed(name path.Name) Result {
+	found := e.Find(DescribedFunction, name)
+	if found.Status == Missing {
+		found.fail(e.Unresolved(name))
+	}
+	if found.Status != Found || found.Store != nil || found.IsScalar() || len(name) > 1 {
+		return found
+	}
+	live := e.State.LivePath()
+	for i := range live.Len() {
+		if schema := e.systemOf(live.At(i, nil)); schema != 0 {
+			if other := e.inSystem(schema, catalog.Functions, name[0]); other.Status == Found && other.IsScalar() {
+				return other
+			}
+		}
+	}
+	return found
+}
+
+// HoldsProcedures reports whether a catalog can hold procedures.
+func (e *Env) HoldsProcedures(store *state.Store) bool {
+	return store.Traits.Procedures || e.mayHoldAnything(store)
+}
+
+// LeadingBuiltin returns the scalar builtin that a bare name in lower case
+// means when system.builtin heads the path: the walk's first step, without its cost.
+func LeadingBuiltin(s *state.State, name string) *spark.Builtin {
+	live := s.LivePath()
+	if live.Len() == 0 || systemOf(live.At(0, nil)) != builtin || name == "" || name[0] < 'a' || name[0] > 'z' {
+		return nil
+	}
+	if found := s.Builtins.Lookup(name); found != nil && found.Scalar && found.Schema == "builtin" {
+		return found
+	}
+	return nil
+}

@@ -44,6 +44,7 @@ const variables catalog.Class = -1
 
 const (
 	firstOnPath = "the first entry of the path that has the name wins"
+	targetRule = "this statement ignores the path: it takes a temporary view, else the current schema"
 	shortRule   = "only the path's system entries and the current schema are searched here"
 )
 
@@ -78,11 +79,10 @@ var (
 	}
 	// Relation finds a table or view in a query or a write (R2 to R6, D4).
 	Relation = &Policy{class: catalog.Relations, systems: session | global, swappable: true, rule: firstOnPath}
-	// Target finds the subject of DROP, ALTER, DESCRIBE and their kin (D2, D3).
-	Target = &Policy{
-		class: catalog.Relations, order: sessionFirst, systems: session | global, leaky: true,
-		rule: "this statement ignores the path: it takes a temporary view, else the current schema",
-	}
+	// Target finds the subject of DROP, ALTER and their kin (D2, D3).
+	Target = &Policy{class: catalog.Relations, order: sessionFirst, systems: session | global, leaky: true, rule: targetRule}
+	// Described is Target for DESCRIBE TABLE, whose error prints a path that it never searched.
+	Described = &Policy{class: catalog.Relations, order: sessionFirst, systems: session | global, leaky: true, rule: targetRule}
 	// Procedure finds the subject of CALL (Q1 to Q3).
 	Procedure = &Policy{
 		class: catalog.Procedures, lacking: cond.NoProcedures, forgiving: true, rule: firstOnPath,

@@ -29,7 +29,7 @@ func (s *State) SetConf(at ast.Span, key, value string) *sqlerr.Error {
 			return cond.BadConfValue.New(at, key, value, describe(err))
 		}
 		s.expander = expander
-	} else if err := spark.CheckSetting(at, key, value); err != nil {
+	} else if err := spark.CheckSetting(at, key, value); err != nil && !s.Databricks {
 		return err
 	}
 	s.conf = s.conf.With(key, value)

@@ -150,10 +150,18 @@ func (s *State) placeCurrent() {
 
 // Define adds a stored object, as a statement in this mode would.
 func (s *State) Define(store *Store, object *catalog.Object) {
-	s.SetStore(store.with(object, s.Mode))
+	s.SetStore(s.latest(store).with(object, s.Mode))
 }
 
 // Remove drops a stored object, or a namespace and all that it holds.
 func (s *State) Remove(store *Store, class catalog.Class, name path.Name) {
-	s.SetStore(store.without(class, name))
+	s.SetStore(s.latest(store).without(class, name))
+}
+
+// latest returns a catalog as this state has it; one that nobody declared is taken as given.
+func (s *State) latest(store *Store) *Store {
+	if own := s.Store(store.Name); own != nil {
+		return own
+	}
+	return store
 }

@@ -84,14 +84,14 @@ func (s *Store) Load(ctx context.Context, mode Mode, class catalog.Class, name p
 	case s.Opaque || mode != Replay:
 		err = catalog.ErrUnknown
 	}
-	if errors.Is(err, catalog.ErrUnknown) && class != catalog.Namespaces && s.wasCreated(name.Parent()) {
+	if errors.Is(err, catalog.ErrUnknown) && class != catalog.Namespaces && s.Knows(name.Parent()) {
 		return nil, catalog.ErrNotFound
 	}
 	return object, err
 }
 
 // List is [catalog.Catalog.List] for a session in the given mode, sorted by name.
-// Where not everything can be known, it lists what is.
+// Where not everything can be known, it lists what is, beside [catalog.ErrUnknown].
 func (s *Store) List(ctx context.Context, mode Mode, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
 	entries, err := s.local.List(ctx, class, namespace)
 	if s.Source != nil && !s.isDropped(catalog.Namespaces, namespace) {
@@ -106,7 +106,7 @@ func (s *Store) List(ctx context.Context, mode Mode, class catalog.Class, namesp
 				entries = append(entries, entry)
 			}
 		}
-	} else if err != nil && (s.Opaque || mode != Replay) && !s.isDropped(catalog.Namespaces, namespace) {
+	} else if (s.Opaque || mode != Replay) && !s.Knows(namespace) && !s.isDropped(catalog.Namespaces, namespace) {
 		err = catalog.ErrUnknown
 	}
 	slices.SortFunc(entries, func(a, b catalog.Entry) int { return strings.Compare(a.Name, b.Name) })
@@ -133,7 +133,8 @@ func (s *Store) IsDraft(ctx context.Context, namespace path.Name) bool {
 	return err != nil
 }
 
-func (s *Store) wasCreated(namespace path.Name) bool {
+// Knows reports whether a statement created a namespace, so that all it holds is known.
+func (s *Store) Knows(namespace path.Name) bool {
 	if s.created.Len() == 0 {
 		return false
 	}
@@ -172,7 +173,7 @@ func (s *Store) with(object *catalog.Object, mode Mode) *Store {
 	} else if mode == Review && s.IsSession() && namespace.Last() == "default" {
 		return &changed
 	}
-	if !s.wasCreated(namespace) {
+	if !s.Knows(namespace) {
 		changed.created = s.created.With(s.key(catalog.Namespaces, namespace), mode)
 	}
 	return &changed

@@ -78,3 +78,19 @@ const (
 	Null
 	Known
 )
+
+func (s *State) temps(kind TempKind) *Table[*Temp] {
+	return [...]*Table[*Temp]{TempView: &s.Views, GlobalView: &s.GlobalViews, TempFunction: &s.Functions}[kind]
+}
+
+// SetTemp adds or replaces a temporary view or function.
+func (s *State) SetTemp(key TempKey, temp *Temp) {
+	table := s.temps(key.Kind)
+	*table = table.With(key.Key, temp)
+}
+
+// RemoveTemp drops a temporary view or function.
+func (s *State) RemoveTemp(key TempKey) {
+	table := s.temps(key.Kind)
+	*table = table.Without(key.Key)
+}

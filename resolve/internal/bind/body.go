@@ -1,0 +1,219 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// bodyKey identifies a body together with all that its names depend on.
+type bodyKey struct {
+	object, view, pathOwner *catalog.Object
+}
+
+// body is a view or function once bound; result is nil while that is going on.
+type body struct {
+	result *relation
+}
+
+// enter binds a body once for each statement, and returns what it gives.
+// Spark raises its errors in the given phase of the outer text.
+func (b *Binder) enter(found *lookup.Result, at ast.Span, inner *frame, when phase, bind func() *relation) *relation {
+	key := bodyKey{found.Object, inner.view, inner.pathOwner}
+	if known := b.bodies[key]; known != nil && known.result != nil {
+		return known.result
+	} else if known != nil {
+		b.report(when, at, b.cycle(found))
+		return openRelation(nil, true)
+	}
+	if b.bodies == nil {
+		b.bodies = map[bodyKey]*body{}
+	}
+	bound := &body{}
+	b.bodies[key] = bound
+
+	outer, stalled, inSubquery, inName, vague, faults := b.frame, b.stalled, b.inSubquery, b.inName, b.Vague, b.Faults()
+	at = outer.place(at)
+	inner.text, inner.anchor, inner.noted, inner.depth = found.Object.Body.SQL, &at, map[noted]bool{}, outer.depth+1
+	inner.via = append(slices.Clip(outer.via), found.Target)
+	inner.fixed = "it is in the body of " + found.Target
+	b.frame, b.stalled, b.inSubquery, b.inName, b.Vague = inner, false, false, false, false
+	if b.fits(at) {
+		bound.result = bind()
+	} else {
+		bound.result = openRelation(nil, true)
+	}
+	b.frame, b.stalled, b.inSubquery, b.inName, b.Vague = outer, stalled, inSubquery, inName, vague
+
+	slices.SortStableFunc(b.findings[faults:], compareFindings)
+	for i := faults; i < len(b.findings); i++ {
+		b.findings[i].phase, b.findings[i].order = b.delayed(when), 0
+	}
+	bound.result.broken = bound.result.broken || b.Faults() > faults
+	return bound.result
+}
+
+// fits reports whether the current frame is within the limit on nesting.
+func (b *Binder) fits(at ast.Span) bool {
+	limit := b.Env().State.Limits.ViewDepth
+	if b.frame.depth > limit {
+		b.report(loading, at, fault.Limit(at, "views, functions and EXECUTE IMMEDIATE within each other", limit))
+	}
+	return b.frame.depth <= limit
+}
+
+// cycle returns the error for a body that reaches itself, which only a catalog's own objects can do.
+func (b *Binder) cycle(found *lookup.Result) *sqlerr.Error {
+	route := Route(append(slices.Clip(b.frame.via), found.Target))
+	if found.Object.Kind == catalog.View {
+		return cond.RecursiveView.New(ast.Span{}, found.FullName().Quoted(), route)
+	}
+	return cond.CyclicFunction.New(ast.Span{}, route)
+}
+
+// parseBody parses the text of the current frame. A body that does not parse
+// was accepted by some engine, so it is left unchecked rather than blamed.
+func (b *Binder) parseBody(isView bool) (ast.Expr, ast.Relation) {
+	f := b.frame
+	if isView {
+		statement, err := syntax.Statement(f.text, f.env.Settings.Syntax)
+		if query, ok := statement.(*ast.Query); ok && err == nil {
+			return nil, query.Body
+		}
+	} else if e, query, err := syntax.FunctionBody(f.text, f.env.Settings.Syntax); err == nil {
+		return e, query
+	}
+	b.add(ast.Span{}, &Binding{Kind: Table, Role: Read, Status: lookup.Unknown, Reason: lookup.OutsideSQL})
+	b.Bindings[len(b.Bindings)-1].Ref = "(a body that is not Spark SQL)"
+	return nil, nil
+}
+
+// view returns the columns of a view, having bound its body.
+func (b *Binder) view(found *lookup.Result, at ast.Span) *relation {
+	object, qualifier := found.Object, found.FullName()
+	if object.Body == nil || b.Shallow {
+		return b.relationOf(qualifier, found.Target, object.Columns)
+	}
+	inner := &frame{env: b.Env().InView(found), view: object, pathOwner: object, viewDepth: b.frame.viewDepth + 1}
+	if limit := b.settings().MaxViewDepth; inner.viewDepth > limit {
+		b.report(loading, at, cond.ViewTooDeep.New(at, qualifier.Quoted(), strconv.Itoa(limit)))
+		return openRelation(qualifier, true)
+	}
+	result := b.enter(found, at, inner, loading, func() *relation {
+		_, query := b.parseBody(true)
+		if query == nil {
+			return b.relationOf(nil, found.Target, object.Columns)
+		}
+		return b.viewColumns(found, b.relation(query, level{}), at)
+	})
+	return b.fresh(result, qualifier)
+}
+
+// viewColumns holds what a view's query gives today against what it gave at creation.
+func (b *Binder) viewColumns(found *lookup.Result, today *relation, at ast.Span) *relation {
+	object, c := found.Object, b.settings()
+	if object.Columns == nil || object.Body.Evolves {
+		if name, repeats := Duplicate(today.output().Columns, c); repeats && object.Body.Evolves {
+			b.report(checking, at, cond.ColumnExists.New(at, quote(name)))
+		}
+		return today
+	}
+	r := b.relationOf(nil, found.Target, object.Columns)
+	r.broken = today.broken
+	expected, actual := map[string]int{}, map[string][]*column{}
+	for _, name := range object.Body.QueryColumns {
+		expected[c.Fold(name)]++
+	}
+	for i := range today.columns {
+		key := c.Fold(today.columns[i].name)
+		actual[key] = append(actual[key], &today.columns[i])
+	}
+	for i, name := range object.Body.QueryColumns {
+		matches, count := actual[c.Fold(name)], expected[c.Fold(name)]
+		if len(matches) != count && !today.isOpen() && !today.broken {
+			b.ColumnFault = true
+			b.report(checking, at, cond.ViewSchemaChanged.New(at, found.FullName().Quoted(), name, strconv.Itoa(count)))
+			break
+		}
+		if i < len(r.columns) && len(matches) == 1 {
+			r.columns[i].madeUp = matches[0].madeUp && r.columns[i].name == name
+			if r.columns[i].typ == nil {
+				r.columns[i].typ = matches[0].typ
+			}
+		}
+	}
+	return r
+}
+
+// functionBody binds the body of a SQL function; nil means that it has none.
+func (b *Binder) functionBody(found *lookup.Result, at ast.Span, stalled bool) *relation {
+	object, outer := found.Object, b.frame
+	if object.Body == nil || b.Shallow {
+		return nil
+	}
+	inner := &frame{env: outer.env.InFunction(object.Body), view: outer.view, pathOwner: outer.pathOwner, inFunction: true, viewDepth: outer.viewDepth}
+	if len(object.Body.Path) > 0 && inner.env.Settings.PathEnabled {
+		inner.pathOwner = object
+	}
+	when := resolving
+	if stalled {
+		when = checking
+	}
+	return b.enter(found, at, inner, when, func() *relation {
+		e, query := b.parseBody(false)
+		var params []catalog.Column
+		if object.Signature != nil {
+			params = append([]catalog.Column{}, object.Signature.Params...)
+		}
+		return b.routine(object.Name.Last(), params, e, query)
+	})
+}
+
+// routine binds a function's body. Its parameters are the columns of a
+// relation named after it, so subqueries see them one level deep (rule V7).
+func (b *Binder) routine(name string, params []catalog.Column, e ast.Expr, query ast.Relation) *relation {
+	s := &scope{input: b.parameters(name, params)}
+	switch {
+	case query != nil:
+		return b.relation(query, level{outer: s, nested: true})
+	case e != nil:
+		s.root = e
+		v := b.expr(e, s)
+		return &relation{columns: []column{{typ: v.Type}}, row: []Value{v.Value}, broken: v.failed}
+	}
+	return openRelation(nil, false)
+}
+
+func (b *Binder) parameters(routine string, params []catalog.Column) *relation {
+	r := b.relationOf(path.Name{routine}, "", params)
+	for i := range r.columns {
+		r.columns[i].isParameter = true
+	}
+	return r
+}
+
+func (b *Binder) scalarBody(found *lookup.Result, at ast.Span, stalled bool) (v value) {
+	if signature := found.Object.Signature; signature != nil {
+		v.Type = signature.Returns
+	}
+	r := b.functionBody(found, at, stalled)
+	if r == nil {
+		return v
+	}
+	if v.failed = r.broken; v.Type == nil && len(r.columns) == 1 {
+		v.Type = r.columns[0].typ
+	}
+	if len(r.row) == 1 && r.row[0].Is != state.Varying {
+		v.Constant = r.row[0].As(v.Type)
+	}
+	return v
+}

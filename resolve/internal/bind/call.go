@@ -1,0 +1,264 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/resolve/internal/subst"
+)
+
+func (b *Binder) call(e *ast.Call, s *scope) value {
+	env := b.Env()
+	if e.Syntax && env.Settings.PlainBetween && strings.EqualFold(e.Name.Parts[0], "between") {
+		return b.exprs(e.Args, s)
+	}
+	name, status := b.computeName(&e.Name, s)
+	found := lookup.Call{Result: lookup.Result{Status: status, Reason: lookup.DynamicName}}
+	if status == lookup.Found {
+		found = env.FindScalar(name, e.Name.Computed != nil)
+		b.mention(Function, name, e.Name.Span, s.order)
+	}
+	b.Note(Function, Read, &e.Name, &found.Result)
+	if e.Syntax {
+		b.fix("it is a keyword of SQL's own syntax")
+	}
+	b.useFunction(&found.Result, found.Touched, e.Name.Span)
+	if found.Early {
+		f := b.report(prechecking, e.Name.Span, found.Err)
+		if b.hint(f, lookup.Scalar, name); f.phase == prechecking {
+			f.order = s.order
+		}
+	}
+
+	builtin := b.likelyBuiltin(&found.Result, name)
+	args, v, countable := b.callArguments(e, name, builtin, found.Object == nil || found.Object.Body == nil, s)
+	switch {
+	case found.Status == lookup.Failed:
+		if v.failed && found.Err != nil && !found.Early {
+			b.report(checking, e.Name.Span, found.Err)
+		} else if found.Err != nil && !found.Early {
+			b.hint(b.report(resolving, e.Name.Span, found.Err), lookup.Scalar, name)
+		}
+		return value{failed: true, generated: openRelation(nil, true)}
+	case found.Status == lookup.Found && countable:
+		b.checkArguments(&found.Result, &e.Name, e.Args, len(args))
+	}
+	switch {
+	case builtin != nil && builtin.Generator:
+		return value{failed: v.failed, generated: b.relationOf(nil, "", generatorColumns(builtin, args))}
+	case builtin != nil:
+		if v.Type = resultType(builtin, args); builtin.Aggregate || e.Over != nil {
+			v.Constant = state.Constant{}
+		} else if found.Status == lookup.Found {
+			v.Value = b.fold(builtin.Name, args, v.Value)
+		}
+	case found.Object != nil:
+		result := b.scalarBody(&found.Result, e.Name.Span, s.input.broken || v.failed)
+		v.failed, v.Type = v.failed || result.failed, result.Type
+		if v.Is != state.Varying && result.Is != state.Varying {
+			v.Constant = result.Constant
+		}
+	}
+	return v
+}
+
+// likelyBuiltin returns the builtin that was found or, if the search could not
+// be finished, the one that it would probably reach: that gives the call its shape.
+func (b *Binder) likelyBuiltin(found *lookup.Result, name path.Name) *spark.Builtin {
+	if found.Status == lookup.Unknown && len(name) == 1 {
+		return b.Env().Builtin(name[0]).Builtin
+	}
+	return found.Builtin
+}
+
+func (b *Binder) useFunction(found *lookup.Result, touched *state.Temp, at ast.Span) {
+	if found.Temp != nil {
+		touched = found.Temp
+	}
+	if touched != nil {
+		name := touched.Object.Name
+		b.use(state.TempKey{Kind: state.TempFunction, Key: strings.ToLower(name[0])}, name, at)
+	}
+}
+
+// callArguments binds all that is inside and after a call's parentheses.
+// Foreign says that the function is not written in SQL, and so may be an aggregate.
+func (b *Binder) callArguments(
+	e *ast.Call, name path.Name, builtin *spark.Builtin, foreign bool, s *scope,
+) (args []Value, v value, countable bool) {
+	inAggregate, inWindow := s.inAggregate, s.inWindow
+	switch {
+	case e.Over != nil:
+		s.inWindow = true
+	case builtin != nil && builtin.Aggregate:
+		s.inAggregate, s.sawAggregate = true, true
+	case builtin == nil && foreign:
+		s.inAggregate = true
+	}
+	if b.countsRows(e, name, s) {
+		args, v, countable = []Value{{Type: intType}}, value{}, true
+	} else {
+		args, v, countable = b.arguments(e.Args, s, builtin)
+	}
+	if e.Filter != nil || e.WithinGroup != nil {
+		rest := b.exprs(append(slices.Clip(e.WithinGroup), e.Filter), s)
+		v.absorb(&rest)
+	}
+	if e.Over != nil {
+		over := b.window(e.Over, s)
+		v.absorb(&over)
+	}
+	s.inAggregate, s.inWindow = inAggregate, inWindow
+	return args, v, countable
+}
+
+// countsRows reports whether a call is count(*), which becomes count(1)
+// whichever count it then finds (rule F11).
+func (b *Binder) countsRows(e *ast.Call, name path.Name, s *scope) bool {
+	if len(e.Args) != 1 || e.Distinct || e.Name.Computed != nil {
+		return false
+	}
+	star, ok := e.Args[0].(*ast.Star)
+	if !ok || len(star.Except) > 0 || !b.Env().IsCount(name) {
+		return false
+	}
+	if star.Qualifier == nil {
+		return true
+	}
+	table := star.Qualifier.Parts
+	if len(table) == 1 && b.Env().RefusesTableStar(name) && s.input.namesKnownPart(table.Child(""), b.settings()) {
+		b.throw(s, star.Span, cond.StarInCount.New(star.Span, table.Quoted()))
+	}
+	return false
+}
+
+// arguments binds a list of arguments, with stars expanded. It returns them one
+// by one, taken together, and whether their number is certain.
+func (b *Binder) arguments(list []ast.Expr, s *scope, builtin *spark.Builtin) (args []Value, all value, countable bool) {
+	args, all, countable = make([]Value, 0, len(list)), opaque(false), true
+	for _, e := range list {
+		if star := b.expansion(e, s); star != nil {
+			for _, c := range star.columns {
+				args = append(args, Value{Type: c.typ})
+			}
+			all.absorb(&value{failed: star.broken})
+			countable = countable && !star.isOpen()
+			continue
+		}
+		var arg value
+		if lambda, ok := e.(*ast.Lambda); ok && builtin != nil {
+			arg = b.lambda(lambda, lambdaTypes(builtin.Name, args), s)
+		} else {
+			arg = b.expr(e, s)
+		}
+		all.absorb(&arg)
+		if _, named := e.(*ast.NamedArg); named && len(list) > 1 {
+			arg.Value = Value{} // Its place says nothing of its meaning.
+		}
+		args = append(args, arg.Value)
+	}
+	return args, all, countable
+}
+
+// isHole reports whether an expression is an unset variable, which could stand for a whole list.
+func isHole(e ast.Expr) bool {
+	ref, ok := e.(*ast.Ref)
+	return ok && len(ref.Parts) == 1 && subst.IsHole(ref.Parts[0])
+}
+
+// checkArguments reports a call that the function it found cannot take (rule F2).
+func (b *Binder) checkArguments(found *lookup.Result, ref *ast.Name, list []ast.Expr, count int) {
+	var named []*ast.NamedArg
+	for _, e := range list {
+		if arg, ok := e.(*ast.NamedArg); ok {
+			named = append(named, arg)
+		}
+	}
+	if found.Builtin != nil {
+		if named == nil && !found.Builtin.Accepts(count) {
+			b.report(checking, ref.Span, cond.WrongArguments.New(ref.Span, quote(found.Builtin.Name), strconv.Itoa(count)))
+		}
+		return
+	}
+	if found.Object.Signature == nil {
+		return
+	}
+	params, name := found.Object.Signature.Params, found.FullName().Quoted()
+	given := make([]bool, len(params))
+	for _, arg := range named {
+		i := slices.IndexFunc(params, func(p catalog.Column) bool { return strings.EqualFold(p.Name, arg.Name.Text) })
+		if i < 0 {
+			b.report(checking, ref.Span, cond.UnknownArgument.New(ref.Span, name, quote(arg.Name.Text)))
+			return
+		}
+		given[i] = true
+	}
+	fits := count <= len(params)
+	for i := count - len(named); i < len(params); i++ {
+		fits = fits && (given[i] || params[i].HasDefault)
+	}
+	if !fits {
+		err := cond.WrongArguments.New(ref.Span, name, strconv.Itoa(count), strconv.Itoa(len(params)))
+		err.Hint = "its parameters are (" + QuoteColumns(params) + "); Spark does not try another function of that name"
+		b.report(checking, ref.Span, err)
+	}
+}
+
+// hint has an error about a missing object say what else the name could have meant.
+func (b *Binder) hint(f *finding, p *lookup.Policy, name path.Name) {
+	err, env := f.err, b.frame.env
+	switch err.Condition {
+	case cond.UnresolvedRoutine.Name, cond.UnresolvedTableFunction.Name, cond.RelationNotFound.Name, cond.UnresolvedVariable.Name:
+		if err.Hint == "" {
+			f.explain = func() { err.Hint = env.Hint(p, name) }
+		}
+	case cond.NoFunctions.Name, cond.NoTableFunctions.Name:
+		if len(name) == 1 {
+			err.Hint = "put that catalog's entry after every entry that holds functions, system.builtin included"
+		}
+	}
+}
+
+// Call binds CALL or DESCRIBE PROCEDURE; args is nil for the latter (rules Q1 to Q3).
+func (b *Binder) Call(ref *ast.Name, args []ast.Expr) lookup.Result {
+	name, ok := b.Name(Procedure, Read, ref)
+	b.exprs(args, &scope{input: &relation{}})
+	if !ok {
+		return lookup.Result{Status: lookup.Unknown}
+	}
+	found := b.Env().Find(lookup.Procedure, name)
+	if found.Status == lookup.Missing {
+		found.Err = b.Env().Unresolved(name)
+	}
+	b.Note(Procedure, Read, ref, &found)
+	if found.Err != nil {
+		b.hint(b.report(loading, ref.Span, found.Err), lookup.Procedure, name)
+	}
+	return found
+}
+
+// Function binds the name of a scalar function on its own, and its body.
+func (b *Binder) Function(ref *ast.Name) {
+	found := b.Env().FindScalar(ref.Parts, false)
+	b.Note(Function, Read, ref, &found.Result)
+	switch {
+	case found.Err != nil:
+		b.hint(b.report(loading, ref.Span, found.Err), lookup.Scalar, ref.Parts)
+	case found.Object != nil:
+		b.scalarBody(&found.Result, ref.Span, false)
+	}
+}
+
+// TableFunction binds the name of a table function on its own, and its body.
+func (b *Binder) TableFunction(ref *ast.Name) {
+	hole := &ast.Ref{Name: ast.Name{Parts: path.Name{subst.Hole("")}}}
+	b.tableCall(&ast.TableCall{Span: ref.Span, Name: *ref, Args: []ast.Expr{hole}}, level{})
+}

@@ -1,0 +1,217 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+// maxConstant is the length past which a string is no longer worked out.
+const maxConstant = 1 << 20
+
+func knownString(text string) Value {
+	if len(text) > maxConstant {
+		return Value{Type: stringType, Constant: state.Constant{Is: state.Opaque}}
+	}
+	return Value{Type: stringType, Constant: state.Constant{Is: state.Known, Text: text}}
+}
+
+func literalValue(e *ast.Literal) Value {
+	v := Value{Type: spark.LiteralType(e), Constant: state.Constant{Is: state.Opaque}}
+	switch {
+	case e.Kind == ast.Null:
+		v.Is = state.Null
+	case e.Kind == ast.String:
+		v.Is, v.Text = state.Known, e.Value
+	case e.Kind == ast.Number:
+		if n, err := strconv.ParseInt(e.Value, 10, 64); err == nil && (e.Value[0] > '0' || n == 0 && len(e.Value) == 1) {
+			v.Is, v.Text = state.Known, e.Value
+		}
+	}
+	return v
+}
+
+// As returns the constant that a value is once it is stored under a type.
+func (v Value) As(t *catalog.Type) state.Constant {
+	switch {
+	case v.Is == state.Null:
+	case v.Is != state.Known, t == nil, v.Type == nil:
+		return state.Constant{Is: state.Opaque}
+	case t.Name != "string" && t.Name != v.Type.Name && (t.Name != "bigint" || v.Type.Name != "int"):
+		return state.Constant{Is: state.Opaque}
+	}
+	return v.Constant
+}
+
+func castValue(e *ast.Cast, operand value) value {
+	v := value{Value: Value{Type: e.Type}, failed: operand.failed}
+	if operand.Is != state.Varying {
+		v.Constant = operand.As(e.Type)
+	}
+	if _, isName := e.X.(*ast.Ref); isName {
+		v.name = operand.name
+	}
+	return v
+}
+
+// concatenate works out concat and ||. Otherwise is what to say if that cannot be done.
+func concatenate(args []Value, otherwise Value) Value {
+	if otherwise.Type = firstType(args); !isType(otherwise.Type, "array") && !isType(otherwise.Type, "string") {
+		otherwise.Type = nil
+	}
+	var joined strings.Builder
+	for _, arg := range args {
+		if arg.Is != state.Known || joined.Len() > maxConstant {
+			if arg.Is == state.Null && otherwise.Is != state.Varying {
+				otherwise.Is = state.Null
+			}
+			return otherwise
+		}
+		joined.WriteString(arg.Text)
+	}
+	return knownString(joined.String())
+}
+
+// fold works out the builtins that names are commonly made with.
+func (b *Binder) fold(function string, args []Value, otherwise Value) Value {
+	switch function {
+	case "current_path", "current_catalog", "current_schema", "current_database":
+		return b.sessionFact(function)
+	case "rand", "random", "randn", "uuid", "randstr", "uniform", "shuffle", "monotonically_increasing_id":
+		return Value{Type: otherwise.Type}
+	}
+	if otherwise.Is == state.Varying || len(args) == 0 {
+		return otherwise
+	}
+	switch function {
+	case "concat":
+		return concatenate(args, otherwise)
+	case "coalesce", "nvl", "ifnull":
+		if i := slices.IndexFunc(args, func(arg Value) bool { return arg.Is != state.Null }); i >= 0 && isType(otherwise.Type, "string") {
+			otherwise.Constant = args[i].As(stringType)
+		}
+		return otherwise
+	}
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		if texts[i] = arg.Text; arg.Is != state.Known || utf8.RuneCountInString(arg.Text) != len(arg.Text) {
+			return otherwise
+		}
+	}
+	if text, ok := foldStrings(function, texts); ok {
+		return knownString(text)
+	}
+	return otherwise
+}
+
+// foldStrings works out a function of ASCII strings, on which Go and Spark agree.
+func foldStrings(function string, args []string) (string, bool) {
+	first, n := args[0], len(args)
+	switch {
+	case n == 1 && (function == "lower" || function == "lcase"):
+		return strings.ToLower(first), true
+	case n == 1 && (function == "upper" || function == "ucase"):
+		return strings.ToUpper(first), true
+	case n == 1 && function == "string":
+		return first, true
+	case n == 1 && (function == "trim" || function == "btrim"):
+		return strings.Trim(first, " "), true
+	case n == 1 && function == "ltrim":
+		return strings.TrimLeft(first, " "), true
+	case n == 1 && function == "rtrim":
+		return strings.TrimRight(first, " "), true
+	case function == "concat_ws" && len(first)*n < maxConstant:
+		return strings.Join(args[1:], first), true
+	case n == 3 && function == "replace" && args[1] != "" && len(first)*len(args[2]) < maxConstant:
+		return strings.ReplaceAll(first, args[1], args[2]), true
+	case n == 2 && function == "left":
+		return substring(first, "1", args[1])
+	case n == 2 && (function == "substr" || function == "substring"):
+		return substring(first, args[1], strconv.Itoa(len(first)))
+	case n == 3 && (function == "substr" || function == "substring"):
+		return substring(first, args[1], args[2])
+	case (function == "format_string" || function == "printf") && strings.Count(first, "%") == n-1 && strings.Count(first, "%s") == n-1:
+		pieces := strings.Split(first, "%s")
+		for i, arg := range args[1:] {
+			pieces[i] += arg
+		}
+		return strings.Join(pieces, ""), true
+	}
+	return "", false
+}
+
+func substring(text, position, length string) (string, bool) {
+	start, startErr := strconv.ParseUint(position, 10, 31)
+	count, countErr := strconv.ParseUint(length, 10, 31)
+	if startErr != nil || countErr != nil {
+		return "", false
+	}
+	text = text[min(max(int(start), 1)-1, len(text)):]
+	return text[:min(int(count), len(text))], true
+}
+
+// Name returns the parts of an object's name. If it cannot, it records the
+// name as failed or unchecked (rules I5, I6).
+func (b *Binder) Name(kind Kind, role Role, name *ast.Name) (path.Name, bool) {
+	parts, status := b.computeName(name, nil)
+	if status != lookup.Found && kind != "" {
+		found := lookup.Result{Status: status}
+		if status == lookup.Unknown {
+			found.Reason = lookup.DynamicName
+		}
+		b.Note(kind, role, name, &found)
+	}
+	return parts, status == lookup.Found
+}
+
+// computeName works out IDENTIFIER(expression). The scope is nil outside an expression.
+func (b *Binder) computeName(name *ast.Name, s *scope) (path.Name, lookup.Status) {
+	if name.Computed == nil {
+		if slices.ContainsFunc(name.Parts, ast.HasHole) {
+			return name.Parts, lookup.Unknown
+		}
+		return name.Parts, lookup.Found
+	}
+	if s == nil {
+		s = &scope{input: &relation{}, quiet: true}
+	}
+	faults, inName := b.Faults(), b.inName
+	b.inName = true
+	v := b.expr(name.Computed, s)
+	b.inName = inName
+	at := name.Computed.Pos()
+	switch {
+	case b.Faults() > faults:
+	case v.unsure:
+		return nil, lookup.Unknown
+	case v.Is == state.Varying:
+		b.throw(s, at, cond.NotConstant.New(at, "IDENTIFIER", b.Text(at)))
+	case v.Type != nil && !isString(v.Type):
+		b.throw(s, at, cond.NotString.New(at, "IDENTIFIER", b.Text(at), v.Type.String()))
+	case v.Is == state.Null:
+		b.throw(s, at, cond.NullName.New(at, "IDENTIFIER", b.Text(at)))
+	case v.Is == state.Opaque || ast.HasHole(v.Text):
+		return nil, lookup.Unknown
+	default:
+		parts, err := syntax.Name(v.Text, b.settings().Syntax)
+		if err == nil {
+			return parts, lookup.Found
+		}
+		b.throw(s, at, err)
+	}
+	return nil, lookup.Failed
+}
+
+func isString(t *catalog.Type) bool {
+	return strings.HasPrefix(t.Name, "string") || strings.HasPrefix(t.Name, "varchar") || strings.HasPrefix(t.Name, "char")
+}

@@ -1,0 +1,130 @@
+package bind
+
+import (
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+// cte is a list of common table expressions, innermost first.
+type cte struct {
+	next    *cte
+	name    string
+	columns []ast.Ident
+	result  *relation
+}
+
+func (d *cte) find(name path.Name, c *state.Settings) *cte {
+	for ; d != nil && len(name) == 1; d = d.next {
+		if c.Same(d.name, name[0]) {
+			return d
+		}
+	}
+	return nil
+}
+
+// with binds the definitions of a WITH clause, used or not, and returns the level of its body (rule R1).
+func (b *Binder) with(clause ast.CTEs, l level) level {
+	c := b.settings()
+	b.refuseRepeatedCTEs(clause)
+	outer, inner := l.ctes, l
+	inner.nested, inner.anchored, inner.defaults = true, nil, false
+	// Under the legacy policy, outer names reach a nested clause's body first and its definitions never.
+	outerWins := c.CTEPolicy == "LEGACY" && l.nested
+	if outerWins {
+		inner.ctes = nil
+	}
+	for _, def := range clause.Defs {
+		name := path.Name{def.Name.Text}
+		if c.CTEPolicy == "EXCEPTION" && l.nested && outer.find(name, c) != nil {
+			b.Reject(def.Name.Span, cond.AmbiguousCTE.New(def.Name.Span, name.Quoted(), `"`+state.CTEPolicyKey+`"`))
+		}
+		inner.ctes = b.define(def, clause.Recursive, inner)
+		if !outerWins {
+			l.ctes = inner.ctes
+		} else if outer.find(name, c) == nil {
+			l.ctes = &cte{next: l.ctes, name: def.Name.Text, result: inner.ctes.result}
+		}
+	}
+	return l
+}
+
+func (b *Binder) refuseRepeatedCTEs(clause ast.CTEs) {
+	if len(clause.Defs) < 2 {
+		return
+	}
+	seen := make(map[string]bool, len(clause.Defs))
+	for _, def := range clause.Defs {
+		key := strings.ToLower(def.Name.Text)
+		if seen[key] {
+			b.Reject(def.Name.Span, cond.DuplicateCTE.New(def.Name.Span, quote(key)))
+		}
+		seen[key] = true
+	}
+}
+
+func (b *Binder) define(def ast.CTE, recursive bool, l level) *cte {
+	defined := &cte{next: l.ctes, name: def.Name.Text, columns: def.Columns}
+	if recursive {
+		defined.result = openRelation(nil, false)
+		l.ctes, l.anchored = defined, defined
+	}
+	r := b.relation(def.Query, l)
+	if !b.rename(r, def.Columns) {
+		at := def.Name.Span
+		b.throw(&scope{input: r}, at, cond.AssignmentArity.New(at, strconv.Itoa(len(def.Columns)), strconv.Itoa(len(r.columns))))
+		r = openRelation(nil, true)
+	}
+	defined.result = r
+	return defined
+}
+
+func (b *Binder) setOp(node *ast.SetOp, l level) *relation {
+	anchored := l.anchored
+	first := b.relation(node.Branches[0], l)
+	if l.anchored, l.defaults = nil, false; anchored != nil {
+		if anchor := b.fresh(first, nil); b.rename(anchor, anchored.columns) {
+			anchored.result = anchor
+		}
+	}
+	r := &relation{columns: first.columns, unknown: first.unknown, broken: first.broken}
+	for i, branch := range node.Branches[1:] {
+		other := b.relation(branch, l)
+		r.broken = r.broken || other.broken
+		switch {
+		case first.isOpen() || other.isOpen() || b.Vague:
+		case len(other.columns) != len(r.columns):
+			operator := node.Op
+			if node.All && operator != "UNION" {
+				operator += " ALL"
+			}
+			b.ColumnFault = true
+			b.report(checking, branch.Pos(), cond.SetOpArity.New(branch.Pos(),
+				operator, strconv.Itoa(len(r.columns)), ordinal(i+2), strconv.Itoa(len(other.columns))))
+		default:
+			for j := range r.columns {
+				r.columns[j].typ = commonType(r.columns[j].typ, other.columns[j].typ)
+			}
+		}
+	}
+	if node.Op == "UNION" {
+		for i := range r.columns {
+			r.columns[i].origin = nil
+		}
+	}
+	return r
+}
+
+func ordinal(n int) string {
+	switch n {
+	case 2:
+		return "second"
+	case 3:
+		return "third"
+	}
+	return strconv.Itoa(n) + "th"
+}

@@ -1,0 +1,340 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// value is a bound expression.
+type value struct {
+	Value
+	// name is what a column made of it is called; empty if that comes from its text.
+	name string
+	// column is set if it is one of the query's own columns, unchanged.
+	column *column
+	// generated holds the columns of a generator.
+	generated *relation
+	// failed says that Spark cannot resolve it, and unsure that it is an unknown column.
+	failed, unsure    bool
+	madeUp, isDefault bool
+}
+
+// opaque returns a constant that is not worked out.
+func opaque(failed bool) value {
+	return value{Value: Value{Constant: state.Constant{Is: state.Opaque}}, failed: failed}
+}
+
+// absorb makes v depend on one of its operands.
+func (v *value) absorb(operand *value) {
+	v.failed = v.failed || operand.failed
+	if operand.Is == state.Varying {
+		v.Constant = state.Constant{}
+	}
+}
+
+func (b *Binder) expr(e ast.Expr, s *scope) value {
+	switch e := e.(type) {
+	case *ast.Ref:
+		return b.ref(&e.Name, s)
+	case *ast.Literal:
+		return value{Value: literalValue(e)}
+	case *ast.Op:
+		return b.operator(e, s)
+	case *ast.Call:
+		return b.call(e, s)
+	case *ast.Case:
+		v := b.exprs(e.Tests, s)
+		for _, result := range e.Results {
+			branch := b.expr(result, s)
+			v.absorb(&branch)
+			v.Type = commonType(v.Type, branch.Type)
+		}
+		return v
+	case *ast.Cast:
+		return castValue(e, b.expr(e.X, s))
+	case *ast.Field:
+		return b.extract(b.expr(e.X, s), e.Name.Text, e.Name.Span, s)
+	case *ast.Index:
+		return b.index(e, s)
+	case *ast.Struct:
+		return b.structure(e, s)
+	case *ast.Subquery:
+		return b.subquery(e.Query, s)
+	case *ast.Lambda:
+		return b.lambda(e, nil, s)
+	case *ast.NamedArg:
+		return b.expr(e.Value, s)
+	case *ast.TableArg:
+		inner := s.level
+		table := b.relation(e.Input, inner)
+		b.exprs(e.Keys, &scope{level: inner, input: table})
+		return value{failed: table.broken}
+	case *ast.Star:
+		return value{failed: b.star(e, s).broken}
+	case *ast.Marker:
+		// Only a replay knows that nobody will supply the parameter.
+		if b.Env().State.Mode != state.Replay || b.frame.anchor != nil {
+			return opaque(false)
+		}
+	}
+	return value{}
+}
+
+// exprs binds the operands of something whose own value is not worked out.
+func (b *Binder) exprs(list []ast.Expr, s *scope) value {
+	v := opaque(false)
+	for _, e := range list {
+		if _, isLiteral := e.(*ast.Literal); e != nil && !isLiteral {
+			operand := b.expr(e, s)
+			v.absorb(&operand)
+		}
+	}
+	return v
+}
+
+// clause binds the whole expressions of a clause, any of which may be nil.
+func (b *Binder) clause(s *scope, list ...ast.Expr) (failed bool) {
+	for _, e := range list {
+		if e != nil {
+			s.root = e
+			failed = b.expr(e, s).failed || failed
+		}
+	}
+	return failed
+}
+
+func (b *Binder) operator(e *ast.Op, s *scope) value {
+	switch e.Op {
+	case "||":
+		args, v, _ := b.arguments(e.Args, s, nil)
+		v.Value = concatenate(args, v.Value)
+		return v
+	case "FIRST", "LAST", "ANY_VALUE":
+		s.sawAggregate = true
+		defer func(was bool) { s.inAggregate = was }(s.inAggregate)
+		s.inAggregate = true
+		args, v, _ := b.arguments(e.Args, s, nil)
+		return value{Value: Value{Type: firstType(args)}, failed: v.failed}
+	}
+	v := b.exprs(e.Args, s)
+	switch e.Op {
+	case "=", "==", "<>", "!=", "<", "<=", ">", ">=", "<=>", "AND", "OR", "NOT", "IN", "EXISTS", "LIKE", "IS NULL":
+		v.Type = boolType
+	}
+	return v
+}
+
+func (b *Binder) subquery(query ast.Relation, s *scope) value {
+	stalled, inSubquery, inName := b.stalled, b.inSubquery, b.inName
+	b.stalled, b.inSubquery, b.inName = stalled || s.input.broken, true, false
+	r := b.relation(query, level{outer: s, ctes: s.ctes, windows: s.windows, nested: true})
+	b.stalled, b.inSubquery, b.inName = stalled, inSubquery, inName
+	v := value{failed: r.broken}
+	if len(r.columns) == 1 && !r.isOpen() {
+		v.Type = r.columns[0].typ
+	}
+	return v
+}
+
+func (b *Binder) lambda(e *ast.Lambda, types []*catalog.Type, s *scope) value {
+	frame := &lambdaParams{parent: s.lambda, params: make([]catalog.Column, len(e.Params))}
+	for i, param := range e.Params {
+		frame.params[i].Name = param.Text
+		if i < len(types) {
+			frame.params[i].Type = types[i]
+		}
+	}
+	if _, repeats := Duplicate(frame.params, b.settings()); repeats {
+		b.throw(s, e.Span, cond.DuplicateLambdaParam.New(e.Span, QuoteColumns(frame.params), `"`+state.CaseSensitiveKey+`"`))
+	}
+	s.lambda = frame
+	body := b.expr(e.Body, s)
+	s.lambda = frame.parent
+	v := opaque(body.failed)
+	v.Type = body.Type
+	return v
+}
+
+// Duplicate returns, folded, the first name that repeats an earlier one.
+func Duplicate(columns []catalog.Column, c *state.Settings) (string, bool) {
+	seen := make(map[string]bool, len(columns))
+	for _, column := range columns {
+		key := c.Fold(column.Name)
+		if seen[key] && !ast.HasHole(key) {
+			return key, true
+		}
+		seen[key] = true
+	}
+	return "", false
+}
+
+func (b *Binder) structure(e *ast.Struct, s *scope) value {
+	v, known := opaque(false), true
+	var fields []catalog.Column
+	for _, item := range e.Items {
+		if star := b.expansion(item.Expr, s); star != nil {
+			for _, c := range star.columns {
+				fields = append(fields, catalog.Column{Name: c.name, Type: c.typ})
+			}
+			v.absorb(&value{failed: star.broken})
+			known = known && !star.isOpen()
+			continue
+		}
+		field := b.expr(item.Expr, s)
+		v.absorb(&field)
+		name := "col" + strconv.Itoa(len(fields)+1)
+		switch e := item.Expr.(type) {
+		case *ast.Ref:
+			if !field.madeUp {
+				name = field.name
+			}
+		case *ast.Field:
+			name = e.Name.Text
+		case *ast.Index:
+			if key, ok := e.Index.(*ast.Literal); ok && key.Kind == ast.String {
+				name = key.Value
+			}
+		}
+		if len(item.Aliases) > 0 {
+			name = item.Aliases[0].Text
+		}
+		known = known && name != "" && !ast.HasHole(name)
+		fields = append(fields, catalog.Column{Name: name, Type: field.Type})
+	}
+	if known {
+		v.Type = structOf(fields...)
+	}
+	return v
+}
+
+func (b *Binder) index(e *ast.Index, s *scope) value {
+	base, key := b.expr(e.X, s), b.expr(e.Index, s)
+	_, isLiteral := e.Index.(*ast.Literal)
+	if t := base.Type; isLiteral && key.Is == state.Known && isType(key.Type, "string") &&
+		(isType(t, "struct") || isType(t, "array") && isType(t.Elem, "struct")) {
+		v := b.extract(base, key.Text, e.Index.Pos(), s)
+		v.name = b.pretty(e.X) + "." + key.Text
+		return v
+	}
+	v := opaque(false)
+	v.absorb(&base)
+	v.absorb(&key)
+	v.Type = elemType(base.Type)
+	return v
+}
+
+// extract takes a field of an expression that is not a plain name.
+func (b *Binder) extract(base value, field string, at ast.Span, s *scope) value {
+	v := b.fields(base.Type, path.Name{field}, at, s)
+	v.Constant = opaque(false).Constant
+	v.absorb(&base)
+	return v
+}
+
+// fields follows field names from a type, and reports one that is missing.
+func (b *Binder) fields(t *catalog.Type, names path.Name, at ast.Span, s *scope) value {
+	t, err := b.fieldPath(t, names)
+	if err != nil {
+		b.ColumnFault = true
+		b.throw(s, at, err)
+	}
+	return value{Value: Value{Type: t}, failed: err != nil}
+}
+
+// fieldPath follows field names. They reach through arrays, and any name fits a map.
+func (b *Binder) fieldPath(t *catalog.Type, names path.Name) (*catalog.Type, *sqlerr.Error) {
+	for _, name := range names {
+		switch {
+		case isType(t, "map"):
+			t = t.Elem
+		case isType(t, "struct") && !ast.HasHole(name):
+			i, err := b.findField(t, name)
+			if err != nil {
+				return nil, err
+			}
+			t = t.Fields[i].Type
+		case isType(t, "array") && isType(t.Elem, "struct"):
+			field, err := b.fieldPath(t.Elem, path.Name{name})
+			if err != nil {
+				return nil, err
+			}
+			t = arrayOf(field)
+		default:
+			return nil, nil
+		}
+	}
+	return t, nil
+}
+
+func (b *Binder) findField(t *catalog.Type, name string) (int, *sqlerr.Error) {
+	c := b.settings()
+	matches := func(field catalog.Column) bool { return c.Same(field.Name, name) }
+	i := slices.IndexFunc(t.Fields, matches)
+	if i < 0 {
+		return 0, cond.FieldNotFound.New(ast.Span{}, quote(name), QuoteColumns(t.Fields))
+	}
+	count := 0
+	for _, field := range t.Fields[i:] {
+		if matches(field) {
+			count++
+		}
+	}
+	if count > 1 {
+		return 0, cond.AmbiguousField.New(ast.Span{}, quote(name), strconv.Itoa(count))
+	}
+	return i, nil
+}
+
+// windows are the named windows in scope.
+type windows struct {
+	parent *windows
+	defs   []ast.NamedWindow
+}
+
+func (l level) withWindows(defs []ast.NamedWindow) level {
+	if len(defs) > 0 {
+		l.windows = &windows{parent: l.windows, defs: defs}
+	}
+	return l
+}
+
+func (w *windows) find(name string) *ast.Window {
+	for ; w != nil; w = w.parent {
+		for _, def := range w.defs {
+			if strings.EqualFold(def.Name.Text, name) {
+				return def.Window
+			}
+		}
+	}
+	return nil
+}
+
+// window binds what follows OVER. A named window is bound where it is used, and only there.
+func (b *Binder) window(w *ast.Window, s *scope) value {
+	const longestChain = 100 // of windows that name each other; a longer one is a cycle
+	for range longestChain {
+		if w.Name.Text == "" || ast.HasHole(w.Name.Text) {
+			break
+		}
+		def := s.windows.find(w.Name.Text)
+		if def == nil {
+			b.report(checking, w.Name.Span, cond.MissingWindow.New(w.Name.Span, w.Name.Text))
+			return value{failed: true}
+		}
+		w = def
+	}
+	// A window that its own definition uses is not entered again.
+	visible := s.windows
+	s.windows = nil
+	v := b.exprs(w.Exprs, s)
+	s.windows = visible
+	return v
+}

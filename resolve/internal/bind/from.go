@@ -1,0 +1,184 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/subst"
+)
+
+// clausesPerNode spaces the nodes of a query so that each of its clauses has its own order.
+const clausesPerNode = 8
+
+// relation binds a query or an item of FROM. The caller owns the result and may change it.
+func (b *Binder) relation(node ast.Relation, l level) *relation {
+	b.lastNode += clausesPerNode
+	order, faults := b.lastNode, b.Faults()
+	r := b.dispatch(node, l, order)
+	r.broken = r.broken || b.Faults() > faults
+	if limit := b.Env().State.Limits.Columns; len(r.columns) > limit {
+		return b.tooWide(node.Pos())
+	}
+	return r
+}
+
+func (b *Binder) dispatch(node ast.Relation, l level, order int) *relation {
+	switch node := node.(type) {
+	case *ast.With:
+		return b.relation(node.Body, b.with(node.CTEs, l))
+	case *ast.Ordered:
+		return b.ordered(node, l, order)
+	case *ast.SetOp:
+		return b.setOp(node, l)
+	}
+	l.anchored = nil
+	switch node := node.(type) {
+	case *ast.Select:
+		return b.selection(node, l, order)
+	case *ast.Table:
+		return b.table(node, l)
+	case *ast.TableCall:
+		r, _ := b.tableCall(node, l)
+		return r
+	case *ast.Aliased:
+		return b.aliased(node, l)
+	case *ast.Join:
+		return b.join(node, l, order)
+	case *ast.Values:
+		return b.values(node, nil, l)
+	case *ast.LateralView:
+		return b.lateralView(node, l, order)
+	case *ast.Pivot:
+		return b.pivot(node, b.over(node.Input, l, order))
+	case *ast.Unpivot:
+		return b.unpivot(node, b.over(node.Input, l, order))
+	}
+	return b.pipe(node, l, order)
+}
+
+// over binds a relation, and returns the scope of expressions that read it.
+func (b *Binder) over(input ast.Relation, l level, order int) *scope {
+	if input == nil {
+		return &scope{level: l, input: &relation{}, order: order}
+	}
+	return &scope{level: l, input: b.relation(input, l), order: order}
+}
+
+// tableCall binds a function in FROM, and also returns its name if it is a builtin.
+func (b *Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinName string) {
+	s := &scope{level: l, input: &relation{}, order: b.lastNode}
+	name, ok := b.Name(TableFunction, Read, &node.Name)
+	found := lookup.Result{Status: lookup.Unknown}
+	if ok {
+		found = b.Env().FindTableFunction(name)
+		b.mention(TableFunction, name, node.Name.Span, s.order)
+		b.Note(TableFunction, Read, &node.Name, &found)
+		b.useFunction(&found, nil, node.Name.Span)
+	}
+	args, all, countable := b.arguments(node.Args, s, nil)
+	if found.Err != nil {
+		when := tableFunctions
+		if all.failed {
+			when = checking
+		}
+		b.hint(b.report(when, node.Name.Span, found.Err), lookup.TableFunction, name)
+	}
+	if found.Status != lookup.Found {
+		return openRelation(nil, found.Status == lookup.Failed), ""
+	}
+	if countable {
+		b.checkArguments(&found, &node.Name, node.Args, len(args))
+	}
+	if found.Builtin != nil {
+		if !countable {
+			args = nil
+		}
+		return b.relationOf(nil, "", generatorColumns(found.Builtin, args)), found.Builtin.Name
+	}
+	qualifier := path.Name{found.Object.Name.Last()}
+	body := b.functionBody(&found, node.Name.Span, all.failed)
+	if body != nil && found.Object.Columns == nil {
+		return b.fresh(body, qualifier), ""
+	}
+	r = b.relationOf(qualifier, "", found.Object.Columns)
+	r.broken = body != nil && body.broken
+	return r, ""
+}
+
+func (b *Binder) aliased(node *ast.Aliased, l level) *relation {
+	var r *relation
+	var mismatch func(given, have string)
+	switch input := node.Input.(type) {
+	case *ast.Values:
+		r = b.values(input, node.Columns, l)
+		mismatch = func(string, string) {} // The rows were checked against the list.
+	case *ast.TableCall:
+		var function string
+		if r, function = b.tableCall(input, l); function == "" {
+			function = input.Name.Parts.Last()
+		}
+		mismatch = func(given, have string) {
+			b.report(resolving, node.Span, cond.TableFunctionAliases.New(node.Span, quote(function), given, have))
+		}
+	default:
+		r = b.relation(input, l)
+		mismatch = func(given, have string) {
+			b.throw(&scope{input: r}, node.Span, cond.AssignmentArity.New(node.Span, given, have))
+		}
+	}
+	if !b.rename(r, node.Columns) {
+		mismatch(strconv.Itoa(len(node.Columns)), strconv.Itoa(len(r.columns)))
+		r = openRelation(nil, true)
+	}
+	return requalify(r, node.Alias.Text)
+}
+
+// rename gives a relation's columns the names of a list, if there is one and it fits.
+func (b *Binder) rename(r *relation, names []ast.Ident) bool {
+	switch {
+	case len(names) == 0:
+		return true
+	case slices.ContainsFunc(names, func(name ast.Ident) bool { return ast.HasHole(name.Text) }):
+		*r = *openRelation(nil, r.broken)
+		return true
+	case r.isOpen():
+		r.columns, r.unknown = make([]column, len(names)), nil
+	case len(names) != len(r.columns):
+		return false
+	}
+	for i, name := range names {
+		r.columns[i] = column{name: name.Text, typ: r.columns[i].typ, id: b.newID(), isDefault: r.columns[i].isDefault}
+	}
+	r.index = nil
+	return true
+}
+
+// requalify makes an alias, which may be empty, the only name of a relation.
+func requalify(r *relation, alias string) *relation {
+	r.below, r.grouping, r.row = nil, nil, nil
+	if ast.HasHole(alias) {
+		// It may be no alias at all, but a join or a clause.
+		if subst.IsHole(alias) || r.isOpen() {
+			r.unknown = append(r.unknown, nil)
+		}
+		return r
+	}
+	qualifier := &path.Name{alias}
+	if r.isOpen() {
+		r.unknown = []path.Name{*qualifier}
+	}
+	if alias == "" {
+		qualifier = nil
+	}
+	r.hidden = slices.DeleteFunc(slices.Clone(r.hidden), func(c column) bool { return c.qualifiedOnly })
+	for _, columns := range [][]column{r.columns, r.hidden} {
+		for i := range columns {
+			columns[i].qualifier = qualifier
+		}
+	}
+	return r
+}

@@ -1,0 +1,311 @@
+package bind
+
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// Evolution is the columns that a write WITH SCHEMA EVOLUTION adds to a table.
+type Evolution struct {
+	Store *state.Store
+	Table *catalog.Object
+	// Added is nil if they cannot be known.
+	Added []catalog.Column
+}
+
+// Write binds INSERT, UPDATE, DELETE or MERGE, or several inserts under one WITH or FROM.
+func (b *Binder) Write(statement ast.Statement) []Evolution { return b.write(statement, level{}) }
+
+func (b *Binder) write(statement ast.Statement, l level) (evolutions []Evolution) {
+	switch node := statement.(type) {
+	case *ast.Write:
+		l = b.with(node.CTEs, l)
+		for _, inner := range node.Writes {
+			evolutions = append(evolutions, b.write(inner, l)...)
+		}
+	case *ast.Insert:
+		return b.insert(node, l)
+	case *ast.Update:
+		b.update(node, l)
+	case *ast.Merge:
+		return b.merge(node, l)
+	}
+	return evolutions
+}
+
+// target is the table of a write.
+type target struct {
+	lookup.Result
+	relation *relation
+	// columns is nil if they are unknown, or if it is no table.
+	columns []catalog.Column
+	name    string
+}
+
+// writeTarget finds the table of a write, which no CTE hides (rule D4).
+func (b *Binder) writeTarget(ref *ast.Name, alias ast.Ident) *target {
+	t := &target{relation: openRelation(nil, false)}
+	if name, ok := b.Name(Table, Write, ref); ok {
+		t.Result = b.FindRelation(lookup.Relation, Write, ref, name, false)
+		t.relation = b.relationFor(&t.Result, name, ref.Span)
+	}
+	if t.Object != nil {
+		if t.name = t.FullName().Quoted(); t.Object.Kind == catalog.Table && !b.Vague {
+			t.columns = WritableColumns(t.Object)
+			b.Written = append(b.Written, t.Object)
+		}
+	}
+	if alias.Text != "" {
+		requalify(t.relation, alias.Text)
+	}
+	return t
+}
+
+// WritableColumns returns the columns that a write is validated against, or nil.
+func WritableColumns(table *catalog.Object) []catalog.Column {
+	if table.Provider == "hudi" {
+		return nil // Hudi takes a row with or without its own leading columns, by its own rules.
+	}
+	return table.Columns
+}
+
+func (t *target) evolve(added []catalog.Column, known bool) []Evolution {
+	if t.columns == nil || known && len(added) == 0 {
+		return nil
+	}
+	if !known {
+		added = nil
+	}
+	return []Evolution{{Store: t.Store, Table: t.Object, Added: added}}
+}
+
+// IsFileTable reports whether a table of spark_catalog follows the rules of
+// Spark's own file sources and Hive, rather than those of a plugin.
+func IsFileTable(store *state.Store, provider string) bool {
+	return store.IsSession() && !slices.Contains([]string{"delta", "iceberg", "hudi", "paimon", "lance"}, provider)
+}
+
+func (b *Binder) insert(node *ast.Insert, l level) []Evolution {
+	t := &target{relation: openRelation(nil, false)}
+	if node.Table != nil {
+		t = b.writeTarget(node.Table, node.Alias)
+	}
+	if view := t.Object; view != nil && view.Kind == catalog.View && (view.Body != nil || t.Temp == nil) {
+		b.report(loading, node.Table.Span, cond.ExpectTable.New(node.Table.Span, "INSERT", t.name))
+	}
+	sourceLevel := l
+	sourceLevel.defaults = node.Table != nil
+	source := b.relation(node.Source, sourceLevel)
+	b.clause(&scope{level: l, input: t.relation}, node.ReplaceWhere)
+	if node.ReplaceOn != nil {
+		both := appendRelation(&relation{columns: slices.Clone(t.relation.columns), unknown: slices.Clone(t.relation.unknown)}, source)
+		b.clause(&scope{level: l, input: both}, node.ReplaceOn)
+	}
+	if t.columns == nil || source.broken || insertHasHole(node) {
+		return nil
+	}
+	w := insertion{b: b, node: node, target: t, source: source, fit: fit{table: t.name, settings: b.settings(), lenient: node.Evolve}}
+	if at, err := w.validate(); err != nil {
+		b.ColumnFault = true
+		b.report(checking, at, err)
+		return nil
+	}
+	if !node.Evolve {
+		return nil
+	}
+	return t.evolve(w.added, !source.isOpen())
+}
+
+func insertHasHole(node *ast.Insert) bool {
+	return slices.ContainsFunc(node.Columns, func(name ast.Ident) bool { return ast.HasHole(name.Text) }) ||
+		slices.ContainsFunc(node.Partition, func(p ast.PartitionValue) bool { return ast.HasHole(p.Column.Text) })
+}
+
+// insertion validates one INSERT against a table whose columns are known.
+type insertion struct {
+	b      *Binder
+	node   *ast.Insert
+	target *target
+	source *relation
+	fit    fit
+	static []string
+	added  []catalog.Column
+}
+
+func (w *insertion) validate() (ast.Span, *sqlerr.Error) {
+	node, at := w.node, w.node.Table.Span
+	if at, err := w.partitions(); err != nil {
+		return at, err
+	}
+	// The columns that the data has to supply.
+	expected := slices.DeleteFunc(slices.Clone(w.target.columns), func(c catalog.Column) bool { return w.isStatic(c.Name) })
+	switch {
+	case len(node.Columns) > 0:
+		if at, err := w.columnList(); err != nil || w.source == nil {
+			return at, err
+		}
+		return at, w.byName(expected)
+	case w.source.isOpen():
+		return at, nil
+	case node.ByName:
+		w.fit.byName = true
+		return at, w.byName(expected)
+	}
+	return at, w.byPosition(expected)
+}
+
+func (w *insertion) isStatic(name string) bool {
+	return slices.ContainsFunc(w.static, func(static string) bool { return w.b.settings().Same(static, name) })
+}
+
+func (w *insertion) isFileTable() bool { return IsFileTable(w.target.Store, w.target.Object.Provider) }
+
+func (w *insertion) partitions() (ast.Span, *sqlerr.Error) {
+	for _, p := range w.node.Partition {
+		same := func(name string) bool { return w.b.settings().Same(name, p.Column.Text) }
+		// A source that says nothing of partitions may simply not know them.
+		known := w.target.Object.PartitionColumns != nil || w.target.Store.Source == nil
+		if known && !slices.ContainsFunc(w.target.Object.PartitionColumns, same) {
+			return p.Column.Span, cond.NotPartitionColumn.New(p.Column.Span, quote(p.Column.Text))
+		}
+		if p.Value != nil {
+			w.static = append(w.static, p.Column.Text)
+		}
+	}
+	return ast.Span{}, nil
+}
+
+// columnList names the data's columns after the list. It leaves source nil if it has reported an error itself.
+func (w *insertion) columnList() (ast.Span, *sqlerr.Error) {
+	b, node := w.b, w.node
+	listed := make([]catalog.Column, len(node.Columns))
+	for i, name := range node.Columns {
+		listed[i].Name = name.Text
+	}
+	if name, repeats := Duplicate(listed, b.settings()); repeats {
+		return node.Table.Span, cond.ColumnExists.New(node.Table.Span, quote(name))
+	}
+	if given := w.source.columns; !w.source.isOpen() && len(given) != len(listed) {
+		return node.Table.Span, w.arity(listed)
+	}
+	faults := b.Faults()
+	for _, name := range node.Columns {
+		ref := &ast.Name{Span: name.Span, Parts: path.Name{name.Text}}
+		if m := w.target.relation.findVisible(ref.Parts, b.settings()); m.column != nil {
+			b.noteWritten(ref, m.column)
+		} else if !node.Evolve {
+			b.unresolved(ref, ref.Parts, w.target.relation)
+		}
+		if w.isStatic(name.Text) && !w.isFileTable() {
+			return name.Span, cond.StaticColumnListed.New(name.Span, name.Text)
+		}
+	}
+	if b.rename(w.source, node.Columns); b.Faults() > faults {
+		w.source = nil
+	}
+	return ast.Span{}, nil
+}
+
+func (b *Binder) noteWritten(ref *ast.Name, col *column) {
+	before := len(b.Bindings)
+	if b.noteColumn(ref, lookup.Found, "", col); len(b.Bindings) > before {
+		b.Bindings[before].Role = Write
+	}
+}
+
+func (w *insertion) arity(expected []catalog.Column) *sqlerr.Error {
+	data := quoteAll(w.source.columns, columnName)
+	if len(w.source.columns) > len(expected) {
+		return cond.TooManyValues.New(ast.Span{}, w.target.name, QuoteColumns(expected), data)
+	}
+	return cond.TooFewValues.New(ast.Span{}, w.target.name, QuoteColumns(expected), data)
+}
+
+func (w *insertion) countError(expected []catalog.Column) *sqlerr.Error {
+	if len(w.static) > 0 && w.isFileTable() {
+		return cond.PartitionArity.New(ast.Span{}, w.target.name, QuoteColumns(w.target.columns),
+			quoteAll(w.source.columns, columnName), quoteAll(w.static, itself))
+	}
+	return w.arity(expected)
+}
+
+// byName checks too many columns, then a missing one, then an extra one.
+func (w *insertion) byName(expected []catalog.Column) *sqlerr.Error {
+	given := w.source.columns
+	if len(given) > len(expected) && !w.node.Evolve {
+		return w.countError(expected)
+	}
+	m := MapRow(expected, w.source.output().Names(), w.b.settings())
+	for i, c := range expected {
+		var err *sqlerr.Error
+		switch {
+		case m.Source[i] < 0 && slices.Contains(m.Missing, c.Name):
+			err = cond.NoData.New(ast.Span{}, w.target.name, quoteAll(m.Missing, itself))
+			err.Params["colName"] = quote(c.Name)
+		case slices.Contains(m.Repeated, c.Name):
+			err = cond.AmbiguousData.New(ast.Span{}, w.target.name, quote(c.Name))
+		case m.Source[i] >= 0:
+			err = w.value(c, &given[m.Source[i]])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(m.Unmapped) > 0 && !w.node.Evolve {
+		return cond.ExtraColumns.New(ast.Span{}, w.target.name, quoteAll(m.Unmapped, itself))
+	}
+	w.added = columnsCalled(w.source, m.Unmapped)
+	return nil
+}
+
+func columnsCalled(r *relation, names []string) (columns []catalog.Column) {
+	for _, c := range r.columns {
+		if slices.Contains(names, c.name) {
+			columns = append(columns, catalog.Column{Name: c.name, Type: c.typ})
+		}
+	}
+	return columns
+}
+
+func (w *insertion) byPosition(expected []catalog.Column) *sqlerr.Error {
+	given := w.source.columns
+	switch {
+	case len(given) > len(expected) && w.node.Evolve:
+		w.added = w.source.output().Columns[len(expected):]
+	case len(given) < len(expected) && (w.node.Evolve || w.fillsTail(expected[len(given):])):
+	case len(given) != len(expected):
+		return w.countError(expected)
+	}
+	for i := range min(len(given), len(expected)) {
+		if err := w.value(expected[i], &given[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fillsTail reports whether Delta would supply the last columns itself, as it does generated ones.
+func (w *insertion) fillsTail(tail []catalog.Column) bool {
+	return w.target.Object.Provider == "delta" && !slices.ContainsFunc(tail, func(c catalog.Column) bool { return !c.HasDefault })
+}
+
+func (w *insertion) value(want catalog.Column, got *column) *sqlerr.Error {
+	if got.isDefault {
+		return noDefault(want)
+	}
+	return w.fit.check(path.Name{want.Name}, want.Type, got.typ)
+}
+
+func noDefault(c catalog.Column) *sqlerr.Error {
+	if c.NotNull && !c.HasDefault {
+		return cond.NoDefault.New(ast.Span{}, quote(c.Name))
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+package bind
+
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+)
+
+func (b *Binder) join(node *ast.Join, l level, order int) *relation {
+	s := b.over(node.Left, l, order)
+	left, rightLevel, stalled := s.input, l, b.stalled
+	if node.Lateral {
+		rightLevel.outer, b.stalled = s, stalled || left.broken
+	}
+	right := b.relation(node.Right, rightLevel)
+	b.stalled = stalled
+	if node.Natural || len(node.Using) > 0 {
+		return b.joinUsing(node, left, right, s)
+	}
+	width, hidden, unknown := len(left.columns), len(left.hidden), len(left.unknown)
+	s.input = appendRelation(left, right)
+	failed := b.clause(s, node.On...)
+	joined := s.input
+	if node.Kind == ast.LeftOnly {
+		joined = &relation{columns: joined.columns[:width], hidden: joined.hidden[:hidden], unknown: joined.unknown[:unknown], broken: joined.broken}
+	}
+	joined.broken = joined.broken || failed
+	return joined
+}
+
+// appendRelation returns the columns of both relations, reusing the storage of the first.
+func appendRelation(left, right *relation) *relation {
+	return &relation{
+		columns: append(left.columns, right.columns...),
+		hidden:  append(slices.Clip(left.hidden), right.hidden...),
+		unknown: append(left.unknown, right.unknown...),
+		broken:  left.broken || right.broken,
+	}
+}
+
+// joinUsing gives the keys, then the rest of the left, then the rest of the right.
+// A key that does not come out stays reachable through its own table's name.
+func (b *Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *relation {
+	s.input = &relation{broken: left.broken || right.broken}
+	joined := &relation{broken: s.input.broken, unknown: left.unknown}
+	keys := node.Using
+	if node.Natural {
+		keys = b.commonColumns(left, right)
+	}
+	usedLeft, usedRight := map[int32]bool{}, map[int32]bool{}
+	for _, key := range keys {
+		l, r := b.usingKey(key, left, "left", s), b.usingKey(key, right, "right", s)
+		if l == nil || r == nil {
+			if !node.Natural {
+				b.noteColumn(&ast.Name{Span: key.Span}, lookup.Failed, "", nil)
+			}
+			return openRelation(nil, true)
+		}
+		usedLeft[l.id], usedRight[r.id] = true, true
+		shown, hidden := *l, []column{*r}
+		switch node.Kind {
+		case ast.RightOuter:
+			shown, hidden = *r, []column{*l}
+		case ast.FullOuter:
+			shown, hidden = column{name: l.name, typ: l.typ, id: b.newID()}, []column{*l, *r}
+		case ast.LeftOnly:
+			hidden = nil
+		}
+		for i := range hidden {
+			hidden[i].qualifiedOnly = true
+		}
+		joined.columns, joined.hidden = append(joined.columns, shown), append(joined.hidden, hidden...)
+	}
+	joined.addRest(left, usedLeft)
+	if node.Kind != ast.LeftOnly {
+		joined.addRest(right, usedRight)
+		joined.unknown = append(joined.unknown, right.unknown...)
+	}
+	return joined
+}
+
+func (r *relation) addRest(side *relation, used map[int32]bool) {
+	for _, c := range side.columns {
+		if !used[c.id] {
+			r.columns = append(r.columns, c)
+		}
+	}
+	for _, c := range side.hidden {
+		if c.qualifiedOnly {
+			r.hidden = append(r.hidden, c)
+		}
+	}
+}
+
+func (b *Binder) commonColumns(left, right *relation) (keys []ast.Ident) {
+	c := b.settings()
+	seen := map[string]bool{}
+	for _, col := range left.columns {
+		if key := c.Fold(col.name); !seen[key] && right.findVisible(path.Name{col.name}, c).column != nil {
+			seen[key] = true
+			keys = append(keys, ast.Ident{Text: col.name})
+		}
+	}
+	return keys
+}
+
+// usingKey returns the first column of that name on one side; ambiguity is no error here.
+func (b *Binder) usingKey(key ast.Ident, side *relation, which string, s *scope) *column {
+	if m := side.findVisible(path.Name{key.Text}, b.settings()); m.column != nil {
+		return m.column
+	}
+	if side.isOpen() || b.Vague || ast.HasHole(key.Text) {
+		unknown := &column{name: key.Text, id: b.newID()}
+		if len(side.unknown) == 1 {
+			unknown.qualifier = &side.unknown[0]
+		}
+		return unknown
+	}
+	if !s.quiet {
+		s.quiet, b.ColumnFault = true, true
+		b.throw(s, key.Span, cond.UsingColumn.New(key.Span, quote(key.Text), which, quoteAll(side.columns, columnName)))
+	}
+	return nil
+}
+
+func (b *Binder) lateralView(node *ast.LateralView, l level, order int) *relation {
+	s := b.over(node.Input, l, order)
+	name, ok := b.Name(Function, Read, &node.Name)
+	found := lookup.Result{Status: lookup.Unknown}
+	switch {
+	case len(name) > 2:
+		b.Reject(node.Name.Span, cond.GeneratorName.New(node.Name.Span, name.Quoted()))
+	case ok:
+		found = b.Env().FindShort(name)
+		b.Note(Function, Read, &node.Name, &found)
+		b.fix("LATERAL VIEW takes no name in system")
+		b.useFunction(&found, nil, node.Name.Span)
+	}
+	args, all, countable := b.arguments(node.Args, s, nil)
+	if found.Err != nil {
+		b.throw(&scope{input: &relation{broken: all.failed}}, node.Name.Span, found.Err)
+	}
+	generated := openRelation(nil, all.failed)
+	if found.Builtin != nil && found.Builtin.Generator && countable {
+		generated = b.relationOf(nil, "", generatorColumns(found.Builtin, args))
+	}
+	generated = b.nameGenerated(generated, node.Columns, node.Span, s)
+	return appendRelation(s.input, requalify(generated, node.Alias.Text))
+}

@@ -1,0 +1,176 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+)
+
+func (b *Binder) update(node *ast.Update, l level) {
+	t := b.writeTarget(&node.Table, node.Alias)
+	s := &scope{level: l, input: t.relation}
+	b.assignments(node.Assignments, t, s, nil)
+	b.clause(s, node.Where)
+}
+
+// assignments binds a SET list, and returns the names of the columns that it assigns.
+// A target that the table lacks is passed to evolve, if that is not nil, which may accept it.
+func (b *Binder) assignments(list []ast.Assignment, t *target, reads *scope, evolve func(*ast.Assignment, *value) bool) (names []string) {
+	c := b.settings()
+	// Spark resolves these values without variables; on Databricks they work.
+	s := &scope{level: reads.level, input: reads.input, noVariables: !b.Env().State.Databricks && t.columns != nil && t.Object.Provider != "delta"}
+	s.defaults = true
+	var assigned []path.Name
+	for i := range list {
+		a := &list[i]
+		name, status := b.computeName(&a.Target, s)
+		m := t.relation.findVisible(name, c)
+		field := value{}
+		switch {
+		case status != lookup.Found:
+			b.noteColumn(&a.Target, status, lookup.DynamicName, nil)
+			names = append(names, ast.Hole)
+		case m.column != nil:
+			if field = b.fields(m.column.typ, m.fields, a.Target.Span, s); evolve != nil && field.failed {
+				b.findings = b.findings[:b.Faults()-1]
+			}
+			b.noteWritten(&a.Target, m.column)
+		case t.relation.couldHold(name, c) || b.Vague:
+			b.noteColumn(&a.Target, lookup.Unknown, lookup.UnknownColumns, nil)
+		case evolve == nil:
+			b.unresolved(&a.Target, name, t.relation)
+		}
+		v := b.expr(a.Value, s)
+		if m.column == nil {
+			if status == lookup.Found && evolve != nil && t.columns != nil && !evolve(a, &v) {
+				b.unresolved(&a.Target, name, t.relation)
+			}
+			continue
+		}
+		whole := append(path.Name{m.column.name}, m.fields...)
+		b.checkAssignment(a, whole, assigned, m.column, &field, &v, evolve != nil)
+		assigned, names = append(assigned, whole), append(names, m.column.name)
+	}
+	return names
+}
+
+func (b *Binder) checkAssignment(a *ast.Assignment, name path.Name, earlier []path.Name, col *column, field, v *value, lenient bool) {
+	c, at := b.settings(), a.Target.Span
+	f := fit{table: "``", settings: c, byName: true, lenient: lenient}
+	err := f.check(name, field.Type, v.Type)
+	switch {
+	case slices.ContainsFunc(earlier, func(other path.Name) bool {
+		shared := min(len(name), len(other))
+		return slices.EqualFunc(name[:shared], other[:shared], c.Same)
+	}):
+		err = cond.BadAssignments.New(at, name.Quoted()+" is assigned more than once")
+	case v.isDefault && len(name) == 1 && col.origin != nil:
+		err = noDefault(*col.origin.column)
+	}
+	if err != nil {
+		b.ColumnFault = true
+		b.report(running, at, err)
+	}
+}
+
+func (b *Binder) merge(node *ast.Merge, l level) []Evolution {
+	t := b.writeTarget(&node.Table, node.Alias)
+	m := merger{b: b, target: t, source: b.relation(node.Source, l), evolves: node.Evolve}
+	both := appendRelation(&relation{
+		columns: slices.Clone(t.relation.columns), hidden: t.relation.hidden,
+		unknown: slices.Clone(t.relation.unknown), broken: t.relation.broken,
+	}, m.source)
+	b.clause(&scope{level: l, input: both}, node.On)
+	for i := range node.Clauses {
+		clause := &node.Clauses[i]
+		reads := [...]*relation{ast.Matched: both, ast.NotMatched: m.source, ast.NotMatchedBySource: t.relation}[clause.When]
+		m.clause(clause, &scope{level: l, input: reads})
+	}
+	if !node.Evolve {
+		return nil
+	}
+	return t.evolve(m.added, !m.source.isOpen())
+}
+
+type merger struct {
+	b       *Binder
+	target  *target
+	source  *relation
+	evolves bool
+	added   []catalog.Column
+}
+
+func (m *merger) clause(clause *ast.MergeClause, s *scope) {
+	b := m.b
+	b.clause(s, clause.Condition)
+	if clause.Star != nil {
+		m.star(clause.Star)
+		return
+	}
+	var evolve func(*ast.Assignment, *value) bool
+	if m.evolves {
+		evolve = m.evolve
+	}
+	faults := b.Faults()
+	names := b.assignments(clause.Assignments, m.target, s, evolve)
+	if clause.When != ast.NotMatched || m.target.columns == nil || b.Faults() > faults || slices.Contains(names, ast.Hole) {
+		return
+	}
+	if missing := MapRow(m.target.columns, names, b.settings()).Missing; len(missing) > 0 {
+		b.ColumnFault = true
+		b.Fail(clause.Span, cond.BadAssignments.New(clause.Span, "INSERT gives no value to "+quoteAll(missing, itself)))
+	}
+}
+
+// evolve accepts SET c = source.c for a column that the table lacks.
+func (m *merger) evolve(a *ast.Assignment, v *value) bool {
+	name := a.Target.Parts.Last()
+	if !v.unsure && !strings.EqualFold(v.name, name) {
+		return false
+	}
+	m.add(catalog.Column{Name: name, Type: v.Type})
+	return true
+}
+
+func (m *merger) add(columns ...catalog.Column) {
+	for _, c := range columns {
+		if !slices.ContainsFunc(m.added, func(other catalog.Column) bool { return m.b.settings().Same(other.Name, c.Name) }) {
+			m.added = append(m.added, c)
+		}
+	}
+}
+
+// star binds SET * or INSERT *: the source must have every column of the table.
+func (m *merger) star(star *ast.Star) {
+	b, c := m.b, m.b.settings()
+	if m.target.columns == nil || m.source.isOpen() || m.source.broken {
+		return
+	}
+	mapping := MapRow(m.target.columns, m.source.output().Names(), c)
+	if m.evolves {
+		m.add(columnsCalled(m.source, mapping.Unmapped)...)
+		return
+	}
+	f := fit{table: "``", settings: c, byName: true}
+	for i, want := range m.target.columns {
+		ref := &ast.Name{Span: star.Span, Parts: path.Name{want.Name}}
+		switch {
+		case slices.ContainsFunc(star.Except, func(name ast.Name) bool { return c.Same(name.Parts.Last(), want.Name) }):
+		case mapping.Source[i] < 0 && want.HasDefault && m.target.Object.Provider == "delta":
+		case mapping.Source[i] < 0:
+			b.unresolved(ref, ref.Parts, m.source)
+		case slices.Contains(mapping.Repeated, want.Name):
+			b.columnValue(ref, ref.Parts, m.source.find(ref.Parts, c), &scope{input: m.source}, true)
+		default:
+			if err := f.check(ref.Parts, want.Type, m.source.columns[mapping.Source[i]].typ); err != nil {
+				b.ColumnFault = true
+				b.Fail(star.Span, err)
+			}
+		}
+	}
+}

@@ -1,0 +1,207 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+)
+
+// unmentioned returns the columns of a scope's input that none of the expressions reads.
+func (b *Binder) unmentioned(s *scope, exprs []ast.Expr) *relation {
+	read := map[int32]bool{}
+	var visit func(e ast.Expr)
+	visit = func(e ast.Expr) {
+		if ref, ok := e.(*ast.Ref); ok {
+			if m := s.input.find(ref.Parts, b.settings()); m.column != nil {
+				read[m.column.id] = true
+			}
+		}
+		if call, ok := e.(*ast.Call); ok && call.Filter != nil {
+			visit(call.Filter)
+		}
+		for _, operand := range operands(e) {
+			visit(operand)
+		}
+	}
+	for _, e := range exprs {
+		visit(e)
+	}
+	rest := slices.DeleteFunc(slices.Clone(s.input.columns), func(c column) bool { return read[c.id] })
+	return &relation{columns: rest, unknown: s.input.unknown, broken: s.input.broken}
+}
+
+// pivot gives the columns that it does not mention, then one for each value and aggregate.
+func (b *Binder) pivot(node *ast.Pivot, s *scope) *relation {
+	mentioned := slices.Clone(node.For)
+	failed := b.clause(s, node.For...)
+	for _, item := range node.Values {
+		failed = b.clause(s, item.Expr) || failed
+	}
+	aggregates := make([]column, len(node.Aggregates))
+	for i, item := range node.Aggregates {
+		v := b.expr(item.Expr, s)
+		aggregates[i], failed = b.itemColumn(item, &v), failed || v.failed
+		mentioned = append(mentioned, item.Expr)
+	}
+	r := b.unmentioned(s, mentioned)
+	r.broken = r.broken || failed
+	if len(node.Values)*len(aggregates) > b.Env().State.Limits.Columns {
+		return b.tooWide(node.Span)
+	}
+	for _, item := range node.Values {
+		name, known := b.pivotName(item.Expr)
+		if len(item.Aliases) > 0 {
+			name, known = item.Aliases[0].Text, true
+		}
+		if !known || ast.HasHole(name) {
+			r.unknown = append(slices.Clip(r.unknown), nil)
+			continue
+		}
+		for _, c := range aggregates {
+			if len(aggregates) > 1 {
+				c.name = name + "_" + c.name
+			} else {
+				c.name, c.madeUp = name, false
+			}
+			c.id = b.newID()
+			r.columns = append(r.columns, c)
+		}
+	}
+	return r
+}
+
+// pivotName returns a value of PIVOT as a string, which names its column.
+func (b *Binder) pivotName(e ast.Expr) (string, bool) {
+	list := func(items []ast.Expr, open, end string) (string, bool) {
+		names := make([]string, len(items))
+		for i, item := range items {
+			var known bool
+			if names[i], known = b.pivotName(item); !known {
+				return "", false
+			}
+		}
+		return open + strings.Join(names, ", ") + end, true
+	}
+	switch e := e.(type) {
+	case *ast.Literal:
+		if e.Kind == ast.Null {
+			return "null", true
+		}
+		if e.Kind == ast.Typed {
+			return e.Value, e.Words[0] == "DATE" && len(e.Value) == len("2000-01-01")
+		}
+		return b.pretty(e), true
+	case *ast.Struct:
+		return list(operands(e), "{", "}")
+	case *ast.Call:
+		if e.Name.Parts.EqualFold([]string{"array"}) {
+			return list(e.Args, "[", "]")
+		}
+	}
+	return "", false
+}
+
+// unpivot gives the other columns, the name column, then the value columns.
+func (b *Binder) unpivot(node *ast.Unpivot, s *scope) *relation {
+	types := make([]*catalog.Type, len(node.Values))
+	failed, vague := false, false
+	for _, group := range node.Groups {
+		for i, e := range group {
+			v := b.expr(e, s)
+			if failed, vague = failed || v.failed, vague || isHole(e); i < len(types) {
+				types[i] = commonType(types[i], v.Type)
+			}
+		}
+	}
+	if !vague && slices.ContainsFunc(node.Groups, func(group []ast.Expr) bool { return len(group) != len(types) }) {
+		b.report(checking, node.Span, cond.UnpivotArity.New(node.Span, strconv.Itoa(len(types))))
+	}
+	r := b.unmentioned(s, slices.Concat(node.Groups...))
+	if r.broken = r.broken || failed; vague {
+		r.unknown = append(slices.Clip(r.unknown), nil)
+	}
+	r.columns = append(r.columns, column{name: node.Name.Text, typ: stringType, id: b.newID()})
+	for i, name := range node.Values {
+		r.columns = append(r.columns, column{name: name.Text, typ: types[i], id: b.newID()})
+	}
+	return r
+}
+
+// pipe binds the pipe operators that have no clause of their own in a SELECT.
+func (b *Binder) pipe(node ast.Relation, l level, order int) *relation {
+	switch node := node.(type) {
+	case *ast.Filter:
+		s := b.over(node.Input, l, order)
+		s.input.broken = b.clause(s, node.Exprs...) || s.input.broken
+		return s.input.sealed()
+	case *ast.Extend:
+		s := b.over(node.Input, l, order)
+		r := b.items(node.Items, s, &relation{columns: slices.Clone(s.input.columns), unknown: slices.Clip(s.input.unknown)})
+		r.hidden = s.input.hidden
+		return r.sealed()
+	case *ast.Replace:
+		s := b.over(node.Input, l, order)
+		for i := range node.Assignments {
+			b.replace(&node.Assignments[i], s)
+		}
+		return s.input.sealed()
+	case *ast.Omit:
+		s := b.over(node.Input, l, order)
+		r := b.except(&relation{columns: s.input.columns, unknown: s.input.unknown}, node.Columns, s)
+		r.broken, r.hidden = r.broken || s.input.broken, s.input.hidden
+		return r
+	case *ast.Aggregate:
+		return b.pipeAggregate(node, b.over(node.Input, l, order))
+	case *ast.Reshaped:
+		s := b.over(node.Input, l, order)
+		return openRelation(nil, b.clause(s, node.Exprs...) || s.input.broken)
+	}
+	return openRelation(nil, false)
+}
+
+// sealed returns the relation with nothing below it left in reach.
+func (r *relation) sealed() *relation {
+	r.below, r.grouping, r.row = nil, nil, nil
+	return r
+}
+
+// replace binds one assignment of |> SET, which keeps the column's position but not its qualifier.
+func (b *Binder) replace(a *ast.Assignment, s *scope) {
+	r, c := s.input, b.settings()
+	v := b.expr(a.Value, s)
+	r.broken = r.broken || v.failed
+	switch m := r.findVisible(a.Target.Parts, c); {
+	case m.column != nil:
+		if !b.columnValue(&a.Target, a.Target.Parts, m, s, true).failed {
+			*m.column, r.index = column{name: a.Target.Parts.Last(), typ: v.Type, id: b.newID()}, nil
+		}
+	case r.couldHold(a.Target.Parts, c) || b.Vague || ast.HasHole(a.Target.Parts.Last()):
+		b.noteColumn(&a.Target, lookup.Unknown, lookup.UnknownColumns, nil)
+	default:
+		b.unresolved(&a.Target, a.Target.Parts, r)
+	}
+}
+
+// pipeAggregate gives the keys, then the aggregates. Its ordinals count the input's columns.
+func (b *Binder) pipeAggregate(node *ast.Aggregate, s *scope) *relation {
+	r := &relation{}
+	for i, key := range node.Keys {
+		n, isOrdinal := position(key.Expr)
+		switch {
+		case !isOrdinal || len(key.Aliases) > 0 || !b.settings().GroupByOrdinal:
+			aliases := s.aliases
+			r = b.items(node.Keys[i:i+1], s, r)
+			s.aliases = append(aliases, s.aliases...)
+		case b.checkPosition(n, key.Expr, cond.GroupByPosition, s.input, s):
+			r.columns = append(r.columns, s.input.columns[n-1])
+		default:
+			r.unknown = append(r.unknown, nil)
+		}
+	}
+	return b.items(node.Items, s, r).sealed()
+}

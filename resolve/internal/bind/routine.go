@@ -1,0 +1,140 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// mention is a name in a function's body. Spark's checks at CREATE FUNCTION
+// go by such names, not by what they resolve to.
+type mention struct {
+	kind  Kind
+	name  path.Name
+	at    ast.Span
+	order int
+}
+
+func (b *Binder) mention(kind Kind, name path.Name, at ast.Span, order int) {
+	if b.mentions != nil && len(b.frame.via) == 0 {
+		*b.mentions = append(*b.mentions, mention{kind, name, at, order})
+	}
+}
+
+// NewRoutine is a SQL function that is being created.
+type NewRoutine struct {
+	// Target is its full name, and Name the one that errors give it.
+	Target    string
+	Name      path.Name
+	Temporary bool
+	Params    []catalog.Column
+	Expr      ast.Expr
+	Query     ast.Relation
+}
+
+// Routine binds the body of a new function, and makes Spark's checks on it (rules Z6, Z11, Z12).
+func (b *Binder) Routine(r NewRoutine) Output {
+	var mentions []mention
+	faults, locals := b.Faults(), b.Locals
+	b.mentions, b.Locals, b.Uses = &mentions, nil, nil
+	result := b.routine(r.Name.Last(), r.Params, r.Expr, r.Query)
+	b.mentions, b.Locals = nil, locals
+
+	for i := faults; i < len(b.findings); i++ {
+		b.findings[i].phase = max(b.findings[i].phase, prechecking)
+	}
+	survey := cycleSurvey{b: b, target: r.Target, seen: map[*catalog.Object]bool{}}
+	if at, err := survey.visit(mentions, []string{r.Target}); err != nil {
+		f := b.report(prechecking, at, err)
+		f.order = -1
+	}
+	if !r.Temporary && b.Faults() == faults {
+		b.refuseTemporaries(r.Name, mentions)
+	}
+	return result.output()
+}
+
+// cycleSurvey follows the calls of a body as Spark does, with the short lookup.
+type cycleSurvey struct {
+	b      *Binder
+	target string
+	seen   map[*catalog.Object]bool
+}
+
+func (s *cycleSurvey) visit(mentions []mention, route []string) (ast.Span, *sqlerr.Error) {
+	env := *s.b.Env()
+	env.Trace = false
+	slices.SortStableFunc(mentions, func(a, b mention) int { return cmp.Compare(a.order, b.order) })
+	for _, m := range mentions {
+		if m.kind == Table || env.State.Databricks {
+			continue
+		}
+		if len(m.name) > 2 {
+			return m.at, cond.TooManyParts.New(m.at, m.name.Quoted(), "2")
+		}
+		found := env.FindShort(m.name)
+		if found.Err != nil {
+			return m.at, found.Err
+		}
+		if found.Object == nil || found.Object.Body == nil || s.seen[found.Object] {
+			continue
+		}
+		deeper := append(slices.Clip(route), found.Target)
+		if strings.EqualFold(found.Target, s.target) {
+			return m.at, cond.CyclicFunction.New(m.at, Route(deeper))
+		}
+		if s.seen[found.Object] = true; len(route) < env.State.Limits.ViewDepth {
+			if _, err := s.visit(mentionsOf(found.Object, &env), deeper); err != nil {
+				return m.at, err
+			}
+		}
+	}
+	return ast.Span{}, nil
+}
+
+// mentionsOf lists the names in the body of an existing function.
+func mentionsOf(function *catalog.Object, env *lookup.Env) (mentions []mention) {
+	e, query, err := syntax.FunctionBody(function.Body.SQL, env.State.BodySettings(function.Body.Conf).Syntax)
+	if err == nil {
+		scratch := New(env.State, env.Loader, false, function.Body.SQL)
+		scratch.mentions, scratch.Shallow = &mentions, true
+		scratch.routine("", nil, e, query)
+	}
+	return mentions
+}
+
+// Route prints a chain of objects that leads back to its start.
+func Route(targets []string) string { return strings.Join(targets, " -> ") }
+
+// refuseTemporaries reports a temporary object that a stored function names,
+// even if the name resolves to something else.
+func (b *Binder) refuseTemporaries(function path.Name, mentions []mention) {
+	env := b.Env()
+	refuse := func(at ast.Span, kind string, name path.Name) {
+		b.Fail(at, cond.TempReference.New(at, "FUNCTION", function.Quoted(), kind, name.Quoted()))
+	}
+	for _, m := range mentions {
+		if m.kind == Table && env.TempView(m.name).Status == lookup.Found {
+			refuse(m.at, "VIEW", m.name)
+			return
+		}
+	}
+	for _, m := range mentions {
+		if m.kind == Function && len(m.name) == 1 && env.TempFunction(m.name[0]).Status == lookup.Found {
+			refuse(m.at, "FUNCTION", m.name)
+			return
+		}
+	}
+	if i := slices.IndexFunc(b.Uses, func(u Use) bool { return u.Key.Kind == state.TempVariable && !u.InName }); i >= 0 {
+		refuse(b.Uses[i].Span, "VARIABLE", b.Uses[i].Name)
+	}
+}

@@ -1,0 +1,288 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// level is what a query inherits from around it.
+type level struct {
+	// outer is the scope one level out, which is as far as a correlated name reaches.
+	outer   *scope
+	ctes    *cte
+	windows *windows
+	// anchored is a recursive CTE that takes its columns from this query's first branch.
+	anchored *cte
+	// nested says that this is inside a CTE's definition or a subquery expression.
+	nested bool
+	// defaults says that this is the source of a write, where DEFAULT is a value.
+	defaults bool
+}
+
+// clause says in which order an expression sees a query's input and output.
+type clause uint8
+
+const (
+	plain   clause = iota
+	groupBy        // the input, then the select list's aliases
+	having         // what is grouped, then the output
+	qualify        // the input, then the output
+	orderBy        // the output, then what can be reached below it
+)
+
+// scope is what the names of an expression can mean.
+type scope struct {
+	level
+	// input is the query's input, or for having, qualify and orderBy its output.
+	input  *relation
+	clause clause
+	// aliases are the select list's items so far, as columns.
+	aliases []column
+	lambda  *lambdaParams
+	// root is the whole expression being bound, for matching it against grouping keys.
+	root ast.Expr
+	// order is the place of the clause in Spark's plan, from the top down.
+	order int
+
+	inAggregate, sawAggregate, inWindow, inSelect bool
+	noVariables, quiet                            bool
+}
+
+type lambdaParams struct {
+	parent *lambdaParams
+	params []catalog.Column
+}
+
+// ref binds a name in an expression (rule V1).
+func (b *Binder) ref(ref *ast.Name, s *scope) value {
+	name, status := b.computeName(ref, s)
+	if status != lookup.Found {
+		b.noteColumn(ref, status, lookup.DynamicName, nil)
+		return opaque(status == lookup.Failed)
+	}
+	v := b.named(ref, name, s)
+	if v.name == "" && !v.madeUp {
+		v.name = name.Last()
+	}
+	return v
+}
+
+func (b *Binder) named(ref *ast.Name, name path.Name, s *scope) value {
+	c := b.settings()
+	if v, ok := b.keyword(ref, name); ok {
+		return v
+	}
+	for l := s.lambda; l != nil; l = l.parent {
+		if i := slices.IndexFunc(l.params, func(p catalog.Column) bool { return c.Same(p.Name, name[0]) }); i >= 0 {
+			return b.fields(l.params[i].Type, name[1:], ref.Span, s)
+		}
+	}
+	m, unsure := b.ownColumn(ref, name, s)
+	if m.column != nil && (!m.column.isParameter || c.ParamsBeatFunctions) {
+		return b.columnValue(ref, name, m, s, true)
+	}
+	if v, ok := b.parameterless(name); ok {
+		return v
+	}
+	if m.column != nil {
+		return b.columnValue(ref, name, m, s, true)
+	}
+	if v, ok := b.alias(ref, name, s, unsure); ok {
+		return v
+	}
+	if s.outer != nil {
+		outer, outerUnsure := b.outerColumn(name, s.outer)
+		switch {
+		case outer.column == nil:
+			unsure = outerUnsure || unsure && (s.input.namesUnknownPart(name, c) || !s.outer.input.namesKnownPart(name, c))
+		case !unsure || len(outer.fields)+1 < len(name) && !s.input.namesUnknownPart(name, c):
+			return b.columnValue(ref, name, outer, s, false)
+		}
+	}
+	if !s.noVariables {
+		if v, ok := b.variable(ref, name, s, unsure); ok {
+			return v
+		}
+	}
+	switch {
+	case s.defaults && isKeyword(ref, "default"):
+		return value{isDefault: true}
+	case unsure || b.Vague:
+		b.noteColumn(ref, lookup.Unknown, lookup.UnknownColumns, nil)
+		return value{failed: s.input.broken, unsure: true}
+	case !s.quiet:
+		b.unresolved(ref, name, s.input)
+	}
+	return value{failed: true}
+}
+
+func isKeyword(ref *ast.Name, word string) bool {
+	return len(ref.Parts) == 1 && !ref.Quoted && !ref.Indirect && strings.EqualFold(ref.Parts[0], word)
+}
+
+// ownColumn seeks a name among the query's own columns. Unsure says that unknown ones could hold it.
+func (b *Binder) ownColumn(ref *ast.Name, name path.Name, s *scope) (m match, unsure bool) {
+	c, r := b.settings(), s.input
+	switch s.clause {
+	case having, qualify:
+		if m = r.below.find(name, c); b.isUsable(m) && (s.clause == qualify || b.isGrouped(ref, m, r, s)) {
+			return m, false
+		}
+		return r.find(name, c), r.couldHold(name, c) || r.below.couldHold(name, c)
+	case orderBy:
+		// An ambiguous name or a missing field only falls through here.
+		for above := (*relation)(nil); r != nil; above, r = r, r.below {
+			if m = r.find(name, c); b.isUsable(m) && b.isGrouped(ref, m, above, s) {
+				return m, false
+			}
+			unsure = unsure || r.couldHold(name, c)
+		}
+		return match{}, unsure
+	}
+	if m = r.find(name, c); m.column != nil {
+		return m, false
+	}
+	return m, r.couldHold(name, c)
+}
+
+// outerColumn seeks a name one level out, where a faulty match is passed over in silence.
+func (b *Binder) outerColumn(name path.Name, outer *scope) (m match, unsure bool) {
+	c := b.settings()
+	for r := outer.input; r != nil; r = r.below {
+		if m = r.find(name, c); b.isUsable(m) {
+			return m, false
+		}
+		if unsure = unsure || r.couldHold(name, c); outer.clause <= groupBy {
+			break
+		}
+	}
+	return match{}, unsure
+}
+
+func (b *Binder) isUsable(m match) bool {
+	if m.column == nil || m.rivals != nil {
+		return false
+	}
+	_, err := b.fieldPath(m.column.typ, m.fields)
+	return err == nil
+}
+
+func (b *Binder) columnValue(ref *ast.Name, name path.Name, m match, s *scope, own bool) value {
+	if m.rivals != nil {
+		b.ambiguous(ref, name, m, s)
+		return value{failed: true}
+	}
+	v := b.fields(m.column.typ, m.fields, ref.Span, s)
+	switch {
+	case v.failed:
+		b.noteColumn(ref, lookup.Failed, "", nil)
+	case m.column.isParameter:
+		b.Note(Parameter, Read, ref, &lookup.Result{Status: lookup.Found})
+		v.Constant = opaque(false).Constant
+	default:
+		b.noteColumn(ref, lookup.Found, "", m.column)
+	}
+	if own && len(m.fields) == 0 {
+		v.column = m.column
+	}
+	return v
+}
+
+func (b *Binder) ambiguous(ref *ast.Name, name path.Name, m match, s *scope) {
+	names := make([]string, len(m.rivals))
+	for i, rival := range m.rivals {
+		names[i] = rival.fullName().Quoted()
+	}
+	slices.Sort(names)
+	b.throw(s, ref.Span, cond.Ambiguous.New(ref.Span, name.Quoted(), "["+strings.Join(names, ", ")+"]"))
+	b.noteColumn(ref, lookup.Failed, "", nil)
+	b.ColumnFault = true
+}
+
+// alias seeks a name among the aliases of the select list.
+func (b *Binder) alias(ref *ast.Name, name path.Name, s *scope, unsure bool) (value, bool) {
+	c := b.settings()
+	var found *column
+	count := 0
+	for i := range s.aliases {
+		if c.Same(s.aliases[i].name, name[0]) {
+			if count++; found == nil {
+				found = &s.aliases[i]
+			}
+		}
+	}
+	switch {
+	case found == nil:
+		return value{}, false
+	case unsure:
+		b.noteColumn(ref, lookup.Unknown, lookup.UnknownColumns, nil)
+		return value{unsure: true}, true
+	case s.clause == groupBy:
+	case count > 1:
+		b.throw(s, ref.Span, cond.AmbiguousAlias.New(ref.Span, name.Quoted(), strconv.Itoa(count)))
+		b.noteColumn(ref, lookup.Failed, "", nil)
+		return value{failed: true}, true
+	case s.inWindow:
+		b.report(checking, ref.Span, cond.AliasInWindow.New(ref.Span, name.Quoted()))
+	}
+	return b.columnValue(ref, name, match{column: found, fields: name[1:]}, s, false), true
+}
+
+// noteColumn records a column's binding. Inside a body only failures are of interest.
+func (b *Binder) noteColumn(ref *ast.Name, status lookup.Status, reason lookup.Reason, col *column) {
+	if len(b.frame.via) > 0 && status != lookup.Failed {
+		return
+	}
+	binding := Binding{Kind: Column, Role: Read, Status: status}
+	if status == lookup.Unknown {
+		binding.Reason = reason
+	}
+	if col != nil && col.origin != nil {
+		binding.Target = col.origin.table + "." + path.Name{col.origin.column.Name}.String()
+	}
+	b.add(ref.Span, &binding)
+}
+
+// unresolved reports a name that is nothing at all.
+func (b *Binder) unresolved(ref *ast.Name, name path.Name, visible *relation) *finding {
+	b.noteColumn(ref, lookup.Failed, "", nil)
+	b.ColumnFault = true
+	err := cond.UnresolvedAlone.New(ref.Span, name.Quoted())
+	if len(visible.columns) > 0 {
+		err = cond.UnresolvedColumn.New(ref.Span, name.Quoted())
+	}
+	f, env := b.report(checking, ref.Span, err), b.frame.env
+	f.explain = func() { explainColumn(err, name, visible, &env) }
+	return f
+}
+
+func explainColumn(err *sqlerr.Error, name path.Name, visible *relation, env *lookup.Env) {
+	names := make([]string, len(visible.columns))
+	for i, c := range visible.columns {
+		names[i] = c.name
+	}
+	near := lookup.Nearest(name.Last(), slices.Values(names))
+	switch below := visible.below; {
+	case below != nil && visible.grouping != nil && below.find(name, env.Settings).column != nil:
+		err.Hint = "after grouping, only grouping keys, aggregates and the select list's aliases are visible"
+	case len(name) > 1 && visible.find(name[len(name)-1:], env.Settings).column != nil:
+		err.Hint = "there is a column " + name[len(name)-1:].String() + ", but not under " + name.Parent().String()
+	case near != "":
+		err.Hint = "did you mean " + name.Parent().Child(near).String() + "?"
+	case len(name) == 1:
+		err.Hint = env.Hint(lookup.Variable, name)
+	}
+	if len(names) > 0 {
+		const proposals = 5
+		lookup.ByLikeness(name.Last(), names)
+		err.Params["proposal"] = quoteAll(names[:min(len(names), proposals)], itself)
+	}
+}

@@ -1,0 +1,225 @@
+package bind
+
+import (
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+)
+
+// The places of a query's clauses in Spark's plan, from the top down.
+const (
+	qualifyOrder = iota
+	havingOrder
+	groupOrder
+	itemsOrder
+	whereOrder
+)
+
+func (b *Binder) selection(node *ast.Select, l level, order int) *relation {
+	l = l.withWindows(node.Windows)
+	s := b.over(node.From, l, order+whereOrder)
+	input, faults := s.input, b.Faults()
+	havingAsWhere := node.GroupBy == nil && b.settings().HavingAsWhere
+	failed := b.clause(s, node.Where)
+	if havingAsWhere {
+		failed = b.clause(s, node.Having) || failed
+	}
+	input.broken = input.broken || failed || b.Faults() > faults
+
+	s.order, s.sawAggregate = order+itemsOrder, false
+	r := b.items(node.Items, s, &relation{columns: make([]column, 0, len(node.Items))})
+	r.below = input
+	if node.GroupBy != nil || s.sawAggregate || node.Having != nil && !havingAsWhere {
+		s.order = order + groupOrder
+		r.grouping = b.group(node, r, s)
+	} else {
+		r.hidden = input.hidden
+	}
+	if node.Transform != nil {
+		r = b.transformed(node.Transform, r.broken)
+		r.below = input
+	}
+	r.broken = r.broken || b.Faults() > faults
+	if node.Having != nil && !havingAsWhere {
+		r.broken = b.clause(&scope{level: l, input: r, clause: having, order: order + havingOrder}, node.Having) || r.broken
+	}
+	if node.Qualify != nil {
+		r.broken = b.clause(&scope{level: l, input: r, clause: qualify, order: order + qualifyOrder}, node.Qualify) || r.broken
+	}
+	if node.From != nil || node.Where != nil || node.Qualify != nil || r.grouping != nil {
+		r.row = nil
+	}
+	if node.Distinct || node.Piped || node.Transform != nil {
+		r.below, r.grouping = nil, nil
+	}
+	return r
+}
+
+func (b *Binder) transformed(t *ast.Transform, broken bool) *relation {
+	columns := t.Columns
+	if columns == nil {
+		columns = []catalog.Column{{Name: "key", Type: stringType}, {Name: "value", Type: stringType}}
+	}
+	r := b.relationOf(nil, "", columns)
+	r.broken = broken
+	return r
+}
+
+// items binds a select list, and appends its columns to r.
+func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
+	r.broken = r.broken || s.input.broken
+	s.inSelect = true
+	constant, lateral := len(s.input.columns) == 0, b.settings().LateralAliases
+	var aliases []column
+	for _, item := range items {
+		s.root = item.Expr
+		if len(item.Aliases) == 0 {
+			if star := b.expansion(item.Expr, s); star != nil {
+				if r.add(star); len(r.columns) > b.Env().State.Limits.Columns {
+					return b.tooWide(item.Expr.Pos())
+				}
+				constant = false
+				continue
+			}
+		}
+		v := b.expr(item.Expr, s)
+		r.broken = r.broken || v.failed
+		if constant {
+			r.row = append(r.row, v.Value)
+		}
+		if generated := b.generatedBy(item, &v, s); generated != nil {
+			r.add(generated)
+			constant = false
+			continue
+		}
+		c := b.itemColumn(item, &v)
+		if r.columns = append(r.columns, c); ast.HasHole(c.name) {
+			r.unknown = append(r.unknown, nil)
+		}
+		if len(item.Aliases) > 0 {
+			if aliases = append(aliases, c); lateral {
+				s.aliases = aliases
+			}
+		}
+	}
+	if s.aliases, s.inSelect = aliases, false; !constant {
+		r.row = nil
+	}
+	return r
+}
+
+func (r *relation) add(other *relation) {
+	r.columns, r.unknown = append(r.columns, other.columns...), append(r.unknown, other.unknown...)
+	r.broken = r.broken || other.broken
+}
+
+func (b *Binder) tooWide(at ast.Span) *relation {
+	b.report(checking, at, fault.Limit(at, "the columns of a relation", b.Env().State.Limits.Columns))
+	return openRelation(nil, true)
+}
+
+// generatedBy returns the columns of an item that is a generator, or nil.
+func (b *Binder) generatedBy(item ast.Item, v *value, s *scope) *relation {
+	generated := v.generated
+	switch {
+	case generated == nil && len(item.Aliases) > 1:
+		generated = openRelation(nil, v.failed)
+	case generated == nil || v.failed && len(item.Aliases) == 1:
+		return nil
+	}
+	return b.nameGenerated(generated, item.Aliases, item.Expr.Pos(), s)
+}
+
+func (b *Binder) nameGenerated(generated *relation, names []ast.Ident, at ast.Span, s *scope) *relation {
+	if b.rename(generated, names) {
+		return generated
+	}
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = name.Text
+	}
+	b.throw(s, at, cond.GeneratorAliases.New(at, strconv.Itoa(len(generated.columns)), strings.Join(texts, ",")))
+	return openRelation(nil, true)
+}
+
+// itemColumn returns the output column of one item. A plain column keeps its identity and its qualifier.
+func (b *Binder) itemColumn(item ast.Item, v *value) column {
+	c := column{name: v.name, typ: v.Type, isDefault: v.isDefault}
+	switch {
+	case len(item.Aliases) > 0:
+		c.name = item.Aliases[0].Text
+	case v.column != nil:
+		c = *v.column
+		c.name, c.qualifiedOnly, c.isParameter = v.name, false, false
+		return c
+	case v.unsure:
+		// It may be a column of any relation whose columns are unknown.
+		c.qualifier = &anyQualifier
+	case c.name == "":
+		_, isLiteral := item.Expr.(*ast.Literal)
+		c.name, c.madeUp = b.pretty(item.Expr), !isLiteral
+		if ref, ok := item.Expr.(*ast.Ref); ok && ref.Computed != nil && !v.madeUp {
+			c.name = ast.Hole
+		}
+	}
+	c.id = b.newID()
+	return c
+}
+
+func (b *Binder) ordered(node *ast.Ordered, l level, order int) *relation {
+	l = l.withWindows(node.Windows)
+	s := b.over(node.Input, l, order)
+	r := s.input
+	if node.Piped {
+		r.below, r.grouping = nil, nil
+	}
+	s.clause = orderBy
+	failed := false
+	for _, key := range node.Sort {
+		if n, ok := position(key); ok && b.settings().OrderByOrdinal {
+			b.checkPosition(n, key, cond.OrderByPosition, r, s)
+		} else if len(node.Sort) > 1 || !b.isAll(key, r) {
+			failed = b.clause(s, key) || failed
+		}
+	}
+	failed = b.clause(s, node.Distribute...) || failed
+	if len(node.Limits) > 0 {
+		failed = b.clause(&scope{level: l, input: &relation{broken: r.broken}, order: order}, node.Limits...) || failed
+		r.row = nil
+	}
+	r.broken = r.broken || failed
+	return r
+}
+
+// position returns the number that an ordinal stands for.
+func position(e ast.Expr) (int, bool) {
+	literal, ok := e.(*ast.Literal)
+	if !ok || literal.Kind != ast.Number {
+		return 0, false
+	}
+	n, err := strconv.ParseInt(literal.Value, 10, 32)
+	return int(n), err == nil
+}
+
+// checkPosition reports whether an ordinal is that of a known column.
+func (b *Binder) checkPosition(n int, key ast.Expr, condition *fault.Condition, r *relation, s *scope) bool {
+	if r.isOpen() || b.Vague {
+		return false
+	}
+	if n < 1 || n > len(r.columns) {
+		b.throw(&scope{input: &relation{broken: r.broken || s.input.broken}}, key.Pos(),
+			condition.New(key.Pos(), strconv.Itoa(n), strconv.Itoa(len(r.columns))))
+		return false
+	}
+	return true
+}
+
+// isAll reports whether a key is the ALL of GROUP BY ALL or ORDER BY ALL, which a column of that name beats.
+func (b *Binder) isAll(key ast.Expr, r *relation) bool {
+	ref, ok := key.(*ast.Ref)
+	return ok && len(ref.Parts) == 1 && strings.EqualFold(ref.Parts[0], "all") && r.find(ref.Parts, b.settings()).column == nil
+}

@@ -1,0 +1,191 @@
+package bind
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+)
+
+// expansion returns the columns of an expression that stands for any number of them, or nil.
+func (b *Binder) expansion(e ast.Expr, s *scope) *relation {
+	switch e := e.(type) {
+	case *ast.Star:
+		return b.star(e, s)
+	case *ast.Ref:
+		if isHole(e) {
+			if e.End > e.Start {
+				b.noteColumn(&e.Name, lookup.Unknown, lookup.DynamicName, nil)
+			}
+			return openRelation(nil, false)
+		}
+		if s.inSelect && e.Quoted && b.settings().RegexColumns && strings.HasSuffix(b.Text(e.Span), "`") {
+			return b.regexColumns(e.Parts, s.input)
+		}
+	}
+	return nil
+}
+
+func (b *Binder) star(star *ast.Star, s *scope) *relation {
+	input := s.input
+	if s.clause > groupBy && input.below != nil && s.inAggregate {
+		input = input.below
+	}
+	r := &relation{columns: input.columns, unknown: input.unknown}
+	if star.Qualifier != nil {
+		name, status := b.computeName(star.Qualifier, s)
+		if status != lookup.Found {
+			return openRelation(nil, status == lookup.Failed)
+		}
+		if r = b.qualifiedStar(star, name, input, s); r == nil && s.outer != nil {
+			if r = b.qualifiedStar(star, name, s.outer.input, s); r != nil {
+				r = b.fresh(r, nil)
+			}
+		}
+		if r == nil {
+			return b.noStarTarget(star, name, s)
+		}
+	}
+	if len(star.Except) > 0 {
+		return b.except(r, star.Except, s)
+	}
+	return r
+}
+
+func (b *Binder) noStarTarget(star *ast.Star, name path.Name, s *scope) *relation {
+	if !b.Vague {
+		b.ColumnFault = true
+		b.throw(s, star.Span, cond.StarTarget.New(star.Span, name.Quoted(), quoteAll(s.input.columns, columnName)))
+	}
+	return openRelation(nil, !b.Vague)
+}
+
+// qualifiedStar expands name.*, where name is a table before it is a struct. It returns nil if it is neither.
+func (b *Binder) qualifiedStar(star *ast.Star, name path.Name, input *relation, s *scope) *relation {
+	c, r := b.settings(), &relation{}
+	for _, col := range input.hidden {
+		if col.qualifiedOnly && col.answersTo(name, c) {
+			col.qualifiedOnly = false
+			r.columns = append(r.columns, col)
+		}
+	}
+	for _, col := range input.columns {
+		if col.answersTo(name, c) {
+			r.columns = append(r.columns, col)
+		}
+	}
+	if input.namesUnknownPart(name.Child(""), c) {
+		r.unknown = []path.Name{name}
+	}
+	if len(r.columns) > 0 || r.isOpen() {
+		return r
+	}
+	m := input.find(name, c)
+	if m.column == nil {
+		if input.couldHold(name, c) {
+			return openRelation(nil, false)
+		}
+		return nil
+	}
+	v := b.columnValue(star.Qualifier, name, m, s, true)
+	if !isType(v.Type, "struct") {
+		return openRelation(nil, v.failed)
+	}
+	return b.relationOf(nil, "", append([]catalog.Column{}, v.Type.Fields...))
+}
+
+// except leaves columns, or fields of them, out of a star's expansion.
+func (b *Binder) except(r *relation, names []ast.Name, s *scope) *relation {
+	c := b.settings()
+	omitted := map[int32][]path.Name{}
+	for i := range names {
+		ref := &names[i]
+		m := r.find(ref.Parts, c)
+		switch {
+		case m.column != nil:
+			if b.columnValue(ref, ref.Parts, m, s, true).failed {
+				return openRelation(nil, true)
+			}
+			omitted[m.column.id] = append(omitted[m.column.id], m.fields)
+		case ref.Computed != nil || slices.ContainsFunc(ref.Parts, ast.HasHole):
+			return openRelation(nil, false)
+		case r.couldHold(ref.Parts, c) || b.Vague:
+			b.noteColumn(ref, lookup.Unknown, lookup.UnknownColumns, nil)
+		default:
+			if f := b.unresolved(ref, ref.Parts, r); !s.input.broken {
+				f.phase = b.delayed(resolving)
+			}
+			return openRelation(nil, true)
+		}
+	}
+	kept := &relation{unknown: r.unknown}
+	for _, col := range r.columns {
+		if paths, ok := omitted[col.id]; ok {
+			var stays, overlaps bool
+			if col.typ, stays, overlaps = b.withoutFields(col.typ, paths); overlaps {
+				texts := quoteAll(names, func(name ast.Name) string { return strings.Join(name.Parts, ".") })
+				b.throw(s, names[0].Span, cond.ExceptOverlap.New(names[0].Span, texts))
+				return openRelation(nil, true)
+			}
+			if col.id, col.qualifier, col.origin = b.newID(), nil, nil; !stays {
+				continue
+			}
+		}
+		kept.columns = append(kept.columns, col)
+	}
+	return kept
+}
+
+// withoutFields removes fields from a type. An empty path removes the whole,
+// and overlaps with any path that is not empty.
+func (b *Binder) withoutFields(t *catalog.Type, paths []path.Name) (rest *catalog.Type, stays, overlaps bool) {
+	if slices.ContainsFunc(paths, func(p path.Name) bool { return len(p) == 0 }) {
+		return nil, false, slices.ContainsFunc(paths, func(p path.Name) bool { return len(p) > 0 })
+	}
+	if !isType(t, "struct") {
+		return nil, true, false
+	}
+	rest = structOf()
+	for _, field := range t.Fields {
+		var within []path.Name
+		for _, p := range paths {
+			if b.settings().Same(p[0], field.Name) {
+				within = append(within, p[1:])
+			}
+		}
+		if stays = true; within != nil {
+			if field.Type, stays, overlaps = b.withoutFields(field.Type, within); overlaps {
+				return nil, false, true
+			}
+		}
+		if stays {
+			rest.Fields = append(rest.Fields, field)
+		}
+	}
+	return rest, true, false
+}
+
+// regexColumns expands a backticked name under spark.sql.parser.quotedRegexColumnNames.
+func (b *Binder) regexColumns(name path.Name, input *relation) *relation {
+	// Go has no possessive quantifier, but its one common use, (a|b)?+.+, means "all but".
+	pattern, allBut := strings.CutSuffix(name.Last(), "?+.+")
+	if !b.settings().CaseSensitive {
+		pattern = "(?i)" + pattern
+	}
+	matcher, err := regexp.Compile("^(?:" + pattern + ")$")
+	if err != nil {
+		return openRelation(nil, false)
+	}
+	r := &relation{unknown: input.unknown}
+	for _, col := range input.columns {
+		if matcher.MatchString(col.name) != allBut && (len(name) == 1 || col.answersTo(name.Parent(), b.settings())) {
+			r.columns = append(r.columns, col)
+		}
+	}
+	return r
+}

@@ -1,0 +1,163 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+func (b *Binder) table(node *ast.Table, l level) *relation {
+	if len(node.AsOf) > 0 {
+		b.exprs(node.AsOf, &scope{level: l, input: &relation{}})
+	}
+	faults := b.Faults()
+	name, ok := b.Name(Table, Read, &node.Name)
+	if !ok {
+		if len(name) == 0 || ast.HasHole(name.Last()) {
+			return openRelation(nil, b.Faults() > faults)
+		}
+		return openRelation(name, false)
+	}
+	if def := l.ctes.find(name, b.settings()); def != nil {
+		b.Note(CTE, Read, &node.Name, &lookup.Result{Status: lookup.Found})
+		return b.fresh(def.result, name)
+	}
+	b.mention(Table, name, node.Name.Span, 0)
+	found := b.FindRelation(lookup.Relation, Read, &node.Name, name, false)
+	r := b.relationFor(&found, name, node.Name.Span)
+	if node.Changes {
+		r.unknown = append(r.unknown, nil)
+	}
+	return r
+}
+
+// fileSources are the data sources that can be queried by path.
+var fileSources = []string{"parquet", "orc", "json", "csv", "text", "xml", "avro", "binaryfile", "delta", "iceberg", "hudi", "excel"}
+
+// FindRelation looks up a table or view, records it, and reports a miss unless that is tolerated.
+func (b *Binder) FindRelation(p *lookup.Policy, role Role, ref *ast.Name, name path.Name, tolerant bool) lookup.Result {
+	env := b.Env()
+	found := env.Find(p, name)
+	if found.Status != lookup.Found && len(name) == 2 && b.isFile(p, name, &found) {
+		found = lookup.Result{Status: lookup.Unknown, Reason: lookup.UnknownColumns, Target: name.String()}
+		b.Note(File, role, ref, &found)
+		return found
+	}
+	kind := Table
+	if found.Object != nil {
+		kind = Kind(found.Object.Kind)
+	}
+	if found.Temp != nil {
+		b.use(found.TempKey, found.Object.Name, ref.Span)
+	}
+	if found.Status == lookup.Missing && tolerant {
+		return found
+	}
+	b.Note(kind, role, ref, &found)
+	switch {
+	case found.Err != nil:
+		b.report(loading, ref.Span, found.Err)
+	case found.Status == lookup.Missing && len(name) == 2 && strings.EqualFold(name[0], "jdbc") && p == lookup.Relation:
+		b.report(loading, ref.Span, cond.NotFileSource.New(ref.Span, name[0]))
+	case found.Status == lookup.Missing:
+		when := checking
+		if role == Write {
+			when = targeting
+		}
+		b.hint(b.report(when, ref.Span, cond.RelationNotFound.New(ref.Span, name.Quoted(), b.searchPath(p, name))), p, name)
+	}
+	return found
+}
+
+// isFile reports whether a name of two parts that was not found stands for files (rule R7).
+func (b *Binder) isFile(p *lookup.Policy, name path.Name, found *lookup.Result) bool {
+	source := strings.ToLower(name[0])
+	if !slices.Contains(fileSources, source) || found.Status == lookup.Failed {
+		return false
+	}
+	if p != lookup.Relation {
+		return source == "delta" && strings.ContainsAny(name[1], "/:")
+	}
+	return b.settings().RunOnFiles && (found.Status == lookup.Missing || strings.ContainsAny(name[1], "/:."))
+}
+
+// searchPath returns the path that Spark prints for a missing relation, which
+// is often not the one that it searched (rules R8, Z10, D2).
+func (b *Binder) searchPath(p *lookup.Policy, name path.Name) string {
+	s := b.Env().State
+	switch {
+	case p == lookup.Target:
+		return lookup.SearchPath(lookup.SessionSchema, s.Current)
+	case len(name) == 3 && lookup.IsSessionName(name):
+		return lookup.SearchPath(lookup.SessionSchema)
+	case b.frame.inFunction:
+		configured := s.FactoryPath()
+		if s.Settings.PathEnabled {
+			configured = s.DefaultPath()
+		}
+		return lookup.SearchPath(configured.Names(path.Name{state.SessionCatalog, s.Settings.DefaultDatabase})...)
+	}
+	return lookup.SearchPath(s.LivePath().Names(s.Current)...)
+}
+
+// relationFor returns the columns of whatever a name led to.
+func (b *Binder) relationFor(found *lookup.Result, name path.Name, at ast.Span) *relation {
+	switch {
+	case found.Status != lookup.Found:
+		return openRelation(name, found.Status != lookup.Unknown)
+	case found.Object.Kind == catalog.View:
+		return b.view(found, at)
+	}
+	qualifier := found.FullName()
+	r := b.relationOf(qualifier, found.Target, found.Object.Columns)
+	for _, c := range metadataColumns(found.Object.Provider) {
+		r.hidden = append(r.hidden, column{name: c.Name, typ: c.Type, qualifier: &qualifier, id: b.newID()})
+	}
+	return r
+}
+
+// ColumnsOf returns the columns of a table or view that was found, or nil.
+func (b *Binder) ColumnsOf(found *lookup.Result, at ast.Span) []catalog.Column {
+	if object := found.Object; object.Body == nil || !object.Body.Evolves && object.Columns != nil {
+		return object.Columns
+	}
+	return b.view(found, at).output().Columns
+}
+
+var (
+	fileFields = []catalog.Column{
+		{Name: "file_path"}, {Name: "file_name"}, {Name: "file_size"}, {Name: "file_block_start"},
+		{Name: "file_block_length"}, {Name: "file_modification_time"}, {Name: "row_index"},
+	}
+	parquetMetadata = []catalog.Column{{Name: "_metadata", Type: structOf(fileFields...)}}
+	fileMetadata    = []catalog.Column{{Name: "_metadata", Type: structOf(fileFields[:len(fileFields)-1]...)}}
+	deltaMetadata   = []catalog.Column{{Name: "_metadata"}}
+	lanceMetadata = []catalog.Column{{Name: "_rowid"}, {Name: "_rowaddr"}, {Name: "_fragid"}}
+	icebergMetadata = []catalog.Column{
+		{Name: "_file"}, {Name: "_pos"}, {Name: "_spec_id"}, {Name: "_partition"}, {Name: "_deleted"},
+		{Name: "_row_id"}, {Name: "_last_updated_sequence_number"},
+	}
+)
+
+// metadataColumns returns the hidden columns that a data source adds.
+func metadataColumns(provider string) []catalog.Column {
+	switch provider {
+	case "parquet":
+		return parquetMetadata
+	case "orc", "json", "csv", "text", "xml", "avro", "binaryfile":
+		return fileMetadata
+	case "delta":
+		return deltaMetadata
+	case "iceberg":
+		return icebergMetadata
+	case "lance":
+		return lanceMetadata
+	}
+	return nil
+}

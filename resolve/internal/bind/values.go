@@ -1,0 +1,56 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+)
+
+// values binds an inline table. Names is its list of columns, if it has one.
+func (b *Binder) values(node *ast.Values, names []ast.Ident, l level) *relation {
+	s := &scope{level: l, input: &relation{}, order: b.lastNode}
+	r, open := &relation{}, false
+	var cells []value
+	for i, row := range node.Rows {
+		cells, open = b.rowCells(row, cells[:0], s), open || rowHasHole(row)
+		if i == 0 {
+			r.columns = make([]column, len(cells))
+			if len(names) > 0 {
+				r.columns = make([]column, len(names))
+			}
+		}
+		if len(cells) != len(r.columns) && !open {
+			b.report(resolving, row.Pos(), cond.RowArity.New(row.Pos(), strconv.Itoa(len(r.columns)), strconv.Itoa(len(cells)), strconv.Itoa(i)))
+			open, r.broken = true, true
+		}
+		for j := range min(len(cells), len(r.columns)) {
+			c := &r.columns[j]
+			c.typ, c.isDefault, r.broken = commonType(c.typ, cells[j].Type), c.isDefault || cells[j].isDefault, r.broken || cells[j].failed
+		}
+	}
+	if open {
+		return openRelation(nil, r.broken)
+	}
+	for i := range r.columns {
+		r.columns[i].name, r.columns[i].id = "col"+strconv.Itoa(i+1), b.newID()
+	}
+	return r
+}
+
+func (b *Binder) rowCells(row ast.Expr, cells []value, s *scope) []value {
+	tuple, ok := row.(*ast.Struct)
+	if !ok {
+		return append(cells, b.expr(row, s))
+	}
+	for _, item := range tuple.Items {
+		cells = append(cells, b.expr(item.Expr, s))
+	}
+	return cells
+}
+
+func rowHasHole(row ast.Expr) bool {
+	tuple, ok := row.(*ast.Struct)
+	return isHole(row) || ok && slices.ContainsFunc(tuple.Items, func(item ast.Item) bool { return isHole(item.Expr) })
+}

@@ -1,0 +1,174 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+// Locals are the variables of one block of a script, or the columns of a FOR loop's row.
+type Locals struct {
+	Parent *Locals
+	Label  string
+	// Variables are keyed by their folded names.
+	Variables map[string]*state.Variable
+	// Open says that there may be more, since the columns of a FOR loop are unknown.
+	Open bool
+}
+
+// find returns the local written v or label.v, and whether an unknown one could be meant.
+func (l *Locals) find(name path.Name, c *state.Settings) (found *state.Variable, unsure bool) {
+	for ; l != nil && len(name) <= 2; l = l.Parent {
+		if len(name) == 2 && !strings.EqualFold(l.Label, name[0]) {
+			continue
+		}
+		if found = l.Variables[c.Fold(name.Last())]; found != nil {
+			return found, false
+		}
+		unsure = unsure || l.Open
+	}
+	return nil, unsure
+}
+
+// variable seeks a script's local or a session variable, followed by any fields (rules V3, V8).
+// Unsure says that an unknown column could hide it.
+func (b *Binder) variable(ref *ast.Name, name path.Name, s *scope, unsure bool) (value, bool) {
+	const longest = 3 // system.session.v
+	openLocals := false
+	for n := min(len(name), longest); n > 0; n-- {
+		found, isLocal, open := b.findVariable(name[:n])
+		if openLocals = openLocals || open; found.Status != lookup.Found {
+			continue
+		}
+		kind := Parameter
+		if !isLocal {
+			kind = Variable
+		}
+		if unsure && n == 1 {
+			found.Status, found.Reason = lookup.Unknown, lookup.UnknownColumns
+			b.Note(kind, Read, ref, &found)
+			return value{unsure: true}, true
+		}
+		b.Note(kind, Read, ref, &found)
+		if n < len(name) {
+			b.fix("it is followed by a field")
+		}
+		if !isLocal {
+			b.use(found.TempKey, name[:n], ref.Span)
+		}
+		v := b.fields(found.Variable.Type, name[n:], ref.Span, s)
+		if v.Constant = found.Variable.Value; n < len(name) {
+			v.Constant = opaque(false).Constant
+		}
+		return v, true
+	}
+	if openLocals {
+		b.Note(Parameter, Read, ref, &lookup.Result{Status: lookup.Unknown, Reason: lookup.UnknownColumns})
+		return opaque(false), true
+	}
+	return value{}, false
+}
+
+func (b *Binder) findVariable(name path.Name) (found lookup.Result, isLocal, open bool) {
+	if !b.frame.inFunction {
+		var local *state.Variable
+		if local, open = b.Locals.find(name, b.settings()); local != nil {
+			return lookup.Result{Status: lookup.Found, Variable: local}, true, false
+		}
+	}
+	if b.Env().State.Variables.Len() > 0 && lookup.IsSessionName(name) {
+		found = b.Env().Find(lookup.Variable, name)
+	}
+	return found, false, open
+}
+
+// VisibleVariable reports whether a name is that of a variable.
+func (b *Binder) VisibleVariable(name path.Name) bool {
+	found, _, _ := b.findVariable(name)
+	return found.Status == lookup.Found
+}
+
+// Assignee binds a variable that is assigned to, or returns nil (rule V5).
+// AsColumn makes a miss read as an unresolved column, as it does after INTO.
+func (b *Binder) Assignee(ref *ast.Name, role Role, asColumn bool) (variable *state.Variable, isLocal bool) {
+	name, ok := b.Name(Variable, role, ref)
+	if !ok {
+		return nil, false
+	}
+	found, isLocal, _ := b.findVariable(name)
+	switch {
+	case isLocal:
+		b.Note(Parameter, role, ref, &found)
+	case found.Status == lookup.Found:
+		b.Note(Variable, role, ref, &found)
+	case asColumn:
+		b.unresolved(ref, name, &relation{})
+	default:
+		b.Note(Variable, role, ref, &found)
+		err := cond.UnresolvedVariable.New(ref.Span, name.Quoted(), b.Env().SearchPath())
+		b.hint(b.report(loading, ref.Span, err), lookup.Variable, name)
+	}
+	return found.Variable, isLocal
+}
+
+var (
+	stringType = &catalog.Type{Name: "string"}
+	intType    = &catalog.Type{Name: "int"}
+	boolType   = &catalog.Type{Name: "boolean"}
+
+	parameterlessFunctions = []string{
+		"current_date", "current_timestamp", "current_time", "current_user", "user", "session_user", "grouping__id",
+	}
+)
+
+// keyword binds the names that the parser takes for functions, so that they beat columns (rule V2).
+func (b *Binder) keyword(ref *ast.Name, name path.Name) (value, bool) {
+	if isKeyword(ref, "current_path") {
+		return value{Value: b.sessionFact("current_path"), madeUp: true}, true
+	}
+	if b.settings().Syntax.EnforceReserved && !ref.Quoted && !ref.Indirect {
+		return b.parameterless(name)
+	}
+	return value{}, false
+}
+
+func (b *Binder) parameterless(name path.Name) (value, bool) {
+	if len(name) > 1 {
+		return value{}, false
+	}
+	if b.Env().State.Databricks && slices.ContainsFunc([]string{"current_catalog", "current_schema", "current_database"}, equalFold(name[0])) {
+		return value{Value: b.sessionFact(strings.ToLower(name[0])), madeUp: true}, true
+	}
+	if !slices.ContainsFunc(parameterlessFunctions, equalFold(name[0])) {
+		return value{}, false
+	}
+	v := opaque(false)
+	v.madeUp = !strings.EqualFold(name[0], "grouping__id")
+	return v, true
+}
+
+func equalFold(word string) func(string) bool {
+	return func(other string) bool { return len(word) == len(other) && strings.EqualFold(word, other) }
+}
+
+// sessionFact returns current_path() or one of its kin, which report the caller also inside a body (rule Z8).
+func (b *Binder) sessionFact(function string) Value {
+	s := b.Env().State
+	switch function {
+	case "current_catalog":
+		return knownString(s.Current[0])
+	case "current_path":
+		var entries []string
+		for _, entry := range s.LivePath().Names(s.Current) {
+			entries = append(entries, entry.String())
+		}
+		return knownString(strings.Join(entries, ","))
+	}
+	return knownString(s.Current[1:].String())
+}

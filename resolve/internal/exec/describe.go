@@ -1,0 +1,191 @@
+package exec
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+)
+
+var (
+	describeColumns = []string{"col_name", "data_type", "comment"}
+	infoColumns     = []string{"info_name", "info_value"}
+)
+
+func (x *executor) describe(node *ast.Describe) {
+	switch {
+	case node.Query != nil:
+		if columns := x.b.Query(node.Query).Columns; columns != nil {
+			x.answer(describeColumns, columnRows(columns))
+		}
+	case node.Kind == ast.FunctionObject:
+		x.describeFunction(node)
+	case node.Kind == ast.ProcedureObject:
+		if found := x.b.Call(&node.Name, nil); found.Status == lookup.Found {
+			x.answer([]string{"procedure_desc"}, [][]string{{"Procedure: " + found.Target}})
+		}
+	case node.Kind == ast.SchemaObject:
+		if address, status := x.findSchema(&node.Name, false); status == lookup.Found {
+			x.answer(infoColumns, [][]string{{"Catalog Name", address.Store.Name}, {"Namespace Name", address.Name.String()}})
+		}
+	case node.Kind != ast.CatalogObject:
+		x.describeRelation(node)
+	}
+}
+
+func columnRows(columns []catalog.Column) (rows [][]string) {
+	for _, c := range columns {
+		rows = append(rows, []string{c.Name, c.Type.String()})
+	}
+	return rows
+}
+
+func (x *executor) describeRelation(node *ast.Describe) {
+	found, ok := x.findTarget(lookup.Described, bind.Read, &node.Name, false)
+	if !ok {
+		return
+	}
+	columns := x.b.ColumnsOf(&found, node.Name.Span)
+	switch {
+	case columns == nil:
+	case node.Column != nil:
+		x.describeColumn(node.Column, &found, columns)
+	case node.JSON:
+		x.answer([]string{"json_metadata"}, [][]string{{x.describeJSON(&found, columns)}})
+	case node.Extended && found.Temp == nil:
+		x.answer(describeColumns, append(columnRows(columns), x.details(&found)...))
+	default:
+		x.answer(describeColumns, columnRows(columns))
+	}
+}
+
+func (x *executor) describeColumn(ref *ast.Name, found *lookup.Result, columns []catalog.Column) {
+	x.b.ExprsOver(found.FullName(), columns, &ast.Ref{Name: *ref})
+	if i := slices.IndexFunc(columns, func(c catalog.Column) bool { return x.settings().Same(c.Name, ref.Parts.Last()) }); i >= 0 {
+		x.answer(infoColumns, [][]string{{"col_name", columns[i].Name}, {"data_type", columns[i].Type.String()}})
+	}
+}
+
+func (x *executor) details(found *lookup.Result) [][]string {
+	object := found.Object
+	rows := [][]string{{"", "", ""}, {"# Detailed Table Information", "", ""}}
+	add := func(name, value string) {
+		if value != "" {
+			rows = append(rows, []string{name, value, ""})
+		}
+	}
+	add("Catalog", found.Store.Name)
+	add("Database", object.Name.Parent().String())
+	add("Table", object.Name.Last())
+	add("Type", strings.ToUpper(string(object.Kind)))
+	add("Provider", object.Provider)
+	if body := object.Body; body != nil {
+		add("View Text", secret.MaskSQL(body.SQL))
+		add("View Catalog and Namespace", append(path.Name{body.Catalog}, body.Namespace...).String())
+		add("SQL Path", joinPath(x.shownPath(body)))
+	}
+	return rows
+}
+
+// shownPath returns the frozen path if DESCRIBE shows it (rule Z13).
+func (x *executor) shownPath(body *catalog.Body) []path.Name {
+	if body == nil || !x.settings().PathEnabled {
+		return nil
+	}
+	return body.Path
+}
+
+func joinPath(entries []path.Name) string {
+	texts := make([]string, len(entries))
+	for i, entry := range entries {
+		texts[i] = entry.String()
+	}
+	return strings.Join(texts, ", ")
+}
+
+type (
+	relationJSON struct {
+		Name    string       `json:"table_name"`
+		Columns []columnJSON `json:"columns"`
+		schemaJSON
+		Path []schemaJSON `json:"sql_path,omitempty"`
+	}
+	schemaJSON struct {
+		Catalog   string    `json:"catalog_name,omitempty"`
+		Namespace path.Name `json:"namespace"`
+	}
+	columnJSON struct {
+		Name string `json:"name"`
+		Type string `json:"type"`
+	}
+)
+
+func (x *executor) describeJSON(found *lookup.Result, columns []catalog.Column) string {
+	described := relationJSON{Name: found.Object.Name.Last(), schemaJSON: schemaJSON{Namespace: found.Object.Name.Parent()}}
+	for _, c := range columns {
+		described.Columns = append(described.Columns, columnJSON{c.Name, c.Type.String()})
+	}
+	if found.Store != nil {
+		described.Catalog = found.Store.Name
+		for _, entry := range x.shownPath(found.Object.Body) {
+			described.Path = append(described.Path, schemaJSON{entry[0], entry[1:]})
+		}
+	}
+	text, _ := json.Marshal(described) // Strings always encode.
+	return string(text)
+}
+
+// describeFunction ignores most of the path (rule F14).
+func (x *executor) describeFunction(node *ast.Describe) {
+	ref, columns := &node.Name, []string{"function_desc"}
+	name, ok := x.b.Name(bind.Function, bind.Read, ref)
+	if !ok {
+		return
+	}
+	if len(name) == 1 && slices.Contains([]string{"case", "||", "<>", "!="}, strings.ToLower(name[0])) {
+		x.answer(columns, [][]string{{"Function: " + strings.ToLower(name[0])}})
+		return
+	}
+	found := x.env().FindDescribed(name)
+	x.b.Note(bind.Function, bind.Read, ref, &found)
+	switch {
+	case found.Err != nil:
+		x.b.Refuse(ref.Span, found.Err)
+	case found.Builtin != nil:
+		x.answer(columns, [][]string{{"Function: " + found.Builtin.Name}})
+	case found.Object != nil:
+		x.answer(columns, x.functionRows(&found, node.Extended))
+	}
+}
+
+func (x *executor) functionRows(found *lookup.Result, extended bool) [][]string {
+	function := found.Object
+	rows := [][]string{{"Function: " + strings.Join(found.FullName(), ".")}}
+	if signature := function.Signature; signature != nil {
+		kind, returns := "SCALAR", signature.Returns.String()
+		if function.Kind == catalog.TableFunction {
+			kind, returns = "TABLE", listColumns(function.Columns)
+		}
+		rows = append(rows, []string{"Type:     " + kind}, []string{"Input:    " + listColumns(signature.Params)}, []string{"Returns:  " + returns})
+	}
+	if extended && function.Body != nil {
+		rows = append(rows, []string{"Body:     " + secret.MaskSQL(function.Body.SQL)})
+		if frozen := x.shownPath(function.Body); frozen != nil {
+			rows = append(rows, []string{"SQL Path: " + joinPath(frozen)})
+		}
+	}
+	return rows
+}
+
+func listColumns(columns []catalog.Column) string {
+	texts := make([]string, len(columns))
+	for i, c := range columns {
+		texts[i] = c.Name + " " + c.Type.String()
+	}
+	return "(" + strings.Join(texts, ", ") + ")"
+}

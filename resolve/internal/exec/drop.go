@@ -1,0 +1,68 @@
+package exec
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+func (x *executor) drop(node *ast.Drop) {
+	switch node.Kind {
+	case ast.SchemaObject:
+		x.dropSchema(node)
+	case ast.VariableObject:
+		x.dropVariable(node)
+	case ast.FunctionObject:
+		x.dropFunction(node)
+	case ast.ProcedureObject:
+		if address, ok := x.place(bind.Procedure, bind.Drop, &node.Name); ok {
+			x.dropRoutine(node, bind.Procedure, address)
+		}
+	case ast.TableOrView, ast.TableObject, ast.ViewObject:
+		x.dropRelation(node)
+	}
+}
+
+// dropRelation takes a temporary view if there is one, else the current schema (rule D2).
+func (x *executor) dropRelation(node *ast.Drop) {
+	kind, ref := bind.Table, &node.Name
+	if node.Kind == ast.ViewObject {
+		kind = bind.View
+	}
+	name, ok := x.b.Name(kind, bind.Drop, ref)
+	if !ok {
+		return
+	}
+	if kind == bind.View && lookup.IsBuiltinName(name) {
+		x.refuse(kind, bind.Drop, ref, forbidden(bind.Drop, kind, name.Last()))
+		return
+	}
+	found := x.b.FindRelation(lookup.Target, bind.Drop, ref, name, true)
+	if found.Temp != nil {
+		x.change(func(s *state.State) { s.RemoveTemp(found.TempKey) })
+		return
+	}
+	address, err := x.env().Locate(name)
+	switch {
+	case err != nil:
+	case kind == bind.View && !address.Store.Traits.Views:
+		x.b.Refuse(ref.Span, cond.NoViews.New(ref.Span, address.Store.Name))
+	case found.Status == lookup.Missing && !node.IfExists && !x.mayHaveRun():
+		x.fail(kind, bind.Drop, ref, notFoundAt(address))
+	case found.Status != lookup.Found:
+	case kind == bind.View && found.Object.Kind == catalog.Table:
+		x.b.Fail(ref.Span, cond.WrongCommand.New(ref.Span, "DROP VIEW", "VIEW or METRIC_VIEW", strings.Join(found.FullName(), "."), "MANAGED", "DROP TABLE"))
+	case kind == bind.Table && found.Object.Kind == catalog.View && !x.settings().DropTableOnView:
+		x.b.Fail(ref.Span, cond.WrongCommand.New(ref.Span, "DROP TABLE", "EXTERNAL or MANAGED", strings.Join(found.FullName(), "."), "VIEW", "DROP VIEW"))
+	case !x.conditional:
+		x.change(func(s *state.State) { s.Remove(found.Store, catalog.Relations, found.Object.Name) })
+	}
+}
+

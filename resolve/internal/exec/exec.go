@@ -1,0 +1,267 @@
+// Package exec runs one statement against a state: it has the names bound,
+// makes the checks that Spark's commands make, and returns the state that results.
+package exec
+
+import (
+	"context"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// Options adjust one run.
+type Options struct {
+	Trace bool
+	// Apply says that the caller will keep the resulting state.
+	Apply bool
+}
+
+// Outcome is all that a statement gave.
+type Outcome struct {
+	// State is the state after the statement, or before it if it failed.
+	State       *state.State
+	Columns     []string
+	Rows        [][]*string
+	Bindings    []bind.Binding
+	Errors      []*sqlerr.Error
+	Warnings    []bind.Warning
+	Defined     []Definition
+	PathEntries []PathEntry
+	Failure     *lookup.Failure
+}
+
+// Definition is a stored object that a statement creates or alters.
+type Definition struct {
+	Catalog string
+	Object  *catalog.Object
+}
+
+// PathEntry is an entry that a statement asks for; a nil Name is the current schema.
+type PathEntry struct {
+	Name path.Name
+	Span ast.Span
+}
+
+// executor runs one statement, or the statements of one script.
+type executor struct {
+	Outcome
+	options Options
+	b       *bind.Binder
+	loader  lookup.Loader
+	// faults is the number of errors when the current statement began.
+	faults int
+	// result is what the last query gave.
+	result *bind.Output
+	script
+}
+
+// Run runs a prepared statement.
+func Run(ctx context.Context, s *state.State, p *Prepared, options Options) *Outcome {
+	return withFreshSchemas(ctx, s, p.Text.SQL, options, func(x *executor) {
+		x.b.Vague = p.vague
+		x.warnOfUnset(p)
+		if p.err != nil {
+			x.b.Reject(spanOf(p.err), p.err)
+		} else if p.statement != nil {
+			x.statement(p.statement)
+		}
+	})
+}
+
+func spanOf(err *sqlerr.Error) ast.Span { return ast.Span{Start: err.Span.Start, End: err.Span.End} }
+
+func (x *executor) warnOfUnset(p *Prepared) {
+	warned := map[string]bool{}
+	for _, edit := range p.Text.Edits {
+		if hole := p.Text.SQL[edit.To.Start:edit.To.End]; edit.Unset && !warned[hole] {
+			warned[hole] = true
+			x.b.Warn("unset-variable", edit.To, fault.Clip(hole)+" is not set, so the names that it touches are unchecked")
+		}
+	}
+	if p.statement == nil && p.err == nil {
+		whole := &ast.Name{Span: p.firstHole()}
+		x.b.Note(bind.Table, bind.Read, whole, &lookup.Result{Status: lookup.Unknown, Reason: lookup.DynamicName})
+		x.b.Warn("unparsed-template", whole.Span, "the statement cannot be read until its variables are set, so none of it is checked")
+	}
+}
+
+func (p *Prepared) firstHole() ast.Span {
+	for _, edit := range p.Text.Edits {
+		if edit.Unset {
+			return edit.To
+		}
+	}
+	return ast.Span{}
+}
+
+// sound reports whether the current statement has no error so far.
+func (x *executor) sound() bool { return x.b.Faults() == x.faults && x.loader.Failure == nil }
+
+// change applies an edit to a copy of the state, unless the statement has failed.
+func (x *executor) change(edit func(s *state.State)) {
+	if x.sound() {
+		x.State = x.State.Copy()
+		edit(x.State)
+	}
+}
+
+func (x *executor) env() *lookup.Env { return x.b.Env() }
+
+func (x *executor) settings() *state.Settings { return x.State.Settings }
+
+// statement runs one statement of any kind.
+func (x *executor) statement(node ast.Statement) {
+	x.b.Begin(x.State)
+	x.faults, x.result, x.Columns, x.Rows = x.b.Faults(), nil, nil, nil
+	if !x.query(node) && !x.session(node) && !x.definition(node) {
+		x.scripted(node)
+	}
+}
+
+// query runs the statements that read or write rows, or list metadata.
+func (x *executor) query(node ast.Statement) bool {
+	switch node := node.(type) {
+	case *ast.Query:
+		x.selectRows(node)
+	case *ast.Write, *ast.Insert, *ast.Update, *ast.Merge:
+		for _, evolution := range x.b.Write(node) {
+			x.evolve(evolution)
+		}
+	case *ast.Explain:
+		x.explain(node)
+	case *ast.CallProcedure:
+		x.b.Call(&node.Name, node.Args)
+	case *ast.Describe:
+		x.describe(node)
+	case *ast.Show:
+		x.show(node)
+	case *ast.Command:
+		x.command(node)
+	case *ast.Inert:
+		for _, e := range node.Exprs {
+			x.b.Expr(e)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// session runs the statements that change settings, the path, the current schema or variables.
+func (x *executor) session(node ast.Statement) bool {
+	switch node := node.(type) {
+	case *ast.SetPath:
+		x.setPath(node)
+	case *ast.SetConf:
+		x.setConf(node)
+	case *ast.ResetConf:
+		x.resetConf(node)
+	case *ast.Use:
+		x.use(node)
+	case *ast.Declare:
+		x.declare(node)
+	case *ast.SetVariables:
+		x.setVariables(node)
+	case *ast.Execute:
+		x.execute(node)
+	case *ast.ManageCatalog:
+		x.manageCatalog(node)
+	default:
+		return false
+	}
+	return true
+}
+
+// definition runs DDL.
+func (x *executor) definition(node ast.Statement) bool {
+	switch node := node.(type) {
+	case *ast.CreateSchema:
+		x.createSchema(node)
+	case *ast.CreateTable:
+		x.createTable(node)
+	case *ast.CreateView:
+		x.createView(node)
+	case *ast.CreateFunction:
+		x.createFunction(node)
+	case *ast.CreateProcedure:
+		x.createProcedure(node)
+	case *ast.Drop:
+		x.drop(node)
+	case *ast.Rename:
+		x.rename(node)
+	case *ast.AlterView:
+		x.alterView(node)
+	case *ast.AlterProperties:
+		x.alterProperties(node)
+	case *ast.AlterColumns:
+		x.alterColumns(node)
+	case *ast.Cache:
+		x.cache(node)
+	default:
+		return false
+	}
+	return true
+}
+
+// selectRows binds a query, and answers it if it only asks for facts of the session.
+func (x *executor) selectRows(node *ast.Query) {
+	out := x.b.Query(node.Body)
+	x.result, x.Columns = &out, out.Names()
+	selection, ok := node.Body.(*ast.Select)
+	if !ok || out.Row == nil || !x.sound() {
+		return
+	}
+	row := make([]*string, len(out.Row))
+	for i, v := range out.Row {
+		call, isCall := selection.Items[i].Expr.(*ast.Call)
+		_, isName := selection.Items[i].Expr.(*ast.Ref)
+		if !isName && (!isCall || len(call.Args) > 0) || v.Is < state.Null || ast.HasHole(v.Text) {
+			return
+		}
+		if v.Is == state.Known {
+			row[i] = &v.Text
+		}
+	}
+	x.Rows = [][]*string{row}
+}
+
+// explain binds a statement without applying it. Spark answers EXPLAIN of a
+// faulty statement with rows, so its faults are only warnings.
+func (x *executor) explain(node *ast.Explain) {
+	before, options, defined, faults := x.State, x.options, len(x.Defined), x.b.Faults()
+	x.options.Apply = false
+	x.statement(node.Inner)
+	x.State, x.options, x.Defined, x.Columns, x.Rows, x.result = before, options, x.Defined[:defined], nil, nil, nil
+	x.excuse(faults, "EXPLAIN would print this error: ", func(*sqlerr.Error) bool { return true })
+}
+
+// excuse turns the errors after the first n into warnings if Spark would not fail with the first of them.
+func (x *executor) excuse(n int, why string, caught func(*sqlerr.Error) bool) {
+	first := x.b.FirstError(n)
+	if first == nil || first.Condition == fault.LimitExceeded.Name || !caught(first) {
+		return
+	}
+	for _, err := range x.b.Retract(n) {
+		x.b.Warnings = append(x.b.Warnings, bind.Warning{Code: "handled-error", Message: why + err.Message, Span: spanOf(err)})
+	}
+}
+
+// answer gives a statement's rows. The cells that a row leaves out are NULL.
+func (x *executor) answer(columns []string, rows [][]string) {
+	if !x.sound() {
+		return
+	}
+	x.Columns, x.Rows = columns, make([][]*string, len(rows))
+	for i, row := range rows {
+		x.Rows[i] = make([]*string, len(columns))
+		for j := range row {
+			x.Rows[i][j] = &row[j]
+		}
+	}
+}

@@ -1,0 +1,239 @@
+package exec
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+func functionKind(node *ast.CreateFunction) catalog.Kind {
+	if node.IsTable {
+		return catalog.TableFunction
+	}
+	return catalog.Function
+}
+
+func routineExists(name path.Name) *sqlerr.Error {
+	return cond.RoutineExists.New(ast.Span{}, name.Quoted(), "routine", "routine")
+}
+
+func (x *executor) createFunction(node *ast.CreateFunction) {
+	if node.Lifetime != ast.Stored {
+		x.createTempFunction(node)
+		return
+	}
+	kind := bind.Kind(functionKind(node))
+	address, ok := x.place(kind, bind.Create, &node.Name)
+	if ok && !address.Store.Traits.Functions {
+		x.refuse(kind, bind.Create, &node.Name, cond.NoCreateFunction.New(node.Name.Span, address.Store.Name))
+		return
+	}
+	if !ok {
+		if x.sound() {
+			x.newFunction(node, path.Name{node.Name.Parts.Last()}, "", false)
+		}
+		return
+	}
+	function := x.newFunction(node, address.Name, address.Full().String(), false)
+	x.create(&node.Create, address, function, func(existing *catalog.Object) *sqlerr.Error {
+		switch {
+		case !node.OrReplace:
+			return routineExists(address.Key)
+		case node.Class == "" && existing.Signature == nil:
+			return cond.ReplaceBuiltin.New(ast.Span{}, address.Key.Last())
+		}
+		return nil
+	})
+}
+
+// newFunction binds a function's parameters and body, and returns it without a name.
+func (x *executor) newFunction(node *ast.CreateFunction, name path.Name, target string, temporary bool) *catalog.Object {
+	function := &catalog.Object{Kind: functionKind(node)}
+	if node.Class != "" {
+		return function
+	}
+	params := x.parameters(node.Params, name, node.Name.Span)
+	if params != nil {
+		function.Signature = &catalog.Signature{Params: params, Returns: node.Returns}
+	}
+	if node.Columns != nil {
+		function.Columns = columnsOf(node.Columns)
+	}
+	if node.Expr == nil && node.Query == nil {
+		return function
+	}
+	out := x.b.Routine(bind.NewRoutine{Target: target, Name: name, Temporary: temporary, Params: params, Expr: node.Expr, Query: node.Query})
+	switch {
+	case node.IsTable && node.Columns == nil:
+		function.Columns = out.Columns
+	case node.Returns == nil && len(out.Columns) == 1 && params != nil:
+		function.Signature.Returns = out.Columns[0].Type
+	}
+	if x.sound() && !x.b.Vague {
+		function.Body = x.newBody(node.Body, temporary)
+	}
+	return function
+}
+
+func (x *executor) parameters(defs []ast.ColumnDef, routine path.Name, at ast.Span) []catalog.Column {
+	params := columnsOf(defs)
+	if name, repeats := bind.Duplicate(params, x.settings()); repeats {
+		x.b.Reject(at, cond.DuplicateParameter.New(at, routine.Last(), path.Name{name}.Quoted()))
+	}
+	for _, def := range defs {
+		if def.Default != nil {
+			x.b.Expr(def.Default)
+		}
+	}
+	return params
+}
+
+func (x *executor) createTempFunction(node *ast.CreateFunction) {
+	kind := bind.Kind(functionKind(node))
+	name, ok := x.tempName(kind, bind.Create, &node.Name)
+	if !ok {
+		x.change(func(s *state.State) { s.UnknownFunctions = true })
+		return
+	}
+	target := lookup.SessionSchema.Child(name).String()
+	function := x.newFunction(node, path.Name{name}, target, true)
+	function.Name = path.Name{name}
+	x.note(kind, bind.Create, &node.Name, target, function)
+	if err := x.guardTempFunction(node, name); err != nil {
+		x.b.Fail(node.Name.Span, err)
+	}
+	key := state.TempKey{Kind: state.TempFunction, Key: strings.ToLower(name)}
+	x.change(func(s *state.State) { s.SetTemp(key, &state.Temp{Object: function, Target: target}) })
+}
+
+// guardTempFunction says why a temporary function cannot take a name (rules F8, F9).
+func (x *executor) guardTempFunction(node *ast.CreateFunction, name string) *sqlerr.Error {
+	env := x.env()
+	existing := env.TempFunction(name).Temp
+	isTemp := existing != nil && !existing.Foreign && !x.conditional
+	isBuiltin := env.Builtin(name).Status == lookup.Found && !x.State.Databricks
+	switch {
+	case !node.OrReplace && isTemp, !node.OrReplace && isBuiltin && node.Class != "":
+		return routineExists(path.Name{name})
+	case !node.OrReplace && isBuiltin && env.SessionLeads():
+		err := routineExists(path.Name{name})
+		err.Hint = "system.session leads the path, so this function would hide the builtin"
+		return err
+	case !node.OrReplace || node.Class != "" || !isTemp && !isBuiltin:
+		return nil
+	}
+	found := env.FindShort(path.Name{name})
+	if found.Status == lookup.Found && (found.Object == nil || found.Object.Signature == nil) {
+		return cond.ReplaceBuiltin.New(ast.Span{}, name)
+	}
+	return found.Err
+}
+
+func (x *executor) dropFunction(node *ast.Drop) {
+	if node.Temporary {
+		x.dropTempFunction(node)
+	} else if address, ok := x.storedFunction(&node.Name, bind.Drop, "DROP FUNCTION", cond.NoDropFunction); ok {
+		x.dropRoutine(node, bind.Function, address)
+	}
+}
+
+// storedFunction places a function that must be a stored one. The names of
+// builtins and of temporary functions are refused first (rule D7).
+func (x *executor) storedFunction(ref *ast.Name, role bind.Role, operation string, lacking *fault.Condition) (lookup.Address, bool) {
+	name, ok := x.b.Name(bind.Function, role, ref)
+	if !ok {
+		return lookup.Address{}, false
+	}
+	if env := x.env(); len(name) == 1 {
+		if env.Builtin(name[0]).Status == lookup.Found && !x.State.Databricks {
+			x.refuse(bind.Function, role, ref, cond.Forbidden.New(ref.Span, strings.Fields(operation)[0], "FUNCTION", name.Quoted()))
+			return lookup.Address{}, false
+		}
+		if env.TempFunction(name[0]).Status == lookup.Found {
+			const alternative = " Please use DROP TEMPORARY FUNCTION to drop a temporary function."
+			x.refuse(bind.Function, role, ref, cond.NotPersistent.New(ref.Span, name.Quoted(), operation, alternative))
+			return lookup.Address{}, false
+		}
+	}
+	address, ok := x.placeName(bind.Function, role, ref, name)
+	if ok && !address.Store.Traits.Functions {
+		x.refuse(bind.Function, role, ref, lacking.New(ref.Span, address.Store.Name))
+		return address, false
+	}
+	return address, ok
+}
+
+// loadRoutine records the routine at an address, and returns it if it is there.
+func (x *executor) loadRoutine(kind bind.Kind, role bind.Role, ref *ast.Name, address lookup.Address, tolerant bool) *catalog.Object {
+	routine, status := x.env().Load(catalog.Kind(kind).Class(), address)
+	switch {
+	case status == lookup.Found:
+		x.noteStored(bind.Kind(routine.Kind), role, ref, address, routine)
+	case status == lookup.Unknown:
+		x.unchecked(kind, role, ref, address)
+	case status == lookup.Missing && !tolerant:
+		x.fail(kind, role, ref, x.env().NoSuchFunction(address))
+	}
+	return routine
+}
+
+func (x *executor) dropRoutine(node *ast.Drop, kind bind.Kind, address lookup.Address) {
+	if routine := x.loadRoutine(kind, bind.Drop, &node.Name, address, node.IfExists || x.mayHaveRun()); routine != nil && !x.conditional {
+		x.change(func(s *state.State) { s.Remove(address.Store, routine.Kind.Class(), routine.Name) })
+	}
+}
+
+// dropTempFunction ignores the path, and refuses a builtin's name only if no temporary function has it (rule F10).
+func (x *executor) dropTempFunction(node *ast.Drop) {
+	ref := &node.Name
+	name, ok := x.tempName(bind.Function, bind.Drop, ref)
+	if !ok {
+		return
+	}
+	switch found := x.env().TempFunction(name); {
+	case found.Status == lookup.Found:
+		x.b.Note(bind.Kind(found.Object.Kind), bind.Drop, ref, &found)
+		x.change(func(s *state.State) { s.RemoveTemp(found.TempKey) })
+	case node.IfExists || x.conditional || x.State.UnknownFunctions:
+	case x.env().Builtin(name).Status == lookup.Found:
+		x.fail(bind.Function, bind.Drop, ref, forbidden(bind.Drop, bind.Function, name))
+	default:
+		x.fail(bind.Function, bind.Drop, ref, cond.RoutineNotFound.New(ref.Span, path.Name{name}.Quoted()))
+	}
+}
+
+// functionCommand runs REFRESH FUNCTION, and the like of GRANT ON FUNCTION.
+func (x *executor) functionCommand(node *ast.Command) {
+	if address, ok := x.storedFunction(&node.Name, bind.Read, node.Operation, cond.NoRefresh); ok {
+		x.invalidate(address.Store, address.Key)
+		x.loadRoutine(bind.Function, bind.Read, &node.Name, address, false)
+	}
+}
+
+// createProcedure binds a procedure's body as a script that may never run, and keeps none of its effects.
+func (x *executor) createProcedure(node *ast.CreateProcedure) {
+	address, ok := x.place(bind.Procedure, bind.Create, &node.Name)
+	params := x.parameters(node.Params, node.Name.Parts, node.Name.Span)
+	before, faults := x.State, x.faults
+	if node.Body != nil {
+		x.scope(node.Name.Parts.Last(), params, func() { x.branch([]ast.Statement{node.Body}) })
+	}
+	x.State, x.faults, x.Columns, x.Rows = before, faults, nil, nil
+	if x.b.Begin(before); !ok {
+		return
+	}
+	procedure := &catalog.Object{Kind: catalog.Procedure, Signature: &catalog.Signature{Params: params}}
+	x.create(&node.Create, address, procedure, func(*catalog.Object) *sqlerr.Error {
+		if node.OrReplace {
+			return nil
+		}
+		return routineExists(address.Key)
+	})
+}

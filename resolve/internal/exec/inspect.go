@@ -1,0 +1,67 @@
+package exec
+
+import (
+	"context"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+// parseName reads a name that stands alone, or reports why it cannot.
+func (x *executor) parseName(text string) *ast.Name {
+	parts, err := syntax.Name(text, x.settings().Syntax)
+	if err != nil {
+		x.b.Reject(spanOf(err), err)
+		return nil
+	}
+	return &ast.Name{Span: ast.Span{End: len(text)}, Parts: parts}
+}
+
+// Inspect binds one name as the given kind and, if deep, the body that it leads to.
+func Inspect(ctx context.Context, s *state.State, kind bind.Kind, text string, deep bool, options Options) *Outcome {
+	return withFreshSchemas(ctx, s, text, options, func(x *executor) {
+		name := x.parseName(text)
+		if name == nil {
+			return
+		}
+		switch x.b.Shallow = !deep; kind {
+		case bind.Function:
+			x.b.Function(name)
+		case bind.TableFunction:
+			x.b.TableFunction(name)
+		case bind.Procedure:
+			x.b.Call(name, nil)
+		case bind.Variable:
+			x.b.Assignee(name, bind.Read, false)
+		default:
+			x.Columns = x.b.Query(&ast.Table{Span: name.Span, Name: *name}).Names()
+		}
+	})
+}
+
+// CheckRow fits the columns of a row to a table's, as a write by name would.
+// The mapping is nil if the table's columns are not known.
+func CheckRow(ctx context.Context, s *state.State, table string, row []string) (mapping *bind.Mapping, _ *Outcome) {
+	outcome := withFreshSchemas(ctx, s, table, Options{}, func(x *executor) {
+		mapping = nil
+		name := x.parseName(table)
+		if name == nil {
+			return
+		}
+		found := x.b.FindRelation(lookup.Relation, bind.Write, name, name.Parts, false)
+		switch {
+		case found.Object == nil:
+		case found.Object.Kind == catalog.View:
+			x.b.Fail(name.Span, cond.ExpectTable.New(name.Span, "INSERT", found.FullName().Quoted()))
+		case bind.WritableColumns(found.Object) != nil:
+			x.b.Written = append(x.b.Written, found.Object)
+			mapping = new(bind.MapRow(bind.WritableColumns(found.Object), row, s.Settings))
+		}
+	})
+	return mapping, outcome
+}

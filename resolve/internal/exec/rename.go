@@ -1,0 +1,71 @@
+package exec
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+// rename keeps an object in its own schema, not the current one (rule D9).
+func (x *executor) rename(node *ast.Rename) {
+	found, ok := x.findTarget(lookup.Target, bind.Drop, &node.Name, false)
+	to, named := x.b.Name(bind.Table, bind.Create, &node.To)
+	switch {
+	case !ok || !named:
+	case node.Kind == ast.ViewObject && found.Object.Kind == catalog.Table && !found.Store.IsSession():
+		x.b.Fail(node.Name.Span, cond.UseAlterTable.New(node.Name.Span, "ALTER VIEW ... RENAME TO", found.FullName().Quoted()))
+	case found.Temp != nil && (len(node.Name.Parts) <= 1 || found.TempKey.Kind == state.GlobalView):
+		x.renameTemp(node, &found, to)
+	case found.Temp != nil:
+		// Spark seeks a qualified source in a real schema after all.
+		if address, err := x.env().Locate(node.Name.Parts); err != nil {
+			x.b.Fail(node.Name.Span, err)
+		} else {
+			x.b.Fail(node.Name.Span, cond.SchemaNotFound.New(node.Name.Span, address.Parent().Full().Quoted()))
+		}
+	default:
+		x.renameStored(node, &found, to)
+	}
+}
+
+func (x *executor) renameTemp(node *ast.Rename, found *lookup.Result, to path.Name) {
+	lifetime := ast.Temporary
+	if found.TempKey.Kind == state.GlobalView {
+		lifetime = ast.GlobalTemporary
+	}
+	x.change(func(s *state.State) { s.RemoveTemp(found.TempKey) })
+	x.b.Begin(x.State)
+	renamed := &ast.Create{Name: ast.Name{Span: node.To.Span, Parts: to[len(to)-1:]}, Lifetime: lifetime}
+	if x.env().TempView(found.Object.Name.Parent().Child(to.Last())).Status == lookup.Found && lifetime == ast.Temporary {
+		x.b.Fail(node.To.Span, cond.RelationExists.New(node.To.Span, to.Quoted()))
+		return
+	}
+	x.createTemp(renamed, new(*found.Object), found.Temp.Sees)
+}
+
+func (x *executor) renameStored(node *ast.Rename, found *lookup.Result, to path.Name) {
+	store, at, schema := found.Store, node.To.Span, found.Object.Name.Parent()
+	if len(to) > 2 && x.State.Store(to[0]) == store {
+		to = to[1:]
+	}
+	if len(to) == 1 {
+		to = schema.Child(to[0])
+	}
+	address := x.env().At(store, to)
+	if store.IsSession() && !address.Key.Parent().EqualFold(schema) {
+		x.b.Fail(at, cond.RenameAcrossSchemas.New(at, schema.String(), address.Key.Parent().String()))
+		return
+	}
+	x.create(&ast.Create{Name: node.To}, address, new(*found.Object), func(*catalog.Object) *sqlerr.Error {
+		return cond.RelationExists.New(at, address.Key.Quoted())
+	})
+	x.change(func(s *state.State) { s.Remove(store, catalog.Relations, found.Object.Name) })
+}
+

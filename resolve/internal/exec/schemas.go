@@ -1,0 +1,103 @@
+package exec
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+// locateSchema splits the name of a schema as USE does (rule D10).
+func (x *executor) locateSchema(ref *ast.Name, name path.Name) (lookup.Address, bool) {
+	address, err := x.env().LocateSchema(name)
+	if err != nil {
+		x.b.Refuse(ref.Span, err)
+	}
+	return address, err == nil
+}
+
+// findSchema finds the schema that a statement is about: the current one if ref is nil.
+// Its status is Found, Unknown, or else one that has been reported, unless tolerated.
+func (x *executor) findSchema(ref *ast.Name, tolerant bool) (lookup.Address, lookup.Status) {
+	name, ok := x.State.Current, true
+	if ref == nil {
+		ref = &ast.Name{}
+	} else if name, ok = x.b.Name("", "", ref); !ok {
+		return lookup.Address{}, lookup.Unknown
+	}
+	address, ok := x.locateSchema(ref, name)
+	switch {
+	case !ok:
+		return address, lookup.Failed
+	case address.Store.IsSession() && len(address.Name) > 1:
+		x.b.Refuse(ref.Span, cond.NestedSchema.New(ref.Span, address.Name.Quoted()))
+		return address, lookup.Failed
+	case len(address.Name) == 0 || x.isGlobalTemp(address):
+		return address, lookup.Found
+	}
+	_, status := x.env().Load(catalog.Namespaces, address)
+	if status == lookup.Missing && !tolerant {
+		x.b.Fail(ref.Span, cond.SchemaNotFound.New(ref.Span, address.Full().Quoted()))
+	}
+	return address, status
+}
+
+func (x *executor) isGlobalTemp(address lookup.Address) bool {
+	return address.Store.IsSession() && len(address.Key) == 1 && address.Key[0] == x.settings().GlobalTemp
+}
+
+func (x *executor) createSchema(node *ast.CreateSchema) {
+	at := node.Name.Span
+	name, ok := x.b.Name("", "", &node.Name)
+	if !ok {
+		return
+	}
+	address, ok := x.locateSchema(&node.Name, name)
+	switch {
+	case !ok:
+		return
+	case address.Store.IsSession() && len(address.Name) != 1:
+		x.b.Refuse(at, cond.SinglePartNamespace.New(at, state.SessionCatalog, address.Name.Quoted()))
+		return
+	case len(address.Name) == 0:
+		return
+	case x.isGlobalTemp(address):
+		x.b.Fail(at, cond.ReservedSchema.New(at, address.Key.Quoted()))
+		return
+	}
+	schema := &catalog.Object{Kind: catalog.Namespace, Name: address.Key}
+	existing, _ := x.env().Load(catalog.Namespaces, address)
+	switch {
+	case existing == nil:
+		x.checkName(address, at)
+	case !node.IfNotExists && !x.mayHaveRun() && (x.State.Mode == state.Replay || address.Store.Source == nil && address.Store.Knows(address.Key)):
+		x.b.Fail(at, cond.SchemaExists.New(at, address.Name.Quoted()))
+	}
+	x.define(address.Store, schema)
+}
+
+func (x *executor) dropSchema(node *ast.Drop) {
+	at := node.Name.Span
+	address, status := x.findSchema(&node.Name, node.IfExists || x.mayHaveRun())
+	if status != lookup.Found || len(address.Key) == 0 {
+		return
+	}
+	if address.Store.IsSession() && strings.EqualFold(address.Key[0], "default") {
+		x.b.Fail(at, cond.DropDefaultSchema.New(at, address.Full().Quoted()))
+		return
+	}
+	for _, class := range []catalog.Class{catalog.Relations, catalog.Functions} {
+		if node.Cascade || x.mayHaveRun() {
+			break
+		}
+		if entries, _ := x.env().List(class, address); len(entries) > 0 {
+			x.b.Fail(at, cond.SchemaNotEmpty.New(at, address.Key.Quoted()))
+			return
+		}
+	}
+	x.change(func(s *state.State) { s.Remove(address.Store, catalog.Namespaces, address.Key) })
+}

@@ -1,0 +1,172 @@
+package exec
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// script is the state of a running script. Every branch is bound once, in order.
+type script struct {
+	// conditional says that the statement may not run, or may run many times.
+	conditional bool
+	// assigned lists the variables that conditional statements have assigned.
+	assigned []assignee
+	// misplaced is the error that a DECLARE would be here, if any.
+	misplaced *fault.Condition
+	// handled lists what the handlers in scope catch.
+	handled  []string
+	cursors  []*cursor
+	executed int
+}
+
+type cursor struct {
+	node   *ast.DeclareCursor
+	locals *bind.Locals
+	// output is set once the cursor has been opened.
+	output *bind.Output
+}
+
+func (x *executor) scripted(node ast.Statement) {
+	switch node := node.(type) {
+	case *ast.Block:
+		x.block(node)
+	case *ast.Control:
+		x.control(node)
+	case *ast.For:
+		x.forLoop(node)
+	case *ast.DeclareCursor:
+		x.cursors = append(x.cursors, &cursor{node: node, locals: x.b.Locals})
+	case *ast.Cursor:
+		x.useCursor(node)
+	}
+	x.Columns, x.Rows = nil, nil
+}
+
+// scope runs statements with a new set of locals.
+func (x *executor) scope(label string, columns []catalog.Column, run func()) {
+	locals := &bind.Locals{Parent: x.b.Locals, Label: strings.ToLower(label), Variables: map[string]*state.Variable{}, Open: columns == nil}
+	for _, c := range columns {
+		name := x.settings().Fold(c.Name)
+		locals.Variables[name] = &state.Variable{Name: name, Type: c.Type, Value: unknownValue}
+	}
+	handled, cursors := x.handled, x.cursors
+	x.b.Locals = locals
+	run()
+	x.b.Locals, x.handled, x.cursors = locals.Parent, handled, cursors
+}
+
+func (x *executor) block(node *ast.Block) {
+	x.scope(node.Label.Text, []catalog.Column{}, func() {
+		var misplaced *fault.Condition
+		for _, statement := range node.Body {
+			x.misplaced = misplaced
+			x.guarded(statement)
+			switch statement := statement.(type) {
+			case *ast.Declare, *ast.DeclareCursor, *ast.Inert:
+			case *ast.Control:
+				if x.handled = append(slices.Clip(x.handled), statement.Handles...); statement.Handles == nil {
+					misplaced = cond.MisplacedLocal
+				}
+			default:
+				misplaced = cond.MisplacedLocal
+			}
+		}
+	})
+}
+
+// guarded runs a statement of a script, whose errors a handler may catch.
+func (x *executor) guarded(statement ast.Statement) {
+	faults := x.b.Faults()
+	x.statement(statement)
+	if len(x.handled) > 0 {
+		x.excuse(faults, "a handler would catch this error: ", x.isHandled)
+	}
+}
+
+func (x *executor) isHandled(err *sqlerr.Error) bool {
+	if strings.HasPrefix(err.Condition, "INVALID_VARIABLE_DECLARATION") {
+		return false
+	}
+	return slices.ContainsFunc(x.handled, func(caught string) bool {
+		return caught == "SQLEXCEPTION" || caught == "SQLSTATE "+err.SQLState ||
+			caught == err.Condition || strings.HasPrefix(err.Condition, caught+".")
+	})
+}
+
+// branch runs statements that may not run. What they assign is unknown afterwards.
+func (x *executor) branch(body []ast.Statement) {
+	conditional, first := x.conditional, len(x.assigned)
+	x.conditional = true
+	for _, statement := range body {
+		x.misplaced = cond.LocalOutsideBlock
+		x.guarded(statement)
+	}
+	for _, target := range x.assigned[first:] {
+		x.store(target, unknownValue)
+	}
+	x.conditional, x.assigned = conditional, x.assigned[:first]
+}
+
+func (x *executor) control(node *ast.Control) {
+	for _, test := range node.Tests {
+		x.b.Expr(test)
+	}
+	for _, body := range node.Branches {
+		x.branch(body)
+	}
+}
+
+func (x *executor) forLoop(node *ast.For) {
+	row := x.b.Query(node.Query)
+	x.scope(node.Row.Text, row.Columns, func() { x.branch(node.Body) })
+}
+
+// useCursor runs OPEN, FETCH or CLOSE. A cursor's query is bound when it is first opened, as in Spark.
+func (x *executor) useCursor(node *ast.Cursor) {
+	for _, item := range node.Using {
+		x.b.Expr(item.Expr)
+	}
+	name, ok := x.b.Name("", "", &node.Name)
+	targets := x.assignees(node.Into, false)
+	if !ok {
+		return
+	}
+	var found *cursor
+	for _, c := range x.cursors {
+		if x.settings().Same(c.node.Name.Text, name.Last()) && (len(name) == 1 || strings.EqualFold(c.locals.Label, name[0])) {
+			found = c
+		}
+	}
+	if found == nil {
+		x.b.Fail(node.Name.Span, cond.CursorNotFound.New(node.Name.Span, name.Quoted()))
+		return
+	}
+	if found.output == nil {
+		locals := x.b.Locals
+		x.b.Locals = found.locals
+		found.output = new(x.b.Query(found.node.Query))
+		x.b.Locals = locals
+	}
+	row := bind.Output{Columns: found.output.Columns}
+	if len(targets) == 1 && targets[0].variable != nil && targets[0].variable.Type != nil {
+		if fields := targets[0].variable.Type.Fields; fields != nil && len(row.Columns) > 1 {
+			// The whole row goes into one struct.
+			if len(fields) != len(row.Columns) {
+				x.b.Fail(node.Span, cond.AssignmentArity.New(node.Span, strconv.Itoa(len(row.Columns)), strconv.Itoa(len(fields))))
+			}
+			row.Columns = nil
+		}
+	}
+	if len(targets) > 0 {
+		x.assignRow(targets, row, node.Span)
+	}
+}

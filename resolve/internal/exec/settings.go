@@ -1,0 +1,206 @@
+package exec
+
+import (
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/secret"
+	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/resolve/internal/subst"
+)
+
+// setPath expands the elements once, and stores the result (rules P3 to P7).
+func (x *executor) setPath(node *ast.SetPath) {
+	s := x.State
+	shortcuts := path.Shortcuts{Default: s.DefaultPath(), System: s.SystemPath(), Stored: s.DefaultPath()}
+	if s.StoredPath != nil {
+		shortcuts.Stored = *s.StoredPath
+	}
+	// A repeated keyword is a duplicate at once, so the rest need not be expanded.
+	elements, first := node.Elements, len(x.PathEntries)
+	var seen [path.CurrentSchema + 1]bool
+	for i, element := range node.Elements {
+		for _, entry := range shortcuts.Expand(elements[i : i+1]).Names(nil) {
+			x.PathEntries = append(x.PathEntries, PathEntry{Name: entry, Span: x.b.Place(node.Spans[i])})
+		}
+		if element.Keyword != path.Named && seen[element.Keyword] {
+			elements = elements[:i+1]
+			break
+		}
+		seen[element.Keyword] = true
+	}
+	if !s.Settings.PathEnabled {
+		x.b.Fail(node.Span, cond.PathDisabled.New(node.Span, state.PathEnabledKey))
+		return
+	}
+	expanded := shortcuts.Expand(elements)
+	if entry, found := expanded.Duplicate(s.Settings.CaseSensitive); found {
+		at := repeatAt(x.PathEntries[first:], entry)
+		x.b.Fail(at, cond.DuplicatePathEntry.New(at, duplicateText(entry)))
+	}
+	x.change(func(s *state.State) { s.StoredPath = &expanded })
+}
+
+// repeatAt returns the place of the last entry that is spelled like this one.
+func repeatAt(entries []PathEntry, entry path.Name) (at ast.Span) {
+	for _, e := range entries {
+		if slices.Equal(e.Name, entry) {
+			at = e.Span
+		}
+	}
+	return at
+}
+
+// duplicateText prints an entry as Spark does here: only parts with a dot are backticked.
+func duplicateText(entry path.Name) string {
+	if entry == nil {
+		return "current_schema"
+	}
+	parts := slices.Clone(entry)
+	for i, part := range parts {
+		if strings.Contains(part, ".") {
+			parts[i] = "`" + part + "`"
+		}
+	}
+	return strings.Join(parts, ".")
+}
+
+var confColumns = []string{"key", "value"}
+
+func (x *executor) setConf(node *ast.SetConf) {
+	key := node.Key
+	switch {
+	case key == "":
+		x.listConf()
+	case !node.HasValue:
+		value, ok := x.State.Conf(key)
+		if !ok {
+			if value, ok = spark.SettingDefault(key); !ok {
+				value = "<undefined>"
+			}
+		}
+		x.answer(confColumns, [][]string{{key, secret.MaskValue(key, value)}})
+	case x.isVariable(key):
+		name, _ := syntax.Name(key, x.settings().Syntax)
+		x.b.Fail(node.Span, cond.SetVariableBySet.New(node.Span, name.Quoted()))
+	case !x.refuseStatic(node.Span, key):
+		x.assignConf(node)
+	}
+}
+
+func (x *executor) isVariable(key string) bool {
+	if x.State.Variables.Len() == 0 {
+		return false
+	}
+	name, err := syntax.Name(key, x.settings().Syntax)
+	return err == nil && x.b.VisibleVariable(name)
+}
+
+func (x *executor) refuseStatic(at ast.Span, key string) bool {
+	static := spark.IsStatic(key) && !x.State.Databricks
+	if static {
+		x.b.Fail(at, cond.StaticConf.New(at, `"`+key+`"`))
+	}
+	return static
+}
+
+func (x *executor) assignConf(node *ast.SetConf) {
+	key, value, changed := node.Key, node.Value, x.State.Copy()
+	switch {
+	case !ast.HasHole(value), key == state.DefaultPathKey:
+	case strings.HasPrefix(key, "spark."):
+		return // Its value is not known, so it cannot be checked or obeyed.
+	default:
+		value = subst.Restore(value) // The variable may be set by the time that this one is used.
+	}
+	if err := changed.SetConf(node.Span, key, value); err != nil {
+		if !ast.HasHole(value) {
+			x.b.Fail(node.Span, err)
+		}
+		return
+	}
+	if x.State = changed; key == state.DefaultPathKey && strings.TrimSpace(value) != "" {
+		for _, entry := range changed.DefaultPath().Names(nil) {
+			x.PathEntries = append(x.PathEntries, PathEntry{Name: entry, Span: x.b.Place(node.Span)})
+		}
+	}
+	x.answer(confColumns, [][]string{{key, secret.MaskValue(key, value)}})
+}
+
+func (x *executor) listConf() {
+	var rows [][]string
+	for key, value := range x.State.AllConf() {
+		rows = append(rows, []string{key, secret.MaskValue(key, value)})
+	}
+	slices.SortFunc(rows, slices.Compare)
+	x.answer(confColumns, rows)
+}
+
+func (x *executor) resetConf(node *ast.ResetConf) {
+	x.refuseStatic(node.Span, node.Key)
+	x.change(func(s *state.State) { s.ResetConf(node.Key) })
+}
+
+// use changes the current catalog or schema (rule P16).
+func (x *executor) use(node *ast.Use) {
+	name, ok := x.useName(node)
+	if !ok {
+		return
+	}
+	env := x.env()
+	var address lookup.Address
+	switch node.Form {
+	case ast.UseCatalog:
+		name = name[:1]
+		address = x.locateIn(name[0], nil, node.Name.Span)
+	case ast.UseSchema:
+		if !x.State.Databricks || len(name) == 1 {
+			address = x.locateIn(x.State.Current[0], name, node.Name.Span)
+			break
+		}
+		fallthrough
+	default:
+		address, _ = x.locateSchema(&node.Name, name)
+	}
+	if address.Store == nil {
+		return
+	}
+	var namespace path.Name
+	if len(address.Name) > 0 {
+		namespace = address.Name
+		if _, status := env.Load(catalog.Namespaces, address); status == lookup.Missing {
+			x.b.Fail(node.Name.Span, cond.SchemaNotFound.New(node.Name.Span, address.Typed().Quoted()))
+		}
+	}
+	x.change(func(s *state.State) { s.Use(address.Store.Name, namespace) })
+}
+
+// useName returns the name to move to. One that cannot be known becomes a hole,
+// so that what follows is unchecked rather than sought in the wrong place.
+func (x *executor) useName(node *ast.Use) (path.Name, bool) {
+	ref := &node.Name
+	if node.Form == ast.UseCatalog && len(ref.Parts) == 1 && !ref.Quoted && !ref.Indirect && x.b.VisibleVariable(ref.Parts) {
+		ref = &ast.Name{Span: ref.Span, Computed: &ast.Ref{Name: *ref}}
+	}
+	name, _ := x.b.Name("", "", ref)
+	if name == nil {
+		name = path.Name{subst.Hole(x.b.Text(ref.Span))}
+	}
+	return name, x.sound()
+}
+
+func (x *executor) locateIn(catalogName string, name path.Name, at ast.Span) lookup.Address {
+	store, err := x.env().Catalog(catalogName)
+	if err != nil {
+		x.b.Refuse(at, err)
+		return lookup.Address{}
+	}
+	return x.env().At(store, name)
+}

@@ -1,0 +1,215 @@
+package exec
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+)
+
+// show answers the SHOW statements, which ignore the path (rule D5).
+func (x *executor) show(node *ast.Show) {
+	matches := matcher(node)
+	switch current := x.State.Current; node.What {
+	case ast.ShowCurrent:
+		x.answer([]string{"catalog", "namespace"}, [][]string{{current[0], current[1:].String()}})
+	case ast.ShowCatalogs:
+		x.showCatalogs(matches)
+	case ast.ShowSchemas:
+		x.showSchemas(node, matches)
+	case ast.ShowTables, ast.ShowViews:
+		x.showRelations(node, matches)
+	case ast.ShowProcedures:
+		x.showProcedures(node)
+	case ast.ShowColumns:
+		x.showColumns(node)
+	case ast.ShowProperties:
+		x.showProperties(node)
+	default:
+		x.showFunctions(node, matches)
+	}
+}
+
+// matcher returns the filter of a LIKE pattern: regular expressions between |, in which * is any text.
+func matcher(node *ast.Show) func(name string) bool {
+	var alternatives []*regexp.Regexp
+	for alternative := range strings.SplitSeq(strings.TrimSpace(node.Pattern), "|") {
+		if compiled, err := regexp.Compile("(?i)^(?:" + strings.ReplaceAll(alternative, "*", ".*") + ")$"); err == nil {
+			alternatives = append(alternatives, compiled)
+		}
+	}
+	return func(name string) bool {
+		return !node.HasPattern || slices.ContainsFunc(alternatives, func(r *regexp.Regexp) bool { return r.MatchString(name) })
+	}
+}
+
+func (x *executor) showSchemas(node *ast.Show, matches func(string) bool) {
+	in := node.In
+	if in == nil {
+		in = &ast.Name{Parts: x.State.Current[:1]}
+	}
+	address, status := x.findSchema(in, false)
+	if status != lookup.Found {
+		return
+	}
+	entries, status := x.env().List(catalog.Namespaces, address)
+	var rows [][]string
+	for _, entry := range entries {
+		if name := address.Name.Child(entry.Name).String(); matches(name) {
+			rows = append(rows, []string{name})
+		}
+	}
+	if status != lookup.Unknown {
+		x.answer([]string{"namespace"}, rows)
+	}
+}
+
+func (x *executor) showRelations(node *ast.Show, matches func(string) bool) {
+	address, status := x.findSchema(node.In, false)
+	if status != lookup.Found {
+		return
+	}
+	columns, env := []string{"namespace", "tableName", "isTemporary"}, x.env()
+	if node.What == ast.ShowViews {
+		if columns[1] = "viewName"; !address.Store.Traits.Views {
+			x.b.Fail(node.Span, cond.NoViews.New(node.Span, address.Store.Name))
+			return
+		}
+	}
+	var rows [][]string
+	add := func(namespace string, entries []catalog.Entry, temporary string) {
+		for _, entry := range entries {
+			if temporary == "true" {
+				entry.Name = x.settings().Fold(entry.Name)
+			}
+			if matches(entry.Name) && (node.What == ast.ShowTables || x.isView(address, entry)) {
+				rows = append(rows, []string{namespace, entry.Name, temporary})
+			}
+		}
+	}
+	if x.isGlobalTemp(address) {
+		add(x.settings().GlobalTemp, env.ListGlobalViews(), "true")
+	} else {
+		entries, status := env.List(catalog.Relations, address)
+		if add(address.Key.String(), entries, "false"); status == lookup.Unknown {
+			return
+		}
+	}
+	if address.Store.IsSession() {
+		add("", env.ListTemporary(catalog.Relations), "true")
+	}
+	x.answer(columns, rows)
+}
+
+func (x *executor) isView(schema lookup.Address, entry catalog.Entry) bool {
+	if entry.Kind != "" {
+		return entry.Kind == catalog.View
+	}
+	object, _ := x.env().Load(catalog.Relations, x.env().At(schema.Store, schema.Key.Child(entry.Name)))
+	return object != nil && object.Kind == catalog.View
+}
+
+func (x *executor) showFunctions(node *ast.Show, matches func(string) bool) {
+	address, status := x.findSchema(node.In, false)
+	if status != lookup.Found {
+		return
+	}
+	var names []string
+	if node.What != ast.ShowUserFunctions {
+		for _, builtin := range x.State.Builtins.All() {
+			if builtin.Listed && matches(builtin.Name) {
+				names = append(names, builtin.Name)
+			}
+		}
+	}
+	if node.What != ast.ShowSystemFunctions {
+		if !address.Store.Traits.Functions {
+			x.b.Fail(node.Span, cond.NoFunctions.New(node.Span, address.Store.Name))
+			return
+		}
+		stored, status := x.env().List(catalog.Functions, address)
+		if status == lookup.Unknown {
+			return
+		}
+		for _, entry := range stored {
+			if matches(entry.Name) {
+				names = append(names, strings.Join(address.Full().Child(entry.Name), "."))
+			}
+		}
+		for _, entry := range x.env().ListTemporary(catalog.Functions) {
+			if matches(entry.Name) {
+				names = append(names, strings.ToLower(entry.Name))
+			}
+		}
+	}
+	slices.Sort(names)
+	x.answer([]string{"function"}, oneColumn(slices.Compact(names)))
+}
+
+func oneColumn(cells []string) [][]string {
+	return slices.Collect(slices.Chunk(cells, 1))
+}
+
+func (x *executor) showProcedures(node *ast.Show) {
+	address, status := x.findSchema(node.In, true)
+	if address.Store != nil && status != lookup.Failed && !x.env().HoldsProcedures(address.Store) {
+		x.b.Fail(node.Span, cond.NoProcedures.New(node.Span, address.Store.Name))
+	}
+	if status != lookup.Found || !x.sound() {
+		return
+	}
+	entries, status := x.env().List(catalog.Procedures, address)
+	var rows [][]string
+	for _, entry := range entries {
+		rows = append(rows, []string{address.Store.Name, address.Key.String(), entry.Name})
+	}
+	if status != lookup.Unknown {
+		x.answer([]string{"catalog", "namespace", "procedure_name"}, rows)
+	}
+}
+
+func (x *executor) showColumns(node *ast.Show) {
+	table := node.Table
+	if node.In != nil && len(table.Parts) == 1 && node.In.Parts != nil {
+		table.Parts = node.In.Parts.Child(table.Parts[0])
+	}
+	if found, ok := x.findTarget(lookup.Target, bind.Read, &table, false); ok {
+		if columns := x.b.ColumnsOf(&found, table.Span); columns != nil {
+			x.answer([]string{"col_name"}, oneColumn(bind.Output{Columns: columns}.Names()))
+		}
+	}
+}
+
+// frozenPathProperty is where Spark keeps a view's path. It is shown only when asked for by name.
+const frozenPathProperty = "view.resolutionPath"
+
+func (x *executor) showProperties(node *ast.Show) {
+	found, ok := x.findTarget(lookup.Target, bind.Read, &node.Table, false)
+	if !ok {
+		return
+	}
+	object := found.Object
+	var rows [][]string
+	switch value, has := object.Properties[node.Pattern]; {
+	case found.Temp != nil:
+	case !node.HasPattern:
+		for _, key := range slices.Sorted(maps.Keys(object.Properties)) {
+			rows = append(rows, []string{key, object.Properties[key]})
+		}
+	case node.Pattern == frozenPathProperty && object.Body != nil && object.Body.Path != nil:
+		text, _ := json.Marshal(object.Body.Path) // Strings always encode.
+		rows = [][]string{{node.Pattern, string(text)}}
+	case has:
+		rows = [][]string{{node.Pattern, value}}
+	default:
+		rows = [][]string{{node.Pattern, "Table " + strings.Join(found.FullName(), ".") + " does not have property: " + node.Pattern}}
+	}
+	x.answer(confColumns, rows)
+}

@@ -1,0 +1,50 @@
+package exec
+
+import (
+	"context"
+	"slices"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+// maxAttempts bounds the binding of a statement whose tables keep changing under it.
+const maxAttempts = 3
+
+// withFreshSchemas runs work, and runs it again if a cached schema that it
+// relied on proves stale. A column error causes one reload of every cached
+// relation that was read; the target of a write is always confirmed.
+func withFreshSchemas(ctx context.Context, s *state.State, text string, options Options, work func(*executor)) *Outcome {
+	for attempt := 1; ; attempt++ {
+		x := &executor{Outcome: Outcome{State: s}, options: options, loader: lookup.Loader{Context: ctx}}
+		x.b = bind.New(s, &x.loader, options.Trace, text)
+		work(x)
+		if attempt < maxAttempts && x.loader.Failure == nil && x.reload(x.b.ColumnFault && attempt == 1) {
+			continue
+		}
+		x.Bindings, x.Warnings, x.Errors, x.Failure = x.b.Bindings, x.b.Warnings, x.b.Errors(), x.loader.Failure
+		if len(x.Errors) > 0 || x.Failure != nil {
+			x.State, x.Columns, x.Rows = s, nil, nil
+		}
+		return &x.Outcome
+	}
+}
+
+// reload reports whether any relation in doubt has changed at its source.
+func (x *executor) reload(all bool) (changed bool) {
+	for _, loaded := range x.loader.Relations {
+		cached, ok := loaded.Store.Source.(catalog.Cached)
+		if !ok || !all && !slices.Contains(x.b.Written, loaded.Object) {
+			continue
+		}
+		differs, err := cached.Reload(x.loader.Context, loaded.Object)
+		if err != nil && !state.IsAnswer(err) {
+			x.loader.Failure = &lookup.Failure{Catalog: loaded.Store.Name, Err: err}
+			return false
+		}
+		changed = changed || differs || err != nil
+	}
+	return changed
+}

@@ -1,0 +1,121 @@
+package exec
+
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+func (x *executor) createTable(node *ast.CreateTable) {
+	if node.Lifetime != ast.Stored {
+		table := x.newTable(node)
+		x.createTemp(&node.Create, &catalog.Object{Kind: catalog.View, Columns: table.Columns}, nil)
+		return
+	}
+	address, ok := x.place(bind.Table, bind.Create, &node.Name)
+	table := x.newTable(node)
+	if !ok {
+		return
+	}
+	if table.Provider == "" && address.Store.IsSession() || x.State.Databricks && table.Provider == "" {
+		table.Provider = x.settings().DefaultSource
+	}
+	if bind.IsFileTable(address.Store, table.Provider) {
+		table.Columns = asFileColumns(table, x.settings())
+	}
+	x.checkDistinct(table.Columns, node.Name.Span)
+	if _, status := x.env().Load(catalog.Relations, address); node.MustExist && status == lookup.Missing && !x.mayHaveRun() {
+		x.fail(bind.Table, bind.Create, &node.Name, notFoundAt(address))
+		return
+	}
+	x.create(&node.Create, address, table, func(*catalog.Object) *sqlerr.Error {
+		if node.OrReplace {
+			return nil
+		}
+		return relationExists(address)
+	})
+}
+
+func relationExists(address lookup.Address) *sqlerr.Error {
+	if address.Store.IsSession() {
+		return cond.RelationExists.New(ast.Span{}, address.Typed().Quoted())
+	}
+	return cond.RelationExists.New(ast.Span{}, address.Name.Quoted())
+}
+
+// notFoundAt returns the error for a table or view that is not at its address (rule D2).
+func notFoundAt(address lookup.Address) *sqlerr.Error {
+	return cond.RelationNotFound.New(ast.Span{}, address.Typed().Quoted(), lookup.SearchPath(address.Typed().Parent()))
+}
+
+// newTable binds what a table is made from, and returns it without a name.
+func (x *executor) newTable(node *ast.CreateTable) *catalog.Object {
+	table := &catalog.Object{Kind: catalog.Table, Provider: node.Provider, Properties: withProperties(nil, node.Properties)}
+	if len(node.Columns) > 0 {
+		table.Columns = columnsOf(node.Columns)
+	}
+	switch {
+	case node.Query != nil:
+		if columns := x.b.Query(node.Query).Columns; len(node.Columns) == 0 || !slices.ContainsFunc(node.Columns, hasType) && len(columns) != len(node.Columns) {
+			table.Columns = columns
+		}
+	case node.Like != nil:
+		if source, ok := x.findTarget(lookup.Target, bind.Read, node.Like, false); ok {
+			table.Columns, table.PartitionColumns = x.b.ColumnsOf(&source, node.Like.Span), source.Object.PartitionColumns
+			if table.Provider == "" {
+				table.Provider = source.Object.Provider
+			}
+		}
+	}
+	for _, def := range node.PartitionBy {
+		table.PartitionColumns = append(table.PartitionColumns, def.Name.Text)
+		if def.Type != nil && table.Columns != nil {
+			table.Columns = append(slices.Clip(table.Columns), columnsOf([]ast.ColumnDef{def})...)
+		}
+	}
+	if x.b.Vague {
+		table.Columns = nil
+	}
+	checks := slices.Clip(node.Checks)
+	for _, def := range node.Columns {
+		checks = append(checks, def.Exprs...)
+	}
+	if len(checks) > 0 {
+		x.b.ExprsOver(node.Name.Parts, table.Columns, checks...)
+	}
+	return table
+}
+
+func hasType(def ast.ColumnDef) bool { return def.Type != nil }
+
+// asFileColumns returns the columns as a table of files keeps them: the partition columns last, and none NOT NULL.
+func asFileColumns(table *catalog.Object, c *state.Settings) []catalog.Column {
+	columns := slices.Clone(table.Columns)
+	for i := range columns {
+		columns[i].NotNull = false
+	}
+	rank := func(column catalog.Column) int {
+		return slices.IndexFunc(table.PartitionColumns, func(name string) bool { return c.Same(name, column.Name) })
+	}
+	if len(table.PartitionColumns) > 0 {
+		slices.SortStableFunc(columns, func(a, b catalog.Column) int { return rank(a) - rank(b) })
+	}
+	return columns
+}
+
+// evolve adds the columns that a write WITH SCHEMA EVOLUTION brings.
+func (x *executor) evolve(e bind.Evolution) {
+	table := *e.Table
+	if table.Columns = slices.Concat(table.Columns, e.Added); e.Added == nil {
+		table.Columns = nil
+	}
+	if x.sound() {
+		x.define(e.Store, &table)
+	}
+}

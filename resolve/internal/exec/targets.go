@@ -1,0 +1,123 @@
+package exec
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+// findTarget finds the table or view that a statement is about, and reports whether there is one.
+func (x *executor) findTarget(p *lookup.Policy, role bind.Role, ref *ast.Name, tolerant bool) (lookup.Result, bool) {
+	name, ok := x.b.Name(bind.Table, role, ref)
+	if !ok {
+		return lookup.Result{Status: lookup.Unknown}, false
+	}
+	found := x.b.FindRelation(p, role, ref, name, tolerant)
+	return found, found.Status == lookup.Found
+}
+
+// findOfKind is findTarget for a statement that takes only a table, or only a view.
+// Either says that the statement exists for both kinds, so that the error can point to the other.
+func (x *executor) findOfKind(kind ast.ObjectKind, role bind.Role, ref *ast.Name, operation string, either bool) (lookup.Result, bool) {
+	found, ok := x.findTarget(lookup.Target, role, ref, false)
+	if !ok {
+		return found, false
+	}
+	var wrong, alternative *fault.Condition
+	switch isView := found.Object.Kind == catalog.View; {
+	case kind == ast.TableObject && isView && !x.State.Databricks:
+		wrong, alternative = cond.ExpectTable, cond.UseAlterView
+	case kind == ast.ViewObject && !isView:
+		wrong, alternative = cond.ExpectView, cond.UseAlterTable
+	default:
+		return found, true
+	}
+	if either {
+		wrong = alternative
+	}
+	x.b.Refuse(ref.Span, wrong.New(ref.Span, operation, found.FullName().Quoted()))
+	return found, false
+}
+
+// command runs a statement that needs its target to exist and changes no name.
+func (x *executor) command(node *ast.Command) {
+	role := bind.Read
+	if node.Writes {
+		role = bind.Write
+	}
+	switch node.Kind {
+	case ast.SchemaObject:
+		if address, status := x.findSchema(&node.Name, false); status == lookup.Found && strings.HasPrefix(node.Operation, "REFRESH") {
+			x.invalidate(address.Store, address.Key)
+		}
+	case ast.FunctionObject:
+		x.functionCommand(node)
+	case ast.ProcedureObject:
+		x.b.Call(&node.Name, nil)
+	case ast.TableOrView, ast.TableObject, ast.ViewObject:
+		x.tableCommand(node, role)
+	}
+	if node.Source != nil {
+		x.b.Query(node.Source)
+	}
+}
+
+func (x *executor) tableCommand(node *ast.Command, role bind.Role) {
+	if name := node.Name.Parts; node.Operation == "REFRESH TABLE" && name != nil {
+		// First, so that a table that has only just appeared is found.
+		if address, err := x.env().Locate(name); err == nil {
+			x.invalidate(address.Store, address.Key)
+		}
+	}
+	var columns []catalog.Column
+	if found, ok := x.findOfKind(node.Kind, role, &node.Name, node.Operation, false); ok && len(node.Exprs) > 0 {
+		columns = x.b.ColumnsOf(&found, node.Name.Span)
+	}
+	x.b.ExprsOver(node.Name.Parts, columns, node.Exprs...)
+}
+
+func (x *executor) invalidate(store *state.Store, name path.Name) {
+	if cached, ok := store.Source.(catalog.Cached); ok && x.options.Apply && x.State.Mode == state.Replay {
+		cached.Invalidate(name)
+	}
+}
+
+// alter replaces a table or view that was found with a changed copy.
+func (x *executor) alter(found *lookup.Result, changed *catalog.Object) {
+	switch {
+	case !x.sound():
+	case found.Temp == nil:
+		x.define(found.Store, changed)
+	default:
+		temp := *found.Temp
+		temp.Object = changed
+		x.change(func(s *state.State) { s.SetTemp(found.TempKey, &temp) })
+	}
+}
+
+func (x *executor) alterProperties(node *ast.AlterProperties) {
+	operation := "ALTER TABLE ... "
+	if node.Kind == ast.ViewObject {
+		operation = "ALTER VIEW ... "
+	}
+	if node.Unset != nil {
+		operation += "UN"
+	}
+	found, ok := x.findOfKind(node.Kind, bind.Write, &node.Name, operation+"SET TBLPROPERTIES", true)
+	if !ok {
+		return
+	}
+	changed := *found.Object
+	changed.Properties = withProperties(changed.Properties, node.Set)
+	for _, key := range node.Unset {
+		delete(changed.Properties, key)
+	}
+	x.alter(&found, &changed)
+}

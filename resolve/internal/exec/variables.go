@@ -1,0 +1,172 @@
+package exec
+
+import (
+	"strconv"
+
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+var unknownValue = state.Constant{Is: state.Opaque}
+
+func (x *executor) declare(node *ast.Declare) {
+	variable := state.Variable{Type: node.Type, Default: state.Constant{Is: state.Null}}
+	if node.Default != nil {
+		v := x.b.Expr(node.Default)
+		if variable.Type == nil {
+			variable.Type = v.Type
+		}
+		variable.Default = v.As(variable.Type)
+	}
+	variable.Value = variable.Default
+	for i := range node.Names {
+		if x.b.Locals != nil {
+			x.declareLocal(&node.Names[i], node.OrReplace, variable)
+			continue
+		}
+		ref := &node.Names[i]
+		name, ok := x.variableName(ref, bind.Create)
+		if !ok {
+			continue
+		}
+		declared := variable
+		declared.Name = name.Last()
+		_, exists := x.State.Variables.Get(declared.Name)
+		if exists && !node.OrReplace && !x.conditional {
+			x.b.Fail(ref.Span, cond.VariableExists.New(ref.Span, name.Quoted()))
+		}
+		x.note(bind.Variable, bind.Create, ref, name.String(), nil)
+		x.change(func(s *state.State) { s.Variables = s.Variables.With(declared.Name, &declared) })
+	}
+}
+
+// variableName returns the full, folded name of a session variable that is declared or dropped (rule V6).
+func (x *executor) variableName(ref *ast.Name, role bind.Role) (path.Name, bool) {
+	name, ok := x.b.Name(bind.Variable, role, ref)
+	if ok && !lookup.IsSessionName(name) {
+		x.b.Refuse(ref.Span, cond.UnresolvedVariable.New(ref.Span, name.Quoted(), lookup.SearchPath(lookup.SessionSchema)))
+		return nil, false
+	}
+	return lookup.SessionSchema.Child(x.settings().Fold(name.Last())), ok
+}
+
+func (x *executor) declareLocal(ref *ast.Name, orReplace bool, variable state.Variable) {
+	name, ok := x.b.Name(bind.Parameter, bind.Create, ref)
+	if !ok {
+		return
+	}
+	block, at := x.b.Locals, ref.Span
+	variable.Name = x.settings().Fold(name.Last())
+	switch {
+	case x.misplaced != nil:
+		x.b.Reject(at, x.misplaced.New(at, name.Quoted()))
+	case len(name) > 1:
+		x.b.Refuse(at, cond.QualifiedLocal.New(at, name.Quoted()))
+	case orReplace:
+		x.b.Refuse(at, cond.ReplaceLocal.New(at, name.Quoted()))
+	case block.Variables[variable.Name] != nil:
+		full := path.Name{variable.Name}
+		if block.Label != "" {
+			full = path.Name{block.Label, variable.Name}
+		}
+		x.b.Fail(at, cond.VariableExists.New(at, full.Quoted()))
+	}
+	block.Variables[variable.Name] = &variable
+	x.note(bind.Parameter, bind.Create, ref, "", nil)
+}
+
+func (x *executor) dropVariable(node *ast.Drop) {
+	if x.b.Locals != nil {
+		x.b.Refuse(node.Span, cond.DropVariableInScript.New(node.Span))
+		return
+	}
+	name, ok := x.variableName(&node.Name, bind.Drop)
+	if !ok {
+		return
+	}
+	if _, exists := x.State.Variables.Get(name.Last()); !exists {
+		if !node.IfExists {
+			x.fail(bind.Variable, bind.Drop, &node.Name, cond.VariableNotFound.New(node.Name.Span, name.Quoted()))
+		}
+		return
+	}
+	x.note(bind.Variable, bind.Drop, &node.Name, name.String(), nil)
+	x.change(func(s *state.State) { s.Variables = s.Variables.Without(name.Last()) })
+}
+
+// assignee is a variable that a statement assigns to; variable is nil if it was not found.
+type assignee struct {
+	variable *state.Variable
+	isLocal  bool
+}
+
+func (x *executor) assignees(targets []ast.Name, asColumns bool) []assignee {
+	list := make([]assignee, len(targets))
+	for i := range targets {
+		list[i].variable, list[i].isLocal = x.b.Assignee(&targets[i], bind.Write, asColumns)
+	}
+	return list
+}
+
+func (x *executor) setVariables(node *ast.SetVariables) {
+	targets := x.assignees(node.Targets, false)
+	if node.Query != nil {
+		x.assignRow(targets, x.b.Query(node.Query), node.Span)
+		return
+	}
+	values := make([]state.Constant, len(targets))
+	for i, e := range node.Values {
+		variable := targets[i].variable
+		if ref, ok := e.(*ast.Ref); ok && !ref.Quoted && ref.Parts.EqualFold(path.Name{"default"}) {
+			if variable != nil {
+				values[i] = unknownValue // The default is evaluated afresh, and may read other variables.
+			}
+		} else if v := x.b.Expr(e); variable != nil {
+			values[i] = v.As(variable.Type)
+		}
+	}
+	for i, target := range targets {
+		x.assign(target, values[i])
+	}
+}
+
+// assignRow assigns the one row of a query.
+func (x *executor) assignRow(targets []assignee, row bind.Output, at ast.Span) {
+	if row.Columns != nil && len(row.Columns) != len(targets) && x.sound() {
+		x.b.Fail(at, cond.AssignmentArity.New(at, strconv.Itoa(len(row.Columns)), strconv.Itoa(len(targets))))
+	}
+	for i, target := range targets {
+		value := unknownValue
+		if len(row.Row) == len(targets) && target.variable != nil {
+			value = row.Row[i].As(target.variable.Type)
+		}
+		x.assign(target, value)
+	}
+}
+
+func (x *executor) assign(target assignee, value state.Constant) {
+	if target.variable == nil {
+		return
+	}
+	if x.conditional {
+		x.assigned = append(x.assigned, target)
+	}
+	x.store(target, value)
+}
+
+func (x *executor) store(target assignee, value state.Constant) {
+	if target.isLocal {
+		target.variable.Value = value
+		return
+	}
+	if current, ok := x.State.Variables.Get(target.variable.Name); ok {
+		changed := *current
+		changed.Value = value
+		x.State = x.State.Copy()
+		x.State.Variables = x.State.Variables.With(changed.Name, &changed)
+	}
+}

@@ -1,0 +1,240 @@
+package exec
+
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// newBody returns SQL with the context that it is written in (rule Z1).
+func (x *executor) newBody(at ast.Span, temporary bool) *catalog.Body {
+	s := x.State
+	return &catalog.Body{SQL: x.b.Text(at), Path: x.env().Snapshot(temporary), Catalog: s.Current[0], Namespace: s.Current[1:], Conf: s.Captured()}
+}
+
+// newView binds a view's query, and returns the view without a name.
+// First is the number of bindings before those of the query.
+func (x *executor) newView(query ast.Relation, at ast.Span, temporary bool) (view *catalog.Object, first int) {
+	first, x.b.Uses = len(x.b.Bindings), nil
+	out := x.b.Query(query)
+	view = &catalog.Object{Kind: catalog.View, Columns: out.Columns, Body: x.newBody(at, temporary)}
+	view.Body.QueryColumns = out.Names()
+	if x.b.Vague || !x.sound() {
+		view.Body = nil // Binding it again at each use would only repeat the doubt, or the fault.
+	}
+	if x.b.Vague {
+		view.Columns = nil
+	}
+	return view, first
+}
+
+func (x *executor) createView(node *ast.CreateView) {
+	temporary := node.Lifetime != ast.Stored
+	if node.Query == nil {
+		view := &catalog.Object{Kind: catalog.View}
+		if len(node.Columns) > 0 {
+			view.Columns = columnsOf(node.Columns)
+		}
+		x.createTemp(&node.Create, view, nil)
+		return
+	}
+	address, ok := lookup.Address{}, true
+	if !temporary {
+		if address, ok = x.place(bind.View, bind.Create, &node.Name); ok && !address.Store.Traits.Views {
+			x.refuse(bind.View, bind.Create, &node.Name, cond.NoViews.New(node.Name.Span, address.Store.Name))
+			ok = false
+		}
+	}
+	view, first := x.newView(node.Query, node.Body, temporary)
+	if view.Properties = withProperties(nil, node.Properties); view.Body != nil {
+		view.Body.Evolves = node.Evolves
+	}
+	switch {
+	case !ok:
+	case temporary:
+		x.nameColumns(view, node.Columns, node.Name.Parts, node.Name.Span)
+		if name := node.Name.Parts; name != nil && node.OrReplace {
+			x.refuseRecursion(x.tempTarget(node.Lifetime, name.Last()), name, first, node.Name.Span)
+		}
+		x.checkDistinct(view.Columns, node.Name.Span)
+		x.createTemp(&node.Create, view, x.usedTemporaries())
+	default:
+		x.nameColumns(view, node.Columns, address.Typed(), node.Name.Span)
+		x.refuseTemporaries(address.Typed())
+		if existing, _ := x.env().Load(catalog.Relations, address); existing == nil || node.OrReplace {
+			x.refuseRecursion(address.Full(), address.Full(), first, node.Name.Span)
+			x.checkDistinct(view.Columns, node.Name.Span)
+		}
+		x.create(&node.Create, address, view, func(existing *catalog.Object) *sqlerr.Error {
+			switch {
+			case !node.OrReplace:
+				return relationExists(address)
+			case existing.Kind != catalog.View:
+				return cond.ExpectView.New(ast.Span{}, "CREATE OR REPLACE VIEW", address.Typed().Quoted())
+			}
+			return nil
+		})
+	}
+}
+
+// nameColumns applies a view's list of columns.
+func (x *executor) nameColumns(view *catalog.Object, list []ast.ColumnDef, name path.Name, at ast.Span) {
+	if len(list) == 0 {
+		return
+	}
+	given, named := view.Columns, columnsOf(list)
+	if view.Columns = named; given == nil || named == nil {
+		return
+	}
+	if len(given) != len(named) {
+		mismatch := cond.ViewTooFewColumns
+		if len(given) > len(named) {
+			mismatch = cond.ViewTooManyColumns
+		}
+		x.b.Fail(at, mismatch.New(at, name.Quoted(), bind.QuoteColumns(named), bind.QuoteColumns(given)))
+		return
+	}
+	for i := range named {
+		named[i].Type = given[i].Type
+	}
+}
+
+// usedTemporaries returns what a temporary view remembers (rule Z7). A variable
+// that only computed a name is forgotten, so the view cannot be read (rule I6).
+func (x *executor) usedTemporaries() *state.TempSet {
+	set := &state.TempSet{}
+	for _, use := range x.b.Uses {
+		if !use.InName {
+			set.Add(use.Key)
+		}
+	}
+	return set
+}
+
+// refuseTemporaries reports a temporary object that a stored view binds: a view, else a function, else a variable (rule Z6).
+func (x *executor) refuseTemporaries(view path.Name) {
+	if len(x.b.Uses) == 0 || !x.sound() {
+		return
+	}
+	rank := func(use bind.Use) int {
+		if use.InName {
+			return 0
+		}
+		return int(max(use.Key.Kind, state.GlobalView))
+	}
+	use := slices.MinFunc(x.b.Uses, func(a, b bind.Use) int { return rank(a) - rank(b) })
+	if use.InName {
+		view = path.Name{"unknown"}
+	}
+	kind := [...]string{state.TempView: "VIEW", state.GlobalView: "VIEW", state.TempFunction: "FUNCTION", state.TempVariable: "VARIABLE"}[use.Key.Kind]
+	x.b.Fail(use.Span, cond.TempReference.New(use.Span, "VIEW", view.Quoted(), kind, use.Name.Quoted()))
+}
+
+// refuseRecursion reports a view that the bindings from the nth on lead back to (rule Z11).
+func (x *executor) refuseRecursion(target, name path.Name, first int, at ast.Span) {
+	if !x.sound() {
+		return
+	}
+	text := target.String()
+	for _, binding := range x.b.Bindings[first:] {
+		if binding.Kind == bind.View && binding.Role == bind.Read && x.settings().Same(binding.Target, text) {
+			route := bind.Route(slices.Concat([]string{text}, binding.Via, []string{text}))
+			x.b.Fail(at, cond.RecursiveView.New(at, name.Quoted(), route))
+			return
+		}
+	}
+}
+
+func (x *executor) tempTarget(lifetime ast.Lifetime, name string) path.Name {
+	if lifetime == ast.GlobalTemporary {
+		return path.Name{x.settings().GlobalTemp, name}
+	}
+	return lookup.SessionSchema.Child(name)
+}
+
+// createTemp stores a temporary view.
+func (x *executor) createTemp(node *ast.Create, view *catalog.Object, sees *state.TempSet) {
+	name, ok := x.tempName(bind.View, bind.Create, &node.Name)
+	if !ok {
+		x.change(func(s *state.State) { s.UnknownViews = true })
+		return
+	}
+	key, target := state.TempKey{Kind: state.TempView, Key: x.settings().Fold(name)}, x.tempTarget(node.Lifetime, name)
+	if view.Name = (path.Name{name}); node.Lifetime == ast.GlobalTemporary {
+		key.Kind, view.Name = state.GlobalView, target
+	}
+	x.note(bind.View, bind.Create, &node.Name, target.String(), view)
+	if existing := x.env().TempView(view.Name).Temp; existing != nil && !node.OrReplace && !existing.Foreign && !x.conditional {
+		if !node.IfNotExists {
+			x.b.Fail(node.Name.Span, cond.TempViewExists.New(node.Name.Span, path.Name{name}.Quoted()))
+		}
+		return
+	}
+	x.change(func(s *state.State) { s.SetTemp(key, &state.Temp{Object: view, Target: target.String(), Sees: sees}) })
+}
+
+// alterView gives a view another query, which freezes the path again (rule Z9), or another schema mode.
+func (x *executor) alterView(node *ast.AlterView) {
+	operation := "ALTER VIEW ... AS"
+	if node.Query == nil {
+		operation = "ALTER VIEW ... WITH SCHEMA"
+	}
+	found, ok := x.findOfKind(ast.ViewObject, bind.Write, &node.Name, operation, false)
+	if node.Query == nil {
+		if ok && found.Object.Body != nil {
+			changed := *found.Object
+			changed.Body = new(*changed.Body)
+			changed.Body.Evolves = node.Evolves
+			x.alter(&found, &changed)
+		}
+		return
+	}
+	view, first := x.newView(node.Query, node.Body, found.Temp != nil)
+	if !ok {
+		return
+	}
+	view.Name, view.Properties = found.Object.Name, found.Object.Properties
+	if old := found.Object.Body; old != nil && view.Body != nil {
+		view.Body.Evolves = old.Evolves
+	}
+	target := found.FullName()
+	if found.Temp == nil {
+		x.refuseTemporaries(target)
+	} else {
+		found.Temp = &state.Temp{Target: found.Target, Sees: x.usedTemporaries()}
+		if found.TempKey.Kind == state.TempView {
+			target = lookup.SessionSchema.Child(target.Last())
+		}
+	}
+	x.refuseRecursion(target, found.FullName(), first, node.Name.Span)
+	x.checkDistinct(view.Columns, node.Name.Span)
+	x.alter(&found, view)
+}
+
+// cache runs CACHE TABLE and UNCACHE TABLE, which walk the path like a query (rule D4).
+func (x *executor) cache(node *ast.Cache) {
+	if node.Query != nil {
+		view, _ := x.newView(node.Query, node.Body, true)
+		x.checkDistinct(view.Columns, node.Name.Span)
+		if x.createTemp(&ast.Create{Name: node.Name}, view, x.usedTemporaries()); !x.sound() || node.Name.Parts == nil {
+			return
+		}
+		x.b.Begin(x.State)
+		if x.env().Find(lookup.Relation, node.Name.Parts).Status == lookup.Found {
+			return
+		}
+	}
+	if node.IfExists {
+		if _, ok := x.findTarget(lookup.Relation, bind.Read, &node.Name, true); !ok {
+			return
+		}
+	}
+	x.b.Query(&ast.Table{Span: node.Name.Span, Name: node.Name})
+}

@@ -1,0 +1,169 @@
+// Package subst replaces ${name} in a statement, as Spark does before it
+// parses, and maps positions back to the text as written.
+package subst
+
+import (
+	"encoding/hex"
+	"sort"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// Text is a statement after substitution. An unset variable has become a hole:
+// an identifier that [Restore] turns back into the reference.
+type Text struct {
+	SQL   string
+	Edits []Edit
+}
+
+// Edit is one replaced reference.
+type Edit struct {
+	// From is its place in the text as written, and To in Text.SQL.
+	From, To ast.Span
+	// Unset says that the replacement is, or holds, a hole.
+	Unset bool
+}
+
+type expander struct {
+	lookup func(key string) (string, bool)
+	limit  int
+	// done holds each variable's expansion, so that none is expanded twice.
+	done   map[string]string
+	active map[string]bool
+}
+
+// maxDepth bounds variables defined by variables, so that the stack is safe.
+const maxDepth = 10_000
+
+// Apply substitutes the variables of sql. The result is at most limit bytes long.
+func Apply(sql string, lookup func(key string) (string, bool), limit int) (Text, *sqlerr.Error) {
+	if !strings.Contains(sql, "${") {
+		return Text{SQL: sql}, nil
+	}
+	x := expander{lookup: lookup, limit: limit, done: map[string]string{}, active: map[string]bool{}}
+	return x.expand(sql)
+}
+
+func (x *expander) expand(text string) (Text, *sqlerr.Error) {
+	var out strings.Builder
+	var edits []Edit
+	done := 0
+	for from, ok := next(text, 0); ok; from, ok = next(text, done) {
+		value, err := x.value(text[from.Start+len("${") : from.End-len("}")])
+		if err == nil && out.Len()+len(value)+len(text)-done > x.limit {
+			err = fault.Limit(from, "the bytes of a statement after substitution", x.limit)
+		}
+		if err != nil {
+			err.Span = sqlerr.Span{Start: from.Start, End: from.End}
+			return Text{}, err
+		}
+		out.WriteString(text[done:from.Start])
+		edits = append(edits, Edit{From: from, To: ast.Span{Start: out.Len(), End: out.Len() + len(value)}, Unset: ast.HasHole(value)})
+		out.WriteString(value)
+		done = from.End
+	}
+	out.WriteString(text[done:])
+	return Text{SQL: out.String(), Edits: edits}, nil
+}
+
+// next finds the first ${...} at or after an offset. A reference holds no space.
+func next(text string, offset int) (ast.Span, bool) {
+	for {
+		start := strings.Index(text[offset:], "${")
+		if start < 0 {
+			return ast.Span{}, false
+		}
+		start += offset
+		length := strings.IndexAny(text[start:], "} \t\r\n")
+		if length < 0 {
+			return ast.Span{}, false
+		}
+		if offset = start + length + 1; text[offset-1] == '}' && length > len("${") {
+			return ast.Span{Start: start, End: offset}, true
+		}
+	}
+}
+
+func (x *expander) value(reference string) (string, *sqlerr.Error) {
+	key := reference
+	switch prefix, name, _ := strings.Cut(reference, ":"); prefix {
+	case "hivevar", "hiveconf", "spark", "sparkconf":
+		key = name
+	}
+	if value, ok := x.done[key]; ok {
+		return value, nil
+	}
+	value, ok := x.lookup(reference)
+	if !ok {
+		value, ok = x.lookup(key)
+	}
+	if !ok {
+		value, ok = x.lookup("hivevar:" + key)
+	}
+	switch {
+	case !ok:
+		return Hole(reference), nil
+	case x.active[key]:
+		return "", cond.SubstitutionCycle.New(ast.Span{}, key)
+	case len(x.active) >= maxDepth:
+		return "", fault.Limit(ast.Span{}, "variables defined by variables", maxDepth)
+	}
+	x.active[key] = true
+	expanded, err := x.expand(value)
+	delete(x.active, key)
+	x.done[key] = expanded.SQL
+	return expanded.SQL, err
+}
+
+// Hole returns the identifier that stands for an unset variable.
+func Hole(reference string) string {
+	return ast.Hole + hex.EncodeToString([]byte(reference)) + ast.Hole
+}
+
+// IsHole reports whether text is one hole and nothing else, and so could stand for any SQL.
+func IsHole(text string) bool {
+	return strings.HasPrefix(text, ast.Hole) && strings.HasSuffix(text, ast.Hole) && strings.Count(text, ast.Hole) == 2
+}
+
+// Restore writes the holes of a text as the references that they stand for.
+func Restore(text string) string {
+	if !ast.HasHole(text) {
+		return text
+	}
+	pieces := strings.Split(text, ast.Hole)
+	for i := 1; i < len(pieces); i += 2 {
+		if reference, err := hex.DecodeString(pieces[i]); err == nil {
+			pieces[i] = "${" + string(reference) + "}"
+		}
+	}
+	return strings.Join(pieces, "")
+}
+
+// Source returns the place in the text as written, and whether substitution made any of it.
+func (t Text) Source(span ast.Span) (source ast.Span, substituted bool) {
+	first := sort.Search(len(t.Edits), func(i int) bool { return t.Edits[i].To.End > span.Start })
+	after := sort.Search(len(t.Edits), func(i int) bool { return t.Edits[i].To.Start >= span.End })
+	source = ast.Span{Start: span.Start + t.shift(first), End: span.End + t.shift(after)}
+	if first >= after {
+		return ast.Span{Start: source.Start, End: max(source.Start, source.End)}, false
+	}
+	if edit := t.Edits[first]; edit.To.Start <= span.Start {
+		source.Start = edit.From.Start
+	}
+	if edit := t.Edits[after-1]; edit.To.End >= span.End {
+		source.End = edit.From.End
+	}
+	return source, true
+}
+
+// shift returns how far the first n edits moved what follows them.
+func (t Text) shift(n int) int {
+	if n == 0 {
+		return 0
+	}
+	return t.Edits[n-1].From.End - t.Edits[n-1].To.End
+}

@@ -1,0 +1,79 @@
+package resolve
+
+import (
+	"context"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/exec"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/subst"
+)
+
+// Function resolves the name of a scalar function, written as in SQL.
+func (s *Session) Function(ctx context.Context, name string, options ...ResolveOption) (Binding, error) {
+	if len(options) == 0 {
+		if builtin := lookup.LeadingBuiltin(s.state.Load(), name); builtin != nil {
+			span := Span{End: len(name), Line: 1, Column: 1}
+			return Binding{Kind: Function, Role: Read, Status: Bound, Ref: name, Span: span, Target: builtin.FullName}, nil
+		}
+	}
+	return s.one(ctx, Function, name, options)
+}
+
+// Relation resolves the name of a table or view, written as in SQL.
+func (s *Session) Relation(ctx context.Context, name string, options ...ResolveOption) (Binding, error) {
+	return s.one(ctx, Table, name, options)
+}
+
+func (s *Session) one(ctx context.Context, kind Kind, name string, options []ResolveOption) (Binding, error) {
+	res, err := s.inspect(ctx, kind, name, false, options)
+	if len(res.Bindings) == 0 {
+		return Binding{Kind: kind, Role: Read, Status: Failed, Ref: name}, err
+	}
+	return res.Bindings[0], err
+}
+
+// Inspect resolves a name as a function, table function, procedure, table or
+// view, or variable. The Result's first binding is the name's own, and the
+// rest are those of its body.
+func (s *Session) Inspect(ctx context.Context, kind Kind, name string, options ...ResolveOption) (*Result, error) {
+	return s.inspect(ctx, kind, name, true, options)
+}
+
+func (s *Session) inspect(ctx context.Context, kind Kind, name string, deep bool, options []ResolveOption) (res *Result, err error) {
+	defer contain(name, &res, &err)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	outcome := exec.Inspect(ctx, s.state.Load(), bind.Kind(kind), name, deep, runOptions(options, false))
+	return newResult(name, subst.Text{SQL: name}, outcome)
+}
+
+// RowCheck says how the columns of a row fit a table.
+type RowCheck struct {
+	_ struct{}
+	// Unmapped names the row's columns that the table lacks.
+	Unmapped []string
+	// Missing names the table's columns that need a value and that the row lacks.
+	Missing []string
+	// Repeated names the table's columns that the row has more than once.
+	Repeated []string
+}
+
+// OK reports whether the row can be written.
+func (c RowCheck) OK() bool { return len(c.Unmapped)+len(c.Missing)+len(c.Repeated) == 0 }
+
+// CheckRow validates the columns of a row against a table, written as in SQL,
+// by the rules of INSERT ... BY NAME. A cached schema is confirmed first.
+// The error is [catalog.ErrUnknown] if the table's columns cannot be known.
+func (s *Session) CheckRow(ctx context.Context, table string, columns []string) (RowCheck, error) {
+	mapping, outcome := exec.CheckRow(ctx, s.state.Load(), table, columns)
+	if _, err := newResult(table, subst.Text{SQL: table}, outcome); err != nil {
+		return RowCheck{}, err
+	}
+	if mapping == nil {
+		return RowCheck{}, catalog.ErrUnknown
+	}
+	return RowCheck{Unmapped: mapping.Unmapped, Missing: mapping.Missing, Repeated: mapping.Repeated}, nil
+}
