@@ -1,6 +1,14 @@
 package resolve
 
-import "sqlpath.example/sqlpath.git/catalog"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/resolve/internal/exec"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
 
 // Option configures a [Session].
 type Option func(*setup) error

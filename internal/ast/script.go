@@ -16,6 +16,9 @@ type Control struct {
 	Branches [][]Statement
 	// Loop says that the branches can run more than once.
 	Loop bool
+	// Handles lists what a handler catches, in upper case: "SQLEXCEPTION",
+	// "NOT FOUND", the name of a condition, or "SQLSTATE 42P01".
+	Handles []string
 }
 
 // For is FOR [row AS] query DO body END FOR.

@@ -138,7 +138,7 @@ var (
 	parquetMetadata = []catalog.Column{{Name: "_metadata", Type: structOf(fileFields...)}}
 	fileMetadata    = []catalog.Column{{Name: "_metadata", Type: structOf(fileFields[:len(fileFields)-1]...)}}
 	deltaMetadata   = []catalog.Column{{Name: "_metadata"}}
-	lanceMetadata = []catalog.Column{{Name: "_rowid"}, {Name: "_rowaddr"}, {Name: "_fragid"}}
+	lanceMetadata   = []catalog.Column{{Name: "_rowid"}, {Name: "_rowaddr"}, {Name: "_fragid"}}
 	icebergMetadata = []catalog.Column{
 		{Name: "_file"}, {Name: "_pos"}, {Name: "_spec_id"}, {Name: "_partition"}, {Name: "_deleted"},
 		{Name: "_row_id"}, {Name: "_last_updated_sequence_number"},

@@ -5,8 +5,6 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/ast"
-	"sqlpath.example/sqlpath.git/internal/fault"
-	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -65,4 +63,3 @@ func (x *executor) dropRelation(node *ast.Drop) {
 		x.change(func(s *state.State) { s.Remove(found.Store, catalog.Relations, found.Object.Name) })
 	}
 }
-

@@ -1,16 +1,14 @@
 package exec
 
 import (
-	"strings"
-
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/ast"
-	"sqlpath.example/sqlpath.git/internal/fault"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // rename keeps an object in its own schema, not the current one (rule D9).
@@ -68,4 +66,3 @@ func (x *executor) renameStored(node *ast.Rename, found *lookup.Result, to path.
 	})
 	x.change(func(s *state.State) { s.Remove(store, catalog.Relations, found.Object.Name) })
 }
-

@@ -44,7 +44,7 @@ const variables catalog.Class = -1
 
 const (
 	firstOnPath = "the first entry of the path that has the name wins"
-	targetRule = "this statement ignores the path: it takes a temporary view, else the current schema"
+	targetRule  = "this statement ignores the path: it takes a temporary view, else the current schema"
 	shortRule   = "only the path's system entries and the current schema are searched here"
 )
 
