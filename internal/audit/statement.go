@@ -110,7 +110,7 @@ func Unparsed(s *Statement, result *resolve.Result) (report.Diagnostic, bool) {
 }
 
 // HidesSQL reports whether a file reader's notice is of SQL that it could not get at.
-func HidesSQL(code string) bool { return code == source.CodeTemplate || code == source.CodeDynamicSQL }
+func HidesSQL(code string) bool { return code != source.CodeRunNotFollowed }
 
 // Replay runs a file in the sessions. It makes declarations itself, and leaves
 // statements and notices to the caller.
