@@ -3,6 +3,7 @@ package cli_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"sqlpath.example/sqlpath.git/internal/audit/check"
 )
@@ -90,5 +93,73 @@ func TestSARIFFitsItsSchema(t *testing.T) {
 		document, err := jsonschema.UnmarshalJSON(bytes.NewReader(output))
 		require.NoError(t, err, string(output))
 		assert.NoError(t, schema.Validate(document))
+	}
+}
+
+// sharedFile returns the path of a file beside the checkout, or skips the test.
+func sharedFile(t *testing.T, name string) string {
+	name, err := filepath.Abs(filepath.Join("../../../shared", name))
+	require.NoError(t, err)
+	if _, err := os.Stat(name); err != nil {
+		t.Skip("../shared is absent")
+	}
+	return name
+}
+
+func TestFilesThatNeedEachOther(t *testing.T) {
+	output, status := auditIn(t, sharedFile(t, "files"), "check", "-i", "init.sql", "--format", "json", "project")
+	assert.Zero(t, status)
+	assert.Regexp(t, `"ref":"paid",[^}]*"target":"spark_catalog.mart.paid"`, string(output))
+	assert.Regexp(t, `"target":"spark_catalog.mart.sales","via":\["spark_catalog.mart.paid"\]`, string(output))
+	assert.Regexp(t, `"ref":"gross",[^}]*"target":"spark_catalog.mart.gross"`, string(output))
+	assert.Regexp(t, `"status":"unchecked","ref":"crm.people"`, string(output))
+	assert.Equal(t, 1, summaryOf(t, output).Unchecked)
+}
+
+func TestTPCDSWithNoCatalog(t *testing.T) {
+	cases, err := os.ReadFile(sharedFile(t, "conformance/cases/tpc/tpcds.jsonl"))
+	require.NoError(t, err)
+	lines := slices.DeleteFunc(strings.Split(string(cases), "\n"), func(line string) bool { return strings.HasPrefix(line, `{"sql":"CREATE`) })
+	output, status := auditIn(t, folderOf(t, map[string]string{"q.jsonl": strings.Join(lines, "\n")}), "check", "--format", "json", "--findings-only", "q.jsonl")
+	summary := summaryOf(t, output)
+	assert.Zero(t, status, string(output))
+	assert.Equal(t, 102, summary.Statements)
+	require.Len(t, summary.Gaps, 1)
+	assert.Equal(t, "spark_catalog.default", summary.Gaps[0].Schema)
+	assert.Equal(t, summary.Unchecked, summary.Gaps[0].Names)
+	assert.Contains(t, summary.Gaps[0].Remedy, "--snapshot")
+}
+
+func TestQualifyKeepsEncodingAndLineEnds(t *testing.T) {
+	const script = "\ufeffUSE s; -- größe\r\nSELECT '𝄞', *\r\nFROM t\r\n"
+	for name, e := range map[string]encoding.Encoding{"utf-8": encoding.Nop, "utf-16": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)} {
+		saved, err := e.NewEncoder().String(script)
+		require.NoError(t, err)
+		want, err := e.NewEncoder().String(strings.Replace(script, "FROM t", "FROM spark_catalog.s.t", 1))
+		require.NoError(t, err)
+		folder := folderOf(t, map[string]string{"init.sql": "CREATE SCHEMA s; CREATE TABLE s.t (id INT)", "q.sql": saved})
+		output, status := auditIn(t, folder, "qualify", "-i", "init.sql", "q.sql")
+		assert.Zero(t, status, name)
+		assert.Equal(t, want, string(output), name)
+	}
+}
+
+func TestOutputDoesNotDependOnTheNumberOfCores(t *testing.T) {
+	files := map[string]string{"init.sql": "CREATE SCHEMA s; CREATE SCHEMA u; CREATE FUNCTION u.abs(n INT) RETURN n"}
+	var log strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&log, `{"sql": "SELECT abs(id) FROM s.t%d", "user": "u%d"}`+"\n", i%70, i%300)
+		files[fmt.Sprintf("%d.sql", i%60)] = fmt.Sprintf("CREATE VIEW s.t%d AS SELECT abs(1) AS id, nope", i%60)
+	}
+	files["log.jsonl"] = log.String()
+	folder := folderOf(t, files)
+	for _, command := range [][]string{{"check"}, {"diff", "--to-path", "spark_catalog.u, DEFAULT_PATH"}} {
+		args := append(command, "-i", "init.sql", "--format", "json", ".", "log.jsonl")
+		t.Setenv("GOMAXPROCS", "1")
+		one, _ := auditIn(t, folder, args...)
+		t.Setenv("GOMAXPROCS", "8")
+		many, status := auditIn(t, folder, args...)
+		assert.Equal(t, 1, status)
+		assert.True(t, bytes.Equal(one, many), command[0])
 	}
 }
