@@ -2,9 +2,14 @@ package connect
 
 import (
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/hive"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/icebergrest"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/lance"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/mysql"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/opensearch"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/postgres"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/service"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/trino"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/unity"
 	"sqlpath.example/sqlpath.git/internal/props"
 )
@@ -17,11 +22,16 @@ type Connector func(Definition) (catalog.Catalog, error)
 // builtinConnectors returns the connectors by type.
 func builtinConnectors() map[string]Connector {
 	return map[string]Connector{
-		icebergType: builtin(icebergrest.Open),
-		lanceType:   builtin(lance.Open),
-		unityType:   named(unity.Open),
-		"service":   named(service.Open),
-		memoryType:  func(Definition) (catalog.Catalog, error) { return catalog.NewMemory(catalog.Traits{}), nil },
+		icebergType:     builtin(icebergrest.Open),
+		lanceType:       builtin(lance.Open),
+		unityType:       named(unity.Open),
+		hiveType:        named(hive.Open),
+		"postgresql":    builtin(postgres.Open),
+		"mysql":         builtin(mysql.Open),
+		"trino":         builtin(trino.Open),
+		"elasticsearch": builtin(opensearch.Open),
+		"service":       named(service.Open),
+		memoryType:      func(Definition) (catalog.Catalog, error) { return catalog.NewMemory(catalog.Traits{}), nil },
 	}
 }
 

@@ -1,0 +1,71 @@
+package hive
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/sparkmeta"
+	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+const (
+	// sqlFunction is both the class of a SQL function and the prefix of its properties.
+	sqlFunction = "sqlFunction."
+	indexDigits = 3
+)
+
+// object takes any class for a scalar function, as Spark does even for a UDTF.
+func (f *function) object() (*catalog.Object, error) {
+	object := &catalog.Object{Kind: catalog.Function, Name: path.Name{f.Database, f.Name}}
+	if f.Class != sqlFunction {
+		return object, nil
+	}
+	p, err := f.properties()
+	if err != nil {
+		return nil, err
+	}
+	sql, err := p.Required(sqlFunction+"expression", sqlFunction+"query")
+	if err != nil {
+		return nil, err
+	}
+	object.Signature = signatureOf(p[sqlFunction+"inputParam"])
+	returns, _ := syntax.Type(p[sqlFunction+"returnType"])
+	if p.Bool(sqlFunction + "isTableFunc") {
+		if object.Kind = catalog.TableFunction; returns != nil {
+			object.Columns = returns.Fields
+		}
+	} else if object.Signature != nil {
+		object.Signature.Returns = returns
+	}
+	object.Body, err = sparkmeta.FunctionBody(sql, p)
+	return object, err
+}
+
+// properties joins the JSON object that Spark spreads over the resources, each piece after its index.
+func (f *function) properties() (p props.Properties, err error) {
+	var whole strings.Builder
+	for _, piece := range slices.Sorted(slices.Values(f.Resources)) {
+		whole.WriteString(piece[min(indexDigits, len(piece)):])
+	}
+	if json.Unmarshal([]byte(whole.String()), &p) != nil {
+		return nil, errors.New("its resources are not the pieces of a JSON object")
+	}
+	return p, nil
+}
+
+// signatureOf returns nil if the parameters do not parse.
+func signatureOf(parameters string) *catalog.Signature {
+	if parameters == "" {
+		return &catalog.Signature{}
+	}
+	list, err := syntax.Type(parameters)
+	if err != nil {
+		return nil
+	}
+	return &catalog.Signature{Params: list.Fields}
+}

@@ -1,0 +1,133 @@
+package sqldb
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/props"
+)
+
+// URL is a JDBC URL together with the properties beside it.
+type URL struct {
+	// Hosts are each host:port; there is at least one.
+	Hosts []string
+	// Path is the database, or for Trino the catalog and the schema.
+	Path []string
+	// Options are the URL's parameters, overridden by the properties. Keys are in lower case.
+	Options props.Properties
+}
+
+// ParseURL reads the property url, with or without "jdbc:". Its errors never
+// quote the URL: a password that breaks the syntax is hard to find in it.
+func ParseURL(p props.Properties, defaultPort string, schemes ...string) (*URL, error) {
+	text, err := p.Required("url")
+	if err != nil {
+		return nil, err
+	}
+	text, query, _ := strings.Cut(strings.TrimSpace(text), "?")
+	scheme, rest, _ := strings.Cut(strings.TrimPrefix(text, "jdbc:"), ":")
+	if !slices.Contains(schemes, strings.ToLower(scheme)) {
+		return nil, fmt.Errorf("the property url does not start with jdbc:%s:", schemes[0])
+	}
+	authority, database := "", strings.TrimPrefix(rest, "/") // jdbc:postgresql:DATABASE has no host
+	if _, after, ok := strings.Cut(rest, "//"); ok {         // a mode such as loadbalance: may come first
+		authority, database, _ = strings.Cut(after, "/")
+	}
+	if strings.Contains(database, "@") {
+		return nil, errBadHost
+	}
+	u := &URL{Options: props.Properties{}}
+	for part := range strings.FieldsFuncSeq(database, func(r rune) bool { return r == '/' }) {
+		u.Path = append(u.Path, decoded(part, url.PathUnescape))
+	}
+	if err := u.readAuthority(authority, defaultPort); err != nil {
+		return nil, err
+	}
+	u.readOptions(query, p)
+	return u, u.refuseKerberos()
+}
+
+var errBadHost = errors.New("the property url does not name its hosts as HOST[:PORT],...; a password in it must be percent-encoded")
+
+func (u *URL) readAuthority(authority, defaultPort string) error {
+	if at := strings.LastIndexByte(authority, '@'); at >= 0 {
+		user, password, _ := strings.Cut(authority[:at], ":")
+		u.Options["user"], u.Options["password"] = decoded(user, url.PathUnescape), decoded(password, url.PathUnescape)
+		authority = authority[at+1:]
+	}
+	for host := range strings.SplitSeq(authority, ",") {
+		address, ok := HostPort(host, defaultPort)
+		if !ok {
+			return errBadHost
+		}
+		u.Hosts = append(u.Hosts, address)
+	}
+	return nil
+}
+
+// HostPort completes HOST[:PORT], in which a missing host is localhost.
+func HostPort(text, defaultPort string) (address string, ok bool) {
+	host, port, err := net.SplitHostPort(text)
+	if err != nil {
+		host, port, err = net.SplitHostPort(text + ":" + defaultPort)
+	}
+	if host == "" {
+		host = "localhost"
+	}
+	_, portErr := strconv.ParseUint(port, 10, 16)
+	return net.JoinHostPort(host, port), err == nil && portErr == nil && !strings.ContainsAny(host, "()=;/@ ")
+}
+
+func (u *URL) readOptions(query string, p props.Properties) {
+	for parameter := range strings.SplitSeq(query, "&") {
+		if key, value, hasValue := strings.Cut(parameter, "="); hasValue {
+			u.Options[strings.ToLower(key)] = decoded(value, url.QueryUnescape)
+		} else if key != "" {
+			u.Options[strings.ToLower(key)] = "true"
+		}
+	}
+	for key, value := range p {
+		if value != "" {
+			u.Options[strings.ToLower(key)] = value
+		}
+	}
+}
+
+// decoded leaves text that is not percent-encoded as it is, since some drivers decode nothing.
+func decoded(text string, unescape func(string) (string, error)) string {
+	if plain, err := unescape(text); err == nil {
+		return plain
+	}
+	return text
+}
+
+// kerberosKeys are those of Spark and of the three JDBC drivers.
+var kerberosKeys = [...]string{
+	"keytab", "principal", "kerberosservername", "jaasapplicationname", "serviceprincipalname",
+	"kerberosremoteservicename", "kerberosprincipal", "kerberoskeytabpath",
+}
+
+func (u *URL) refuseKerberos() error {
+	for _, key := range kerberosKeys {
+		if u.Options[key] != "" {
+			return fmt.Errorf("sqlpath does not support Kerberos, which the option %s asks for", key)
+		}
+	}
+	if u.Options["gssencmode"] == "require" || strings.Contains(strings.ToLower(u.Options["defaultauthenticationplugin"]), "kerberos") {
+		return errors.New("sqlpath does not support Kerberos, which the JDBC options ask for")
+	}
+	return nil
+}
+
+// Database returns the first part of the path, or "".
+func (u *URL) Database() string {
+	if len(u.Path) == 0 {
+		return ""
+	}
+	return u.Path[0]
+}

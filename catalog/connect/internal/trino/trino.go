@@ -1,0 +1,211 @@
+// Package trino reads the metadata of a Trino cluster, or of one of its catalogs.
+package trino
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/sqldb"
+	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/trinoclient"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// Open returns the catalog of what the property url names. It does not connect.
+func Open(p props.Properties) (*sqldb.Catalog, error) {
+	scheme, _, _ := strings.Cut(p["url"], ":")
+	defaultPort := "8080"
+	if scheme == "https" {
+		defaultPort = "443"
+	}
+	u, err := sqldb.ParseURL(p, defaultPort, "trino", "http", "https")
+	switch {
+	case err != nil:
+		return nil, err
+	case len(u.Hosts) > 1 || len(u.Path) > 2:
+		return nil, errors.New("the property url is not jdbc:trino://HOST:PORT[/CATALOG[/SCHEMA]]")
+	case u.Options.Bool("externalauthentication"):
+		return nil, errors.New("sqlpath cannot log in through a browser: set accessToken in place of externalAuthentication")
+	case u.Options.Bool("ssl") || scheme == "https" || u.Options["ssl"] == "" && strings.HasSuffix(u.Hosts[0], ":443"):
+		scheme = "https"
+	default:
+		scheme = "http"
+	}
+	client, err := trinoclient.New(scheme+"://"+u.Hosts[0], clientProperties(p, u.Options))
+	if err != nil {
+		return nil, err
+	}
+	home := make(path.Name, len(u.Path))
+	for i, part := range u.Path {
+		home[i] = strings.ToLower(part)
+	}
+	return sqldb.New(&server{client: client, home: home}, p), nil
+}
+
+// clientProperties translates the JDBC driver's options.
+func clientProperties(p, options props.Properties) props.Properties {
+	translated := maps.Clone(p)
+	pairs := strings.NewReplacer(":", "=", ";", ",")
+	for key, value := range map[string]string{
+		"user": options["user"], "password": options["password"], "source": options["source"],
+		"token":                           options.First("token", "accesstoken"),
+		props.CAFileKey:                   options.First(props.CAFileKey, "ssltruststorepath"),
+		"header.X-Trino-User":             options["sessionuser"],
+		"header.X-Trino-Client-Tags":      options["clienttags"],
+		"header.X-Trino-Extra-Credential": pairs.Replace(options["extracredentials"]),
+	} {
+		if value != "" {
+			translated[key] = value
+		}
+	}
+	return translated
+}
+
+type server struct {
+	client *trinoclient.Client
+	// home is the URL's catalog and schema, if it has them. They complete a short name.
+	home path.Name
+}
+
+func (s *server) Close() error { return s.client.Close() }
+
+func (*server) Traits() catalog.Traits {
+	return catalog.Traits{Views: true, Functions: true, TableFunctions: true, Case: catalog.LowerCase}
+}
+
+// schemaOf returns the catalog and schema that a namespace stands for, or nil.
+func (s *server) schemaOf(namespace path.Name) path.Name {
+	if missing := 2 - len(namespace); missing >= 0 && missing <= len(s.home) {
+		return slices.Concat(s.home[:missing], namespace)
+	}
+	return nil
+}
+
+func (s *server) query(ctx context.Context, width int, sql string) (sqldb.Rows, error) {
+	rows, err := s.client.Query(ctx, sql)
+	refusal, _ := errors.AsType[*trinoclient.Error](err)
+	switch {
+	case err == nil:
+		return sqldb.Checked(rows, width)
+	case refusal != nil && (refusal.Name == "TABLE_NOT_FOUND" || refusal.Name == "SCHEMA_NOT_FOUND"):
+		return nil, catalog.ErrNotFound
+	case refusal != nil && refusal.Name == "CATALOG_NOT_FOUND":
+		// The lack of the URL's own catalog is a fault in the configuration.
+		if len(s.home) == 0 || !strings.Contains(refusal.Message, "'"+s.home[0]+"'") {
+			return nil, catalog.ErrNotFound
+		}
+	}
+	return nil, err
+}
+
+func quoted(parts ...string) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = trinoclient.Identifier(part)
+	}
+	return strings.Join(texts, ".")
+}
+
+func (s *server) Namespaces(ctx context.Context, parent path.Name) ([]string, error) {
+	var sql string
+	switch under := slices.Concat(s.home[:min(len(s.home), 1)], parent); len(under) {
+	case 0:
+		sql = "SHOW CATALOGS"
+	case 1:
+		sql = "SHOW SCHEMAS FROM " + quoted(under...)
+	default:
+		return nil, nil
+	}
+	rows, err := s.query(ctx, 1, sql)
+	return rows.Names(), err
+}
+
+func relationsQuery(schema path.Name) string {
+	return fmt.Sprintf(`SELECT table_name, if(table_type = 'VIEW', 'view', 'table') kind FROM %s.information_schema.tables WHERE table_schema = %s`,
+		quoted(schema[0]), trinoclient.Literal(schema[1]))
+}
+
+func (s *server) Entries(ctx context.Context, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
+	schema := s.schemaOf(namespace)
+	if schema == nil {
+		return nil, nil
+	}
+	if class == catalog.Relations {
+		rows, err := s.query(ctx, 2, relationsQuery(schema))
+		return rows.Entries(), err
+	}
+	functions, err := s.functions(ctx, schema)
+	var entries []catalog.Entry
+	for name, function := range functions {
+		entries = append(entries, catalog.Entry{Name: name, Kind: function.Kind})
+	}
+	return entries, err
+}
+
+func (s *server) Object(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
+	schema := s.schemaOf(name.Parent())
+	if schema == nil {
+		return nil, catalog.ErrNotFound
+	}
+	if class == catalog.Relations {
+		return s.relation(ctx, schema, name)
+	}
+	functions, err := s.functions(ctx, schema)
+	if err != nil {
+		return nil, err
+	}
+	function := functions[name.Last()]
+	if function == nil {
+		return nil, catalog.ErrNotFound
+	}
+	function.Name = name
+	return function, nil
+}
+
+func (s *server) relation(ctx context.Context, schema, name path.Name) (*catalog.Object, error) {
+	table := trinoclient.Literal(name.Last())
+	rows, err := s.query(ctx, 5, fmt.Sprintf(`SELECT column_name, data_type, is_nullable, column_default IS NOT NULL, kind
+		FROM %s.information_schema.columns, (%s AND table_name = %s) t
+		WHERE table_schema = %s AND columns.table_name = %[3]s ORDER BY ordinal_position`,
+		quoted(schema[0]), relationsQuery(schema), table, trinoclient.Literal(schema[1])))
+	if err != nil {
+		return nil, err
+	}
+	object := &catalog.Object{Kind: catalog.Table, Name: name}
+	for _, row := range rows {
+		object.Kind = catalog.Kind(row[4])
+		object.Columns = append(object.Columns, catalog.Column{
+			Name: row[0], Type: sparkType(row[1], 0), NotNull: row[2] == "NO", HasDefault: row[3] == "true",
+		})
+	}
+	if len(rows) > 0 {
+		return object, nil
+	}
+	// information_schema is silent about a table that is forbidden, broken or hidden, such as t$partitions.
+	if rows, err = s.query(ctx, 2, "SHOW COLUMNS FROM "+quoted(schema.Child(name.Last())...)); err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
+		object.Columns = append(object.Columns, catalog.Column{Name: row[0], Type: sparkType(row[1], 0)})
+	}
+	return object, nil
+}
+
+// functions gives no signatures: Trino tells neither the parameters' names nor which may repeat or be left out.
+func (s *server) functions(ctx context.Context, schema path.Name) (map[string]*catalog.Object, error) {
+	rows, err := s.query(ctx, 4, "SHOW FUNCTIONS FROM "+quoted(schema...))
+	functions := map[string]*catalog.Object{}
+	for _, row := range rows {
+		name, kind := strings.ToLower(row[0]), catalog.Function
+		if row[3] == "table" && functions[name] == nil {
+			kind = catalog.TableFunction
+		}
+		functions[name] = &catalog.Object{Kind: kind}
+	}
+	return functions, err
+}
