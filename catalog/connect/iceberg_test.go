@@ -1,0 +1,124 @@
+package connect_test
+
+import (
+	"fmt"
+	"net/http"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/iceberg/icebergtest"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+const icebergMiss = `{"error":{"message":"no","type":"NoSuchNamespaceException","code":404}}`
+
+func function(definitions string) string {
+	return `{"metadata":{"function-uuid":"6f1c0a58-0000-4000-8000-000000000000","format-version":1,"definition-log":[],"definitions":[` + definitions + `]}}`
+}
+
+func definition(kind, returns, sql string) string {
+	return fmt.Sprintf(`{"definition-id":"int","function-type":%q,"parameters":[{"name":"x","type":"int"}],"return-type":%s,"current-version-id":2,
+		"versions":[{"version-id":1,"timestamp-ms":1,"representations":[{"type":"sql","dialect":"spark","sql":"outdated"}]},
+			{"version-id":2,"timestamp-ms":2,"representations":[{"type":"sql","dialect":"trino","sql":"other"},{"type":"sql","dialect":"Spark","sql":%q}]}]}`,
+		kind, returns, sql)
+}
+
+// No server offers the function routes yet, so these replies follow the protocol's OpenAPI file.
+func TestIcebergFunctionsUnderAPrefix(t *testing.T) {
+	const root = "/v1/ws/main/namespaces"
+	scalar := definition("udf", `"long"`, "x + 1")
+	uri := serve(t, routes(icebergMiss, map[string]string{
+		"/v1/config?warehouse=w%20h": `{"defaults":{"prefix":"default"},"overrides":{"prefix":"ws/main"},
+			"endpoints":["GET /v1/{prefix}/namespaces/{namespace}/functions/{function}"]}`,
+		root + "?pageToken=":                `{"namespaces":[["db"]]}`,
+		root + "/db":                        `{"namespace":["db"],"properties":null}`,
+		root + "/db/functions?pageToken=":   `{"identifiers":[["db","inc"]],"next-page-token":"p2"}`,
+		root + "/db/functions?pageToken=p2": `{"identifiers":[["db","rows"],["db","overloaded"]]}`,
+		root + "/db/functions/inc":          function(scalar),
+		root + "/db/functions/overloaded":   function(scalar + "," + scalar),
+		root + "/db/functions/rows":         function(definition("udtf", `{"type":"struct","fields":[{"name":"n","type":"int"}]}`, "SELECT x")),
+	}))
+	c := lake(t, icebergClass, "catalog-impl=org.apache.iceberg.rest.RESTCatalog", "uri="+uri+"/", "warehouse=w h", "prefix=mine")
+	runEverywhere(t, c,
+		&catalog.Object{
+			Kind: catalog.Function, Name: path.Name{"db", "inc"}, Body: &catalog.Body{SQL: "x + 1", Namespace: path.Name{"db"}},
+			Signature: &catalog.Signature{Params: []catalog.Column{column("x", "int")}, Returns: &catalog.Type{Name: "bigint"}},
+		},
+		&catalog.Object{Kind: catalog.TableFunction, Name: path.Name{"db", "rows"}, Columns: []catalog.Column{column("n", "int")}})
+	overloaded, err := c.Load(t.Context(), catalog.Functions, path.Name{"db", "overloaded"})
+	require.NoError(t, err)
+	assert.Nil(t, overloaded.Signature)
+}
+
+func TestIcebergPluginNames(t *testing.T) {
+	live := lake(t, "iceberg", "uri="+icebergtest.New(t).URL)
+	for _, c := range []catalog.Catalog{live, snapshotOf(t, live).Catalogs()[0].Catalog} {
+		for suffix, columns := range map[string]int{"snapshots": 0, "FILES": 0, "changes": 0, "tag_v1": 0, "branch_audit": 2} {
+			derived, err := load(t, c, "db.orders."+suffix)
+			require.NoError(t, err, suffix)
+			assert.Len(t, derived.Columns, columns, suffix)
+		}
+		for _, name := range []string{"db.orders.snapshot", "db.missing.snapshots", "db.snapshots"} {
+			_, err := load(t, c, name)
+			assert.ErrorIs(t, err, catalog.ErrNotFound, name)
+		}
+		_, err := c.Load(t.Context(), catalog.Procedures, path.Name{"SYSTEM", "Rewrite_Data_Files"})
+		assert.NoError(t, err)
+		_, err = c.Load(t.Context(), catalog.Procedures, path.Name{"system", "rewrite_data"})
+		assert.ErrorIs(t, err, catalog.ErrNotFound)
+		assert.Contains(t, listed(t, c, catalog.Functions, "system"), "bucket")
+		assert.Equal(t, []string{"db"}, listed(t, c, catalog.Namespaces))
+	}
+}
+
+func TestIcebergOAuth(t *testing.T) {
+	server := icebergtest.New(t)
+	var issued, valid atomic.Int32
+	valid.Store(1)
+	uri := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch authorization := r.Header.Get("Authorization"); {
+		case r.URL.Path == "/v1/oauth/tokens":
+			assert.NoError(t, r.ParseForm())
+			assert.Equal(t, "client_id=me&client_secret=a%3Ab%26c&grant_type=client_credentials&scope=catalog", r.PostForm.Encode())
+			icebergtest.Reply(http.StatusOK, fmt.Sprintf(`{"access_token":"PLANTED-%d","expires_in":3600}`, issued.Add(1)))(w, r)
+		case authorization != fmt.Sprint("Bearer PLANTED-", valid.Load()):
+			icebergtest.Reply(419, `{"error":{"message":"expired: `+authorization+`"}}`)(w, r)
+		default:
+			server.ServeHTTP(w, r)
+		}
+	}))
+	c := lake(t, "iceberg", "uri="+uri, "credential=me:a:b&c", "meta.cache.ttl-second=0")
+	for _, tokens := range []int32{1, 1, 2} {
+		valid.Store(tokens)
+		_, err := load(t, c, "db.orders")
+		require.NoError(t, err)
+		assert.Equal(t, tokens, issued.Load())
+	}
+
+	valid.Store(0)
+	_, err := load(t, c, "db.orders")
+	require.ErrorContains(t, err, "419")
+	assert.NotContains(t, err.Error(), "PLANTED")
+	assert.EqualValues(t, 3, issued.Load(), "a refusal gets one new token")
+}
+
+func TestIcebergServerMovesTheCatalog(t *testing.T) {
+	moved := icebergtest.New(t)
+	uri := serve(t, icebergtest.Reply(http.StatusOK, `{"overrides":{"uri":"`+moved.URL+`"}}`))
+	_, err := load(t, lake(t, "iceberg", "uri="+uri, "token=sesame"), "db.orders")
+	require.ErrorContains(t, err, "credentials do not follow")
+	assert.Zero(t, moved.Loads())
+	_, err = load(t, lake(t, "iceberg", "uri="+uri), "db.orders")
+	assert.NoError(t, err)
+}
+
+func TestIcebergMissingWarehouseIsNoMiss(t *testing.T) {
+	uri := serve(t, icebergtest.Reply(http.StatusNotFound, `{"error":{"message":"no warehouse w","type":"NoSuchWarehouseException"}}`))
+	_, err := load(t, lake(t, "iceberg", "uri="+uri), "db.orders")
+	assert.ErrorContains(t, err, "no warehouse w")
+	assert.NotErrorIs(t, err, catalog.ErrNotFound)
+}
