@@ -57,7 +57,7 @@ func TestIcebergLive(t *testing.T) {
 	namespaces := uri + "/v1/namespaces"
 	post(t, namespaces, jsonType, `{"namespace":["`+ns+`"]}`)
 	post(t, namespaces+"/"+ns+"/tables", jsonType, `{"name":"orders","properties":{"format-version":"3","team":"sales"},
-		"partition-spec":{"fields":[{"source-id":2,"name":"region","transform":"identity"},{"source-id":4,"name":"day","transform":"day"}]},
+		"partition-spec":{"spec-id":0,"fields":[{"source-id":2,"name":"region","transform":"identity"},{"source-id":4,"name":"day","transform":"day"}]},
 		"schema":{"type":"struct","fields":[
 			{"id":1,"name":"id","type":"long","required":true},
 			{"id":2,"name":"region","type":"string","required":true,"write-default":"EU"},

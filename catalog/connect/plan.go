@@ -98,7 +98,7 @@ func setDefault(p props.Properties, key, value string) {
 }
 
 func (c *Catalogs) plan(d Definition) (plan, error) {
-	if c.connectors[d.Type] != nil {
+	if c.connectors[d.Type] != nil && builtinConnectors()[d.Type] == nil {
 		return plan{Definition: d}, nil
 	}
 	p := withAliases(d.Properties)

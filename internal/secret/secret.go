@@ -98,7 +98,23 @@ func MaskURLs(text string) string {
 
 // urlSecrets calls found, in order, for each password and secret parameter of a URL.
 func urlSecrets(text string, found func(start, end int)) {
-	for at := 0; ; {
+	// Oracle's URL has a form of its own: jdbc:oracle:thin:USER/PASSWORD@HOST.
+	const oracle = "jdbc:oracle:"
+	at := 0
+	for i := strings.Index(text, oracle); i >= 0; i = strings.Index(text[at:], oracle) {
+		standardSecrets(text[:at+i], at, found)
+		at += i + len(oracle)
+		login := text[at : at+lengthUntil(text[at:], urlEnd+"@")]
+		at += len(login)
+		if _, password, _ := strings.Cut(login, "/"); password != "" {
+			found(at-len(password), at)
+		}
+	}
+	standardSecrets(text, at, found)
+}
+
+func standardSecrets(text string, at int, found func(start, end int)) {
+	for {
 		scheme := strings.Index(text[at:], "://")
 		if scheme < 0 {
 			return

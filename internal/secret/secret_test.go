@@ -44,6 +44,7 @@ func TestMaskSQL(t *testing.T) {
 		"CREATE TABLE t USING jdbc OPTIONS (password r'§raw§')",
 		"ALTER TABLE t SET TBLPROPERTIES ('s3.secret-access-key' '§k§')",
 		"CREATE TABLE t USING jdbc OPTIONS (url 'jdbc:postgresql://h:1/db?user=a@b&password=§p@w§&ssl=true')",
+		"SET a.url=jdbc:oracle:thin:me/§pw§@//h:1521/db",
 		"SET a.url=jdbc:sqlserver://h;user=u;password=§pw§",
 		"SET a.hosts=https://u:§p/w@§@a:1,https://u:§pw§@b:2",
 		"SELECT * FROM parquet.`s3a://id:§key§@bucket/x`",
