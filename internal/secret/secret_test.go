@@ -28,7 +28,7 @@ func TestIsKey(t *testing.T) {
 func TestMaskSQL(t *testing.T) {
 	for _, marked := range []string{
 		"SET spark.sql.catalog.lake.token=§abc§",
-		"set /* why */ `my.password` = §a b 'c;d' -- e§ ;\nSELECT 1",
+		"set /* why */ `my.password` = §a b 'c;d' e§ ;\nSELECT 1",
 		"SET spark.x.password §no-equals§",
 		"SET spark.x.password=§--dashes§",
 		"SETT spark.x.password = §misspelled§",

@@ -41,7 +41,8 @@ func (m *masker) scan() {
 			inList, assigns = false, false
 		case isWord(token, "update") || isWord(token, "alter"):
 			assigns = true
-		case isWord(token, "catalog") || token == "(" && opensList(previous):
+		case token == "(" && opensList(previous),
+			isWord(token, "catalog") && (isWord(previous, "create") || isWord(previous, "alter")):
 			inList = true
 		case isWord(token, "select"):
 			inList = false
@@ -92,6 +93,9 @@ func (m *masker) setting() {
 func (m *masker) propertyValue(inList bool) {
 	equals := m.peek() == "="
 	for m.peek() == "=" || equals && m.peek() == ">" {
+		m.next()
+	}
+	if isWord(m.peek(), "r") { // a raw string
 		m.next()
 	}
 	for value := m.peek(); value != "" && (equals || inList); value = m.peek() {
