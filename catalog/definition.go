@@ -24,8 +24,9 @@ type Defined interface {
 // Manager carries out CREATE, ALTER and DROP CATALOG. It is safe for concurrent use.
 type Manager interface {
 	// Open returns the catalog that a definition describes. It does not connect.
-	Open(ctx context.Context, d Definition) (Defined, error)
+	Open(ctx context.Context, d Definition) (Catalog, error)
 	// Save records a change that is about to take effect, and by failing stops
 	// it. A new catalog has nothing before, and a dropped one nothing after.
+	// A *sqlerr.Error says that the statement is at fault, not the store.
 	Save(ctx context.Context, before, after *Definition) error
 }

@@ -70,7 +70,8 @@ type Catalogs struct {
 
 	mu     sync.Mutex
 	opened []*live
-	stored map[string]bool // the names whose definitions in use are the registry's
+	// stored holds the names whose definitions in use are the registry's, and unstored those from elsewhere.
+	stored, unstored map[string]bool
 }
 
 // Open finds the catalogs. It reads the registry and asks any discovery server,
@@ -79,7 +80,7 @@ type Catalogs struct {
 func Open(ctx context.Context, opts ...Option) (*Catalogs, error) {
 	c := &Catalogs{
 		options: options{conf: map[string]string{}, connectors: map[string]Connector{}, warn: func(string) {}},
-		entries: map[string]Entry{}, generated: map[string]string{}, stored: map[string]bool{},
+		entries: map[string]Entry{}, generated: map[string]string{}, stored: map[string]bool{}, unstored: map[string]bool{},
 	}
 	for _, option := range opts {
 		option(&c.options)
@@ -155,7 +156,7 @@ func (c *Catalogs) addStored(ctx context.Context) error {
 	}
 	definitions, err := c.registry.Definitions(ctx, c.warn)
 	if err != nil {
-		return fmt.Errorf("the registry: %w", err)
+		return err
 	}
 	for _, d := range definitions {
 		if !c.isTaken(d.Name) {
@@ -177,6 +178,7 @@ func (c *Catalogs) add(ctx context.Context, d Definition, origin Origin, resolve
 	if _, taken := c.entries[d.Name]; taken {
 		return
 	}
+	c.unstored[d.Name] = origin != FromRegistry
 	l, planned, problem := c.openLive(ctx, d, resolve)
 	if _, refused := errors.AsType[refusal](problem); refused || errors.Is(problem, catalog.ErrUnknown) {
 		c.warn("catalog " + d.Name + ": " + problem.Error())
@@ -193,16 +195,20 @@ func (c *Catalogs) add(ctx context.Context, d Definition, origin Origin, resolve
 }
 
 // Open implements [catalog.Manager]. A definition that cannot work is an error.
-func (c *Catalogs) Open(ctx context.Context, d Definition) (catalog.Defined, error) {
+func (c *Catalogs) Open(ctx context.Context, d Definition) (catalog.Catalog, error) {
+	c.mu.Lock()
+	// A plugin's class is Spark's way to configure a catalog, never a registry's.
+	inRegistry := c.registry != nil && !c.unstored[d.Name] && !strings.Contains(d.Type, ".")
+	c.mu.Unlock()
 	resolve := expandEnvironment
-	if c.registry != nil {
+	if inRegistry {
 		resolve = c.registry.Resolve
 	}
 	l, _, problem := c.openLive(ctx, d, resolve)
 	_, unresolved := errors.AsType[unresolvedError](problem)
 	switch {
 	case problem == nil:
-	case c.registry != nil && (unresolved || errors.Is(problem, catalog.ErrUnknown)):
+	case inRegistry && (unresolved || errors.Is(problem, catalog.ErrUnknown)):
 		// The entry may be meant for Trino, which has its own connectors and secrets.
 		c.warn("catalog " + d.Name + ": " + problem.Error())
 	case errors.Is(problem, catalog.ErrUnknown):
@@ -218,9 +224,10 @@ func (c *Catalogs) Open(ctx context.Context, d Definition) (catalog.Defined, err
 func (c *Catalogs) Save(ctx context.Context, before, after *Definition) (err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	names := c.stored
 	switch {
 	case c.registry == nil || before != nil && !c.stored[before.Name]:
-		return nil
+		names = c.unstored
 	case before == nil:
 		err = c.registry.Create(ctx, *after)
 	case after == nil:
@@ -229,10 +236,10 @@ func (c *Catalogs) Save(ctx context.Context, before, after *Definition) (err err
 		err = c.registry.Replace(ctx, before.Name, *after)
 	}
 	if err == nil && before != nil {
-		delete(c.stored, before.Name)
+		delete(names, before.Name)
 	}
 	if err == nil && after != nil {
-		c.stored[after.Name] = true
+		names[after.Name] = true
 	}
 	return err
 }

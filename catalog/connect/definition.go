@@ -16,7 +16,8 @@ type Registry interface {
 	Definitions(ctx context.Context, warn func(message string)) ([]Definition, error)
 	// Resolve gives a stored or just created definition in a connector's own type
 	// and keys, with its secrets filled in. It is called when the catalog is
-	// opened, on each use while it fails, and after REFRESH CATALOG.
+	// opened, on each use while it fails, and after REFRESH CATALOG. An error
+	// that is [catalog.ErrUnknown] leaves the catalog's names unchecked.
 	Resolve(ctx context.Context, stored Definition) (Definition, error)
 	// Create persists CREATE CATALOG. An error, here or below, fails the statement.
 	Create(ctx context.Context, d Definition) error

@@ -25,6 +25,8 @@ type resolver func(context.Context, Definition) (Definition, error)
 // unresolvedError says that a secret could not be had.
 type unresolvedError struct{ error }
 
+func (u unresolvedError) Unwrap() error { return u.error }
+
 func asGiven(_ context.Context, d Definition) (Definition, error) { return d, nil }
 
 // expandEnvironment replaces Spark's ${env:NAME} and Trino's ${ENV:NAME}.

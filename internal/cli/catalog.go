@@ -65,15 +65,14 @@ func (a *app) sessionCatalogs(ctx context.Context, s settings, names []string) (
 
 // describeOwn describes a catalog that the session made for itself.
 func describeOwn(session *resolve.Session, name string) connect.Entry {
-	entry := connect.Entry{Name: name, Type: memoryType, Origin: fromInit}
-	class, configured := session.Conf("spark.sql.catalog." + name)
-	switch defined, ok := session.Catalog(name).(catalog.Defined); {
-	case name == "spark_catalog":
-		entry.Origin = builtIn
-	case configured:
-		entry.Type, entry.Origin = strings.TrimSpace(class), connect.FromConf
-	case ok:
+	entry := connect.Entry{Name: name, Origin: fromInit}
+	if defined, ok := session.Catalog(name).(catalog.Defined); ok {
 		entry.Type, entry.Comment = defined.Definition().Type, defined.Definition().Comment
+	}
+	if name == "spark_catalog" {
+		entry.Type, entry.Origin = memoryType, builtIn
+	} else if _, configured := session.Conf("spark.sql.catalog." + name); configured {
+		entry.Origin = connect.FromConf
 	}
 	return entry
 }

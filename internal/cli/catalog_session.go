@@ -13,6 +13,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/catalog/snapshot"
+	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -47,7 +48,21 @@ func (a *app) catalogOptions(ctx context.Context, s settings, conf []setting, mo
 		}
 		options = append(options, resolve.WithCatalog(entry.Name, entry.Catalog))
 	}
+	if mode == resolve.Replay || s.initOpensCatalogs {
+		options = append(options, resolve.WithCatalogManager(manager{catalogs}))
+	}
 	return options, nil
+}
+
+// manager makes a change that the registry refuses a fault of the statement.
+type manager struct{ *connect.Catalogs }
+
+func (m manager) Save(ctx context.Context, before, after *catalog.Definition) error {
+	err := m.Catalogs.Save(ctx, before, after)
+	if refusal, ok := errors.AsType[*registry.Refusal](err); ok {
+		return &resolve.Error{Message: "the registry refuses it: " + refusal.Message}
+	}
+	return err
 }
 
 func (a *app) openCatalogs(ctx context.Context, s settings, conf []setting) (_ *connect.Catalogs, err error) {
@@ -97,11 +112,11 @@ func (a *app) connectOptions(s settings) ([]connect.Option, error) {
 		options = append(options, connect.WithSnapshot(file))
 	}
 	if s.registry != "" {
-		registry, err := a.sessionRegistry(s)
+		stored, err := a.sessionRegistry(s)
 		if err != nil {
 			return nil, err
 		}
-		options = append(options, connect.WithRegistry(registry))
+		options = append(options, connect.WithRegistry(stored))
 	}
 	return options, nil
 }

@@ -131,6 +131,7 @@ func (x *executor) assignConf(node *ast.SetConf) {
 			x.PathEntries = append(x.PathEntries, PathEntry{Name: entry, Span: x.b.Place(node.Span)})
 		}
 	}
+	x.openFromSettings(key)
 	x.answer(confColumns, [][]string{{key, secret.MaskValue(key, value)}})
 }
 

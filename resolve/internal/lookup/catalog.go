@@ -31,6 +31,8 @@ type storeCatalog struct {
 
 func (c storeCatalog) Traits() catalog.Traits { return c.store.Traits }
 
+func (c storeCatalog) Definition() catalog.Definition { return c.env.State.DefinitionOf(c.store) }
+
 func (c storeCatalog) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
 	return c.store.Load(ctx, c.env.State.Mode, class, c.env.At(c.store, name).Key)
 }

@@ -38,6 +38,8 @@ type State struct {
 	Databricks bool
 	Builtins   *spark.BuiltinSet
 	Settings   *Settings
+	// Manager, if set, lets SQL open catalogs.
+	Manager catalog.Manager
 	// StoredPath is what SET PATH stored, or nil.
 	StoredPath *path.Path
 	// Current is the current catalog followed by the current namespace.

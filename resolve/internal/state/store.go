@@ -20,6 +20,10 @@ type Store struct {
 	Source catalog.Catalog
 	// Opaque marks a catalog that is undeclared or cannot be opened.
 	Opaque bool
+	// Definition is set for a catalog that a statement created or altered.
+	Definition *catalog.Definition
+	// FollowsSettings marks a catalog that SET opened.
+	FollowsSettings bool
 	// Added counts the objects that statements put in.
 	Added int
 

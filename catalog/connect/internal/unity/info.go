@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/sparkmeta"
 	"sqlpath.example/sqlpath.git/internal/syntax"
 	"sqlpath.example/sqlpath.git/path"
 )
@@ -89,8 +90,23 @@ func (i *info) fillRelation(o *catalog.Object) {
 	case o.Kind == catalog.Table:
 		o.Provider = strings.ToLower(i.Format)
 	case i.TableType == "VIEW" && i.ViewDefinition != "": // a metric view's is YAML, and a materialized view's is not read
-		o.Body = &catalog.Body{SQL: i.ViewDefinition, Namespace: o.Name.Parent()}
+		o.Body = viewBody(i.ViewDefinition, o)
 	}
+}
+
+// viewBody is nil, so unknown, if the view's context is damaged.
+func viewBody(sql string, view *catalog.Object) *catalog.Body {
+	body, err := sparkmeta.ViewBody(sql, view.Properties)
+	if err != nil {
+		return nil
+	}
+	if body.Catalog == "" {
+		body.Namespace = view.Name.Parent()
+	}
+	if len(body.QueryColumns) != len(view.Columns) {
+		body.QueryColumns = nil
+	}
+	return body
 }
 
 func (i *info) fillFunction(o *catalog.Object) {
@@ -109,12 +125,21 @@ func columns(infos []column) []catalog.Column {
 	slices.SortStableFunc(infos, func(a, b column) int { return cmp.Compare(a.Position, b.Position) })
 	columns := make([]catalog.Column, len(infos))
 	for i, c := range infos {
-		columns[i] = catalog.Column{
-			Name: c.Name, Type: parseType(c.TypeText), NotNull: c.Nullable != nil && !*c.Nullable,
-			HasDefault: c.Default != "" || strings.Contains(c.TypeJSON, "CURRENT_DEFAULT"),
-		}
+		column := c.field()
+		column.Name, column.NotNull = c.Name, c.Nullable != nil && !*c.Nullable
+		column.HasDefault = column.HasDefault || c.Default != ""
+		columns[i] = column
 	}
 	return columns
+}
+
+// field prefers the JSON, which has the default and is never cut short. Not every writer fills it in.
+func (c column) field() catalog.Column {
+	fields, err := sparkmeta.Columns(`{"type":"struct","fields":[` + c.TypeJSON + `]}`)
+	if err != nil || len(fields) != 1 || fields[0].Type == nil || fields[0].Name == "" {
+		return catalog.Column{Type: parseType(c.TypeText)}
+	}
+	return fields[0]
 }
 
 func parseType(text string) *catalog.Type {

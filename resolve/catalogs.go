@@ -1,0 +1,17 @@
+package resolve
+
+import "sqlpath.example/sqlpath.git/catalog"
+
+// WithCatalogManager lets SQL open catalogs: it allows CREATE, ALTER and DROP
+// CATALOG, and makes SET spark.sql.catalog.NAME open a new one. Whoever writes
+// the SQL can then make the program connect to any address, and send its
+// environment variables there. [Review] mode ignores the manager.
+//
+// Without a manager those statements fail in [Replay] mode, and in the other
+// modes declare a catalog whose names are unchecked.
+func WithCatalogManager(m catalog.Manager) Option {
+	return func(s *setup) error {
+		s.state.Manager = m
+		return nil
+	}
+}

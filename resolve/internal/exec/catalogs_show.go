@@ -1,0 +1,51 @@
+package exec
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/secret"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+func (x *executor) showCatalogs(matches func(string) bool) {
+	names := slices.DeleteFunc(x.State.StoreNames(), func(name string) bool { return !matches(name) })
+	x.answer([]string{"catalog"}, oneColumn(names))
+}
+
+// inspectCatalog runs REFRESH CATALOG and SHOW CREATE CATALOG, which every session allows.
+func (x *executor) inspectCatalog(node *ast.ManageCatalog, name string) {
+	store := x.findCatalog(node, name)
+	switch {
+	case store == nil:
+	case node.Action == ast.RefreshCatalog:
+		x.invalidate(store, nil)
+	case x.State.Store(name) != nil:
+		x.answer([]string{"catalog", "create_catalog"}, [][]string{{store.Name, createCatalogText(x.State.DefinitionOf(store))}})
+	}
+}
+
+// createCatalogText writes Doris' form, or Trino's where "type" is one of the catalog's own properties.
+func createCatalogText(d catalog.Definition) string {
+	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`)
+	text, keyword := "CREATE CATALOG "+path.Name{d.Name}.Quoted(), "PROPERTIES"
+	var pairs []string
+	if _, hasOwn := d.Properties[typeProperty]; hasOwn {
+		text, keyword = text+" USING "+path.Name{d.Type}.String(), "WITH"
+	} else if d.Type != "" {
+		pairs = append(pairs, "'type' = '"+quote.Replace(d.Type)+"'")
+	}
+	if d.Comment != "" {
+		text += " COMMENT '" + quote.Replace(d.Comment) + "'"
+	}
+	for _, key := range slices.Sorted(maps.Keys(d.Properties)) {
+		pairs = append(pairs, "'"+quote.Replace(key)+"' = '"+quote.Replace(secret.MaskValue(key, d.Properties[key]))+"'")
+	}
+	if pairs == nil {
+		return text
+	}
+	return text + " " + keyword + " (" + strings.Join(pairs, ", ") + ")"
+}

@@ -1,0 +1,48 @@
+package state
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+)
+
+// MemoryType is the type of a catalog that holds only what statements put in it.
+const MemoryType = "memory"
+
+// DefinitionOf returns how a catalog is configured. It has no type if a program supplied the catalog.
+func (s *State) DefinitionOf(store *Store) catalog.Definition {
+	if store.Definition != nil {
+		return *store.Definition
+	}
+	if defined, ok := store.Source.(catalog.Defined); ok {
+		return defined.Definition()
+	}
+	d := s.Configured(store.Name)
+	if d.Type == "" && store.Source == nil && !store.Opaque {
+		d.Type = MemoryType
+	}
+	return d
+}
+
+// Configured returns the definition that the settings give a catalog.
+func (s *State) Configured(name string) catalog.Definition {
+	class, _ := s.Conf(CatalogPrefix + name)
+	d := catalog.Definition{Name: name, Type: strings.TrimSpace(class), Properties: map[string]string{}}
+	for key, value := range s.AllConf() {
+		if property, ok := strings.CutPrefix(key, CatalogPrefix+name+"."); ok {
+			d.Properties[property] = value
+		}
+	}
+	return d
+}
+
+// Redefined returns the catalog under another definition, and over another
+// source unless that is nil. It keeps what statements did to it.
+func (s *Store) Redefined(d catalog.Definition, source catalog.Catalog) *Store {
+	changed := *s
+	changed.Name, changed.Definition = d.Name, &d
+	if source != nil {
+		changed.Source, changed.Traits, changed.Opaque = source, source.Traits(), false
+	}
+	return &changed
+}
