@@ -31,6 +31,15 @@ func WithConf(key, value string) Option {
 	}
 }
 
+// WithSparkDefaults leaves spark.sql.path.enabled unset, and so false, as on a
+// real cluster. Pass it before any [WithConf].
+func WithSparkDefaults() Option {
+	return func(c *setup) error {
+		c.state.UnsetStartConf(state.PathEnabledKey)
+		return nil
+	}
+}
+
 // WithCatalog registers a catalog, replacing any of that name together with
 // what DDL did to it. The name spark_catalog replaces the built-in one.
 // DDL stays in the session and never reaches c.

@@ -165,6 +165,11 @@ func (w *walk) stored(namespace path.Name, current bool) {
 	if step.Status == Missing {
 		step = w.load(address)
 	}
+	if step.Status != Found && !w.bare && w.policy.class == catalog.Relations {
+		if derived, ok := w.env.icebergDerived(namespace, w.last); ok {
+			step = derived
+		}
+	}
 	if address.Store != nil && w.env.Trace {
 		namespace = address.Full().Parent()
 	}

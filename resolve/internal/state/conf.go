@@ -51,6 +51,12 @@ func (s *State) SetStartConf(key, value string) *sqlerr.Error {
 	return nil
 }
 
+// UnsetStartConf unsets a key, also for RESET.
+func (s *State) UnsetStartConf(key string) {
+	s.startConf = s.startConf.Without(key)
+	s.ResetConf(key)
+}
+
 // ResetConf gives a key the value that the session started with; all keys, if it is empty.
 func (s *State) ResetConf(key string) {
 	if key == "" {

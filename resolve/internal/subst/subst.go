@@ -9,12 +9,13 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/ast"
 	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
-// Text is a statement after substitution. An unset variable has become a hole:
-// an identifier that [Restore] turns back into the reference.
+// Text is a statement after substitution. A variable that is unset, or holds a
+// secret, has become a hole: an identifier that [Restore] turns back into the reference.
 type Text struct {
 	SQL   string
 	Edits []Edit
@@ -24,7 +25,7 @@ type Text struct {
 type Edit struct {
 	// From is its place in the text as written, and To in Text.SQL.
 	From, To ast.Span
-	// Unset says that the replacement is, or holds, a hole.
+	// Unset says that it stands for a variable that is not set.
 	Unset bool
 }
 
@@ -34,6 +35,9 @@ type expander struct {
 	// done holds each variable's expansion, so that none is expanded twice.
 	done   map[string]string
 	active map[string]bool
+	// reveal lets secrets be substituted, and unset counts the references to variables that are not set.
+	reveal bool
+	unset  int
 }
 
 // maxDepth bounds variables defined by variables, so that the stack is safe.
@@ -48,11 +52,20 @@ func Apply(sql string, lookup func(key string) (string, bool), limit int) (Text,
 	return x.expand(sql)
 }
 
+// Reveal returns a value that is meant for a catalog's configuration, with the
+// secrets that Apply held back filled in and other holes as they were written.
+func Reveal(value string, lookup func(key string) (string, bool), limit int) (string, *sqlerr.Error) {
+	x := expander{lookup: lookup, limit: limit, done: map[string]string{}, active: map[string]bool{}, reveal: true}
+	text, err := x.expand(Restore(value))
+	return Restore(text.SQL), err
+}
+
 func (x *expander) expand(text string) (Text, *sqlerr.Error) {
 	var out strings.Builder
 	var edits []Edit
 	done := 0
 	for from, ok := next(text, 0); ok; from, ok = next(text, done) {
+		unset := x.unset
 		value, err := x.value(text[from.Start+len("${") : from.End-len("}")])
 		if err == nil && out.Len()+len(value)+len(text)-done > x.limit {
 			err = fault.Limit(from, "the bytes of a statement after substitution", x.limit)
@@ -62,7 +75,7 @@ func (x *expander) expand(text string) (Text, *sqlerr.Error) {
 			return Text{}, err
 		}
 		out.WriteString(text[done:from.Start])
-		edits = append(edits, Edit{From: from, To: ast.Span{Start: out.Len(), End: out.Len() + len(value)}, Unset: ast.HasHole(value)})
+		edits = append(edits, Edit{From: from, To: ast.Span{Start: out.Len(), End: out.Len() + len(value)}, Unset: x.unset > unset})
 		out.WriteString(value)
 		done = from.End
 	}
@@ -106,6 +119,9 @@ func (x *expander) value(reference string) (string, *sqlerr.Error) {
 	}
 	switch {
 	case !ok:
+		x.unset++
+		return Hole(reference), nil
+	case !x.reveal && secret.MaskValue(key, value) != value:
 		return Hole(reference), nil
 	case x.active[key]:
 		return "", cond.SubstitutionCycle.New(ast.Span{}, key)

@@ -1,0 +1,30 @@
+package lookup
+
+import (
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/iceberg"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// icebergDerived finds table.suffix, such as t.snapshots or t.branch_audit, where
+// no catalog would: in spark_catalog, and for a table that the session made.
+func (e *Env) icebergDerived(table path.Name, suffix string) (Result, bool) {
+	probe := catalog.Object{Kind: catalog.Table, Provider: iceberg.Provider}
+	if len(table) < 2 || iceberg.Derived(&probe, suffix) == nil {
+		return Result{}, false
+	}
+	address, err := e.Locate(table)
+	if err != nil {
+		return Result{}, false
+	}
+	base, _ := e.peek(catalog.Relations, address)
+	if base == nil {
+		return Result{}, false
+	}
+	found := Result{Status: Found, Store: address.Store, Object: iceberg.Derived(base, suffix)}
+	if found.Object == nil {
+		return Result{}, false
+	}
+	found.Target = found.FullName().String()
+	return found, true
+}
