@@ -49,14 +49,14 @@ primary
   // Empty only as a grouping set.
   | '(' items? ')'                                                                      # parenthesized
   | subquery                                                                            # scalarSubquery
-  | EXISTS subquery                                                                     # exists
+  | EXISTS SYNTAX_PAREN query ')'                                                       # exists
   | caseExpression                                                                      # conditional
   | IDENTIFIER '(' expression ')' call                                                  # computedCall
   | (CAST | TRY_CAST) SYNTAX_PAREN expression AS dataType ')'                           # cast
   | STRUCT SYNTAX_PAREN items? ')'                                                      # struct
   | (FIRST | LAST | ANY_VALUE) SYNTAX_PAREN expression IGNORE NULLS ')'                 # firstOrLast
   | POSITION SYNTAX_PAREN value IN value ')'                                            # position
-  | EXTRACT SYNTAX_PAREN identifier FROM value ')'                                      # extract
+  | EXTRACT SYNTAX_PAREN plainIdentifier FROM value ')'                                 # extract
   | (SUBSTR | SUBSTRING) SYNTAX_PAREN value (',' | FROM) value ((',' | FOR) value)? ')' # substring
   | TRIM SYNTAX_PAREN (BOTH | LEADING | TRAILING)? (FROM | value FROM) value ')'        # trim
   | OVERLAY SYNTAX_PAREN value PLACING value FROM value (FOR value)? ')'                # overlay

@@ -12,7 +12,8 @@ cte: identifier identifierList? (MAX RECURSION LEVEL integer)? AS? nestedQuery;
 queryPrimary: simpleQuery | nestedQuery;
 simpleQuery
   : (select | transform) from? lateralView* selectTail   # selectFirst
-  | from fromSelect*                                     # fromFirst
+  // Further SELECTs are in an action, which prediction does not see: it would take the UNION before one for an alias.
+  | from (fromSelect {for p.Next() == SELECT { p.parseFromSelect() }})? # fromFirst
   | TABLE objectName                                     # tableQuery
   | VALUES expression (',' expression)* tableAlias?      # valuesQuery
   ;
@@ -56,7 +57,7 @@ script
     (AS (identifiers | typedColumns | open (identifiers | typedColumns) ')'))? rowFormat? (RECORDREADER string)?
   ;
 hint: '/*+' hintItem (','? hintItem)* '*/';
-hintItem: identifier ('(' operand (',' operand)* ')')?;
+hintItem: plainIdentifier ('(' operand (',' operand)* ')')?;
 
 where: WHERE expression;
 having: HAVING expression;

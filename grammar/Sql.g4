@@ -6,7 +6,7 @@ options { tokenVocab = Symbols; }
 
 import Statements, Definitions, Extensions, Scripts, Queries, Expressions, Words;
 
-singleStatement: (block ';'? | (statement | setting) ';'*) EOF;
+singleStatement: (block | statement | setting) ';'* EOF;
 singleFunctionBody: functionBody EOF;
 singleName: dottedName EOF;
 singlePathList: pathList EOF;

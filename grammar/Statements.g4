@@ -11,7 +11,7 @@ dataStatement: ctes? (write | queryPrimary (queryStep+ | fromInsert+)?);
 fromInsert: insertTarget fromSelect resultClause*;
 
 write
-  : insertTarget query tableAlias?                                                 # insert
+  : insertTarget (bareQuery | nestedQuery (tableAlias | queryStep+)?)              # insert
   | replacingTarget (bareQuery | subquery (tableAlias | queryStep+)?)              # replacingInsert
   | DELETE FROM objectName tableAlias? tableOptions? where?                        # delete
   | UPDATE objectName tableAlias? tableOptions? SET assignments where?             # update
@@ -78,7 +78,7 @@ inspection
   | SHOW TABLES inSchema? pattern? asJson?                                          # showTables
   | SHOW TABLE EXTENDED inSchema? LIKE string partition? asJson?                    # showTableExtended
   | SHOW VIEWS inSchema? pattern?                                                   # showViews
-  | SHOW identifier? FUNCTIONS inSchema? (LIKE? (dottedName | text))?               # showFunctions
+  | SHOW plainIdentifier? FUNCTIONS inSchema? (LIKE? (dottedName | text))?          # showFunctions
   | SHOW PROCEDURES inSchema?                                                       # showProcedures
   | SHOW CATALOGS pattern?                                                          # showCatalogs
   | SHOW COLLATIONS pattern?                                                        # showCollations

@@ -3,6 +3,7 @@ parser grammar Words;
 
 // Every keyword can be a name. The words of joins and set operations cannot be a table's alias.
 identifier: WORD | QUOTED_WORD | HOLE | keyword | joinWord | NEGATION | literalIdentifier;
+plainIdentifier: WORD | QUOTED_WORD | HOLE | keyword | joinWord | NEGATION;
 aliasIdentifier: WORD | QUOTED_WORD | HOLE | keyword | NEGATION | literalIdentifier;
 // What can start an operand.
 firstIdentifier: WORD | QUOTED_WORD | HOLE | keyword | joinWord | literalIdentifier;
@@ -37,7 +38,7 @@ ifExists: IF EXISTS;
 ifNotExists: IF not EXISTS;
 anything: (~';')*;
 
-marker: '?' | ':' identifier;
+marker: '?' | ':' plainIdentifier;
 text: (STRING_LITERAL | marker)+;
 string: text | HOLE;
 integer: INTEGER_LITERAL | marker | HOLE;

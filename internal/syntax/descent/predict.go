@@ -141,7 +141,7 @@ func (p *predictor) viable(decision int, prefix []Token) []TokenType {
 	}
 	var types []TokenType
 	trial := append(prefix[:len(prefix):len(prefix)], Token{}, Token{})
-	for candidate := p.tokenTypes - 1; candidate > 0; candidate-- {
+	for candidate := range p.tokenTypes {
 		trial[len(prefix)].Type = TokenType(candidate)
 		if alternative, seen := p.simulate(decision, trial); alternative == antlr.ATNInvalidAltNumber && seen < len(trial) {
 			continue
@@ -168,10 +168,10 @@ func (s *stream) LA(int) int {
 	return antlr.TokenEOF
 }
 
-func (s *stream) Consume()        { s.position++ }
-func (s *stream) Index() int      { return s.position }
-func (s *stream) Seek(index int)  { s.position = index }
-func (s *stream) Mark() int       { return 0 }
-func (s *stream) Release(int)     {}
+func (s *stream) Consume()            { s.position++ }
+func (s *stream) Index() int          { return s.position }
+func (s *stream) Seek(index int)      { s.position = index }
+func (s *stream) Mark() int           { return 0 }
+func (s *stream) Release(int)         {}
 func (s *stream) LT(int) antlr.Token  { return nil }
 func (s *stream) Get(int) antlr.Token { return nil }

@@ -114,10 +114,10 @@ func (n Node) Count(kind Kind) int {
 	return count
 }
 
-// Find yields the outermost descendants of a kind.
+// Find yields the outermost nodes of a kind, among the node itself and its descendants.
 func (n Node) Find(kind Kind) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		for found := n.First(); found.Present(); {
+		for found := n; found.Present(); {
 			if found.entry().kind != kind {
 				found = n.childAt(found.index + 1)
 			} else if yield(found) {
@@ -156,4 +156,25 @@ func (n Node) Has(want TokenType) bool {
 		}
 	}
 	return false
+}
+
+// Len returns the number of children.
+func (n Node) Len() int {
+	count := 0
+	for range n.Children() {
+		count++
+	}
+	return count
+}
+
+// Offset returns how many tokens lie between the start of an ancestor and the node.
+func (n Node) Offset(ancestor Node) int { return int(n.entry().first - ancestor.entry().first) }
+
+// Extent returns the byte offsets of the start and end of a node that is present.
+func (n Node) Extent() (start, end int) {
+	e := n.entry()
+	if e.first == e.stop {
+		return int(n.tree.tokens[e.first].Start), int(n.tree.tokens[e.first].Start)
+	}
+	return int(n.tree.tokens[e.first].Start), int(n.tree.tokens[e.stop-1].End)
 }

@@ -79,7 +79,7 @@ func (t *Tokenizer) parenType(i int) descent.TokenType {
 	switch {
 	case t.at(i-2) != gen.DOT && t.hasOwnSyntax(i):
 		return gen.SYNTAX_PAREN
-	case t.opensQuery(i), t.at(i-1) == gen.EXISTS && t.wrapsQuery(i):
+	case t.opensQuery(i):
 		return gen.QUERY_PAREN
 	}
 	return gen.LEFT_PAREN
@@ -90,6 +90,8 @@ func (t *Tokenizer) hasOwnSyntax(i int) bool {
 	switch t.at(i - 1) {
 	case gen.STRUCT:
 		return true
+	case gen.EXISTS:
+		return t.opensQuery(i) || t.wrapsQuery(i)
 	case gen.CAST, gen.TRY_CAST:
 		return t.separates(gen.AS, i+2)
 	case gen.EXTRACT:

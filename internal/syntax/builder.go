@@ -1,0 +1,195 @@
+package syntax
+
+import (
+	"iter"
+	"math"
+	"runtime"
+	"strings"
+	"sync"
+
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/internal/syntax/descent"
+	"sqlpath.example/sqlpath.git/internal/syntax/gen"
+	"sqlpath.example/sqlpath.git/internal/syntax/scan"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+type node = descent.Node
+
+const (
+	defaultMaxNesting = 1_000
+	// maxHeight limits the height of a tree built from flat chains, so that no walk of it overflows the stack.
+	maxHeight = 100_000
+)
+
+// builder turns one text into a tree. Its methods report a fault by panicking with a *sqlerr.Error.
+type builder struct {
+	tokenizer scan.Tokenizer
+	parser    gen.Parser
+	job
+}
+
+// job is the part of a builder that does not outlive a text.
+type job struct {
+	Options
+	text   string
+	tokens []descent.Token
+	height int
+	// inGrouping says that () is a grouping set.
+	inGrouping bool
+	scopes     []scope
+
+	refs     slab[ast.Ref]
+	literals slab[ast.Literal]
+	ops      slab[ast.Op]
+	calls    slab[ast.Call]
+	tables   slab[ast.Table]
+	joins    slab[ast.Join]
+	exprs    slab[ast.Expr]
+	idents   slab[ast.Ident]
+	parts    slab[string]
+}
+
+var network = sync.OnceValue(func() *descent.Network { return descent.NewNetwork(gen.ATN, len(gen.TokenNames)) })
+
+// idle holds builders between uses. A sync.Pool would drop them, and all that their parsers have learned.
+var idle struct {
+	sync.Mutex
+	builders []*builder
+}
+
+func acquire(text string, o Options) *builder {
+	var b *builder
+	idle.Lock()
+	if last := len(idle.builders) - 1; last >= 0 {
+		b, idle.builders = idle.builders[last], idle.builders[:last]
+	}
+	idle.Unlock()
+	if b == nil {
+		b = new(builder)
+		b.parser.Init(network())
+	}
+	if o.MaxNesting <= 0 {
+		o.MaxNesting = defaultMaxNesting
+	}
+	b.text, b.Options = text, o
+	return b
+}
+
+// release must be deferred: it recovers a fault into err.
+func (b *builder) release(err **sqlerr.Error) {
+	if stopped := recover(); stopped != nil {
+		var isFault bool
+		if *err, isFault = stopped.(*sqlerr.Error); !isFault {
+			panic(stopped)
+		}
+	}
+	b.job = job{}
+	b.tokenizer.Release()
+	b.parser.Release()
+	idle.Lock()
+	defer idle.Unlock()
+	if len(idle.builders) <= runtime.NumCPU() {
+		idle.builders = append(idle.builders, b)
+	}
+}
+
+func (b *builder) scan() {
+	if len(b.text) >= math.MaxInt32 {
+		panic(fault.Limit(ast.Span{}, "the bytes of a statement", math.MaxInt32))
+	}
+	var ok bool
+	b.tokens, ok = b.tokenizer.Tokens(b.text, scan.Options{
+		DoubleQuotedIdentifiers: b.DoubleQuotedIdentifiers, LegacyIdentifierClause: b.LegacyIdentifierClause, MaxNesting: b.MaxNesting,
+	})
+	if !ok {
+		panic(b.failure(&descent.Failure{Cause: descent.TooDeep, At: len(b.tokens) - 1}))
+	}
+}
+
+func (b *builder) tryParse(rule descent.Kind) (node, *descent.Failure) {
+	return b.parser.Run(b.tokens, b.MaxNesting, func() { b.parser.Parse(rule) })
+}
+
+// parse returns the one child of a start rule.
+func (b *builder) parse(rule descent.Kind) node {
+	b.scan()
+	root, failure := b.tryParse(rule)
+	if failure != nil {
+		panic(b.failure(failure))
+	}
+	b.checkWords(root)
+	return root.First()
+}
+
+// climb accounts for a chain of links that becomes a tree of that height. The caller restores the height that it returns.
+func (b *builder) climb(n node, links int) (before int) {
+	before = b.height
+	if b.height += links; b.height > maxHeight {
+		panic(fault.Limit(tokenSpan(n.Token(0)), "the length of a chain of operators", maxHeight))
+	}
+	return before
+}
+
+func span(n node) ast.Span {
+	start, end := n.Extent()
+	return ast.Span{Start: start, End: end}
+}
+
+// through returns the span from an offset to the end of a node.
+func through(start int, n node) ast.Span { return ast.Span{Start: start, End: span(n).End} }
+
+func tokenSpan(t descent.Token) ast.Span { return ast.Span{Start: int(t.Start), End: int(t.End)} }
+
+func stmt(n node) ast.Stmt { return ast.Stmt{Span: span(n)} }
+
+// lead returns the type of a node's first token.
+func lead(n node) descent.TokenType { return n.Token(0).Type }
+
+func has(n node, kind descent.Kind) bool { return n.Child(kind).Present() }
+
+func (b *builder) source(at ast.Span) string { return b.text[at.Start:at.End] }
+
+func (b *builder) tokenText(t descent.Token) string { return b.text[t.Start:t.End] }
+
+// words returns tokens in upper case, with a space between them.
+func (b *builder) words(tokens []descent.Token) string {
+	words := make([]string, len(tokens))
+	for i, token := range tokens {
+		words[i] = strings.ToUpper(b.tokenText(token))
+	}
+	return strings.Join(words, " ")
+}
+
+// each builds something from each node.
+func each[T any](nodes iter.Seq[node], build func(node) T) []T {
+	var built []T
+	for n := range nodes {
+		built = append(built, build(n))
+	}
+	return built
+}
+
+// slab hands out memory from blocks that double in size, in place of many small allocations.
+type slab[T any] struct {
+	free []T
+	size int
+}
+
+func (s *slab[T]) take(count int) []T {
+	const minSize, maxSize = 4, 32
+	if count > len(s.free) {
+		s.size = min(max(2*s.size, minSize), maxSize)
+		s.free = make([]T, max(count, s.size))
+	}
+	taken := s.free[:count:count]
+	s.free = s.free[count:]
+	return taken
+}
+
+func (s *slab[T]) add(value T) *T {
+	place := &s.take(1)[0]
+	*place = value
+	return place
+}

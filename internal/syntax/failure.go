@@ -1,0 +1,177 @@
+package syntax
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/internal/syntax/descent"
+	"sqlpath.example/sqlpath.git/internal/syntax/gen"
+	"sqlpath.example/sqlpath.git/internal/syntax/scan"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// failure words the reason why the parser stopped.
+func (b *builder) failure(f *descent.Failure) *sqlerr.Error {
+	token := b.tokens[f.At]
+	switch last := b.tokens[max(len(b.tokens)-2, 0)]; {
+	case f.Cause == descent.TooDeep:
+		return fault.Limit(tokenSpan(token), "nesting", b.MaxNesting)
+	case f.Cause == descent.TooMuchLookahead:
+		return fault.Limit(tokenSpan(token), "lookahead for each token", descent.LookaheadPerToken)
+	case last.Type == gen.STRAY_CHARACTER && b.text[last.Start] == '/':
+		return unclosedComment.at(ast.Span{Start: int(last.Start), End: int(last.Start) + len("/*")})
+	case strings.TrimSpace(b.text) == "":
+		return emptyStatement.at(ast.Span{})
+	}
+	if name, found := b.hyphenated(f); found {
+		return invalidIdentifier.at(name, b.source(name))
+	}
+	err := b.unexpected(token, expectation(f))
+	if next := min(f.At+1, len(b.tokens)-1); next > f.At && slices.Contains(f.Expected, b.tokens[next].Type) {
+		err.Params["hint"] = ": extra input " + err.Params["error"]
+	}
+	if token.Type == gen.EOF && f.At > 0 {
+		err.Span.Start, err.Span.End = int(b.tokens[f.At-1].End), int(b.tokens[f.At-1].End)
+	}
+	return err
+}
+
+// unexpected returns the syntax error for a token. What was expected in its place may be empty.
+func (b *builder) unexpected(token descent.Token, expected string) *sqlerr.Error {
+	text := b.tokenText(token)
+	param, found := "'"+fault.Clip(text)+"'", strconv.Quote(fault.Clip(text))
+	switch {
+	case token.Type == gen.EOF:
+		param, found = "end of input", "the end of the text"
+	case b.mayBeSecret(token):
+		param, found = "'***'", "a value"
+	case token.Type == gen.STRING_LITERAL || token.Type == gen.DOLLAR_STRING:
+		found = "a string"
+	}
+	err := syntaxError.at(tokenSpan(token), param, "")
+	switch {
+	case token.Type == gen.STRAY_CHARACTER && strings.ContainsAny(text, "'\"`"):
+		err.Message = "this " + text + " is never closed"
+	case expected != "":
+		err.Message = "expected " + expected + ", found " + found
+	default:
+		err.Message = "did not expect " + found + " here"
+	}
+	switch {
+	case token.Type == gen.STRING_LITERAL && text[0] == '"':
+		err.Hint = "double quotes make a string; a name is quoted with backticks"
+	case strings.HasPrefix(b.text[token.Start:], "{{"), strings.HasPrefix(b.text[token.Start:], "{%"):
+		err.Hint = "this looks like a template; give sqlpath the SQL that it renders to"
+	}
+	return err
+}
+
+// mayBeSecret reports whether a token could be all or part of a password. With a quote
+// out of place, what was meant as a string is scanned as anything at all.
+func (b *builder) mayBeSecret(token descent.Token) bool {
+	holdsSettings := slices.ContainsFunc(b.tokens, func(t descent.Token) bool {
+		switch t.Type {
+		case gen.CATALOG, gen.CONNECTION, gen.CREDENTIAL, gen.CREDENTIALS, gen.LOCATION, gen.OPTIONS, gen.PROPERTIES,
+			gen.DBPROPERTIES, gen.SERDEPROPERTIES, gen.TBLPROPERTIES, gen.FAT_ARROW:
+			return true
+		}
+		return false
+	})
+	holdsSettings = holdsSettings || b.tokens[0].Type == gen.SET && b.tokens[1].Type != gen.PATH || strings.Contains(b.text, "://") ||
+		slices.ContainsFunc(secretWords[:], func(word string) bool { return strings.Contains(strings.ToLower(b.text), word) })
+	isValue := token.Type >= gen.STRING_LITERAL && token.Type != gen.QUERY_PAREN && token.Type != gen.SYNTAX_PAREN && token.Type != gen.STRAY_CHARACTER
+	afterSecretStart := strings.ContainsAny(b.text[:token.End], `'"=$`)
+	return holdsSettings && isValue && afterSecretStart
+}
+
+var secretWords = [...]string{"password", "secret", "token"}
+
+// hyphenated returns the name, such as eu-lake, that the parser stopped in.
+func (b *builder) hyphenated(f *descent.Failure) (name ast.Span, found bool) {
+	isPart := func(i int) bool {
+		return i >= 0 && i < len(b.tokens) && scan.IsWord(b.tokens[i].Type)
+	}
+	if b.tokens[f.At].Type != gen.DASH || !isPart(f.At-1) || !isPart(f.At+1) || b.mayBeSecret(b.tokens[f.At+1]) {
+		return name, false
+	}
+	touching := b.tokens[f.At-1].End == b.tokens[f.At].Start
+	if !touching && f.Finished != gen.Identifier {
+		return name, false
+	}
+	last := f.At + 1
+	for b.tokens[last+1].Type == gen.DASH && isPart(last+2) {
+		last += 2
+	}
+	return ast.Span{Start: int(b.tokens[f.At-1].Start), End: int(b.tokens[last].End)}, true
+}
+
+func expectation(f *descent.Failure) string {
+	for _, rule := range f.Starting {
+		if what := describeRule(rule); what != "" {
+			return what
+		}
+	}
+	var choices []string
+	for _, expected := range f.Expected {
+		if what := describeToken(expected); !slices.Contains(choices, what) {
+			choices = append(choices, what)
+		}
+	}
+	slices.Sort(choices)
+	if last := len(choices) - 1; last > 0 {
+		return strings.Join(choices[:last], ", ") + " or " + choices[last]
+	}
+	return strings.Join(choices, "")
+}
+
+func describeRule(rule descent.Kind) string {
+	switch rule {
+	case gen.SingleStatement, gen.Statement, gen.ScriptStatement:
+		return "a statement"
+	case gen.Query, gen.QueryPrimary, gen.BareQuery:
+		return "a query"
+	case gen.Expression, gen.Condition, gen.Value, gen.Operand, gen.FunctionBody, gen.GroupKey, gen.Argument:
+		return "an expression"
+	case gen.Relation, gen.Source, gen.MergeSource:
+		return "a table or a subquery"
+	case gen.Identifier, gen.AliasIdentifier, gen.DottedName, gen.ObjectName, gen.PathElement:
+		return "a name"
+	case gen.DataType:
+		return "a data type"
+	case gen.String:
+		return "a string"
+	case gen.TableElement:
+		return "a column or a constraint"
+	}
+	return ""
+}
+
+func describeToken(t descent.TokenType) string {
+	switch t {
+	case gen.EOF:
+		return "the end of the statement"
+	case gen.QUERY_PAREN, gen.SYNTAX_PAREN:
+		return `"("`
+	case gen.STRING_LITERAL, gen.DOLLAR_STRING:
+		return "a string"
+	case gen.INTEGER_LITERAL, gen.DECIMAL_LITERAL, gen.OTHER_NUMBER:
+		return "a number"
+	case gen.WORD, gen.QUOTED_WORD, gen.HOLE, gen.LITERAL_IDENTIFIER:
+		return "a name"
+	case gen.NEGATION:
+		return "NOT"
+	case gen.COUNTED_INTERVAL:
+		return "INTERVAL"
+	case gen.SEARCHED_CASE, gen.SIMPLE_CASE:
+		return "CASE"
+	case gen.COMPARISON, gen.SHIFT:
+		return "an operator"
+	}
+	if int(t) < len(gen.Spellings) && gen.Spellings[t] != "" {
+		return strconv.Quote(strings.Trim(gen.Spellings[t], "'"))
+	}
+	return gen.TokenNames[t]
+}

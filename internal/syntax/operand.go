@@ -1,0 +1,234 @@
+package syntax
+
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/syntax/descent"
+	"sqlpath.example/sqlpath.git/internal/syntax/gen"
+)
+
+func (b *builder) operand(n node) ast.Expr {
+	head := n.First()
+	signs, next := head.Offset(n), n.After(head)
+	height := b.height
+	if signs > 0 || next.Present() {
+		b.climb(n, signs+n.Len())
+	}
+	start := span(head).Start
+	var e ast.Expr
+	switch {
+	case head.Kind() == gen.Numeric && signs > 0 && head.Token(-1).Type == gen.DASH:
+		signs, start = signs-1, int(head.Token(-1).Start)
+		e = b.literal(through(start, head), ast.Number, "-"+b.source(span(head)))
+	case head.Kind() != gen.Reference:
+		e = b.primary(head)
+	case next.Kind() == gen.Star:
+		qualifier := b.dottedName(head)
+		e, next = b.star(through(start, next), &qualifier, next), node{}
+	case next.Kind() == gen.Call:
+		e, next = b.namedCall(head, next), n.After(next)
+	default:
+		e = b.reference(head)
+	}
+	for ; next.Present(); next = n.After(next) {
+		e = b.postfix(e, through(start, next), next)
+	}
+	for i := signs - 1; i >= 0; i-- {
+		e = b.op(through(int(n.Token(i).Start), n), b.tokenText(n.Token(i)), e)
+	}
+	b.height = height
+	return e
+}
+
+func (b *builder) reference(n node) ast.Expr {
+	tokens := n.Tokens()
+	if len(tokens) == 1 {
+		if literal := b.wordLiteral(tokens[0]); literal != nil {
+			return literal
+		}
+	} else if n.Len() > 1 && slices.ContainsFunc(tokens, func(t descent.Token) bool { return t.Type == gen.LITERAL_IDENTIFIER }) {
+		return b.indirectReference(n)
+	}
+	return b.refs.add(ast.Ref{Name: b.dottedName(n)})
+}
+
+// indirectReference builds a dotted name with IDENTIFIER('...') in it. Spark takes that for a call, so
+// it names a column only if it comes first, and the parts after it are fields.
+func (b *builder) indirectReference(n node) ast.Expr {
+	height := b.climb(n, n.Len())
+	defer func() { b.height = height }()
+	name := ast.Name{Span: span(n)}
+	var e ast.Expr
+	for part := range n.Children() {
+		at := through(name.Start, part)
+		switch {
+		case e != nil:
+			e = b.field(e, at, part)
+		case lead(part) != gen.LITERAL_IDENTIFIER:
+			b.appendParts(&name, part)
+		case len(name.Parts) == 0:
+			e = &ast.Ref{Name: b.computedName(at, b.textExpr(part.First().First()))}
+		default:
+			name.End, name.Parts = int(part.Token(0).End), append(name.Parts, b.tokenText(part.Token(0)))
+			e = &ast.Call{Span: at, Name: name, Args: []ast.Expr{b.textExpr(part.First().First())}}
+		}
+	}
+	return e
+}
+
+func (b *builder) field(x ast.Expr, at ast.Span, identifier node) ast.Expr {
+	var name ast.Name
+	b.appendParts(&name, identifier)
+	for _, part := range name.Parts {
+		x = &ast.Field{Span: at, X: x, Name: ast.Ident{Span: span(identifier), Text: part}}
+	}
+	return x
+}
+
+func (b *builder) postfix(x ast.Expr, at ast.Span, n node) ast.Expr {
+	// The fields and indexes after a JSON path belong to it. Its Args are the document, then each step as a string.
+	if json, ok := x.(*ast.Op); ok && json.Op == ":" && json.End <= span(n).Start && n.Token(-1).Type != gen.RIGHT_PAREN &&
+		(n.Kind() == gen.Field || n.Kind() == gen.Index) {
+		json.Span, json.Args = at, append(json.Args, b.jsonStep(n))
+		return json
+	}
+	switch n.Kind() {
+	case gen.Field:
+		return b.field(x, at, n.First())
+	case gen.Index:
+		return &ast.Index{Span: at, X: x, Index: b.value(n.First())}
+	case gen.PostfixCast:
+		return &ast.Cast{Span: at, X: x, Type: b.typeIn(n)}
+	case gen.JsonPath:
+		return b.op(at, ":", x, b.jsonStep(n))
+	}
+	return b.op(at, "COLLATE", x)
+}
+
+func (b *builder) jsonStep(n node) ast.Expr {
+	step := n.First()
+	switch {
+	case step.Kind() == gen.Identifier:
+		return b.literal(span(step), ast.String, b.ident(step).Text)
+	case lead(step) == gen.STRING_LITERAL:
+		return b.literal(span(step), ast.String, b.stringValue(step))
+	}
+	return b.literal(span(step), ast.Number, b.source(span(step)))
+}
+
+func (b *builder) star(at ast.Span, qualifier *ast.Name, n node) *ast.Star {
+	return &ast.Star{Span: at, Qualifier: qualifier, Except: b.dottedNames(n.Child(gen.DottedNames))}
+}
+
+func (b *builder) primary(n node) ast.Expr {
+	at, first := span(n), n.First()
+	switch n.Kind() {
+	case gen.Numeric:
+		return b.literal(at, ast.Number, b.source(at))
+	case gen.Textual:
+		return b.textExpr(first)
+	case gen.Duration:
+		return b.interval(first)
+	case gen.Typed:
+		return b.typedLiteral(first)
+	case gen.Everything:
+		return b.star(at, nil, first)
+	case gen.Parenthesized:
+		return b.parenthesized(n)
+	case gen.ScalarSubquery:
+		return b.scalarSubquery(first)
+	case gen.Exists:
+		return b.op(at, "EXISTS", &ast.Subquery{Span: through(int(n.Token(1).Start), n), Query: b.query(first)})
+	case gen.Conditional:
+		return b.caseExpression(first)
+	case gen.ComputedCall:
+		name := b.computedName(ast.Span{Start: at.Start, End: int(n.Last().Token(-1).End)}, b.expression(first))
+		return b.call(name, n.Last())
+	case gen.Cast:
+		return &ast.Cast{Span: at, X: b.expression(first), Type: b.dataType(n.Last())}
+	case gen.Struct:
+		return &ast.Struct{Span: at, Items: b.items(first)}
+	case gen.FirstOrLast:
+		return b.op(at, gen.TokenNames[lead(n)], b.expression(first))
+	case gen.Extract:
+		field := b.literal(span(first), ast.String, b.ident(first).Text)
+		return &ast.Call{Span: at, Name: plainName(tokenSpan(n.Token(0)), "extract"), Syntax: true, Args: []ast.Expr{field, b.value(n.Last())}}
+	}
+	return &ast.Op{Span: at, Op: gen.TokenNames[lead(n)], Args: each(n.Children(), b.value)}
+}
+
+func (b *builder) parenthesized(n node) ast.Expr {
+	items := n.First()
+	if !items.Present() && !b.inGrouping {
+		panic(b.unexpected(n.Token(1), "an expression"))
+	}
+	if items.Len() != 1 {
+		return &ast.Struct{Span: span(n), Items: b.items(items)}
+	}
+	if item := items.First(); item.Len() > 1 {
+		panic(b.unexpected(n.Tokens()[len(n.Tokens())-1], `"," after an alias in parentheses`))
+	}
+	return b.expression(items.First().First())
+}
+
+func (b *builder) subquery(n node) *ast.Subquery {
+	return &ast.Subquery{Span: span(n), Query: b.query(n.Last())}
+}
+
+// scalarSubquery reads (SELECT a, b) as Spark does: as a row whose first item is a column called SELECT.
+func (b *builder) scalarSubquery(n node) ast.Expr {
+	subquery := b.subquery(n)
+	query, ok := subquery.Query.(*ast.Select)
+	if !ok || b.EnforceReserved || query.From != nil || len(query.Items) < 2 || n.Token(3).Type != gen.COMMA ||
+		query.Where != nil || query.GroupBy != nil || query.Having != nil {
+		return subquery
+	}
+	alias, ok := query.Items[0].Expr.(*ast.Ref)
+	if !ok {
+		return subquery
+	}
+	keyword := &ast.Ref{Name: plainName(tokenSpan(n.Token(1)), b.tokenText(n.Token(1)))}
+	query.Items[0] = ast.Item{Expr: keyword, Aliases: []ast.Ident{{Span: alias.Span, Text: alias.Parts.Last()}}}
+	return &ast.Struct{Span: subquery.Span, Items: query.Items}
+}
+
+func (b *builder) caseExpression(n node) ast.Expr {
+	count := n.Len()
+	e := &ast.Case{Span: span(n), Tests: b.exprs.take(count)[:0], Results: b.exprs.take(count)[:0]}
+	for child := range n.Children() {
+		switch {
+		case child.Kind() == gen.When:
+			e.Tests, e.Results = append(e.Tests, b.expression(child.First())), append(e.Results, b.expression(child.Last()))
+		case child == n.First():
+			e.Tests = append(e.Tests, b.expression(child))
+		default:
+			e.Results = append(e.Results, b.expression(child))
+		}
+	}
+	return e
+}
+
+func (b *builder) items(n node) []ast.Item {
+	if !n.Present() {
+		return nil
+	}
+	items := make([]ast.Item, 0, n.Len())
+	for item := range n.Children() {
+		items = append(items, b.item(item))
+	}
+	return items
+}
+
+// item builds an expression and what follows it: an alias, a list of them, or nothing.
+func (b *builder) item(n node) ast.Item {
+	item := ast.Item{Expr: b.expression(n.First())}
+	switch alias := n.After(n.First()); alias.Kind() {
+	case gen.Identifier:
+		item.Aliases = b.idents.take(1)
+		item.Aliases[0] = b.ident(alias)
+	case gen.IdentifierList, gen.Alias:
+		item.Aliases = b.identList(alias)
+	}
+	return item
+}
