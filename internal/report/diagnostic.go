@@ -44,9 +44,10 @@ type Excerpt struct{ Before, Marked, After string }
 
 // How much an excerpt keeps of a long line, and a diagnostic of a long message, in bytes.
 const (
-	maxBefore  = 80
+	maxExcerpt = 160
+	maxBefore  = 100
 	maxMarked  = 80
-	maxAfter   = 60
+	minAfter   = 40
 	maxMessage = 2000
 )
 
@@ -62,7 +63,7 @@ func (s *Statement) Excerpt(span resolve.Span) Excerpt {
 	marked, cut := firstLine(sql[start:end], maxMarked)
 	excerpt := Excerpt{Before: lastLine(sql[:start], maxBefore), Marked: marked}
 	if !cut {
-		excerpt.After, _ = firstLine(sql[end:], maxAfter)
+		excerpt.After, _ = firstLine(sql[end:], max(maxExcerpt-len(excerpt.Before)-len(marked), minAfter))
 	}
 	return excerpt
 }
