@@ -52,6 +52,7 @@ var Codes = []Code{
 	{notCreated, report.Warning, "No checked file creates the object"},
 	{uncheckedName, report.Warning, "A name could not be checked"},
 	{unknownPathEntry, report.Notice, "Nothing describes an entry of the path"},
+	{"handled-error", report.Notice, "An error that Spark would not fail on"},
 	{unsetVariable, report.Notice, "A ${variable} has no value"},
 	{"unparsed-template", report.Notice, "A statement does not parse without its variables"},
 	{source.CodeTemplate, report.Notice, "A file is an unrendered template"},
