@@ -117,7 +117,7 @@ func (s *shell) showPath(ctx context.Context, _ string) error {
 		})
 	}
 	s.out.Grid("  ", rows)
-	if enabled, set := s.session.Conf("spark.sql.path.enabled"); set && !strings.EqualFold(strings.TrimSpace(enabled), "true") {
+	if enabled, _ := s.session.Conf("spark.sql.path.enabled"); !strings.EqualFold(strings.TrimSpace(enabled), "true") {
 		s.out.Line("  ", s.out.Paint(report.Yellow, "PATH is off; SET spark.sql.path.enabled = true turns it on"))
 	}
 	return ctx.Err()

@@ -89,7 +89,7 @@ func (a *app) run(ctx context.Context, flags runFlags, files []string) error {
 	case err != nil:
 		return err
 	case runner.Unanswered > 0:
-		return fmt.Errorf("no answer for %s, because a catalog could not be asked", report.Count(runner.Unanswered, "statement"))
+		return fmt.Errorf("%s could not be answered", report.Count(runner.Unanswered, "statement"))
 	case runner.Failed > 0:
 		return errFindings
 	}

@@ -42,7 +42,11 @@ func (a *app) configuredSession(ctx context.Context, s settings, mode resolve.Mo
 	if err != nil {
 		return nil, err
 	}
-	session, err := resolve.NewSession(resolve.WithDialect(dialect), resolve.WithMode(mode))
+	options := []resolve.Option{resolve.WithDialect(dialect), resolve.WithMode(mode)}
+	if s.propertiesFile != "" {
+		options = append(options, resolve.WithSparkDefaults()) // the file describes a real cluster
+	}
+	session, err := resolve.NewSession(options...)
 	if err != nil {
 		return nil, err
 	}

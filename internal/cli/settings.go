@@ -13,8 +13,6 @@ import (
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-const pathEnabledKey = "spark.sql.path.enabled"
-
 // settings describe a starting session. The zero value is sqlpath's default,
 // and an empty field is a flag that was not given.
 type settings struct {
@@ -95,8 +93,7 @@ func fileSettings(name string) ([]setting, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--properties-file: %w", err)
 	}
-	// The file describes a real cluster, where Spark's own default holds.
-	all := []setting{{pathEnabledKey, "false", name + ":"}}
+	var all []setting
 	for _, p := range properties {
 		all = append(all, setting{p.Key, p.Value, name + ":"})
 	}

@@ -28,7 +28,7 @@ type Runner struct {
 	Options []resolve.ResolveOption
 	// Failed counts the statements at fault, and the lines of logs that could not be run.
 	Failed int
-	// Unanswered counts the statements for which a catalog could not be asked.
+	// Unanswered counts the statements that got no answer, as when a catalog is down.
 	Unanswered int
 }
 
@@ -76,16 +76,22 @@ func (r *Runner) exec(ctx context.Context, s *report.Statement) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if _, unanswered := errors.AsType[*resolve.CatalogError](err); unanswered {
-		r.Unanswered++
-		// Without an error, the statement would pass for a clean one.
-		result.Errors = append([]*resolve.Error{{Condition: CatalogFailed, SQLState: "08000", Message: err.Error()}}, result.Errors...)
-	} else if len(result.Errors) > 0 {
+	if _, atFault := errors.AsType[*resolve.Error](err); atFault {
 		r.Failed++
 	} else if err != nil {
-		return err
+		r.Unanswered++
+		// Without an error, the statement would pass for a clean one.
+		result.Errors = append([]*resolve.Error{noAnswer(err)}, result.Errors...)
 	}
 	s.Result = result
 	r.Output.Statement(s)
 	return nil
+}
+
+// noAnswer describes a failure that is not the SQL's.
+func noAnswer(err error) *resolve.Error {
+	if _, ok := errors.AsType[*resolve.CatalogError](err); ok {
+		return &resolve.Error{Condition: CatalogFailed, SQLState: "08000", Message: err.Error()}
+	}
+	return &resolve.Error{Condition: "SQLPATH_INTERNAL_ERROR", SQLState: "XX000", Message: err.Error()}
 }

@@ -39,6 +39,9 @@ func (p *Printer) Result(result *resolve.Result, detail Detail) bool {
 	switch {
 	case len(result.Errors) > 0:
 	case result.Rows != nil && len(result.Columns)+len(result.Rows) > 0:
+		if len(bindings) > 0 {
+			p.Line()
+		}
 		p.Table("  ", result.Columns, result.Rows)
 		if len(result.Rows) == 0 {
 			p.Line("  ", p.Paint(Dim, "(no rows)"))
@@ -121,7 +124,7 @@ func (p *Printer) Bindings(bindings []*resolve.Binding, explain bool) {
 	}
 	for i, b := range bindings {
 		p.Grid("  ", rows[i:i+1])
-		p.search("    "+nesting(b), b)
+		p.search("      "+nesting(b), b)
 	}
 }
 
