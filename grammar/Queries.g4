@@ -12,8 +12,7 @@ cte: identifier identifierList? (MAX RECURSION LEVEL integer)? AS? nestedQuery;
 queryPrimary: simpleQuery | nestedQuery;
 simpleQuery
   : (select | transform) from? lateralView* selectTail   # selectFirst
-  // Further SELECTs are in an action, which prediction does not see: it would take the UNION before one for an alias.
-  | from (fromSelect {for p.Next() == SELECT { p.parseFromSelect() }})? # fromFirst
+  | from fromSelect*                                     # fromFirst
   | TABLE objectName                                     # tableQuery
   | VALUES expression (',' expression)* tableAlias?      # valuesQuery
   ;
@@ -26,7 +25,7 @@ queryStep
   | resultClause                   # resultStep
   | '|>' pipeOperator?             # pipeStep
   ;
-setOperation: (UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)? queryPrimary;
+setOperation: (UNION | INTERSECT | EXCEPT | MINUS | SET_OPERATOR) (ALL | DISTINCT)? queryPrimary;
 resultClause
   : ORDER BY sortKeys              # orderBy
   | CLUSTER BY expressions         # clusterBy

@@ -16,7 +16,7 @@ scriptStatement
   | label? WHILE expression DO body END WHILE endLabel?                                 # whileLoop
   | label? REPEAT body UNTIL expression END REPEAT endLabel?                            # repeatLoop
   | label? LOOP body END LOOP endLabel?                                                 # plainLoop
-  | label? FOR (aliasIdentifier AS)? query DO body END FOR endLabel?                    # forLoop
+  | label? FOR (aliasIdentifier AS)? query LOOP_DO body END FOR endLabel?               # forLoop
   | (LEAVE | ITERATE) aliasIdentifier                                                   # jump
   | databricks (SIGNAL (sqlState | dottedName) (SET assignments)? | RESIGNAL)           # signal
   | databricks GET DIAGNOSTICS (CONDITION integer)? assignments                         # diagnostics

@@ -19,7 +19,7 @@ keyword
      | '+' | '-' | '*' | '/' | '%' | '~' | '!' | '&' | '^' | '|' | '||' | '|>' | '->' | '=>' | '@' | '@V' | '/*+' | '*/'
      | STRING_LITERAL | DOLLAR_STRING | INTEGER_LITERAL | DECIMAL_LITERAL | OTHER_NUMBER | STRAY_CHARACTER
      | QUERY_PAREN | SYNTAX_PAREN | LITERAL_IDENTIFIER | SEARCHED_CASE | SIMPLE_CASE | COUNTED_INTERVAL | NEGATION
-     | QUOTED_WORD | HOLE | WORD
+     | SET_OPERATOR | LOOP_DO | QUOTED_WORD | HOLE | WORD
      | ANTI | CROSS | EXCEPT | FULL | INNER | INTERSECT | JOIN | LATERAL | LEFT | MINUS | NATURAL | ON | RIGHT | SEMI
      | UNION | USING
      )

@@ -51,7 +51,15 @@ type job struct {
 	parts    slab[string]
 }
 
-var network = sync.OnceValue(func() *descent.Network { return descent.NewNetwork(gen.ATN, len(gen.TokenNames)) })
+var network = sync.OnceValue(newNetwork)
+
+func newNetwork() *descent.Network { return descent.NewNetwork(gen.ATN, len(gen.TokenNames)) }
+
+func newBuilder(network *descent.Network) *builder {
+	b := new(builder)
+	b.parser.Init(network)
+	return b
+}
 
 // idle holds builders between uses. A sync.Pool would drop them, and all that their parsers have learned.
 var idle struct {
@@ -67,8 +75,7 @@ func acquire(text string, o Options) *builder {
 	}
 	idle.Unlock()
 	if b == nil {
-		b = new(builder)
-		b.parser.Init(network())
+		b = newBuilder(network())
 	}
 	if o.MaxNesting <= 0 {
 		o.MaxNesting = defaultMaxNesting

@@ -98,7 +98,7 @@ func (b *builder) hyphenated(f *descent.Failure) (name ast.Span, found bool) {
 		return name, false
 	}
 	touching := b.tokens[f.At-1].End == b.tokens[f.At].Start
-	if !touching && f.Finished != gen.Identifier {
+	if !slices.Contains(f.Finished, gen.Identifier) && (!touching || slices.Contains(f.Finished, gen.AliasIdentifier)) {
 		return name, false
 	}
 	last := f.At + 1
@@ -151,7 +151,7 @@ func describeRule(rule descent.Kind) string {
 
 func describeToken(t descent.TokenType) string {
 	switch t {
-	case gen.EOF:
+	case gen.EOF, gen.SEMICOLON:
 		return "the end of the statement"
 	case gen.QUERY_PAREN, gen.SYNTAX_PAREN:
 		return `"("`
@@ -161,6 +161,10 @@ func describeToken(t descent.TokenType) string {
 		return "a number"
 	case gen.WORD, gen.QUOTED_WORD, gen.HOLE, gen.LITERAL_IDENTIFIER:
 		return "a name"
+	case gen.SET_OPERATOR:
+		return "UNION"
+	case gen.LOOP_DO:
+		return "DO"
 	case gen.NEGATION:
 		return "NOT"
 	case gen.COUNTED_INTERVAL:

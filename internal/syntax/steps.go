@@ -48,7 +48,7 @@ func (b *builder) steps(parent node, relation ast.Relation, primary node) ast.Re
 func (c *chain) links() int {
 	links, previous := 0, setOperator{}
 	for step := c.step; step.Present(); step = c.parent.After(step) {
-		operator := setOperatorOf(step)
+		operator := c.setOperatorOf(step)
 		if operator.name == "" || operator != previous {
 			links++
 		}
@@ -68,13 +68,15 @@ type setOperator struct {
 	all  bool
 }
 
-func setOperatorOf(n node) setOperator {
+func (b *builder) setOperatorOf(n node) setOperator {
 	if n.Kind() != gen.SetStep && n.Kind() != gen.PipeSetOperation {
 		return setOperator{}
 	}
-	operator := setOperator{name: gen.TokenNames[lead(n)], all: n.Token(1).Type == gen.ALL}
-	if lead(n) == gen.MINUS {
-		operator.name = "EXCEPT"
+	operator := setOperator{name: "EXCEPT", all: n.Token(1).Type == gen.ALL}
+	for _, name := range [...]string{"UNION", "INTERSECT"} {
+		if isOneOf(b.tokenText(n.Token(0)), name) {
+			operator.name = name
+		}
 	}
 	return operator
 }
@@ -82,9 +84,9 @@ func setOperatorOf(n node) setOperator {
 // setOperations takes set operations from left to right. INTERSECT binds more tightly than the others.
 func (c *chain) setOperations(left ast.Relation, onlyIntersect bool) ast.Relation {
 	var run *ast.SetOp
-	for c.step.Kind() == gen.SetStep && (!onlyIntersect || lead(c.step) == gen.INTERSECT) {
+	for c.step.Kind() == gen.SetStep && (!onlyIntersect || c.setOperatorOf(c.step).name == "INTERSECT") {
 		step := c.take()
-		operator, operand := setOperatorOf(step), step.First().First()
+		operator, operand := c.setOperatorOf(step), step.First().First()
 		right, end := c.queryPrimary(operand), span(step).End
 		if operator.name != "INTERSECT" {
 			start := c.start
@@ -184,7 +186,7 @@ func (c *chain) pipe(input ast.Relation) ast.Relation {
 			return c.extension(input, c.start, first.First())
 		}
 	case gen.PipeSetOperation:
-		operator := setOperatorOf(n)
+		operator := c.setOperatorOf(n)
 		return &ast.SetOp{Span: at, Op: operator.name, All: operator.all, Branches: []ast.Relation{input, c.queryPrimary(first.First())}}
 	case gen.PipeResult:
 		return c.resultClauses(input, first)

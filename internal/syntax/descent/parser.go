@@ -13,8 +13,8 @@ type Failure struct {
 	Expected []TokenType
 	// Starting lists the rules that began at that token, outermost first.
 	Starting []Kind
-	// Finished is the innermost rule that ended just before that token, if any.
-	Finished Kind
+	// Finished lists the rules that ended just before it.
+	Finished []Kind
 }
 
 // Cause tells failures apart.
@@ -121,16 +121,12 @@ func (p *Parser) Fail(expected ...TokenType) { p.failAt(p.position, slices.Clone
 
 func (p *Parser) failAt(at int32, expected []TokenType) {
 	failure := &Failure{At: int(at), Expected: expected}
-	for _, e := range slices.Backward(p.entries) {
+	for _, e := range p.entries {
 		if e.first == at && e.next == 0 {
 			failure.Starting = append(failure.Starting, e.kind)
-		} else if e.first < at {
-			if e.stop == at {
-				failure.Finished = e.kind
-			}
-			break
+		} else if e.first < at && e.stop == at {
+			failure.Finished = append(failure.Finished, e.kind)
 		}
 	}
-	slices.Reverse(failure.Starting)
 	panic(failure)
 }

@@ -34,6 +34,12 @@ func (t *Tokenizer) settle(o Options) {
 			if end := t.skipText(i + 2); !o.LegacyIdentifierClause && t.at(i+1) == gen.LEFT_PAREN && end > i+2 && t.at(end) == gen.RIGHT_PAREN {
 				token.Type = gen.LITERAL_IDENTIFIER
 			}
+		case gen.UNION, gen.INTERSECT, gen.EXCEPT, gen.MINUS:
+			if t.at(i+1) == gen.SELECT && t.at(i-1) != gen.AS && t.startsSelectList(i+2) {
+				token.Type = gen.SET_OPERATOR
+			}
+		case gen.FOR:
+			t.settleLoop(i)
 		case gen.BAR:
 			if startsPipeOperator(t.at(i + 1)) {
 				token.Type = gen.PIPE
@@ -75,6 +81,26 @@ func (t *Tokenizer) startsOperand(i int) bool {
 	}
 }
 
+func (t *Tokenizer) startsSelectList(i int) bool {
+	return t.startsOperand(i) || t.at(i) == gen.STAR || t.at(i) == gen.HINT_START
+}
+
+// settleLoop finds the DO of the FOR at i, if that starts a statement.
+func (t *Tokenizer) settleLoop(i int) {
+	switch t.at(i - 1) {
+	case gen.SEMICOLON, gen.COLON, gen.BEGIN, gen.ATOMIC, gen.THEN, gen.ELSE, gen.DO, gen.LOOP, gen.REPEAT:
+		for j, next := range t.level(i + 1) {
+			if next == gen.DO && (endsOperand(t.at(j-1)) || t.at(j-1) == gen.STAR || t.at(j-1) == gen.ALL) && t.at(j+1) != gen.DO {
+				t.tokens[j].Type = gen.LOOP_DO
+				return
+			}
+			if next == gen.LOOP_DO {
+				return
+			}
+		}
+	}
+}
+
 func (t *Tokenizer) parenType(i int) descent.TokenType {
 	switch {
 	case t.at(i-2) != gen.DOT && t.hasOwnSyntax(i):
@@ -93,7 +119,7 @@ func (t *Tokenizer) hasOwnSyntax(i int) bool {
 	case gen.EXISTS:
 		return t.opensQuery(i) || t.wrapsQuery(i)
 	case gen.CAST, gen.TRY_CAST:
-		return t.separates(gen.AS, i+2)
+		return t.separates(gen.AS, int(t.closers[i+1])+1)
 	case gen.EXTRACT:
 		return t.at(i+2) == gen.FROM
 	case gen.TRIM:
@@ -126,8 +152,7 @@ func (t *Tokenizer) separates(separator descent.TokenType, i int) bool {
 func (t *Tokenizer) opensQuery(i int) bool {
 	switch t.at(i + 1) {
 	case gen.SELECT:
-		next := t.at(i + 2)
-		return t.startsOperand(i+2) || next == gen.STAR || next == gen.HINT_START || isOperatorWord(next) && t.separates(gen.FROM, i+3)
+		return t.startsSelectList(i+2) || isOperatorWord(t.at(i+2)) && t.separates(gen.FROM, i+3)
 	case gen.WITH, gen.TABLE:
 		return IsWord(t.at(i+2)) && t.startsOperand(i+2) || t.at(i+2) == gen.LITERAL_IDENTIFIER
 	case gen.FROM:
@@ -173,7 +198,7 @@ func (t *Tokenizer) wrapsQuery(i int) bool {
 // continuesQuery reports whether a set operation, a pipe or a clause such as LIMIT starts at i.
 func (t *Tokenizer) continuesQuery(i int) bool {
 	switch t.at(i) {
-	case gen.PIPE:
+	case gen.PIPE, gen.SET_OPERATOR:
 		return true
 	case gen.UNION, gen.INTERSECT, gen.EXCEPT, gen.MINUS, gen.LIMIT, gen.OFFSET:
 		return t.startsOperand(i+1) && t.at(i+1) != gen.JOIN
@@ -241,7 +266,7 @@ func startsPipeOperator(t descent.TokenType) bool {
 	switch t {
 	case gen.SELECT, gen.EXTEND, gen.SET, gen.DROP, gen.AS, gen.WHERE, gen.AGGREGATE, gen.PIVOT, gen.UNPIVOT, gen.TABLESAMPLE,
 		gen.JOIN, gen.INNER, gen.CROSS, gen.LEFT, gen.RIGHT, gen.FULL, gen.NATURAL, gen.SEMI, gen.ANTI, gen.LATERAL,
-		gen.UNION, gen.INTERSECT, gen.EXCEPT, gen.MINUS, gen.ORDER, gen.CLUSTER, gen.DISTRIBUTE, gen.SORT,
+		gen.UNION, gen.INTERSECT, gen.EXCEPT, gen.MINUS, gen.SET_OPERATOR, gen.ORDER, gen.CLUSTER, gen.DISTRIBUTE, gen.SORT,
 		gen.LIMIT, gen.OFFSET, gen.WINDOW:
 		return true
 	}
