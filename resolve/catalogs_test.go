@@ -149,3 +149,12 @@ func TestReviewOnlyDeclaresCatalogs(t *testing.T) {
 	assert.Equal(t, resolve.Unchecked, result.Bindings[0].Status)
 	assert.Equal(t, &fakeManager{}, m)
 }
+
+func TestSecretVariablesReachOnlySecretProperties(t *testing.T) {
+	m := &fakeManager{}
+	s := managed(t, resolve.WithCatalogManager(m), resolve.WithConf("my.password", "PLANTED"))
+	shown := s.run("CREATE CATALOG c USING fake WITH ('table' = '${my.password}', 'token' = '${my.password}', 'url' = 'http://u:${my.password}@h')",
+		"SHOW CREATE CATALOG c")
+	assert.NotContains(t, *shown.Rows[0][1], "PLANTED")
+	assert.Equal(t, []string{"nothing to c:fakemap[table:${my.password} token:PLANTED url:http://u:PLANTED@h]"}, m.saved)
+}

@@ -160,7 +160,7 @@ func TestFetchesInParallel(t *testing.T) {
 		start := time.Now() // the bubble's clock, which only sleeping moves
 		require.NoError(t, snapshot.Write(t.Context(), &bytes.Buffer{}, []snapshot.Catalog{{Name: "lake", Catalog: remote{Catalog: warehouse(99, 1)}}},
 			snapshot.Options{Parallel: 50, Progress: func() { done.Add(1) }}))
-		assert.LessOrEqual(t, time.Since(start), 3*time.Second)
+		assert.LessOrEqual(t, time.Since(start), 4*time.Second)
 		assert.EqualValues(t, 100, done.Load())
 	})
 }

@@ -71,9 +71,12 @@ func fetch(ctx context.Context, c Catalog, options Options) ([][]byte, error) {
 	if err := inParallel(ctx, options.Parallel, f.items, f.load); err != nil {
 		return nil, err
 	}
+	// A catalog that cannot rule a namespace out has not listed everything of any class.
+	_, err := c.Catalog.Load(ctx, catalog.Namespaces, path.Name{"sqlpath_snapshot_probe"})
+	partial := errors.Is(err, catalog.ErrUnknown)
 	about := catalogRecord{Catalog: c.Name, Type: c.Type, Traits: wire.FromTraits(c.Catalog.Traits()), IcebergPlugin: iceberg.IsPlugin(ctx, c.Catalog)}
 	for class, unknown := range f.unknown {
-		if unknown {
+		if unknown || partial {
 			about.Unknown = append(about.Unknown, wire.Classes[class])
 		}
 	}

@@ -40,6 +40,10 @@ func (a *app) sessionCatalogs(ctx context.Context, s settings, names []string) (
 	if err != nil {
 		return nil, err
 	}
+	// What the init files left unknown is, for a listing, not there.
+	if session, err = session.With(resolve.WithMode(resolve.Replay)); err != nil {
+		return nil, err
+	}
 	opened := map[string]connect.Entry{}
 	for _, entry := range a.catalogs.latest.Entries() {
 		opened[entry.Name] = entry

@@ -147,22 +147,25 @@ SHOW TBLPROPERTIES lake.db.orders;
 SELECT n FROM made.v;
 TABLE made.missing;
 TABLE elsewhere.t;
+SELECT other.db.f(x) FROM other.db.t;
 `
 
 func TestSnapshotGivesTheSameAnswersOffline(t *testing.T) {
 	l := newLakehouse(t)
 	l.write("init.ddl", "CREATE SCHEMA made; CREATE VIEW made.v AS SELECT id AS n FROM lake.db.orders")
 	l.write("q.sql", probes)
+	l.write("spark-defaults.conf", l.read("spark-defaults.conf")+"spark.sql.catalog.other org.apache.paimon.spark.SparkCatalog\n")
+	const warning = "warning: catalog other: sqlpath cannot open the class org.apache.paimon.spark.SparkCatalog, so its names are unchecked\n"
 	ran := l.exits(1, "run", "--format", "json", "--explain", "-i", "init.ddl", "q.sql")
 	assert.Equal(t, 5, strings.Count(ran, `"errors"`), ran)
 	checked := l.exits(1, "check", "-i", "init.ddl", "q.sql")
-	assert.Equal(t, "saved 5 objects of 2 catalogs in s.json\n", l.exits(0, "catalog", "snapshot", "-i", "init.ddl", "--out", "s.json"))
+	assert.Equal(t, warning+"saved 5 objects of 3 catalogs in s.json\n", l.exits(0, "catalog", "snapshot", "-i", "init.ddl", "--out", "s.json"))
 	saved := l.read("s.json")
 	assert.NotContains(t, saved, "PLANTED")
 
 	l.Close()
-	assert.Equal(t, ran, l.exits(1, "run", "--format", "json", "--explain", "--snapshot", "s.json", "q.sql"))
-	assert.Equal(t, checked, l.exits(1, "check", "--snapshot", "s.json", "q.sql"))
+	assert.Equal(t, ran, warning+l.exits(1, "run", "--format", "json", "--explain", "--snapshot", "s.json", "q.sql"))
+	assert.Equal(t, checked, warning+l.exits(1, "check", "--snapshot", "s.json", "q.sql"))
 	assert.Contains(t, l.exits(2, "catalog", "snapshot", "--out", "s.json"), "catalog lake")
 	assert.Equal(t, saved, l.read("s.json"), "a snapshot that fails leaves the old file whole")
 }

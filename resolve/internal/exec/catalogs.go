@@ -7,6 +7,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/ast"
 	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
@@ -79,8 +80,10 @@ func (x *executor) mayManage(node *ast.ManageCatalog) bool {
 // typeOf returns the type that USING or the properties give, if any.
 func typeOf(node *ast.ManageCatalog) string {
 	typ := node.Connector
-	if typ == "" {
-		typ = propertiesOf(node)[typeProperty]
+	for _, property := range node.Properties {
+		if property.Key == typeProperty && node.Connector == "" {
+			typ = subst.Restore(property.Value)
+		}
 	}
 	if strings.Contains(typ, ".") {
 		return typ // a plugin's class
@@ -88,10 +91,18 @@ func typeOf(node *ast.ManageCatalog) string {
 	return strings.ToLower(typ)
 }
 
-func propertiesOf(node *ast.ManageCatalog) map[string]string {
+// propertiesOf fills a secret variable in only where SHOW CREATE CATALOG masks it, and never under review.
+func (x *executor) propertiesOf(node *ast.ManageCatalog) map[string]string {
 	properties := map[string]string{}
 	for _, property := range node.Properties {
-		properties[subst.Restore(property.Key)] = subst.Restore(property.Value)
+		key, value := subst.Restore(property.Key), subst.Restore(property.Value)
+		revealed, err := subst.Reveal(property.Value, x.State.Conf, x.State.Limits.StatementBytes)
+		if err != nil {
+			x.b.Refuse(node.Span, err)
+		} else if !x.onlyDeclares() && secret.MaskValue(key, revealed) != revealed {
+			value = revealed
+		}
+		properties[key] = value
 	}
 	return properties
 }
@@ -111,7 +122,7 @@ func (x *executor) createCatalog(node *ast.ManageCatalog, name string) {
 		}
 		return
 	}
-	d := catalog.Definition{Name: name, Type: typeOf(node), Comment: subst.Restore(node.Comment), Properties: propertiesOf(node)}
+	d := catalog.Definition{Name: name, Type: typeOf(node), Comment: subst.Restore(node.Comment), Properties: x.propertiesOf(node)}
 	if node.Connector == "" {
 		delete(d.Properties, typeProperty)
 	}
@@ -165,7 +176,7 @@ func (x *executor) alterCatalog(node *ast.ManageCatalog, name string) {
 	case ast.CommentCatalog:
 		after.Comment = subst.Restore(node.Comment)
 	default:
-		after.Properties = propertiesOf(node)
+		after.Properties = x.propertiesOf(node)
 		if typ := typeOf(node); typ != "" && typ != before.Type && !store.Opaque {
 			x.refuseCatalog(node, "its type cannot change; drop it and create it again")
 		} else if before.Type == "" && !x.onlyDeclares() {
