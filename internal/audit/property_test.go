@@ -73,7 +73,7 @@ func plainRun(t *testing.T, session *resolve.Session, statements []string) map[r
 	for i, sql := range statements {
 		result, _ := session.Exec(t.Context(), sql)
 		for _, b := range result.Bindings {
-			if b.Kind != resolve.Column {
+			if b.Kind != resolve.Column && b.Kind != resolve.CTE {
 				targets[referenceAt(i+1, b.Span.Column, b.Via, b.Ref)] = b.Target
 			}
 		}

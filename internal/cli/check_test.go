@@ -119,7 +119,9 @@ func TestFilesThatNeedEachOther(t *testing.T) {
 func TestTPCDSWithNoCatalog(t *testing.T) {
 	cases, err := os.ReadFile(sharedFile(t, "conformance/cases/tpc/tpcds.jsonl"))
 	require.NoError(t, err)
-	lines := slices.DeleteFunc(strings.Split(string(cases), "\n"), func(line string) bool { return strings.HasPrefix(line, `{"sql":"CREATE`) })
+	lines := slices.DeleteFunc(strings.Split(string(cases), "\n"), func(line string) bool {
+		return strings.HasPrefix(line, `{"sql":"CREATE`) || strings.Contains(line, "PARSE_SYNTAX_ERROR") // Spark refuses one
+	})
 	output, status := auditIn(t, folderOf(t, map[string]string{"q.jsonl": strings.Join(lines, "\n")}), "check", "--format", "json", "--findings-only", "q.jsonl")
 	summary := summaryOf(t, output)
 	assert.Zero(t, status, string(output))
