@@ -54,7 +54,20 @@ Exit status: 0 clean, 1 a statement failed or there are findings, 2 could not ru
 	a.registerSharedFlags(root)
 	root.AddCommand(a.runCommand(), a.checkCommand(), a.diffCommand(), a.qualifyCommand())
 	root.AddCommand(a.catalogCommand())
+	addCompletionCommand(root)
 	return root
+}
+
+// addCompletionCommand adds cobra's own, which would take an unknown shell for a plea for help.
+func addCompletionCommand(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Example = "  source <(sqlpath completion bash)"
+	completion.Args = noSuchCommand
+	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	for _, shell := range completion.Commands() {
+		shell.Example = "  " + shell.CommandPath() + " > sqlpath." + shell.Name()
+	}
 }
 
 // noSuchCommand is the Args of a command that takes only subcommands.

@@ -4,10 +4,13 @@ package cli_test
 
 import (
 	"context"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -20,6 +23,7 @@ const (
 	ctrlC, ctrlD, ctrlZ = "\x03", "\x04", "\x1a"
 	upArrow             = "\x1b[A"
 	salesPrompt         = "sqlpath (sales)> "
+	patience            = time.Minute
 )
 
 // terminal is sqlpath on a pseudo-terminal.
@@ -31,11 +35,15 @@ type terminal struct {
 }
 
 func openShell(t *testing.T, home string, env ...string) *terminal {
+	return openShellWith(t, home, nil, env...)
+}
+
+func openShellWith(t *testing.T, home string, flags []string, env ...string) *terminal {
 	ddl := "CREATE SCHEMA sales; CREATE TABLE sales.orders (total INT) USING parquet; CREATE TABLE sales.refunds (total INT) USING parquet"
 	require.NoError(t, os.WriteFile(filepath.Join(home, "init.sql"), []byte(ddl), 0o600))
 	// Killing it ends the read that a failing test is stuck in.
-	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
-	cmd := exec.CommandContext(ctx, "sqlpath", "-i", "init.sql", "--database", "sales")
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	cmd := exec.CommandContext(ctx, "sqlpath", append(flags, "-i", "init.sql", "--database", "sales")...)
 	cmd.Dir, cmd.Env = home, append([]string{"HOME=" + home, "TERM=xterm", "NO_COLOR=1"}, env...)
 	tty, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 120})
 	require.NoError(t, err)
@@ -149,4 +157,25 @@ func TestShellColour(t *testing.T) {
 	const green = "\x1b[32m"
 	assert.Contains(t, openShell(t, t.TempDir(), "NO_COLOR=").press("TABLE orders;\r", "columns:"), green)
 	assert.NotContains(t, openShell(t, t.TempDir()).press("TABLE orders;\r", "columns:"), green)
+}
+
+func TestShellCancelsRunningWorkAtCtrlC(t *testing.T) {
+	asked := make(chan struct{})
+	noteAsked := sync.OnceFunc(func() { close(asked) })
+	stuck := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		noteAsked()
+		<-r.Context().Done()
+	}))
+	t.Cleanup(stuck.Close)
+
+	shell := openShellWith(t, t.TempDir(), restCatalog(stuck.URL))
+	shell.press("TABLE lake.raw.events;\r")
+	select {
+	case <-asked:
+	case <-time.After(patience):
+		require.Fail(t, "the catalog was never asked")
+	}
+	shell.press(ctrlC, "cancelled", salesPrompt)
+	shell.press("TABLE orders;\r", "spark_catalog.sales.orders", salesPrompt)
+	shell.quit(ctrlD)
 }

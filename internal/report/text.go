@@ -146,6 +146,8 @@ func meaning(b *resolve.Binding) Cell {
 	switch {
 	case b.Status == resolve.Bound:
 		return Cell{Green, target}
+	case b.Status == resolve.Unchecked && b.Kind == resolve.File:
+		return Cell{Yellow, "(unchecked: files are not read)"}
 	case b.Status == resolve.Unchecked:
 		return Cell{Yellow, strings.TrimSpace(target + " (unchecked: " + Why(b.Unchecked) + ")")}
 	default:
