@@ -85,7 +85,7 @@ func Open(ctx context.Context, opts ...Option) (*Catalogs, error) {
 	for _, option := range opts {
 		option(&c.options)
 	}
-	c.addSnapshot()
+	c.addSnapshot(ctx)
 	for _, step := range []func(context.Context) error{c.addConfigured, c.addStored, c.discover, c.discoverDatabricks} {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, c.Close())
@@ -115,12 +115,16 @@ func (c *Catalogs) Close() error {
 	return err
 }
 
-func (c *Catalogs) addSnapshot() {
+func (c *Catalogs) addSnapshot(ctx context.Context) {
 	if c.snapshot == nil {
 		return
 	}
 	for _, held := range c.snapshot.Catalogs() {
-		c.entries[held.Name] = Entry{Name: held.Name, Catalog: held.Catalog, Type: held.Type, Origin: FromSnapshot}
+		entry := Entry{Name: held.Name, Catalog: held.Catalog, Type: held.Type, Origin: FromSnapshot}
+		if _, err := held.Catalog.List(ctx, catalog.Namespaces, nil); errors.Is(err, catalog.ErrUnknown) {
+			entry.Problem = fmt.Errorf("it could not be opened for the snapshot, so its names %w", err)
+		}
+		c.entries[held.Name] = entry
 	}
 }
 

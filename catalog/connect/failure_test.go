@@ -44,7 +44,7 @@ func TestOnlyNoSuchObjectIsAMiss(t *testing.T) {
 						healthy.ServeHTTP(w, r)
 					}
 				}))
-				c := lake(t, typ, "uri="+uri, "timeout=1s", "max-reply-bytes=100000")
+				c := lake(t, typ, "uri="+uri, "timeout="+fault.Timeout(), "max-reply-bytes=100000")
 				broken.Store(true)
 				_, err := load(t, c, "db.orders")
 				require.ErrorContains(t, err, fault.Cause)

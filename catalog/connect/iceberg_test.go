@@ -70,6 +70,8 @@ func TestIcebergPluginNames(t *testing.T) {
 		assert.NoError(t, err)
 		_, err = c.Load(t.Context(), catalog.Procedures, path.Name{"system", "rewrite_data"})
 		assert.ErrorIs(t, err, catalog.ErrNotFound)
+		_, err = c.Load(t.Context(), catalog.Functions, path.Name{"bucket"})
+		assert.NoError(t, err)
 		assert.Contains(t, listed(t, c, catalog.Functions, "system"), "bucket")
 		assert.Equal(t, []string{"db"}, listed(t, c, catalog.Namespaces))
 	}

@@ -73,9 +73,9 @@ func describeOwn(session *resolve.Session, name string) connect.Entry {
 	if defined, ok := session.Catalog(name).(catalog.Defined); ok {
 		entry.Type, entry.Comment = defined.Definition().Type, defined.Definition().Comment
 	}
-	if name == "spark_catalog" {
+	if name == sessionCatalog {
 		entry.Type, entry.Origin = memoryType, builtIn
-	} else if _, configured := session.Conf("spark.sql.catalog." + name); configured {
+	} else if _, configured := session.Conf(catalogPrefix + name); configured {
 		entry.Origin = connect.FromConf
 	}
 	return entry

@@ -18,8 +18,12 @@ import (
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-// memoryType is the type of a catalog that holds only what DDL put in it.
-const memoryType = "memory"
+const (
+	catalogPrefix  = "spark.sql.catalog."
+	sessionCatalog = "spark_catalog"
+	// memoryType is the type of a catalog that holds only what DDL put in it.
+	memoryType = "memory"
+)
 
 // catalogState is what the sessions of one command share.
 type catalogState struct {
@@ -43,15 +47,23 @@ func (a *app) catalogOptions(ctx context.Context, s settings, conf []setting, mo
 		options = append(options, resolve.WithConf(key, generated[key]))
 	}
 	for _, entry := range catalogs.Entries() {
-		if entry.Origin == connect.FromSnapshot && entry.Type == memoryType && mode != resolve.Replay {
-			entry.Catalog = partlyKnown{entry.Catalog}
-		}
-		options = append(options, resolve.WithCatalog(entry.Name, entry.Catalog))
+		options = append(options, catalogOption(entry, mode))
 	}
 	if mode == resolve.Replay || s.initOpensCatalogs {
 		options = append(options, resolve.WithCatalogManager(manager{catalogs}))
 	}
 	return options, nil
+}
+
+func catalogOption(entry connect.Entry, mode resolve.Mode) resolve.Option {
+	switch {
+	case errors.Is(entry.Problem, catalog.ErrUnknown) && entry.Origin != connect.FromRegistry && entry.Name != sessionCatalog:
+		// The session then blames the catalog, and not each schema, for what is unchecked.
+		return resolve.WithConf(catalogPrefix+entry.Name, entry.Type)
+	case entry.Origin == connect.FromSnapshot && entry.Type == memoryType && mode != resolve.Replay:
+		return resolve.WithCatalog(entry.Name, partlyKnown{entry.Catalog})
+	}
+	return resolve.WithCatalog(entry.Name, entry.Catalog)
 }
 
 // manager makes a change that the registry refuses a fault of the statement.

@@ -35,7 +35,6 @@ spark.sql.catalog.lake.uri              `+l.URL+`
 spark.sql.catalog.lake.token            PLANTED-token
 spark.sql.catalog.lake.header.X-Tenant  PLANTED-header
 spark.sql.catalog.lake.s3.secret-access-key PLANTED-s3
-spark.sql.catalog.lake.timeout          1s
 spark.sql.catalog.lake.max-reply-bytes  100000
 `)
 	return l
@@ -76,7 +75,7 @@ func TestAFailingCatalogNeverHandsANameOn(t *testing.T) {
 			t.Parallel()
 			l := newLakehouse(t)
 			l.Break(fault.Handler)
-			output := l.exits(2, "run", "--format", "json", "-e", shadowed+"SELECT id FROM orders")
+			output := l.exits(2, "run", "--format", "json", "--conf", "spark.sql.catalog.lake.timeout="+fault.Timeout(), "-e", shadowed+"SELECT id FROM orders")
 			assert.Contains(t, output, "catalog lake: ")
 			assert.Contains(t, output, fault.Cause)
 			assert.NotContains(t, output, `"role":"read","status":"bound"`)
@@ -195,6 +194,20 @@ func TestAuditsOpenNoCatalog(t *testing.T) {
 	assert.Equal(t, 2, strings.Count(l.exits(1, "run", "q.sql"), "UNRESOLVED_COLUMN"))
 }
 
+func TestCatalogStatementsPersistInTheRegistry(t *testing.T) {
+	l := newLakehouse(t)
+	t.Setenv("LAKE_TOKEN", "PLANTED-env")
+	run := func(status int, sql string) string { return l.exits(status, "run", "--registry", "etc", "-e", sql) }
+	create := "CREATE CATALOG c PROPERTIES ('type'='iceberg', 'uri'='" + l.URL + "', 'token'='${ENV:LAKE_TOKEN}');"
+	assert.NotContains(t, run(0, create+"ALTER CATALOG c RENAME d; ALTER CATALOG lake SET PROPERTIES ('a'='b'); TABLE d.db.orders; TABLE lake.db.orders"), "unset")
+	run(0, "SELECT total FROM d.db.orders")
+	assert.Contains(t, l.read("etc/d.properties"), "LAKE_TOKEN}")
+	assert.NoFileExists(t, filepath.Join(l.dir, "etc/lake.properties"))
+	assert.Contains(t, run(1, "CREATE CATALOG tpch USING memory"), "reserved")
+	run(0, "DROP CATALOG d")
+	assert.Contains(t, run(1, "TABLE d.db.orders; SHOW CREATE CATALOG d"), "CATALOG_NOT_FOUND")
+}
+
 func TestServe(t *testing.T) {
 	l := newLakehouse(t)
 	server := l.command("catalog", "serve", "--listen", "127.0.0.1:0")
@@ -216,6 +229,7 @@ func TestServe(t *testing.T) {
 
 	require.NoError(t, server.Process.Signal(os.Interrupt))
 	assert.NoError(t, server.Wait())
+	assert.Contains(t, l.exits(2, "catalog", "serve", "--listen", ":0"), "needs a token")
 }
 
 func TestDiscoveryFlagsAndDatabricksVariables(t *testing.T) {

@@ -77,8 +77,11 @@ func (p Plugin) Traits() catalog.Traits {
 // Load implements [catalog.Catalog].
 func (p Plugin) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
 	kind, names := routines(class, name.Parent())
-	if last := strings.ToLower(name.Last()); slices.Contains(names, last) {
+	switch last := strings.ToLower(name.Last()); {
+	case slices.Contains(names, last):
 		return &catalog.Object{Kind: kind, Name: path.Name{systemNamespace, last}}, nil
+	case class == catalog.Functions && len(name) == 1 && slices.Contains(functions, last):
+		return &catalog.Object{Kind: catalog.Function, Name: path.Name{last}}, nil // they are at the root too
 	}
 	object, err := p.Catalog.Load(ctx, class, name)
 	if !errors.Is(err, catalog.ErrNotFound) || !mayBeDerived(class, name) {

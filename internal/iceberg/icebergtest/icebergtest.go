@@ -109,7 +109,15 @@ type Fault struct {
 	Handler     http.HandlerFunc
 }
 
-// Faults suit any HTTP connector whose timeout is short and whose cap on a reply is below 1 MB.
+// Timeout is short only for the fault that needs it, so that a busy machine fails no other.
+func (f Fault) Timeout() string {
+	if f.Name == "slow" {
+		return "2s"
+	}
+	return "1m"
+}
+
+// Faults suit any HTTP connector whose cap on a reply is below 1 MB.
 func Faults() []Fault {
 	return []Fault{
 		{"slow", "timed out", func(_ http.ResponseWriter, r *http.Request) {

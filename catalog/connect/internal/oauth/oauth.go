@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"time"
@@ -30,6 +31,9 @@ type Grant struct {
 
 // New returns a grant that posts the non-empty fields to tokenURL. It does no I/O.
 func New(tokenURL string, fields map[string]string, p props.Properties) (*Grant, error) {
+	p = maps.Clone(p)
+	delete(p, "token") // these are for the catalog's server
+	delete(p, "password")
 	server, err := web.New(tokenURL, p)
 	if err != nil {
 		return nil, fmt.Errorf("the OAuth2 server: %w", err)
