@@ -229,6 +229,7 @@ func TestServe(t *testing.T) {
 
 	require.NoError(t, server.Process.Signal(os.Interrupt))
 	assert.NoError(t, server.Wait())
+	t.Setenv("SQLPATH_SERVE_TOKEN", "")
 	assert.Contains(t, l.exits(2, "catalog", "serve", "--listen", ":0"), "needs a token")
 }
 

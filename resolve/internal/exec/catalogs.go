@@ -2,6 +2,7 @@ package exec
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
@@ -9,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/fault"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
@@ -31,6 +33,10 @@ func (x *executor) onlyDeclares() bool {
 }
 
 func (x *executor) manageCatalog(node *ast.ManageCatalog) {
+	// The catalog reads these variables itself, when it is used.
+	x.b.Warnings = slices.DeleteFunc(x.b.Warnings, func(w bind.Warning) bool {
+		return w.Code == "unset-variable" && strings.HasPrefix(strings.ToLower(subst.Restore(x.b.Text(w.Span))), "${env:")
+	})
 	name := x.catalogName(node.Name)
 	switch {
 	case ast.HasHole(name + node.NewName.Text):
