@@ -3,6 +3,7 @@ package cli_test
 import (
 	"database/sql"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"os/exec"
@@ -78,5 +79,35 @@ func TestLiveEntryOpensHive(t *testing.T) {
 		output := resolveThrough(t, "SHOW SCHEMAS IN c; SELECT * FROM c.default."+registrytest.Name(), connector, metastore)
 		assert.Contains(t, output, `["default"]`)
 		assert.Contains(t, output, "TABLE_OR_VIEW_NOT_FOUND")
+	}
+}
+
+func TestRegistryStandsBetweenConfigurationAndDiscovery(t *testing.T) {
+	gravitino := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`{"catalogs": [{"name": "a"}, {"name": "b"}, {"name": "c"}]}`))
+	}))
+	defer gravitino.Close()
+	s := &site{T: t, registry: registrytest.Folder(t)}
+	s.run(0, "add", "a", "--connector", "tpch")
+	s.run(0, "add", "b", "--connector", "tpch")
+	list := s.run(0, "list", "--conf", "spark.sql.catalog.a=memory", "--conf", "spark.sql.gravitino.icebergREST.uri="+gravitino.URL)
+	assert.Regexp(t, `(?s)\na +memory +conf\b.*\nb +tpch +registry\b.*\nc +iceberg +discovery\b`, list)
+}
+
+func TestLiveStatementsReachTrino(t *testing.T) {
+	s := newSite(t, registrytest.Database(t))
+	a, b := s.catalog("a"), s.catalog("b")
+	for _, step := range []struct {
+		sql  string
+		want []string
+	}{
+		{"CREATE CATALOG " + a + " USING tpch WITH ('tpch.splits-per-node' = '${ENV:SQLPATH_TEST_SPLITS}')", []string{a}},
+		{"ALTER CATALOG " + a + " RENAME " + b, []string{b}},
+		{"DROP CATALOG " + b, nil},
+	} {
+		output, err := exec.Command("sqlpath", "run", "--registry", s.registry, "-e", step.sql).CombinedOutput()
+		require.NoError(t, err, "%s", output)
+		s.apply(0)
+		assert.Equal(t, step.want, s.catalogsInTrino())
 	}
 }

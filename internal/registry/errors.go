@@ -30,3 +30,7 @@ func refuse(code Code, format string, args ...any) error {
 func newerFormat(found int) error {
 	return fmt.Errorf("it has format %d, and this sqlpath knows formats up to %d: upgrade sqlpath", found, format)
 }
+
+func unreadableLedger(place string, err error) error {
+	return fmt.Errorf("cannot tell which catalogs in Trino are managed: %w; restore %s, or delete it to leave them all adopted", err, place)
+}

@@ -119,7 +119,7 @@ func (f folder) readLedger() (Ledger, error) {
 		err = json.Unmarshal(data, &ledger)
 	}
 	if err != nil {
-		return Ledger{}, fmt.Errorf("cannot tell which catalogs in Trino are managed: %s: %w", path, err)
+		return Ledger{}, unreadableLedger(path, err)
 	}
 	return ledger, nil
 }

@@ -45,7 +45,7 @@ func readTables(ctx context.Context, tx pgx.Tx, cluster string, found layout) (*
 		return nil, err
 	}
 	if err := json.Unmarshal(ledger, &state.Ledger); err != nil {
-		state.LedgerError = fmt.Errorf("cannot tell which catalogs in Trino are managed: sqlpath_ledgers: %w", err)
+		state.LedgerError = unreadableLedger("its row in sqlpath_ledgers", err)
 	}
 	return state, nil
 }

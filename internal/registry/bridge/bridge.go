@@ -4,6 +4,7 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/internal/registry"
+	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // Registry is a store as [connect] sees it.
@@ -80,7 +82,7 @@ func (r *Registry) Create(ctx context.Context, d connect.Definition) error {
 	if err == nil {
 		r.remember(d.Name, e, d)
 	}
-	return err
+	return asFault(err)
 }
 
 // Replace implements [connect.Registry]. It writes only what the statement
@@ -95,18 +97,26 @@ func (r *Registry) Replace(ctx context.Context, name string, d connect.Definitio
 	if err == nil {
 		r.remember(name, known.entry, d)
 	}
-	return err
+	return asFault(err)
 }
 
 // Drop implements [connect.Registry].
 func (r *Registry) Drop(ctx context.Context, name string) error {
 	if err := registry.Drop(ctx, r.store, name); err != nil {
-		return err
+		return asFault(err)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.known, name)
 	return nil
+}
+
+// asFault makes a refusal the statement's fault. Any other error is an outage.
+func asFault(err error) error {
+	if refusal, ok := errors.AsType[*registry.Refusal](err); ok {
+		return &sqlerr.Error{Message: refusal.Message}
+	}
+	return err
 }
 
 // editTo returns the edit that a changed definition stands for.
