@@ -35,7 +35,7 @@ func (x *executor) onlyDeclares() bool {
 func (x *executor) manageCatalog(node *ast.ManageCatalog) {
 	// The catalog reads these variables itself, when it is used.
 	x.b.Warnings = slices.DeleteFunc(x.b.Warnings, func(w bind.Warning) bool {
-		return w.Code == "unset-variable" && strings.HasPrefix(strings.ToLower(subst.Restore(x.b.Text(w.Span))), "${env:")
+		return w.Code == "unset-variable" && strings.HasPrefix(strings.ToLower(subst.Restore(w.Message)), "${env:")
 	})
 	name := x.catalogName(node.Name)
 	switch {
