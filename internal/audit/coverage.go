@@ -213,6 +213,11 @@ func share(part, whole int, noun string) string {
 	return fmt.Sprintf("%d of %s (%.0f%%)", part, report.Count(whole, noun), max(1, 100*float64(part)/float64(whole)))
 }
 
+// Commonest returns the keys of a count, the most frequent first.
+func Commonest(counts map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+}
+
 // Some lists the first few items, and counts the rest.
 func Some(items []string, few int) string {
 	if len(items) <= few {

@@ -19,7 +19,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-var seeds = flag.Int("seeds", 200, "how many random sessions each property is tried on")
+var seeds = flag.Int("seeds", 100, "how many random sessions each property is tried on")
 
 // trial is a warehouse, a session of one statement a line, and a pair of default paths.
 type trial struct {

@@ -199,7 +199,11 @@ func (b *batch) flush(file string) {
 	}
 	for _, c := range b.held {
 		c.findings = slices.DeleteFunc(c.findings, func(f finding) bool { return f.silenced })
-		if b.summary.countFindings(c.findings); len(c.findings) > 0 || !b.FindingsOnly {
+		if b.summary.countFindings(c.findings); b.Format != "json" {
+			// Jobs are full of variables, and a line for each use would bury the findings. The summary names them.
+			c.findings = slices.DeleteFunc(c.findings, func(f finding) bool { return f.Code == unsetVariable && f.Severity == report.Notice })
+		}
+		if len(c.findings) > 0 || !b.FindingsOnly {
 			b.write(c)
 		}
 	}

@@ -41,10 +41,7 @@ func reviewStatement(ctx context.Context, session *resolve.Session, s *audit.Sta
 		r.add(report.Error, e.Condition, e.Span, e.Message, e.Hint).fault = e
 	}
 	for _, w := range s.Result.Warnings {
-		// The variable that stands for a Python expression is not one that a user could set.
-		if w.Code != unsetVariable || s.Item == nil || !s.Item.InHole(w.Span.Start) {
-			r.warn(w.Code, w.Span, "", "%s", w.Message)
-		}
+		r.engineWarning(w)
 	}
 	for i := range s.Result.Bindings {
 		r.binding(&s.Result.Bindings[i])
@@ -59,6 +56,17 @@ func reviewStatement(ctx context.Context, session *resolve.Session, s *audit.Sta
 		return cmp.Or(a.Line-b.Line, a.Column-b.Column)
 	})
 	return r.findings
+}
+
+func (r *review) engineWarning(w resolve.Warning) {
+	kind, _ := codeNamed(w.Code)
+	// The variable that stands for a Python expression is not one that a user could set.
+	if item := r.statement.Item; w.Code == unsetVariable && item != nil && item.InHole(w.Span.Start) {
+		return
+	}
+	if f := r.add(kind.Severity, w.Code, w.Span, w.Message, ""); w.Code == unsetVariable {
+		f.subject = report.Clip(r.statement.Result.SQL[w.Span.Start:w.Span.End], 80)
+	}
 }
 
 func (r *review) add(severity report.Severity, code string, span resolve.Span, message, hint string) *finding {

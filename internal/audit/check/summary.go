@@ -16,6 +16,8 @@ type Summary struct {
 	Notices  int `json:"notices,omitempty"`
 	// Codes counts what was reported, by code or condition.
 	Codes map[string]int `json:"codes,omitempty"`
+	// Unset counts the uses of each ${variable} that has no value.
+	Unset map[string]int `json:"unset_variables,omitempty"`
 	// Silenced counts findings that a flag or a comment ignores.
 	Silenced  int `json:"silenced,omitempty"`
 	Baselined int `json:"baselined,omitempty"`
@@ -37,6 +39,24 @@ func (s *Summary) countFindings(findings []finding) {
 			s.Notices++
 		}
 		s.countCode(findings[i].Code, 1)
+		if findings[i].Code == unsetVariable {
+			s.countUnset(findings[i].subject, 1)
+		}
+	}
+}
+
+// How many unset variables a summary keeps, and shows to a person.
+const (
+	maxUnset   = 1000
+	unsetShown = 20
+)
+
+func (s *Summary) countUnset(name string, n int) {
+	if s.Unset == nil {
+		s.Unset = map[string]int{}
+	}
+	if s.Unset[name] > 0 || len(s.Unset) < maxUnset {
+		s.Unset[name] += n
 	}
 }
 
@@ -58,6 +78,9 @@ func (s *Summary) add(other *Summary) {
 	for code, n := range other.Codes {
 		s.countCode(code, n)
 	}
+	for _, name := range audit.Commonest(other.Unset) {
+		s.countUnset(name, other.Unset[name])
+	}
 }
 
 func (s *Summary) print(p *report.Printer) {
@@ -75,6 +98,10 @@ func (s *Summary) print(p *report.Printer) {
 	p.Line("Checked ", s.Extent(), ": ", p.Paint(style, found), aside, ".")
 	if s.Fixed > 0 {
 		p.Line("Fixed since the baseline: ", report.Count(s.Fixed, "finding"), "; --write-baseline drops what is fixed.")
+	}
+	if len(s.Unset) > 0 {
+		p.Line(p.Paint(report.Yellow, "Unset variables:"), " ", p.Paint(report.Plain, audit.Some(audit.Commonest(s.Unset), unsetShown)),
+			" ", p.Paint(report.Dim, "["+unsetVariable+"]"))
 	}
 	s.Print(p)
 }

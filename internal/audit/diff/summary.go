@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -164,7 +163,7 @@ func (at place) row() []report.Cell {
 
 func (g *group) printLogged(p *report.Printer) {
 	if len(g.Users) > 0 {
-		users := slices.SortedFunc(maps.Keys(g.Users), func(a, b string) int { return cmp.Or(g.Users[b]-g.Users[a], cmp.Compare(a, b)) })
+		users := audit.Commonest(g.Users)
 		for i, user := range users {
 			users[i] = fmt.Sprintf("%s (%d)", report.Clip(user, 80), g.Users[user])
 		}

@@ -159,12 +159,8 @@ func (p *Project) placeFiles() {
 // folder matches all that is in it.
 type Globs []string
 
-func (p *Project) matches(globs Globs, name string) bool {
-	if len(globs) == 0 {
-		return false
-	}
-	relative := p.relative(name)
-	return relative != "" && slices.ContainsFunc(globs, func(glob string) bool {
+func (g Globs) match(relative string) bool {
+	return relative != "" && slices.ContainsFunc(g, func(glob string) bool {
 		glob = path.Clean(glob)
 		return glob == "." || doublestar.MatchUnvalidated(glob, relative) || doublestar.MatchUnvalidated(glob+"/**", relative)
 	})
@@ -184,17 +180,19 @@ func (p *Project) relative(name string) string {
 }
 
 // Excludes reports whether the project leaves out a file, or a whole folder.
-func (p *Project) Excludes(name string) bool { return p.matches(p.Exclude, name) }
+func (p *Project) Excludes(name string) bool { return p.Exclude.match(p.relative(name)) }
 
 // Includes reports whether a walk takes a file that is not excluded.
 func (p *Project) Includes(name string) bool {
-	return len(p.Include) == 0 || p.relative(name) == "" || p.matches(p.Include, name)
+	relative := p.relative(name)
+	return len(p.Include) == 0 || relative == "" || p.Include.match(relative)
 }
 
 // JobOf returns the first job whose globs match a file, or nil.
 func (p *Project) JobOf(name string) *Job {
+	relative := p.relative(name)
 	for i := range p.Jobs {
-		if p.matches(p.Jobs[i].Files, name) {
+		if p.Jobs[i].Files.match(relative) {
 			return &p.Jobs[i]
 		}
 	}

@@ -135,7 +135,7 @@ func (r *statementRun) pinOf(b *resolve.Binding) (pin, string) {
 	case b.Status == resolve.Failed:
 		return pin{}, "it does not resolve today"
 	case b.Status == resolve.Unchecked:
-		return pin{}, "it is unchecked: " + report.Why(b.Unchecked)
+		return pin{}, "it is unchecked, since " + report.Why(b.Unchecked)
 	case b.Search == nil:
 		return pin{}, "it has no full name"
 	case b.Search.Fixed != "":
