@@ -40,7 +40,7 @@ type Binder struct {
 	lastID   int32
 	lastNode int
 	// stalled marks a subquery that Spark never reaches, since its operator's input failed.
-	stalled, inSubquery, inName bool
+	stalled, inSubquery, inName, inCTE bool
 }
 
 // frame is the text being bound: the statement, the text of an EXECUTE

@@ -174,13 +174,16 @@ func (b *Binder) functionBody(found *lookup.Result, at ast.Span, stalled bool) *
 		if object.Signature != nil {
 			params = append([]catalog.Column{}, object.Signature.Params...)
 		}
-		return b.routine(object.Name.Last(), params, e, query)
+		return b.routine(object.Name.Last(), object.Kind == catalog.TableFunction, params, e, query)
 	})
 }
 
 // routine binds a function's body. Its parameters are the columns of a
 // relation named after it, so subqueries see them one level deep (rule V7).
-func (b *Binder) routine(name string, params []catalog.Column, e ast.Expr, query ast.Relation) *relation {
+func (b *Binder) routine(name string, isTable bool, params []catalog.Column, e ast.Expr, query ast.Relation) *relation {
+	if only := soleExpression(query); only != nil && !isTable {
+		e, query = only, nil
+	}
 	s := &scope{input: b.parameters(name, params)}
 	switch {
 	case query != nil:
@@ -191,6 +194,15 @@ func (b *Binder) routine(name string, params []catalog.Column, e ast.Expr, query
 		return &relation{columns: []column{{typ: v.Type}}, row: []Value{v.Value}, broken: v.failed}
 	}
 	return openRelation(nil, false)
+}
+
+// soleExpression returns x for the query SELECT x, which Spark takes for RETURN x.
+func soleExpression(query ast.Relation) ast.Expr {
+	s, ok := query.(*ast.Select)
+	if !ok || len(s.Items) != 1 || s.From != nil || s.Where != nil || s.GroupBy != nil || s.Having != nil || s.Windows != nil {
+		return nil
+	}
+	return s.Items[0].Expr
 }
 
 func (b *Binder) parameters(routine string, params []catalog.Column) *relation {

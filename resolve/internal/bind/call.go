@@ -54,6 +54,13 @@ func (b *Binder) call(e *ast.Call, s *scope) value {
 	switch {
 	case builtin != nil && builtin.Generator:
 		return value{failed: v.failed, generated: b.relationOf(nil, "", generatorColumns(builtin, args))}
+	case builtin != nil && len(e.Args) == 1 && len(args) == 1 && slices.Contains(castFunctions, builtin.Name):
+		v.Value, v.name = args[0], b.nameOf(e.Args[0], s)
+		return castValue(e.Args[0], builtin.Result, v)
+	case builtin != nil && isTimeWindow(builtin.Name):
+		v.Value, v.name, v.column = Value{Type: builtin.Result}, builtin.Name, s.input.timeWindow(builtin.Name)
+	case builtin != nil && builtin.Name == "arrays_zip" && len(args) == len(e.Args):
+		v.Type = zipped(e.Args, args)
 	case builtin != nil:
 		if v.Type = resultType(builtin, args); builtin.Aggregate || e.Over != nil {
 			v.Constant = state.Constant{}
@@ -69,6 +76,9 @@ func (b *Binder) call(e *ast.Call, s *scope) value {
 	}
 	return v
 }
+
+// castFunctions are the builtins that are casts under another spelling.
+var castFunctions = []string{"boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "date", "timestamp", "time", "binary", "string"}
 
 // likelyBuiltin returns the builtin that was found or, if the search could not
 // be finished, the one that it would probably reach: that gives the call its shape.

@@ -30,6 +30,9 @@ type column struct {
 // anyQualifier is the qualifier of a column whose relation is not known.
 var anyQualifier path.Name
 
+// unnamedSubquery is what Spark calls a subquery that has no alias.
+var unnamedSubquery = path.Name{"__auto_generated_subquery_name"}
+
 type origin struct {
 	table  string
 	column *catalog.Column
@@ -202,7 +205,7 @@ func (col *column) answersTo(qualifier path.Name, c *state.Settings) bool {
 }
 
 func (col *column) fullName() path.Name {
-	if col.qualifier == nil {
+	if col.qualifier == nil || col.qualifier == &unnamedSubquery {
 		return path.Name{col.name}
 	}
 	return col.qualifier.Child(col.name)
@@ -214,8 +217,11 @@ func hasSuffix(name, suffix path.Name, c *state.Settings) bool {
 
 // couldHold reports whether columns that are not known could explain a name.
 func (r *relation) couldHold(name path.Name, c *state.Settings) bool {
-	if strings.ContainsAny(name.Last(), "( ") && slices.ContainsFunc(r.columns, func(c column) bool { return c.madeUp }) {
-		return true
+	if strings.ContainsAny(name.Last(), "( ") {
+		// It may be a name that Spark makes up, for an item or for a key of grouping sets.
+		if r.grouping != nil && r.grouping.sets || slices.ContainsFunc(r.columns, func(c column) bool { return c.madeUp }) {
+			return true
+		}
 	}
 	if !r.isOpen() {
 		return false

@@ -53,12 +53,14 @@ func (v Value) As(t *catalog.Type) state.Constant {
 	return v.Constant
 }
 
-func castValue(e *ast.Cast, operand value) value {
-	v := value{Value: Value{Type: e.Type}, failed: operand.failed}
+// castValue returns x under another type. A cast keeps the name of a column or JSON path.
+func castValue(x ast.Expr, to *catalog.Type, operand value) value {
+	v := value{Value: Value{Type: to}, failed: operand.failed}
 	if operand.Is != state.Varying {
-		v.Constant = operand.As(e.Type)
+		v.Constant = operand.As(to)
 	}
-	if _, isName := e.X.(*ast.Ref); isName {
+	switch x.(type) {
+	case *ast.Ref, *ast.Op:
 		v.name = operand.name
 	}
 	return v
@@ -122,8 +124,6 @@ func foldStrings(function string, args []string) (string, bool) {
 		return strings.ToLower(first), true
 	case n == 1 && (function == "upper" || function == "ucase"):
 		return strings.ToUpper(first), true
-	case n == 1 && function == "string":
-		return first, true
 	case n == 1 && (function == "trim" || function == "btrim"):
 		return strings.Trim(first, " "), true
 	case n == 1 && function == "ltrim":

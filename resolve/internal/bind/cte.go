@@ -16,6 +16,8 @@ type cte struct {
 	name    string
 	columns []ast.Ident
 	result  *relation
+	// unfinished marks a recursive definition while it is being bound.
+	unfinished bool
 }
 
 func (d *cte) find(name path.Name, c *state.Settings) *cte {
@@ -27,12 +29,18 @@ func (d *cte) find(name path.Name, c *state.Settings) *cte {
 	return nil
 }
 
+func (d *cte) hasFinished(name path.Name, c *state.Settings) bool {
+	for d = d.find(name, c); d != nil && d.unfinished; d = d.next.find(name, c) {
+	}
+	return d != nil
+}
+
 // with binds the definitions of a WITH clause, used or not, and returns the level of its body (rule R1).
 func (b *Binder) with(clause ast.CTEs, l level) level {
 	c := b.settings()
 	b.refuseRepeatedCTEs(clause)
 	outer, inner := l.ctes, l
-	inner.nested, inner.anchored, inner.defaults = true, nil, false
+	inner.nested, inner.leading, inner.anchored, inner.defaults = true, true, nil, false
 	// Under the legacy policy, outer names reach a nested clause's body first and its definitions never.
 	outerWins := c.CTEPolicy == "LEGACY" && l.nested
 	if outerWins {
@@ -40,7 +48,7 @@ func (b *Binder) with(clause ast.CTEs, l level) level {
 	}
 	for _, def := range clause.Defs {
 		name := path.Name{def.Name.Text}
-		if c.CTEPolicy == "EXCEPTION" && l.nested && outer.find(name, c) != nil {
+		if c.CTEPolicy == "EXCEPTION" && l.leading && outer.hasFinished(name, c) {
 			b.Reject(def.Name.Span, cond.AmbiguousCTE.New(def.Name.Span, name.Quoted(), `"`+state.CTEPolicyKey+`"`))
 		}
 		inner.ctes = b.define(def, clause.Recursive, inner)
@@ -50,6 +58,7 @@ func (b *Binder) with(clause ast.CTEs, l level) level {
 			l.ctes = &cte{next: l.ctes, name: def.Name.Text, result: inner.ctes.result}
 		}
 	}
+	l.leading = false
 	return l
 }
 
@@ -68,18 +77,21 @@ func (b *Binder) refuseRepeatedCTEs(clause ast.CTEs) {
 }
 
 func (b *Binder) define(def ast.CTE, recursive bool, l level) *cte {
-	defined := &cte{next: l.ctes, name: def.Name.Text, columns: def.Columns}
+	defined := &cte{next: l.ctes, name: def.Name.Text, columns: def.Columns, unfinished: true}
 	if recursive {
 		defined.result = openRelation(nil, false)
 		l.ctes, l.anchored = defined, defined
 	}
+	inCTE := b.inCTE
+	b.inCTE = true
 	r := b.relation(def.Query, l)
+	b.inCTE = inCTE
 	if !b.rename(r, def.Columns) {
 		at := def.Name.Span
 		b.throw(&scope{input: r}, at, cond.AssignmentArity.New(at, strconv.Itoa(len(def.Columns)), strconv.Itoa(len(r.columns))))
 		r = openRelation(nil, true)
 	}
-	defined.result = r
+	defined.result, defined.unfinished = r, false
 	return defined
 }
 

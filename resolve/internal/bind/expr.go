@@ -3,7 +3,6 @@ package bind
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/ast"
@@ -25,6 +24,8 @@ type value struct {
 	// failed says that Spark cannot resolve it, and unsure that it is an unknown column.
 	failed, unsure    bool
 	madeUp, isDefault bool
+	// isField says that it is a field of one of the query's own columns, which is an alias without AS.
+	isField bool
 }
 
 // opaque returns a constant that is not worked out.
@@ -59,9 +60,13 @@ func (b *Binder) expr(e ast.Expr, s *scope) value {
 		}
 		return v
 	case *ast.Cast:
-		return castValue(e, b.expr(e.X, s))
+		return castValue(e.X, e.Type, b.expr(e.X, s))
 	case *ast.Field:
-		return b.extract(b.expr(e.X, s), e.Name.Text, e.Name.Span, s)
+		v := b.extract(b.expr(e.X, s), e.Name.Text, e.Name.Span, s)
+		if ref, ok := e.X.(*ast.Ref); ok && !ref.Indirect && ref.Computed == nil {
+			v.name = e.Name.Text // (a).b is the name a.b.
+		}
+		return v
 	case *ast.Index:
 		return b.index(e, s)
 	case *ast.Struct:
@@ -126,6 +131,8 @@ func (b *Binder) operator(e *ast.Op, s *scope) value {
 	}
 	v := b.exprs(e.Args, s)
 	switch e.Op {
+	case ":":
+		v.name = b.jsonPathName(e, s)
 	case "=", "==", "<>", "!=", "<", "<=", ">", ">=", "<=>", "AND", "OR", "NOT", "IN", "EXISTS", "LIKE", "IS NULL":
 		v.Type = boolType
 	}
@@ -135,7 +142,7 @@ func (b *Binder) operator(e *ast.Op, s *scope) value {
 func (b *Binder) subquery(query ast.Relation, s *scope) value {
 	stalled, inSubquery, inName := b.stalled, b.inSubquery, b.inName
 	b.stalled, b.inSubquery, b.inName = stalled || s.input.broken, true, false
-	r := b.relation(query, level{outer: s, ctes: s.ctes, windows: s.windows, nested: true})
+	r := b.relation(query, level{outer: s, ctes: s.ctes, nested: true, leading: true})
 	b.stalled, b.inSubquery, b.inName = stalled, inSubquery, inName
 	v := value{failed: r.broken}
 	if len(r.columns) == 1 && !r.isOpen() {
@@ -193,8 +200,8 @@ func (b *Binder) structure(e *ast.Struct, s *scope) value {
 		name := "col" + strconv.Itoa(len(fields)+1)
 		switch e := item.Expr.(type) {
 		case *ast.Ref:
-			if !field.madeUp {
-				name = field.name
+			if name = field.name; field.madeUp {
+				name = e.Parts.Last()
 			}
 		case *ast.Field:
 			name = e.Name.Text
@@ -221,7 +228,7 @@ func (b *Binder) index(e *ast.Index, s *scope) value {
 	if t := base.Type; isLiteral && key.Is == state.Known && isType(key.Type, "string") &&
 		(isType(t, "struct") || isType(t, "array") && isType(t.Elem, "struct")) {
 		v := b.extract(base, key.Text, e.Index.Pos(), s)
-		v.name = b.pretty(e.X) + "." + key.Text
+		v.name = b.pretty(e.X, s) + "." + key.Text
 		return v
 	}
 	v := opaque(false)
@@ -309,7 +316,7 @@ func (l level) withWindows(defs []ast.NamedWindow) level {
 func (w *windows) find(name string) *ast.Window {
 	for ; w != nil; w = w.parent {
 		for _, def := range w.defs {
-			if strings.EqualFold(def.Name.Text, name) {
+			if def.Name.Text == name {
 				return def.Window
 			}
 		}

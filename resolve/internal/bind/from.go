@@ -27,9 +27,11 @@ func (b *Binder) relation(node ast.Relation, l level) *relation {
 }
 
 func (b *Binder) dispatch(node ast.Relation, l level, order int) *relation {
-	switch node := node.(type) {
-	case *ast.With:
+	if node, ok := node.(*ast.With); ok {
 		return b.relation(node.Body, b.with(node.CTEs, l))
+	}
+	l.leading = false
+	switch node := node.(type) {
 	case *ast.Ordered:
 		return b.ordered(node, l, order)
 	case *ast.SetOp:
@@ -97,7 +99,9 @@ func (b *Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinNa
 		if !countable {
 			args = nil
 		}
-		return b.relationOf(nil, "", generatorColumns(found.Builtin, args)), found.Builtin.Name
+		r = b.relationOf(nil, "", generatorColumns(found.Builtin, args))
+		r.broken = all.failed
+		return r, found.Builtin.Name
 	}
 	qualifier := path.Name{found.Object.Name.Last()}
 	body := b.functionBody(&found, node.Name.Span, all.failed)
@@ -113,19 +117,20 @@ func (b *Binder) aliased(node *ast.Aliased, l level) *relation {
 	var r *relation
 	var mismatch func(given, have string)
 	switch input := node.Input.(type) {
-	case *ast.Values:
-		r = b.values(input, node.Columns, l)
-		mismatch = func(string, string) {} // The rows were checked against the list.
 	case *ast.TableCall:
 		var function string
 		if r, function = b.tableCall(input, l); function == "" {
 			function = input.Name.Parts.Last()
 		}
 		mismatch = func(given, have string) {
-			b.report(resolving, node.Span, cond.TableFunctionAliases.New(node.Span, quote(function), given, have))
+			b.throw(&scope{input: r}, node.Span, cond.TableFunctionAliases.New(node.Span, quote(function), given, have))
 		}
 	default:
-		r = b.relation(input, l)
+		if values, ok := input.(*ast.Values); ok && values.Start == node.Start {
+			r = b.values(values, node.Columns, l)
+		} else {
+			r = b.relation(input, l)
+		}
 		mismatch = func(given, have string) {
 			b.throw(&scope{input: r}, node.Span, cond.AssignmentArity.New(node.Span, given, have))
 		}
@@ -172,7 +177,7 @@ func requalify(r *relation, alias string) *relation {
 		r.unknown = []path.Name{*qualifier}
 	}
 	if alias == "" {
-		qualifier = nil
+		qualifier = &unnamedSubquery
 	}
 	r.hidden = slices.DeleteFunc(slices.Clone(r.hidden), func(c column) bool { return c.qualifiedOnly })
 	for _, columns := range [][]column{r.columns, r.hidden} {

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -12,33 +11,45 @@ import (
 // grouping says what of an aggregate's input is still visible above it: the
 // expressions that it groups by or selects.
 type grouping struct {
-	exprs []ast.Expr
+	items, keys []ast.Expr
+	having      ast.Expr
 	// columns are the ids of the input columns that come out whole.
 	columns []int32
 	// anything says that a key is unknown.
 	anything bool
+	sets     bool
 
-	// prints holds the fingerprints of exprs, and covered the parts of root that have one.
-	prints  map[uint64]bool
-	root    ast.Expr
-	covered []ast.Span
+	// prints holds the fingerprints of items and keys, and covered the parts of root that have one.
+	prints map[uint64]role
+	// screened says that HAVING needs what is not selected; see isGrouped.
+	screened bool
+	root     ast.Expr
+	covered  []ast.Span
 }
+
+// role is what an expression is to an aggregate.
+type role uint8
+
+const (
+	grouped role = 1 << iota
+	selected
+)
 
 // group binds GROUP BY, given the query's output and the scope of its select list.
 func (b *Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
-	g := &grouping{}
+	g := &grouping{having: node.Having}
 	for _, c := range r.columns {
 		g.columns = append(g.columns, c.id)
 	}
 	for _, item := range node.Items {
-		g.exprs = append(g.exprs, item.Expr)
+		g.items = append(g.items, item.Expr)
 	}
 	if node.GroupBy == nil {
 		return g
 	}
 	c := b.settings()
-	if s.clause = groupBy; !c.GroupByAliases {
-		s.aliases = nil
+	if s.clause, g.sets = groupBy, node.GroupBy.Sets; !c.GroupByAliases {
+		s.aliases, s.earlier = nil, nil
 	}
 	for _, key := range node.GroupBy.Keys {
 		if n, ok := position(key); ok && c.GroupByOrdinal {
@@ -52,8 +63,9 @@ func (b *Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 		v := b.expr(key, s)
 		if r.broken, g.anything = r.broken || v.failed, g.anything || isHole(key); v.column != nil {
 			g.columns = append(g.columns, v.column.id)
-		} else {
-			g.exprs = append(g.exprs, key)
+		}
+		if v.column == nil || slices.IndexFunc(r.columns, func(c column) bool { return c.id == v.column.id }) < 0 {
+			g.keys = append(g.keys, key)
 		}
 	}
 	return g
@@ -61,121 +73,84 @@ func (b *Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 
 // isGrouped reports whether a match in the input of a relation may be used above it.
 func (b *Binder) isGrouped(ref *ast.Name, m match, above *relation, s *scope) bool {
-	if above == nil || above.grouping == nil || s.inAggregate {
+	if above == nil || above.grouping == nil {
 		return true
 	}
 	g := above.grouping
-	if g.anything || slices.Contains(g.columns, m.column.id) {
+	sortsAfterHaving := s.clause == orderBy && g.having != nil && !b.Env().State.Databricks
+	if g.anything || s.inAggregate && !sortsAfterHaving || slices.Contains(g.columns, m.column.id) {
 		return true
 	}
-	f := fingerprinter{b: b, input: above.below}
-	if g.prints == nil {
-		g.prints = map[uint64]bool{}
-		for _, e := range g.exprs {
-			g.prints[f.of(e)] = true
-		}
-	}
-	if g.root != s.root {
-		f.known = g.prints
-		f.of(s.root)
-		g.root, g.covered = s.root, f.covered
+	f := fingerprinter{b: b, input: above.below, known: g.fingerprints(b, above.below)}
+	if sortsAfterHaving && g.screened {
+		// Spark adds what HAVING needs to the aggregate and projects it away again.
+		// Only whole grouping columns can be reached through that projection.
+		return f.known[columnPrint(m.column)] != 0
 	}
 	// A named window's expressions lie outside the root.
-	if root := s.root.Pos(); ref.Start < root.Start || ref.End > root.End {
+	if root := s.root.Pos(); s.inAggregate || ref.Start < root.Start || ref.End > root.End {
 		return true
+	}
+	if g.root != s.root {
+		f.of(s.root)
+		g.root, g.covered = s.root, f.covered
 	}
 	return slices.ContainsFunc(g.covered, func(span ast.Span) bool { return span.Start <= ref.Start && ref.End <= span.End })
 }
 
-// fingerprinter hashes expressions so that those which Spark takes for the same hash alike.
-// It errs towards alike, which can only hide an error: it ignores the names of
-// functions, casts and the order of operands.
-type fingerprinter struct {
-	b     *Binder
-	input *relation
-	// covered collects the subexpressions whose fingerprints are known.
-	known   map[uint64]bool
-	covered []ast.Span
-}
-
-var fingerprintSeed = maphash.MakeSeed()
-
-func mix(hash uint64, text string) uint64 {
-	return maphash.Comparable(fingerprintSeed, hash+maphash.String(fingerprintSeed, text))
-}
-
-func (f *fingerprinter) of(e ast.Expr) (hash uint64) {
-	switch e := e.(type) {
-	case *ast.Ref:
-		hash = f.name(e)
-	case *ast.Literal:
-		hash = mix(0, e.Value)
-	case *ast.Cast:
-		hash = f.of(e.X)
-	case *ast.Field:
-		hash = mix(f.of(e.X), strings.ToLower(e.Name.Text))
-	default:
-		for _, operand := range operands(e) {
-			hash += f.of(operand)
-		}
-		// Sums and products stay linear, so that their grouping does not matter.
-		if op, ok := e.(*ast.Op); ok && (op.Op == "+" || op.Op == "*") {
-			hash += mix(0, op.Op)
-		} else {
-			hash = mix(hash, "")
+func (g *grouping) fingerprints(b *Binder, input *relation) map[uint64]role {
+	if g.prints != nil {
+		return g.prints
+	}
+	g.prints = map[uint64]role{}
+	f := fingerprinter{b: b, input: input}
+	for r, list := range [...][]ast.Expr{grouped: g.keys, selected: g.items} {
+		for _, e := range list {
+			hash, _ := f.of(e)
+			g.prints[hash] |= role(r)
 		}
 	}
-	f.note(hash, e)
-	return hash
+	if f.known = g.prints; g.having != nil && !input.isOpen() && !slices.ContainsFunc(g.items, isStar) {
+		_, g.screened = f.of(g.having)
+	}
+	return g.prints
 }
 
-func (f *fingerprinter) name(ref *ast.Ref) uint64 {
-	m := f.input.find(ref.Parts, f.b.settings())
-	if m.column == nil {
-		return mix(1, strings.ToLower(ref.Parts.Last()))
-	}
-	hash := mix(uint64(m.column.id), "column")
-	for _, field := range m.fields {
-		f.note(hash, ref)
-		hash = mix(hash, strings.ToLower(field))
-	}
-	return hash
+func isStar(e ast.Expr) bool {
+	_, ok := e.(*ast.Star)
+	return ok
 }
 
-func (f *fingerprinter) note(hash uint64, e ast.Expr) {
-	if f.known[hash] {
-		f.covered = append(f.covered, e.Pos())
+func isTimeWindow(function string) bool { return function == "window" || function == "session_window" }
+
+// addTimeWindows gives an input the column that a call of window or
+// session_window makes, which the rest of the query can then use by that name.
+func (b *Binder) addTimeWindows(input *relation, items []ast.Item, groupBy *ast.GroupBy) {
+	add := func(e ast.Expr) {
+		if field, ok := e.(*ast.Field); ok {
+			e = field.X
+		}
+		call, ok := e.(*ast.Call)
+		if !ok {
+			return
+		}
+		if name := strings.ToLower(call.Name.Parts.Last()); isTimeWindow(name) && input.timeWindow(name) == nil {
+			input.hidden = append(slices.Clip(input.hidden), column{name: name, typ: b.Env().Builtin(name).Builtin.Result, id: b.newID()})
+		}
+	}
+	for _, item := range items {
+		add(item.Expr)
+	}
+	if groupBy != nil {
+		for _, key := range groupBy.Keys {
+			add(key)
+		}
 	}
 }
 
-// operands returns the expressions directly under one, leaving out subqueries.
-func operands(e ast.Expr) []ast.Expr {
-	switch e := e.(type) {
-	case *ast.Op:
-		return e.Args
-	case *ast.Call:
-		if e.Over != nil {
-			return slices.Concat(e.Args, e.Over.Exprs)
-		}
-		return e.Args
-	case *ast.Case:
-		return slices.Concat(e.Tests, e.Results)
-	case *ast.Cast:
-		return []ast.Expr{e.X}
-	case *ast.Field:
-		return []ast.Expr{e.X}
-	case *ast.Index:
-		return []ast.Expr{e.X, e.Index}
-	case *ast.Lambda:
-		return []ast.Expr{e.Body}
-	case *ast.NamedArg:
-		return []ast.Expr{e.Value}
-	case *ast.Struct:
-		list := make([]ast.Expr, len(e.Items))
-		for i, item := range e.Items {
-			list[i] = item.Expr
-		}
-		return list
+func (r *relation) timeWindow(name string) *column {
+	if i := slices.IndexFunc(r.hidden, func(c column) bool { return c.name == name && c.qualifier == nil }); i >= 0 {
+		return &r.hidden[i]
 	}
 	return nil
 }

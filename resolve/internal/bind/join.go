@@ -12,12 +12,16 @@ import (
 func (b *Binder) join(node *ast.Join, l level, order int) *relation {
 	s := b.over(node.Left, l, order)
 	left, rightLevel, stalled := s.input, l, b.stalled
-	if node.Lateral {
-		rightLevel.outer, b.stalled = s, stalled || left.broken
+	if node.Lateral && node.Left != nil {
+		rightLevel.outer, rightLevel.lateral, b.stalled = s, true, stalled || left.broken
 	}
 	right := b.relation(node.Right, rightLevel)
 	b.stalled = stalled
 	if node.Natural || len(node.Using) > 0 {
+		if len(node.On) > 0 {
+			s.input = appendRelation(left.clipped(), right)
+			right.broken = b.clause(s, node.On...) || right.broken
+		}
 		return b.joinUsing(node, left, right, s)
 	}
 	width, hidden, unknown := len(left.columns), len(left.hidden), len(left.unknown)
@@ -27,8 +31,15 @@ func (b *Binder) join(node *ast.Join, l level, order int) *relation {
 	if node.Kind == ast.LeftOnly {
 		joined = &relation{columns: joined.columns[:width], hidden: joined.hidden[:hidden], unknown: joined.unknown[:unknown], broken: joined.broken}
 	}
-	joined.broken = joined.broken || failed
+	if joined.broken = joined.broken || failed; node.Lateral {
+		joined.below = left.sealed() // To Spark this is an operator over the left, so ORDER BY can fall back on that.
+	}
 	return joined
+}
+
+// clipped returns the relation in a form that appendRelation leaves alone.
+func (r *relation) clipped() *relation {
+	return &relation{columns: slices.Clip(r.columns), hidden: r.hidden, unknown: slices.Clip(r.unknown), broken: r.broken}
 }
 
 // appendRelation returns the columns of both relations, reusing the storage of the first.
@@ -134,7 +145,7 @@ func (b *Binder) lateralView(node *ast.LateralView, l level, order int) *relatio
 	case len(name) > 2:
 		b.Reject(node.Name.Span, cond.GeneratorName.New(node.Name.Span, name.Quoted()))
 	case ok:
-		found = b.Env().FindShort(name)
+		found = b.Env().FindGenerator(name)
 		b.Note(Function, Read, &node.Name, &found)
 		b.fix("LATERAL VIEW takes no name in system")
 		b.useFunction(&found, nil, node.Name.Span)
@@ -144,7 +155,7 @@ func (b *Binder) lateralView(node *ast.LateralView, l level, order int) *relatio
 		b.throw(&scope{input: &relation{broken: all.failed}}, node.Name.Span, found.Err)
 	}
 	generated := openRelation(nil, all.failed)
-	if found.Builtin != nil && found.Builtin.Generator && countable {
+	if found.Status == lookup.Found && found.Builtin != nil && found.Builtin.Generator && countable {
 		generated = b.relationOf(nil, "", generatorColumns(found.Builtin, args))
 	}
 	generated = b.nameGenerated(generated, node.Columns, node.Span, s)

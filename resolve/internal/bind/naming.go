@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/ast"
@@ -13,18 +15,19 @@ const maxMadeUpName = 1024
 // pretty returns the name that Spark gives a column that has no alias. It is
 // exact for literals, fields and subscripts. For the rest Spark prints the
 // expression after it has added casts, so this is a likeness.
-func (b *Binder) pretty(e ast.Expr) string {
+func (b *Binder) pretty(e ast.Expr, s *scope) string {
 	if literal, ok := e.(*ast.Literal); ok {
 		return spark.LiteralName(literal)
 	}
-	p := printer{b: b}
+	p := printer{b: b, input: s.input}
 	p.expr(e)
 	return p.String()
 }
 
 type printer struct {
 	strings.Builder
-	b *Binder
+	b     *Binder
+	input *relation
 }
 
 func (p *printer) expr(e ast.Expr) {
@@ -39,6 +42,10 @@ func (p *printer) expr(e ast.Expr) {
 	case *ast.Star:
 		p.WriteString("1")
 	case *ast.Call:
+		if name := strings.ToLower(e.Name.Parts.Last()); isTimeWindow(name) {
+			p.WriteString(name)
+			return
+		}
 		p.WriteString(strings.ToLower(e.Name.Parts.Last()) + "(")
 		if e.Distinct {
 			p.WriteString("DISTINCT ")
@@ -72,11 +79,47 @@ func (p *printer) ref(e *ast.Ref) {
 		p.WriteString(p.source(e))
 		return
 	}
-	name := e.Parts.Last()
-	if _, isFunction := p.b.parameterless(e.Parts); isFunction || isKeyword(&e.Name, "current_path") {
-		name = strings.ToLower(name) + "()"
+	m := p.input.find(e.Parts, p.b.settings())
+	_, isFunction := p.b.parameterless(e.Parts)
+	switch name := strings.ToLower(e.Parts.Last()); {
+	case isKeyword(&e.Name, "current_path"), isFunction && (m.column == nil || p.b.settings().Syntax.EnforceReserved):
+		p.WriteString(cmp.Or(keywordNames[name], name+"()"))
+	case m.column != nil:
+		p.WriteString(strings.Join(e.Parts[len(e.Parts)-1-len(m.fields):], "."))
+	default:
+		p.WriteString(e.Parts.Last())
 	}
-	p.WriteString(name)
+}
+
+// keywordNames has the functions without parentheses that Spark prints other than as name().
+var keywordNames = map[string]string{
+	"user": "current_user()", "session_user": "current_user()", "current_time": "current_time(6)", "localtime": "current_time(6)",
+}
+
+// nameOf returns the name that an expression has without an alias and keeps under a cast, or "".
+func (b *Binder) nameOf(e ast.Expr, s *scope) string {
+	switch e := e.(type) {
+	case *ast.Ref:
+		return e.Parts.Last()
+	case *ast.Op:
+		if e.Op == ":" {
+			return b.jsonPathName(e, s)
+		}
+	}
+	return ""
+}
+
+// jsonPathName returns the last key of document:path, or the document's name if there is none.
+func (b *Binder) jsonPathName(e *ast.Op, s *scope) string {
+	for _, step := range slices.Backward(e.Args[1:]) {
+		if key, ok := step.(*ast.Literal); ok && key.Kind == ast.String {
+			if strings.HasPrefix(b.Text(key.Span), "`") {
+				return key.Value[strings.LastIndexByte(key.Value, '.')+1:]
+			}
+			return key.Value
+		}
+	}
+	return b.pretty(e.Args[0], s)
 }
 
 func (p *printer) operator(e *ast.Op) {

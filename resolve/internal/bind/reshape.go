@@ -7,6 +7,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/spark"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 )
@@ -45,7 +46,7 @@ func (b *Binder) pivot(node *ast.Pivot, s *scope) *relation {
 	aggregates := make([]column, len(node.Aggregates))
 	for i, item := range node.Aggregates {
 		v := b.expr(item.Expr, s)
-		aggregates[i], failed = b.itemColumn(item, &v), failed || v.failed
+		aggregates[i], failed = b.itemColumn(item, &v, s), failed || v.failed
 		mentioned = append(mentioned, item.Expr)
 	}
 	r := b.unmentioned(s, mentioned)
@@ -95,7 +96,7 @@ func (b *Binder) pivotName(e ast.Expr) (string, bool) {
 		if e.Kind == ast.Typed {
 			return e.Value, e.Words[0] == "DATE" && len(e.Value) == len("2000-01-01")
 		}
-		return b.pretty(e), true
+		return spark.LiteralName(e), true
 	case *ast.Struct:
 		return list(operands(e), "{", "}")
 	case *ast.Call:
@@ -190,6 +191,7 @@ func (b *Binder) replace(a *ast.Assignment, s *scope) {
 // pipeAggregate gives the keys, then the aggregates. Its ordinals count the input's columns.
 func (b *Binder) pipeAggregate(node *ast.Aggregate, s *scope) *relation {
 	r := &relation{}
+	b.addTimeWindows(s.input, node.Keys, nil)
 	for i, key := range node.Keys {
 		n, isOrdinal := position(key.Expr)
 		switch {

@@ -25,7 +25,8 @@ type mention struct {
 }
 
 func (b *Binder) mention(kind Kind, name path.Name, at ast.Span, order int) {
-	if b.mentions != nil && len(b.frame.via) == 0 {
+	// Spark's survey of calls does not enter the definitions of a WITH clause.
+	if b.mentions != nil && len(b.frame.via) == 0 && (kind == Table || !b.inCTE) {
 		*b.mentions = append(*b.mentions, mention{kind, name, at, order})
 	}
 }
@@ -36,7 +37,9 @@ type NewRoutine struct {
 	Target    string
 	Name      path.Name
 	Temporary bool
+	IsTable   bool
 	Params    []catalog.Column
+	Defaults  []ast.Expr
 	Expr      ast.Expr
 	Query     ast.Relation
 }
@@ -46,14 +49,15 @@ func (b *Binder) Routine(r NewRoutine) Output {
 	var mentions []mention
 	faults, locals := b.Faults(), b.Locals
 	b.mentions, b.Locals, b.Uses = &mentions, nil, nil
-	result := b.routine(r.Name.Last(), r.Params, r.Expr, r.Query)
+	b.exprs(r.Defaults, &scope{input: &relation{}})
+	result := b.routine(r.Name.Last(), r.IsTable, r.Params, r.Expr, r.Query)
 	b.mentions, b.Locals = nil, locals
 
 	for i := faults; i < len(b.findings); i++ {
 		b.findings[i].phase = max(b.findings[i].phase, prechecking)
 	}
 	survey := cycleSurvey{b: b, target: r.Target, seen: map[*catalog.Object]bool{}}
-	if at, err := survey.visit(mentions, []string{r.Target}); err != nil {
+	if at, err := survey.visit(mentions, []string{strings.TrimPrefix(r.Target, "system.session.")}); err != nil {
 		f := b.report(prechecking, at, err)
 		f.order = -1
 	}
@@ -85,10 +89,16 @@ func (s *cycleSurvey) visit(mentions []mention, route []string) (ast.Span, *sqle
 		if found.Err != nil {
 			return m.at, found.Err
 		}
-		if found.Object == nil || found.Object.Body == nil || s.seen[found.Object] {
+		if found.Object == nil || found.Object.Body == nil {
 			continue
 		}
-		deeper := append(slices.Clip(route), found.Target)
+		if err := found.WrongKind(m.kind == TableFunction, m.name); err != nil {
+			return m.at, err
+		}
+		if s.seen[found.Object] {
+			continue
+		}
+		deeper := append(slices.Clip(route), found.FullName().String())
 		if strings.EqualFold(found.Target, s.target) {
 			return m.at, cond.CyclicFunction.New(m.at, Route(deeper))
 		}
@@ -107,7 +117,7 @@ func mentionsOf(function *catalog.Object, env *lookup.Env) (mentions []mention) 
 	if err == nil {
 		scratch := New(env.State, env.Loader, false, function.Body.SQL)
 		scratch.mentions, scratch.Shallow = &mentions, true
-		scratch.routine("", nil, e, query)
+		scratch.routine("", function.Kind == catalog.TableFunction, nil, e, query)
 	}
 	return mentions
 }

@@ -23,6 +23,10 @@ type level struct {
 	anchored *cte
 	// nested says that this is inside a CTE's definition or a subquery expression.
 	nested bool
+	// leading says that this is the very start of one of those.
+	leading bool
+	// lateral says that outer is the left of a lateral join, whose columns a star can reach.
+	lateral bool
 	// defaults says that this is the source of a write, where DEFAULT is a value.
 	defaults bool
 }
@@ -44,8 +48,10 @@ type scope struct {
 	// input is the query's input, or for having, qualify and orderBy its output.
 	input  *relation
 	clause clause
-	// aliases are the select list's items so far, as columns.
+	// aliases are the select list's named items so far.
 	aliases []column
+	// earlier are all its columns so far, whose made-up names Spark tries last.
+	earlier []column
 	lambda  *lambdaParams
 	// root is the whole expression being bound, for matching it against grouping keys.
 	root ast.Expr
@@ -98,7 +104,8 @@ func (b *Binder) named(ref *ast.Name, name path.Name, s *scope) value {
 	if v, ok := b.alias(ref, name, s, unsure); ok {
 		return v
 	}
-	if s.outer != nil {
+	lastResorts := s.clause != qualify || b.Env().State.Databricks
+	if s.outer != nil && lastResorts {
 		outer, outerUnsure := b.outerColumn(name, s.outer)
 		switch {
 		case outer.column == nil:
@@ -107,12 +114,15 @@ func (b *Binder) named(ref *ast.Name, name path.Name, s *scope) value {
 			return b.columnValue(ref, name, outer, s, false)
 		}
 	}
-	if !s.noVariables {
+	if !s.noVariables && lastResorts {
 		if v, ok := b.variable(ref, name, s, unsure); ok {
 			return v
 		}
 	}
+	late := slices.IndexFunc(s.earlier, func(col column) bool { return c.Same(col.name, name[0]) })
 	switch {
+	case late >= 0 && !unsure:
+		return b.columnValue(ref, name, match{column: &s.earlier[late], fields: name[1:]}, s, true)
 	case s.defaults && isKeyword(ref, "default"):
 		return value{isDefault: true}
 	case unsure || b.Vague:
@@ -133,7 +143,7 @@ func (b *Binder) ownColumn(ref *ast.Name, name path.Name, s *scope) (m match, un
 	c, r := b.settings(), s.input
 	switch s.clause {
 	case having, qualify:
-		if m = r.below.find(name, c); b.isUsable(m) && (s.clause == qualify || b.isGrouped(ref, m, r, s)) {
+		if m = r.below.find(name, c); b.isUsable(m) && b.isGrouped(ref, m, r, s) {
 			return m, false
 		}
 		return r.find(name, c), r.couldHold(name, c) || r.below.couldHold(name, c)
@@ -160,7 +170,7 @@ func (b *Binder) outerColumn(name path.Name, outer *scope) (m match, unsure bool
 		if m = r.find(name, c); b.isUsable(m) {
 			return m, false
 		}
-		if unsure = unsure || r.couldHold(name, c); outer.clause <= groupBy {
+		if unsure = unsure || r.couldHold(name, c); outer.clause != having && outer.clause != qualify {
 			break
 		}
 	}
@@ -190,7 +200,7 @@ func (b *Binder) columnValue(ref *ast.Name, name path.Name, m match, s *scope, o
 	default:
 		b.noteColumn(ref, lookup.Found, "", m.column)
 	}
-	if own && len(m.fields) == 0 {
+	if v.isField = own && len(m.fields) > 0; own && !v.isField {
 		v.column = m.column
 	}
 	return v
@@ -233,7 +243,7 @@ func (b *Binder) alias(ref *ast.Name, name path.Name, s *scope, unsure bool) (va
 	case s.inWindow:
 		b.report(checking, ref.Span, cond.AliasInWindow.New(ref.Span, name.Quoted()))
 	}
-	return b.columnValue(ref, name, match{column: found, fields: name[1:]}, s, false), true
+	return b.columnValue(ref, name, match{column: found, fields: name[1:]}, s, true), true
 }
 
 // noteColumn records a column's binding. Inside a body only failures are of interest.

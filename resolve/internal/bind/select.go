@@ -31,6 +31,7 @@ func (b *Binder) selection(node *ast.Select, l level, order int) *relation {
 	input.broken = input.broken || failed || b.Faults() > faults
 
 	s.order, s.sawAggregate = order+itemsOrder, false
+	b.addTimeWindows(input, node.Items, node.GroupBy)
 	r := b.items(node.Items, s, &relation{columns: make([]column, 0, len(node.Items))})
 	r.below = input
 	if node.GroupBy != nil || s.sawAggregate || node.Having != nil && !havingAsWhere {
@@ -76,7 +77,9 @@ func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 	constant, lateral := len(s.input.columns) == 0, b.settings().LateralAliases
 	var aliases []column
 	for _, item := range items {
-		s.root = item.Expr
+		if s.root = item.Expr; lateral {
+			s.aliases, s.earlier = aliases, r.columns
+		}
 		if len(item.Aliases) == 0 {
 			if star := b.expansion(item.Expr, s); star != nil {
 				if r.add(star); len(r.columns) > b.Env().State.Limits.Columns {
@@ -92,21 +95,21 @@ func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 			r.row = append(r.row, v.Value)
 		}
 		if generated := b.generatedBy(item, &v, s); generated != nil {
-			r.add(generated)
+			if r.add(generated); len(item.Aliases) > 0 {
+				aliases = append(aliases, generated.columns...)
+			}
 			constant = false
 			continue
 		}
-		c := b.itemColumn(item, &v)
+		c := b.itemColumn(item, &v, s)
 		if r.columns = append(r.columns, c); ast.HasHole(c.name) {
 			r.unknown = append(r.unknown, nil)
 		}
-		if len(item.Aliases) > 0 {
-			if aliases = append(aliases, c); lateral {
-				s.aliases = aliases
-			}
+		if len(item.Aliases) > 0 || v.isField {
+			aliases = append(aliases, c)
 		}
 	}
-	if s.aliases, s.inSelect = aliases, false; !constant {
+	if s.aliases, s.earlier, s.inSelect = aliases, r.columns, false; !constant {
 		r.row = nil
 	}
 	return r
@@ -147,7 +150,7 @@ func (b *Binder) nameGenerated(generated *relation, names []ast.Ident, at ast.Sp
 }
 
 // itemColumn returns the output column of one item. A plain column keeps its identity and its qualifier.
-func (b *Binder) itemColumn(item ast.Item, v *value) column {
+func (b *Binder) itemColumn(item ast.Item, v *value, s *scope) column {
 	c := column{name: v.name, typ: v.Type, isDefault: v.isDefault}
 	switch {
 	case len(item.Aliases) > 0:
@@ -161,7 +164,7 @@ func (b *Binder) itemColumn(item ast.Item, v *value) column {
 		c.qualifier = &anyQualifier
 	case c.name == "":
 		_, isLiteral := item.Expr.(*ast.Literal)
-		c.name, c.madeUp = b.pretty(item.Expr), !isLiteral
+		c.name, c.madeUp = b.pretty(item.Expr, s), !isLiteral
 		if ref, ok := item.Expr.(*ast.Ref); ok && ref.Computed != nil && !v.madeUp {
 			c.name = ast.Hole
 		}

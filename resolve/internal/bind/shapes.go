@@ -161,6 +161,22 @@ func namedStruct(args []Value) *catalog.Type {
 	return structOf(fields...)
 }
 
+// zipped returns the type of arrays_zip, whose fields are named after its arguments.
+func zipped(list []ast.Expr, args []Value) *catalog.Type {
+	fields := numbered("", len(args), func(i int) *catalog.Type { return elemType(args[i].Type) })
+	for i, e := range list {
+		switch e := e.(type) {
+		case *ast.Ref:
+			fields[i].Name = e.Parts.Last()
+		case *ast.Field:
+			fields[i].Name = e.Name.Text
+		case *ast.Index, *ast.Star:
+			return arrayOf(nil)
+		}
+	}
+	return arrayOf(structOf(fields...))
+}
+
 // declaredType returns the type that a constant argument spells out.
 func declaredType(args []Value, i int) *catalog.Type {
 	if i >= len(args) || args[i].Is != state.Known || ast.HasHole(args[i].Text) {

@@ -24,7 +24,7 @@ func (b *Binder) expansion(e ast.Expr, s *scope) *relation {
 			}
 			return openRelation(nil, false)
 		}
-		if s.inSelect && e.Quoted && b.settings().RegexColumns && strings.HasSuffix(b.Text(e.Span), "`") {
+		if s.inSelect && e.Quoted && b.settings().RegexColumns && strings.ContainsAny(e.Parts.Last(), `.*+?|()[]{}^$\`) {
 			return b.regexColumns(e.Parts, s.input)
 		}
 	}
@@ -36,13 +36,16 @@ func (b *Binder) star(star *ast.Star, s *scope) *relation {
 	if s.clause > groupBy && input.below != nil && s.inAggregate {
 		input = input.below
 	}
+	if s.lateral && len(star.Except) > 0 && len(input.columns) == 0 && !input.isOpen() {
+		input = b.fresh(s.outer.input, nil)
+	}
 	r := &relation{columns: input.columns, unknown: input.unknown}
 	if star.Qualifier != nil {
 		name, status := b.computeName(star.Qualifier, s)
 		if status != lookup.Found {
 			return openRelation(nil, status == lookup.Failed)
 		}
-		if r = b.qualifiedStar(star, name, input, s); r == nil && s.outer != nil {
+		if r = b.qualifiedStar(star, name, input, s); r == nil && s.lateral {
 			if r = b.qualifiedStar(star, name, s.outer.input, s); r != nil {
 				r = b.fresh(r, nil)
 			}

@@ -21,13 +21,14 @@ func (b *Binder) values(node *ast.Values, names []ast.Ident, l level) *relation 
 				r.columns = make([]column, len(names))
 			}
 		}
+		r.broken = r.broken || slices.ContainsFunc(cells, func(cell value) bool { return cell.failed })
 		if len(cells) != len(r.columns) && !open {
-			b.report(resolving, row.Pos(), cond.RowArity.New(row.Pos(), strconv.Itoa(len(r.columns)), strconv.Itoa(len(cells)), strconv.Itoa(i)))
+			b.throw(&scope{input: r}, row.Pos(), cond.RowArity.New(row.Pos(), strconv.Itoa(len(r.columns)), strconv.Itoa(len(cells)), strconv.Itoa(i)))
 			open, r.broken = true, true
 		}
 		for j := range min(len(cells), len(r.columns)) {
 			c := &r.columns[j]
-			c.typ, c.isDefault, r.broken = commonType(c.typ, cells[j].Type), c.isDefault || cells[j].isDefault, r.broken || cells[j].failed
+			c.typ, c.isDefault = commonType(c.typ, cells[j].Type), c.isDefault || cells[j].isDefault
 		}
 	}
 	if open {

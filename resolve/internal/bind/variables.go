@@ -123,7 +123,7 @@ var (
 	boolType   = &catalog.Type{Name: "boolean"}
 
 	parameterlessFunctions = []string{
-		"current_date", "current_timestamp", "current_time", "current_user", "user", "session_user", "grouping__id",
+		"current_date", "current_timestamp", "current_time", "localtime", "current_user", "user", "session_user", "grouping__id",
 	}
 )
 
@@ -149,7 +149,9 @@ func (b *Binder) parameterless(name path.Name) (value, bool) {
 		return value{}, false
 	}
 	v := opaque(false)
-	v.madeUp = !strings.EqualFold(name[0], "grouping__id")
+	if v.madeUp = !strings.EqualFold(name[0], "grouping__id"); !v.madeUp {
+		v.name = "grouping__id"
+	}
 	return v, true
 }
 

@@ -48,7 +48,7 @@ func (x *executor) createFunction(node *ast.CreateFunction) {
 		case !node.OrReplace:
 			return routineExists(address.Key)
 		case node.Class == "" && existing.Signature == nil:
-			return cond.ReplaceBuiltin.New(ast.Span{}, address.Key.Last())
+			return cond.ReplaceBuiltin.New(ast.Span{}, strings.Join(address.Full(), "."))
 		}
 		return nil
 	})
@@ -60,7 +60,7 @@ func (x *executor) newFunction(node *ast.CreateFunction, name path.Name, target 
 	if node.Class != "" {
 		return function
 	}
-	params := x.parameters(node.Params, name, node.Name.Span)
+	params, defaults := x.parameters(node.Params, name, node.Name.Span)
 	if params != nil {
 		function.Signature = &catalog.Signature{Params: params, Returns: node.Returns}
 	}
@@ -70,7 +70,10 @@ func (x *executor) newFunction(node *ast.CreateFunction, name path.Name, target 
 	if node.Expr == nil && node.Query == nil {
 		return function
 	}
-	out := x.b.Routine(bind.NewRoutine{Target: target, Name: name, Temporary: temporary, Params: params, Expr: node.Expr, Query: node.Query})
+	out := x.b.Routine(bind.NewRoutine{
+		Target: target, Name: name, Temporary: temporary, IsTable: node.IsTable,
+		Params: params, Defaults: defaults, Expr: node.Expr, Query: node.Query,
+	})
 	switch {
 	case node.IsTable && node.Columns == nil:
 		function.Columns = out.Columns
@@ -83,17 +86,15 @@ func (x *executor) newFunction(node *ast.CreateFunction, name path.Name, target 
 	return function
 }
 
-func (x *executor) parameters(defs []ast.ColumnDef, routine path.Name, at ast.Span) []catalog.Column {
-	params := columnsOf(defs)
+func (x *executor) parameters(defs []ast.ColumnDef, routine path.Name, at ast.Span) (params []catalog.Column, defaults []ast.Expr) {
+	params = columnsOf(defs)
 	if name, repeats := bind.Duplicate(params, x.settings()); repeats {
 		x.b.Reject(at, cond.DuplicateParameter.New(at, routine.Last(), path.Name{name}.Quoted()))
 	}
 	for _, def := range defs {
-		if def.Default != nil {
-			x.b.Expr(def.Default)
-		}
+		defaults = append(defaults, def.Default)
 	}
-	return params
+	return params, defaults
 }
 
 func (x *executor) createTempFunction(node *ast.CreateFunction) {
@@ -107,7 +108,9 @@ func (x *executor) createTempFunction(node *ast.CreateFunction) {
 	function := x.newFunction(node, path.Name{name}, target, true)
 	function.Name = path.Name{name}
 	x.note(kind, bind.Create, &node.Name, target, function)
-	if err := x.guardTempFunction(node, name); err != nil {
+	if err := x.guardTempFunction(node, name); err != nil && node.OrReplace {
+		x.b.Reject(node.Name.Span, err) // Spark looks at what it would replace before it looks at the body.
+	} else if err != nil {
 		x.b.Fail(node.Name.Span, err)
 	}
 	key := state.TempKey{Kind: state.TempFunction, Key: strings.ToLower(name)}
@@ -221,7 +224,8 @@ func (x *executor) functionCommand(node *ast.Command) {
 // createProcedure binds a procedure's body as a script that may never run, and keeps none of its effects.
 func (x *executor) createProcedure(node *ast.CreateProcedure) {
 	address, ok := x.place(bind.Procedure, bind.Create, &node.Name)
-	params := x.parameters(node.Params, node.Name.Parts, node.Name.Span)
+	params, defaults := x.parameters(node.Params, node.Name.Parts, node.Name.Span)
+	x.b.ExprsOver(nil, []catalog.Column{}, defaults...)
 	before, faults := x.State, x.faults
 	if node.Body != nil {
 		x.scope(node.Name.Parts.Last(), params, func() { x.branch([]ast.Statement{node.Body}) })

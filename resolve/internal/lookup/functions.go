@@ -64,12 +64,26 @@ func (e *Env) FindScalar(name path.Name, computed bool) Call {
 	case call.Status == Missing:
 		call.fail(e.Unresolved(name))
 	case call.Status == Found && !call.IsScalar():
-		if call.Store != nil {
-			name = call.FullName()
-		}
-		call.fail(cond.NotScalar.New(ast.Span{}, name.Quoted()))
+		call.fail(call.WrongKind(false, name))
 	}
 	return call
+}
+
+// WrongKind returns the error for a function that was found but is of the other kind, or nil (rule F6).
+func (r *Result) WrongKind(inFrom bool, written path.Name) *sqlerr.Error {
+	switch {
+	case r.Store != nil:
+		written = r.FullName()
+	case inFrom:
+		written = path.Name{strings.ToLower(written.Last())}
+	}
+	switch {
+	case inFrom && !r.IsTableFunction():
+		return cond.NotTableFunction.New(ast.Span{}, written.Quoted())
+	case !inFrom && !r.IsScalar():
+		return cond.NotScalar.New(ast.Span{}, written.Quoted())
+	}
+	return nil
 }
 
 // precheck is the look that Spark takes at a call before it resolves anything (rule F7).
@@ -126,11 +140,7 @@ func (e *Env) FindTableFunction(name path.Name) Result {
 	case found.Status == Missing:
 		found.fail(cond.UnresolvedTableFunction.New(ast.Span{}, name.Quoted()))
 	case found.Status == Found && !found.IsTableFunction():
-		culprit := path.Name{strings.ToLower(name.Last())}
-		if found.Store != nil {
-			culprit = found.FullName()
-		}
-		found.fail(cond.NotTableFunction.New(ast.Span{}, culprit.Quoted()))
+		found.fail(found.WrongKind(true, name))
 	}
 	return found
 }
@@ -154,6 +164,19 @@ func (e *Env) FindShort(name path.Name) Result {
 	found.fail(e.NoSuchFunction(address))
 	if walked := e.Find(Scalar, name); walked.Status == Found {
 		found.Err.Hint = "Spark does not search the path here, so it misses " + walked.Target
+	}
+	return found
+}
+
+// FindGenerator finds the function of a LATERAL VIEW, which must be a scalar (rule F15).
+func (e *Env) FindGenerator(name path.Name) Result {
+	found := e.FindShort(name)
+	switch {
+	case found.Status != Found || found.IsScalar():
+	case found.Store != nil:
+		found.fail(found.WrongKind(false, name))
+	case !e.State.Databricks:
+		found.fail(cond.RoutineNotFound.New(ast.Span{}, e.Home[1:].Child(name.Last()).Quoted()))
 	}
 	return found
 }
