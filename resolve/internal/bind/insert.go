@@ -12,16 +12,13 @@ import (
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
-// Evolution is the columns that a write WITH SCHEMA EVOLUTION adds to a table.
-type Evolution struct {
-	Store *state.Store
-	Table *catalog.Object
-	// Added is nil if they cannot be known.
-	Added []catalog.Column
-}
-
 // Write binds INSERT, UPDATE, DELETE or MERGE, or several inserts under one WITH or FROM.
 func (b *Binder) Write(statement ast.Statement) []Evolution { return b.write(statement, level{}) }
+
+// AssignedQuery binds the query of SET VAR, in which DEFAULT is a value.
+func (b *Binder) AssignedQuery(query ast.Relation) Output {
+	return b.relation(query, level{defaults: true}).output()
+}
 
 func (b *Binder) write(statement ast.Statement, l level) (evolutions []Evolution) {
 	switch node := statement.(type) {
@@ -76,16 +73,6 @@ func WritableColumns(table *catalog.Object) []catalog.Column {
 	return table.Columns
 }
 
-func (t *target) evolve(added []catalog.Column, known bool) []Evolution {
-	if t.columns == nil || known && len(added) == 0 {
-		return nil
-	}
-	if !known {
-		added = nil
-	}
-	return []Evolution{{Store: t.Store, Table: t.Object, Added: added}}
-}
-
 // IsFileTable reports whether a table of spark_catalog follows the rules of
 // Spark's own file sources and Hive, rather than those of a plugin.
 func IsFileTable(store *state.Store, provider string) bool {
@@ -120,7 +107,7 @@ func (b *Binder) insert(node *ast.Insert, l level) []Evolution {
 	if !node.Evolve {
 		return nil
 	}
-	return t.evolve(w.added, !source.isOpen())
+	return b.evolve(t, w.added, !source.isOpen())
 }
 
 func insertHasHole(node *ast.Insert) bool {
@@ -151,6 +138,7 @@ func (w *insertion) validate() (ast.Span, *sqlerr.Error) {
 		if at, err := w.columnList(); err != nil || w.source == nil {
 			return at, err
 		}
+		w.fit.listed = true
 		return at, w.byName(expected)
 	case w.source.isOpen():
 		return at, nil
@@ -200,7 +188,7 @@ func (w *insertion) columnList() (ast.Span, *sqlerr.Error) {
 		ref := &ast.Name{Span: name.Span, Parts: path.Name{name.Text}}
 		if m := w.target.relation.findVisible(ref.Parts, b.settings()); m.column != nil {
 			b.noteWritten(ref, m.column)
-		} else if !node.Evolve {
+		} else if !node.Evolve || !b.evolvesFreely(w.target) {
 			b.unresolved(ref, ref.Parts, w.target.relation)
 		}
 		if w.isStatic(name.Text) && !w.isFileTable() {
@@ -261,17 +249,10 @@ func (w *insertion) byName(expected []catalog.Column) *sqlerr.Error {
 	if len(m.Unmapped) > 0 && !w.node.Evolve {
 		return cond.ExtraColumns.New(ast.Span{}, w.target.name, quoteAll(m.Unmapped, itself))
 	}
-	w.added = columnsCalled(w.source, m.Unmapped)
-	return nil
-}
-
-func columnsCalled(r *relation, names []string) (columns []catalog.Column) {
-	for _, c := range r.columns {
-		if slices.Contains(names, c.name) {
-			columns = append(columns, catalog.Column{Name: c.name, Type: c.typ})
-		}
+	if w.node.Evolve {
+		w.added = w.source.output().Columns
 	}
-	return columns
+	return nil
 }
 
 func (w *insertion) byPosition(expected []catalog.Column) *sqlerr.Error {
@@ -279,7 +260,7 @@ func (w *insertion) byPosition(expected []catalog.Column) *sqlerr.Error {
 	switch {
 	case len(given) > len(expected) && w.node.Evolve:
 		w.added = w.source.output().Columns[len(expected):]
-	case len(given) < len(expected) && (w.node.Evolve || w.fillsTail(expected[len(given):])):
+	case len(given) < len(expected) && (w.node.Evolve && w.b.evolvesFreely(w.target) || w.fillsTail(expected[len(given):])):
 	case len(given) != len(expected):
 		return w.countError(expected)
 	}

@@ -19,8 +19,8 @@ func (b *Binder) update(node *ast.Update, l level) {
 }
 
 // assignments binds a SET list, and returns the names of the columns that it assigns.
-// A target that the table lacks is passed to evolve, if that is not nil, which may accept it.
-func (b *Binder) assignments(list []ast.Assignment, t *target, reads *scope, evolve func(*ast.Assignment, *value) bool) (names []string) {
+// Each target is passed to evolve, if that is not nil, which may accept one that the table lacks.
+func (b *Binder) assignments(list []ast.Assignment, t *target, reads *scope, evolve func(path.Name, *value) bool) (names []string) {
 	c := b.settings()
 	// Spark resolves these values without variables; on Databricks they work.
 	s := &scope{level: reads.level, input: reads.input, noVariables: !b.Env().State.Databricks && t.columns != nil && t.Object.Provider != "delta"}
@@ -47,12 +47,15 @@ func (b *Binder) assignments(list []ast.Assignment, t *target, reads *scope, evo
 		}
 		v := b.expr(a.Value, s)
 		if m.column == nil {
-			if status == lookup.Found && evolve != nil && t.columns != nil && !evolve(a, &v) {
+			if status == lookup.Found && evolve != nil && t.columns != nil && (len(name) > 1 && !b.evolvesFreely(t) || !evolve(name[len(name)-1:], &v)) {
 				b.unresolved(&a.Target, name, t.relation)
 			}
 			continue
 		}
 		whole := append(path.Name{m.column.name}, m.fields...)
+		if evolve != nil {
+			evolve(whole, &v)
+		}
 		b.checkAssignment(a, whole, assigned, m.column, &field, &v, evolve != nil)
 		assigned, names = append(assigned, whole), append(names, m.column.name)
 	}
@@ -94,7 +97,7 @@ func (b *Binder) merge(node *ast.Merge, l level) []Evolution {
 	if !node.Evolve {
 		return nil
 	}
-	return t.evolve(m.added, !m.source.isOpen())
+	return b.evolve(t, m.added, !m.source.isOpen())
 }
 
 type merger struct {
@@ -112,7 +115,7 @@ func (m *merger) clause(clause *ast.MergeClause, s *scope) {
 		m.star(clause.Star)
 		return
 	}
-	var evolve func(*ast.Assignment, *value) bool
+	var evolve func(path.Name, *value) bool
 	if m.evolves {
 		evolve = m.evolve
 	}
@@ -121,28 +124,28 @@ func (m *merger) clause(clause *ast.MergeClause, s *scope) {
 	if clause.When != ast.NotMatched || m.target.columns == nil || b.Faults() > faults || slices.Contains(names, ast.Hole) {
 		return
 	}
+	for _, a := range clause.Assignments {
+		if nested := m.target.relation.findVisible(a.Target.Parts, b.settings()); len(nested.fields) > 0 {
+			b.Fail(a.Target.Span, cond.BadAssignments.New(a.Target.Span, "INSERT cannot assign the field "+a.Target.Parts.Quoted()))
+		}
+	}
 	if missing := MapRow(m.target.columns, names, b.settings()).Missing; len(missing) > 0 {
 		b.ColumnFault = true
 		b.Fail(clause.Span, cond.BadAssignments.New(clause.Span, "INSERT gives no value to "+quoteAll(missing, itself)))
 	}
 }
 
-// evolve accepts SET c = source.c for a column that the table lacks.
-func (m *merger) evolve(a *ast.Assignment, v *value) bool {
-	name := a.Target.Parts.Last()
-	if !v.unsure && !strings.EqualFold(v.name, name) {
+// evolve accepts SET c = source.c, or s.f = source.s.f, for a column or field that the table may lack.
+func (m *merger) evolve(name path.Name, v *value) bool {
+	if !v.unsure && !strings.EqualFold(v.name, name.Last()) {
 		return false
 	}
-	m.add(catalog.Column{Name: name, Type: v.Type})
-	return true
-}
-
-func (m *merger) add(columns ...catalog.Column) {
-	for _, c := range columns {
-		if !slices.ContainsFunc(m.added, func(other catalog.Column) bool { return m.b.settings().Same(other.Name, c.Name) }) {
-			m.added = append(m.added, c)
-		}
+	column := catalog.Column{Name: name.Last(), Type: v.Type}
+	for _, parent := range slices.Backward(name.Parent()) {
+		column = catalog.Column{Name: parent, Type: structOf(column)}
 	}
+	m.added = append(m.added, column)
+	return true
 }
 
 // star binds SET * or INSERT *: the source must have every column of the table.
@@ -151,11 +154,11 @@ func (m *merger) star(star *ast.Star) {
 	if m.target.columns == nil || m.source.isOpen() || m.source.broken {
 		return
 	}
-	mapping := MapRow(m.target.columns, m.source.output().Names(), c)
 	if m.evolves {
-		m.add(columnsCalled(m.source, mapping.Unmapped)...)
+		m.added = append(m.added, m.source.output().Columns...)
 		return
 	}
+	mapping := MapRow(m.target.columns, m.source.output().Names(), c)
 	f := fit{table: "``", settings: c, byName: true}
 	for i, want := range m.target.columns {
 		ref := &ast.Name{Span: star.Span, Parts: path.Name{want.Name}}

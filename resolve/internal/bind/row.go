@@ -54,6 +54,8 @@ type fit struct {
 	table    string
 	settings *state.Settings
 	byName   bool
+	// listed marks a column list, under which fields go by position but are missed by name.
+	listed bool
 	// lenient lets the data have more or fewer fields, as under schema evolution.
 	lenient bool
 	// seen keeps types that share their parts from being compared again and again.
@@ -111,6 +113,8 @@ func (f *fit) fieldsByPosition(at path.Name, want, got []catalog.Column) *sqlerr
 	switch {
 	case len(got) > len(want):
 		return cond.ExtraFields.New(ast.Span{}, f.table, at.Quoted(), QuoteColumns(got[len(want):]))
+	case len(got) < len(want) && f.listed:
+		return cond.NoData.New(ast.Span{}, f.table, at.Child(want[len(got)].Name).Quoted())
 	case len(got) < len(want):
 		return cond.MissingFields.New(ast.Span{}, f.table, at.Quoted(), QuoteColumns(want[len(got):]))
 	}

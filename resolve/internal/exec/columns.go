@@ -21,6 +21,8 @@ type columnEdit struct {
 	node   *ast.AlterColumns
 	table  *catalog.Object
 	isFile bool
+	// added holds the names that the statement has added so far.
+	added []path.Name
 }
 
 func (x *executor) alterColumns(node *ast.AlterColumns) {
@@ -35,6 +37,7 @@ func (x *executor) alterColumns(node *ast.AlterColumns) {
 	}
 	for i := range node.Changes {
 		change := &node.Changes[i]
+		x.bindDefault(&change.Def)
 		name, known := x.b.Name(bind.Column, bind.Write, &change.Column)
 		if !known || x.b.Vague {
 			table.Columns = nil
@@ -59,6 +62,8 @@ func (e *columnEdit) within(fields []catalog.Column, name path.Name, change *ast
 	switch {
 	case len(name) == 1 && (e.node.Action == ast.AddColumns || e.node.Action == ast.ReplaceColumns):
 		return e.add(fields, i, name[0], change)
+	case i < 0 && e.node.Action == ast.AddColumns:
+		e.missing(&ast.Name{Span: change.Column.Span, Parts: change.Column.Parts.Parent()})
 	case i < 0:
 		e.missing(&change.Column)
 	case len(name) > 1:
@@ -97,7 +102,7 @@ func (e *columnEdit) taken(op string, name path.Name, at ast.Span) {
 	b := e.x.b
 	switch b.ColumnFault = true; {
 	case e.x.mayHaveRun() || e.node.IfExists:
-	case e.isFile || e.node.Action == ast.ReplaceColumns:
+	case e.isFile || e.node.Action == ast.ReplaceColumns || slices.ContainsFunc(e.added, name.EqualFold):
 		b.Fail(at, cond.ColumnExists.New(at, path.Name{e.x.settings().Fold(name.Last())}.Quoted()))
 	default:
 		b.Fail(at, cond.FieldExists.New(at, op, name.Quoted()))
@@ -110,14 +115,19 @@ func (e *columnEdit) add(fields []catalog.Column, existing int, name string, cha
 		return fields
 	}
 	def := change.Def
-	def.Name.Text = name
-	return e.insert(fields, len(fields), columnsOf([]ast.ColumnDef{def})[0], change)
+	def.Name.Text, e.added = name, append(e.added, change.Column.Parts)
+	column := columnsOf([]ast.ColumnDef{def})[0]
+	if placed := e.insert(slices.Clone(fields), len(fields), column, change); !e.isFile || e.x.State.Databricks {
+		return placed
+	}
+	// A table of files checks FIRST and AFTER, and then ignores them.
+	return append(fields, column)
 }
 
 func (e *columnEdit) change(fields []catalog.Column, i int, change *ast.ColumnChange) []catalog.Column {
 	column, def := fields[i], change.Def
 	if name := def.Name.Text; name != "" && !ast.HasHole(name) {
-		if other := e.index(fields, name); other >= 0 && (other != i || e.node.Action == ast.RenameColumn && column.Name == name) {
+		if other := e.index(fields, name); other >= 0 && (other != i || e.node.Action == ast.RenameColumn) {
 			e.taken("rename", change.Column.Parts.Parent().Child(name), def.Name.Span)
 			return fields
 		}
@@ -138,6 +148,8 @@ func (e *columnEdit) insert(fields []catalog.Column, position int, column catalo
 	} else if after := change.After; after.Text != "" {
 		if i := e.index(fields, after.Text); i >= 0 {
 			position = i + 1
+		} else if e.node.Action == ast.ChangeColumns {
+			e.missing(&ast.Name{Span: after.Span, Parts: change.Column.Parts.Parent().Child(after.Text)})
 		} else if !ast.HasHole(after.Text) {
 			e.x.b.ColumnFault = true
 			e.x.b.Fail(after.Span, cond.FieldNotFound.New(after.Span, path.Name{after.Text}.Quoted(), bind.QuoteColumns(fields)))

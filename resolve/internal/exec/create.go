@@ -105,6 +105,8 @@ func (x *executor) create(node *ast.Create, at lookup.Address, object *catalog.O
 	switch {
 	case existing != nil && node.IfNotExists:
 		return
+	case existing != nil && x.conditional:
+		object = x.eitherOf(existing, object)
 	case existing != nil && !x.mayHaveRun():
 		if err := taken(existing); err != nil {
 			x.b.Fail(ref.Span, err)
@@ -144,6 +146,27 @@ func (x *executor) checkName(at lookup.Address, span ast.Span) {
 func (x *executor) checkDistinct(columns []catalog.Column, at ast.Span) {
 	if name, repeats := bind.Duplicate(columns, x.settings()); repeats && x.sound() {
 		x.b.Fail(at, cond.ColumnExists.New(at, path.Name{name}.Quoted()))
+	}
+}
+
+// checkDistinctFields refuses a struct whose fields share a name, at any depth.
+func (x *executor) checkDistinctFields(t *catalog.Type, at ast.Span, seen map[*catalog.Type]bool) {
+	if t == nil || t.Fields == nil && t.Elem == nil && t.Key == nil || seen[t] {
+		return
+	}
+	seen[t] = true
+	x.checkDistinct(t.Fields, at)
+	for _, field := range t.Fields {
+		x.checkDistinctFields(field.Type, at, seen)
+	}
+	x.checkDistinctFields(t.Key, at, seen)
+	x.checkDistinctFields(t.Elem, at, seen)
+}
+
+// bindDefault binds a column's default, which sees no columns.
+func (x *executor) bindDefault(def *ast.ColumnDef) {
+	if def.Default != nil {
+		x.b.Expr(def.Default)
 	}
 }
 

@@ -51,7 +51,7 @@ func (x *executor) describeRelation(node *ast.Describe) {
 	if !ok {
 		return
 	}
-	columns := x.b.ColumnsOf(&found, node.Name.Span)
+	columns := x.shownColumns(&found, node.Name.Span)
 	switch {
 	case columns == nil:
 	case node.Column != nil:
@@ -63,6 +63,18 @@ func (x *executor) describeRelation(node *ast.Describe) {
 	default:
 		x.answer(describeColumns, columnRows(columns))
 	}
+}
+
+// shownColumns returns the columns of a table or view. Spark shows those that it
+// stored, so a view whose query no longer binds is no error here.
+func (x *executor) shownColumns(found *lookup.Result, at ast.Span) []catalog.Column {
+	faults, bindings := x.b.Faults(), len(x.b.Bindings)
+	columns := x.b.ColumnsOf(found, at)
+	if len(x.b.Retract(faults)) > 0 {
+		x.b.Bindings = x.b.Bindings[:bindings]
+		return found.Object.Columns
+	}
+	return columns
 }
 
 func (x *executor) describeColumn(ref *ast.Name, found *lookup.Result, columns []catalog.Column) {

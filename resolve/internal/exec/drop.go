@@ -44,7 +44,7 @@ func (x *executor) dropRelation(node *ast.Drop) {
 	}
 	found := x.b.FindRelation(lookup.Target, bind.Drop, ref, name, true)
 	if found.Temp != nil {
-		x.change(func(s *state.State) { s.RemoveTemp(found.TempKey) })
+		x.remove(func(s *state.State) { s.RemoveTemp(found.TempKey) })
 		return
 	}
 	address, err := x.env().Locate(name)
@@ -59,7 +59,7 @@ func (x *executor) dropRelation(node *ast.Drop) {
 		x.b.Fail(ref.Span, cond.WrongCommand.New(ref.Span, "DROP VIEW", "VIEW or METRIC_VIEW", strings.Join(found.FullName(), "."), "MANAGED", "DROP TABLE"))
 	case kind == bind.Table && found.Object.Kind == catalog.View && !x.settings().DropTableOnView:
 		x.b.Fail(ref.Span, cond.WrongCommand.New(ref.Span, "DROP TABLE", "EXTERNAL or MANAGED", strings.Join(found.FullName(), "."), "VIEW", "DROP VIEW"))
-	case !x.conditional:
-		x.change(func(s *state.State) { s.Remove(found.Store, catalog.Relations, found.Object.Name) })
+	default:
+		x.remove(func(s *state.State) { s.Remove(found.Store, catalog.Relations, found.Object.Name) })
 	}
 }

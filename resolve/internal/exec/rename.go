@@ -17,8 +17,12 @@ func (x *executor) rename(node *ast.Rename) {
 	to, named := x.b.Name(bind.Table, bind.Create, &node.To)
 	switch {
 	case !ok || !named:
-	case node.Kind == ast.ViewObject && found.Object.Kind == catalog.Table && !found.Store.IsSession():
-		x.b.Fail(node.Name.Span, cond.UseAlterTable.New(node.Name.Span, "ALTER VIEW ... RENAME TO", found.FullName().Quoted()))
+	case len(to) > 2 && x.renamesByV1(&found):
+		x.b.Refuse(node.To.Span, cond.TooManyParts.New(node.To.Span, to.Quoted(), "2"))
+	case node.Kind == ast.ViewObject && found.Object.Kind == catalog.Table:
+		x.b.Fail(node.Name.Span, cond.UseAlterTable.New(node.Name.Span, "ALTER VIEW", found.FullName().Quoted()))
+	case node.Kind == ast.TableObject && found.Object.Kind == catalog.View && found.Temp == nil && x.renamesByV1(&found):
+		x.b.Fail(node.Name.Span, cond.UseAlterView.New(node.Name.Span, "ALTER TABLE", found.FullName().Quoted()))
 	case found.Temp != nil && (len(node.Name.Parts) <= 1 || found.TempKey.Kind == state.GlobalView):
 		x.renameTemp(node, &found, to)
 	case found.Temp != nil:
@@ -33,15 +37,24 @@ func (x *executor) rename(node *ast.Rename) {
 	}
 }
 
+// renamesByV1 reports whether spark_catalog's own, stricter command renames an object.
+func (x *executor) renamesByV1(found *lookup.Result) bool {
+	return !x.State.Databricks && (found.Temp != nil || bind.IsFileTable(found.Store, found.Object.Provider))
+}
+
 func (x *executor) renameTemp(node *ast.Rename, found *lookup.Result, to path.Name) {
-	lifetime := ast.Temporary
+	lifetime, schema := ast.Temporary, x.State.Current[1:]
 	if found.TempKey.Kind == state.GlobalView {
-		lifetime = ast.GlobalTemporary
+		lifetime, schema = ast.GlobalTemporary, found.Object.Name.Parent()
 	}
-	x.change(func(s *state.State) { s.RemoveTemp(found.TempKey) })
+	if len(to) > 1 && !to.Parent().EqualFold(schema) {
+		x.b.Fail(node.To.Span, cond.RenameAcrossSchemas.New(node.To.Span, schema.String(), to.Parent().String()))
+		return
+	}
+	x.remove(func(s *state.State) { s.RemoveTemp(found.TempKey) })
 	x.b.Begin(x.State)
 	renamed := &ast.Create{Name: ast.Name{Span: node.To.Span, Parts: to[len(to)-1:]}, Lifetime: lifetime}
-	if x.env().TempView(found.Object.Name.Parent().Child(to.Last())).Status == lookup.Found && lifetime == ast.Temporary {
+	if x.env().TempView(found.Object.Name.Parent().Child(to.Last())).Status == lookup.Found && !x.conditional {
 		x.b.Fail(node.To.Span, cond.RelationExists.New(node.To.Span, to.Quoted()))
 		return
 	}
@@ -64,5 +77,5 @@ func (x *executor) renameStored(node *ast.Rename, found *lookup.Result, to path.
 	x.create(&ast.Create{Name: node.To}, address, new(*found.Object), func(*catalog.Object) *sqlerr.Error {
 		return cond.RelationExists.New(at, address.Key.Quoted())
 	})
-	x.change(func(s *state.State) { s.Remove(store, catalog.Relations, found.Object.Name) })
+	x.remove(func(s *state.State) { s.Remove(store, catalog.Relations, found.Object.Name) })
 }

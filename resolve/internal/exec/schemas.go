@@ -23,27 +23,44 @@ func (x *executor) locateSchema(ref *ast.Name, name path.Name) (lookup.Address, 
 // findSchema finds the schema that a statement is about: the current one if ref is nil.
 // Its status is Found, Unknown, or else one that has been reported, unless tolerated.
 func (x *executor) findSchema(ref *ast.Name, tolerant bool) (lookup.Address, lookup.Status) {
+	address, status := x.placeSchema(ref)
+	if status == lookup.Found {
+		status = x.loadSchema(ref, address, tolerant)
+	}
+	return address, status
+}
+
+// placeSchema is the first half of findSchema: it finds the catalog, whose abilities Spark may check next.
+func (x *executor) placeSchema(ref *ast.Name) (lookup.Address, lookup.Status) {
 	name, ok := x.State.Current, true
 	if ref == nil {
 		ref = &ast.Name{}
 	} else if name, ok = x.b.Name("", "", ref); !ok {
 		return lookup.Address{}, lookup.Unknown
 	}
-	address, ok := x.locateSchema(ref, name)
-	switch {
-	case !ok:
-		return address, lookup.Failed
-	case address.Store.IsSession() && len(address.Name) > 1:
-		x.b.Refuse(ref.Span, cond.NestedSchema.New(ref.Span, address.Name.Quoted()))
-		return address, lookup.Failed
-	case len(address.Name) == 0 || x.isGlobalTemp(address):
+	if address, ok := x.locateSchema(ref, name); ok {
 		return address, lookup.Found
+	}
+	return lookup.Address{}, lookup.Failed
+}
+
+func (x *executor) loadSchema(ref *ast.Name, address lookup.Address, tolerant bool) lookup.Status {
+	var at ast.Span
+	if ref != nil {
+		at = ref.Span
+	}
+	switch {
+	case address.Store.IsSession() && len(address.Name) > 1:
+		x.b.Refuse(at, cond.NestedSchema.New(at, address.Name.Quoted()))
+		return lookup.Failed
+	case len(address.Name) == 0:
+		return lookup.Found
 	}
 	_, status := x.env().Load(catalog.Namespaces, address)
 	if status == lookup.Missing && !tolerant {
-		x.b.Fail(ref.Span, cond.SchemaNotFound.New(ref.Span, address.Full().Quoted()))
+		x.b.Fail(at, cond.SchemaNotFound.New(at, schemaText(address)))
 	}
-	return address, status
+	return status
 }
 
 func (x *executor) isGlobalTemp(address lookup.Address) bool {
@@ -75,14 +92,17 @@ func (x *executor) createSchema(node *ast.CreateSchema) {
 	case existing == nil:
 		x.checkName(address, at)
 	case !node.IfNotExists && !x.mayHaveRun() && (x.State.Mode == state.Replay || address.Store.Source == nil && address.Store.Knows(address.Key)):
-		x.b.Fail(at, cond.SchemaExists.New(at, address.Name.Quoted()))
+		x.b.Fail(at, cond.SchemaExists.New(at, address.Key.Quoted()))
 	}
 	x.define(address.Store, schema)
 }
 
 func (x *executor) dropSchema(node *ast.Drop) {
 	at := node.Name.Span
-	address, status := x.findSchema(&node.Name, node.IfExists || x.mayHaveRun())
+	address, status := x.findSchema(&node.Name, true)
+	if status == lookup.Missing && !node.IfExists && !x.mayHaveRun() {
+		x.b.Fail(at, cond.SchemaNotFound.New(at, address.Typed().Quoted()))
+	}
 	if status != lookup.Found || len(address.Key) == 0 {
 		return
 	}
@@ -99,5 +119,5 @@ func (x *executor) dropSchema(node *ast.Drop) {
 			return
 		}
 	}
-	x.change(func(s *state.State) { s.Remove(address.Store, catalog.Namespaces, address.Key) })
+	x.remove(func(s *state.State) { s.Remove(address.Store, catalog.Namespaces, address.Key) })
 }

@@ -8,6 +8,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/ast"
 	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
@@ -102,21 +103,10 @@ func (x *executor) isHandled(err *sqlerr.Error) bool {
 	})
 }
 
-// branch runs statements that may not run. What they assign is unknown afterwards.
-func (x *executor) branch(body []ast.Statement) {
-	conditional, first := x.conditional, len(x.assigned)
-	x.conditional = true
-	for _, statement := range body {
-		x.misplaced = cond.LocalOutsideBlock
-		x.guarded(statement)
-	}
-	for _, target := range x.assigned[first:] {
-		x.store(target, unknownValue)
-	}
-	x.conditional, x.assigned = conditional, x.assigned[:first]
-}
-
 func (x *executor) control(node *ast.Control) {
+	if node.Loop {
+		x.forgetAssigned(node.Branches...)
+	}
 	for _, test := range node.Tests {
 		x.b.Expr(test)
 	}
@@ -127,10 +117,14 @@ func (x *executor) control(node *ast.Control) {
 
 func (x *executor) forLoop(node *ast.For) {
 	row := x.b.Query(node.Query)
+	if name, repeats := bind.Duplicate(row.Columns, x.settings()); repeats && node.Row.Text != "" {
+		x.b.Fail(node.Row.Span, cond.VariableExists.New(node.Row.Span, path.Name{strings.ToLower(node.Row.Text), name}.Quoted()))
+	}
+	x.forgetAssigned(node.Body)
 	x.scope(node.Row.Text, row.Columns, func() { x.branch(node.Body) })
 }
 
-// useCursor runs OPEN, FETCH or CLOSE. A cursor's query is bound when it is first opened, as in Spark.
+// useCursor runs OPEN, FETCH or CLOSE. A cursor's query is bound where it is first opened, as in Spark.
 func (x *executor) useCursor(node *ast.Cursor) {
 	for _, item := range node.Using {
 		x.b.Expr(item.Expr)
@@ -151,10 +145,7 @@ func (x *executor) useCursor(node *ast.Cursor) {
 		return
 	}
 	if found.output == nil {
-		locals := x.b.Locals
-		x.b.Locals = found.locals
 		found.output = new(x.b.Query(found.node.Query))
-		x.b.Locals = locals
 	}
 	row := bind.Output{Columns: found.output.Columns}
 	if len(targets) == 1 && targets[0].variable != nil && targets[0].variable.Type != nil {

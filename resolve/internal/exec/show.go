@@ -72,7 +72,7 @@ func (x *executor) showSchemas(node *ast.Show, matches func(string) bool) {
 }
 
 func (x *executor) showRelations(node *ast.Show, matches func(string) bool) {
-	address, status := x.findSchema(node.In, false)
+	address, status := x.placeSchema(node.In)
 	if status != lookup.Found {
 		return
 	}
@@ -82,6 +82,9 @@ func (x *executor) showRelations(node *ast.Show, matches func(string) bool) {
 			x.b.Fail(node.Span, cond.NoViews.New(node.Span, address.Store.Name))
 			return
 		}
+	}
+	if !x.isGlobalTemp(address) && x.loadSchema(node.In, address, false) != lookup.Found {
+		return
 	}
 	var rows [][]string
 	add := func(namespace string, entries []catalog.Entry, temporary string) {
@@ -117,8 +120,15 @@ func (x *executor) isView(schema lookup.Address, entry catalog.Entry) bool {
 }
 
 func (x *executor) showFunctions(node *ast.Show, matches func(string) bool) {
-	address, status := x.findSchema(node.In, false)
+	address, status := x.placeSchema(node.In)
 	if status != lookup.Found {
+		return
+	}
+	if node.What != ast.ShowSystemFunctions && !address.Store.Traits.Functions {
+		x.b.Fail(node.Span, cond.NoFunctions.New(node.Span, address.Store.Name))
+		return
+	}
+	if x.loadSchema(node.In, address, false) != lookup.Found {
 		return
 	}
 	var names []string
@@ -130,10 +140,6 @@ func (x *executor) showFunctions(node *ast.Show, matches func(string) bool) {
 		}
 	}
 	if node.What != ast.ShowSystemFunctions {
-		if !address.Store.Traits.Functions {
-			x.b.Fail(node.Span, cond.NoFunctions.New(node.Span, address.Store.Name))
-			return
-		}
 		stored, status := x.env().List(catalog.Functions, address)
 		if status == lookup.Unknown {
 			return
@@ -158,11 +164,15 @@ func oneColumn(cells []string) [][]string {
 }
 
 func (x *executor) showProcedures(node *ast.Show) {
-	address, status := x.findSchema(node.In, true)
-	if address.Store != nil && status != lookup.Failed && !x.env().HoldsProcedures(address.Store) {
-		x.b.Fail(node.Span, cond.NoProcedures.New(node.Span, address.Store.Name))
+	address, status := x.placeSchema(node.In)
+	if status != lookup.Found {
+		return
 	}
-	if status != lookup.Found || !x.sound() {
+	if !x.env().HoldsProcedures(address.Store) {
+		x.b.Fail(node.Span, cond.NoProcedures.New(node.Span, address.Store.Name))
+		return
+	}
+	if x.loadSchema(node.In, address, true) != lookup.Found {
 		return
 	}
 	entries, status := x.env().List(catalog.Procedures, address)
@@ -181,7 +191,7 @@ func (x *executor) showColumns(node *ast.Show) {
 		table.Parts = node.In.Parts.Child(table.Parts[0])
 	}
 	if found, ok := x.findTarget(lookup.Target, bind.Read, &table, false); ok {
-		if columns := x.b.ColumnsOf(&found, table.Span); columns != nil {
+		if columns := x.shownColumns(&found, table.Span); columns != nil {
 			x.answer([]string{"col_name"}, oneColumn(bind.Output{Columns: columns}.Names()))
 		}
 	}

@@ -29,9 +29,14 @@ func (x *executor) createTable(node *ast.CreateTable) {
 	if bind.IsFileTable(address.Store, table.Provider) {
 		table.Columns = asFileColumns(table, x.settings())
 	}
-	x.checkDistinct(table.Columns, node.Name.Span)
+	x.checkDistinctFields(&catalog.Type{Fields: table.Columns}, node.Name.Span, map[*catalog.Type]bool{})
+	x.checkDistinct(columnsOf(node.PartitionBy), node.Name.Span)
 	if _, status := x.env().Load(catalog.Relations, address); node.MustExist && status == lookup.Missing && !x.mayHaveRun() {
-		x.fail(bind.Table, bind.Create, &node.Name, notFoundAt(address))
+		err := notFoundAt(address)
+		if !address.Store.IsSession() {
+			err.Params["relationName"] = address.Name.Quoted()
+		}
+		x.fail(bind.Table, bind.Create, &node.Name, err)
 		return
 	}
 	x.create(&node.Create, address, table, func(*catalog.Object) *sqlerr.Error {
@@ -85,6 +90,7 @@ func (x *executor) newTable(node *ast.CreateTable) *catalog.Object {
 	checks := slices.Clip(node.Checks)
 	for _, def := range node.Columns {
 		checks = append(checks, def.Exprs...)
+		x.bindDefault(&def)
 	}
 	if len(checks) > 0 {
 		x.b.ExprsOver(node.Name.Parts, table.Columns, checks...)
@@ -109,13 +115,10 @@ func asFileColumns(table *catalog.Object, c *state.Settings) []catalog.Column {
 	return columns
 }
 
-// evolve adds the columns that a write WITH SCHEMA EVOLUTION brings.
+// evolve gives a table the columns that it has after a write WITH SCHEMA EVOLUTION.
 func (x *executor) evolve(e bind.Evolution) {
 	table := *e.Table
-	if table.Columns = slices.Concat(table.Columns, e.Added); e.Added == nil {
-		table.Columns = nil
-	}
-	if x.sound() {
+	if table.Columns = e.Columns; x.sound() {
 		x.define(e.Store, &table)
 	}
 }

@@ -26,6 +26,9 @@ func (x *executor) findTarget(p *lookup.Policy, role bind.Role, ref *ast.Name, t
 // findOfKind is findTarget for a statement that takes only a table, or only a view.
 // Either says that the statement exists for both kinds, so that the error can point to the other.
 func (x *executor) findOfKind(kind ast.ObjectKind, role bind.Role, ref *ast.Name, operation string, either bool) (lookup.Result, bool) {
+	if kind == ast.ViewObject && x.refuseViewless(role, ref) {
+		return lookup.Result{Status: lookup.Failed}, false
+	}
 	found, ok := x.findTarget(lookup.Target, role, ref, false)
 	if !ok {
 		return found, false
@@ -44,6 +47,19 @@ func (x *executor) findOfKind(kind ast.ObjectKind, role bind.Role, ref *ast.Name
 	}
 	x.b.Refuse(ref.Span, wrong.New(ref.Span, operation, found.FullName().Quoted()))
 	return found, false
+}
+
+// refuseViewless reports a view that is sought in a catalog without views.
+func (x *executor) refuseViewless(role bind.Role, ref *ast.Name) bool {
+	if ref.Parts == nil || x.env().TempView(ref.Parts).Status == lookup.Found {
+		return false
+	}
+	address, err := x.env().Locate(ref.Parts)
+	if err != nil || address.Store.Traits.Views {
+		return false
+	}
+	x.refuse(bind.View, role, ref, cond.NoViews.New(ref.Span, address.Store.Name))
+	return true
 }
 
 // command runs a statement that needs its target to exist and changes no name.
@@ -77,7 +93,8 @@ func (x *executor) tableCommand(node *ast.Command, role bind.Role) {
 		}
 	}
 	var columns []catalog.Column
-	if found, ok := x.findOfKind(node.Kind, role, &node.Name, node.Operation, false); ok && len(node.Exprs) > 0 {
+	either := strings.Contains(node.Operation, "SERDE")
+	if found, ok := x.findOfKind(node.Kind, role, &node.Name, node.Operation, either); ok && len(node.Exprs) > 0 {
 		columns = x.b.ColumnsOf(&found, node.Name.Span)
 	}
 	x.b.ExprsOver(node.Name.Parts, columns, node.Exprs...)
@@ -91,6 +108,9 @@ func (x *executor) invalidate(store *state.Store, name path.Name) {
 
 // alter replaces a table or view that was found with a changed copy.
 func (x *executor) alter(found *lookup.Result, changed *catalog.Object) {
+	if x.conditional {
+		changed = x.eitherOf(found.Object, changed)
+	}
 	switch {
 	case !x.sound():
 	case found.Temp == nil:

@@ -115,7 +115,7 @@ func (x *executor) assignees(targets []ast.Name, asColumns bool) []assignee {
 func (x *executor) setVariables(node *ast.SetVariables) {
 	targets := x.assignees(node.Targets, false)
 	if node.Query != nil {
-		x.assignRow(targets, x.b.Query(node.Query), node.Span)
+		x.assignRow(targets, x.b.AssignedQuery(node.Query), node.Span)
 		return
 	}
 	values := make([]state.Constant, len(targets))

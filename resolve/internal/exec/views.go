@@ -42,19 +42,22 @@ func (x *executor) createView(node *ast.CreateView) {
 		if len(node.Columns) > 0 {
 			view.Columns = columnsOf(node.Columns)
 		}
-		x.createTemp(&node.Create, view, nil)
+		if temporary {
+			x.createTemp(&node.Create, view, nil)
+		} else if address, ok := x.placeView(&node.Name); ok {
+			// A metric view, whose definition is not SQL.
+			x.create(&node.Create, address, view, viewTaken(node, address))
+		}
 		return
 	}
 	address, ok := lookup.Address{}, true
 	if !temporary {
-		if address, ok = x.place(bind.View, bind.Create, &node.Name); ok && !address.Store.Traits.Views {
-			x.refuse(bind.View, bind.Create, &node.Name, cond.NoViews.New(node.Name.Span, address.Store.Name))
-			ok = false
-		}
+		address, ok = x.placeView(&node.Name)
 	}
 	view, first := x.newView(node.Query, node.Body, temporary)
 	if view.Properties = withProperties(nil, node.Properties); view.Body != nil {
-		view.Body.Evolves = node.Evolves
+		// With a list of columns only their types evolve.
+		view.Body.Evolves = node.Evolves && len(node.Columns) == 0
 	}
 	switch {
 	case !ok:
@@ -72,15 +75,28 @@ func (x *executor) createView(node *ast.CreateView) {
 			x.refuseRecursion(address.Full(), address.Full(), first, node.Name.Span)
 			x.checkDistinct(view.Columns, node.Name.Span)
 		}
-		x.create(&node.Create, address, view, func(existing *catalog.Object) *sqlerr.Error {
-			switch {
-			case !node.OrReplace:
-				return relationExists(address)
-			case existing.Kind != catalog.View:
-				return cond.ExpectView.New(ast.Span{}, "CREATE OR REPLACE VIEW", address.Typed().Quoted())
-			}
-			return nil
-		})
+		x.create(&node.Create, address, view, viewTaken(node, address))
+	}
+}
+
+func (x *executor) placeView(ref *ast.Name) (lookup.Address, bool) {
+	address, ok := x.place(bind.View, bind.Create, ref)
+	if ok && !address.Store.Traits.Views {
+		x.refuse(bind.View, bind.Create, ref, cond.NoViews.New(ref.Span, address.Store.Name))
+		return address, false
+	}
+	return address, ok
+}
+
+func viewTaken(node *ast.CreateView, address lookup.Address) func(*catalog.Object) *sqlerr.Error {
+	return func(existing *catalog.Object) *sqlerr.Error {
+		switch {
+		case !node.OrReplace:
+			return relationExists(address)
+		case existing.Kind != catalog.View:
+			return cond.ExpectView.New(ast.Span{}, "CREATE OR REPLACE VIEW", address.Typed().Quoted())
+		}
+		return nil
 	}
 }
 
@@ -171,7 +187,10 @@ func (x *executor) createTemp(node *ast.Create, view *catalog.Object, sees *stat
 		key.Kind, view.Name = state.GlobalView, target
 	}
 	x.note(bind.View, bind.Create, &node.Name, target.String(), view)
-	if existing := x.env().TempView(view.Name).Temp; existing != nil && !node.OrReplace && !existing.Foreign && !x.conditional {
+	existing := x.env().TempView(view.Name).Temp
+	if existing != nil && x.conditional {
+		view = x.eitherOf(existing.Object, view)
+	} else if existing != nil && !node.OrReplace && !existing.Foreign {
 		if !node.IfNotExists {
 			x.b.Fail(node.Name.Span, cond.TempViewExists.New(node.Name.Span, path.Name{name}.Quoted()))
 		}
@@ -192,6 +211,10 @@ func (x *executor) alterView(node *ast.AlterView) {
 			changed := *found.Object
 			changed.Body = new(*changed.Body)
 			changed.Body.Evolves = node.Evolves
+			if found.Object.Body.Evolves {
+				changed.Columns = x.shownColumns(&found, node.Name.Span)
+				changed.Body.QueryColumns = bind.Output{Columns: changed.Columns}.Names()
+			}
 			x.alter(&found, &changed)
 		}
 		return
