@@ -19,7 +19,8 @@ func decode(name string, data []byte) (string, encoding.Encoding, error) {
 		return "", nil, errorAt(name, "", 0, "%w", err)
 	}
 	content := string(decoded)
-	if at := strings.IndexByte(content, 0); at >= 0 && !mayHoldNUL(content, at) {
+	// Further on, a NUL may be in a string, and is the parser's to judge.
+	if at := strings.IndexByte(content, 0); at == 0 || at == 1 {
 		return "", nil, errorAt(name, content, at,
 			"a NUL byte: this is binary, UTF-32, or UTF-16 without a byte order mark; save it as UTF-8")
 	}
@@ -39,11 +40,6 @@ func markedEncoding(data []byte) (encoding.Encoding, string) {
 		return unicode.UTF8BOM, "UTF-8"
 	}
 	return unicode.UTF8, "UTF-8"
-}
-
-// mayHoldNUL allows for a NUL in a string literal, which cannot come first in a file.
-func mayHoldNUL(content string, at int) bool {
-	return strings.ContainsAny(content[:at], `'"`) && at > 1
 }
 
 // firstLoss returns the offset of the first character that the decoder put in

@@ -1,66 +1,62 @@
 package source
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
 
 // addExport adds a notebook that Databricks or Fabric saved as source, and
 // reports whether the file is one. There, comments part the cells, and a cell in
-// another language is commented out behind the word MAGIC.
+// another language is commented out behind the word MAGIC. The heading may have
+// been lost, or pushed down by a licence.
 func (f *File) addExport(marker string, usual language) bool {
 	s := f.root.s
-	if !isExport(s, marker) {
-		return false
-	}
-	f.isDatabricks = strings.Contains(s, " Databricks notebook source")
 	cellStart := 0
 	for at := 0; at < len(s); {
 		end, next := lineEnd(s, at)
-		if partsCells(s[at:end], marker) {
+		if remark, ok := uncomment(s[at:end], marker); ok && partsCells(remark) {
+			f.isDatabricks = f.isDatabricks || strings.HasPrefix(remark, "Databricks")
 			f.addExportedCell(cellStart, at, marker, usual)
 			cellStart = next
 		}
 		at = next
 	}
-	f.addExportedCell(cellStart, len(s), marker, usual)
-	return true
+	if cellStart > 0 {
+		f.addExportedCell(cellStart, len(s), marker, usual)
+	}
+	return cellStart > 0
 }
 
-// isExport also accepts a file whose heading has been lost or pushed down by a licence.
-func isExport(s, marker string) bool {
-	return strings.Contains(s, marker+" Databricks notebook source") ||
-		strings.Contains(s, marker+" Fabric notebook source") ||
-		strings.Contains(s, marker+" COMMAND ----------")
+// uncomment returns the end of a line that is a comment, from its first word on.
+// Any space counts, since text copied from a page has no-break ones.
+func uncomment(line, marker string) (string, bool) {
+	rest, ok := strings.CutPrefix(strings.TrimLeftFunc(line, unicode.IsSpace), marker)
+	return strings.TrimLeftFunc(rest, unicode.IsSpace), ok
 }
 
-func partsCells(line, marker string) bool {
-	rest, ok := strings.CutPrefix(strings.TrimSpace(line), marker)
-	if !ok {
-		return false
-	}
-	switch rest {
-	case " Databricks notebook source", " COMMAND ----------":
-		return true
-	}
-	return strings.HasSuffix(rest, " ********************") &&
-		(strings.HasPrefix(rest, " CELL ") || strings.HasPrefix(rest, " METADATA ") || strings.HasPrefix(rest, " MARKDOWN "))
+var cellPartings = []string{
+	"Databricks notebook source", "COMMAND ----------",
+	"Fabric notebook source", "CELL ********************", "PARAMETERS CELL ********************",
+	"METADATA ********************", "MARKDOWN ********************",
+}
+
+func partsCells(remark string) bool {
+	return slices.Contains(cellPartings, strings.Join(strings.Fields(remark), " "))
 }
 
 func (f *File) addExportedCell(start, end int, marker string, usual language) {
-	s, prefix := f.root.s[:end], marker+" MAGIC"
+	s := f.root.s[:end]
 	magic := builder{parent: f.root, origin: start}
 	hasPlainCode := false
 	for at := start; at < end; {
-		_, next := lineEnd(s, at)
-		first := min(skip(s[:next], at, whitespace), next)
-		switch line := s[first:next]; {
-		case strings.HasPrefix(line, prefix):
-			body := first + len(prefix)
-			if strings.HasPrefix(s[body:next], " ") {
-				body++
-			}
-			magic.copy(body, next)
-		case line != "" && !strings.HasPrefix(line, marker):
-			hasPlainCode = true
+		stop, next := lineEnd(s, at)
+		remark, isComment := uncomment(s[at:stop], marker)
+		if body, isMagic := strings.CutPrefix(remark, "MAGIC"); isComment && isMagic {
+			body = strings.TrimPrefix(strings.TrimPrefix(body, "\u00a0"), " ")
+			magic.copy(stop-len(body), next)
 		}
+		hasPlainCode = hasPlainCode || !isComment && remark != ""
 		at = next
 	}
 	uncommented := magic.text(refusing("\r\n", "a MAGIC line"))

@@ -51,8 +51,13 @@ func (f *File) addJupyter() error {
 	usual := cmp.Or(meta.Databricks.Language, meta.LanguageInfo.Name, meta.Kernel.Language, "python")
 	number := 0
 	for _, cell := range cells.children() {
-		if number++; number > len(book.Cells) || book.Cells[number-1].Type != "code" {
+		if number++; number > len(book.Cells) {
+			break
+		}
+		if kind := book.Cells[number-1].Type; kind == "markdown" || kind == "raw" {
 			continue
+		} else if kind != "code" {
+			return errorAt(f.Name, f.root.s, cell.at, "the type of cell %d is %.40q, not code, markdown or raw", number, kind)
 		}
 		t, err := f.cellText(cell.member("source"), number)
 		if err != nil {

@@ -91,6 +91,8 @@ SELECT 2
 `
 	assert.Equal(t, []string{"USE farm", "[run-not-followed]", "[view ]", "[function ]", "SELECT 1", "SELECT 2"},
 		summary(parse(t, "a.sql", databricks)))
+	pasted := strings.ReplaceAll(strings.ReplaceAll(databricks, "-- ", "--\u00a0"), "MAGIC ", "MAGIC\u00a0")
+	assert.Equal(t, summary(parse(t, "a.sql", databricks)), summary(parse(t, "a.sql", pasted)))
 
 	const fabric = `# Fabric notebook source
 
@@ -118,10 +120,11 @@ func TestOnlyDatabricksPredefinesSQL(t *testing.T) {
 
 func TestDamagedNotebooks(t *testing.T) {
 	tests := map[string]string{
-		"{\"cells\": [\n<<<<<<< HEAD": "a.ipynb:2:1: the notebook is not valid JSON",
-		`{"cells": [`:                 "a.ipynb:1:11: the notebook is not valid JSON",
-		`{"cells": 3}`:                "cells cannot be a JSON number",
-		`{"worksheets": []}`:          `it has no "cells"`,
+		"{\"cells\": [\n<<<<<<< HEAD":                       "a.ipynb:2:1: the notebook is not valid JSON",
+		`{"cells": [`:                                       "a.ipynb:1:11: the notebook is not valid JSON",
+		`{"cells": [{"cell_type": "Code"}]}`:                `a.ipynb:1:12: the type of cell 1 is "Code"`,
+		`{"cells": 3}`:                                      "cells cannot be a JSON number",
+		`{"worksheets": []}`:                                `it has no "cells"`,
 		`{"cells": [{"cell_type": "code", "source": [1]}]}`: "a.ipynb:1:45: the source of cell 1 is not text",
 	}
 	for content, want := range tests {
