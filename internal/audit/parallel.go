@@ -111,6 +111,14 @@ func InOrder[T, R any](ctx context.Context, tasks iter.Seq[T], work func(T) (R, 
 	return group.Wait()
 }
 
+// Headroom spaces out garbage collections until the function that it returns is
+// called. Streaming keeps so little alive that they would otherwise run without
+// pause, and stop every core each time. The bytes are never touched, so never resident.
+func Headroom() (release func()) {
+	ballast := make([]byte, 32<<20)
+	return func() { runtime.KeepAlive(ballast) }
+}
+
 // each calls work for every item, on all cores.
 func each[T any](ctx context.Context, items []T, work func(T) error) error {
 	return InOrder(ctx, slices.Values(items),

@@ -26,6 +26,7 @@ const (
 	frozenPathDiffers   = "frozen-path-differs"
 	notCreated          = "not-created"
 	uncheckedName       = "unchecked-name"
+	possibleMisspelling = "possible-misspelling"
 
 	unsetVariable = "unset-variable"
 )
@@ -52,6 +53,7 @@ var Codes = []Code{
 	{notCreated, report.Warning, "No checked file creates the object"},
 	{uncheckedName, report.Warning, "A name could not be checked"},
 	{unknownPathEntry, report.Notice, "Nothing describes an entry of the path"},
+	{possibleMisspelling, report.Notice, "An unchecked name is spelt much like a known one"},
 	{"handled-error", report.Notice, "An error that Spark would not fail on"},
 	{unsetVariable, report.Notice, "A ${variable} has no value"},
 	{"unparsed-template", report.Notice, "A statement does not parse without its variables"},

@@ -27,6 +27,8 @@ func (r *review) binding(b *resolve.Binding) {
 	case b.Unchecked == resolve.NotCreated && b.Role != resolve.Drop:
 		r.warn(notCreated, b.Span, "if it is deployed by other means, describe it with -i DDL.sql or --snapshot",
 			"no checked file creates %s before it is used here", describe(b))
+	case b.Status == resolve.Unchecked && b.Target == "":
+		r.misspelling(b)
 	case b.Status == resolve.Bound && b.Role != resolve.Create:
 		for _, c := range b.Search.Candidates {
 			if c.Outcome == resolve.Shadowed {

@@ -1,0 +1,17 @@
+package check
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestOneSlipApart(t *testing.T) {
+	for _, slip := range []string{"order", "rders", "orrders", "ordres", "roders", "ordars"} {
+		assert.True(t, oneSlipApart(slip, "orders"), slip)
+	}
+	for _, other := range []string{"orders", "orders2", "ordera_", "odrres", "borders_", ""} {
+		assert.False(t, oneSlipApart(other, "orders"), other)
+	}
+	assert.False(t, oneSlipApart("sales_2025", "sales_2026"))
+}
