@@ -36,7 +36,9 @@ func (x *executor) branch(body []ast.Statement) {
 
 // remove applies an edit that takes an object away, unless it may not run.
 func (x *executor) remove(edit func(s *state.State)) {
-	if !x.conditional {
+	if x.conditional {
+		x.mayBeGone = true
+	} else {
 		x.change(edit)
 	}
 }

@@ -107,7 +107,7 @@ func (x *executor) create(node *ast.Create, at lookup.Address, object *catalog.O
 		return
 	case existing != nil && x.conditional:
 		object = x.eitherOf(existing, object)
-	case existing != nil && !x.mayHaveRun():
+	case existing != nil && !x.mayHaveRun() && !x.mayBeGone:
 		if err := taken(existing); err != nil {
 			x.b.Fail(ref.Span, err)
 		}

@@ -91,7 +91,7 @@ func (x *executor) createSchema(node *ast.CreateSchema) {
 	switch {
 	case existing == nil:
 		x.checkName(address, at)
-	case !node.IfNotExists && !x.mayHaveRun() && (x.State.Mode == state.Replay || address.Store.Source == nil && address.Store.Knows(address.Key)):
+	case !node.IfNotExists && !x.mayHaveRun() && !x.mayBeGone && (x.State.Mode == state.Replay || address.Store.Source == nil && address.Store.Knows(address.Key)):
 		x.b.Fail(at, cond.SchemaExists.New(at, address.Key.Quoted()))
 	}
 	x.define(address.Store, schema)

@@ -19,14 +19,17 @@ import (
 type script struct {
 	// conditional says that the statement may not run, or may run many times.
 	conditional bool
+	// mayBeGone says that an object is kept although a branch may have dropped it.
+	mayBeGone bool
 	// assigned lists the variables that conditional statements have assigned.
 	assigned []assignee
 	// misplaced is the error that a DECLARE would be here, if any.
 	misplaced *fault.Condition
-	// handled lists what the handlers in scope catch.
-	handled  []string
-	cursors  []*cursor
-	executed int
+	// handled lists what the handlers in scope catch; inherited counts those of outer blocks.
+	handled   []string
+	inherited int
+	cursors   []*cursor
+	executed  int
 }
 
 type cursor struct {
@@ -59,24 +62,26 @@ func (x *executor) scope(label string, columns []catalog.Column, run func()) {
 		name := x.settings().Fold(c.Name)
 		locals.Variables[name] = &state.Variable{Name: name, Type: c.Type, Value: unknownValue}
 	}
-	handled, cursors := x.handled, x.cursors
-	x.b.Locals = locals
+	handled, inherited, cursors := x.handled, x.inherited, x.cursors
+	x.b.Locals, x.inherited = locals, len(handled)
 	run()
-	x.b.Locals, x.handled, x.cursors = locals.Parent, handled, cursors
+	x.b.Locals, x.handled, x.inherited, x.cursors = locals.Parent, handled, inherited, cursors
 }
 
 func (x *executor) block(node *ast.Block) {
 	x.scope(node.Label.Text, []catalog.Column{}, func() {
+		// A handler guards its whole block, even the declarations before it.
+		for _, statement := range node.Body {
+			if handler, ok := statement.(*ast.Control); ok {
+				x.handled = append(slices.Clip(x.handled), handler.Handles...)
+			}
+		}
 		var misplaced *fault.Condition
 		for _, statement := range node.Body {
 			x.misplaced = misplaced
 			x.guarded(statement)
-			switch statement := statement.(type) {
-			case *ast.Declare, *ast.DeclareCursor, *ast.Inert:
-			case *ast.Control:
-				if x.handled = append(slices.Clip(x.handled), statement.Handles...); statement.Handles == nil {
-					misplaced = cond.MisplacedLocal
-				}
+			switch statement.(type) {
+			case *ast.Declare, *ast.Inert:
 			default:
 				misplaced = cond.MisplacedLocal
 			}
@@ -104,6 +109,11 @@ func (x *executor) isHandled(err *sqlerr.Error) bool {
 }
 
 func (x *executor) control(node *ast.Control) {
+	if handled := x.handled; node.Handles != nil {
+		// The handlers of a block do not guard each other, but those further out do.
+		x.handled = handled[:min(x.inherited, len(handled))]
+		defer func() { x.handled = handled }()
+	}
 	if node.Loop {
 		x.forgetAssigned(node.Branches...)
 	}

@@ -23,6 +23,9 @@ func (x *executor) declare(node *ast.Declare) {
 		variable.Default = v.As(variable.Type)
 	}
 	variable.Value = variable.Default
+	if _, isLiteral := node.Default.(*ast.Literal); node.Default != nil && !isLiteral {
+		variable.Default = unknownValue // It is evaluated afresh at each use, and may read other variables.
+	}
 	for i := range node.Names {
 		if x.b.Locals != nil {
 			x.declareLocal(&node.Names[i], node.OrReplace, variable)
@@ -123,7 +126,7 @@ func (x *executor) setVariables(node *ast.SetVariables) {
 		variable := targets[i].variable
 		if ref, ok := e.(*ast.Ref); ok && !ref.Quoted && ref.Parts.EqualFold(path.Name{"default"}) {
 			if variable != nil {
-				values[i] = unknownValue // The default is evaluated afresh, and may read other variables.
+				values[i] = variable.Default
 			}
 		} else if v := x.b.Expr(e); variable != nil {
 			values[i] = v.As(variable.Type)

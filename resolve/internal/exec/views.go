@@ -190,7 +190,7 @@ func (x *executor) createTemp(node *ast.Create, view *catalog.Object, sees *stat
 	existing := x.env().TempView(view.Name).Temp
 	if existing != nil && x.conditional {
 		view = x.eitherOf(existing.Object, view)
-	} else if existing != nil && !node.OrReplace && !existing.Foreign {
+	} else if existing != nil && !node.OrReplace && !existing.Foreign && !x.mayBeGone {
 		if !node.IfNotExists {
 			x.b.Fail(node.Name.Span, cond.TempViewExists.New(node.Name.Span, path.Name{name}.Quoted()))
 		}
