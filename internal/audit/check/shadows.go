@@ -78,11 +78,21 @@ func (r *review) created(b *resolve.Binding) {
 
 // lookUp returns what a name means on the live path, or nil if that is nothing or cannot be known.
 func (r *review) lookUp(kind resolve.Kind, name string) *resolve.Binding {
-	result, _ := r.session.Inspect(r.ctx, kind, name, resolve.Trace())
-	if len(result.Bindings) == 0 || result.Bindings[0].Status != resolve.Bound || result.Bindings[0].Search == nil {
+	var b resolve.Binding
+	switch kind {
+	case resolve.Function:
+		b, _ = r.session.Function(r.ctx, name, resolve.Trace())
+	case resolve.Table, resolve.View:
+		b, _ = r.session.Relation(r.ctx, name, resolve.Trace())
+	default:
+		if result, _ := r.session.Inspect(r.ctx, kind, name, resolve.Trace()); len(result.Bindings) > 0 {
+			b = result.Bindings[0]
+		}
+	}
+	if b.Status != resolve.Bound || b.Search == nil {
 		return nil
 	}
-	return &result.Bindings[0]
+	return &b
 }
 
 // frozenPath warns where the same name would mean another stored object, or a builtin, in the caller.

@@ -84,7 +84,7 @@ func (d *Diff) plan(ctx context.Context, b *batch, world *audit.World, job int) 
 	deployed, reviewed := placesOf(d.Deployed), placesOf(world.Objects)
 	for _, name := range d.Before[job].Catalogs() {
 		if c := d.Before[job].Catalog(name); c != nil && name != "system" {
-			if err := listStored(ctx, c, path.Name{name}, deployed); err != nil {
+			if err := b.listStored(ctx, c, path.Name{name}, deployed); err != nil {
 				b.miss(report.Diagnostic{Severity: report.Error, Code: replay.CatalogFailed,
 					Message: "the views and functions of catalog " + name + " could not be listed: " + err.Error()}, audit.Origin{})
 			}
@@ -125,7 +125,7 @@ func kindOf(class catalog.Class) resolve.Kind {
 }
 
 // listStored adds what may have a body, in a schema and those below it. The schema's name starts with its catalog.
-func listStored(ctx context.Context, c catalog.Catalog, schema path.Name, found map[storedObject]audit.Place) error {
+func (b *batch) listStored(ctx context.Context, c catalog.Catalog, schema path.Name, found map[storedObject]audit.Place) error {
 	traits, depth := c.Traits(), len(schema)-1
 	isLeaf := traits.Depth == 0 || depth == traits.Depth
 	for class, wanted := range []bool{
@@ -137,13 +137,15 @@ func listStored(ctx context.Context, c catalog.Catalog, schema path.Name, found 
 			continue
 		}
 		entries, err := c.List(ctx, catalog.Class(class), schema[1:])
-		if err != nil && !errors.Is(err, catalog.ErrUnknown) && !errors.Is(err, catalog.ErrNotFound) {
+		if errors.Is(err, catalog.ErrUnknown) {
+			b.StoredInPart = true
+		} else if err != nil && !errors.Is(err, catalog.ErrNotFound) {
 			return err
 		}
 		for _, entry := range entries {
 			object := storedObject{schema.Child(entry.Name).String(), kindOf(catalog.Class(class))}
 			if catalog.Class(class) == catalog.Namespaces {
-				if err := listStored(ctx, c, schema.Child(entry.Name), found); err != nil {
+				if err := b.listStored(ctx, c, schema.Child(entry.Name), found); err != nil {
 					return err
 				}
 			} else if _, listed := found[object]; !listed && entry.Kind != catalog.Table {

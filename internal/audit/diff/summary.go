@@ -70,6 +70,9 @@ func (d *Diff) write(s *Summary) error {
 	s.printMissed(p)
 	p.Line()
 	p.Line("Compared ", s.Extent(), ", and ", report.Count(s.Stored, "stored definition"), ".")
+	if s.StoredInPart && s.Verdict != unsafe {
+		p.Line("Views and functions that only the cluster has were not compared: connect its catalog, or give a --snapshot.")
+	}
 	s.Print(p)
 	s.printVerdict(p)
 	return w.Flush()

@@ -22,6 +22,8 @@ type tally struct {
 	audit.Coverage
 	// Stored counts the views and functions that were compared for their own sake.
 	Stored int `json:"stored_objects"`
+	// StoredInPart says that some catalog could not list all that it holds.
+	StoredInPart bool `json:"stored_in_part,omitempty"`
 	// NotCompared counts statements, lines and files that could not be read.
 	NotCompared int `json:"not_compared"`
 	Rebound     int `json:"rebound"`
@@ -145,6 +147,7 @@ func (g *group) addUser(user string, statements int) {
 func (t *tally) add(other *tally) {
 	t.Add(&other.Coverage)
 	t.Stored += other.Stored
+	t.StoredInPart = t.StoredInPart || other.StoredInPart
 	t.NotCompared += other.NotCompared
 	t.missed = append(t.missed, other.missed[:min(len(other.missed), placesShown-len(t.missed))]...)
 	for _, effect := range effects {
