@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
@@ -30,9 +31,21 @@ func (b *Binder) evolve(t *target, written []catalog.Column, known bool) []Evolu
 	return []Evolution{evolution}
 }
 
-// evolvesFreely reports whether Delta's rules hold, which take more than Spark's own.
+// evolvesFreely reports whether a table format's own rules hold, which take more than Spark's.
 func (b *Binder) evolvesFreely(t *target) bool {
-	return b.Env().State.Databricks || t.Object.Provider == "delta"
+	return b.Env().State.Databricks || t.Object.Provider == "delta" || b.alwaysEvolves(t)
+}
+
+// alwaysEvolves reports whether Delta's setting or Iceberg's property stands in for WITH SCHEMA EVOLUTION.
+func (b *Binder) alwaysEvolves(t *target) bool {
+	if t.columns == nil {
+		return false
+	}
+	enabled := t.Object.Properties["write.spark.accept-any-schema"]
+	if t.Object.Provider == "delta" {
+		enabled, _ = b.Env().State.Conf("spark.databricks.delta.schema.autoMerge.enabled")
+	}
+	return strings.EqualFold(enabled, "true")
 }
 
 // widener adds to a table the columns and fields that only the data has.

@@ -98,13 +98,14 @@ func (b *Binder) insert(node *ast.Insert, l level) []Evolution {
 	if t.columns == nil || source.broken || insertHasHole(node) {
 		return nil
 	}
-	w := insertion{b: b, node: node, target: t, source: source, fit: fit{table: t.name, settings: b.settings(), lenient: node.Evolve}}
+	evolves := node.Evolve || b.alwaysEvolves(t)
+	w := insertion{b: b, node: node, target: t, source: source, evolves: evolves, fit: fit{table: t.name, settings: b.settings(), lenient: evolves}}
 	if at, err := w.validate(); err != nil {
 		b.ColumnFault = true
 		b.report(checking, at, err)
 		return nil
 	}
-	if !node.Evolve {
+	if !evolves {
 		return nil
 	}
 	return b.evolve(t, w.added, !source.isOpen())
@@ -117,13 +118,14 @@ func insertHasHole(node *ast.Insert) bool {
 
 // insertion validates one INSERT against a table whose columns are known.
 type insertion struct {
-	b      *Binder
-	node   *ast.Insert
-	target *target
-	source *relation
-	fit    fit
-	static []string
-	added  []catalog.Column
+	b       *Binder
+	node    *ast.Insert
+	target  *target
+	source  *relation
+	fit     fit
+	static  []string
+	evolves bool
+	added   []catalog.Column
 }
 
 func (w *insertion) validate() (ast.Span, *sqlerr.Error) {
@@ -188,7 +190,7 @@ func (w *insertion) columnList() (ast.Span, *sqlerr.Error) {
 		ref := &ast.Name{Span: name.Span, Parts: path.Name{name.Text}}
 		if m := w.target.relation.findVisible(ref.Parts, b.settings()); m.column != nil {
 			b.noteWritten(ref, m.column)
-		} else if !node.Evolve || !b.evolvesFreely(w.target) {
+		} else if !w.evolves || !b.evolvesFreely(w.target) {
 			b.unresolved(ref, ref.Parts, w.target.relation)
 		}
 		if w.isStatic(name.Text) && !w.isFileTable() {
@@ -227,7 +229,7 @@ func (w *insertion) countError(expected []catalog.Column) *sqlerr.Error {
 // byName checks too many columns, then a missing one, then an extra one.
 func (w *insertion) byName(expected []catalog.Column) *sqlerr.Error {
 	given := w.source.columns
-	if len(given) > len(expected) && !w.node.Evolve {
+	if len(given) > len(expected) && !w.evolves {
 		return w.countError(expected)
 	}
 	m := MapRow(expected, w.source.output().Names(), w.b.settings())
@@ -246,10 +248,10 @@ func (w *insertion) byName(expected []catalog.Column) *sqlerr.Error {
 			return err
 		}
 	}
-	if len(m.Unmapped) > 0 && !w.node.Evolve {
+	if len(m.Unmapped) > 0 && !w.evolves {
 		return cond.ExtraColumns.New(ast.Span{}, w.target.name, quoteAll(m.Unmapped, itself))
 	}
-	if w.node.Evolve {
+	if w.evolves {
 		w.added = w.source.output().Columns
 	}
 	return nil
@@ -258,9 +260,9 @@ func (w *insertion) byName(expected []catalog.Column) *sqlerr.Error {
 func (w *insertion) byPosition(expected []catalog.Column) *sqlerr.Error {
 	given := w.source.columns
 	switch {
-	case len(given) > len(expected) && w.node.Evolve:
+	case len(given) > len(expected) && w.evolves:
 		w.added = w.source.output().Columns[len(expected):]
-	case len(given) < len(expected) && (w.node.Evolve && w.b.evolvesFreely(w.target) || w.fillsTail(expected[len(given):])):
+	case len(given) < len(expected) && (w.evolves && w.b.evolvesFreely(w.target) || w.fillsTail(expected[len(given):])):
 	case len(given) != len(expected):
 		return w.countError(expected)
 	}

@@ -83,7 +83,7 @@ func (b *Binder) checkAssignment(a *ast.Assignment, name path.Name, earlier []pa
 
 func (b *Binder) merge(node *ast.Merge, l level) []Evolution {
 	t := b.writeTarget(&node.Table, node.Alias)
-	m := merger{b: b, target: t, source: b.relation(node.Source, l), evolves: node.Evolve}
+	m := merger{b: b, target: t, source: b.relation(node.Source, l), evolves: node.Evolve || b.alwaysEvolves(t)}
 	both := appendRelation(&relation{
 		columns: slices.Clone(t.relation.columns), hidden: t.relation.hidden,
 		unknown: slices.Clone(t.relation.unknown), broken: t.relation.broken,
@@ -94,7 +94,7 @@ func (b *Binder) merge(node *ast.Merge, l level) []Evolution {
 		reads := [...]*relation{ast.Matched: both, ast.NotMatched: m.source, ast.NotMatchedBySource: t.relation}[clause.When]
 		m.clause(clause, &scope{level: l, input: reads})
 	}
-	if !node.Evolve {
+	if !m.evolves {
 		return nil
 	}
 	return b.evolve(t, m.added, !m.source.isOpen())

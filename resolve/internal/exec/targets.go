@@ -94,10 +94,22 @@ func (x *executor) tableCommand(node *ast.Command, role bind.Role) {
 	}
 	var columns []catalog.Column
 	either := strings.Contains(node.Operation, "SERDE")
-	if found, ok := x.findOfKind(node.Kind, role, &node.Name, node.Operation, either); ok && len(node.Exprs) > 0 {
+	found, ok := x.findOfKind(node.Kind, role, &node.Name, node.Operation, either)
+	if ok && len(node.Exprs) > 0 {
 		columns = x.b.ColumnsOf(&found, node.Name.Span)
 	}
 	x.b.ExprsOver(node.Name.Parts, columns, node.Exprs...)
+	if ok && x.mayAddColumns(node) {
+		changed := *found.Object
+		changed.Columns = nil
+		x.alter(&found, &changed)
+	}
+}
+
+// mayAddColumns reports whether a command can bring a table columns that the SQL does not name.
+func (x *executor) mayAddColumns(node *ast.Command) bool {
+	return strings.HasPrefix(node.Operation, "RESTORE") ||
+		node.Operation == "COPY INTO" && strings.Contains(strings.ToLower(x.b.Text(node.Span)), "mergeschema")
 }
 
 func (x *executor) invalidate(store *state.Store, name path.Name) {
