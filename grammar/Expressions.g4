@@ -34,10 +34,10 @@ field: '.' identifier;
 star: '*' (EXCEPT '(' dottedNames ')')?;
 
 subscript
-  : '[' value ']'                       # index
-  | ('::' | databricks '?::') dataType  # postfixCast
-  | ':' (identifier | '[' value ']')    # jsonPath
-  | COLLATE dottedName                  # collate
+  : '[' value ']'                                         # index
+  | ('::' | databricks '?::') (complexType | simpleType)  # postfixCast
+  | ':' (identifier | '[' value ']')                      # jsonPath
+  | COLLATE collationName                                 # collate
   ;
 
 primary
@@ -69,7 +69,7 @@ caseExpression
 when: WHEN expression THEN expression;
 
 call
-  : '(' ((DISTINCT | ALL)? argument (',' argument)*)? ')'
+  : '(' (QUANTIFIER? argument (',' argument)*)? ')'
     withinGroup? aggregateFilter? ((IGNORE | RESPECT) NULLS)? (OVER window)?
   ;
 argument: (identifier '=>')? expression;

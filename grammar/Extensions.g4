@@ -57,7 +57,7 @@ databricksStatement
   | ALTER databricks dataset objectName
     (governance | (ADD | ALTER) schedule | DROP SCHEDULE | ALTER COLUMN columnChange)             # alterDataset
   | REFRESH databricks (dataset objectName (FULL | SYNC | ASYNC)* | TABLE objectName (FULL | SYNC | ASYNC)+) # refreshDataset
-  | databricks FSCK REPAIR TABLE objectName anything                                              # fsck
+  | databricks FSCK REPAIR TABLE objectName (METADATA ONLY | VERIFY ALL FILES)? where? (DRY RUN)?                          # fsck
   | CACHE databricks select from where?                                                           # cacheSelect
   | (CREATE | DROP) databricks BLOOMFILTER INDEX ON TABLE? objectName (FOR COLUMNS anything)?     # bloomFilter
   | COMMENT ON databricks VIEW objectName commentIs                                               # commentOnView

@@ -11,10 +11,10 @@ cte: identifier identifierList? (MAX RECURSION LEVEL integer)? AS? nestedQuery;
 
 queryPrimary: simpleQuery | nestedQuery;
 simpleQuery
-  : (select | transform) from? lateralView* selectTail   # selectFirst
+  : (select | transform) (from | lateralView+)? selectTail # selectFirst
   | from fromSelect*                                     # fromFirst
   | TABLE objectName                                     # tableQuery
-  | VALUES expression (',' expression)* tableAlias?      # valuesQuery
+  | (VALUES | VALUES_OF_ROWS) expression (',' expression)* tableAlias?      # valuesQuery
   ;
 fromSelect: (select | transform) lateralView* selectTail;
 selectTail: where? groupBy? having? windows? qualify?;
@@ -49,7 +49,7 @@ pipeOperator
   ;
 
 // SELECT TRANSFORM(...) is read as a call, until a script follows it.
-select: SELECT hint* (DISTINCT | ALL)? items script?;
+select: SELECT hint* QUANTIFIER? items script?;
 transform: (MAP | REDUCE) expressions script;
 script
   : rowFormat? (RECORDWRITER string)? USING string
@@ -70,23 +70,25 @@ groupKey: groupingSets | expression;
 groupingSets: GROUPING SETS '(' groupKey (',' groupKey)* ')';
 pipeGroupBy: GROUP BY (groupingSets | items (WITH (ROLLUP | CUBE) | groupingSets)?);
 
-from: FROM relation (',' relation)* (lateralView+ pivot? unpivot?)?;
+from: FROM relation (',' relation)* (lateralView+ (pivot | unpivot)?)?;
 relation: LATERAL? source extension*;
-extension: join | pivot | unpivot | binBy;
+extension: join | (pivot | unpivot | binBy) alias?;
 
-source
-  : STREAM streamName changes? tableOptions? streamTail tableAlias?                      # streamSource
-  | STREAM (tableCall | open tableCall ')') streamTail tableAlias?                       # streamCallSource
-  | objectName (changes | versionSuffix? asOf?) tableOptions? sample? watermark? tableAlias? # tableSource
-  | subquery sample? watermark? tableAlias?                                              # querySource
-  | '(' relation ')' sample? watermark? tableAlias?                                      # nestedSource
+source: sourceBody tableAlias?;
+sourceBody
+  : STREAM streamName (changes | CHANGES)? tableOptions? streamTail                      # streamSource
+  | STREAM (tableCall | '(' tableCall ')') streamTail                                    # streamCallSource
+  | objectName (changes | versionSuffix? asOf?) tableOptions? sampling                   # tableSource
+  | subquery sampling                                                                    # querySource
+  | '(' relation ')' sampling                                                            # nestedSource
   // A comma always starts another row. The action says so before prediction can weigh it against another relation.
-  | VALUES expression {for p.Accept(COMMA) { p.parseExpression() }} (',' expression)* tableAlias? # valuesSource
-  | UNNEST '(' expressions ')' (WITH ORDINALITY)? tableAlias?                            # unnestSource
+  | (VALUES | VALUES_OF_ROWS) expression {for p.Accept(COMMA) { p.parseExpression() }} (',' expression)* # valuesSource
+  | UNNEST '(' expressions ')' (WITH ORDINALITY)?                                        # unnestSource
   | JSON_TABLE SYNTAX_PAREN expression ',' string COLUMNS open jsonColumn (',' jsonColumn)* ')'
-    ((ERROR | NULL) ON ERROR)? ')' tableAlias?                                           # jsonTableSource
-  | tableCall streamTail tableAlias?                                                     # callSource
+    ((ERROR | NULL) ON ERROR)? ')'                                                       # jsonTableSource
+  | tableCall streamTail                                                                 # callSource
   ;
+sampling: sample? watermark?;
 tableAlias: AS? aliasIdentifier identifierList?;
 tableOptions: WITH properties;
 streamName: dottedName | '(' dottedName ')';
@@ -97,7 +99,7 @@ jsonColumn: identifier (FOR ORDINALITY | dataType EXISTS? (PATH string)?);
 version: INTEGER_LITERAL | string;
 versionSuffix: '@' (INTEGER_LITERAL | HOLE) | '@V' version;
 asOf: FOR? ((VERSION | SYSTEM_VERSION) AS OF version | (TIMESTAMP | SYSTEM_TIME) AS OF value);
-changes: CHANGES (FROM changeBound (TO changeBound)?)?;
+changes: CHANGES FROM changeBound (TO changeBound)?;
 changeBound: ((VERSION | SYSTEM_VERSION) version | (TIMESTAMP | SYSTEM_TIME) value) (INCLUSIVE | EXCLUSIVE)?;
 
 sample: TABLESAMPLE (BERNOULLI | SYSTEM)? '(' sampleSize? ')' (REPEATABLE '(' integer ')')?;
@@ -107,7 +109,7 @@ sampleSize
   | expression ROWS?
   ;
 
-tableCall: objectName open (tableCallArgument (',' tableCallArgument)*)? ')';
+tableCall: objectName '(' (tableCallArgument (',' tableCallArgument)*)? ')';
 tableCallArgument: (identifier '=>')? (tableArgument | expression);
 tableArgument: TABLE (objectName | '(' objectName ')' | nestedQuery) tablePartitioning?;
 tablePartitioning
@@ -126,17 +128,17 @@ nearest: (APPROX | EXACT) NEAREST INTEGER_LITERAL? BY (DISTANCE | SIMILARITY) ex
 
 lateralView: LATERAL VIEW OUTER? dottedName '(' expressions? ')' identifier (AS? identifiers)?;
 
-pivot: PIVOT '(' items FOR (identifier | identifierList) IN '(' pivotValue (',' pivotValue)* ')' ')' alias?;
+pivot: PIVOT '(' items FOR (identifier | identifierList) IN '(' pivotValue (',' pivotValue)* ')' ')';
 pivotValue: expression alias?;
 unpivot
   : UNPIVOT ((INCLUDE | EXCLUDE) NULLS)?
-    open (identifier | identifierList) FOR identifier IN open unpivotGroup (',' unpivotGroup)* ')' ')' alias?
+    open (identifier | identifierList) FOR identifier IN open unpivotGroup (',' unpivotGroup)* ')' ')'
   ;
 unpivotGroup: (dottedName | '(' dottedNames ')') alias?;
 binBy
   : BIN BY '(' RANGE dottedName TO dottedName BIN WIDTH expression (ALIGN TO expression)?
     DISTRIBUTE UNIFORM '(' dottedNames ')'
-    (BIN_START AS identifier)? (BIN_END AS identifier)? (BIN_DISTRIBUTE_RATIO AS identifier)? ')' alias?
+    (BIN_START AS identifier)? (BIN_END AS identifier)? (BIN_DISTRIBUTE_RATIO AS identifier)? ')'
   ;
 alias: AS? identifier;
 

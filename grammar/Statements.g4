@@ -40,7 +40,7 @@ mergeSource: (objectName tableOptions? | nestedQuery) tableAlias?;
 whenMatched: WHEN MATCHED (AND expression)? THEN (DELETE | UPDATE SET (mergeStar | assignments));
 whenNotMatched
   : WHEN not MATCHED (BY TARGET)? (AND expression)?
-    THEN INSERT (mergeStar | '(' dottedNames ')' VALUES '(' expressions ')')
+    THEN INSERT (mergeStar | '(' dottedNames ')' VALUES_OF_ROWS '(' expressions ')')
   ;
 whenNotInSource: WHEN not MATCHED BY SOURCE (AND expression)? THEN (DELETE | UPDATE SET assignments);
 mergeStar: '*' (databricks EXCEPT '(' dottedNames ')')?;

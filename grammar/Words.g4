@@ -2,11 +2,11 @@
 parser grammar Words;
 
 // Every keyword can be a name. The words of joins and set operations cannot be a table's alias.
-identifier: WORD | QUOTED_WORD | HOLE | keyword | joinWord | NEGATION | literalIdentifier;
+identifier: WORD | QUOTED_WORD | HOLE | keyword | joinWord | NEGATION | QUANTIFIER | literalIdentifier;
 plainIdentifier: WORD | QUOTED_WORD | HOLE | keyword | joinWord | NEGATION;
 aliasIdentifier: WORD | QUOTED_WORD | HOLE | keyword | NEGATION | literalIdentifier;
 // What can start an operand.
-firstIdentifier: WORD | QUOTED_WORD | HOLE | keyword | joinWord | literalIdentifier;
+firstIdentifier: WORD | QUOTED_WORD | HOLE | keyword | joinWord | VALUES_OF_ROWS | literalIdentifier;
 literalIdentifier: LITERAL_IDENTIFIER '(' text ')';
 
 joinWord
@@ -19,7 +19,7 @@ keyword
      | '+' | '-' | '*' | '/' | '%' | '~' | '!' | '&' | '^' | '|' | '||' | '|>' | '->' | '=>' | '@' | '@V' | '/*+' | '*/'
      | STRING_LITERAL | DOLLAR_STRING | INTEGER_LITERAL | DECIMAL_LITERAL | OTHER_NUMBER | STRAY_CHARACTER
      | QUERY_PAREN | SYNTAX_PAREN | LITERAL_IDENTIFIER | SEARCHED_CASE | SIMPLE_CASE | COUNTED_INTERVAL | NEGATION
-     | SET_OPERATOR | LOOP_DO | QUOTED_WORD | HOLE | WORD
+     | SET_OPERATOR | LOOP_DO | QUANTIFIER | VALUES_OF_ROWS | QUOTED_WORD | HOLE | WORD
      | ANTI | CROSS | EXCEPT | FULL | INNER | INTERSECT | JOIN | LATERAL | LEFT | MINUS | NATURAL | ON | RIGHT | SEMI
      | UNION | USING
      )
@@ -29,7 +29,7 @@ dottedName: identifier ('.' identifier)*;
 dottedNames: dottedName (',' dottedName)*;
 objectName: IDENTIFIER '(' expression ')' | dottedName;
 identifiers: identifier (',' identifier)*;
-identifierList: open identifiers ')';
+identifierList: ('(' | SYNTAX_PAREN) identifiers ')';
 
 // Where it does not matter what the scanner took a parenthesis for.
 open: '(' | QUERY_PAREN | SYNTAX_PAREN;
@@ -53,15 +53,21 @@ intervalUnit
   | MILLISECOND | MILLISECONDS | MICROSECOND | MICROSECONDS | NANOSECOND | NANOSECONDS
   ;
 
-dataType
+// The two halves are apart so that x::type, where < can follow, does not make every other type ambiguous.
+dataType: complexType | simpleType;
+complexType
 @init {p.Nest()} @after {p.Unnest()}
   : ARRAY '<' dataType '>'                                                  # arrayType
   | MAP '<' dataType ',' dataType '>'                                       # mapType
   | STRUCT ('<' (structField (',' structField)*)? '>' | '<>')               # structType
-  | INTERVAL intervalField (TO intervalField)?                              # intervalType
-  | (TIMESTAMP | TIME) typeSize? (WITH LOCAL | WITHOUT) TIME ZONE           # zonedType
-  | identifier typeSize? (COLLATE dottedName)?                              # plainType
   ;
+simpleType
+  : INTERVAL intervalField (TO intervalField)?                              # intervalType
+  | (TIMESTAMP | TIME) typeSize? (WITH LOCAL | WITHOUT) TIME ZONE           # zonedType
+  | identifier typeSize? (COLLATE collationName)?                           # plainType
+  ;
+// Not a dottedName, for a like reason: a field can follow it.
+collationName: identifier ('.' identifier)*;
 intervalField: YEAR | MONTH | DAY | HOUR | MINUTE | SECOND;
 typeSize: '(' (integer (',' integer)* | ANY) ')';
 structField: identifier ':'? dataType notNull? comment?;

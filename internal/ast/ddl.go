@@ -60,7 +60,8 @@ type CreateTable struct {
 type CreateView struct {
 	Create
 	Columns    []ColumnDef
-	Evolves    bool // WITH SCHEMA EVOLUTION
+	Evolves    bool   // WITH SCHEMA EVOLUTION
+	Collation  string // DEFAULT COLLATION, as written
 	Properties []Property
 	Query      Relation
 	// Body is the text of Query, which parses on its own.
@@ -213,12 +214,13 @@ type Command struct {
 // of Query, if that is set. An operator or string after FUNCTION is in Name.Parts.
 type Describe struct {
 	Stmt
-	Kind     ObjectKind
-	Name     Name
-	Column   *Name
-	Query    Relation
-	Extended bool
-	JSON     bool
+	Kind      ObjectKind
+	Name      Name
+	Column    *Name
+	Query     Relation
+	Extended  bool
+	JSON      bool
+	Partition bool
 }
 
 // Listing is what a SHOW statement lists.
@@ -250,6 +252,7 @@ type Show struct {
 	// Pattern is the LIKE pattern or the property's key, if HasPattern.
 	Pattern    string
 	HasPattern bool
+	JSON       bool
 }
 
 // CatalogAction is what a catalog statement does.

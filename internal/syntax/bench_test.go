@@ -54,7 +54,7 @@ func BenchmarkColdStart(b *testing.B) {
 	for name, sql := range map[string]string{"short": "SELECT abs(a) FROM t", "TPC-DS": tpcDS(b)[0]} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				idle.builders = []*builder{newBuilder(newNetwork())}
+				idle.builders = []*builder{newBuilder(newGrammar())}
 				if _, err := Statement(sql, Options{}); err != nil {
 					b.Fatal(err)
 				}

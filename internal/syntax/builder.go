@@ -51,13 +51,15 @@ type job struct {
 	parts    slab[string]
 }
 
-var network = sync.OnceValue(newNetwork)
+var grammar = sync.OnceValue(newGrammar)
 
-func newNetwork() *descent.Network { return descent.NewNetwork(gen.ATN, len(gen.TokenNames)) }
+func newGrammar() *descent.Grammar {
+	return descent.NewGrammar(gen.ATN, gen.Lookahead, len(gen.TokenNames))
+}
 
-func newBuilder(network *descent.Network) *builder {
+func newBuilder(grammar *descent.Grammar) *builder {
 	b := new(builder)
-	b.parser.Init(network)
+	b.parser.Init(grammar)
 	return b
 }
 
@@ -75,7 +77,7 @@ func acquire(text string, o Options) *builder {
 	}
 	idle.Unlock()
 	if b == nil {
-		b = newBuilder(network())
+		b = newBuilder(grammar())
 	}
 	if o.MaxNesting <= 0 {
 		o.MaxNesting = defaultMaxNesting
@@ -108,7 +110,8 @@ func (b *builder) scan() {
 	}
 	var ok bool
 	b.tokens, ok = b.tokenizer.Tokens(b.text, scan.Options{
-		DoubleQuotedIdentifiers: b.DoubleQuotedIdentifiers, LegacyIdentifierClause: b.LegacyIdentifierClause, MaxNesting: b.MaxNesting,
+		DoubleQuotedIdentifiers: b.DoubleQuotedIdentifiers, LegacyIdentifierClause: b.LegacyIdentifierClause,
+		BangIsNot: b.BangIsNot, MaxNesting: b.MaxNesting,
 	})
 	if !ok {
 		panic(b.failure(&descent.Failure{Cause: descent.TooDeep, At: len(b.tokens) - 1}))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/syntax/descent"
 	"sqlpath.example/sqlpath.git/internal/syntax/gen"
 	"sqlpath.example/sqlpath.git/path"
 )
@@ -12,7 +13,7 @@ import (
 // namedCall builds a name and its arguments: a call, unless the name is a keyword that Spark's grammar knows.
 func (b *builder) namedCall(name, n node) ast.Expr {
 	call := b.call(b.dottedName(name), n)
-	isPlain := n.Len() == len(call.Args) && len(call.Args) > 0 && !n.Has(gen.DISTINCT) && !n.Has(gen.ALL) && !n.Has(gen.NULLS)
+	isPlain := n.Len() == len(call.Args) && len(call.Args) > 0 && n.Token(1).Type != gen.QUANTIFIER && !n.Has(gen.NULLS)
 	if !isPlain || len(name.Tokens()) > 1 {
 		return call
 	}
@@ -70,8 +71,12 @@ func (b *builder) call(name ast.Name, n node) *ast.Call {
 			call.Over = b.window(child)
 		}
 	}
-	call.Distinct = n.Token(1).Type == gen.DISTINCT && n.First().Offset(n) > 1
+	call.Distinct = b.isDistinct(n.Token(1))
 	return call
+}
+
+func (b *builder) isDistinct(token descent.Token) bool {
+	return token.Type == gen.QUANTIFIER && isOneOf(b.tokenText(token), "DISTINCT")
 }
 
 func (b *builder) arguments(n node) []ast.Expr {

@@ -28,7 +28,7 @@ var (
 
 	invalidSet   = condition{"INVALID_SET_SYNTAX", "42000", "", "expected SET, SET key or SET key = value; an unusual key, or a value with a semicolon, needs backticks"}
 	invalidReset = condition{"INVALID_RESET_COMMAND_FORMAT", "42000", "", "expected RESET or RESET key; an unusual key needs backticks"}
-	invalidKey   = condition{"INVALID_PROPERTY_KEY", "42602", "key", "the key {key} needs backticks"}
+	invalidKey   = condition{"INVALID_PROPERTY_KEY", "42602", "", "this key needs backticks"}
 	emptyRefresh = condition{"INVALID_SQL_SYNTAX.EMPTY_REFRESH_RESOURCE_PATH", "42000", "", "REFRESH needs TABLE, FUNCTION or a path"}
 	blankRefresh = condition{"INVALID_SQL_SYNTAX.INVALID_REFRESH_RESOURCE_PATH", "42000", "", "expected REFRESH TABLE, REFRESH FUNCTION or a path, in quotes if it has blanks"}
 

@@ -62,7 +62,7 @@ func (b *builder) drop(n node, kind ast.ObjectKind) ast.Statement {
 }
 
 func (b *builder) declare(n node) ast.Statement {
-	if !typeNode(n).Present() && !has(n, gen.Expression) {
+	if !has(n, gen.DataType) && !has(n, gen.Expression) {
 		panic(untypedVariable.at(span(n)))
 	}
 	return &ast.Declare{Stmt: stmt(n), Names: each(n.All(gen.ObjectName), b.objectName), OrReplace: has(n, gen.OrReplace), Type: b.typeIn(n), Default: b.expressionIn(n)}
@@ -174,6 +174,8 @@ func (b *builder) createView(n node) ast.Statement {
 	isMetricView := n.Has(gen.DOLLAR_STRING)
 	for clause := range n.All(gen.ViewClause) {
 		switch first := clause.First(); {
+		case first.Kind() == gen.Collation:
+			view.Collation = b.ident(first.First()).Text
 		case first.Kind() == gen.Properties:
 			view.Properties = b.properties(first)
 		case first.Kind() == gen.SchemaBinding && view.Lifetime != ast.Stored:

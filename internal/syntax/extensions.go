@@ -9,10 +9,14 @@ func (b *builder) catalogStatement(n node) ast.Statement {
 	switch n.Kind() {
 	case gen.CreateCatalog, gen.CreateConnectorCatalog:
 		return b.manageCatalog(n, ast.CreateCatalog)
-	case gen.DropCatalog:
-		if has(n, gen.Databricks) {
+	case gen.CreateUnityCatalog:
+		if n.Has(gen.SHARE) {
 			return nil
 		}
+		create := b.manageCatalog(n, ast.CreateCatalog)
+		create.Properties = nil
+		return create
+	case gen.DropCatalog:
 		return b.manageCatalog(n, ast.DropCatalog)
 	case gen.RenameCatalog:
 		rename := b.manageCatalog(n, ast.RenameCatalog)

@@ -30,7 +30,7 @@ func (b *builder) failure(f *descent.Failure) *sqlerr.Error {
 		return invalidIdentifier.at(name, b.source(name))
 	}
 	err := b.unexpected(token, expectation(f))
-	if next := min(f.At+1, len(b.tokens)-1); next > f.At && slices.Contains(f.Expected, b.tokens[next].Type) {
+	if next := min(f.At+1, len(b.tokens)-1); next > f.At && len(f.Expected) <= 2 && slices.Contains(f.Expected, b.tokens[next].Type) {
 		err.Params["hint"] = ": extra input " + err.Params["error"]
 	}
 	if token.Type == gen.EOF && f.At > 0 {
@@ -69,25 +69,25 @@ func (b *builder) unexpected(token descent.Token, expected string) *sqlerr.Error
 	return err
 }
 
-// mayBeSecret reports whether a token could be all or part of a password. With a quote
-// out of place, what was meant as a string is scanned as anything at all.
+// mayBeSecret reports whether a token could be all or part of a password: it is a word or a value that comes
+// after something that introduces settings. With a quote out of place, a string is scanned as anything at all.
 func (b *builder) mayBeSecret(token descent.Token) bool {
-	holdsSettings := slices.ContainsFunc(b.tokens, func(t descent.Token) bool {
-		switch t.Type {
-		case gen.CATALOG, gen.CONNECTION, gen.CREDENTIAL, gen.CREDENTIALS, gen.LOCATION, gen.OPTIONS, gen.PROPERTIES,
-			gen.DBPROPERTIES, gen.SERDEPROPERTIES, gen.TBLPROPERTIES, gen.FAT_ARROW:
-			return true
-		}
+	if token.Type < gen.STRING_LITERAL || token.Type == gen.QUERY_PAREN || token.Type == gen.SYNTAX_PAREN || token.Type == gen.STRAY_CHARACTER {
 		return false
-	})
-	holdsSettings = holdsSettings || b.tokens[0].Type == gen.SET && b.tokens[1].Type != gen.PATH || strings.Contains(b.text, "://") ||
-		slices.ContainsFunc(secretWords[:], func(word string) bool { return strings.Contains(strings.ToLower(b.text), word) })
-	isValue := token.Type >= gen.STRING_LITERAL && token.Type != gen.QUERY_PAREN && token.Type != gen.SYNTAX_PAREN && token.Type != gen.STRAY_CHARACTER
-	afterSecretStart := strings.ContainsAny(b.text[:token.End], `'"=$`)
-	return holdsSettings && isValue && afterSecretStart
+	}
+	if b.tokens[0].Type == gen.SET && b.tokens[1].Type != gen.PATH && token.Start > b.tokens[1].Start {
+		return true
+	}
+	before := strings.ToLower(b.text[:token.Start])
+	isString := token.Type == gen.STRING_LITERAL || token.Type == gen.DOLLAR_STRING
+	if isString && (strings.Contains(before, "catalog") || strings.Contains(b.tokenText(token), "://")) {
+		return true
+	}
+	return slices.ContainsFunc(secretMarks[:], func(mark string) bool { return strings.Contains(before, mark) }) &&
+		(isString || b.tokens[0].Type == gen.CREATE || b.tokens[0].Type == gen.ALTER || b.tokens[0].Type == gen.COPY || b.tokens[0].Type == gen.REFRESH)
 }
 
-var secretWords = [...]string{"password", "secret", "token"}
+var secretMarks = [...]string{"options", "properties", "credential", "connection", "password", "secret", "token", "://", "with (", "with("}
 
 // hyphenated returns the name, such as eu-lake, that the parser stopped in.
 func (b *builder) hyphenated(f *descent.Failure) (name ast.Span, found bool) {
@@ -114,13 +114,22 @@ func expectation(f *descent.Failure) string {
 			return what
 		}
 	}
+	const maxChoices = 12
+	if slices.Contains(f.Expected, gen.TILDE) && slices.Contains(f.Expected, gen.OTHER_NUMBER) {
+		return "an expression"
+	}
 	var choices []string
+	takesNames := slices.Contains(f.Expected, gen.WORD)
 	for _, expected := range f.Expected {
-		if what := describeToken(expected); !slices.Contains(choices, what) {
-			choices = append(choices, what)
+		if takesNames && expected > gen.STRAY_CHARACTER {
+			expected = gen.WORD
 		}
+		choices = append(choices, describeToken(expected))
 	}
 	slices.Sort(choices)
+	if choices = slices.Compact(choices); len(choices) > maxChoices {
+		return ""
+	}
 	if last := len(choices) - 1; last > 0 {
 		return strings.Join(choices[:last], ", ") + " or " + choices[last]
 	}
@@ -135,7 +144,7 @@ func describeRule(rule descent.Kind) string {
 		return "a query"
 	case gen.Expression, gen.Condition, gen.Value, gen.Operand, gen.FunctionBody, gen.GroupKey, gen.Argument:
 		return "an expression"
-	case gen.Relation, gen.Source, gen.MergeSource:
+	case gen.Relation, gen.Source, gen.SourceBody, gen.MergeSource:
 		return "a table or a subquery"
 	case gen.Identifier, gen.AliasIdentifier, gen.DottedName, gen.ObjectName, gen.PathElement:
 		return "a name"
@@ -163,6 +172,10 @@ func describeToken(t descent.TokenType) string {
 		return "a name"
 	case gen.SET_OPERATOR:
 		return "UNION"
+	case gen.QUANTIFIER:
+		return "DISTINCT"
+	case gen.VALUES_OF_ROWS:
+		return "VALUES"
 	case gen.LOOP_DO:
 		return "DO"
 	case gen.NEGATION:

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/ast"
@@ -84,7 +83,7 @@ func (b *builder) setConf(at ast.Stmt, tokens []descent.Token, text string, fail
 	quotedValue := last.Type == gen.QUOTED_WORD && value == b.tokenText(last) && value[0] == '`'
 	switch isKey := quotedKey || isPlainKey(key); {
 	case quotedValue && !isKey:
-		panic(invalidKey.at(at.Span, strconv.Quote(key)))
+		panic(invalidKey.at(at.Span))
 	case quotedValue:
 		value = unquote(value)
 	case !isKey || strings.Contains(value, ";"):

@@ -1,10 +1,9 @@
 package syntax
 
 import (
-	"strconv"
-
 	"sqlpath.example/sqlpath.git/internal/ast"
 	"sqlpath.example/sqlpath.git/internal/syntax/gen"
+	"sqlpath.example/sqlpath.git/internal/syntax/scan"
 )
 
 // from returns nil for an absent node.
@@ -43,16 +42,16 @@ func (b *builder) relation(left ast.Relation, start int, n node) ast.Relation {
 		relation = b.joins.add(ast.Join{Span: through(start, source), Left: left, Right: relation, Lateral: lateral})
 	}
 	for extension := range n.All(gen.Extension) {
-		relation = b.extension(relation, start, extension.First())
+		relation = b.extension(relation, start, extension)
 	}
 	return relation
 }
 
 func checkLateral(source node) {
-	switch source.Kind() {
+	switch source = source.First(); source.Kind() {
 	case gen.QuerySource, gen.CallSource, gen.UnnestSource, gen.JsonTableSource:
 	case gen.NestedSource:
-		if inner := source.First(); inner.Len() == 1 && (inner.First().Kind() == gen.QuerySource || inner.First().Kind() == gen.NestedSource) {
+		if inner := source.First(); inner.Len() == 1 && !scan.IsWord(lead(inner)) {
 			return
 		}
 		fallthrough
@@ -61,8 +60,8 @@ func checkLateral(source node) {
 	}
 }
 
-func (b *builder) extension(input ast.Relation, start int, n node) ast.Relation {
-	at := through(start, n)
+func (b *builder) extension(input ast.Relation, start int, extension node) ast.Relation {
+	n, at := extension.First(), through(start, extension)
 	switch n.Kind() {
 	case gen.Join:
 		return b.join(input, at, n)
@@ -70,11 +69,10 @@ func (b *builder) extension(input ast.Relation, start int, n node) ast.Relation 
 		input = b.pivot(input, at, n)
 	case gen.Unpivot:
 		input = b.unpivot(input, at, n)
-	default:
-		columns := append(each(n.All(gen.DottedName), func(name node) ast.Expr { return &ast.Ref{Name: b.dottedName(name)} }), b.nameRefs(n.Child(gen.DottedNames))...)
-		input = &ast.Reshaped{Span: at, Input: input, Exprs: b.appendExpressions(columns, n)}
+	case gen.BinBy:
+		input = b.binBy(input, at, n)
 	}
-	if alias := n.Child(gen.Alias); alias.Present() {
+	if alias := extension.After(n); alias.Present() {
 		return &ast.Aliased{Span: at, Input: input, Alias: b.ident(alias.First())}
 	}
 	return input
@@ -121,18 +119,18 @@ func joinKind(n node) ast.JoinKind {
 	return ast.Inner
 }
 
-func (b *builder) tableSource(n node) ast.Relation {
+func (b *builder) tableSource(source node) ast.Relation {
 	var relation ast.Relation
+	n := source.First()
 	switch first := n.First(); n.Kind() {
 	case gen.TableSource:
 		relation = b.table(b.objectName(first), n)
 	case gen.StreamSource:
 		relation = b.table(b.dottedName(first.First()), n)
 	case gen.CallSource, gen.StreamCallSource:
-		call := n.Child(gen.TableCall)
-		relation = &ast.TableCall{Span: span(call), Name: b.subject(call), Args: each(call.All(gen.TableCallArgument), b.argument)}
+		relation = &ast.TableCall{Span: span(first), Name: b.subject(first), Args: each(first.All(gen.TableCallArgument), b.argument)}
 	case gen.ValuesSource:
-		return b.values(n)
+		relation = b.values(n)
 	case gen.UnnestSource:
 		relation = b.unnest(n)
 	case gen.JsonTableSource:
@@ -142,46 +140,30 @@ func (b *builder) tableSource(n node) ast.Relation {
 		relation = b.relation(nil, span(first).Start, first)
 		b.height = height
 	case gen.QuerySource:
-		if relation = b.query(first.Last()); !has(n, gen.TableAlias) {
-			return &ast.Aliased{Span: span(n), Input: relation}
+		if relation = b.query(first.Last()); !has(source, gen.TableAlias) {
+			relation = &ast.Aliased{Span: span(n), Input: relation}
 		}
 	}
-	return b.aliased(relation, n)
+	return b.watermarked(b.aliased(relation, source), n.Last().Child(gen.Watermark))
 }
 
-// unnest builds UNNEST, which is never looked up, as a SELECT with the same names: an element of each array.
-func (b *builder) unnest(n node) ast.Relation {
-	query, keyword := &ast.Select{Span: span(n)}, tokenSpan(n.Token(0))
-	zero, arrays := b.literal(keyword, ast.Number, "0"), b.expressions(n.First())
-	for i, array := range arrays {
-		name := ast.Ident{Span: keyword, Text: "col"}
-		if len(arrays) > 1 {
-			name.Text += strconv.Itoa(i)
-		}
-		query.Items = append(query.Items, ast.Item{Expr: &ast.Index{Span: array.Pos(), X: array, Index: zero}, Aliases: []ast.Ident{name}})
+// watermarked applies WATERMARK, which reads a column, or with an alias makes a new one.
+func (b *builder) watermarked(input ast.Relation, n node) ast.Relation {
+	if !n.Present() {
+		return input
 	}
-	if n.Has(gen.ORDINALITY) {
-		query.Items = append(query.Items, ast.Item{Expr: zero, Aliases: []ast.Ident{{Span: keyword, Text: "ordinality"}}})
+	item, at := b.item(n.First()), input.Pos()
+	if item.Aliases != nil {
+		return &ast.Reshaped{Span: at, Input: input}
 	}
-	return query
-}
-
-// jsonTable likewise builds JSON_TABLE as a SELECT, whose first column reads the document.
-func (b *builder) jsonTable(n node) ast.Relation {
-	query, value := &ast.Select{Span: span(n)}, b.expression(n.First())
-	for column := range n.All(gen.JsonColumn) {
-		cast := &ast.Cast{Span: span(column), X: b.op(span(column), "JSON_TABLE", value), Type: b.typeIn(column)}
-		if column.Has(gen.ORDINALITY) {
-			cast.Type = simpleType("bigint")
-		}
-		query.Items = append(query.Items, ast.Item{Expr: cast, Aliases: []ast.Ident{b.ident(column.First())}})
-		value = b.literal(span(column), ast.Null, "")
+	if ref, ok := item.Expr.(*ast.Ref); !ok || len(ref.Parts) != 1 {
+		return input
 	}
-	return query
+	return &ast.Filter{Span: at, Input: input, Exprs: []ast.Expr{item.Expr}}
 }
 
 func (b *builder) table(name ast.Name, n node) *ast.Table {
-	table := b.tables.add(ast.Table{Span: name.Span, Name: name})
+	table := b.tables.add(ast.Table{Span: name.Span, Name: name, Changes: n.Has(gen.CHANGES)})
 	for child := range n.Children() {
 		if kind := child.Kind(); kind == gen.Changes || kind == gen.AsOf || kind == gen.VersionSuffix {
 			table.Changes = kind == gen.Changes
@@ -220,19 +202,4 @@ func (b *builder) lateralViews(input ast.Relation, parent node) ast.Relation {
 	}
 	b.height = height
 	return input
-}
-
-func (b *builder) pivot(input ast.Relation, at ast.Span, n node) ast.Relation {
-	pivot := &ast.Pivot{Span: at, Input: input, Aggregates: b.items(n.First()), Values: each(n.All(gen.PivotValue), b.item)}
-	pivot.For = b.identRefs(n.After(n.First()))
-	return pivot
-}
-
-func (b *builder) unpivot(input ast.Relation, at ast.Span, n node) ast.Relation {
-	values := n.After(n.First())
-	unpivot := &ast.Unpivot{Span: at, Input: input, Values: b.identList(values), Name: b.ident(n.After(values))}
-	for group := range n.All(gen.UnpivotGroup) {
-		unpivot.Groups = append(unpivot.Groups, b.nameRefs(group))
-	}
-	return unpivot
 }

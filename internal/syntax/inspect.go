@@ -41,7 +41,7 @@ func (b *builder) listing(n node) ast.Statement {
 }
 
 func (b *builder) show(n node, what ast.Listing) *ast.Show {
-	show := &ast.Show{Stmt: stmt(n), What: what}
+	show := &ast.Show{Stmt: stmt(n), What: what, JSON: has(n, gen.AsJson)}
 	for child := range n.Children() {
 		switch child.Kind() {
 		case gen.InSchema:
@@ -110,7 +110,10 @@ func (b *builder) description(n node) ast.Statement {
 }
 
 func (b *builder) describe(n node, kind ast.ObjectKind) *ast.Describe {
-	return &ast.Describe{Stmt: stmt(n), Kind: kind, Name: b.subject(n), Extended: n.Has(gen.EXTENDED) || n.Has(gen.FORMATTED), JSON: has(n, gen.AsJson)}
+	return &ast.Describe{
+		Stmt: stmt(n), Kind: kind, Name: b.subject(n),
+		Extended: n.Has(gen.EXTENDED) || n.Has(gen.FORMATTED), JSON: has(n, gen.AsJson), Partition: has(n, gen.Partition),
+	}
 }
 
 func (b *builder) describeTable(n node) ast.Statement {

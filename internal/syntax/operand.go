@@ -99,7 +99,7 @@ func (b *builder) postfix(x ast.Expr, at ast.Span, n node) ast.Expr {
 	case gen.Index:
 		return &ast.Index{Span: at, X: x, Index: b.value(n.First())}
 	case gen.PostfixCast:
-		return &ast.Cast{Span: at, X: x, Type: b.typeIn(n)}
+		return &ast.Cast{Span: at, X: x, Type: b.dataType(n.Last())}
 	case gen.JsonPath:
 		return b.op(at, ":", x, b.jsonStep(n))
 	}

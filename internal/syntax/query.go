@@ -38,7 +38,7 @@ func (b *builder) queryPrimary(n node) ast.Relation {
 	case gen.TableQuery:
 		return &ast.Table{Span: span(n), Name: b.subject(n)}
 	}
-	return b.values(n)
+	return b.aliased(b.values(n), n)
 }
 
 // fromFirst builds FROM with any number of SELECTs after it, which Spark unites.
@@ -83,7 +83,8 @@ func (b *builder) selection(n node, at ast.Span, from ast.Relation) *ast.Select 
 }
 
 func (b *builder) selectList(n node) *ast.Select {
-	query := &ast.Select{Distinct: n.Has(gen.DISTINCT), Items: b.items(n.Child(gen.Items))}
+	items := n.Child(gen.Items)
+	query := &ast.Select{Distinct: items.Present() && b.isDistinct(items.Token(-1)), Items: b.items(items)}
 	script := n.Child(gen.Script)
 	if !script.Present() {
 		return query
@@ -94,7 +95,7 @@ func (b *builder) selectList(n node) *ast.Select {
 		if !isCall || !isBareName(&call.Name, "TRANSFORM") || len(query.Items) > 1 || query.Items[0].Aliases != nil || query.Distinct {
 			panic(b.unexpected(script.Token(0), ""))
 		}
-		if n.Token(3).Type == gen.ALL && len(call.Args) > 0 && call.Args[0].Pos().Start > int(n.Token(3).Start) || call.Distinct {
+		if items.Token(2).Type == gen.QUANTIFIER {
 			panic(distinctTransform.at(call.Span))
 		}
 		inputs = call.Args
@@ -146,5 +147,5 @@ func (b *builder) groupKeys(group *ast.GroupBy, n node) {
 }
 
 func (b *builder) values(n node) ast.Relation {
-	return b.aliased(&ast.Values{Span: span(n), Rows: b.expressions(n)}, n)
+	return &ast.Values{Span: span(n), Rows: b.expressions(n)}
 }

@@ -9,6 +9,16 @@ import (
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
+func (b *builder) wholeStatement() ast.Statement {
+	b.scan()
+	root, failure := b.tryParse(gen.SingleStatement)
+	if failure != nil {
+		return b.freeText(failure)
+	}
+	b.checkWords(root)
+	return b.statement(root.First())
+}
+
 func (b *builder) statement(n node) ast.Statement {
 	switch n.Kind() {
 	case gen.Statement:

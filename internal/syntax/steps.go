@@ -183,7 +183,7 @@ func (c *chain) pipe(input ast.Relation) ast.Relation {
 		return c.pipeAggregate(input, at, n)
 	case gen.PipeExtension:
 		if first.Kind() == gen.Extension {
-			return c.extension(input, c.start, first.First())
+			return c.extension(input, c.start, first)
 		}
 	case gen.PipeSetOperation:
 		operator := c.setOperatorOf(n)

@@ -18,6 +18,8 @@ import (
 // Options are the settings that change what parses.
 type Options struct {
 	Databricks, EnforceReserved, DoubleQuotedIdentifiers, LegacyIdentifierClause bool
+	// BangIsNot lets ! stand wherever NOT can, as spark.sql.legacy.bangEqualsNot does.
+	BangIsNot bool
 	// MaxNesting limits how deep brackets, CASE, types and blocks go; 0 means 1,000.
 	MaxNesting int
 }
@@ -26,13 +28,7 @@ type Options struct {
 func Statement(sql string, o Options) (statement ast.Statement, err *sqlerr.Error) {
 	b := acquire(sql, o)
 	defer b.release(&err)
-	b.scan()
-	root, failure := b.tryParse(gen.SingleStatement)
-	if failure != nil {
-		return b.freeText(failure), nil
-	}
-	b.checkWords(root)
-	return b.statement(root.First()), nil
+	return b.wholeStatement(), nil
 }
 
 // FunctionBody parses what follows RETURN: an expression or else a query.

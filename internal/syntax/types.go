@@ -31,6 +31,8 @@ func simpleType(name string) *catalog.Type { return simpleTypes()[strings.ToLowe
 // dataType returns nil for an absent node, and for a type that is not known because of a hole.
 func (b *builder) dataType(n node) *catalog.Type {
 	switch n.Kind() {
+	case gen.DataType:
+		return b.dataType(n.First())
 	case gen.ArrayType:
 		return &catalog.Type{Name: "array", Elem: b.dataType(n.First())}
 	case gen.MapType:
@@ -51,17 +53,7 @@ func (b *builder) dataType(n node) *catalog.Type {
 }
 
 // typeIn returns the type among a node's children.
-func (b *builder) typeIn(n node) *catalog.Type { return b.dataType(typeNode(n)) }
-
-func typeNode(n node) node {
-	for child := range n.Children() {
-		switch child.Kind() {
-		case gen.ArrayType, gen.MapType, gen.StructType, gen.IntervalType, gen.ZonedType, gen.PlainType:
-			return child
-		}
-	}
-	return node{}
-}
+func (b *builder) typeIn(n node) *catalog.Type { return b.dataType(n.Child(gen.DataType)) }
 
 func (b *builder) namedType(n node, name string) *catalog.Type {
 	if ast.HasHole(name) {

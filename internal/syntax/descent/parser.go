@@ -1,5 +1,5 @@
 // Package descent is what the generated parser runs on. It records the parse
-// tree in flat arrays, and remembers the decisions of ANTLR's prediction.
+// tree in flat arrays, and makes decisions with ANTLR's prediction.
 package descent
 
 import "slices"
@@ -78,7 +78,7 @@ func (p *Parser) Exit(node int) {
 
 // Nest counts a level of a rule that can hold itself with no bracket between.
 func (p *Parser) Nest() {
-	if p.headroom--; p.headroom < -1 {
+	if p.headroom--; p.headroom < 0 {
 		panic(&Failure{Cause: TooDeep, At: int(p.position)})
 	}
 }

@@ -1,39 +1,42 @@
 package descent
 
-import "github.com/antlr4-go/antlr/v4"
+import (
+	"sync"
+
+	"github.com/antlr4-go/antlr/v4"
+)
 
 const (
-	// memoDepth is the longest lookahead that the memo holds, and memoRows its size, at about 1 KB a row.
-	memoDepth = 8
-	memoRows  = 4096
-	// maxStates bounds ANTLR's own cache, which would otherwise grow with every new shape of input.
+	// maxStates bounds ANTLR's cache, which would otherwise grow with every new shape of input.
 	maxStates = 2048
 	// LookaheadPerToken and lookaheadBase bound the lookahead of one parse, so that its cost stays linear.
 	LookaheadPerToken = 50
 	lookaheadBase     = 100_000
 )
 
-// Network is a grammar's ATN, which all its parsers share.
-type Network struct {
-	atn        *antlr.ATN
+// Grammar is what all the parsers of a grammar share.
+type Grammar struct {
+	table      table
 	tokenTypes int
+	// atn is loaded only for a decision that the table does not reach.
+	atn func() *antlr.ATN
 }
 
-// NewNetwork deserializes an ATN.
-func NewNetwork(serialized []int32, tokenTypes int) *Network {
-	options := antlr.DefaultATNDeserializationOptions()
-	options.SetVerifyATN(false)
-	return &Network{atn: antlr.NewATNDeserializer(options).Deserialize(serialized), tokenTypes: tokenTypes}
+// NewGrammar takes a serialized ATN and the table that was made from it.
+func NewGrammar(atn []int32, lookahead string, tokenTypes int) *Grammar {
+	return &Grammar{table: table(lookahead), tokenTypes: tokenTypes, atn: sync.OnceValue(func() *antlr.ATN {
+		options := antlr.DefaultATNDeserializationOptions()
+		options.SetVerifyATN(false)
+		return antlr.NewATNDeserializer(options).Deserialize(atn)
+	})}
 }
 
-// predictor puts a memo before ANTLR's SLL prediction, whose answer depends only on the decision and the
-// types of the tokens that it looked at. The memo is a trie over those types, private and so free of locks.
+// predictor makes decisions from the table, and beyond it with ANTLR's SLL prediction.
+// All that it changes is its own, so parsers share no lock unless both are beyond the table.
 type predictor struct {
-	*Network
-	// roots holds the first row of each decision. Row 0 stays empty.
-	roots []int16
-	// rows has a cell for each type of token: an alternative, a negated row to go on with, or 0 if unknown.
-	rows [][]int16
+	*Grammar
+	// roots holds the first row of each decision, and rows every row, once they are unpacked.
+	roots, rows [][]int16
 
 	recognizer *antlr.BaseParser
 	dfas       []*antlr.DFA
@@ -43,115 +46,78 @@ type predictor struct {
 }
 
 // Init readies a new parser.
-func (p *Parser) Init(network *Network) {
-	p.Network = network
-	p.recognizer = antlr.NewBaseParser(&p.stream)
-	p.forgetMemo()
-	p.forgetStates()
-}
-
-func (p *predictor) forgetMemo() {
-	p.roots = make([]int16, len(p.atn.DecisionToState))
-	p.rows = [][]int16{make([]int16, p.tokenTypes)}
-}
-
-func (p *predictor) forgetStates() {
-	p.dfas, p.states = make([]*antlr.DFA, len(p.atn.DecisionToState)), 0
-	p.recognizer.Interpreter = antlr.NewParserATNSimulator(p.recognizer, p.atn, p.dfas, antlr.NewPredictionContextCache())
-	p.recognizer.Interpreter.SetPredictionMode(antlr.PredictionModeSLL)
+func (p *Parser) Init(grammar *Grammar) {
+	p.Grammar = grammar
+	p.roots, p.rows = make([][]int16, p.table.decisions()), make([][]int16, p.table.rows())
 }
 
 // Predict returns the alternative to take at a decision, or stops the parse.
 func (p *Parser) Predict(decision int) int {
-	row := p.roots[decision]
-	for i := p.position; ; i++ {
-		cell := p.rows[row][p.tokens[i].Type]
-		if cell > 0 {
+	if row := p.roots[decision]; row != nil {
+		if cell := row[p.tokens[p.position].Type]; cell > 0 {
 			return int(cell)
 		}
-		if cell == 0 {
-			return p.predictAnew(decision)
-		}
-		row = -cell
 	}
+	return p.lookFurther(decision)
 }
 
-// Lookahead returns how many tokens the last parse looked at for decisions that needed more than the memo holds.
-func (p *Parser) Lookahead() int { return p.lookahead }
-
-func (p *Parser) predictAnew(decision int) int {
+func (p *Parser) lookFurther(decision int) int {
+	if p.roots[decision] == nil {
+		p.roots[decision] = p.row(p.table.root(decision))
+	}
 	ahead := p.tokens[p.position:]
-	alternative, seen := p.simulate(decision, ahead)
-	switch {
-	case alternative == antlr.ATNInvalidAltNumber:
-		p.failAt(p.position+int32(seen-1), p.viable(decision, ahead[:seen-1]))
-	case seen <= memoDepth:
-		p.remember(decision, ahead[:seen], alternative)
-	default:
-		if p.lookahead += seen; p.lookahead > lookaheadBase+LookaheadPerToken*len(p.tokens) {
-			panic(&Failure{Cause: TooMuchLookahead, At: int(p.position)})
-		}
+	row := p.roots[decision]
+	cell, seen := row[ahead[0].Type], 1
+	for ; cell < 0 && cell != deadEnd; seen++ {
+		row = p.row(int(-cell))
+		cell = row[ahead[seen].Type]
+	}
+	if cell == deadEnd {
+		p.failAt(p.position+int32(seen-1), viable(row))
+	}
+	alternative := int(cell)
+	if alternative == 0 {
+		alternative, seen = p.simulate(decision, ahead)
+	}
+	if alternative == antlr.ATNInvalidAltNumber {
+		p.failAt(p.position+int32(seen-1), nil)
+	}
+	if p.lookahead += seen - 1; p.lookahead > lookaheadBase+LookaheadPerToken*len(p.tokens) {
+		panic(&Failure{Cause: TooMuchLookahead, At: int(p.position)})
 	}
 	return alternative
 }
 
+func (p *predictor) row(index int) []int16 {
+	if p.rows[index] == nil {
+		p.rows[index] = p.table.unpack(index, p.tokenTypes)
+	}
+	return p.rows[index]
+}
+
+// Lookahead returns how many tokens the last parse looked at, beyond the first of each decision.
+func (p *Parser) Lookahead() int { return p.lookahead }
+
 // simulate asks ANTLR, and also returns how many tokens it looked at.
 func (p *predictor) simulate(decision int, tokens []Token) (alternative, seen int) {
-	if p.states > maxStates {
-		p.forgetStates()
+	if p.recognizer == nil || p.states > maxStates {
+		p.recognizer, p.dfas, p.states = antlr.NewBaseParser(&p.stream), make([]*antlr.DFA, len(p.roots)), 0
+		p.recognizer.Interpreter = antlr.NewParserATNSimulator(p.recognizer, p.atn(), p.dfas, antlr.NewPredictionContextCache())
+		p.recognizer.Interpreter.SetPredictionMode(antlr.PredictionModeSLL)
 	}
 	if p.dfas[decision] == nil {
-		p.dfas[decision] = antlr.NewDFA(p.atn.DecisionToState[decision], decision)
+		p.dfas[decision] = antlr.NewDFA(p.atn().DecisionToState[decision], decision)
 	}
 	before := p.dfas[decision].Len()
 	p.stream = stream{tokens: tokens}
 	alternative = p.recognizer.Interpreter.AdaptivePredict(p.recognizer, &p.stream, decision, antlr.ParserRuleContextEmpty)
 	p.stream.tokens = nil
 	p.states += p.dfas[decision].Len() - before
+	Trace(decision, tokens[:p.stream.furthest+1], alternative)
 	return alternative, p.stream.furthest + 1
 }
 
-func (p *predictor) remember(decision int, tokens []Token, alternative int) {
-	if len(p.rows)+len(tokens) > memoRows {
-		p.forgetMemo()
-	}
-	if p.roots[decision] == 0 {
-		p.roots[decision] = p.newRow()
-	}
-	row, last := p.rows[p.roots[decision]], len(tokens)-1
-	for _, token := range tokens[:last] {
-		if row[token.Type] == 0 {
-			row[token.Type] = -p.newRow()
-		}
-		row = p.rows[-row[token.Type]]
-	}
-	row[tokens[last].Type] = int16(alternative)
-}
-
-func (p *predictor) newRow() int16 {
-	p.rows = append(p.rows, make([]int16, p.tokenTypes))
-	return int16(len(p.rows) - 1)
-}
-
-// viable returns the tokens that a failed decision would have taken after a prefix, or nil if they are too many to list.
-func (p *predictor) viable(decision int, prefix []Token) []TokenType {
-	const maxListed = 10
-	if len(prefix) > memoDepth {
-		return nil
-	}
-	var types []TokenType
-	trial := append(prefix[:len(prefix):len(prefix)], Token{}, Token{})
-	for candidate := range p.tokenTypes {
-		trial[len(prefix)].Type = TokenType(candidate)
-		if alternative, seen := p.simulate(decision, trial); alternative == antlr.ATNInvalidAltNumber && seen < len(trial) {
-			continue
-		}
-		if types = append(types, TokenType(candidate)); len(types) > maxListed {
-			return nil
-		}
-	}
-	return types
-}
+var Trace = func(int, []Token, int) {}
 
 // stream shows tokens to ANTLR's prediction, which needs only these of the interface's methods.
 type stream struct {

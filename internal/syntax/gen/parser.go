@@ -3,7 +3,11 @@
 // Package gen is the parser that ANTLR generates from the grammar.
 package gen
 
-import "sqlpath.example/sqlpath.git/internal/syntax/descent"
+import (
+	_ "embed"
+
+	"sqlpath.example/sqlpath.git/internal/syntax/descent"
+)
 
 // Parser has a method for each rule.
 type Parser struct{ descent.Parser }
@@ -58,516 +62,520 @@ const (
 	SEARCHED_CASE        descent.TokenType = 45
 	SIMPLE_CASE          descent.TokenType = 46
 	COUNTED_INTERVAL     descent.TokenType = 47
-	NEGATION             descent.TokenType = 48
-	SET_OPERATOR         descent.TokenType = 49
-	LOOP_DO              descent.TokenType = 50
-	QUOTED_WORD          descent.TokenType = 51
-	HOLE                 descent.TokenType = 52
-	WORD                 descent.TokenType = 53
-	ACTION               descent.TokenType = 54
-	ADD                  descent.TokenType = 55
-	AFTER                descent.TokenType = 56
-	AGGREGATE            descent.TokenType = 57
-	ALIGN                descent.TokenType = 58
-	ALL                  descent.TokenType = 59
-	ALTER                descent.TokenType = 60
-	ALWAYS               descent.TokenType = 61
-	ANALYZE              descent.TokenType = 62
-	AND                  descent.TokenType = 63
-	ANONYMOUS            descent.TokenType = 64
-	ANTI                 descent.TokenType = 65
-	ANY                  descent.TokenType = 66
-	ANY_VALUE            descent.TokenType = 67
-	APPLY                descent.TokenType = 68
-	APPROX               descent.TokenType = 69
-	ARCHIVE              descent.TokenType = 70
-	ARRAY                descent.TokenType = 71
-	AS                   descent.TokenType = 72
-	ASC                  descent.TokenType = 73
-	ASENSITIVE           descent.TokenType = 74
-	ASOF                 descent.TokenType = 75
-	ASYNC                descent.TokenType = 76
-	AT                   descent.TokenType = 77
-	ATOMIC               descent.TokenType = 78
-	AUTO                 descent.TokenType = 79
-	BEGIN                descent.TokenType = 80
-	BERNOULLI            descent.TokenType = 81
-	BETWEEN              descent.TokenType = 82
-	BIN                  descent.TokenType = 83
-	BINDING              descent.TokenType = 84
-	BIN_DISTRIBUTE_RATIO descent.TokenType = 85
-	BIN_END              descent.TokenType = 86
-	BIN_START            descent.TokenType = 87
-	BLOOMFILTER          descent.TokenType = 88
-	BOTH                 descent.TokenType = 89
-	BRANCH               descent.TokenType = 90
-	BUCKET               descent.TokenType = 91
-	BUCKETS              descent.TokenType = 92
-	BY                   descent.TokenType = 93
-	CACHE                descent.TokenType = 94
-	CALL                 descent.TokenType = 95
-	CALLED               descent.TokenType = 96
-	CASCADE              descent.TokenType = 97
-	CASE                 descent.TokenType = 98
-	CAST                 descent.TokenType = 99
-	CATALOG              descent.TokenType = 100
-	CATALOGS             descent.TokenType = 101
-	CDC                  descent.TokenType = 102
-	CHANGE               descent.TokenType = 103
-	CHANGES              descent.TokenType = 104
-	CHECK                descent.TokenType = 105
-	CLEAN                descent.TokenType = 106
-	CLEAR                descent.TokenType = 107
-	CLONE                descent.TokenType = 108
-	CLOSE                descent.TokenType = 109
-	CLUSTER              descent.TokenType = 110
-	CLUSTERED            descent.TokenType = 111
-	CODEGEN              descent.TokenType = 112
-	COLLATE              descent.TokenType = 113
-	COLLATION            descent.TokenType = 114
-	COLLATIONS           descent.TokenType = 115
-	COLLECTION           descent.TokenType = 116
-	COLUMN               descent.TokenType = 117
-	COLUMNS              descent.TokenType = 118
-	COMMENT              descent.TokenType = 119
-	COMMIT               descent.TokenType = 120
-	COMPACT              descent.TokenType = 121
-	COMPACTIONS          descent.TokenType = 122
-	COMPENSATION         descent.TokenType = 123
-	COMPUTE              descent.TokenType = 124
-	CONCATENATE          descent.TokenType = 125
-	CONDITION            descent.TokenType = 126
-	CONNECTION           descent.TokenType = 127
-	CONNECTIONS          descent.TokenType = 128
-	CONSTRAINT           descent.TokenType = 129
-	CONTAINS             descent.TokenType = 130
-	CONTINUE             descent.TokenType = 131
-	CONVERT              descent.TokenType = 132
-	COPY                 descent.TokenType = 133
-	COST                 descent.TokenType = 134
-	CREATE               descent.TokenType = 135
-	CREDENTIAL           descent.TokenType = 136
-	CREDENTIALS          descent.TokenType = 137
-	CRON                 descent.TokenType = 138
-	CROSS                descent.TokenType = 139
-	CUBE                 descent.TokenType = 140
-	CURRENT              descent.TokenType = 141
-	CURRENT_DATABASE     descent.TokenType = 142
-	CURRENT_SCHEMA       descent.TokenType = 143
-	CURSOR               descent.TokenType = 144
-	DATA                 descent.TokenType = 145
-	DATABASE             descent.TokenType = 146
-	DATABASES            descent.TokenType = 147
-	DAY                  descent.TokenType = 148
-	DAYS                 descent.TokenType = 149
-	DBPROPERTIES         descent.TokenType = 150
-	DECLARE              descent.TokenType = 151
-	DEEP                 descent.TokenType = 152
-	DEFAULT              descent.TokenType = 153
-	DEFAULT_PATH         descent.TokenType = 154
-	DEFERRABLE           descent.TokenType = 155
-	DEFERRED             descent.TokenType = 156
-	DEFINED              descent.TokenType = 157
-	DEFINER              descent.TokenType = 158
-	DELAY                descent.TokenType = 159
-	DELETE               descent.TokenType = 160
-	DELIMITED            descent.TokenType = 161
-	DELTA                descent.TokenType = 162
-	DENY                 descent.TokenType = 163
-	DESC                 descent.TokenType = 164
-	DESCRIBE             descent.TokenType = 165
-	DETAIL               descent.TokenType = 166
-	DETERMINISTIC        descent.TokenType = 167
-	DFS                  descent.TokenType = 168
-	DIAGNOSTICS          descent.TokenType = 169
-	DIRECTORIES          descent.TokenType = 170
-	DIRECTORY            descent.TokenType = 171
-	DISABLE              descent.TokenType = 172
-	DISTANCE             descent.TokenType = 173
-	DISTINCT             descent.TokenType = 174
-	DISTRIBUTE           descent.TokenType = 175
-	DISTRIBUTED          descent.TokenType = 176
-	DIV                  descent.TokenType = 177
-	DO                   descent.TokenType = 178
-	DROP                 descent.TokenType = 179
-	DROPPED              descent.TokenType = 180
-	DRY                  descent.TokenType = 181
-	EFFECTIVE            descent.TokenType = 182
-	ELSE                 descent.TokenType = 183
-	ELSEIF               descent.TokenType = 184
-	ENABLE               descent.TokenType = 185
-	END                  descent.TokenType = 186
-	ENFORCED             descent.TokenType = 187
-	ENVIRONMENT          descent.TokenType = 188
-	ERROR                descent.TokenType = 189
-	ESCAPE               descent.TokenType = 190
-	ESCAPED              descent.TokenType = 191
-	EVERY                descent.TokenType = 192
-	EVOLUTION            descent.TokenType = 193
-	EXACT                descent.TokenType = 194
-	EXCEPT               descent.TokenType = 195
-	EXCHANGE             descent.TokenType = 196
-	EXCLUDE              descent.TokenType = 197
-	EXCLUSIVE            descent.TokenType = 198
-	EXECUTE              descent.TokenType = 199
-	EXISTS               descent.TokenType = 200
-	EXIT                 descent.TokenType = 201
-	EXPECT               descent.TokenType = 202
-	EXPLAIN              descent.TokenType = 203
-	EXPORT               descent.TokenType = 204
-	EXTEND               descent.TokenType = 205
-	EXTENDED             descent.TokenType = 206
-	EXTERNAL             descent.TokenType = 207
-	EXTRACT              descent.TokenType = 208
-	FAIL                 descent.TokenType = 209
-	FALSE                descent.TokenType = 210
-	FEATURE              descent.TokenType = 211
-	FETCH                descent.TokenType = 212
-	FIELD                descent.TokenType = 213
-	FIELDS               descent.TokenType = 214
-	FILE                 descent.TokenType = 215
-	FILEFORMAT           descent.TokenType = 216
-	FILTER               descent.TokenType = 217
-	FIRST                descent.TokenType = 218
-	FLOW                 descent.TokenType = 219
-	FOLLOWING            descent.TokenType = 220
-	FOR                  descent.TokenType = 221
-	FORCE                descent.TokenType = 222
-	FOREIGN              descent.TokenType = 223
-	FORMAT               descent.TokenType = 224
-	FORMATTED            descent.TokenType = 225
-	FOUND                descent.TokenType = 226
-	FROM                 descent.TokenType = 227
-	FSCK                 descent.TokenType = 228
-	FULL                 descent.TokenType = 229
-	FUNCTION             descent.TokenType = 230
-	FUNCTIONS            descent.TokenType = 231
-	GENERATE             descent.TokenType = 232
-	GENERATED            descent.TokenType = 233
-	GET                  descent.TokenType = 234
-	GLOBAL               descent.TokenType = 235
-	GRANT                descent.TokenType = 236
-	GRANTS               descent.TokenType = 237
-	GROUP                descent.TokenType = 238
-	GROUPING             descent.TokenType = 239
-	GROUPS               descent.TokenType = 240
-	HANDLER              descent.TokenType = 241
-	HAVING               descent.TokenType = 242
-	HISTORY              descent.TokenType = 243
-	HOUR                 descent.TokenType = 244
-	HOURS                descent.TokenType = 245
-	IDENTIFIED           descent.TokenType = 246
-	IDENTIFIER           descent.TokenType = 247
-	IDENTITY             descent.TokenType = 248
-	IF                   descent.TokenType = 249
-	IGNORE               descent.TokenType = 250
-	ILIKE                descent.TokenType = 251
-	IMMEDIATE            descent.TokenType = 252
-	IMPORT               descent.TokenType = 253
-	IN                   descent.TokenType = 254
-	INCLUDE              descent.TokenType = 255
-	INCLUSIVE            descent.TokenType = 256
-	INCREMENT            descent.TokenType = 257
-	INCREMENTAL          descent.TokenType = 258
-	INDEX                descent.TokenType = 259
-	INDEXES              descent.TokenType = 260
-	INHERIT              descent.TokenType = 261
-	INITIALLY            descent.TokenType = 262
-	INNER                descent.TokenType = 263
-	INOUT                descent.TokenType = 264
-	INPATH               descent.TokenType = 265
-	INPUT                descent.TokenType = 266
-	INPUTFORMAT          descent.TokenType = 267
-	INSENSITIVE          descent.TokenType = 268
-	INSERT               descent.TokenType = 269
-	INTERSECT            descent.TokenType = 270
-	INTERVAL             descent.TokenType = 271
-	INTO                 descent.TokenType = 272
-	INVENTORY            descent.TokenType = 273
-	INVOKER              descent.TokenType = 274
-	IS                   descent.TokenType = 275
-	ISOLATION            descent.TokenType = 276
-	ITEMS                descent.TokenType = 277
-	ITERATE              descent.TokenType = 278
-	JOIN                 descent.TokenType = 279
-	JSON                 descent.TokenType = 280
-	JSON_TABLE           descent.TokenType = 281
-	KEY                  descent.TokenType = 282
-	KEYS                 descent.TokenType = 283
-	LANGUAGE             descent.TokenType = 284
-	LAST                 descent.TokenType = 285
-	LATERAL              descent.TokenType = 286
-	LAZY                 descent.TokenType = 287
-	LEADING              descent.TokenType = 288
-	LEAVE                descent.TokenType = 289
-	LEFT                 descent.TokenType = 290
-	LEVEL                descent.TokenType = 291
-	LIKE                 descent.TokenType = 292
-	LIMIT                descent.TokenType = 293
-	LINES                descent.TokenType = 294
-	LIST                 descent.TokenType = 295
-	LITE                 descent.TokenType = 296
-	LIVE                 descent.TokenType = 297
-	LOAD                 descent.TokenType = 298
-	LOCAL                descent.TokenType = 299
-	LOCALLY              descent.TokenType = 300
-	LOCATION             descent.TokenType = 301
-	LOCATIONS            descent.TokenType = 302
-	LOCK                 descent.TokenType = 303
-	LOCKS                descent.TokenType = 304
-	LOGICAL              descent.TokenType = 305
-	LOOP                 descent.TokenType = 306
-	MACRO                descent.TokenType = 307
-	MANAGED              descent.TokenType = 308
-	MAP                  descent.TokenType = 309
-	MASK                 descent.TokenType = 310
-	MATCH                descent.TokenType = 311
-	MATCHED              descent.TokenType = 312
-	MATCH_CONDITION      descent.TokenType = 313
-	MATERIALIZED         descent.TokenType = 314
-	MAX                  descent.TokenType = 315
-	MERGE                descent.TokenType = 316
-	METADATA             descent.TokenType = 317
-	METASTORE            descent.TokenType = 318
-	METRICS              descent.TokenType = 319
-	MICROSECOND          descent.TokenType = 320
-	MICROSECONDS         descent.TokenType = 321
-	MILLISECOND          descent.TokenType = 322
-	MILLISECONDS         descent.TokenType = 323
-	MINUS                descent.TokenType = 324
-	MINUTE               descent.TokenType = 325
-	MINUTES              descent.TokenType = 326
-	MODIFIES             descent.TokenType = 327
-	MODIFY               descent.TokenType = 328
-	MONTH                descent.TokenType = 329
-	MONTHS               descent.TokenType = 330
-	MOST                 descent.TokenType = 331
-	MSCK                 descent.TokenType = 332
-	NAME                 descent.TokenType = 333
-	NAMESPACE            descent.TokenType = 334
-	NAMESPACES           descent.TokenType = 335
-	NANOSECOND           descent.TokenType = 336
-	NANOSECONDS          descent.TokenType = 337
-	NATURAL              descent.TokenType = 338
-	NEAREST              descent.TokenType = 339
-	NEXT                 descent.TokenType = 340
-	NO                   descent.TokenType = 341
-	NONE                 descent.TokenType = 342
-	NORELY               descent.TokenType = 343
-	NOT                  descent.TokenType = 344
-	NOVALIDATE           descent.TokenType = 345
-	NULL                 descent.TokenType = 346
-	NULLS                descent.TokenType = 347
-	OF                   descent.TokenType = 348
-	OFFSET               descent.TokenType = 349
-	ON                   descent.TokenType = 350
-	ONCE                 descent.TokenType = 351
-	ONLY                 descent.TokenType = 352
-	OPEN                 descent.TokenType = 353
-	OPTIMIZATION         descent.TokenType = 354
-	OPTIMIZE             descent.TokenType = 355
-	OPTIONS              descent.TokenType = 356
-	OR                   descent.TokenType = 357
-	ORDER                descent.TokenType = 358
-	ORDERED              descent.TokenType = 359
-	ORDINALITY           descent.TokenType = 360
-	OUT                  descent.TokenType = 361
-	OUTER                descent.TokenType = 362
-	OUTPUTFORMAT         descent.TokenType = 363
-	OVER                 descent.TokenType = 364
-	OVERLAY              descent.TokenType = 365
-	OVERWRITE            descent.TokenType = 366
-	OWNER                descent.TokenType = 367
-	PARAMETER            descent.TokenType = 368
-	PARTITION            descent.TokenType = 369
-	PARTITIONED          descent.TokenType = 370
-	PARTITIONS           descent.TokenType = 371
-	PATH                 descent.TokenType = 372
-	PERCENT              descent.TokenType = 373
-	PIVOT                descent.TokenType = 374
-	PLACING              descent.TokenType = 375
-	POLICIES             descent.TokenType = 376
-	POLICY               descent.TokenType = 377
-	POSITION             descent.TokenType = 378
-	PRECEDING            descent.TokenType = 379
-	PREDICTIVE           descent.TokenType = 380
-	PRIMARY              descent.TokenType = 381
-	PRINCIPALS           descent.TokenType = 382
-	PRIVATE              descent.TokenType = 383
-	PROCEDURE            descent.TokenType = 384
-	PROCEDURES           descent.TokenType = 385
-	PROPERTIES           descent.TokenType = 386
-	PROVIDER             descent.TokenType = 387
-	PROVIDERS            descent.TokenType = 388
-	PURGE                descent.TokenType = 389
-	PUT                  descent.TokenType = 390
-	QUALIFY              descent.TokenType = 391
-	QUERY                descent.TokenType = 392
-	RANGE                descent.TokenType = 393
-	READ                 descent.TokenType = 394
-	READS                descent.TokenType = 395
-	RECIPIENT            descent.TokenType = 396
-	RECIPIENTS           descent.TokenType = 397
-	RECORDREADER         descent.TokenType = 398
-	RECORDWRITER         descent.TokenType = 399
-	RECOVER              descent.TokenType = 400
-	RECURSION            descent.TokenType = 401
-	RECURSIVE            descent.TokenType = 402
-	REDUCE               descent.TokenType = 403
-	REFERENCES           descent.TokenType = 404
-	REFRESH              descent.TokenType = 405
-	REGEXP               descent.TokenType = 406
-	RELY                 descent.TokenType = 407
-	REMOVE               descent.TokenType = 408
-	RENAME               descent.TokenType = 409
-	REORG                descent.TokenType = 410
-	REPAIR               descent.TokenType = 411
-	REPEAT               descent.TokenType = 412
-	REPEATABLE           descent.TokenType = 413
-	REPLACE              descent.TokenType = 414
-	RESIGNAL             descent.TokenType = 415
-	RESPECT              descent.TokenType = 416
-	RESTORE              descent.TokenType = 417
-	RESTRICT             descent.TokenType = 418
-	RETAIN               descent.TokenType = 419
-	RETENTION            descent.TokenType = 420
-	RETURN               descent.TokenType = 421
-	RETURNS              descent.TokenType = 422
-	REVOKE               descent.TokenType = 423
-	RIGHT                descent.TokenType = 424
-	RLIKE                descent.TokenType = 425
-	ROLE                 descent.TokenType = 426
-	ROLES                descent.TokenType = 427
-	ROLLBACK             descent.TokenType = 428
-	ROLLUP               descent.TokenType = 429
-	ROOM                 descent.TokenType = 430
-	ROW                  descent.TokenType = 431
-	ROWS                 descent.TokenType = 432
-	RUN                  descent.TokenType = 433
-	SCD                  descent.TokenType = 434
-	SCHEDULE             descent.TokenType = 435
-	SCHEMA               descent.TokenType = 436
-	SCHEMAS              descent.TokenType = 437
-	SECOND               descent.TokenType = 438
-	SECONDS              descent.TokenType = 439
-	SECURITY             descent.TokenType = 440
-	SELECT               descent.TokenType = 441
-	SEMI                 descent.TokenType = 442
-	SEQUENCE             descent.TokenType = 443
-	SERDE                descent.TokenType = 444
-	SERDEPROPERTIES      descent.TokenType = 445
-	SERVER               descent.TokenType = 446
-	SERVICE              descent.TokenType = 447
-	SET                  descent.TokenType = 448
-	SETS                 descent.TokenType = 449
-	SHALLOW              descent.TokenType = 450
-	SHARE                descent.TokenType = 451
-	SHARES               descent.TokenType = 452
-	SHOW                 descent.TokenType = 453
-	SIGNAL               descent.TokenType = 454
-	SIMILARITY           descent.TokenType = 455
-	SINGLE               descent.TokenType = 456
-	SKEWED               descent.TokenType = 457
-	SNAPSHOT             descent.TokenType = 458
-	SNAPSHOTS            descent.TokenType = 459
-	SOME                 descent.TokenType = 460
-	SORT                 descent.TokenType = 461
-	SORTED               descent.TokenType = 462
-	SOURCE               descent.TokenType = 463
-	SPECIFIC             descent.TokenType = 464
-	SQL                  descent.TokenType = 465
-	SQLEXCEPTION         descent.TokenType = 466
-	SQLSTATE             descent.TokenType = 467
-	START                descent.TokenType = 468
-	STATISTICS           descent.TokenType = 469
-	STORAGE              descent.TokenType = 470
-	STORED               descent.TokenType = 471
-	STREAM               descent.TokenType = 472
-	STREAMING            descent.TokenType = 473
-	STRICT               descent.TokenType = 474
-	STRUCT               descent.TokenType = 475
-	STYLE                descent.TokenType = 476
-	SUBSTR               descent.TokenType = 477
-	SUBSTRING            descent.TokenType = 478
-	SWITCH               descent.TokenType = 479
-	SYNC                 descent.TokenType = 480
-	SYSTEM               descent.TokenType = 481
-	SYSTEM_PATH          descent.TokenType = 482
-	SYSTEM_TIME          descent.TokenType = 483
-	SYSTEM_VERSION       descent.TokenType = 484
-	TABLE                descent.TokenType = 485
-	TABLES               descent.TokenType = 486
-	TABLESAMPLE          descent.TokenType = 487
-	TAG                  descent.TokenType = 488
-	TAGS                 descent.TokenType = 489
-	TARGET               descent.TokenType = 490
-	TBLPROPERTIES        descent.TokenType = 491
-	TEMP                 descent.TokenType = 492
-	TEMPORARY            descent.TokenType = 493
-	TERMINATED           descent.TokenType = 494
-	THEN                 descent.TokenType = 495
-	TIME                 descent.TokenType = 496
-	TIMESERIES           descent.TokenType = 497
-	TIMESTAMP            descent.TokenType = 498
-	TO                   descent.TokenType = 499
-	TOUCH                descent.TokenType = 500
-	TRACK                descent.TokenType = 501
-	TRAILING             descent.TokenType = 502
-	TRANSACTION          descent.TokenType = 503
-	TRANSACTIONS         descent.TokenType = 504
-	TRIGGER              descent.TokenType = 505
-	TRIM                 descent.TokenType = 506
-	TRUE                 descent.TokenType = 507
-	TRUNCATE             descent.TokenType = 508
-	TRY_CAST             descent.TokenType = 509
-	TYPE                 descent.TokenType = 510
-	UNARCHIVE            descent.TokenType = 511
-	UNBOUNDED            descent.TokenType = 512
-	UNCACHE              descent.TokenType = 513
-	UNDROP               descent.TokenType = 514
-	UNIFORM              descent.TokenType = 515
-	UNION                descent.TokenType = 516
-	UNIQUE               descent.TokenType = 517
-	UNKNOWN              descent.TokenType = 518
-	UNLOCK               descent.TokenType = 519
-	UNNEST               descent.TokenType = 520
-	UNORDERED            descent.TokenType = 521
-	UNPIVOT              descent.TokenType = 522
-	UNSET                descent.TokenType = 523
-	UNTIL                descent.TokenType = 524
-	UPDATE               descent.TokenType = 525
-	UPDATES              descent.TokenType = 526
-	USE                  descent.TokenType = 527
-	USERS                descent.TokenType = 528
-	USING                descent.TokenType = 529
-	VACUUM               descent.TokenType = 530
-	VALUE                descent.TokenType = 531
-	VALUES               descent.TokenType = 532
-	VAR                  descent.TokenType = 533
-	VARIABLE             descent.TokenType = 534
-	VERSION              descent.TokenType = 535
-	VIEW                 descent.TokenType = 536
-	VIEWS                descent.TokenType = 537
-	VIOLATION            descent.TokenType = 538
-	VOLUME               descent.TokenType = 539
-	VOLUMES              descent.TokenType = 540
-	WATERMARK            descent.TokenType = 541
-	WEEK                 descent.TokenType = 542
-	WEEKS                descent.TokenType = 543
-	WHEN                 descent.TokenType = 544
-	WHERE                descent.TokenType = 545
-	WHILE                descent.TokenType = 546
-	WIDGET               descent.TokenType = 547
-	WIDTH                descent.TokenType = 548
-	WINDOW               descent.TokenType = 549
-	WITH                 descent.TokenType = 550
-	WITHIN               descent.TokenType = 551
-	WITHOUT              descent.TokenType = 552
-	WRITE                descent.TokenType = 553
-	YEAR                 descent.TokenType = 554
-	YEARS                descent.TokenType = 555
-	ZONE                 descent.TokenType = 556
-	ZORDER               descent.TokenType = 557
+	QUANTIFIER           descent.TokenType = 48
+	VALUES_OF_ROWS       descent.TokenType = 49
+	NEGATION             descent.TokenType = 50
+	SET_OPERATOR         descent.TokenType = 51
+	LOOP_DO              descent.TokenType = 52
+	QUOTED_WORD          descent.TokenType = 53
+	HOLE                 descent.TokenType = 54
+	WORD                 descent.TokenType = 55
+	ACTION               descent.TokenType = 56
+	ADD                  descent.TokenType = 57
+	AFTER                descent.TokenType = 58
+	AGGREGATE            descent.TokenType = 59
+	ALIGN                descent.TokenType = 60
+	ALL                  descent.TokenType = 61
+	ALTER                descent.TokenType = 62
+	ALWAYS               descent.TokenType = 63
+	ANALYZE              descent.TokenType = 64
+	AND                  descent.TokenType = 65
+	ANONYMOUS            descent.TokenType = 66
+	ANTI                 descent.TokenType = 67
+	ANY                  descent.TokenType = 68
+	ANY_VALUE            descent.TokenType = 69
+	APPLY                descent.TokenType = 70
+	APPROX               descent.TokenType = 71
+	ARCHIVE              descent.TokenType = 72
+	ARRAY                descent.TokenType = 73
+	AS                   descent.TokenType = 74
+	ASC                  descent.TokenType = 75
+	ASENSITIVE           descent.TokenType = 76
+	ASOF                 descent.TokenType = 77
+	ASYNC                descent.TokenType = 78
+	AT                   descent.TokenType = 79
+	ATOMIC               descent.TokenType = 80
+	AUTO                 descent.TokenType = 81
+	BEGIN                descent.TokenType = 82
+	BERNOULLI            descent.TokenType = 83
+	BETWEEN              descent.TokenType = 84
+	BIN                  descent.TokenType = 85
+	BINDING              descent.TokenType = 86
+	BIN_DISTRIBUTE_RATIO descent.TokenType = 87
+	BIN_END              descent.TokenType = 88
+	BIN_START            descent.TokenType = 89
+	BLOOMFILTER          descent.TokenType = 90
+	BOTH                 descent.TokenType = 91
+	BRANCH               descent.TokenType = 92
+	BUCKET               descent.TokenType = 93
+	BUCKETS              descent.TokenType = 94
+	BY                   descent.TokenType = 95
+	CACHE                descent.TokenType = 96
+	CALL                 descent.TokenType = 97
+	CALLED               descent.TokenType = 98
+	CASCADE              descent.TokenType = 99
+	CASE                 descent.TokenType = 100
+	CAST                 descent.TokenType = 101
+	CATALOG              descent.TokenType = 102
+	CATALOGS             descent.TokenType = 103
+	CDC                  descent.TokenType = 104
+	CHANGE               descent.TokenType = 105
+	CHANGES              descent.TokenType = 106
+	CHECK                descent.TokenType = 107
+	CLEAN                descent.TokenType = 108
+	CLEAR                descent.TokenType = 109
+	CLONE                descent.TokenType = 110
+	CLOSE                descent.TokenType = 111
+	CLUSTER              descent.TokenType = 112
+	CLUSTERED            descent.TokenType = 113
+	CODEGEN              descent.TokenType = 114
+	COLLATE              descent.TokenType = 115
+	COLLATION            descent.TokenType = 116
+	COLLATIONS           descent.TokenType = 117
+	COLLECTION           descent.TokenType = 118
+	COLUMN               descent.TokenType = 119
+	COLUMNS              descent.TokenType = 120
+	COMMENT              descent.TokenType = 121
+	COMMIT               descent.TokenType = 122
+	COMPACT              descent.TokenType = 123
+	COMPACTIONS          descent.TokenType = 124
+	COMPENSATION         descent.TokenType = 125
+	COMPUTE              descent.TokenType = 126
+	CONCATENATE          descent.TokenType = 127
+	CONDITION            descent.TokenType = 128
+	CONNECTION           descent.TokenType = 129
+	CONNECTIONS          descent.TokenType = 130
+	CONSTRAINT           descent.TokenType = 131
+	CONTAINS             descent.TokenType = 132
+	CONTINUE             descent.TokenType = 133
+	CONVERT              descent.TokenType = 134
+	COPY                 descent.TokenType = 135
+	COST                 descent.TokenType = 136
+	CREATE               descent.TokenType = 137
+	CREDENTIAL           descent.TokenType = 138
+	CREDENTIALS          descent.TokenType = 139
+	CRON                 descent.TokenType = 140
+	CROSS                descent.TokenType = 141
+	CUBE                 descent.TokenType = 142
+	CURRENT              descent.TokenType = 143
+	CURRENT_DATABASE     descent.TokenType = 144
+	CURRENT_SCHEMA       descent.TokenType = 145
+	CURSOR               descent.TokenType = 146
+	DATA                 descent.TokenType = 147
+	DATABASE             descent.TokenType = 148
+	DATABASES            descent.TokenType = 149
+	DAY                  descent.TokenType = 150
+	DAYS                 descent.TokenType = 151
+	DBPROPERTIES         descent.TokenType = 152
+	DECLARE              descent.TokenType = 153
+	DEEP                 descent.TokenType = 154
+	DEFAULT              descent.TokenType = 155
+	DEFAULT_PATH         descent.TokenType = 156
+	DEFERRABLE           descent.TokenType = 157
+	DEFERRED             descent.TokenType = 158
+	DEFINED              descent.TokenType = 159
+	DEFINER              descent.TokenType = 160
+	DELAY                descent.TokenType = 161
+	DELETE               descent.TokenType = 162
+	DELIMITED            descent.TokenType = 163
+	DELTA                descent.TokenType = 164
+	DENY                 descent.TokenType = 165
+	DESC                 descent.TokenType = 166
+	DESCRIBE             descent.TokenType = 167
+	DETAIL               descent.TokenType = 168
+	DETERMINISTIC        descent.TokenType = 169
+	DFS                  descent.TokenType = 170
+	DIAGNOSTICS          descent.TokenType = 171
+	DIRECTORIES          descent.TokenType = 172
+	DIRECTORY            descent.TokenType = 173
+	DISABLE              descent.TokenType = 174
+	DISTANCE             descent.TokenType = 175
+	DISTINCT             descent.TokenType = 176
+	DISTRIBUTE           descent.TokenType = 177
+	DISTRIBUTED          descent.TokenType = 178
+	DIV                  descent.TokenType = 179
+	DO                   descent.TokenType = 180
+	DROP                 descent.TokenType = 181
+	DROPPED              descent.TokenType = 182
+	DRY                  descent.TokenType = 183
+	EFFECTIVE            descent.TokenType = 184
+	ELSE                 descent.TokenType = 185
+	ELSEIF               descent.TokenType = 186
+	ENABLE               descent.TokenType = 187
+	END                  descent.TokenType = 188
+	ENFORCED             descent.TokenType = 189
+	ENVIRONMENT          descent.TokenType = 190
+	ERROR                descent.TokenType = 191
+	ESCAPE               descent.TokenType = 192
+	ESCAPED              descent.TokenType = 193
+	EVERY                descent.TokenType = 194
+	EVOLUTION            descent.TokenType = 195
+	EXACT                descent.TokenType = 196
+	EXCEPT               descent.TokenType = 197
+	EXCHANGE             descent.TokenType = 198
+	EXCLUDE              descent.TokenType = 199
+	EXCLUSIVE            descent.TokenType = 200
+	EXECUTE              descent.TokenType = 201
+	EXISTS               descent.TokenType = 202
+	EXIT                 descent.TokenType = 203
+	EXPECT               descent.TokenType = 204
+	EXPLAIN              descent.TokenType = 205
+	EXPORT               descent.TokenType = 206
+	EXTEND               descent.TokenType = 207
+	EXTENDED             descent.TokenType = 208
+	EXTERNAL             descent.TokenType = 209
+	EXTRACT              descent.TokenType = 210
+	FAIL                 descent.TokenType = 211
+	FALSE                descent.TokenType = 212
+	FEATURE              descent.TokenType = 213
+	FETCH                descent.TokenType = 214
+	FIELD                descent.TokenType = 215
+	FIELDS               descent.TokenType = 216
+	FILE                 descent.TokenType = 217
+	FILEFORMAT           descent.TokenType = 218
+	FILES                descent.TokenType = 219
+	FILTER               descent.TokenType = 220
+	FIRST                descent.TokenType = 221
+	FLOW                 descent.TokenType = 222
+	FOLLOWING            descent.TokenType = 223
+	FOR                  descent.TokenType = 224
+	FORCE                descent.TokenType = 225
+	FOREIGN              descent.TokenType = 226
+	FORMAT               descent.TokenType = 227
+	FORMATTED            descent.TokenType = 228
+	FOUND                descent.TokenType = 229
+	FROM                 descent.TokenType = 230
+	FSCK                 descent.TokenType = 231
+	FULL                 descent.TokenType = 232
+	FUNCTION             descent.TokenType = 233
+	FUNCTIONS            descent.TokenType = 234
+	GENERATE             descent.TokenType = 235
+	GENERATED            descent.TokenType = 236
+	GET                  descent.TokenType = 237
+	GLOBAL               descent.TokenType = 238
+	GRANT                descent.TokenType = 239
+	GRANTS               descent.TokenType = 240
+	GROUP                descent.TokenType = 241
+	GROUPING             descent.TokenType = 242
+	GROUPS               descent.TokenType = 243
+	HANDLER              descent.TokenType = 244
+	HAVING               descent.TokenType = 245
+	HISTORY              descent.TokenType = 246
+	HOUR                 descent.TokenType = 247
+	HOURS                descent.TokenType = 248
+	IDENTIFIED           descent.TokenType = 249
+	IDENTIFIER           descent.TokenType = 250
+	IDENTITY             descent.TokenType = 251
+	IF                   descent.TokenType = 252
+	IGNORE               descent.TokenType = 253
+	ILIKE                descent.TokenType = 254
+	IMMEDIATE            descent.TokenType = 255
+	IMPORT               descent.TokenType = 256
+	IN                   descent.TokenType = 257
+	INCLUDE              descent.TokenType = 258
+	INCLUSIVE            descent.TokenType = 259
+	INCREMENT            descent.TokenType = 260
+	INCREMENTAL          descent.TokenType = 261
+	INDEX                descent.TokenType = 262
+	INDEXES              descent.TokenType = 263
+	INHERIT              descent.TokenType = 264
+	INITIALLY            descent.TokenType = 265
+	INNER                descent.TokenType = 266
+	INOUT                descent.TokenType = 267
+	INPATH               descent.TokenType = 268
+	INPUT                descent.TokenType = 269
+	INPUTFORMAT          descent.TokenType = 270
+	INSENSITIVE          descent.TokenType = 271
+	INSERT               descent.TokenType = 272
+	INTERSECT            descent.TokenType = 273
+	INTERVAL             descent.TokenType = 274
+	INTO                 descent.TokenType = 275
+	INVENTORY            descent.TokenType = 276
+	INVOKER              descent.TokenType = 277
+	IS                   descent.TokenType = 278
+	ISOLATION            descent.TokenType = 279
+	ITEMS                descent.TokenType = 280
+	ITERATE              descent.TokenType = 281
+	JOIN                 descent.TokenType = 282
+	JSON                 descent.TokenType = 283
+	JSON_TABLE           descent.TokenType = 284
+	KEY                  descent.TokenType = 285
+	KEYS                 descent.TokenType = 286
+	LANGUAGE             descent.TokenType = 287
+	LAST                 descent.TokenType = 288
+	LATERAL              descent.TokenType = 289
+	LAZY                 descent.TokenType = 290
+	LEADING              descent.TokenType = 291
+	LEAVE                descent.TokenType = 292
+	LEFT                 descent.TokenType = 293
+	LEVEL                descent.TokenType = 294
+	LIKE                 descent.TokenType = 295
+	LIMIT                descent.TokenType = 296
+	LINES                descent.TokenType = 297
+	LIST                 descent.TokenType = 298
+	LITE                 descent.TokenType = 299
+	LIVE                 descent.TokenType = 300
+	LOAD                 descent.TokenType = 301
+	LOCAL                descent.TokenType = 302
+	LOCALLY              descent.TokenType = 303
+	LOCATION             descent.TokenType = 304
+	LOCATIONS            descent.TokenType = 305
+	LOCK                 descent.TokenType = 306
+	LOCKS                descent.TokenType = 307
+	LOGICAL              descent.TokenType = 308
+	LOOP                 descent.TokenType = 309
+	MACRO                descent.TokenType = 310
+	MANAGED              descent.TokenType = 311
+	MAP                  descent.TokenType = 312
+	MASK                 descent.TokenType = 313
+	MATCH                descent.TokenType = 314
+	MATCHED              descent.TokenType = 315
+	MATCH_CONDITION      descent.TokenType = 316
+	MATERIALIZED         descent.TokenType = 317
+	MAX                  descent.TokenType = 318
+	MERGE                descent.TokenType = 319
+	METADATA             descent.TokenType = 320
+	METASTORE            descent.TokenType = 321
+	METRICS              descent.TokenType = 322
+	MICROSECOND          descent.TokenType = 323
+	MICROSECONDS         descent.TokenType = 324
+	MILLISECOND          descent.TokenType = 325
+	MILLISECONDS         descent.TokenType = 326
+	MINUS                descent.TokenType = 327
+	MINUTE               descent.TokenType = 328
+	MINUTES              descent.TokenType = 329
+	MODIFIES             descent.TokenType = 330
+	MODIFY               descent.TokenType = 331
+	MONTH                descent.TokenType = 332
+	MONTHS               descent.TokenType = 333
+	MOST                 descent.TokenType = 334
+	MSCK                 descent.TokenType = 335
+	NAME                 descent.TokenType = 336
+	NAMESPACE            descent.TokenType = 337
+	NAMESPACES           descent.TokenType = 338
+	NANOSECOND           descent.TokenType = 339
+	NANOSECONDS          descent.TokenType = 340
+	NATURAL              descent.TokenType = 341
+	NEAREST              descent.TokenType = 342
+	NEXT                 descent.TokenType = 343
+	NO                   descent.TokenType = 344
+	NONE                 descent.TokenType = 345
+	NORELY               descent.TokenType = 346
+	NOT                  descent.TokenType = 347
+	NOVALIDATE           descent.TokenType = 348
+	NULL                 descent.TokenType = 349
+	NULLS                descent.TokenType = 350
+	OF                   descent.TokenType = 351
+	OFFSET               descent.TokenType = 352
+	ON                   descent.TokenType = 353
+	ONCE                 descent.TokenType = 354
+	ONLY                 descent.TokenType = 355
+	OPEN                 descent.TokenType = 356
+	OPTIMIZATION         descent.TokenType = 357
+	OPTIMIZE             descent.TokenType = 358
+	OPTIONS              descent.TokenType = 359
+	OR                   descent.TokenType = 360
+	ORDER                descent.TokenType = 361
+	ORDERED              descent.TokenType = 362
+	ORDINALITY           descent.TokenType = 363
+	OUT                  descent.TokenType = 364
+	OUTER                descent.TokenType = 365
+	OUTPUTFORMAT         descent.TokenType = 366
+	OVER                 descent.TokenType = 367
+	OVERLAY              descent.TokenType = 368
+	OVERWRITE            descent.TokenType = 369
+	OWNER                descent.TokenType = 370
+	PARAMETER            descent.TokenType = 371
+	PARTITION            descent.TokenType = 372
+	PARTITIONED          descent.TokenType = 373
+	PARTITIONS           descent.TokenType = 374
+	PATH                 descent.TokenType = 375
+	PERCENT              descent.TokenType = 376
+	PIVOT                descent.TokenType = 377
+	PLACING              descent.TokenType = 378
+	POLICIES             descent.TokenType = 379
+	POLICY               descent.TokenType = 380
+	POSITION             descent.TokenType = 381
+	PRECEDING            descent.TokenType = 382
+	PREDICTIVE           descent.TokenType = 383
+	PRIMARY              descent.TokenType = 384
+	PRINCIPALS           descent.TokenType = 385
+	PRIVATE              descent.TokenType = 386
+	PROCEDURE            descent.TokenType = 387
+	PROCEDURES           descent.TokenType = 388
+	PROPERTIES           descent.TokenType = 389
+	PROVIDER             descent.TokenType = 390
+	PROVIDERS            descent.TokenType = 391
+	PURGE                descent.TokenType = 392
+	PUT                  descent.TokenType = 393
+	QUALIFY              descent.TokenType = 394
+	QUERY                descent.TokenType = 395
+	RANGE                descent.TokenType = 396
+	READ                 descent.TokenType = 397
+	READS                descent.TokenType = 398
+	RECIPIENT            descent.TokenType = 399
+	RECIPIENTS           descent.TokenType = 400
+	RECORDREADER         descent.TokenType = 401
+	RECORDWRITER         descent.TokenType = 402
+	RECOVER              descent.TokenType = 403
+	RECURSION            descent.TokenType = 404
+	RECURSIVE            descent.TokenType = 405
+	REDUCE               descent.TokenType = 406
+	REFERENCES           descent.TokenType = 407
+	REFRESH              descent.TokenType = 408
+	REGEXP               descent.TokenType = 409
+	RELY                 descent.TokenType = 410
+	REMOVE               descent.TokenType = 411
+	RENAME               descent.TokenType = 412
+	REORG                descent.TokenType = 413
+	REPAIR               descent.TokenType = 414
+	REPEAT               descent.TokenType = 415
+	REPEATABLE           descent.TokenType = 416
+	REPLACE              descent.TokenType = 417
+	RESIGNAL             descent.TokenType = 418
+	RESPECT              descent.TokenType = 419
+	RESTORE              descent.TokenType = 420
+	RESTRICT             descent.TokenType = 421
+	RETAIN               descent.TokenType = 422
+	RETENTION            descent.TokenType = 423
+	RETURN               descent.TokenType = 424
+	RETURNS              descent.TokenType = 425
+	REVOKE               descent.TokenType = 426
+	RIGHT                descent.TokenType = 427
+	RLIKE                descent.TokenType = 428
+	ROLE                 descent.TokenType = 429
+	ROLES                descent.TokenType = 430
+	ROLLBACK             descent.TokenType = 431
+	ROLLUP               descent.TokenType = 432
+	ROOM                 descent.TokenType = 433
+	ROW                  descent.TokenType = 434
+	ROWS                 descent.TokenType = 435
+	RUN                  descent.TokenType = 436
+	SCD                  descent.TokenType = 437
+	SCHEDULE             descent.TokenType = 438
+	SCHEMA               descent.TokenType = 439
+	SCHEMAS              descent.TokenType = 440
+	SECOND               descent.TokenType = 441
+	SECONDS              descent.TokenType = 442
+	SECURITY             descent.TokenType = 443
+	SELECT               descent.TokenType = 444
+	SEMI                 descent.TokenType = 445
+	SEQUENCE             descent.TokenType = 446
+	SERDE                descent.TokenType = 447
+	SERDEPROPERTIES      descent.TokenType = 448
+	SERVER               descent.TokenType = 449
+	SERVICE              descent.TokenType = 450
+	SET                  descent.TokenType = 451
+	SETS                 descent.TokenType = 452
+	SHALLOW              descent.TokenType = 453
+	SHARE                descent.TokenType = 454
+	SHARES               descent.TokenType = 455
+	SHOW                 descent.TokenType = 456
+	SIGNAL               descent.TokenType = 457
+	SIMILARITY           descent.TokenType = 458
+	SINGLE               descent.TokenType = 459
+	SKEWED               descent.TokenType = 460
+	SNAPSHOT             descent.TokenType = 461
+	SNAPSHOTS            descent.TokenType = 462
+	SOME                 descent.TokenType = 463
+	SORT                 descent.TokenType = 464
+	SORTED               descent.TokenType = 465
+	SOURCE               descent.TokenType = 466
+	SPECIFIC             descent.TokenType = 467
+	SQL                  descent.TokenType = 468
+	SQLEXCEPTION         descent.TokenType = 469
+	SQLSTATE             descent.TokenType = 470
+	START                descent.TokenType = 471
+	STATISTICS           descent.TokenType = 472
+	STORAGE              descent.TokenType = 473
+	STORED               descent.TokenType = 474
+	STREAM               descent.TokenType = 475
+	STREAMING            descent.TokenType = 476
+	STRICT               descent.TokenType = 477
+	STRUCT               descent.TokenType = 478
+	STYLE                descent.TokenType = 479
+	SUBSTR               descent.TokenType = 480
+	SUBSTRING            descent.TokenType = 481
+	SWITCH               descent.TokenType = 482
+	SYNC                 descent.TokenType = 483
+	SYSTEM               descent.TokenType = 484
+	SYSTEM_PATH          descent.TokenType = 485
+	SYSTEM_TIME          descent.TokenType = 486
+	SYSTEM_VERSION       descent.TokenType = 487
+	TABLE                descent.TokenType = 488
+	TABLES               descent.TokenType = 489
+	TABLESAMPLE          descent.TokenType = 490
+	TAG                  descent.TokenType = 491
+	TAGS                 descent.TokenType = 492
+	TARGET               descent.TokenType = 493
+	TBLPROPERTIES        descent.TokenType = 494
+	TEMP                 descent.TokenType = 495
+	TEMPORARY            descent.TokenType = 496
+	TERMINATED           descent.TokenType = 497
+	THEN                 descent.TokenType = 498
+	TIME                 descent.TokenType = 499
+	TIMESERIES           descent.TokenType = 500
+	TIMESTAMP            descent.TokenType = 501
+	TO                   descent.TokenType = 502
+	TOUCH                descent.TokenType = 503
+	TRACK                descent.TokenType = 504
+	TRAILING             descent.TokenType = 505
+	TRANSACTION          descent.TokenType = 506
+	TRANSACTIONS         descent.TokenType = 507
+	TRIGGER              descent.TokenType = 508
+	TRIM                 descent.TokenType = 509
+	TRUE                 descent.TokenType = 510
+	TRUNCATE             descent.TokenType = 511
+	TRY_CAST             descent.TokenType = 512
+	TYPE                 descent.TokenType = 513
+	UNARCHIVE            descent.TokenType = 514
+	UNBOUNDED            descent.TokenType = 515
+	UNCACHE              descent.TokenType = 516
+	UNDROP               descent.TokenType = 517
+	UNIFORM              descent.TokenType = 518
+	UNION                descent.TokenType = 519
+	UNIQUE               descent.TokenType = 520
+	UNKNOWN              descent.TokenType = 521
+	UNLOCK               descent.TokenType = 522
+	UNNEST               descent.TokenType = 523
+	UNORDERED            descent.TokenType = 524
+	UNPIVOT              descent.TokenType = 525
+	UNSET                descent.TokenType = 526
+	UNTIL                descent.TokenType = 527
+	UPDATE               descent.TokenType = 528
+	UPDATES              descent.TokenType = 529
+	USE                  descent.TokenType = 530
+	USERS                descent.TokenType = 531
+	USING                descent.TokenType = 532
+	VACUUM               descent.TokenType = 533
+	VALUE                descent.TokenType = 534
+	VALUES               descent.TokenType = 535
+	VAR                  descent.TokenType = 536
+	VARIABLE             descent.TokenType = 537
+	VERIFY               descent.TokenType = 538
+	VERSION              descent.TokenType = 539
+	VIEW                 descent.TokenType = 540
+	VIEWS                descent.TokenType = 541
+	VIOLATION            descent.TokenType = 542
+	VOLUME               descent.TokenType = 543
+	VOLUMES              descent.TokenType = 544
+	WATERMARK            descent.TokenType = 545
+	WEEK                 descent.TokenType = 546
+	WEEKS                descent.TokenType = 547
+	WHEN                 descent.TokenType = 548
+	WHERE                descent.TokenType = 549
+	WHILE                descent.TokenType = 550
+	WIDGET               descent.TokenType = 551
+	WIDTH                descent.TokenType = 552
+	WINDOW               descent.TokenType = 553
+	WITH                 descent.TokenType = 554
+	WITHIN               descent.TokenType = 555
+	WITHOUT              descent.TokenType = 556
+	WRITE                descent.TokenType = 557
+	YEAR                 descent.TokenType = 558
+	YEARS                descent.TokenType = 559
+	ZONE                 descent.TokenType = 560
+	ZORDER               descent.TokenType = 561
 )
 
 // TokenNames holds the name of each type of token.
@@ -579,74 +587,75 @@ var TokenNames = [...]string{"EOF", "SEMICOLON", "LEFT_PAREN", "RIGHT_PAREN",
 	"HINT_START", "HINT_END", "STRING_LITERAL", "DOLLAR_STRING", "INTEGER_LITERAL",
 	"DECIMAL_LITERAL", "OTHER_NUMBER", "STRAY_CHARACTER", "QUERY_PAREN", "SYNTAX_PAREN",
 	"LITERAL_IDENTIFIER", "SEARCHED_CASE", "SIMPLE_CASE", "COUNTED_INTERVAL",
-	"NEGATION", "SET_OPERATOR", "LOOP_DO", "QUOTED_WORD", "HOLE", "WORD", "ACTION",
-	"ADD", "AFTER", "AGGREGATE", "ALIGN", "ALL", "ALTER", "ALWAYS", "ANALYZE",
-	"AND", "ANONYMOUS", "ANTI", "ANY", "ANY_VALUE", "APPLY", "APPROX", "ARCHIVE",
-	"ARRAY", "AS", "ASC", "ASENSITIVE", "ASOF", "ASYNC", "AT", "ATOMIC", "AUTO",
-	"BEGIN", "BERNOULLI", "BETWEEN", "BIN", "BINDING", "BIN_DISTRIBUTE_RATIO",
-	"BIN_END", "BIN_START", "BLOOMFILTER", "BOTH", "BRANCH", "BUCKET", "BUCKETS",
-	"BY", "CACHE", "CALL", "CALLED", "CASCADE", "CASE", "CAST", "CATALOG", "CATALOGS",
-	"CDC", "CHANGE", "CHANGES", "CHECK", "CLEAN", "CLEAR", "CLONE", "CLOSE",
-	"CLUSTER", "CLUSTERED", "CODEGEN", "COLLATE", "COLLATION", "COLLATIONS",
-	"COLLECTION", "COLUMN", "COLUMNS", "COMMENT", "COMMIT", "COMPACT", "COMPACTIONS",
-	"COMPENSATION", "COMPUTE", "CONCATENATE", "CONDITION", "CONNECTION", "CONNECTIONS",
-	"CONSTRAINT", "CONTAINS", "CONTINUE", "CONVERT", "COPY", "COST", "CREATE",
-	"CREDENTIAL", "CREDENTIALS", "CRON", "CROSS", "CUBE", "CURRENT", "CURRENT_DATABASE",
-	"CURRENT_SCHEMA", "CURSOR", "DATA", "DATABASE", "DATABASES", "DAY", "DAYS",
-	"DBPROPERTIES", "DECLARE", "DEEP", "DEFAULT", "DEFAULT_PATH", "DEFERRABLE",
-	"DEFERRED", "DEFINED", "DEFINER", "DELAY", "DELETE", "DELIMITED", "DELTA",
-	"DENY", "DESC", "DESCRIBE", "DETAIL", "DETERMINISTIC", "DFS", "DIAGNOSTICS",
-	"DIRECTORIES", "DIRECTORY", "DISABLE", "DISTANCE", "DISTINCT", "DISTRIBUTE",
-	"DISTRIBUTED", "DIV", "DO", "DROP", "DROPPED", "DRY", "EFFECTIVE", "ELSE",
-	"ELSEIF", "ENABLE", "END", "ENFORCED", "ENVIRONMENT", "ERROR", "ESCAPE",
-	"ESCAPED", "EVERY", "EVOLUTION", "EXACT", "EXCEPT", "EXCHANGE", "EXCLUDE",
-	"EXCLUSIVE", "EXECUTE", "EXISTS", "EXIT", "EXPECT", "EXPLAIN", "EXPORT",
-	"EXTEND", "EXTENDED", "EXTERNAL", "EXTRACT", "FAIL", "FALSE", "FEATURE",
-	"FETCH", "FIELD", "FIELDS", "FILE", "FILEFORMAT", "FILTER", "FIRST", "FLOW",
-	"FOLLOWING", "FOR", "FORCE", "FOREIGN", "FORMAT", "FORMATTED", "FOUND",
-	"FROM", "FSCK", "FULL", "FUNCTION", "FUNCTIONS", "GENERATE", "GENERATED",
-	"GET", "GLOBAL", "GRANT", "GRANTS", "GROUP", "GROUPING", "GROUPS", "HANDLER",
-	"HAVING", "HISTORY", "HOUR", "HOURS", "IDENTIFIED", "IDENTIFIER", "IDENTITY",
-	"IF", "IGNORE", "ILIKE", "IMMEDIATE", "IMPORT", "IN", "INCLUDE", "INCLUSIVE",
-	"INCREMENT", "INCREMENTAL", "INDEX", "INDEXES", "INHERIT", "INITIALLY",
-	"INNER", "INOUT", "INPATH", "INPUT", "INPUTFORMAT", "INSENSITIVE", "INSERT",
-	"INTERSECT", "INTERVAL", "INTO", "INVENTORY", "INVOKER", "IS", "ISOLATION",
-	"ITEMS", "ITERATE", "JOIN", "JSON", "JSON_TABLE", "KEY", "KEYS", "LANGUAGE",
-	"LAST", "LATERAL", "LAZY", "LEADING", "LEAVE", "LEFT", "LEVEL", "LIKE",
-	"LIMIT", "LINES", "LIST", "LITE", "LIVE", "LOAD", "LOCAL", "LOCALLY", "LOCATION",
-	"LOCATIONS", "LOCK", "LOCKS", "LOGICAL", "LOOP", "MACRO", "MANAGED", "MAP",
-	"MASK", "MATCH", "MATCHED", "MATCH_CONDITION", "MATERIALIZED", "MAX", "MERGE",
-	"METADATA", "METASTORE", "METRICS", "MICROSECOND", "MICROSECONDS", "MILLISECOND",
-	"MILLISECONDS", "MINUS", "MINUTE", "MINUTES", "MODIFIES", "MODIFY", "MONTH",
-	"MONTHS", "MOST", "MSCK", "NAME", "NAMESPACE", "NAMESPACES", "NANOSECOND",
-	"NANOSECONDS", "NATURAL", "NEAREST", "NEXT", "NO", "NONE", "NORELY", "NOT",
-	"NOVALIDATE", "NULL", "NULLS", "OF", "OFFSET", "ON", "ONCE", "ONLY", "OPEN",
-	"OPTIMIZATION", "OPTIMIZE", "OPTIONS", "OR", "ORDER", "ORDERED", "ORDINALITY",
-	"OUT", "OUTER", "OUTPUTFORMAT", "OVER", "OVERLAY", "OVERWRITE", "OWNER",
-	"PARAMETER", "PARTITION", "PARTITIONED", "PARTITIONS", "PATH", "PERCENT",
-	"PIVOT", "PLACING", "POLICIES", "POLICY", "POSITION", "PRECEDING", "PREDICTIVE",
-	"PRIMARY", "PRINCIPALS", "PRIVATE", "PROCEDURE", "PROCEDURES", "PROPERTIES",
-	"PROVIDER", "PROVIDERS", "PURGE", "PUT", "QUALIFY", "QUERY", "RANGE", "READ",
-	"READS", "RECIPIENT", "RECIPIENTS", "RECORDREADER", "RECORDWRITER", "RECOVER",
-	"RECURSION", "RECURSIVE", "REDUCE", "REFERENCES", "REFRESH", "REGEXP", "RELY",
-	"REMOVE", "RENAME", "REORG", "REPAIR", "REPEAT", "REPEATABLE", "REPLACE",
-	"RESIGNAL", "RESPECT", "RESTORE", "RESTRICT", "RETAIN", "RETENTION", "RETURN",
-	"RETURNS", "REVOKE", "RIGHT", "RLIKE", "ROLE", "ROLES", "ROLLBACK", "ROLLUP",
-	"ROOM", "ROW", "ROWS", "RUN", "SCD", "SCHEDULE", "SCHEMA", "SCHEMAS", "SECOND",
-	"SECONDS", "SECURITY", "SELECT", "SEMI", "SEQUENCE", "SERDE", "SERDEPROPERTIES",
-	"SERVER", "SERVICE", "SET", "SETS", "SHALLOW", "SHARE", "SHARES", "SHOW",
-	"SIGNAL", "SIMILARITY", "SINGLE", "SKEWED", "SNAPSHOT", "SNAPSHOTS", "SOME",
-	"SORT", "SORTED", "SOURCE", "SPECIFIC", "SQL", "SQLEXCEPTION", "SQLSTATE",
-	"START", "STATISTICS", "STORAGE", "STORED", "STREAM", "STREAMING", "STRICT",
-	"STRUCT", "STYLE", "SUBSTR", "SUBSTRING", "SWITCH", "SYNC", "SYSTEM", "SYSTEM_PATH",
-	"SYSTEM_TIME", "SYSTEM_VERSION", "TABLE", "TABLES", "TABLESAMPLE", "TAG",
-	"TAGS", "TARGET", "TBLPROPERTIES", "TEMP", "TEMPORARY", "TERMINATED", "THEN",
-	"TIME", "TIMESERIES", "TIMESTAMP", "TO", "TOUCH", "TRACK", "TRAILING", "TRANSACTION",
-	"TRANSACTIONS", "TRIGGER", "TRIM", "TRUE", "TRUNCATE", "TRY_CAST", "TYPE",
-	"UNARCHIVE", "UNBOUNDED", "UNCACHE", "UNDROP", "UNIFORM", "UNION", "UNIQUE",
-	"UNKNOWN", "UNLOCK", "UNNEST", "UNORDERED", "UNPIVOT", "UNSET", "UNTIL",
-	"UPDATE", "UPDATES", "USE", "USERS", "USING", "VACUUM", "VALUE", "VALUES",
-	"VAR", "VARIABLE", "VERSION", "VIEW", "VIEWS", "VIOLATION", "VOLUME", "VOLUMES",
+	"QUANTIFIER", "VALUES_OF_ROWS", "NEGATION", "SET_OPERATOR", "LOOP_DO", "QUOTED_WORD",
+	"HOLE", "WORD", "ACTION", "ADD", "AFTER", "AGGREGATE", "ALIGN", "ALL", "ALTER",
+	"ALWAYS", "ANALYZE", "AND", "ANONYMOUS", "ANTI", "ANY", "ANY_VALUE", "APPLY",
+	"APPROX", "ARCHIVE", "ARRAY", "AS", "ASC", "ASENSITIVE", "ASOF", "ASYNC",
+	"AT", "ATOMIC", "AUTO", "BEGIN", "BERNOULLI", "BETWEEN", "BIN", "BINDING",
+	"BIN_DISTRIBUTE_RATIO", "BIN_END", "BIN_START", "BLOOMFILTER", "BOTH", "BRANCH",
+	"BUCKET", "BUCKETS", "BY", "CACHE", "CALL", "CALLED", "CASCADE", "CASE",
+	"CAST", "CATALOG", "CATALOGS", "CDC", "CHANGE", "CHANGES", "CHECK", "CLEAN",
+	"CLEAR", "CLONE", "CLOSE", "CLUSTER", "CLUSTERED", "CODEGEN", "COLLATE",
+	"COLLATION", "COLLATIONS", "COLLECTION", "COLUMN", "COLUMNS", "COMMENT",
+	"COMMIT", "COMPACT", "COMPACTIONS", "COMPENSATION", "COMPUTE", "CONCATENATE",
+	"CONDITION", "CONNECTION", "CONNECTIONS", "CONSTRAINT", "CONTAINS", "CONTINUE",
+	"CONVERT", "COPY", "COST", "CREATE", "CREDENTIAL", "CREDENTIALS", "CRON",
+	"CROSS", "CUBE", "CURRENT", "CURRENT_DATABASE", "CURRENT_SCHEMA", "CURSOR",
+	"DATA", "DATABASE", "DATABASES", "DAY", "DAYS", "DBPROPERTIES", "DECLARE",
+	"DEEP", "DEFAULT", "DEFAULT_PATH", "DEFERRABLE", "DEFERRED", "DEFINED",
+	"DEFINER", "DELAY", "DELETE", "DELIMITED", "DELTA", "DENY", "DESC", "DESCRIBE",
+	"DETAIL", "DETERMINISTIC", "DFS", "DIAGNOSTICS", "DIRECTORIES", "DIRECTORY",
+	"DISABLE", "DISTANCE", "DISTINCT", "DISTRIBUTE", "DISTRIBUTED", "DIV", "DO",
+	"DROP", "DROPPED", "DRY", "EFFECTIVE", "ELSE", "ELSEIF", "ENABLE", "END",
+	"ENFORCED", "ENVIRONMENT", "ERROR", "ESCAPE", "ESCAPED", "EVERY", "EVOLUTION",
+	"EXACT", "EXCEPT", "EXCHANGE", "EXCLUDE", "EXCLUSIVE", "EXECUTE", "EXISTS",
+	"EXIT", "EXPECT", "EXPLAIN", "EXPORT", "EXTEND", "EXTENDED", "EXTERNAL",
+	"EXTRACT", "FAIL", "FALSE", "FEATURE", "FETCH", "FIELD", "FIELDS", "FILE",
+	"FILEFORMAT", "FILES", "FILTER", "FIRST", "FLOW", "FOLLOWING", "FOR", "FORCE",
+	"FOREIGN", "FORMAT", "FORMATTED", "FOUND", "FROM", "FSCK", "FULL", "FUNCTION",
+	"FUNCTIONS", "GENERATE", "GENERATED", "GET", "GLOBAL", "GRANT", "GRANTS",
+	"GROUP", "GROUPING", "GROUPS", "HANDLER", "HAVING", "HISTORY", "HOUR", "HOURS",
+	"IDENTIFIED", "IDENTIFIER", "IDENTITY", "IF", "IGNORE", "ILIKE", "IMMEDIATE",
+	"IMPORT", "IN", "INCLUDE", "INCLUSIVE", "INCREMENT", "INCREMENTAL", "INDEX",
+	"INDEXES", "INHERIT", "INITIALLY", "INNER", "INOUT", "INPATH", "INPUT",
+	"INPUTFORMAT", "INSENSITIVE", "INSERT", "INTERSECT", "INTERVAL", "INTO",
+	"INVENTORY", "INVOKER", "IS", "ISOLATION", "ITEMS", "ITERATE", "JOIN", "JSON",
+	"JSON_TABLE", "KEY", "KEYS", "LANGUAGE", "LAST", "LATERAL", "LAZY", "LEADING",
+	"LEAVE", "LEFT", "LEVEL", "LIKE", "LIMIT", "LINES", "LIST", "LITE", "LIVE",
+	"LOAD", "LOCAL", "LOCALLY", "LOCATION", "LOCATIONS", "LOCK", "LOCKS", "LOGICAL",
+	"LOOP", "MACRO", "MANAGED", "MAP", "MASK", "MATCH", "MATCHED", "MATCH_CONDITION",
+	"MATERIALIZED", "MAX", "MERGE", "METADATA", "METASTORE", "METRICS", "MICROSECOND",
+	"MICROSECONDS", "MILLISECOND", "MILLISECONDS", "MINUS", "MINUTE", "MINUTES",
+	"MODIFIES", "MODIFY", "MONTH", "MONTHS", "MOST", "MSCK", "NAME", "NAMESPACE",
+	"NAMESPACES", "NANOSECOND", "NANOSECONDS", "NATURAL", "NEAREST", "NEXT",
+	"NO", "NONE", "NORELY", "NOT", "NOVALIDATE", "NULL", "NULLS", "OF", "OFFSET",
+	"ON", "ONCE", "ONLY", "OPEN", "OPTIMIZATION", "OPTIMIZE", "OPTIONS", "OR",
+	"ORDER", "ORDERED", "ORDINALITY", "OUT", "OUTER", "OUTPUTFORMAT", "OVER",
+	"OVERLAY", "OVERWRITE", "OWNER", "PARAMETER", "PARTITION", "PARTITIONED",
+	"PARTITIONS", "PATH", "PERCENT", "PIVOT", "PLACING", "POLICIES", "POLICY",
+	"POSITION", "PRECEDING", "PREDICTIVE", "PRIMARY", "PRINCIPALS", "PRIVATE",
+	"PROCEDURE", "PROCEDURES", "PROPERTIES", "PROVIDER", "PROVIDERS", "PURGE",
+	"PUT", "QUALIFY", "QUERY", "RANGE", "READ", "READS", "RECIPIENT", "RECIPIENTS",
+	"RECORDREADER", "RECORDWRITER", "RECOVER", "RECURSION", "RECURSIVE", "REDUCE",
+	"REFERENCES", "REFRESH", "REGEXP", "RELY", "REMOVE", "RENAME", "REORG",
+	"REPAIR", "REPEAT", "REPEATABLE", "REPLACE", "RESIGNAL", "RESPECT", "RESTORE",
+	"RESTRICT", "RETAIN", "RETENTION", "RETURN", "RETURNS", "REVOKE", "RIGHT",
+	"RLIKE", "ROLE", "ROLES", "ROLLBACK", "ROLLUP", "ROOM", "ROW", "ROWS", "RUN",
+	"SCD", "SCHEDULE", "SCHEMA", "SCHEMAS", "SECOND", "SECONDS", "SECURITY",
+	"SELECT", "SEMI", "SEQUENCE", "SERDE", "SERDEPROPERTIES", "SERVER", "SERVICE",
+	"SET", "SETS", "SHALLOW", "SHARE", "SHARES", "SHOW", "SIGNAL", "SIMILARITY",
+	"SINGLE", "SKEWED", "SNAPSHOT", "SNAPSHOTS", "SOME", "SORT", "SORTED", "SOURCE",
+	"SPECIFIC", "SQL", "SQLEXCEPTION", "SQLSTATE", "START", "STATISTICS", "STORAGE",
+	"STORED", "STREAM", "STREAMING", "STRICT", "STRUCT", "STYLE", "SUBSTR",
+	"SUBSTRING", "SWITCH", "SYNC", "SYSTEM", "SYSTEM_PATH", "SYSTEM_TIME", "SYSTEM_VERSION",
+	"TABLE", "TABLES", "TABLESAMPLE", "TAG", "TAGS", "TARGET", "TBLPROPERTIES",
+	"TEMP", "TEMPORARY", "TERMINATED", "THEN", "TIME", "TIMESERIES", "TIMESTAMP",
+	"TO", "TOUCH", "TRACK", "TRAILING", "TRANSACTION", "TRANSACTIONS", "TRIGGER",
+	"TRIM", "TRUE", "TRUNCATE", "TRY_CAST", "TYPE", "UNARCHIVE", "UNBOUNDED",
+	"UNCACHE", "UNDROP", "UNIFORM", "UNION", "UNIQUE", "UNKNOWN", "UNLOCK",
+	"UNNEST", "UNORDERED", "UNPIVOT", "UNSET", "UNTIL", "UPDATE", "UPDATES",
+	"USE", "USERS", "USING", "VACUUM", "VALUE", "VALUES", "VAR", "VARIABLE",
+	"VERIFY", "VERSION", "VIEW", "VIEWS", "VIOLATION", "VOLUME", "VOLUMES",
 	"WATERMARK", "WEEK", "WEEKS", "WHEN", "WHERE", "WHILE", "WIDGET", "WIDTH",
 	"WINDOW", "WITH", "WITHIN", "WITHOUT", "WRITE", "YEAR", "YEARS", "ZONE",
 	"ZORDER"}
@@ -994,6 +1003,7 @@ const (
 	Relation
 	Extension
 	Source
+	SourceBody
 	QuerySource
 	CallSource
 	NestedSource
@@ -1003,6 +1013,7 @@ const (
 	StreamCallSource
 	JsonTableSource
 	UnnestSource
+	Sampling
 	TableAlias
 	TableOptions
 	StreamName
@@ -1115,12 +1126,15 @@ const (
 	IntervalPart
 	IntervalUnit
 	DataType
+	ComplexType
 	ArrayType
-	IntervalType
 	StructType
 	MapType
+	SimpleType
+	IntervalType
 	PlainType
 	ZonedType
+	CollationName
 	IntervalField
 	TypeSize
 	StructField
@@ -1675,7 +1689,7 @@ func (p *Parser) parseWhenNotMatched() {
 		p.Match(LEFT_PAREN)
 		p.parseDottedNames()
 		p.Match(RIGHT_PAREN)
-		p.Match(VALUES)
+		p.Match(VALUES_OF_ROWS)
 		p.Match(LEFT_PAREN)
 		p.parseExpressions()
 		p.Match(RIGHT_PAREN)
@@ -4849,7 +4863,7 @@ func (p *Parser) parseWriteKey() {
 
 func (p *Parser) parseDatabricksStatement() {
 	node := p.Enter(DatabricksStatement)
-	switch p.Predict(411) {
+	switch p.Predict(414) {
 	case 1:
 		p.Label(node, UseCatalog)
 		p.Match(USE)
@@ -5012,7 +5026,26 @@ func (p *Parser) parseDatabricksStatement() {
 		p.Match(REPAIR)
 		p.Match(TABLE)
 		p.parseObjectName()
-		p.parseAnything()
+
+		switch p.Predict(404) {
+		case 1:
+			p.Match(METADATA)
+			p.Match(ONLY)
+		case 2:
+			p.Match(VERIFY)
+			p.Match(ALL)
+			p.Match(FILES)
+		}
+
+		if p.Predict(405) == 1 {
+			p.parseWhere()
+		}
+
+		if p.Predict(406) == 1 {
+			p.Match(DRY)
+			p.Match(RUN)
+		}
+
 	case 11:
 		p.Label(node, CacheSelect)
 		p.Match(CACHE)
@@ -5020,7 +5053,7 @@ func (p *Parser) parseDatabricksStatement() {
 		p.parseSelect()
 		p.parseFrom()
 
-		if p.Predict(404) == 1 {
+		if p.Predict(407) == 1 {
 			p.parseWhere()
 		}
 
@@ -5032,13 +5065,13 @@ func (p *Parser) parseDatabricksStatement() {
 		p.Match(INDEX)
 		p.Match(ON)
 
-		if p.Predict(405) == 1 {
+		if p.Predict(408) == 1 {
 			p.Match(TABLE)
 		}
 
 		p.parseObjectName()
 
-		if p.Predict(406) == 1 {
+		if p.Predict(409) == 1 {
 			p.Match(FOR)
 			p.Match(COLUMNS)
 			p.parseAnything()
@@ -5057,21 +5090,21 @@ func (p *Parser) parseDatabricksStatement() {
 		p.Match(CREATE)
 		p.Match(CATALOG)
 
-		if p.Predict(407) == 1 {
+		if p.Predict(410) == 1 {
 			p.parseIfNotExists()
 		}
 
 		p.parseIdentifier()
 		p.parseDatabricks()
-		for p.Predict(410) == 1 {
-			switch p.Predict(409) {
+		for p.Predict(413) == 1 {
+			switch p.Predict(412) {
 			case 1:
 				p.Match(USING)
 				p.Match(SHARE)
 				p.parseDottedName()
 			case 2:
 
-				if p.Predict(408) == 1 {
+				if p.Predict(411) == 1 {
 					p.Match(MANAGED)
 				}
 
@@ -5100,14 +5133,14 @@ func (p *Parser) parseDatabricksStatement() {
 
 func (p *Parser) parseAdministration() {
 	node := p.Enter(Administration)
-	switch p.Predict(423) {
+	switch p.Predict(426) {
 	case 1:
 
-		switch p.Predict(413) {
+		switch p.Predict(416) {
 		case 1:
 			p.Match(CREATE)
 
-			if p.Predict(412) == 1 {
+			if p.Predict(415) == 1 {
 				p.parseOrReplace()
 			}
 
@@ -5126,7 +5159,7 @@ func (p *Parser) parseAdministration() {
 
 		p.parseDescribe()
 		p.parseDatabricks()
-		switch p.Predict(414) {
+		switch p.Predict(417) {
 		case 1:
 			p.Match(EXTERNAL)
 			p.Match(LOCATION)
@@ -5140,17 +5173,17 @@ func (p *Parser) parseAdministration() {
 		p.parseDottedName()
 	case 3:
 
-		switch p.Predict(417) {
+		switch p.Predict(420) {
 		case 1:
 			p.Match(ALTER)
 			p.Match(CATALOG)
 			p.parseIdentifier()
-			switch p.Predict(416) {
+			switch p.Predict(419) {
 			case 1:
 				p.parseGovernance()
 			case 2:
 				p.parseDatabricks()
-				switch p.Predict(415) {
+				switch p.Predict(418) {
 				case 1:
 					p.parseCollation()
 				case 2:
@@ -5177,7 +5210,7 @@ func (p *Parser) parseAdministration() {
 
 		p.Match(SHOW)
 		p.parseDatabricks()
-		switch p.Predict(420) {
+		switch p.Predict(423) {
 		case 1:
 			p.Match(VOLUMES)
 		case 2:
@@ -5194,7 +5227,7 @@ func (p *Parser) parseAdministration() {
 			p.Match(USERS)
 		case 8:
 
-			if p.Predict(418) == 1 {
+			if p.Predict(421) == 1 {
 				p.Match(EFFECTIVE)
 			}
 
@@ -5204,7 +5237,7 @@ func (p *Parser) parseAdministration() {
 			p.Match(LOCATIONS)
 		case 10:
 
-			if p.Predict(419) == 1 {
+			if p.Predict(422) == 1 {
 				p.MatchAny(SERVICE, STORAGE)
 			}
 
@@ -5224,7 +5257,7 @@ func (p *Parser) parseAdministration() {
 	case 6:
 
 		p.parseDatabricks()
-		switch p.Predict(422) {
+		switch p.Predict(425) {
 		case 1:
 			p.MatchAny(SET, UNSET)
 			p.Match(TAG)
@@ -5236,7 +5269,7 @@ func (p *Parser) parseAdministration() {
 			p.Match(UNDROP)
 		case 4:
 			p.Match(SYNC)
-			switch p.Predict(421) {
+			switch p.Predict(424) {
 			case 1:
 				p.parseSchema()
 			case 2:
@@ -5259,10 +5292,10 @@ func (p *Parser) parseAdministration() {
 
 func (p *Parser) parseUntracked() {
 	node := p.Enter(Untracked)
-	switch p.Predict(426) {
+	switch p.Predict(429) {
 	case 1:
 
-		if p.Predict(424) == 1 {
+		if p.Predict(427) == 1 {
 			p.Match(EXTERNAL)
 		}
 
@@ -5273,7 +5306,7 @@ func (p *Parser) parseUntracked() {
 		p.Match(LOCATION)
 	case 3:
 
-		if p.Predict(425) == 1 {
+		if p.Predict(428) == 1 {
 			p.MatchAny(SERVICE, STORAGE)
 		}
 
@@ -5312,7 +5345,7 @@ func (p *Parser) parseUntracked() {
 
 func (p *Parser) parseDataset() {
 	node := p.Enter(Dataset)
-	switch p.Predict(427) {
+	switch p.Predict(430) {
 	case 1:
 
 		p.Match(MATERIALIZED)
@@ -5327,7 +5360,7 @@ func (p *Parser) parseDataset() {
 
 func (p *Parser) parsePrivileges() {
 	node := p.Enter(Privileges)
-	for more := true; more; more = p.Predict(428) == 1 {
+	for more := true; more; more = p.Predict(431) == 1 {
 		switch p.Next() {
 		case EOF, SEMICOLON, ON:
 			p.Fail()
@@ -5339,15 +5372,15 @@ func (p *Parser) parsePrivileges() {
 
 func (p *Parser) parseSecurable() {
 	node := p.Enter(Securable)
-	switch p.Predict(433) {
+	switch p.Predict(436) {
 	case 1:
 
-		switch p.Predict(430) {
+		switch p.Predict(433) {
 		case 1:
 			p.Match(TABLE)
 		case 2:
 
-			if p.Predict(429) == 1 {
+			if p.Predict(432) == 1 {
 				p.Match(MATERIALIZED)
 			}
 
@@ -5363,7 +5396,7 @@ func (p *Parser) parseSecurable() {
 		p.parseObjectName()
 	case 2:
 
-		switch p.Predict(431) {
+		switch p.Predict(434) {
 		case 1:
 			p.Match(CATALOG)
 		case 2:
@@ -5384,7 +5417,7 @@ func (p *Parser) parseSecurable() {
 			p.parseUntracked()
 		}
 
-		if p.Predict(432) == 1 {
+		if p.Predict(435) == 1 {
 			p.parseDottedName()
 		}
 
@@ -5394,7 +5427,7 @@ func (p *Parser) parseSecurable() {
 
 func (p *Parser) parseProcedureParameter() {
 	node := p.Enter(ProcedureParameter)
-	if p.Predict(434) == 1 {
+	if p.Predict(437) == 1 {
 		p.MatchAny(IN, INOUT, OUT)
 	}
 
@@ -5404,17 +5437,17 @@ func (p *Parser) parseProcedureParameter() {
 
 func (p *Parser) parseGovernance() {
 	node := p.Enter(Governance)
-	switch p.Predict(438) {
+	switch p.Predict(441) {
 	case 1:
 
 		p.parseTags()
 	case 2:
 
 		p.parseDatabricks()
-		switch p.Predict(437) {
+		switch p.Predict(440) {
 		case 1:
 
-			if p.Predict(435) == 1 {
+			if p.Predict(438) == 1 {
 				p.Match(SET)
 			}
 
@@ -5436,7 +5469,7 @@ func (p *Parser) parseGovernance() {
 			p.MatchAny(SET, UNSET)
 			p.Match(MANAGED)
 
-			if p.Predict(436) == 1 {
+			if p.Predict(439) == 1 {
 				p.parseLocation()
 			}
 
@@ -5460,7 +5493,7 @@ func (p *Parser) parseMask() {
 	p.Match(MASK)
 	p.parseDottedName()
 
-	if p.Predict(439) == 1 {
+	if p.Predict(442) == 1 {
 		p.Match(USING)
 		p.Match(COLUMNS)
 		p.Match(LEFT_PAREN)
@@ -5479,7 +5512,7 @@ func (p *Parser) parseRowFilter() {
 	p.Match(ON)
 	p.Match(LEFT_PAREN)
 
-	if p.Predict(440) == 1 {
+	if p.Predict(443) == 1 {
 		p.parseExpressions()
 	}
 
@@ -5497,10 +5530,10 @@ func (p *Parser) parseExpectation() {
 	p.parseExpression()
 	p.Match(RIGHT_PAREN)
 
-	if p.Predict(442) == 1 {
+	if p.Predict(445) == 1 {
 		p.Match(ON)
 		p.Match(VIOLATION)
-		switch p.Predict(441) {
+		switch p.Predict(444) {
 		case 1:
 			p.Match(FAIL)
 			p.Match(UPDATE)
@@ -5515,16 +5548,16 @@ func (p *Parser) parseExpectation() {
 
 func (p *Parser) parseSchedule() {
 	node := p.Enter(Schedule)
-	switch p.Predict(447) {
+	switch p.Predict(450) {
 	case 1:
 
 		p.Match(SCHEDULE)
 
-		if p.Predict(443) == 1 {
+		if p.Predict(446) == 1 {
 			p.Match(REFRESH)
 		}
 
-		switch p.Predict(445) {
+		switch p.Predict(448) {
 		case 1:
 			p.Match(EVERY)
 			p.parseInteger()
@@ -5533,7 +5566,7 @@ func (p *Parser) parseSchedule() {
 			p.Match(CRON)
 			p.parseString()
 
-			if p.Predict(444) == 1 {
+			if p.Predict(447) == 1 {
 				p.Match(AT)
 				p.Match(TIME)
 				p.Match(ZONE)
@@ -5547,7 +5580,7 @@ func (p *Parser) parseSchedule() {
 		p.Match(ON)
 		p.Match(UPDATE)
 
-		if p.Predict(446) == 1 {
+		if p.Predict(449) == 1 {
 			p.Match(AT)
 			p.Match(MOST)
 			p.Match(EVERY)
@@ -5562,7 +5595,7 @@ func (p *Parser) parseBlock() {
 	node := p.Enter(Block)
 	p.Match(BEGIN)
 
-	switch p.Predict(448) {
+	switch p.Predict(451) {
 	case 1:
 		p.parseNot()
 		p.Match(ATOMIC)
@@ -5571,7 +5604,7 @@ func (p *Parser) parseBlock() {
 		p.Match(ATOMIC)
 	}
 
-	if p.Predict(449) == 1 {
+	if p.Predict(452) == 1 {
 		p.parseBody()
 	}
 
@@ -5581,7 +5614,7 @@ func (p *Parser) parseBlock() {
 
 func (p *Parser) parseBody() {
 	node := p.Enter(Body)
-	for more := true; more; more = p.Predict(450) == 1 {
+	for more := true; more; more = p.Predict(453) == 1 {
 		p.parseScriptStatement()
 		p.Match(SEMICOLON)
 	}
@@ -5591,14 +5624,14 @@ func (p *Parser) parseBody() {
 func (p *Parser) parseScriptStatement() {
 	p.Nest()
 	node := p.Enter(ScriptStatement)
-	switch p.Predict(473) {
+	switch p.Predict(476) {
 	case 1:
 		p.Label(node, DeclareCondition)
 		p.Match(DECLARE)
 		p.parseAliasIdentifier()
 		p.Match(CONDITION)
 
-		if p.Predict(451) == 1 {
+		if p.Predict(454) == 1 {
 			p.Match(FOR)
 			p.parseSqlState()
 		}
@@ -5610,7 +5643,7 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(HANDLER)
 		p.Match(FOR)
 		p.parseHandled()
-		for p.Predict(452) == 1 {
+		for p.Predict(455) == 1 {
 			p.Match(COMMA)
 			p.parseHandled()
 		}
@@ -5623,13 +5656,13 @@ func (p *Parser) parseScriptStatement() {
 		p.parseScriptAssignment()
 	case 5:
 		p.Label(node, LabelledBlock)
-		if p.Predict(453) == 1 {
+		if p.Predict(456) == 1 {
 			p.parseLabel()
 		}
 
 		p.parseBlock()
 
-		if p.Predict(454) == 1 {
+		if p.Predict(457) == 1 {
 			p.parseEndLabel()
 		}
 
@@ -5639,31 +5672,8 @@ func (p *Parser) parseScriptStatement() {
 		p.parseExpression()
 		p.Match(THEN)
 		p.parseBody()
-		for p.Predict(455) == 1 {
+		for p.Predict(458) == 1 {
 			p.Match(ELSEIF)
-			p.parseExpression()
-			p.Match(THEN)
-			p.parseBody()
-		}
-
-		if p.Predict(456) == 1 {
-			p.Match(ELSE)
-			p.parseBody()
-		}
-
-		p.Match(END)
-		p.Match(IF)
-	case 7:
-		p.Label(node, CaseStatement)
-		switch p.Predict(457) {
-		case 1:
-			p.Match(SEARCHED_CASE)
-		case 2:
-			p.Match(SIMPLE_CASE)
-			p.parseExpression()
-		}
-		for more := true; more; more = p.Predict(458) == 1 {
-			p.Match(WHEN)
 			p.parseExpression()
 			p.Match(THEN)
 			p.parseBody()
@@ -5675,10 +5685,33 @@ func (p *Parser) parseScriptStatement() {
 		}
 
 		p.Match(END)
+		p.Match(IF)
+	case 7:
+		p.Label(node, CaseStatement)
+		switch p.Predict(460) {
+		case 1:
+			p.Match(SEARCHED_CASE)
+		case 2:
+			p.Match(SIMPLE_CASE)
+			p.parseExpression()
+		}
+		for more := true; more; more = p.Predict(461) == 1 {
+			p.Match(WHEN)
+			p.parseExpression()
+			p.Match(THEN)
+			p.parseBody()
+		}
+
+		if p.Predict(462) == 1 {
+			p.Match(ELSE)
+			p.parseBody()
+		}
+
+		p.Match(END)
 		p.Match(CASE)
 	case 8:
 		p.Label(node, WhileLoop)
-		if p.Predict(460) == 1 {
+		if p.Predict(463) == 1 {
 			p.parseLabel()
 		}
 
@@ -5689,13 +5722,13 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(END)
 		p.Match(WHILE)
 
-		if p.Predict(461) == 1 {
+		if p.Predict(464) == 1 {
 			p.parseEndLabel()
 		}
 
 	case 9:
 		p.Label(node, RepeatLoop)
-		if p.Predict(462) == 1 {
+		if p.Predict(465) == 1 {
 			p.parseLabel()
 		}
 
@@ -5706,13 +5739,13 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(END)
 		p.Match(REPEAT)
 
-		if p.Predict(463) == 1 {
+		if p.Predict(466) == 1 {
 			p.parseEndLabel()
 		}
 
 	case 10:
 		p.Label(node, PlainLoop)
-		if p.Predict(464) == 1 {
+		if p.Predict(467) == 1 {
 			p.parseLabel()
 		}
 
@@ -5721,19 +5754,19 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(END)
 		p.Match(LOOP)
 
-		if p.Predict(465) == 1 {
+		if p.Predict(468) == 1 {
 			p.parseEndLabel()
 		}
 
 	case 11:
 		p.Label(node, ForLoop)
-		if p.Predict(466) == 1 {
+		if p.Predict(469) == 1 {
 			p.parseLabel()
 		}
 
 		p.Match(FOR)
 
-		if p.Predict(467) == 1 {
+		if p.Predict(470) == 1 {
 			p.parseAliasIdentifier()
 			p.Match(AS)
 		}
@@ -5744,7 +5777,7 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(END)
 		p.Match(FOR)
 
-		if p.Predict(468) == 1 {
+		if p.Predict(471) == 1 {
 			p.parseEndLabel()
 		}
 
@@ -5755,17 +5788,17 @@ func (p *Parser) parseScriptStatement() {
 	case 13:
 		p.Label(node, Signal)
 		p.parseDatabricks()
-		switch p.Predict(471) {
+		switch p.Predict(474) {
 		case 1:
 			p.Match(SIGNAL)
-			switch p.Predict(469) {
+			switch p.Predict(472) {
 			case 1:
 				p.parseSqlState()
 			case 2:
 				p.parseDottedName()
 			}
 
-			if p.Predict(470) == 1 {
+			if p.Predict(473) == 1 {
 				p.Match(SET)
 				p.parseAssignments()
 			}
@@ -5779,7 +5812,7 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(GET)
 		p.Match(DIAGNOSTICS)
 
-		if p.Predict(472) == 1 {
+		if p.Predict(475) == 1 {
 			p.Match(CONDITION)
 			p.parseInteger()
 		}
@@ -5794,7 +5827,7 @@ func (p *Parser) parseScriptAssignment() {
 	node := p.Enter(ScriptAssignment)
 	p.Match(SET)
 
-	if p.Predict(474) == 1 {
+	if p.Predict(477) == 1 {
 		p.parseDatabricks()
 		p.parseVariable()
 	}
@@ -5820,7 +5853,7 @@ func (p *Parser) parseSqlState() {
 	node := p.Enter(SqlState)
 	p.Match(SQLSTATE)
 
-	if p.Predict(475) == 1 {
+	if p.Predict(478) == 1 {
 		p.Match(VALUE)
 	}
 
@@ -5830,7 +5863,7 @@ func (p *Parser) parseSqlState() {
 
 func (p *Parser) parseHandled() {
 	node := p.Enter(Handled)
-	switch p.Predict(476) {
+	switch p.Predict(479) {
 	case 1:
 
 		p.parseSqlState()
@@ -5850,16 +5883,16 @@ func (p *Parser) parseHandled() {
 
 func (p *Parser) parseHandlerAction() {
 	node := p.Enter(HandlerAction)
-	switch p.Predict(479) {
+	switch p.Predict(482) {
 	case 1:
 
-		if p.Predict(477) == 1 {
+		if p.Predict(480) == 1 {
 			p.parseLabel()
 		}
 
 		p.parseBlock()
 
-		if p.Predict(478) == 1 {
+		if p.Predict(481) == 1 {
 			p.parseEndLabel()
 		}
 
@@ -5875,13 +5908,13 @@ func (p *Parser) parseHandlerAction() {
 
 func (p *Parser) parseCursorStatement() {
 	node := p.Enter(CursorStatement)
-	switch p.Predict(485) {
+	switch p.Predict(488) {
 	case 1:
 		p.Label(node, DeclareCursor)
 		p.Match(DECLARE)
 		p.parseIdentifier()
 
-		if p.Predict(480) == 1 {
+		if p.Predict(483) == 1 {
 			p.MatchAny(ASENSITIVE, INSENSITIVE)
 		}
 
@@ -5889,7 +5922,7 @@ func (p *Parser) parseCursorStatement() {
 		p.Match(FOR)
 		p.parseQuery()
 
-		if p.Predict(481) == 1 {
+		if p.Predict(484) == 1 {
 			p.Match(FOR)
 			p.Match(READ)
 			p.Match(ONLY)
@@ -5900,7 +5933,7 @@ func (p *Parser) parseCursorStatement() {
 		p.Match(OPEN)
 		p.parseDottedName()
 
-		if p.Predict(482) == 1 {
+		if p.Predict(485) == 1 {
 			p.parseUsing()
 		}
 
@@ -5908,8 +5941,8 @@ func (p *Parser) parseCursorStatement() {
 		p.Label(node, FetchCursor)
 		p.Match(FETCH)
 
-		if p.Predict(484) == 1 {
-			if p.Predict(483) == 1 {
+		if p.Predict(487) == 1 {
+			if p.Predict(486) == 1 {
 				p.Match(NEXT)
 			}
 
@@ -5929,12 +5962,12 @@ func (p *Parser) parseCursorStatement() {
 
 func (p *Parser) parseQuery() {
 	node := p.Enter(Query)
-	if p.Predict(486) == 1 {
+	if p.Predict(489) == 1 {
 		p.parseCtes()
 	}
 
 	p.parseQueryPrimary()
-	for p.Predict(487) == 1 {
+	for p.Predict(490) == 1 {
 		p.parseQueryStep()
 	}
 	p.Exit(node)
@@ -5960,12 +5993,12 @@ func (p *Parser) parseCtes() {
 	node := p.Enter(Ctes)
 	p.Match(WITH)
 
-	if p.Predict(488) == 1 {
+	if p.Predict(491) == 1 {
 		p.Match(RECURSIVE)
 	}
 
 	p.parseCte()
-	for p.Predict(489) == 1 {
+	for p.Predict(492) == 1 {
 		p.Match(COMMA)
 		p.parseCte()
 	}
@@ -5976,18 +6009,18 @@ func (p *Parser) parseCte() {
 	node := p.Enter(Cte)
 	p.parseIdentifier()
 
-	if p.Predict(490) == 1 {
+	if p.Predict(493) == 1 {
 		p.parseIdentifierList()
 	}
 
-	if p.Predict(491) == 1 {
+	if p.Predict(494) == 1 {
 		p.Match(MAX)
 		p.Match(RECURSION)
 		p.Match(LEVEL)
 		p.parseInteger()
 	}
 
-	if p.Predict(492) == 1 {
+	if p.Predict(495) == 1 {
 		p.Match(AS)
 	}
 
@@ -5997,7 +6030,7 @@ func (p *Parser) parseCte() {
 
 func (p *Parser) parseQueryPrimary() {
 	node := p.Enter(QueryPrimary)
-	switch p.Predict(493) {
+	switch p.Predict(496) {
 	case 1:
 
 		p.parseSimpleQuery()
@@ -6010,28 +6043,30 @@ func (p *Parser) parseQueryPrimary() {
 
 func (p *Parser) parseSimpleQuery() {
 	node := p.Enter(SimpleQuery)
-	switch p.Predict(500) {
+	switch p.Predict(503) {
 	case 1:
 		p.Label(node, SelectFirst)
-		switch p.Predict(494) {
+		switch p.Predict(497) {
 		case 1:
 			p.parseSelect()
 		case 2:
 			p.parseTransform()
 		}
 
-		if p.Predict(495) == 1 {
+		switch p.Predict(499) {
+		case 1:
 			p.parseFrom()
+		case 2:
+			for more := true; more; more = p.Predict(498) == 1 {
+				p.parseLateralView()
+			}
 		}
 
-		for p.Predict(496) == 1 {
-			p.parseLateralView()
-		}
 		p.parseSelectTail()
 	case 2:
 		p.Label(node, FromFirst)
 		p.parseFrom()
-		for p.Predict(497) == 1 {
+		for p.Predict(500) == 1 {
 			p.parseFromSelect()
 		}
 	case 3:
@@ -6040,14 +6075,14 @@ func (p *Parser) parseSimpleQuery() {
 		p.parseObjectName()
 	case 4:
 		p.Label(node, ValuesQuery)
-		p.Match(VALUES)
+		p.MatchAny(VALUES_OF_ROWS, VALUES)
 		p.parseExpression()
-		for p.Predict(498) == 1 {
+		for p.Predict(501) == 1 {
 			p.Match(COMMA)
 			p.parseExpression()
 		}
 
-		if p.Predict(499) == 1 {
+		if p.Predict(502) == 1 {
 			p.parseTableAlias()
 		}
 
@@ -6057,13 +6092,13 @@ func (p *Parser) parseSimpleQuery() {
 
 func (p *Parser) parseFromSelect() {
 	node := p.Enter(FromSelect)
-	switch p.Predict(501) {
+	switch p.Predict(504) {
 	case 1:
 		p.parseSelect()
 	case 2:
 		p.parseTransform()
 	}
-	for p.Predict(502) == 1 {
+	for p.Predict(505) == 1 {
 		p.parseLateralView()
 	}
 	p.parseSelectTail()
@@ -6072,23 +6107,23 @@ func (p *Parser) parseFromSelect() {
 
 func (p *Parser) parseSelectTail() {
 	node := p.Enter(SelectTail)
-	if p.Predict(503) == 1 {
+	if p.Predict(506) == 1 {
 		p.parseWhere()
 	}
 
-	if p.Predict(504) == 1 {
+	if p.Predict(507) == 1 {
 		p.parseGroupBy()
 	}
 
-	if p.Predict(505) == 1 {
+	if p.Predict(508) == 1 {
 		p.parseHaving()
 	}
 
-	if p.Predict(506) == 1 {
+	if p.Predict(509) == 1 {
 		p.parseWindows()
 	}
 
-	if p.Predict(507) == 1 {
+	if p.Predict(510) == 1 {
 		p.parseQualify()
 	}
 
@@ -6097,7 +6132,7 @@ func (p *Parser) parseSelectTail() {
 
 func (p *Parser) parseQueryStep() {
 	node := p.Enter(QueryStep)
-	switch p.Predict(509) {
+	switch p.Predict(512) {
 	case 1:
 		p.Label(node, SetStep)
 		p.parseSetOperation()
@@ -6108,7 +6143,7 @@ func (p *Parser) parseQueryStep() {
 		p.Label(node, PipeStep)
 		p.Match(PIPE)
 
-		if p.Predict(508) == 1 {
+		if p.Predict(511) == 1 {
 			p.parsePipeOperator()
 		}
 
@@ -6120,7 +6155,7 @@ func (p *Parser) parseSetOperation() {
 	node := p.Enter(SetOperation)
 	p.MatchAny(SET_OPERATOR, EXCEPT, INTERSECT, MINUS, UNION)
 
-	if p.Predict(510) == 1 {
+	if p.Predict(513) == 1 {
 		p.MatchAny(ALL, DISTINCT)
 	}
 
@@ -6130,7 +6165,7 @@ func (p *Parser) parseSetOperation() {
 
 func (p *Parser) parseResultClause() {
 	node := p.Enter(ResultClause)
-	switch p.Predict(512) {
+	switch p.Predict(515) {
 	case 1:
 		p.Label(node, OrderBy)
 		p.Match(ORDER)
@@ -6157,7 +6192,7 @@ func (p *Parser) parseResultClause() {
 	case 6:
 		p.Label(node, Limit)
 		p.Match(LIMIT)
-		switch p.Predict(511) {
+		switch p.Predict(514) {
 		case 1:
 			p.Match(ALL)
 		case 2:
@@ -6173,16 +6208,16 @@ func (p *Parser) parseResultClause() {
 
 func (p *Parser) parsePipeOperator() {
 	node := p.Enter(PipeOperator)
-	switch p.Predict(518) {
+	switch p.Predict(521) {
 	case 1:
 		p.Label(node, PipeSelect)
 		p.parseSelect()
 
-		if p.Predict(513) == 1 {
+		if p.Predict(516) == 1 {
 			p.parseGroupBy()
 		}
 
-		if p.Predict(514) == 1 {
+		if p.Predict(517) == 1 {
 			p.parseWindows()
 		}
 
@@ -6209,17 +6244,17 @@ func (p *Parser) parsePipeOperator() {
 		p.Label(node, PipeAggregate)
 		p.Match(AGGREGATE)
 
-		if p.Predict(515) == 1 {
+		if p.Predict(518) == 1 {
 			p.parseItems()
 		}
 
-		if p.Predict(516) == 1 {
+		if p.Predict(519) == 1 {
 			p.parsePipeGroupBy()
 		}
 
 	case 8:
 		p.Label(node, PipeExtension)
-		switch p.Predict(517) {
+		switch p.Predict(520) {
 		case 1:
 			p.parseExtension()
 		case 2:
@@ -6238,17 +6273,17 @@ func (p *Parser) parsePipeOperator() {
 func (p *Parser) parseSelect() {
 	node := p.Enter(Select)
 	p.Match(SELECT)
-	for p.Predict(519) == 1 {
+	for p.Predict(522) == 1 {
 		p.parseHint()
 	}
 
-	if p.Predict(520) == 1 {
-		p.MatchAny(ALL, DISTINCT)
+	if p.Predict(523) == 1 {
+		p.Match(QUANTIFIER)
 	}
 
 	p.parseItems()
 
-	if p.Predict(521) == 1 {
+	if p.Predict(524) == 1 {
 		p.parseScript()
 	}
 
@@ -6265,11 +6300,11 @@ func (p *Parser) parseTransform() {
 
 func (p *Parser) parseScript() {
 	node := p.Enter(Script)
-	if p.Predict(522) == 1 {
+	if p.Predict(525) == 1 {
 		p.parseRowFormat()
 	}
 
-	if p.Predict(523) == 1 {
+	if p.Predict(526) == 1 {
 		p.Match(RECORDWRITER)
 		p.parseString()
 	}
@@ -6277,16 +6312,16 @@ func (p *Parser) parseScript() {
 	p.Match(USING)
 	p.parseString()
 
-	if p.Predict(526) == 1 {
+	if p.Predict(529) == 1 {
 		p.Match(AS)
-		switch p.Predict(525) {
+		switch p.Predict(528) {
 		case 1:
 			p.parseIdentifiers()
 		case 2:
 			p.parseTypedColumns()
 		case 3:
 			p.parseOpen()
-			switch p.Predict(524) {
+			switch p.Predict(527) {
 			case 1:
 				p.parseIdentifiers()
 			case 2:
@@ -6296,11 +6331,11 @@ func (p *Parser) parseScript() {
 		}
 	}
 
-	if p.Predict(527) == 1 {
+	if p.Predict(530) == 1 {
 		p.parseRowFormat()
 	}
 
-	if p.Predict(528) == 1 {
+	if p.Predict(531) == 1 {
 		p.Match(RECORDREADER)
 		p.parseString()
 	}
@@ -6312,8 +6347,8 @@ func (p *Parser) parseHint() {
 	node := p.Enter(Hint)
 	p.Match(HINT_START)
 	p.parseHintItem()
-	for p.Predict(530) == 1 {
-		if p.Predict(529) == 1 {
+	for p.Predict(533) == 1 {
+		if p.Predict(532) == 1 {
 			p.Match(COMMA)
 		}
 
@@ -6327,10 +6362,10 @@ func (p *Parser) parseHintItem() {
 	node := p.Enter(HintItem)
 	p.parsePlainIdentifier()
 
-	if p.Predict(532) == 1 {
+	if p.Predict(535) == 1 {
 		p.Match(LEFT_PAREN)
 		p.parseOperand()
-		for p.Predict(531) == 1 {
+		for p.Predict(534) == 1 {
 			p.Match(COMMA)
 			p.parseOperand()
 		}
@@ -6365,7 +6400,7 @@ func (p *Parser) parseWindows() {
 	node := p.Enter(Windows)
 	p.Match(WINDOW)
 	p.parseNamedWindow()
-	for p.Predict(533) == 1 {
+	for p.Predict(536) == 1 {
 		p.Match(COMMA)
 		p.parseNamedWindow()
 	}
@@ -6385,12 +6420,12 @@ func (p *Parser) parseGroupBy() {
 	p.Match(GROUP)
 	p.Match(BY)
 	p.parseGroupKey()
-	for p.Predict(534) == 1 {
+	for p.Predict(537) == 1 {
 		p.Match(COMMA)
 		p.parseGroupKey()
 	}
 
-	switch p.Predict(535) {
+	switch p.Predict(538) {
 	case 1:
 		p.Match(WITH)
 		p.MatchAny(CUBE, ROLLUP)
@@ -6403,7 +6438,7 @@ func (p *Parser) parseGroupBy() {
 
 func (p *Parser) parseGroupKey() {
 	node := p.Enter(GroupKey)
-	switch p.Predict(536) {
+	switch p.Predict(539) {
 	case 1:
 
 		p.parseGroupingSets()
@@ -6420,7 +6455,7 @@ func (p *Parser) parseGroupingSets() {
 	p.Match(SETS)
 	p.Match(LEFT_PAREN)
 	p.parseGroupKey()
-	for p.Predict(537) == 1 {
+	for p.Predict(540) == 1 {
 		p.Match(COMMA)
 		p.parseGroupKey()
 	}
@@ -6432,13 +6467,13 @@ func (p *Parser) parsePipeGroupBy() {
 	node := p.Enter(PipeGroupBy)
 	p.Match(GROUP)
 	p.Match(BY)
-	switch p.Predict(539) {
+	switch p.Predict(542) {
 	case 1:
 		p.parseGroupingSets()
 	case 2:
 		p.parseItems()
 
-		switch p.Predict(538) {
+		switch p.Predict(541) {
 		case 1:
 			p.Match(WITH)
 			p.MatchAny(CUBE, ROLLUP)
@@ -6454,21 +6489,20 @@ func (p *Parser) parseFrom() {
 	node := p.Enter(From)
 	p.Match(FROM)
 	p.parseRelation()
-	for p.Predict(540) == 1 {
+	for p.Predict(543) == 1 {
 		p.Match(COMMA)
 		p.parseRelation()
 	}
 
-	if p.Predict(544) == 1 {
-		for more := true; more; more = p.Predict(541) == 1 {
+	if p.Predict(546) == 1 {
+		for more := true; more; more = p.Predict(544) == 1 {
 			p.parseLateralView()
 		}
 
-		if p.Predict(542) == 1 {
+		switch p.Predict(545) {
+		case 1:
 			p.parsePivot()
-		}
-
-		if p.Predict(543) == 1 {
+		case 2:
 			p.parseUnpivot()
 		}
 
@@ -6479,12 +6513,12 @@ func (p *Parser) parseFrom() {
 
 func (p *Parser) parseRelation() {
 	node := p.Enter(Relation)
-	if p.Predict(545) == 1 {
+	if p.Predict(547) == 1 {
 		p.Match(LATERAL)
 	}
 
 	p.parseSource()
-	for p.Predict(546) == 1 {
+	for p.Predict(548) == 1 {
 		p.parseExtension()
 	}
 	p.Exit(node)
@@ -6492,146 +6526,116 @@ func (p *Parser) parseRelation() {
 
 func (p *Parser) parseExtension() {
 	node := p.Enter(Extension)
-	switch p.Predict(547) {
+	switch p.Predict(551) {
 	case 1:
 
 		p.parseJoin()
 	case 2:
 
-		p.parsePivot()
-	case 3:
+		switch p.Predict(549) {
+		case 1:
+			p.parsePivot()
+		case 2:
+			p.parseUnpivot()
+		case 3:
+			p.parseBinBy()
+		}
 
-		p.parseUnpivot()
-	case 4:
+		if p.Predict(550) == 1 {
+			p.parseAlias()
+		}
 
-		p.parseBinBy()
 	}
 	p.Exit(node)
 }
 
 func (p *Parser) parseSource() {
 	node := p.Enter(Source)
-	switch p.Predict(574) {
+	p.parseSourceBody()
+
+	if p.Predict(552) == 1 {
+		p.parseTableAlias()
+	}
+
+	p.Exit(node)
+}
+
+func (p *Parser) parseSourceBody() {
+	node := p.Enter(SourceBody)
+	switch p.Predict(564) {
 	case 1:
 		p.Label(node, StreamSource)
 		p.Match(STREAM)
 		p.parseStreamName()
 
-		if p.Predict(548) == 1 {
+		switch p.Predict(553) {
+		case 1:
 			p.parseChanges()
+		case 2:
+			p.Match(CHANGES)
 		}
 
-		if p.Predict(549) == 1 {
+		if p.Predict(554) == 1 {
 			p.parseTableOptions()
 		}
 
 		p.parseStreamTail()
-
-		if p.Predict(550) == 1 {
-			p.parseTableAlias()
-		}
-
 	case 2:
 		p.Label(node, StreamCallSource)
 		p.Match(STREAM)
-		switch p.Predict(551) {
+		switch p.Predict(555) {
 		case 1:
 			p.parseTableCall()
 		case 2:
-			p.parseOpen()
+			p.Match(LEFT_PAREN)
 			p.parseTableCall()
 			p.Match(RIGHT_PAREN)
 		}
 		p.parseStreamTail()
-
-		if p.Predict(552) == 1 {
-			p.parseTableAlias()
-		}
-
 	case 3:
 		p.Label(node, TableSource)
 		p.parseObjectName()
-		switch p.Predict(555) {
+		switch p.Predict(558) {
 		case 1:
 			p.parseChanges()
 		case 2:
 
-			if p.Predict(553) == 1 {
+			if p.Predict(556) == 1 {
 				p.parseVersionSuffix()
 			}
 
-			if p.Predict(554) == 1 {
+			if p.Predict(557) == 1 {
 				p.parseAsOf()
 			}
 
 		}
 
-		if p.Predict(556) == 1 {
+		if p.Predict(559) == 1 {
 			p.parseTableOptions()
 		}
 
-		if p.Predict(557) == 1 {
-			p.parseSample()
-		}
-
-		if p.Predict(558) == 1 {
-			p.parseWatermark()
-		}
-
-		if p.Predict(559) == 1 {
-			p.parseTableAlias()
-		}
-
+		p.parseSampling()
 	case 4:
 		p.Label(node, QuerySource)
 		p.parseSubquery()
-
-		if p.Predict(560) == 1 {
-			p.parseSample()
-		}
-
-		if p.Predict(561) == 1 {
-			p.parseWatermark()
-		}
-
-		if p.Predict(562) == 1 {
-			p.parseTableAlias()
-		}
-
+		p.parseSampling()
 	case 5:
 		p.Label(node, NestedSource)
 		p.Match(LEFT_PAREN)
 		p.parseRelation()
 		p.Match(RIGHT_PAREN)
-
-		if p.Predict(563) == 1 {
-			p.parseSample()
-		}
-
-		if p.Predict(564) == 1 {
-			p.parseWatermark()
-		}
-
-		if p.Predict(565) == 1 {
-			p.parseTableAlias()
-		}
-
+		p.parseSampling()
 	case 6:
 		p.Label(node, ValuesSource)
-		p.Match(VALUES)
+		p.MatchAny(VALUES_OF_ROWS, VALUES)
 		p.parseExpression()
 		for p.Accept(COMMA) {
 			p.parseExpression()
 		}
-		for p.Predict(566) == 1 {
+		for p.Predict(560) == 1 {
 			p.Match(COMMA)
 			p.parseExpression()
 		}
-
-		if p.Predict(567) == 1 {
-			p.parseTableAlias()
-		}
-
 	case 7:
 		p.Label(node, UnnestSource)
 		p.Match(UNNEST)
@@ -6639,13 +6643,9 @@ func (p *Parser) parseSource() {
 		p.parseExpressions()
 		p.Match(RIGHT_PAREN)
 
-		if p.Predict(568) == 1 {
+		if p.Predict(561) == 1 {
 			p.Match(WITH)
 			p.Match(ORDINALITY)
-		}
-
-		if p.Predict(569) == 1 {
-			p.parseTableAlias()
 		}
 
 	case 8:
@@ -6658,46 +6658,49 @@ func (p *Parser) parseSource() {
 		p.Match(COLUMNS)
 		p.parseOpen()
 		p.parseJsonColumn()
-		for p.Predict(570) == 1 {
+		for p.Predict(562) == 1 {
 			p.Match(COMMA)
 			p.parseJsonColumn()
 		}
 		p.Match(RIGHT_PAREN)
 
-		if p.Predict(571) == 1 {
+		if p.Predict(563) == 1 {
 			p.MatchAny(ERROR, NULL)
 			p.Match(ON)
 			p.Match(ERROR)
 		}
 
 		p.Match(RIGHT_PAREN)
-
-		if p.Predict(572) == 1 {
-			p.parseTableAlias()
-		}
-
 	case 9:
 		p.Label(node, CallSource)
 		p.parseTableCall()
 		p.parseStreamTail()
-
-		if p.Predict(573) == 1 {
-			p.parseTableAlias()
-		}
-
 	}
+	p.Exit(node)
+}
+
+func (p *Parser) parseSampling() {
+	node := p.Enter(Sampling)
+	if p.Predict(565) == 1 {
+		p.parseSample()
+	}
+
+	if p.Predict(566) == 1 {
+		p.parseWatermark()
+	}
+
 	p.Exit(node)
 }
 
 func (p *Parser) parseTableAlias() {
 	node := p.Enter(TableAlias)
-	if p.Predict(575) == 1 {
+	if p.Predict(567) == 1 {
 		p.Match(AS)
 	}
 
 	p.parseAliasIdentifier()
 
-	if p.Predict(576) == 1 {
+	if p.Predict(568) == 1 {
 		p.parseIdentifierList()
 	}
 
@@ -6713,7 +6716,7 @@ func (p *Parser) parseTableOptions() {
 
 func (p *Parser) parseStreamName() {
 	node := p.Enter(StreamName)
-	switch p.Predict(577) {
+	switch p.Predict(569) {
 	case 1:
 
 		p.parseDottedName()
@@ -6728,13 +6731,13 @@ func (p *Parser) parseStreamName() {
 
 func (p *Parser) parseStreamTail() {
 	node := p.Enter(StreamTail)
-	if p.Predict(578) == 1 {
+	if p.Predict(570) == 1 {
 		p.Match(IDENTIFIED)
 		p.Match(BY)
 		p.parseIdentifier()
 	}
 
-	if p.Predict(579) == 1 {
+	if p.Predict(571) == 1 {
 		p.parseWatermark()
 	}
 
@@ -6754,18 +6757,18 @@ func (p *Parser) parseWatermark() {
 func (p *Parser) parseJsonColumn() {
 	node := p.Enter(JsonColumn)
 	p.parseIdentifier()
-	switch p.Predict(582) {
+	switch p.Predict(574) {
 	case 1:
 		p.Match(FOR)
 		p.Match(ORDINALITY)
 	case 2:
 		p.parseDataType()
 
-		if p.Predict(580) == 1 {
+		if p.Predict(572) == 1 {
 			p.Match(EXISTS)
 		}
 
-		if p.Predict(581) == 1 {
+		if p.Predict(573) == 1 {
 			p.Match(PATH)
 			p.parseString()
 		}
@@ -6776,7 +6779,7 @@ func (p *Parser) parseJsonColumn() {
 
 func (p *Parser) parseVersion() {
 	node := p.Enter(Version)
-	switch p.Predict(583) {
+	switch p.Predict(575) {
 	case 1:
 
 		p.Match(INTEGER_LITERAL)
@@ -6789,7 +6792,7 @@ func (p *Parser) parseVersion() {
 
 func (p *Parser) parseVersionSuffix() {
 	node := p.Enter(VersionSuffix)
-	switch p.Predict(584) {
+	switch p.Predict(576) {
 	case 1:
 
 		p.Match(AT_SIGN)
@@ -6804,11 +6807,11 @@ func (p *Parser) parseVersionSuffix() {
 
 func (p *Parser) parseAsOf() {
 	node := p.Enter(AsOf)
-	if p.Predict(585) == 1 {
+	if p.Predict(577) == 1 {
 		p.Match(FOR)
 	}
 
-	switch p.Predict(586) {
+	switch p.Predict(578) {
 	case 1:
 		p.MatchAny(SYSTEM_VERSION, VERSION)
 		p.Match(AS)
@@ -6826,16 +6829,12 @@ func (p *Parser) parseAsOf() {
 func (p *Parser) parseChanges() {
 	node := p.Enter(Changes)
 	p.Match(CHANGES)
+	p.Match(FROM)
+	p.parseChangeBound()
 
-	if p.Predict(588) == 1 {
-		p.Match(FROM)
+	if p.Predict(579) == 1 {
+		p.Match(TO)
 		p.parseChangeBound()
-
-		if p.Predict(587) == 1 {
-			p.Match(TO)
-			p.parseChangeBound()
-		}
-
 	}
 
 	p.Exit(node)
@@ -6843,7 +6842,7 @@ func (p *Parser) parseChanges() {
 
 func (p *Parser) parseChangeBound() {
 	node := p.Enter(ChangeBound)
-	switch p.Predict(589) {
+	switch p.Predict(580) {
 	case 1:
 		p.MatchAny(SYSTEM_VERSION, VERSION)
 		p.parseVersion()
@@ -6852,7 +6851,7 @@ func (p *Parser) parseChangeBound() {
 		p.parseValue()
 	}
 
-	if p.Predict(590) == 1 {
+	if p.Predict(581) == 1 {
 		p.MatchAny(EXCLUSIVE, INCLUSIVE)
 	}
 
@@ -6863,19 +6862,19 @@ func (p *Parser) parseSample() {
 	node := p.Enter(Sample)
 	p.Match(TABLESAMPLE)
 
-	if p.Predict(591) == 1 {
+	if p.Predict(582) == 1 {
 		p.MatchAny(BERNOULLI, SYSTEM)
 	}
 
 	p.Match(LEFT_PAREN)
 
-	if p.Predict(592) == 1 {
+	if p.Predict(583) == 1 {
 		p.parseSampleSize()
 	}
 
 	p.Match(RIGHT_PAREN)
 
-	if p.Predict(593) == 1 {
+	if p.Predict(584) == 1 {
 		p.Match(REPEATABLE)
 		p.Match(LEFT_PAREN)
 		p.parseInteger()
@@ -6887,14 +6886,14 @@ func (p *Parser) parseSample() {
 
 func (p *Parser) parseSampleSize() {
 	node := p.Enter(SampleSize)
-	switch p.Predict(599) {
+	switch p.Predict(590) {
 	case 1:
 
-		if p.Predict(594) == 1 {
+		if p.Predict(585) == 1 {
 			p.Match(DASH)
 		}
 
-		switch p.Predict(595) {
+		switch p.Predict(586) {
 		case 1:
 			p.parseInteger()
 		case 2:
@@ -6909,11 +6908,11 @@ func (p *Parser) parseSampleSize() {
 		p.Match(OF)
 		p.parseInteger()
 
-		if p.Predict(597) == 1 {
+		if p.Predict(588) == 1 {
 			p.Match(ON)
 			p.parseDottedName()
 
-			if p.Predict(596) == 1 {
+			if p.Predict(587) == 1 {
 				p.Match(LEFT_PAREN)
 				p.Match(RIGHT_PAREN)
 			}
@@ -6924,7 +6923,7 @@ func (p *Parser) parseSampleSize() {
 
 		p.parseExpression()
 
-		if p.Predict(598) == 1 {
+		if p.Predict(589) == 1 {
 			p.Match(ROWS)
 		}
 
@@ -6935,11 +6934,11 @@ func (p *Parser) parseSampleSize() {
 func (p *Parser) parseTableCall() {
 	node := p.Enter(TableCall)
 	p.parseObjectName()
-	p.parseOpen()
+	p.Match(LEFT_PAREN)
 
-	if p.Predict(601) == 1 {
+	if p.Predict(592) == 1 {
 		p.parseTableCallArgument()
-		for p.Predict(600) == 1 {
+		for p.Predict(591) == 1 {
 			p.Match(COMMA)
 			p.parseTableCallArgument()
 		}
@@ -6951,12 +6950,12 @@ func (p *Parser) parseTableCall() {
 
 func (p *Parser) parseTableCallArgument() {
 	node := p.Enter(TableCallArgument)
-	if p.Predict(602) == 1 {
+	if p.Predict(593) == 1 {
 		p.parseIdentifier()
 		p.Match(FAT_ARROW)
 	}
 
-	switch p.Predict(603) {
+	switch p.Predict(594) {
 	case 1:
 		p.parseTableArgument()
 	case 2:
@@ -6968,7 +6967,7 @@ func (p *Parser) parseTableCallArgument() {
 func (p *Parser) parseTableArgument() {
 	node := p.Enter(TableArgument)
 	p.Match(TABLE)
-	switch p.Predict(604) {
+	switch p.Predict(595) {
 	case 1:
 		p.parseObjectName()
 	case 2:
@@ -6979,7 +6978,7 @@ func (p *Parser) parseTableArgument() {
 		p.parseNestedQuery()
 	}
 
-	if p.Predict(605) == 1 {
+	if p.Predict(596) == 1 {
 		p.parseTablePartitioning()
 	}
 
@@ -6988,7 +6987,7 @@ func (p *Parser) parseTableArgument() {
 
 func (p *Parser) parseTablePartitioning() {
 	node := p.Enter(TablePartitioning)
-	switch p.Predict(606) {
+	switch p.Predict(597) {
 	case 1:
 		p.Match(WITH)
 		p.Match(SINGLE)
@@ -6999,10 +6998,10 @@ func (p *Parser) parseTablePartitioning() {
 		p.parseExpression()
 	}
 
-	if p.Predict(608) == 1 {
+	if p.Predict(599) == 1 {
 		p.MatchAny(ORDER, SORT)
 		p.Match(BY)
-		switch p.Predict(607) {
+		switch p.Predict(598) {
 		case 1:
 			p.Match(LEFT_PAREN)
 			p.parseSortKeys()
@@ -7017,19 +7016,19 @@ func (p *Parser) parseTablePartitioning() {
 
 func (p *Parser) parseJoin() {
 	node := p.Enter(Join)
-	switch p.Predict(613) {
+	switch p.Predict(604) {
 	case 1:
 
 		p.parseJoinKind()
 		p.Match(JOIN)
 
-		if p.Predict(609) == 1 {
+		if p.Predict(600) == 1 {
 			p.Match(LATERAL)
 		}
 
 		p.parseSource()
 
-		switch p.Predict(610) {
+		switch p.Predict(601) {
 		case 1:
 			p.parseJoinCondition()
 		case 2:
@@ -7042,7 +7041,7 @@ func (p *Parser) parseJoin() {
 		p.parseJoinKind()
 		p.Match(JOIN)
 
-		if p.Predict(611) == 1 {
+		if p.Predict(602) == 1 {
 			p.Match(LATERAL)
 		}
 
@@ -7058,7 +7057,7 @@ func (p *Parser) parseJoin() {
 		p.parseExpression()
 		p.Match(RIGHT_PAREN)
 
-		if p.Predict(612) == 1 {
+		if p.Predict(603) == 1 {
 			p.parseJoinCondition()
 		}
 
@@ -7068,7 +7067,7 @@ func (p *Parser) parseJoin() {
 
 func (p *Parser) parseJoinKind() {
 	node := p.Enter(JoinKind)
-	switch p.Predict(616) {
+	switch p.Predict(607) {
 	case 1:
 		p.Match(INNER)
 	case 2:
@@ -7076,13 +7075,13 @@ func (p *Parser) parseJoinKind() {
 	case 3:
 		p.MatchAny(FULL, LEFT, RIGHT)
 
-		if p.Predict(614) == 1 {
+		if p.Predict(605) == 1 {
 			p.Match(OUTER)
 		}
 
 	case 4:
 
-		if p.Predict(615) == 1 {
+		if p.Predict(606) == 1 {
 			p.Match(LEFT)
 		}
 
@@ -7094,7 +7093,7 @@ func (p *Parser) parseJoinKind() {
 
 func (p *Parser) parseJoinCondition() {
 	node := p.Enter(JoinCondition)
-	switch p.Predict(617) {
+	switch p.Predict(608) {
 	case 1:
 
 		p.Match(ON)
@@ -7112,7 +7111,7 @@ func (p *Parser) parseNearest() {
 	p.MatchAny(APPROX, EXACT)
 	p.Match(NEAREST)
 
-	if p.Predict(618) == 1 {
+	if p.Predict(609) == 1 {
 		p.Match(INTEGER_LITERAL)
 	}
 
@@ -7127,22 +7126,22 @@ func (p *Parser) parseLateralView() {
 	p.Match(LATERAL)
 	p.Match(VIEW)
 
-	if p.Predict(619) == 1 {
+	if p.Predict(610) == 1 {
 		p.Match(OUTER)
 	}
 
 	p.parseDottedName()
 	p.Match(LEFT_PAREN)
 
-	if p.Predict(620) == 1 {
+	if p.Predict(611) == 1 {
 		p.parseExpressions()
 	}
 
 	p.Match(RIGHT_PAREN)
 	p.parseIdentifier()
 
-	if p.Predict(622) == 1 {
-		if p.Predict(621) == 1 {
+	if p.Predict(613) == 1 {
+		if p.Predict(612) == 1 {
 			p.Match(AS)
 		}
 
@@ -7158,7 +7157,7 @@ func (p *Parser) parsePivot() {
 	p.Match(LEFT_PAREN)
 	p.parseItems()
 	p.Match(FOR)
-	switch p.Predict(623) {
+	switch p.Predict(614) {
 	case 1:
 		p.parseIdentifier()
 	case 2:
@@ -7167,17 +7166,12 @@ func (p *Parser) parsePivot() {
 	p.Match(IN)
 	p.Match(LEFT_PAREN)
 	p.parsePivotValue()
-	for p.Predict(624) == 1 {
+	for p.Predict(615) == 1 {
 		p.Match(COMMA)
 		p.parsePivotValue()
 	}
 	p.Match(RIGHT_PAREN)
 	p.Match(RIGHT_PAREN)
-
-	if p.Predict(625) == 1 {
-		p.parseAlias()
-	}
-
 	p.Exit(node)
 }
 
@@ -7185,7 +7179,7 @@ func (p *Parser) parsePivotValue() {
 	node := p.Enter(PivotValue)
 	p.parseExpression()
 
-	if p.Predict(626) == 1 {
+	if p.Predict(616) == 1 {
 		p.parseAlias()
 	}
 
@@ -7196,13 +7190,13 @@ func (p *Parser) parseUnpivot() {
 	node := p.Enter(Unpivot)
 	p.Match(UNPIVOT)
 
-	if p.Predict(627) == 1 {
+	if p.Predict(617) == 1 {
 		p.MatchAny(EXCLUDE, INCLUDE)
 		p.Match(NULLS)
 	}
 
 	p.parseOpen()
-	switch p.Predict(628) {
+	switch p.Predict(618) {
 	case 1:
 		p.parseIdentifier()
 	case 2:
@@ -7213,23 +7207,18 @@ func (p *Parser) parseUnpivot() {
 	p.Match(IN)
 	p.parseOpen()
 	p.parseUnpivotGroup()
-	for p.Predict(629) == 1 {
+	for p.Predict(619) == 1 {
 		p.Match(COMMA)
 		p.parseUnpivotGroup()
 	}
 	p.Match(RIGHT_PAREN)
 	p.Match(RIGHT_PAREN)
-
-	if p.Predict(630) == 1 {
-		p.parseAlias()
-	}
-
 	p.Exit(node)
 }
 
 func (p *Parser) parseUnpivotGroup() {
 	node := p.Enter(UnpivotGroup)
-	switch p.Predict(631) {
+	switch p.Predict(620) {
 	case 1:
 		p.parseDottedName()
 	case 2:
@@ -7238,7 +7227,7 @@ func (p *Parser) parseUnpivotGroup() {
 		p.Match(RIGHT_PAREN)
 	}
 
-	if p.Predict(632) == 1 {
+	if p.Predict(621) == 1 {
 		p.parseAlias()
 	}
 
@@ -7258,7 +7247,7 @@ func (p *Parser) parseBinBy() {
 	p.Match(WIDTH)
 	p.parseExpression()
 
-	if p.Predict(633) == 1 {
+	if p.Predict(622) == 1 {
 		p.Match(ALIGN)
 		p.Match(TO)
 		p.parseExpression()
@@ -7270,36 +7259,31 @@ func (p *Parser) parseBinBy() {
 	p.parseDottedNames()
 	p.Match(RIGHT_PAREN)
 
-	if p.Predict(634) == 1 {
+	if p.Predict(623) == 1 {
 		p.Match(BIN_START)
 		p.Match(AS)
 		p.parseIdentifier()
 	}
 
-	if p.Predict(635) == 1 {
+	if p.Predict(624) == 1 {
 		p.Match(BIN_END)
 		p.Match(AS)
 		p.parseIdentifier()
 	}
 
-	if p.Predict(636) == 1 {
+	if p.Predict(625) == 1 {
 		p.Match(BIN_DISTRIBUTE_RATIO)
 		p.Match(AS)
 		p.parseIdentifier()
 	}
 
 	p.Match(RIGHT_PAREN)
-
-	if p.Predict(637) == 1 {
-		p.parseAlias()
-	}
-
 	p.Exit(node)
 }
 
 func (p *Parser) parseAlias() {
 	node := p.Enter(Alias)
-	if p.Predict(638) == 1 {
+	if p.Predict(626) == 1 {
 		p.Match(AS)
 	}
 
@@ -7309,7 +7293,7 @@ func (p *Parser) parseAlias() {
 
 func (p *Parser) parseRowFormat() {
 	node := p.Enter(RowFormat)
-	switch p.Predict(646) {
+	switch p.Predict(634) {
 	case 1:
 
 		p.Match(ROW)
@@ -7317,7 +7301,7 @@ func (p *Parser) parseRowFormat() {
 		p.Match(SERDE)
 		p.parseString()
 
-		if p.Predict(639) == 1 {
+		if p.Predict(627) == 1 {
 			p.Match(WITH)
 			p.Match(SERDEPROPERTIES)
 			p.parseProperties()
@@ -7329,13 +7313,13 @@ func (p *Parser) parseRowFormat() {
 		p.Match(FORMAT)
 		p.Match(DELIMITED)
 
-		if p.Predict(641) == 1 {
+		if p.Predict(629) == 1 {
 			p.Match(FIELDS)
 			p.Match(TERMINATED)
 			p.Match(BY)
 			p.parseString()
 
-			if p.Predict(640) == 1 {
+			if p.Predict(628) == 1 {
 				p.Match(ESCAPED)
 				p.Match(BY)
 				p.parseString()
@@ -7343,7 +7327,7 @@ func (p *Parser) parseRowFormat() {
 
 		}
 
-		if p.Predict(642) == 1 {
+		if p.Predict(630) == 1 {
 			p.Match(COLLECTION)
 			p.Match(ITEMS)
 			p.Match(TERMINATED)
@@ -7351,7 +7335,7 @@ func (p *Parser) parseRowFormat() {
 			p.parseString()
 		}
 
-		if p.Predict(643) == 1 {
+		if p.Predict(631) == 1 {
 			p.Match(MAP)
 			p.Match(KEYS)
 			p.Match(TERMINATED)
@@ -7359,14 +7343,14 @@ func (p *Parser) parseRowFormat() {
 			p.parseString()
 		}
 
-		if p.Predict(644) == 1 {
+		if p.Predict(632) == 1 {
 			p.Match(LINES)
 			p.Match(TERMINATED)
 			p.Match(BY)
 			p.parseString()
 		}
 
-		if p.Predict(645) == 1 {
+		if p.Predict(633) == 1 {
 			p.Match(NULL)
 			p.Match(DEFINED)
 			p.Match(AS)
@@ -7379,14 +7363,14 @@ func (p *Parser) parseRowFormat() {
 
 func (p *Parser) parseExpression() {
 	node := p.Enter(Expression)
-	switch p.Predict(648) {
+	switch p.Predict(636) {
 	case 1:
 
 		p.parseLambda()
 	case 2:
 
 		p.parseCondition()
-		for p.Predict(647) == 1 {
+		for p.Predict(635) == 1 {
 			p.MatchAny(AND, OR)
 			p.parseCondition()
 		}
@@ -7397,7 +7381,7 @@ func (p *Parser) parseExpression() {
 func (p *Parser) parseExpressions() {
 	node := p.Enter(Expressions)
 	p.parseExpression()
-	for p.Predict(649) == 1 {
+	for p.Predict(637) == 1 {
 		p.Match(COMMA)
 		p.parseExpression()
 	}
@@ -7406,12 +7390,12 @@ func (p *Parser) parseExpressions() {
 
 func (p *Parser) parseCondition() {
 	node := p.Enter(Condition)
-	for p.Predict(650) == 1 {
+	for p.Predict(638) == 1 {
 		p.MatchAny(BANG, NEGATION)
 	}
 	p.parseValue()
 
-	if p.Predict(651) == 1 {
+	if p.Predict(639) == 1 {
 		p.parsePredicate()
 	}
 
@@ -7421,7 +7405,7 @@ func (p *Parser) parseCondition() {
 func (p *Parser) parseValue() {
 	node := p.Enter(Value)
 	p.parseOperand()
-	for p.Predict(652) == 1 {
+	for p.Predict(640) == 1 {
 		p.parseOperator()
 		p.parseOperand()
 	}
@@ -7438,13 +7422,13 @@ func (p *Parser) parseOperator() {
 func (p *Parser) parseLambda() {
 	p.Nest()
 	node := p.Enter(Lambda)
-	switch p.Predict(654) {
+	switch p.Predict(642) {
 	case 1:
 		p.parseIdentifier()
 	case 2:
 		p.Match(LEFT_PAREN)
 		p.parseIdentifier()
-		for more := true; more; more = p.Predict(653) == 1 {
+		for more := true; more; more = p.Predict(641) == 1 {
 			p.Match(COMMA)
 			p.parseIdentifier()
 		}
@@ -7458,10 +7442,10 @@ func (p *Parser) parseLambda() {
 
 func (p *Parser) parsePredicate() {
 	node := p.Enter(Predicate)
-	switch p.Predict(666) {
+	switch p.Predict(654) {
 	case 1:
 		p.Label(node, Between)
-		if p.Predict(655) == 1 {
+		if p.Predict(643) == 1 {
 			p.parseNot()
 		}
 
@@ -7471,18 +7455,18 @@ func (p *Parser) parsePredicate() {
 		p.parseValue()
 	case 2:
 		p.Label(node, In)
-		if p.Predict(656) == 1 {
+		if p.Predict(644) == 1 {
 			p.parseNot()
 		}
 
 		p.Match(IN)
-		switch p.Predict(658) {
+		switch p.Predict(646) {
 		case 1:
 			p.parseSubquery()
 		case 2:
 			p.Match(LEFT_PAREN)
 
-			if p.Predict(657) == 1 {
+			if p.Predict(645) == 1 {
 				p.parseExpressions()
 			}
 
@@ -7490,7 +7474,7 @@ func (p *Parser) parsePredicate() {
 		}
 	case 3:
 		p.Label(node, LikeMany)
-		if p.Predict(659) == 1 {
+		if p.Predict(647) == 1 {
 			p.parseNot()
 		}
 
@@ -7498,28 +7482,28 @@ func (p *Parser) parsePredicate() {
 		p.MatchAny(ALL, ANY, SOME)
 		p.Match(LEFT_PAREN)
 
-		if p.Predict(660) == 1 {
+		if p.Predict(648) == 1 {
 			p.parseExpressions()
 		}
 
 		p.Match(RIGHT_PAREN)
 	case 4:
 		p.Label(node, Like)
-		if p.Predict(661) == 1 {
+		if p.Predict(649) == 1 {
 			p.parseNot()
 		}
 
 		p.MatchAny(ILIKE, LIKE)
 		p.parseValue()
 
-		if p.Predict(662) == 1 {
+		if p.Predict(650) == 1 {
 			p.Match(ESCAPE)
 			p.parseString()
 		}
 
 	case 5:
 		p.Label(node, Rlike)
-		if p.Predict(663) == 1 {
+		if p.Predict(651) == 1 {
 			p.parseNot()
 		}
 
@@ -7529,7 +7513,7 @@ func (p *Parser) parsePredicate() {
 		p.Label(node, Is)
 		p.Match(IS)
 
-		if p.Predict(664) == 1 {
+		if p.Predict(652) == 1 {
 			p.parseNot()
 		}
 
@@ -7538,7 +7522,7 @@ func (p *Parser) parsePredicate() {
 		p.Label(node, IsDistinct)
 		p.Match(IS)
 
-		if p.Predict(665) == 1 {
+		if p.Predict(653) == 1 {
 			p.parseNot()
 		}
 
@@ -7551,26 +7535,26 @@ func (p *Parser) parsePredicate() {
 
 func (p *Parser) parseOperand() {
 	node := p.Enter(Operand)
-	for p.Predict(667) == 1 {
+	for p.Predict(655) == 1 {
 		p.MatchAny(PLUS, DASH, TILDE)
 	}
-	switch p.Predict(674) {
+	switch p.Predict(662) {
 	case 1:
 		p.parseReference()
 
-		switch p.Predict(671) {
+		switch p.Predict(659) {
 		case 1:
 			p.Match(DOT)
 			p.parseStar()
 		case 2:
-			switch p.Predict(668) {
+			switch p.Predict(656) {
 			case 1:
 				p.parseCall()
 			case 2:
 				p.parseSubscript()
 			}
-			for p.Predict(670) == 1 {
-				switch p.Predict(669) {
+			for p.Predict(658) == 1 {
+				switch p.Predict(657) {
 				case 1:
 					p.parseSubscript()
 				case 2:
@@ -7581,8 +7565,8 @@ func (p *Parser) parseOperand() {
 
 	case 2:
 		p.parsePrimary()
-		for p.Predict(673) == 1 {
-			switch p.Predict(672) {
+		for p.Predict(661) == 1 {
+			switch p.Predict(660) {
 			case 1:
 				p.parseSubscript()
 			case 2:
@@ -7596,7 +7580,7 @@ func (p *Parser) parseOperand() {
 func (p *Parser) parseReference() {
 	node := p.Enter(Reference)
 	p.parseFirstIdentifier()
-	for p.Predict(675) == 1 {
+	for p.Predict(663) == 1 {
 		p.Match(DOT)
 		p.parseIdentifier()
 	}
@@ -7614,7 +7598,7 @@ func (p *Parser) parseStar() {
 	node := p.Enter(Star)
 	p.Match(STAR)
 
-	if p.Predict(676) == 1 {
+	if p.Predict(664) == 1 {
 		p.Match(EXCEPT)
 		p.Match(LEFT_PAREN)
 		p.parseDottedNames()
@@ -7626,7 +7610,7 @@ func (p *Parser) parseStar() {
 
 func (p *Parser) parseSubscript() {
 	node := p.Enter(Subscript)
-	switch p.Predict(679) {
+	switch p.Predict(668) {
 	case 1:
 		p.Label(node, Index)
 		p.Match(LEFT_BRACKET)
@@ -7634,18 +7618,23 @@ func (p *Parser) parseSubscript() {
 		p.Match(RIGHT_BRACKET)
 	case 2:
 		p.Label(node, PostfixCast)
-		switch p.Predict(677) {
+		switch p.Predict(665) {
 		case 1:
 			p.Match(DOUBLE_COLON)
 		case 2:
 			p.parseDatabricks()
 			p.Match(TRY_COLONS)
 		}
-		p.parseDataType()
+		switch p.Predict(666) {
+		case 1:
+			p.parseComplexType()
+		case 2:
+			p.parseSimpleType()
+		}
 	case 3:
 		p.Label(node, JsonPath)
 		p.Match(COLON)
-		switch p.Predict(678) {
+		switch p.Predict(667) {
 		case 1:
 			p.parseIdentifier()
 		case 2:
@@ -7656,14 +7645,14 @@ func (p *Parser) parseSubscript() {
 	case 4:
 		p.Label(node, Collate)
 		p.Match(COLLATE)
-		p.parseDottedName()
+		p.parseCollationName()
 	}
 	p.Exit(node)
 }
 
 func (p *Parser) parsePrimary() {
 	node := p.Enter(Primary)
-	switch p.Predict(686) {
+	switch p.Predict(675) {
 	case 1:
 		p.Label(node, Numeric)
 		p.parseNumber()
@@ -7683,7 +7672,7 @@ func (p *Parser) parsePrimary() {
 		p.Label(node, Parenthesized)
 		p.Match(LEFT_PAREN)
 
-		if p.Predict(680) == 1 {
+		if p.Predict(669) == 1 {
 			p.parseItems()
 		}
 
@@ -7720,7 +7709,7 @@ func (p *Parser) parsePrimary() {
 		p.Match(STRUCT)
 		p.Match(SYNTAX_PAREN)
 
-		if p.Predict(681) == 1 {
+		if p.Predict(670) == 1 {
 			p.parseItems()
 		}
 
@@ -7757,7 +7746,7 @@ func (p *Parser) parsePrimary() {
 		p.MatchAny(COMMA, FROM)
 		p.parseValue()
 
-		if p.Predict(682) == 1 {
+		if p.Predict(671) == 1 {
 			p.MatchAny(COMMA, FOR)
 			p.parseValue()
 		}
@@ -7768,11 +7757,11 @@ func (p *Parser) parsePrimary() {
 		p.Match(TRIM)
 		p.Match(SYNTAX_PAREN)
 
-		if p.Predict(683) == 1 {
+		if p.Predict(672) == 1 {
 			p.MatchAny(BOTH, LEADING, TRAILING)
 		}
 
-		switch p.Predict(684) {
+		switch p.Predict(673) {
 		case 1:
 			p.Match(FROM)
 		case 2:
@@ -7791,7 +7780,7 @@ func (p *Parser) parsePrimary() {
 		p.Match(FROM)
 		p.parseValue()
 
-		if p.Predict(685) == 1 {
+		if p.Predict(674) == 1 {
 			p.Match(FOR)
 			p.parseValue()
 		}
@@ -7804,18 +7793,18 @@ func (p *Parser) parsePrimary() {
 func (p *Parser) parseCaseExpression() {
 	p.Nest()
 	node := p.Enter(CaseExpression)
-	switch p.Predict(687) {
+	switch p.Predict(676) {
 	case 1:
 		p.Match(SEARCHED_CASE)
 	case 2:
 		p.Match(SIMPLE_CASE)
 		p.parseExpression()
 	}
-	for more := true; more; more = p.Predict(688) == 1 {
+	for more := true; more; more = p.Predict(677) == 1 {
 		p.parseWhen()
 	}
 
-	if p.Predict(689) == 1 {
+	if p.Predict(678) == 1 {
 		p.Match(ELSE)
 		p.parseExpression()
 	}
@@ -7838,13 +7827,13 @@ func (p *Parser) parseCall() {
 	node := p.Enter(Call)
 	p.Match(LEFT_PAREN)
 
-	if p.Predict(692) == 1 {
-		if p.Predict(690) == 1 {
-			p.MatchAny(ALL, DISTINCT)
+	if p.Predict(681) == 1 {
+		if p.Predict(679) == 1 {
+			p.Match(QUANTIFIER)
 		}
 
 		p.parseArgument()
-		for p.Predict(691) == 1 {
+		for p.Predict(680) == 1 {
 			p.Match(COMMA)
 			p.parseArgument()
 		}
@@ -7852,20 +7841,20 @@ func (p *Parser) parseCall() {
 
 	p.Match(RIGHT_PAREN)
 
-	if p.Predict(693) == 1 {
+	if p.Predict(682) == 1 {
 		p.parseWithinGroup()
 	}
 
-	if p.Predict(694) == 1 {
+	if p.Predict(683) == 1 {
 		p.parseAggregateFilter()
 	}
 
-	if p.Predict(695) == 1 {
+	if p.Predict(684) == 1 {
 		p.MatchAny(IGNORE, RESPECT)
 		p.Match(NULLS)
 	}
 
-	if p.Predict(696) == 1 {
+	if p.Predict(685) == 1 {
 		p.Match(OVER)
 		p.parseWindow()
 	}
@@ -7875,7 +7864,7 @@ func (p *Parser) parseCall() {
 
 func (p *Parser) parseArgument() {
 	node := p.Enter(Argument)
-	if p.Predict(697) == 1 {
+	if p.Predict(686) == 1 {
 		p.parseIdentifier()
 		p.Match(FAT_ARROW)
 	}
@@ -7908,7 +7897,7 @@ func (p *Parser) parseAggregateFilter() {
 
 func (p *Parser) parseWindow() {
 	node := p.Enter(Window)
-	switch p.Predict(702) {
+	switch p.Predict(691) {
 	case 1:
 
 		p.parseIdentifier()
@@ -7920,20 +7909,20 @@ func (p *Parser) parseWindow() {
 	case 3:
 
 		p.Match(LEFT_PAREN)
-		switch p.Predict(700) {
+		switch p.Predict(689) {
 		case 1:
 			p.Match(CLUSTER)
 			p.Match(BY)
 			p.parseExpressions()
 		case 2:
 
-			if p.Predict(698) == 1 {
+			if p.Predict(687) == 1 {
 				p.MatchAny(DISTRIBUTE, PARTITION)
 				p.Match(BY)
 				p.parseExpressions()
 			}
 
-			if p.Predict(699) == 1 {
+			if p.Predict(688) == 1 {
 				p.MatchAny(ORDER, SORT)
 				p.Match(BY)
 				p.parseSortKeys()
@@ -7941,7 +7930,7 @@ func (p *Parser) parseWindow() {
 
 		}
 
-		if p.Predict(701) == 1 {
+		if p.Predict(690) == 1 {
 			p.parseFrame()
 		}
 
@@ -7953,7 +7942,7 @@ func (p *Parser) parseWindow() {
 func (p *Parser) parseFrame() {
 	node := p.Enter(Frame)
 	p.MatchAny(RANGE, ROWS)
-	switch p.Predict(703) {
+	switch p.Predict(692) {
 	case 1:
 		p.Match(BETWEEN)
 		p.parseFrameBound()
@@ -7967,14 +7956,14 @@ func (p *Parser) parseFrame() {
 
 func (p *Parser) parseFrameBound() {
 	node := p.Enter(FrameBound)
-	switch p.Predict(705) {
+	switch p.Predict(694) {
 	case 1:
 
 		p.Match(CURRENT)
 		p.Match(ROW)
 	case 2:
 
-		switch p.Predict(704) {
+		switch p.Predict(693) {
 		case 1:
 			p.Match(UNBOUNDED)
 		case 2:
@@ -7988,7 +7977,7 @@ func (p *Parser) parseFrameBound() {
 func (p *Parser) parseSortKeys() {
 	node := p.Enter(SortKeys)
 	p.parseSortKey()
-	for p.Predict(706) == 1 {
+	for p.Predict(695) == 1 {
 		p.Match(COMMA)
 		p.parseSortKey()
 	}
@@ -7999,11 +7988,11 @@ func (p *Parser) parseSortKey() {
 	node := p.Enter(SortKey)
 	p.parseExpression()
 
-	if p.Predict(707) == 1 {
+	if p.Predict(696) == 1 {
 		p.MatchAny(ASC, DESC)
 	}
 
-	if p.Predict(708) == 1 {
+	if p.Predict(697) == 1 {
 		p.Match(NULLS)
 		p.MatchAny(FIRST, LAST)
 	}
@@ -8014,10 +8003,10 @@ func (p *Parser) parseSortKey() {
 func (p *Parser) parseItem() {
 	node := p.Enter(Item)
 	p.parseExpression()
-	switch p.Predict(710) {
+	switch p.Predict(699) {
 	case 1:
 
-		if p.Predict(709) == 1 {
+		if p.Predict(698) == 1 {
 			p.Match(AS)
 		}
 
@@ -8036,7 +8025,7 @@ func (p *Parser) parseItem() {
 func (p *Parser) parseItems() {
 	node := p.Enter(Items)
 	p.parseItem()
-	for p.Predict(711) == 1 {
+	for p.Predict(700) == 1 {
 		p.Match(COMMA)
 		p.parseItem()
 	}
@@ -8045,7 +8034,7 @@ func (p *Parser) parseItems() {
 
 func (p *Parser) parseIdentifier() {
 	node := p.Enter(Identifier)
-	switch p.Predict(712) {
+	switch p.Predict(701) {
 	case 1:
 
 		p.Match(WORD)
@@ -8066,6 +8055,9 @@ func (p *Parser) parseIdentifier() {
 		p.Match(NEGATION)
 	case 7:
 
+		p.Match(QUANTIFIER)
+	case 8:
+
 		p.parseLiteralIdentifier()
 	}
 	p.Exit(node)
@@ -8073,7 +8065,7 @@ func (p *Parser) parseIdentifier() {
 
 func (p *Parser) parsePlainIdentifier() {
 	node := p.Enter(PlainIdentifier)
-	switch p.Predict(713) {
+	switch p.Predict(702) {
 	case 1:
 
 		p.Match(WORD)
@@ -8098,7 +8090,7 @@ func (p *Parser) parsePlainIdentifier() {
 
 func (p *Parser) parseAliasIdentifier() {
 	node := p.Enter(AliasIdentifier)
-	switch p.Predict(714) {
+	switch p.Predict(703) {
 	case 1:
 
 		p.Match(WORD)
@@ -8123,7 +8115,7 @@ func (p *Parser) parseAliasIdentifier() {
 
 func (p *Parser) parseFirstIdentifier() {
 	node := p.Enter(FirstIdentifier)
-	switch p.Predict(715) {
+	switch p.Predict(704) {
 	case 1:
 
 		p.Match(WORD)
@@ -8140,6 +8132,9 @@ func (p *Parser) parseFirstIdentifier() {
 
 		p.parseJoinWord()
 	case 6:
+
+		p.Match(VALUES_OF_ROWS)
+	case 7:
 
 		p.parseLiteralIdentifier()
 	}
@@ -8171,10 +8166,10 @@ func (p *Parser) parseKeyword() {
 		BANG, AMPERSAND, CARET, BAR, DOUBLE_BAR, PIPE, ARROW, FAT_ARROW, AT_SIGN,
 		AT_VERSION, HINT_START, HINT_END, STRING_LITERAL, DOLLAR_STRING, INTEGER_LITERAL,
 		DECIMAL_LITERAL, OTHER_NUMBER, STRAY_CHARACTER, QUERY_PAREN, SYNTAX_PAREN,
-		LITERAL_IDENTIFIER, SEARCHED_CASE, SIMPLE_CASE, COUNTED_INTERVAL, NEGATION,
-		SET_OPERATOR, LOOP_DO, QUOTED_WORD, HOLE, WORD, ANTI, CROSS, EXCEPT, FULL,
-		INNER, INTERSECT, JOIN, LATERAL, LEFT, MINUS, NATURAL, ON, RIGHT, SEMI,
-		UNION, USING:
+		LITERAL_IDENTIFIER, SEARCHED_CASE, SIMPLE_CASE, COUNTED_INTERVAL, QUANTIFIER,
+		VALUES_OF_ROWS, NEGATION, SET_OPERATOR, LOOP_DO, QUOTED_WORD, HOLE, WORD,
+		ANTI, CROSS, EXCEPT, FULL, INNER, INTERSECT, JOIN, LATERAL, LEFT, MINUS,
+		NATURAL, ON, RIGHT, SEMI, UNION, USING:
 		p.Fail()
 	}
 	p.Consume()
@@ -8184,7 +8179,7 @@ func (p *Parser) parseKeyword() {
 func (p *Parser) parseDottedName() {
 	node := p.Enter(DottedName)
 	p.parseIdentifier()
-	for p.Predict(716) == 1 {
+	for p.Predict(705) == 1 {
 		p.Match(DOT)
 		p.parseIdentifier()
 	}
@@ -8194,7 +8189,7 @@ func (p *Parser) parseDottedName() {
 func (p *Parser) parseDottedNames() {
 	node := p.Enter(DottedNames)
 	p.parseDottedName()
-	for p.Predict(717) == 1 {
+	for p.Predict(706) == 1 {
 		p.Match(COMMA)
 		p.parseDottedName()
 	}
@@ -8203,7 +8198,7 @@ func (p *Parser) parseDottedNames() {
 
 func (p *Parser) parseObjectName() {
 	node := p.Enter(ObjectName)
-	switch p.Predict(718) {
+	switch p.Predict(707) {
 	case 1:
 
 		p.Match(IDENTIFIER)
@@ -8220,7 +8215,7 @@ func (p *Parser) parseObjectName() {
 func (p *Parser) parseIdentifiers() {
 	node := p.Enter(Identifiers)
 	p.parseIdentifier()
-	for p.Predict(719) == 1 {
+	for p.Predict(708) == 1 {
 		p.Match(COMMA)
 		p.parseIdentifier()
 	}
@@ -8229,7 +8224,7 @@ func (p *Parser) parseIdentifiers() {
 
 func (p *Parser) parseIdentifierList() {
 	node := p.Enter(IdentifierList)
-	p.parseOpen()
+	p.MatchAny(LEFT_PAREN, SYNTAX_PAREN)
 	p.parseIdentifiers()
 	p.Match(RIGHT_PAREN)
 	p.Exit(node)
@@ -8264,7 +8259,7 @@ func (p *Parser) parseIfNotExists() {
 
 func (p *Parser) parseAnything() {
 	node := p.Enter(Anything)
-	for p.Predict(720) == 1 {
+	for p.Predict(709) == 1 {
 		switch p.Next() {
 		case EOF, SEMICOLON:
 			p.Fail()
@@ -8276,7 +8271,7 @@ func (p *Parser) parseAnything() {
 
 func (p *Parser) parseMarker() {
 	node := p.Enter(Marker)
-	switch p.Predict(721) {
+	switch p.Predict(710) {
 	case 1:
 
 		p.Match(QUESTION)
@@ -8290,8 +8285,8 @@ func (p *Parser) parseMarker() {
 
 func (p *Parser) parseText() {
 	node := p.Enter(Text)
-	for more := true; more; more = p.Predict(723) == 1 {
-		switch p.Predict(722) {
+	for more := true; more; more = p.Predict(712) == 1 {
+		switch p.Predict(711) {
 		case 1:
 			p.Match(STRING_LITERAL)
 		case 2:
@@ -8303,7 +8298,7 @@ func (p *Parser) parseText() {
 
 func (p *Parser) parseString() {
 	node := p.Enter(String)
-	switch p.Predict(724) {
+	switch p.Predict(713) {
 	case 1:
 
 		p.parseText()
@@ -8316,7 +8311,7 @@ func (p *Parser) parseString() {
 
 func (p *Parser) parseInteger() {
 	node := p.Enter(Integer)
-	switch p.Predict(725) {
+	switch p.Predict(714) {
 	case 1:
 
 		p.Match(INTEGER_LITERAL)
@@ -8345,7 +8340,7 @@ func (p *Parser) parseTypedLiteral() {
 
 func (p *Parser) parseConstant() {
 	node := p.Enter(Constant)
-	switch p.Predict(727) {
+	switch p.Predict(716) {
 	case 1:
 
 		p.Match(NULL)
@@ -8360,7 +8355,7 @@ func (p *Parser) parseConstant() {
 		p.Match(HOLE)
 	case 5:
 
-		if p.Predict(726) == 1 {
+		if p.Predict(715) == 1 {
 			p.Match(DASH)
 		}
 
@@ -8381,7 +8376,7 @@ func (p *Parser) parseConstant() {
 func (p *Parser) parseInterval() {
 	node := p.Enter(Interval)
 	p.Match(COUNTED_INTERVAL)
-	for more := true; more; more = p.Predict(728) == 1 {
+	for more := true; more; more = p.Predict(717) == 1 {
 		p.parseIntervalPart()
 	}
 	p.Exit(node)
@@ -8389,11 +8384,11 @@ func (p *Parser) parseInterval() {
 
 func (p *Parser) parseIntervalPart() {
 	node := p.Enter(IntervalPart)
-	if p.Predict(729) == 1 {
+	if p.Predict(718) == 1 {
 		p.MatchAny(PLUS, DASH)
 	}
 
-	switch p.Predict(730) {
+	switch p.Predict(719) {
 	case 1:
 		p.Match(INTEGER_LITERAL)
 	case 2:
@@ -8403,7 +8398,7 @@ func (p *Parser) parseIntervalPart() {
 	}
 	p.parseIntervalUnit()
 
-	if p.Predict(731) == 1 {
+	if p.Predict(720) == 1 {
 		p.Match(TO)
 		p.parseIntervalUnit()
 	}
@@ -8420,9 +8415,22 @@ func (p *Parser) parseIntervalUnit() {
 }
 
 func (p *Parser) parseDataType() {
-	p.Nest()
 	node := p.Enter(DataType)
-	switch p.Predict(740) {
+	switch p.Predict(721) {
+	case 1:
+
+		p.parseComplexType()
+	case 2:
+
+		p.parseSimpleType()
+	}
+	p.Exit(node)
+}
+
+func (p *Parser) parseComplexType() {
+	p.Nest()
+	node := p.Enter(ComplexType)
+	switch p.Predict(725) {
 	case 1:
 		p.Label(node, ArrayType)
 		p.Match(ARRAY)
@@ -8440,13 +8448,13 @@ func (p *Parser) parseDataType() {
 	case 3:
 		p.Label(node, StructType)
 		p.Match(STRUCT)
-		switch p.Predict(734) {
+		switch p.Predict(724) {
 		case 1:
 			p.Match(LESS)
 
-			if p.Predict(733) == 1 {
+			if p.Predict(723) == 1 {
 				p.parseStructField()
-				for p.Predict(732) == 1 {
+				for p.Predict(722) == 1 {
 					p.Match(COMMA)
 					p.parseStructField()
 				}
@@ -8456,25 +8464,33 @@ func (p *Parser) parseDataType() {
 		case 2:
 			p.Match(LESS_GREATER)
 		}
-	case 4:
+	}
+	p.Exit(node)
+	p.Unnest()
+}
+
+func (p *Parser) parseSimpleType() {
+	node := p.Enter(SimpleType)
+	switch p.Predict(731) {
+	case 1:
 		p.Label(node, IntervalType)
 		p.Match(INTERVAL)
 		p.parseIntervalField()
 
-		if p.Predict(735) == 1 {
+		if p.Predict(726) == 1 {
 			p.Match(TO)
 			p.parseIntervalField()
 		}
 
-	case 5:
+	case 2:
 		p.Label(node, ZonedType)
 		p.MatchAny(TIME, TIMESTAMP)
 
-		if p.Predict(736) == 1 {
+		if p.Predict(727) == 1 {
 			p.parseTypeSize()
 		}
 
-		switch p.Predict(737) {
+		switch p.Predict(728) {
 		case 1:
 			p.Match(WITH)
 			p.Match(LOCAL)
@@ -8483,22 +8499,31 @@ func (p *Parser) parseDataType() {
 		}
 		p.Match(TIME)
 		p.Match(ZONE)
-	case 6:
+	case 3:
 		p.Label(node, PlainType)
 		p.parseIdentifier()
 
-		if p.Predict(738) == 1 {
+		if p.Predict(729) == 1 {
 			p.parseTypeSize()
 		}
 
-		if p.Predict(739) == 1 {
+		if p.Predict(730) == 1 {
 			p.Match(COLLATE)
-			p.parseDottedName()
+			p.parseCollationName()
 		}
 
 	}
 	p.Exit(node)
-	p.Unnest()
+}
+
+func (p *Parser) parseCollationName() {
+	node := p.Enter(CollationName)
+	p.parseIdentifier()
+	for p.Predict(732) == 1 {
+		p.Match(DOT)
+		p.parseIdentifier()
+	}
+	p.Exit(node)
 }
 
 func (p *Parser) parseIntervalField() {
@@ -8510,10 +8535,10 @@ func (p *Parser) parseIntervalField() {
 func (p *Parser) parseTypeSize() {
 	node := p.Enter(TypeSize)
 	p.Match(LEFT_PAREN)
-	switch p.Predict(742) {
+	switch p.Predict(734) {
 	case 1:
 		p.parseInteger()
-		for p.Predict(741) == 1 {
+		for p.Predict(733) == 1 {
 			p.Match(COMMA)
 			p.parseInteger()
 		}
@@ -8528,17 +8553,17 @@ func (p *Parser) parseStructField() {
 	node := p.Enter(StructField)
 	p.parseIdentifier()
 
-	if p.Predict(743) == 1 {
+	if p.Predict(735) == 1 {
 		p.Match(COLON)
 	}
 
 	p.parseDataType()
 
-	if p.Predict(744) == 1 {
+	if p.Predict(736) == 1 {
 		p.parseNotNull()
 	}
 
-	if p.Predict(745) == 1 {
+	if p.Predict(737) == 1 {
 		p.parseComment()
 	}
 
@@ -8548,7 +8573,7 @@ func (p *Parser) parseStructField() {
 func (p *Parser) parseTypedColumns() {
 	node := p.Enter(TypedColumns)
 	p.parseTypedColumn()
-	for p.Predict(746) == 1 {
+	for p.Predict(738) == 1 {
 		p.Match(COMMA)
 		p.parseTypedColumn()
 	}
@@ -8560,11 +8585,11 @@ func (p *Parser) parseTypedColumn() {
 	p.parseIdentifier()
 	p.parseDataType()
 
-	if p.Predict(747) == 1 {
+	if p.Predict(739) == 1 {
 		p.parseNotNull()
 	}
 
-	if p.Predict(748) == 1 {
+	if p.Predict(740) == 1 {
 		p.parseComment()
 	}
 
@@ -8589,7 +8614,7 @@ func (p *Parser) parseProperties() {
 	node := p.Enter(Properties)
 	p.parseOpen()
 	p.parseProperty()
-	for p.Predict(749) == 1 {
+	for p.Predict(741) == 1 {
 		p.Match(COMMA)
 		p.parseProperty()
 	}
@@ -8599,10 +8624,10 @@ func (p *Parser) parseProperties() {
 
 func (p *Parser) parseProperty() {
 	node := p.Enter(Property)
-	switch p.Predict(753) {
+	switch p.Predict(745) {
 	case 1:
 
-		switch p.Predict(750) {
+		switch p.Predict(742) {
 		case 1:
 			p.parseDottedName()
 		case 2:
@@ -8612,7 +8637,7 @@ func (p *Parser) parseProperty() {
 		p.parsePropertyValue()
 	case 2:
 
-		switch p.Predict(751) {
+		switch p.Predict(743) {
 		case 1:
 			p.parseDottedName()
 		case 2:
@@ -8621,7 +8646,7 @@ func (p *Parser) parseProperty() {
 			p.parseMarker()
 		}
 
-		if p.Predict(752) == 1 {
+		if p.Predict(744) == 1 {
 			p.parsePropertyValue()
 		}
 
@@ -8631,7 +8656,7 @@ func (p *Parser) parseProperty() {
 
 func (p *Parser) parsePropertyValue() {
 	node := p.Enter(PropertyValue)
-	switch p.Predict(754) {
+	switch p.Predict(746) {
 	case 1:
 
 		p.Match(INTEGER_LITERAL)
@@ -8655,7 +8680,7 @@ func (p *Parser) parseComputedProperties() {
 	node := p.Enter(ComputedProperties)
 	p.parseOpen()
 	p.parseComputedProperty()
-	for p.Predict(755) == 1 {
+	for p.Predict(747) == 1 {
 		p.Match(COMMA)
 		p.parseComputedProperty()
 	}
@@ -8665,10 +8690,10 @@ func (p *Parser) parseComputedProperties() {
 
 func (p *Parser) parseComputedProperty() {
 	node := p.Enter(ComputedProperty)
-	switch p.Predict(759) {
+	switch p.Predict(751) {
 	case 1:
 
-		switch p.Predict(756) {
+		switch p.Predict(748) {
 		case 1:
 			p.parseDottedName()
 		case 2:
@@ -8678,7 +8703,7 @@ func (p *Parser) parseComputedProperty() {
 		p.parseExpression()
 	case 2:
 
-		switch p.Predict(757) {
+		switch p.Predict(749) {
 		case 1:
 			p.parseDottedName()
 		case 2:
@@ -8687,7 +8712,7 @@ func (p *Parser) parseComputedProperty() {
 			p.parseMarker()
 		}
 
-		if p.Predict(758) == 1 {
+		if p.Predict(750) == 1 {
 			p.parseExpression()
 		}
 
@@ -8695,9 +8720,14 @@ func (p *Parser) parseComputedProperty() {
 	p.Exit(node)
 }
 
+// Lookahead is the table of predictions that grammar/Lookahead.java works out.
+//
+//go:embed lookahead.bin
+var Lookahead string
+
 // ATN is the network that prediction runs on, serialized.
 var ATN = []int32{
-	4, 1, 557, 5234, 2, 0, 7, 0, 2, 1, 7, 1, 2, 2, 7, 2, 2, 3, 7, 3, 2, 4,
+	4, 1, 561, 5245, 2, 0, 7, 0, 2, 1, 7, 1, 2, 2, 7, 2, 2, 3, 7, 3, 2, 4,
 	7, 4, 2, 5, 7, 5, 2, 6, 7, 6, 2, 7, 7, 7, 2, 8, 7, 8, 2, 9, 7, 9, 2, 10,
 	7, 10, 2, 11, 7, 11, 2, 12, 7, 12, 2, 13, 7, 13, 2, 14, 7, 14, 2, 15, 7,
 	15, 2, 16, 7, 16, 2, 17, 7, 17, 2, 18, 7, 18, 2, 19, 7, 19, 2, 20, 7, 20,
@@ -8750,2765 +8780,2768 @@ var ATN = []int32{
 	239, 7, 239, 2, 240, 7, 240, 2, 241, 7, 241, 2, 242, 7, 242, 2, 243, 7,
 	243, 2, 244, 7, 244, 2, 245, 7, 245, 2, 246, 7, 246, 2, 247, 7, 247, 2,
 	248, 7, 248, 2, 249, 7, 249, 2, 250, 7, 250, 2, 251, 7, 251, 2, 252, 7,
-	252, 2, 253, 7, 253, 1, 0, 1, 0, 1, 0, 3, 0, 512, 8, 0, 1, 0, 5, 0, 515,
-	8, 0, 10, 0, 12, 0, 518, 9, 0, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 1, 2, 1, 2,
-	1, 2, 1, 3, 1, 3, 1, 3, 1, 4, 1, 4, 1, 4, 1, 5, 1, 5, 1, 5, 1, 6, 1, 6,
-	1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 3, 7,
-	550, 8, 7, 1, 8, 3, 8, 553, 8, 8, 1, 8, 1, 8, 1, 8, 4, 8, 558, 8, 8, 11,
-	8, 12, 8, 559, 1, 8, 4, 8, 563, 8, 8, 11, 8, 12, 8, 564, 3, 8, 567, 8,
-	8, 3, 8, 569, 8, 8, 1, 9, 1, 9, 1, 9, 5, 9, 574, 8, 9, 10, 9, 12, 9, 577,
-	9, 9, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 4, 10, 584, 8, 10, 11, 10, 12,
-	10, 585, 3, 10, 588, 8, 10, 3, 10, 590, 8, 10, 1, 10, 1, 10, 1, 10, 1,
-	10, 1, 10, 4, 10, 597, 8, 10, 11, 10, 12, 10, 598, 3, 10, 601, 8, 10, 3,
-	10, 603, 8, 10, 1, 10, 1, 10, 1, 10, 1, 10, 3, 10, 609, 8, 10, 1, 10, 3,
-	10, 612, 8, 10, 1, 10, 3, 10, 615, 8, 10, 1, 10, 1, 10, 1, 10, 3, 10, 620,
-	8, 10, 1, 10, 3, 10, 623, 8, 10, 1, 10, 1, 10, 1, 10, 3, 10, 628, 8, 10,
-	1, 10, 1, 10, 3, 10, 632, 8, 10, 1, 10, 1, 10, 1, 10, 3, 10, 637, 8, 10,
-	1, 10, 3, 10, 640, 8, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 5, 10, 647,
-	8, 10, 10, 10, 12, 10, 650, 9, 10, 1, 10, 5, 10, 653, 8, 10, 10, 10, 12,
-	10, 656, 9, 10, 1, 10, 5, 10, 659, 8, 10, 10, 10, 12, 10, 662, 9, 10, 3,
-	10, 664, 8, 10, 1, 11, 1, 11, 1, 11, 1, 11, 3, 11, 670, 8, 11, 1, 11, 5,
-	11, 673, 8, 11, 10, 11, 12, 11, 676, 9, 11, 1, 12, 1, 12, 1, 12, 3, 12,
-	681, 8, 12, 1, 12, 1, 12, 1, 12, 3, 12, 686, 8, 12, 1, 12, 3, 12, 689,
-	8, 12, 1, 12, 3, 12, 692, 8, 12, 1, 12, 1, 12, 1, 12, 3, 12, 697, 8, 12,
-	3, 12, 699, 8, 12, 1, 12, 1, 12, 3, 12, 703, 8, 12, 1, 12, 1, 12, 3, 12,
-	707, 8, 12, 1, 12, 1, 12, 3, 12, 711, 8, 12, 1, 12, 3, 12, 714, 8, 12,
-	1, 12, 3, 12, 717, 8, 12, 1, 12, 3, 12, 720, 8, 12, 3, 12, 722, 8, 12,
-	1, 13, 1, 13, 3, 13, 726, 8, 13, 1, 13, 1, 13, 3, 13, 730, 8, 13, 1, 13,
-	1, 13, 3, 13, 734, 8, 13, 1, 13, 3, 13, 737, 8, 13, 1, 13, 3, 13, 740,
-	8, 13, 1, 13, 1, 13, 1, 13, 1, 13, 1, 13, 3, 13, 747, 8, 13, 1, 14, 1,
-	14, 1, 14, 3, 14, 752, 8, 14, 1, 15, 1, 15, 1, 15, 1, 15, 1, 16, 1, 16,
-	1, 16, 1, 16, 1, 16, 5, 16, 763, 8, 16, 10, 16, 12, 16, 766, 9, 16, 1,
-	16, 1, 16, 1, 17, 1, 17, 1, 17, 1, 17, 3, 17, 774, 8, 17, 3, 17, 776, 8,
-	17, 1, 18, 1, 18, 1, 18, 5, 18, 781, 8, 18, 10, 18, 12, 18, 784, 9, 18,
-	1, 19, 1, 19, 1, 19, 1, 19, 1, 20, 1, 20, 3, 20, 792, 8, 20, 1, 20, 3,
-	20, 795, 8, 20, 1, 20, 3, 20, 798, 8, 20, 1, 21, 1, 21, 1, 21, 1, 21, 3,
-	21, 804, 8, 21, 1, 21, 1, 21, 1, 21, 1, 21, 1, 21, 1, 21, 3, 21, 812, 8,
-	21, 3, 21, 814, 8, 21, 1, 22, 1, 22, 1, 22, 1, 22, 1, 22, 3, 22, 821, 8,
-	22, 1, 22, 1, 22, 3, 22, 825, 8, 22, 1, 22, 1, 22, 1, 22, 1, 22, 1, 22,
-	1, 22, 1, 22, 1, 22, 1, 22, 1, 22, 1, 22, 3, 22, 838, 8, 22, 1, 23, 1,
-	23, 1, 23, 1, 23, 1, 23, 1, 23, 1, 23, 3, 23, 847, 8, 23, 1, 23, 1, 23,
-	1, 23, 1, 23, 1, 23, 3, 23, 854, 8, 23, 1, 24, 1, 24, 1, 24, 1, 24, 1,
-	24, 1, 24, 1, 24, 3, 24, 863, 8, 24, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25,
-	1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 3, 25, 879,
-	8, 25, 3, 25, 881, 8, 25, 1, 26, 1, 26, 1, 26, 5, 26, 886, 8, 26, 10, 26,
-	12, 26, 889, 9, 26, 1, 27, 1, 27, 1, 27, 1, 27, 1, 27, 1, 27, 3, 27, 897,
-	8, 27, 1, 28, 1, 28, 1, 29, 1, 29, 1, 29, 1, 29, 1, 29, 1, 29, 1, 29, 3,
-	29, 908, 8, 29, 1, 30, 1, 30, 3, 30, 912, 8, 30, 1, 30, 1, 30, 1, 30, 1,
-	30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 3, 30, 923, 8, 30, 1, 30, 3, 30,
-	926, 8, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 5, 30, 934, 8, 30,
-	10, 30, 12, 30, 937, 9, 30, 3, 30, 939, 8, 30, 1, 30, 1, 30, 1, 30, 1,
-	30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 3, 30, 950, 8, 30, 1, 31, 1, 31,
-	3, 31, 954, 8, 31, 1, 31, 1, 31, 3, 31, 958, 8, 31, 1, 32, 1, 32, 1, 32,
-	1, 33, 1, 33, 1, 34, 1, 34, 1, 34, 3, 34, 968, 8, 34, 1, 34, 3, 34, 971,
-	8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 976, 8, 34, 1, 34, 3, 34, 979, 8, 34,
-	1, 34, 3, 34, 982, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 988, 8, 34,
-	1, 34, 1, 34, 1, 34, 3, 34, 993, 8, 34, 1, 34, 3, 34, 996, 8, 34, 1, 34,
-	1, 34, 1, 34, 3, 34, 1001, 8, 34, 1, 34, 3, 34, 1004, 8, 34, 1, 34, 1,
-	34, 3, 34, 1008, 8, 34, 1, 34, 1, 34, 3, 34, 1012, 8, 34, 1, 34, 3, 34,
-	1015, 8, 34, 1, 34, 1, 34, 3, 34, 1019, 8, 34, 3, 34, 1021, 8, 34, 1, 34,
-	1, 34, 1, 34, 3, 34, 1026, 8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1031, 8,
-	34, 1, 34, 1, 34, 1, 34, 3, 34, 1036, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34,
-	1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1046, 8, 34, 1, 34, 1, 34, 1, 34, 1,
-	34, 1, 34, 1, 34, 3, 34, 1054, 8, 34, 1, 34, 1, 34, 3, 34, 1058, 8, 34,
-	1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1064, 8, 34, 1, 34, 3, 34, 1067, 8,
-	34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1075, 8, 34, 1, 34,
-	1, 34, 1, 34, 3, 34, 1080, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3,
-	34, 1087, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34,
-	1096, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1102, 8, 34, 1, 34, 3,
-	34, 1105, 8, 34, 1, 34, 1, 34, 3, 34, 1109, 8, 34, 1, 34, 3, 34, 1112,
-	8, 34, 1, 34, 3, 34, 1115, 8, 34, 1, 34, 1, 34, 3, 34, 1119, 8, 34, 1,
-	34, 1, 34, 3, 34, 1123, 8, 34, 1, 35, 1, 35, 1, 36, 1, 36, 1, 36, 1, 37,
-	3, 37, 1131, 8, 37, 1, 37, 1, 37, 1, 38, 1, 38, 1, 38, 1, 39, 1, 39, 1,
-	39, 1, 39, 3, 39, 1142, 8, 39, 1, 39, 1, 39, 3, 39, 1146, 8, 39, 1, 39,
-	1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1156, 8, 39, 1,
-	39, 1, 39, 1, 39, 3, 39, 1161, 8, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1166,
-	8, 39, 1, 39, 1, 39, 3, 39, 1170, 8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3,
-	39, 1176, 8, 39, 1, 39, 3, 39, 1179, 8, 39, 1, 39, 3, 39, 1182, 8, 39,
-	1, 39, 1, 39, 1, 39, 3, 39, 1187, 8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1,
-	39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1199, 8, 39, 1, 39, 1, 39,
-	1, 39, 3, 39, 1204, 8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1210, 8,
-	39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1216, 8, 39, 1, 39, 3, 39, 1219,
+	252, 2, 253, 7, 253, 2, 254, 7, 254, 2, 255, 7, 255, 2, 256, 7, 256, 2,
+	257, 7, 257, 2, 258, 7, 258, 1, 0, 1, 0, 1, 0, 3, 0, 522, 8, 0, 1, 0, 5,
+	0, 525, 8, 0, 10, 0, 12, 0, 528, 9, 0, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 1,
+	2, 1, 2, 1, 2, 1, 3, 1, 3, 1, 3, 1, 4, 1, 4, 1, 4, 1, 5, 1, 5, 1, 5, 1,
+	6, 1, 6, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1,
+	7, 3, 7, 560, 8, 7, 1, 8, 3, 8, 563, 8, 8, 1, 8, 1, 8, 1, 8, 4, 8, 568,
+	8, 8, 11, 8, 12, 8, 569, 1, 8, 4, 8, 573, 8, 8, 11, 8, 12, 8, 574, 3, 8,
+	577, 8, 8, 3, 8, 579, 8, 8, 1, 9, 1, 9, 1, 9, 5, 9, 584, 8, 9, 10, 9, 12,
+	9, 587, 9, 9, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 4, 10, 594, 8, 10, 11,
+	10, 12, 10, 595, 3, 10, 598, 8, 10, 3, 10, 600, 8, 10, 1, 10, 1, 10, 1,
+	10, 1, 10, 1, 10, 4, 10, 607, 8, 10, 11, 10, 12, 10, 608, 3, 10, 611, 8,
+	10, 3, 10, 613, 8, 10, 1, 10, 1, 10, 1, 10, 1, 10, 3, 10, 619, 8, 10, 1,
+	10, 3, 10, 622, 8, 10, 1, 10, 3, 10, 625, 8, 10, 1, 10, 1, 10, 1, 10, 3,
+	10, 630, 8, 10, 1, 10, 3, 10, 633, 8, 10, 1, 10, 1, 10, 1, 10, 3, 10, 638,
+	8, 10, 1, 10, 1, 10, 3, 10, 642, 8, 10, 1, 10, 1, 10, 1, 10, 3, 10, 647,
+	8, 10, 1, 10, 3, 10, 650, 8, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 5,
+	10, 657, 8, 10, 10, 10, 12, 10, 660, 9, 10, 1, 10, 5, 10, 663, 8, 10, 10,
+	10, 12, 10, 666, 9, 10, 1, 10, 5, 10, 669, 8, 10, 10, 10, 12, 10, 672,
+	9, 10, 3, 10, 674, 8, 10, 1, 11, 1, 11, 1, 11, 1, 11, 3, 11, 680, 8, 11,
+	1, 11, 5, 11, 683, 8, 11, 10, 11, 12, 11, 686, 9, 11, 1, 12, 1, 12, 1,
+	12, 3, 12, 691, 8, 12, 1, 12, 1, 12, 1, 12, 3, 12, 696, 8, 12, 1, 12, 3,
+	12, 699, 8, 12, 1, 12, 3, 12, 702, 8, 12, 1, 12, 1, 12, 1, 12, 3, 12, 707,
+	8, 12, 3, 12, 709, 8, 12, 1, 12, 1, 12, 3, 12, 713, 8, 12, 1, 12, 1, 12,
+	3, 12, 717, 8, 12, 1, 12, 1, 12, 3, 12, 721, 8, 12, 1, 12, 3, 12, 724,
+	8, 12, 1, 12, 3, 12, 727, 8, 12, 1, 12, 3, 12, 730, 8, 12, 3, 12, 732,
+	8, 12, 1, 13, 1, 13, 3, 13, 736, 8, 13, 1, 13, 1, 13, 3, 13, 740, 8, 13,
+	1, 13, 1, 13, 3, 13, 744, 8, 13, 1, 13, 3, 13, 747, 8, 13, 1, 13, 3, 13,
+	750, 8, 13, 1, 13, 1, 13, 1, 13, 1, 13, 1, 13, 3, 13, 757, 8, 13, 1, 14,
+	1, 14, 1, 14, 3, 14, 762, 8, 14, 1, 15, 1, 15, 1, 15, 1, 15, 1, 16, 1,
+	16, 1, 16, 1, 16, 1, 16, 5, 16, 773, 8, 16, 10, 16, 12, 16, 776, 9, 16,
+	1, 16, 1, 16, 1, 17, 1, 17, 1, 17, 1, 17, 3, 17, 784, 8, 17, 3, 17, 786,
+	8, 17, 1, 18, 1, 18, 1, 18, 5, 18, 791, 8, 18, 10, 18, 12, 18, 794, 9,
+	18, 1, 19, 1, 19, 1, 19, 1, 19, 1, 20, 1, 20, 3, 20, 802, 8, 20, 1, 20,
+	3, 20, 805, 8, 20, 1, 20, 3, 20, 808, 8, 20, 1, 21, 1, 21, 1, 21, 1, 21,
+	3, 21, 814, 8, 21, 1, 21, 1, 21, 1, 21, 1, 21, 1, 21, 1, 21, 3, 21, 822,
+	8, 21, 3, 21, 824, 8, 21, 1, 22, 1, 22, 1, 22, 1, 22, 1, 22, 3, 22, 831,
+	8, 22, 1, 22, 1, 22, 3, 22, 835, 8, 22, 1, 22, 1, 22, 1, 22, 1, 22, 1,
+	22, 1, 22, 1, 22, 1, 22, 1, 22, 1, 22, 1, 22, 3, 22, 848, 8, 22, 1, 23,
+	1, 23, 1, 23, 1, 23, 1, 23, 1, 23, 1, 23, 3, 23, 857, 8, 23, 1, 23, 1,
+	23, 1, 23, 1, 23, 1, 23, 3, 23, 864, 8, 23, 1, 24, 1, 24, 1, 24, 1, 24,
+	1, 24, 1, 24, 1, 24, 3, 24, 873, 8, 24, 1, 25, 1, 25, 1, 25, 1, 25, 1,
+	25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 3, 25,
+	889, 8, 25, 3, 25, 891, 8, 25, 1, 26, 1, 26, 1, 26, 5, 26, 896, 8, 26,
+	10, 26, 12, 26, 899, 9, 26, 1, 27, 1, 27, 1, 27, 1, 27, 1, 27, 1, 27, 3,
+	27, 907, 8, 27, 1, 28, 1, 28, 1, 29, 1, 29, 1, 29, 1, 29, 1, 29, 1, 29,
+	1, 29, 3, 29, 918, 8, 29, 1, 30, 1, 30, 3, 30, 922, 8, 30, 1, 30, 1, 30,
+	1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 3, 30, 933, 8, 30, 1,
+	30, 3, 30, 936, 8, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 5, 30,
+	944, 8, 30, 10, 30, 12, 30, 947, 9, 30, 3, 30, 949, 8, 30, 1, 30, 1, 30,
+	1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 3, 30, 960, 8, 30, 1,
+	31, 1, 31, 3, 31, 964, 8, 31, 1, 31, 1, 31, 3, 31, 968, 8, 31, 1, 32, 1,
+	32, 1, 32, 1, 33, 1, 33, 1, 34, 1, 34, 1, 34, 3, 34, 978, 8, 34, 1, 34,
+	3, 34, 981, 8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 986, 8, 34, 1, 34, 3, 34,
+	989, 8, 34, 1, 34, 3, 34, 992, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34,
+	998, 8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1003, 8, 34, 1, 34, 3, 34, 1006,
+	8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1011, 8, 34, 1, 34, 3, 34, 1014, 8,
+	34, 1, 34, 1, 34, 3, 34, 1018, 8, 34, 1, 34, 1, 34, 3, 34, 1022, 8, 34,
+	1, 34, 3, 34, 1025, 8, 34, 1, 34, 1, 34, 3, 34, 1029, 8, 34, 3, 34, 1031,
+	8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1036, 8, 34, 1, 34, 1, 34, 1, 34, 3,
+	34, 1041, 8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1046, 8, 34, 1, 34, 1, 34,
+	1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1056, 8, 34, 1, 34, 1,
+	34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1064, 8, 34, 1, 34, 1, 34, 3, 34,
+	1068, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1074, 8, 34, 1, 34, 3,
+	34, 1077, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1085,
+	8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1090, 8, 34, 1, 34, 1, 34, 1, 34, 1,
+	34, 1, 34, 3, 34, 1097, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34,
+	1, 34, 3, 34, 1106, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1112, 8,
+	34, 1, 34, 3, 34, 1115, 8, 34, 1, 34, 1, 34, 3, 34, 1119, 8, 34, 1, 34,
+	3, 34, 1122, 8, 34, 1, 34, 3, 34, 1125, 8, 34, 1, 34, 1, 34, 3, 34, 1129,
+	8, 34, 1, 34, 1, 34, 3, 34, 1133, 8, 34, 1, 35, 1, 35, 1, 36, 1, 36, 1,
+	36, 1, 37, 3, 37, 1141, 8, 37, 1, 37, 1, 37, 1, 38, 1, 38, 1, 38, 1, 39,
+	1, 39, 1, 39, 1, 39, 3, 39, 1152, 8, 39, 1, 39, 1, 39, 3, 39, 1156, 8,
+	39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1166,
+	8, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1171, 8, 39, 1, 39, 1, 39, 1, 39, 3,
+	39, 1176, 8, 39, 1, 39, 1, 39, 3, 39, 1180, 8, 39, 1, 39, 1, 39, 1, 39,
+	1, 39, 3, 39, 1186, 8, 39, 1, 39, 3, 39, 1189, 8, 39, 1, 39, 3, 39, 1192,
+	8, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1197, 8, 39, 1, 39, 1, 39, 1, 39, 1,
+	39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1209, 8, 39, 1, 39,
+	1, 39, 1, 39, 3, 39, 1214, 8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1220,
+	8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1226, 8, 39, 1, 39, 3, 39, 1229,
 	8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3,
-	39, 1230, 8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39,
-	1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 5, 39, 1248, 8,
-	39, 10, 39, 12, 39, 1251, 9, 39, 1, 39, 1, 39, 3, 39, 1255, 8, 39, 1, 39,
-	1, 39, 1, 39, 1, 39, 3, 39, 1261, 8, 39, 1, 40, 1, 40, 1, 40, 1, 41, 1,
-	41, 1, 41, 3, 41, 1269, 8, 41, 1, 42, 1, 42, 1, 42, 1, 43, 1, 43, 1, 43,
-	1, 43, 1, 43, 3, 43, 1279, 8, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1,
-	43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1295,
-	8, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1304, 8,
-	43, 1, 43, 1, 43, 1, 44, 1, 44, 1, 44, 3, 44, 1311, 8, 44, 1, 44, 1, 44,
-	5, 44, 1315, 8, 44, 10, 44, 12, 44, 1318, 9, 44, 1, 44, 1, 44, 1, 44, 3,
-	44, 1323, 8, 44, 1, 44, 3, 44, 1326, 8, 44, 1, 44, 5, 44, 1329, 8, 44,
-	10, 44, 12, 44, 1332, 9, 44, 1, 44, 3, 44, 1335, 8, 44, 1, 44, 3, 44, 1338,
-	8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 5, 44, 1346, 8, 44, 10,
-	44, 12, 44, 1349, 9, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1356,
-	8, 44, 3, 44, 1358, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1363, 8, 44, 1,
-	44, 3, 44, 1366, 8, 44, 1, 44, 5, 44, 1369, 8, 44, 10, 44, 12, 44, 1372,
-	9, 44, 1, 44, 1, 44, 3, 44, 1376, 8, 44, 1, 44, 3, 44, 1379, 8, 44, 1,
-	44, 1, 44, 3, 44, 1383, 8, 44, 1, 44, 1, 44, 3, 44, 1387, 8, 44, 1, 44,
-	5, 44, 1390, 8, 44, 10, 44, 12, 44, 1393, 9, 44, 1, 44, 1, 44, 1, 44, 3,
-	44, 1398, 8, 44, 1, 44, 1, 44, 3, 44, 1402, 8, 44, 1, 44, 1, 44, 1, 44,
-	1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1411, 8, 44, 1, 44, 1, 44, 1, 44, 3,
-	44, 1416, 8, 44, 1, 44, 1, 44, 3, 44, 1420, 8, 44, 1, 44, 1, 44, 3, 44,
-	1424, 8, 44, 1, 44, 3, 44, 1427, 8, 44, 1, 44, 5, 44, 1430, 8, 44, 10,
-	44, 12, 44, 1433, 9, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44,
-	1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1448, 8, 44, 1, 44, 1,
-	44, 1, 44, 1, 44, 3, 44, 1454, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44,
-	1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1466, 8, 44, 1, 44, 3, 44, 1469,
+	39, 1240, 8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39,
+	1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 5, 39, 1258, 8,
+	39, 10, 39, 12, 39, 1261, 9, 39, 1, 39, 1, 39, 3, 39, 1265, 8, 39, 1, 39,
+	1, 39, 1, 39, 1, 39, 3, 39, 1271, 8, 39, 1, 40, 1, 40, 1, 40, 1, 41, 1,
+	41, 1, 41, 3, 41, 1279, 8, 41, 1, 42, 1, 42, 1, 42, 1, 43, 1, 43, 1, 43,
+	1, 43, 1, 43, 3, 43, 1289, 8, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1,
+	43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1305,
+	8, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1314, 8,
+	43, 1, 43, 1, 43, 1, 44, 1, 44, 1, 44, 3, 44, 1321, 8, 44, 1, 44, 1, 44,
+	5, 44, 1325, 8, 44, 10, 44, 12, 44, 1328, 9, 44, 1, 44, 1, 44, 1, 44, 3,
+	44, 1333, 8, 44, 1, 44, 3, 44, 1336, 8, 44, 1, 44, 5, 44, 1339, 8, 44,
+	10, 44, 12, 44, 1342, 9, 44, 1, 44, 3, 44, 1345, 8, 44, 1, 44, 3, 44, 1348,
+	8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 5, 44, 1356, 8, 44, 10,
+	44, 12, 44, 1359, 9, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1366,
+	8, 44, 3, 44, 1368, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1373, 8, 44, 1,
+	44, 3, 44, 1376, 8, 44, 1, 44, 5, 44, 1379, 8, 44, 10, 44, 12, 44, 1382,
+	9, 44, 1, 44, 1, 44, 3, 44, 1386, 8, 44, 1, 44, 3, 44, 1389, 8, 44, 1,
+	44, 1, 44, 3, 44, 1393, 8, 44, 1, 44, 1, 44, 3, 44, 1397, 8, 44, 1, 44,
+	5, 44, 1400, 8, 44, 10, 44, 12, 44, 1403, 9, 44, 1, 44, 1, 44, 1, 44, 3,
+	44, 1408, 8, 44, 1, 44, 1, 44, 3, 44, 1412, 8, 44, 1, 44, 1, 44, 1, 44,
+	1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1421, 8, 44, 1, 44, 1, 44, 1, 44, 3,
+	44, 1426, 8, 44, 1, 44, 1, 44, 3, 44, 1430, 8, 44, 1, 44, 1, 44, 3, 44,
+	1434, 8, 44, 1, 44, 3, 44, 1437, 8, 44, 1, 44, 5, 44, 1440, 8, 44, 10,
+	44, 12, 44, 1443, 9, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44,
+	1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1458, 8, 44, 1, 44, 1,
+	44, 1, 44, 1, 44, 3, 44, 1464, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44,
+	1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1476, 8, 44, 1, 44, 3, 44, 1479,
 	8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1,
-	44, 5, 44, 1481, 8, 44, 10, 44, 12, 44, 1484, 9, 44, 3, 44, 1486, 8, 44,
-	1, 44, 1, 44, 1, 44, 3, 44, 1491, 8, 44, 1, 44, 5, 44, 1494, 8, 44, 10,
-	44, 12, 44, 1497, 9, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44,
-	1505, 8, 44, 3, 44, 1507, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1512, 8, 44,
-	1, 44, 1, 44, 1, 44, 3, 44, 1517, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1522,
-	8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 5, 44, 1528, 8, 44, 10, 44, 12, 44,
-	1531, 9, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1536, 8, 44, 1, 44, 1, 44, 3,
-	44, 1540, 8, 44, 1, 44, 3, 44, 1543, 8, 44, 1, 44, 1, 44, 1, 44, 5, 44,
-	1548, 8, 44, 10, 44, 12, 44, 1551, 9, 44, 1, 44, 3, 44, 1554, 8, 44, 1,
-	44, 1, 44, 3, 44, 1558, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1563, 8, 44,
-	1, 44, 1, 44, 3, 44, 1567, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1573,
-	8, 44, 1, 44, 1, 44, 3, 44, 1577, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1,
-	44, 3, 44, 1584, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1590, 8, 44,
-	1, 44, 1, 44, 3, 44, 1594, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1599, 8,
-	44, 1, 44, 1, 44, 3, 44, 1603, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44,
-	3, 44, 1610, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1617, 8,
-	44, 1, 44, 1, 44, 1, 44, 3, 44, 1622, 8, 44, 1, 44, 1, 44, 3, 44, 1626,
-	8, 44, 1, 45, 1, 45, 1, 45, 1, 46, 1, 46, 1, 47, 3, 47, 1634, 8, 47, 1,
+	44, 5, 44, 1491, 8, 44, 10, 44, 12, 44, 1494, 9, 44, 3, 44, 1496, 8, 44,
+	1, 44, 1, 44, 1, 44, 3, 44, 1501, 8, 44, 1, 44, 5, 44, 1504, 8, 44, 10,
+	44, 12, 44, 1507, 9, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44,
+	1515, 8, 44, 3, 44, 1517, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1522, 8, 44,
+	1, 44, 1, 44, 1, 44, 3, 44, 1527, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1532,
+	8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 5, 44, 1538, 8, 44, 10, 44, 12, 44,
+	1541, 9, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1546, 8, 44, 1, 44, 1, 44, 3,
+	44, 1550, 8, 44, 1, 44, 3, 44, 1553, 8, 44, 1, 44, 1, 44, 1, 44, 5, 44,
+	1558, 8, 44, 10, 44, 12, 44, 1561, 9, 44, 1, 44, 3, 44, 1564, 8, 44, 1,
+	44, 1, 44, 3, 44, 1568, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1573, 8, 44,
+	1, 44, 1, 44, 3, 44, 1577, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1583,
+	8, 44, 1, 44, 1, 44, 3, 44, 1587, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1,
+	44, 3, 44, 1594, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1600, 8, 44,
+	1, 44, 1, 44, 3, 44, 1604, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1609, 8,
+	44, 1, 44, 1, 44, 3, 44, 1613, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44,
+	3, 44, 1620, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1627, 8,
+	44, 1, 44, 1, 44, 1, 44, 3, 44, 1632, 8, 44, 1, 44, 1, 44, 3, 44, 1636,
+	8, 44, 1, 45, 1, 45, 1, 45, 1, 46, 1, 46, 1, 47, 3, 47, 1644, 8, 47, 1,
 	47, 1, 47, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48,
-	3, 48, 1647, 8, 48, 1, 49, 1, 49, 1, 49, 1, 49, 1, 50, 1, 50, 1, 50, 1,
-	50, 1, 50, 1, 50, 1, 50, 1, 50, 1, 50, 1, 50, 3, 50, 1663, 8, 50, 1, 51,
-	1, 51, 3, 51, 1667, 8, 51, 1, 51, 3, 51, 1670, 8, 51, 1, 51, 1, 51, 3,
-	51, 1674, 8, 51, 1, 51, 1, 51, 3, 51, 1678, 8, 51, 1, 51, 1, 51, 1, 51,
-	1, 51, 3, 51, 1684, 8, 51, 1, 51, 3, 51, 1687, 8, 51, 1, 52, 1, 52, 1,
-	52, 1, 52, 5, 52, 1693, 8, 52, 10, 52, 12, 52, 1696, 9, 52, 1, 52, 1, 52,
-	1, 53, 1, 53, 3, 53, 1702, 8, 53, 1, 54, 1, 54, 1, 54, 5, 54, 1707, 8,
-	54, 10, 54, 12, 54, 1710, 9, 54, 1, 55, 1, 55, 1, 55, 1, 55, 1, 55, 1,
-	55, 3, 55, 1718, 8, 55, 1, 56, 1, 56, 1, 56, 1, 57, 1, 57, 1, 57, 1, 57,
-	1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 3, 57, 1734, 8, 57, 1,
-	57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 3, 57, 1743, 8, 57, 1, 57,
-	3, 57, 1746, 8, 57, 1, 57, 1, 57, 3, 57, 1750, 8, 57, 5, 57, 1752, 8, 57,
-	10, 57, 12, 57, 1755, 9, 57, 1, 57, 3, 57, 1758, 8, 57, 3, 57, 1760, 8,
-	57, 1, 58, 1, 58, 3, 58, 1764, 8, 58, 1, 58, 1, 58, 1, 58, 1, 58, 1, 58,
-	1, 58, 1, 58, 1, 58, 3, 58, 1774, 8, 58, 1, 58, 3, 58, 1777, 8, 58, 1,
-	58, 5, 58, 1780, 8, 58, 10, 58, 12, 58, 1783, 9, 58, 1, 59, 1, 59, 3, 59,
-	1787, 8, 59, 1, 59, 1, 59, 1, 59, 1, 59, 3, 59, 1793, 8, 59, 1, 59, 1,
-	59, 1, 59, 1, 59, 1, 59, 1, 59, 3, 59, 1801, 8, 59, 1, 59, 5, 59, 1804,
-	8, 59, 10, 59, 12, 59, 1807, 9, 59, 1, 60, 1, 60, 1, 60, 1, 60, 1, 60,
-	1, 61, 1, 61, 1, 61, 1, 61, 1, 61, 3, 61, 1819, 8, 61, 1, 61, 1, 61, 1,
-	61, 1, 61, 1, 61, 3, 61, 1826, 8, 61, 5, 61, 1828, 8, 61, 10, 61, 12, 61,
-	1831, 9, 61, 1, 61, 1, 61, 1, 62, 1, 62, 1, 62, 3, 62, 1838, 8, 62, 1,
-	63, 3, 63, 1841, 8, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63,
-	1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 3, 63, 1858, 8,
-	63, 3, 63, 1860, 8, 63, 1, 64, 1, 64, 1, 64, 1, 65, 1, 65, 1, 65, 1, 65,
-	1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 5, 65, 1875, 8, 65, 10, 65, 12,
-	65, 1878, 9, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65,
-	1, 65, 1, 65, 1, 65, 3, 65, 1891, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1,
-	65, 1, 65, 1, 65, 1, 65, 1, 65, 5, 65, 1902, 8, 65, 10, 65, 12, 65, 1905,
-	9, 65, 1, 65, 1, 65, 3, 65, 1909, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1,
-	65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 5, 65, 1924,
-	8, 65, 10, 65, 12, 65, 1927, 9, 65, 1, 65, 1, 65, 3, 65, 1931, 8, 65, 1,
-	65, 1, 65, 1, 65, 3, 65, 1936, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65,
-	1, 65, 1, 65, 3, 65, 1945, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1,
-	65, 3, 65, 1953, 8, 65, 3, 65, 1955, 8, 65, 3, 65, 1957, 8, 65, 1, 66,
-	1, 66, 3, 66, 1961, 8, 66, 1, 67, 1, 67, 1, 67, 1, 67, 1, 67, 3, 67, 1968,
-	8, 67, 1, 67, 1, 67, 1, 67, 3, 67, 1973, 8, 67, 5, 67, 1975, 8, 67, 10,
-	67, 12, 67, 1978, 9, 67, 1, 67, 1, 67, 3, 67, 1982, 8, 67, 1, 68, 1, 68,
-	3, 68, 1986, 8, 68, 1, 69, 1, 69, 1, 69, 1, 69, 5, 69, 1992, 8, 69, 10,
-	69, 12, 69, 1995, 9, 69, 1, 69, 1, 69, 1, 70, 1, 70, 1, 70, 1, 70, 1, 70,
-	1, 70, 1, 70, 1, 70, 3, 70, 2007, 8, 70, 1, 70, 1, 70, 1, 70, 1, 70, 1,
-	70, 1, 70, 3, 70, 2015, 8, 70, 3, 70, 2017, 8, 70, 1, 71, 1, 71, 1, 71,
-	3, 71, 2022, 8, 71, 1, 72, 1, 72, 1, 72, 1, 72, 5, 72, 2028, 8, 72, 10,
-	72, 12, 72, 2031, 9, 72, 1, 72, 1, 72, 1, 73, 1, 73, 3, 73, 2037, 8, 73,
+	3, 48, 1657, 8, 48, 1, 49, 1, 49, 1, 49, 1, 49, 1, 50, 1, 50, 1, 50, 1,
+	50, 1, 50, 1, 50, 1, 50, 1, 50, 1, 50, 1, 50, 3, 50, 1673, 8, 50, 1, 51,
+	1, 51, 3, 51, 1677, 8, 51, 1, 51, 3, 51, 1680, 8, 51, 1, 51, 1, 51, 3,
+	51, 1684, 8, 51, 1, 51, 1, 51, 3, 51, 1688, 8, 51, 1, 51, 1, 51, 1, 51,
+	1, 51, 3, 51, 1694, 8, 51, 1, 51, 3, 51, 1697, 8, 51, 1, 52, 1, 52, 1,
+	52, 1, 52, 5, 52, 1703, 8, 52, 10, 52, 12, 52, 1706, 9, 52, 1, 52, 1, 52,
+	1, 53, 1, 53, 3, 53, 1712, 8, 53, 1, 54, 1, 54, 1, 54, 5, 54, 1717, 8,
+	54, 10, 54, 12, 54, 1720, 9, 54, 1, 55, 1, 55, 1, 55, 1, 55, 1, 55, 1,
+	55, 3, 55, 1728, 8, 55, 1, 56, 1, 56, 1, 56, 1, 57, 1, 57, 1, 57, 1, 57,
+	1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 3, 57, 1744, 8, 57, 1,
+	57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 3, 57, 1753, 8, 57, 1, 57,
+	3, 57, 1756, 8, 57, 1, 57, 1, 57, 3, 57, 1760, 8, 57, 5, 57, 1762, 8, 57,
+	10, 57, 12, 57, 1765, 9, 57, 1, 57, 3, 57, 1768, 8, 57, 3, 57, 1770, 8,
+	57, 1, 58, 1, 58, 3, 58, 1774, 8, 58, 1, 58, 1, 58, 1, 58, 1, 58, 1, 58,
+	1, 58, 1, 58, 1, 58, 3, 58, 1784, 8, 58, 1, 58, 3, 58, 1787, 8, 58, 1,
+	58, 5, 58, 1790, 8, 58, 10, 58, 12, 58, 1793, 9, 58, 1, 59, 1, 59, 3, 59,
+	1797, 8, 59, 1, 59, 1, 59, 1, 59, 1, 59, 3, 59, 1803, 8, 59, 1, 59, 1,
+	59, 1, 59, 1, 59, 1, 59, 1, 59, 3, 59, 1811, 8, 59, 1, 59, 5, 59, 1814,
+	8, 59, 10, 59, 12, 59, 1817, 9, 59, 1, 60, 1, 60, 1, 60, 1, 60, 1, 60,
+	1, 61, 1, 61, 1, 61, 1, 61, 1, 61, 3, 61, 1829, 8, 61, 1, 61, 1, 61, 1,
+	61, 1, 61, 1, 61, 3, 61, 1836, 8, 61, 5, 61, 1838, 8, 61, 10, 61, 12, 61,
+	1841, 9, 61, 1, 61, 1, 61, 1, 62, 1, 62, 1, 62, 3, 62, 1848, 8, 62, 1,
+	63, 3, 63, 1851, 8, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63,
+	1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 3, 63, 1868, 8,
+	63, 3, 63, 1870, 8, 63, 1, 64, 1, 64, 1, 64, 1, 65, 1, 65, 1, 65, 1, 65,
+	1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 5, 65, 1885, 8, 65, 10, 65, 12,
+	65, 1888, 9, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65,
+	1, 65, 1, 65, 1, 65, 3, 65, 1901, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1,
+	65, 1, 65, 1, 65, 1, 65, 1, 65, 5, 65, 1912, 8, 65, 10, 65, 12, 65, 1915,
+	9, 65, 1, 65, 1, 65, 3, 65, 1919, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1,
+	65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 5, 65, 1934,
+	8, 65, 10, 65, 12, 65, 1937, 9, 65, 1, 65, 1, 65, 3, 65, 1941, 8, 65, 1,
+	65, 1, 65, 1, 65, 3, 65, 1946, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65,
+	1, 65, 1, 65, 3, 65, 1955, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1,
+	65, 3, 65, 1963, 8, 65, 3, 65, 1965, 8, 65, 3, 65, 1967, 8, 65, 1, 66,
+	1, 66, 3, 66, 1971, 8, 66, 1, 67, 1, 67, 1, 67, 1, 67, 1, 67, 3, 67, 1978,
+	8, 67, 1, 67, 1, 67, 1, 67, 3, 67, 1983, 8, 67, 5, 67, 1985, 8, 67, 10,
+	67, 12, 67, 1988, 9, 67, 1, 67, 1, 67, 3, 67, 1992, 8, 67, 1, 68, 1, 68,
+	3, 68, 1996, 8, 68, 1, 69, 1, 69, 1, 69, 1, 69, 5, 69, 2002, 8, 69, 10,
+	69, 12, 69, 2005, 9, 69, 1, 69, 1, 69, 1, 70, 1, 70, 1, 70, 1, 70, 1, 70,
+	1, 70, 1, 70, 1, 70, 3, 70, 2017, 8, 70, 1, 70, 1, 70, 1, 70, 1, 70, 1,
+	70, 1, 70, 3, 70, 2025, 8, 70, 3, 70, 2027, 8, 70, 1, 71, 1, 71, 1, 71,
+	3, 71, 2032, 8, 71, 1, 72, 1, 72, 1, 72, 1, 72, 5, 72, 2038, 8, 72, 10,
+	72, 12, 72, 2041, 9, 72, 1, 72, 1, 72, 1, 73, 1, 73, 3, 73, 2047, 8, 73,
 	1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1,
-	74, 1, 74, 3, 74, 2051, 8, 74, 1, 75, 1, 75, 1, 75, 1, 75, 1, 75, 3, 75,
-	2058, 8, 75, 1, 75, 3, 75, 2061, 8, 75, 1, 76, 1, 76, 1, 76, 1, 76, 1,
-	76, 3, 76, 2068, 8, 76, 1, 76, 1, 76, 1, 76, 1, 76, 3, 76, 2074, 8, 76,
-	1, 76, 1, 76, 3, 76, 2078, 8, 76, 1, 76, 1, 76, 1, 76, 1, 76, 1, 76, 3,
-	76, 2085, 8, 76, 1, 76, 1, 76, 3, 76, 2089, 8, 76, 3, 76, 2091, 8, 76,
-	1, 77, 1, 77, 1, 77, 1, 77, 5, 77, 2097, 8, 77, 10, 77, 12, 77, 2100, 9,
-	77, 3, 77, 2102, 8, 77, 1, 77, 1, 77, 1, 78, 1, 78, 1, 78, 1, 78, 3, 78,
-	2110, 8, 78, 1, 79, 1, 79, 1, 79, 3, 79, 2115, 8, 79, 1, 79, 3, 79, 2118,
-	8, 79, 1, 80, 1, 80, 1, 80, 1, 80, 1, 80, 1, 80, 1, 80, 3, 80, 2127, 8,
-	80, 1, 80, 1, 80, 3, 80, 2131, 8, 80, 3, 80, 2133, 8, 80, 1, 81, 1, 81,
-	1, 81, 1, 81, 1, 82, 1, 82, 1, 82, 1, 82, 1, 82, 5, 82, 2144, 8, 82, 10,
-	82, 12, 82, 2147, 9, 82, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 3, 83,
-	2155, 8, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1,
-	83, 3, 83, 2166, 8, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83,
-	3, 83, 2175, 8, 83, 3, 83, 2177, 8, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1,
-	83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 3, 83, 2189, 8, 83, 3, 83, 2191,
-	8, 83, 1, 84, 1, 84, 3, 84, 2195, 8, 84, 1, 84, 3, 84, 2198, 8, 84, 1,
-	84, 1, 84, 3, 84, 2202, 8, 84, 1, 84, 1, 84, 1, 85, 1, 85, 1, 85, 1, 85,
-	5, 85, 2210, 8, 85, 10, 85, 12, 85, 2213, 9, 85, 3, 85, 2215, 8, 85, 1,
-	85, 1, 85, 1, 86, 1, 86, 1, 86, 1, 86, 1, 86, 1, 86, 3, 86, 2225, 8, 86,
-	1, 86, 3, 86, 2228, 8, 86, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 3, 87, 2235,
+	74, 1, 74, 3, 74, 2061, 8, 74, 1, 75, 1, 75, 1, 75, 1, 75, 1, 75, 3, 75,
+	2068, 8, 75, 1, 75, 3, 75, 2071, 8, 75, 1, 76, 1, 76, 1, 76, 1, 76, 1,
+	76, 3, 76, 2078, 8, 76, 1, 76, 1, 76, 1, 76, 1, 76, 3, 76, 2084, 8, 76,
+	1, 76, 1, 76, 3, 76, 2088, 8, 76, 1, 76, 1, 76, 1, 76, 1, 76, 1, 76, 3,
+	76, 2095, 8, 76, 1, 76, 1, 76, 3, 76, 2099, 8, 76, 3, 76, 2101, 8, 76,
+	1, 77, 1, 77, 1, 77, 1, 77, 5, 77, 2107, 8, 77, 10, 77, 12, 77, 2110, 9,
+	77, 3, 77, 2112, 8, 77, 1, 77, 1, 77, 1, 78, 1, 78, 1, 78, 1, 78, 3, 78,
+	2120, 8, 78, 1, 79, 1, 79, 1, 79, 3, 79, 2125, 8, 79, 1, 79, 3, 79, 2128,
+	8, 79, 1, 80, 1, 80, 1, 80, 1, 80, 1, 80, 1, 80, 1, 80, 3, 80, 2137, 8,
+	80, 1, 80, 1, 80, 3, 80, 2141, 8, 80, 3, 80, 2143, 8, 80, 1, 81, 1, 81,
+	1, 81, 1, 81, 1, 82, 1, 82, 1, 82, 1, 82, 1, 82, 5, 82, 2154, 8, 82, 10,
+	82, 12, 82, 2157, 9, 82, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 3, 83,
+	2165, 8, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1,
+	83, 3, 83, 2176, 8, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83,
+	3, 83, 2185, 8, 83, 3, 83, 2187, 8, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1,
+	83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 3, 83, 2199, 8, 83, 3, 83, 2201,
+	8, 83, 1, 84, 1, 84, 3, 84, 2205, 8, 84, 1, 84, 3, 84, 2208, 8, 84, 1,
+	84, 1, 84, 3, 84, 2212, 8, 84, 1, 84, 1, 84, 1, 85, 1, 85, 1, 85, 1, 85,
+	5, 85, 2220, 8, 85, 10, 85, 12, 85, 2223, 9, 85, 3, 85, 2225, 8, 85, 1,
+	85, 1, 85, 1, 86, 1, 86, 1, 86, 1, 86, 1, 86, 1, 86, 3, 86, 2235, 8, 86,
+	1, 86, 3, 86, 2238, 8, 86, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 3, 87, 2245,
 	8, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1,
-	87, 1, 87, 3, 87, 2248, 8, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87,
+	87, 1, 87, 3, 87, 2258, 8, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87,
 	1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1,
-	87, 1, 87, 1, 87, 1, 87, 1, 87, 5, 87, 2271, 8, 87, 10, 87, 12, 87, 2274,
-	9, 87, 1, 87, 1, 87, 3, 87, 2278, 8, 87, 3, 87, 2280, 8, 87, 1, 88, 1,
-	88, 1, 88, 5, 88, 2285, 8, 88, 10, 88, 12, 88, 2288, 9, 88, 3, 88, 2290,
+	87, 1, 87, 1, 87, 1, 87, 1, 87, 5, 87, 2281, 8, 87, 10, 87, 12, 87, 2284,
+	9, 87, 1, 87, 1, 87, 3, 87, 2288, 8, 87, 3, 87, 2290, 8, 87, 1, 88, 1,
+	88, 1, 88, 5, 88, 2295, 8, 88, 10, 88, 12, 88, 2298, 9, 88, 3, 88, 2300,
 	8, 88, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1,
-	89, 3, 89, 2302, 8, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 3, 89, 2309,
-	8, 89, 3, 89, 2311, 8, 89, 1, 90, 1, 90, 1, 90, 1, 90, 1, 90, 1, 90, 1,
-	90, 3, 90, 2320, 8, 90, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91,
-	1, 91, 1, 91, 3, 91, 2331, 8, 91, 1, 91, 1, 91, 1, 91, 3, 91, 2336, 8,
-	91, 1, 91, 1, 91, 3, 91, 2340, 8, 91, 4, 91, 2342, 8, 91, 11, 91, 12, 91,
-	2343, 1, 91, 1, 91, 3, 91, 2348, 8, 91, 1, 91, 1, 91, 1, 91, 5, 91, 2353,
-	8, 91, 10, 91, 12, 91, 2356, 9, 91, 1, 91, 3, 91, 2359, 8, 91, 1, 91, 3,
-	91, 2362, 8, 91, 1, 92, 3, 92, 2365, 8, 92, 1, 92, 1, 92, 3, 92, 2369,
-	8, 92, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2378, 8,
-	93, 1, 93, 1, 93, 1, 93, 3, 93, 2383, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93,
-	1, 93, 3, 93, 2390, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1,
-	93, 1, 93, 3, 93, 2400, 8, 93, 1, 93, 1, 93, 1, 93, 5, 93, 2405, 8, 93,
-	10, 93, 12, 93, 2408, 9, 93, 1, 93, 3, 93, 2411, 8, 93, 1, 93, 1, 93, 3,
-	93, 2415, 8, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2420, 8, 93, 1, 93, 3, 93,
-	2423, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2432,
-	8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2440, 8, 93, 1,
-	93, 1, 93, 3, 93, 2444, 8, 93, 1, 93, 3, 93, 2447, 8, 93, 1, 93, 1, 93,
+	89, 3, 89, 2312, 8, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 3, 89, 2319,
+	8, 89, 3, 89, 2321, 8, 89, 1, 90, 1, 90, 1, 90, 1, 90, 1, 90, 1, 90, 1,
+	90, 3, 90, 2330, 8, 90, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91,
+	1, 91, 1, 91, 3, 91, 2341, 8, 91, 1, 91, 1, 91, 1, 91, 3, 91, 2346, 8,
+	91, 1, 91, 1, 91, 3, 91, 2350, 8, 91, 4, 91, 2352, 8, 91, 11, 91, 12, 91,
+	2353, 1, 91, 1, 91, 3, 91, 2358, 8, 91, 1, 91, 1, 91, 1, 91, 5, 91, 2363,
+	8, 91, 10, 91, 12, 91, 2366, 9, 91, 1, 91, 3, 91, 2369, 8, 91, 1, 91, 3,
+	91, 2372, 8, 91, 1, 92, 3, 92, 2375, 8, 92, 1, 92, 1, 92, 3, 92, 2379,
+	8, 92, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2388, 8,
+	93, 1, 93, 1, 93, 1, 93, 3, 93, 2393, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93,
+	1, 93, 3, 93, 2400, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1,
+	93, 1, 93, 3, 93, 2410, 8, 93, 1, 93, 1, 93, 1, 93, 5, 93, 2415, 8, 93,
+	10, 93, 12, 93, 2418, 9, 93, 1, 93, 3, 93, 2421, 8, 93, 1, 93, 1, 93, 3,
+	93, 2425, 8, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2430, 8, 93, 1, 93, 3, 93,
+	2433, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2442,
+	8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2450, 8, 93, 1,
+	93, 1, 93, 3, 93, 2454, 8, 93, 1, 93, 3, 93, 2457, 8, 93, 1, 93, 1, 93,
 	1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1,
-	93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2468, 8, 93, 1, 93,
-	1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2476, 8, 93, 1, 93, 1, 93, 1,
-	93, 1, 93, 1, 93, 3, 93, 2483, 8, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2488,
-	8, 93, 1, 93, 3, 93, 2491, 8, 93, 3, 93, 2493, 8, 93, 1, 93, 3, 93, 2496,
+	93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2478, 8, 93, 1, 93,
+	1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2486, 8, 93, 1, 93, 1, 93, 1,
+	93, 1, 93, 1, 93, 3, 93, 2493, 8, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2498,
+	8, 93, 1, 93, 3, 93, 2501, 8, 93, 3, 93, 2503, 8, 93, 1, 93, 3, 93, 2506,
 	8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1,
-	93, 1, 93, 1, 93, 3, 93, 2510, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93,
-	2516, 8, 93, 3, 93, 2518, 8, 93, 1, 93, 3, 93, 2521, 8, 93, 1, 94, 1, 94,
-	1, 94, 5, 94, 2526, 8, 94, 10, 94, 12, 94, 2529, 9, 94, 1, 95, 1, 95, 1,
-	95, 1, 95, 1, 95, 1, 95, 1, 95, 5, 95, 2538, 8, 95, 10, 95, 12, 95, 2541,
-	9, 95, 1, 96, 1, 96, 1, 96, 3, 96, 2546, 8, 96, 1, 97, 1, 97, 1, 97, 1,
+	93, 1, 93, 1, 93, 3, 93, 2520, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93,
+	2526, 8, 93, 3, 93, 2528, 8, 93, 1, 93, 3, 93, 2531, 8, 93, 1, 94, 1, 94,
+	1, 94, 5, 94, 2536, 8, 94, 10, 94, 12, 94, 2539, 9, 94, 1, 95, 1, 95, 1,
+	95, 1, 95, 1, 95, 1, 95, 1, 95, 5, 95, 2548, 8, 95, 10, 95, 12, 95, 2551,
+	9, 95, 1, 96, 1, 96, 1, 96, 3, 96, 2556, 8, 96, 1, 97, 1, 97, 1, 97, 1,
 	97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97,
-	1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 3, 97, 2568, 8, 97, 1, 98, 1,
-	98, 1, 98, 3, 98, 2573, 8, 98, 1, 98, 1, 98, 3, 98, 2577, 8, 98, 1, 98,
-	3, 98, 2580, 8, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2588,
-	8, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2593, 8, 98, 1, 98, 1, 98, 3, 98, 2597,
-	8, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2602, 8, 98, 1, 98, 1, 98, 1, 98, 1,
-	98, 3, 98, 2608, 8, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2615,
+	1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 3, 97, 2578, 8, 97, 1, 98, 1,
+	98, 1, 98, 3, 98, 2583, 8, 98, 1, 98, 1, 98, 3, 98, 2587, 8, 98, 1, 98,
+	3, 98, 2590, 8, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2598,
+	8, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2603, 8, 98, 1, 98, 1, 98, 3, 98, 2607,
+	8, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2612, 8, 98, 1, 98, 1, 98, 1, 98, 1,
+	98, 3, 98, 2618, 8, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2625,
 	8, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1,
 	98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98,
-	3, 98, 2637, 8, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1,
-	98, 1, 98, 1, 98, 3, 98, 2649, 8, 98, 1, 99, 1, 99, 1, 99, 1, 100, 1, 100,
-	1, 100, 3, 100, 2657, 8, 100, 1, 100, 3, 100, 2660, 8, 100, 1, 100, 1,
-	100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2669, 8, 100, 3, 100,
-	2671, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2679,
-	8, 100, 3, 100, 2681, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1,
-	100, 3, 100, 2689, 8, 100, 1, 100, 1, 100, 1, 100, 5, 100, 2694, 8, 100,
-	10, 100, 12, 100, 2697, 9, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100,
-	3, 100, 2704, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3,
-	100, 2712, 8, 100, 1, 100, 1, 100, 3, 100, 2716, 8, 100, 1, 100, 1, 100,
-	1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2726, 8, 100, 1,
-	100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2734, 8, 100, 1, 100,
-	1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2744, 8,
-	100, 1, 100, 1, 100, 3, 100, 2748, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100,
-	3, 100, 2754, 8, 100, 1, 101, 1, 101, 3, 101, 2758, 8, 101, 1, 102, 1,
-	102, 1, 102, 1, 102, 3, 102, 2764, 8, 102, 1, 102, 1, 102, 3, 102, 2768,
-	8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2776, 8,
+	3, 98, 2647, 8, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1,
+	98, 1, 98, 1, 98, 3, 98, 2659, 8, 98, 1, 99, 1, 99, 1, 99, 1, 100, 1, 100,
+	1, 100, 3, 100, 2667, 8, 100, 1, 100, 3, 100, 2670, 8, 100, 1, 100, 1,
+	100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2679, 8, 100, 3, 100,
+	2681, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2689,
+	8, 100, 3, 100, 2691, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1,
+	100, 3, 100, 2699, 8, 100, 1, 100, 1, 100, 1, 100, 5, 100, 2704, 8, 100,
+	10, 100, 12, 100, 2707, 9, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100,
+	3, 100, 2714, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3,
+	100, 2722, 8, 100, 1, 100, 1, 100, 3, 100, 2726, 8, 100, 1, 100, 1, 100,
+	1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2736, 8, 100, 1,
+	100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2744, 8, 100, 1, 100,
+	1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2754, 8,
+	100, 1, 100, 1, 100, 3, 100, 2758, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100,
+	3, 100, 2764, 8, 100, 1, 101, 1, 101, 3, 101, 2768, 8, 101, 1, 102, 1,
+	102, 1, 102, 1, 102, 3, 102, 2774, 8, 102, 1, 102, 1, 102, 3, 102, 2778,
+	8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2786, 8,
 	102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3,
-	102, 2786, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3, 102,
-	2794, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3,
-	102, 2803, 8, 102, 4, 102, 2805, 8, 102, 11, 102, 12, 102, 2806, 1, 102,
-	1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2815, 8, 102, 1, 102, 3,
-	102, 2818, 8, 102, 1, 102, 1, 102, 3, 102, 2822, 8, 102, 1, 102, 1, 102,
-	1, 102, 1, 102, 1, 102, 3, 102, 2829, 8, 102, 1, 102, 1, 102, 1, 102, 1,
-	102, 3, 102, 2835, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102,
-	3, 102, 2843, 8, 102, 4, 102, 2845, 8, 102, 11, 102, 12, 102, 2846, 3,
-	102, 2849, 8, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2854, 8, 102, 1, 102,
-	3, 102, 2857, 8, 102, 1, 103, 1, 103, 1, 103, 5, 103, 2862, 8, 103, 10,
-	103, 12, 103, 2865, 9, 103, 1, 104, 1, 104, 3, 104, 2869, 8, 104, 1, 104,
-	1, 104, 3, 104, 2873, 8, 104, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3,
-	105, 2880, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
-	3, 105, 2889, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1,
+	102, 2796, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3, 102,
+	2804, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3,
+	102, 2813, 8, 102, 4, 102, 2815, 8, 102, 11, 102, 12, 102, 2816, 1, 102,
+	1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2825, 8, 102, 1, 102, 3,
+	102, 2828, 8, 102, 1, 102, 1, 102, 3, 102, 2832, 8, 102, 1, 102, 1, 102,
+	1, 102, 1, 102, 1, 102, 3, 102, 2839, 8, 102, 1, 102, 1, 102, 1, 102, 1,
+	102, 3, 102, 2845, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102,
+	3, 102, 2853, 8, 102, 4, 102, 2855, 8, 102, 11, 102, 12, 102, 2856, 3,
+	102, 2859, 8, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2864, 8, 102, 1, 102,
+	3, 102, 2867, 8, 102, 1, 103, 1, 103, 1, 103, 5, 103, 2872, 8, 103, 10,
+	103, 12, 103, 2875, 9, 103, 1, 104, 1, 104, 3, 104, 2879, 8, 104, 1, 104,
+	1, 104, 3, 104, 2883, 8, 104, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3,
+	105, 2890, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
+	3, 105, 2899, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1,
 	105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3,
-	105, 2906, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
-	1, 105, 3, 105, 2916, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 2922,
-	8, 105, 1, 105, 1, 105, 1, 105, 3, 105, 2927, 8, 105, 1, 105, 1, 105, 1,
-	105, 1, 105, 1, 105, 5, 105, 2934, 8, 105, 10, 105, 12, 105, 2937, 9, 105,
-	3, 105, 2939, 8, 105, 1, 105, 1, 105, 5, 105, 2943, 8, 105, 10, 105, 12,
-	105, 2946, 9, 105, 1, 105, 3, 105, 2949, 8, 105, 1, 105, 3, 105, 2952,
-	8, 105, 1, 105, 1, 105, 3, 105, 2956, 8, 105, 1, 105, 1, 105, 1, 105, 1,
-	105, 3, 105, 2962, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
+	105, 2916, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
+	1, 105, 3, 105, 2926, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 2932,
+	8, 105, 1, 105, 1, 105, 1, 105, 3, 105, 2937, 8, 105, 1, 105, 1, 105, 1,
+	105, 1, 105, 1, 105, 5, 105, 2944, 8, 105, 10, 105, 12, 105, 2947, 9, 105,
+	3, 105, 2949, 8, 105, 1, 105, 1, 105, 5, 105, 2953, 8, 105, 10, 105, 12,
+	105, 2956, 9, 105, 1, 105, 3, 105, 2959, 8, 105, 1, 105, 3, 105, 2962,
+	8, 105, 1, 105, 1, 105, 3, 105, 2966, 8, 105, 1, 105, 1, 105, 1, 105, 1,
+	105, 3, 105, 2972, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
 	1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105,
-	2978, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 5, 105, 2985, 8,
-	105, 10, 105, 12, 105, 2988, 9, 105, 1, 105, 1, 105, 1, 105, 4, 105, 2993,
-	8, 105, 11, 105, 12, 105, 2994, 3, 105, 2997, 8, 105, 1, 105, 1, 105, 1,
-	105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1,
-	105, 3, 105, 3011, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
-	3, 105, 3019, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 3025, 8,
-	105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1,
-	105, 1, 105, 3, 105, 3037, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
-	1, 105, 3, 105, 3045, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1,
-	105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 5, 105, 3058, 8, 105, 10,
-	105, 12, 105, 3061, 9, 105, 1, 105, 3, 105, 3064, 8, 105, 1, 106, 1, 106,
-	3, 106, 3068, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3074, 8,
+	2988, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 5, 105, 2995, 8,
+	105, 10, 105, 12, 105, 2998, 9, 105, 1, 105, 1, 105, 1, 105, 4, 105, 3003,
+	8, 105, 11, 105, 12, 105, 3004, 3, 105, 3007, 8, 105, 1, 105, 1, 105, 1,
+	105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 3019,
+	8, 105, 1, 105, 3, 105, 3022, 8, 105, 1, 105, 1, 105, 3, 105, 3026, 8,
+	105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 3033, 8, 105, 1, 105,
+	1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 3041, 8, 105, 1, 105, 1,
+	105, 1, 105, 1, 105, 3, 105, 3047, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105,
+	1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 3059, 8, 105, 1,
+	105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 3067, 8, 105, 1, 105,
+	1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
+	1, 105, 5, 105, 3080, 8, 105, 10, 105, 12, 105, 3083, 9, 105, 1, 105, 3,
+	105, 3086, 8, 105, 1, 106, 1, 106, 3, 106, 3090, 8, 106, 1, 106, 1, 106,
+	1, 106, 1, 106, 3, 106, 3096, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1,
+	106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3110,
+	8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106,
+	1, 106, 1, 106, 3, 106, 3122, 8, 106, 3, 106, 3124, 8, 106, 1, 106, 1,
+	106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3133, 8, 106, 1, 106,
+	1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106,
+	1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3151, 8, 106, 1,
+	106, 1, 106, 1, 106, 1, 106, 3, 106, 3157, 8, 106, 1, 106, 1, 106, 1, 106,
+	1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3167, 8, 106, 1, 106, 1,
 	106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1,
-	106, 1, 106, 1, 106, 1, 106, 3, 106, 3088, 8, 106, 1, 106, 1, 106, 1, 106,
-	1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3100, 8,
-	106, 3, 106, 3102, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106,
-	1, 106, 3, 106, 3111, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1,
-	106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1,
-	106, 1, 106, 3, 106, 3129, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106,
-	3135, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1,
-	106, 3, 106, 3145, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106,
-	1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3159, 8, 106, 1,
-	106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3167, 8, 106, 1, 106,
-	1, 106, 3, 106, 3171, 8, 106, 1, 107, 3, 107, 3174, 8, 107, 1, 107, 1,
-	107, 1, 107, 1, 107, 3, 107, 3180, 8, 107, 1, 107, 1, 107, 1, 107, 1, 107,
-	1, 107, 1, 107, 1, 107, 1, 107, 1, 107, 1, 107, 1, 107, 3, 107, 3193, 8,
-	107, 1, 108, 1, 108, 1, 108, 1, 108, 3, 108, 3199, 8, 108, 1, 109, 4, 109,
-	3202, 8, 109, 11, 109, 12, 109, 3203, 1, 110, 1, 110, 3, 110, 3208, 8,
-	110, 1, 110, 1, 110, 1, 110, 1, 110, 3, 110, 3214, 8, 110, 1, 110, 1, 110,
-	1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110,
-	1, 110, 3, 110, 3228, 8, 110, 1, 110, 3, 110, 3231, 8, 110, 3, 110, 3233,
-	8, 110, 1, 111, 3, 111, 3236, 8, 111, 1, 111, 1, 111, 1, 112, 1, 112, 1,
-	112, 3, 112, 3243, 8, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112,
-	1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 3, 112,
-	3259, 8, 112, 3, 112, 3261, 8, 112, 3, 112, 3263, 8, 112, 1, 113, 1, 113,
-	1, 113, 1, 113, 1, 113, 1, 114, 1, 114, 1, 114, 1, 114, 1, 114, 1, 114,
-	1, 114, 1, 114, 1, 114, 3, 114, 3279, 8, 114, 1, 115, 1, 115, 1, 115, 1,
-	115, 1, 115, 1, 115, 3, 115, 3287, 8, 115, 1, 115, 1, 115, 1, 116, 1, 116,
-	1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116,
-	1, 116, 1, 116, 3, 116, 3304, 8, 116, 3, 116, 3306, 8, 116, 1, 117, 1,
-	117, 3, 117, 3310, 8, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117,
-	1, 117, 1, 117, 1, 117, 1, 117, 3, 117, 3322, 8, 117, 3, 117, 3324, 8,
-	117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 3, 117, 3333,
-	8, 117, 3, 117, 3335, 8, 117, 1, 118, 1, 118, 1, 118, 1, 118, 1, 118, 1,
-	118, 1, 118, 3, 118, 3344, 8, 118, 1, 118, 3, 118, 3347, 8, 118, 1, 118,
-	1, 118, 1, 119, 1, 119, 1, 119, 4, 119, 3354, 8, 119, 11, 119, 12, 119,
-	3355, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3363, 8, 120, 1,
-	120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 5, 120, 3372, 8, 120,
-	10, 120, 12, 120, 3375, 9, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120,
-	3, 120, 3382, 8, 120, 1, 120, 1, 120, 3, 120, 3386, 8, 120, 1, 120, 1,
-	120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 5, 120, 3397,
-	8, 120, 10, 120, 12, 120, 3400, 9, 120, 1, 120, 1, 120, 3, 120, 3404, 8,
-	120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3412, 8, 120,
-	1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 4, 120, 3419, 8, 120, 11, 120,
-	12, 120, 3420, 1, 120, 1, 120, 3, 120, 3425, 8, 120, 1, 120, 1, 120, 1,
-	120, 1, 120, 3, 120, 3431, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120,
-	1, 120, 1, 120, 3, 120, 3440, 8, 120, 1, 120, 3, 120, 3443, 8, 120, 1,
-	120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3452, 8, 120,
-	1, 120, 3, 120, 3455, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3,
-	120, 3462, 8, 120, 1, 120, 3, 120, 3465, 8, 120, 1, 120, 1, 120, 1, 120,
-	1, 120, 3, 120, 3471, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1,
-	120, 3, 120, 3479, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120,
-	3, 120, 3487, 8, 120, 1, 120, 1, 120, 3, 120, 3491, 8, 120, 1, 120, 3,
-	120, 3494, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3501,
-	8, 120, 1, 120, 1, 120, 3, 120, 3505, 8, 120, 1, 121, 1, 121, 1, 121, 1,
-	121, 3, 121, 3511, 8, 121, 1, 121, 1, 121, 1, 122, 1, 122, 1, 122, 1, 123,
-	1, 123, 1, 124, 1, 124, 3, 124, 3522, 8, 124, 1, 124, 1, 124, 1, 125, 1,
-	125, 1, 125, 1, 125, 1, 125, 1, 125, 3, 125, 3532, 8, 125, 1, 126, 3, 126,
-	3535, 8, 126, 1, 126, 1, 126, 3, 126, 3539, 8, 126, 1, 126, 1, 126, 3,
-	126, 3543, 8, 126, 1, 127, 1, 127, 1, 127, 3, 127, 3548, 8, 127, 1, 127,
-	1, 127, 1, 127, 1, 127, 1, 127, 1, 127, 3, 127, 3556, 8, 127, 1, 127, 1,
-	127, 1, 127, 3, 127, 3561, 8, 127, 1, 127, 1, 127, 3, 127, 3565, 8, 127,
-	1, 127, 3, 127, 3568, 8, 127, 1, 127, 1, 127, 1, 127, 1, 127, 1, 127, 1,
-	127, 3, 127, 3576, 8, 127, 1, 128, 3, 128, 3579, 8, 128, 1, 128, 1, 128,
-	5, 128, 3583, 8, 128, 10, 128, 12, 128, 3586, 9, 128, 1, 129, 1, 129, 1,
-	129, 1, 129, 1, 130, 1, 130, 1, 130, 1, 130, 1, 131, 1, 131, 3, 131, 3598,
-	8, 131, 1, 131, 1, 131, 1, 131, 5, 131, 3603, 8, 131, 10, 131, 12, 131,
-	3606, 9, 131, 1, 132, 1, 132, 3, 132, 3610, 8, 132, 1, 132, 1, 132, 1,
-	132, 1, 132, 3, 132, 3616, 8, 132, 1, 132, 3, 132, 3619, 8, 132, 1, 132,
-	1, 132, 1, 133, 1, 133, 3, 133, 3625, 8, 133, 1, 134, 1, 134, 3, 134, 3629,
-	8, 134, 1, 134, 3, 134, 3632, 8, 134, 1, 134, 5, 134, 3635, 8, 134, 10,
-	134, 12, 134, 3638, 9, 134, 1, 134, 1, 134, 1, 134, 1, 134, 5, 134, 3644,
-	8, 134, 10, 134, 12, 134, 3647, 9, 134, 1, 134, 1, 134, 1, 134, 1, 134,
-	1, 134, 1, 134, 5, 134, 3655, 8, 134, 10, 134, 12, 134, 3658, 9, 134, 1,
-	134, 3, 134, 3661, 8, 134, 3, 134, 3663, 8, 134, 1, 135, 1, 135, 3, 135,
-	3667, 8, 135, 1, 135, 5, 135, 3670, 8, 135, 10, 135, 12, 135, 3673, 9,
-	135, 1, 135, 1, 135, 1, 136, 3, 136, 3678, 8, 136, 1, 136, 3, 136, 3681,
-	8, 136, 1, 136, 3, 136, 3684, 8, 136, 1, 136, 3, 136, 3687, 8, 136, 1,
-	136, 3, 136, 3690, 8, 136, 1, 137, 1, 137, 1, 137, 1, 137, 3, 137, 3696,
-	8, 137, 3, 137, 3698, 8, 137, 1, 138, 1, 138, 3, 138, 3702, 8, 138, 1,
-	138, 1, 138, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1,
-	139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 3,
-	139, 3722, 8, 139, 1, 139, 1, 139, 3, 139, 3726, 8, 139, 1, 140, 1, 140,
-	3, 140, 3730, 8, 140, 1, 140, 3, 140, 3733, 8, 140, 1, 140, 1, 140, 1,
-	140, 1, 140, 1, 140, 1, 140, 1, 140, 1, 140, 1, 140, 1, 140, 1, 140, 3,
-	140, 3746, 8, 140, 1, 140, 3, 140, 3749, 8, 140, 1, 140, 1, 140, 3, 140,
-	3753, 8, 140, 1, 140, 1, 140, 3, 140, 3757, 8, 140, 1, 141, 1, 141, 5,
-	141, 3761, 8, 141, 10, 141, 12, 141, 3764, 9, 141, 1, 141, 3, 141, 3767,
-	8, 141, 1, 141, 1, 141, 3, 141, 3771, 8, 141, 1, 142, 1, 142, 1, 142, 1,
-	142, 1, 143, 3, 143, 3778, 8, 143, 1, 143, 1, 143, 3, 143, 3782, 8, 143,
-	1, 143, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143, 3, 143,
-	3792, 8, 143, 1, 143, 1, 143, 3, 143, 3796, 8, 143, 3, 143, 3798, 8, 143,
-	1, 143, 3, 143, 3801, 8, 143, 1, 143, 1, 143, 3, 143, 3805, 8, 143, 1,
-	144, 1, 144, 1, 144, 3, 144, 3810, 8, 144, 1, 144, 5, 144, 3813, 8, 144,
-	10, 144, 12, 144, 3816, 9, 144, 1, 144, 1, 144, 1, 145, 1, 145, 1, 145,
-	1, 145, 1, 145, 5, 145, 3825, 8, 145, 10, 145, 12, 145, 3828, 9, 145, 1,
-	145, 1, 145, 3, 145, 3832, 8, 145, 1, 146, 1, 146, 1, 146, 1, 147, 1, 147,
-	1, 147, 1, 148, 1, 148, 1, 148, 1, 149, 1, 149, 1, 149, 1, 149, 5, 149,
-	3847, 8, 149, 10, 149, 12, 149, 3850, 9, 149, 1, 150, 1, 150, 1, 150, 1,
-	150, 1, 151, 1, 151, 1, 151, 1, 151, 1, 151, 5, 151, 3861, 8, 151, 10,
-	151, 12, 151, 3864, 9, 151, 1, 151, 1, 151, 1, 151, 3, 151, 3869, 8, 151,
-	1, 152, 1, 152, 3, 152, 3873, 8, 152, 1, 153, 1, 153, 1, 153, 1, 153, 1,
-	153, 1, 153, 5, 153, 3881, 8, 153, 10, 153, 12, 153, 3884, 9, 153, 1, 153,
-	1, 153, 1, 154, 1, 154, 1, 154, 1, 154, 1, 154, 1, 154, 1, 154, 3, 154,
-	3895, 8, 154, 3, 154, 3897, 8, 154, 1, 155, 1, 155, 1, 155, 1, 155, 5,
-	155, 3903, 8, 155, 10, 155, 12, 155, 3906, 9, 155, 1, 155, 4, 155, 3909,
-	8, 155, 11, 155, 12, 155, 3910, 1, 155, 3, 155, 3914, 8, 155, 1, 155, 3,
-	155, 3917, 8, 155, 3, 155, 3919, 8, 155, 1, 156, 3, 156, 3922, 8, 156,
-	1, 156, 1, 156, 5, 156, 3926, 8, 156, 10, 156, 12, 156, 3929, 9, 156, 1,
-	157, 1, 157, 1, 157, 1, 157, 3, 157, 3935, 8, 157, 1, 158, 1, 158, 1, 158,
-	3, 158, 3940, 8, 158, 1, 158, 3, 158, 3943, 8, 158, 1, 158, 1, 158, 3,
-	158, 3947, 8, 158, 1, 158, 1, 158, 1, 158, 1, 158, 1, 158, 1, 158, 3, 158,
-	3955, 8, 158, 1, 158, 1, 158, 3, 158, 3959, 8, 158, 1, 158, 1, 158, 1,
-	158, 3, 158, 3964, 8, 158, 1, 158, 3, 158, 3967, 8, 158, 3, 158, 3969,
-	8, 158, 1, 158, 3, 158, 3972, 8, 158, 1, 158, 3, 158, 3975, 8, 158, 1,
-	158, 3, 158, 3978, 8, 158, 1, 158, 3, 158, 3981, 8, 158, 1, 158, 1, 158,
-	3, 158, 3985, 8, 158, 1, 158, 3, 158, 3988, 8, 158, 1, 158, 3, 158, 3991,
-	8, 158, 1, 158, 1, 158, 1, 158, 1, 158, 3, 158, 3997, 8, 158, 1, 158, 3,
-	158, 4000, 8, 158, 1, 158, 3, 158, 4003, 8, 158, 1, 158, 1, 158, 1, 158,
-	1, 158, 1, 158, 5, 158, 4010, 8, 158, 10, 158, 12, 158, 4013, 9, 158, 1,
-	158, 3, 158, 4016, 8, 158, 1, 158, 1, 158, 1, 158, 1, 158, 1, 158, 1, 158,
-	3, 158, 4024, 8, 158, 1, 158, 3, 158, 4027, 8, 158, 1, 158, 1, 158, 1,
-	158, 1, 158, 1, 158, 1, 158, 1, 158, 1, 158, 1, 158, 1, 158, 5, 158, 4039,
-	8, 158, 10, 158, 12, 158, 4042, 9, 158, 1, 158, 1, 158, 1, 158, 1, 158,
-	3, 158, 4048, 8, 158, 1, 158, 1, 158, 3, 158, 4052, 8, 158, 1, 158, 1,
-	158, 1, 158, 3, 158, 4057, 8, 158, 3, 158, 4059, 8, 158, 1, 159, 3, 159,
-	4062, 8, 159, 1, 159, 1, 159, 3, 159, 4066, 8, 159, 1, 160, 1, 160, 1,
-	160, 1, 161, 1, 161, 1, 161, 1, 161, 1, 161, 3, 161, 4076, 8, 161, 1, 162,
-	1, 162, 1, 162, 3, 162, 4081, 8, 162, 1, 162, 3, 162, 4084, 8, 162, 1,
-	163, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 1, 164, 1, 164, 1, 164, 1,
-	164, 1, 164, 3, 164, 4097, 8, 164, 1, 164, 1, 164, 3, 164, 4101, 8, 164,
-	3, 164, 4103, 8, 164, 1, 165, 1, 165, 3, 165, 4107, 8, 165, 1, 166, 1,
-	166, 1, 166, 1, 166, 3, 166, 4113, 8, 166, 1, 167, 3, 167, 4116, 8, 167,
-	1, 167, 1, 167, 1, 167, 1, 167, 1, 167, 1, 167, 1, 167, 1, 167, 3, 167,
-	4126, 8, 167, 1, 168, 1, 168, 1, 168, 1, 168, 1, 168, 3, 168, 4133, 8,
-	168, 3, 168, 4135, 8, 168, 1, 169, 1, 169, 1, 169, 1, 169, 3, 169, 4141,
-	8, 169, 1, 169, 3, 169, 4144, 8, 169, 1, 170, 1, 170, 3, 170, 4148, 8,
-	170, 1, 170, 1, 170, 3, 170, 4152, 8, 170, 1, 170, 1, 170, 1, 170, 1, 170,
-	1, 170, 1, 170, 3, 170, 4160, 8, 170, 1, 171, 3, 171, 4163, 8, 171, 1,
-	171, 1, 171, 3, 171, 4167, 8, 171, 1, 171, 1, 171, 1, 171, 1, 171, 1, 171,
-	1, 171, 1, 171, 1, 171, 1, 171, 1, 171, 3, 171, 4179, 8, 171, 3, 171, 4181,
-	8, 171, 1, 171, 1, 171, 3, 171, 4185, 8, 171, 3, 171, 4187, 8, 171, 1,
-	172, 1, 172, 1, 172, 1, 172, 1, 172, 5, 172, 4194, 8, 172, 10, 172, 12,
-	172, 4197, 9, 172, 3, 172, 4199, 8, 172, 1, 172, 1, 172, 1, 173, 1, 173,
-	1, 173, 3, 173, 4206, 8, 173, 1, 173, 1, 173, 3, 173, 4210, 8, 173, 1,
-	174, 1, 174, 1, 174, 1, 174, 1, 174, 1, 174, 1, 174, 3, 174, 4219, 8, 174,
-	1, 174, 3, 174, 4222, 8, 174, 1, 175, 1, 175, 1, 175, 1, 175, 1, 175, 1,
-	175, 3, 175, 4230, 8, 175, 1, 175, 1, 175, 1, 175, 1, 175, 1, 175, 1, 175,
-	1, 175, 3, 175, 4239, 8, 175, 3, 175, 4241, 8, 175, 1, 176, 1, 176, 1,
-	176, 3, 176, 4246, 8, 176, 1, 176, 1, 176, 1, 176, 3, 176, 4251, 8, 176,
-	1, 176, 1, 176, 1, 176, 1, 176, 3, 176, 4257, 8, 176, 1, 176, 1, 176, 1,
-	176, 1, 176, 1, 176, 1, 176, 1, 176, 1, 176, 1, 176, 1, 176, 1, 176, 3,
-	176, 4270, 8, 176, 3, 176, 4272, 8, 176, 1, 177, 1, 177, 1, 177, 1, 177,
-	3, 177, 4278, 8, 177, 1, 177, 3, 177, 4281, 8, 177, 1, 177, 3, 177, 4284,
-	8, 177, 1, 178, 1, 178, 1, 178, 1, 178, 3, 178, 4290, 8, 178, 1, 179, 1,
-	179, 1, 179, 3, 179, 4295, 8, 179, 1, 179, 1, 179, 1, 179, 1, 179, 1, 180,
-	1, 180, 1, 180, 3, 180, 4304, 8, 180, 1, 180, 1, 180, 1, 180, 3, 180, 4309,
-	8, 180, 1, 180, 1, 180, 1, 180, 3, 180, 4314, 8, 180, 1, 180, 3, 180, 4317,
-	8, 180, 1, 181, 1, 181, 1, 181, 1, 181, 1, 181, 1, 181, 3, 181, 4325, 8,
-	181, 1, 181, 1, 181, 1, 181, 1, 181, 1, 181, 5, 181, 4332, 8, 181, 10,
-	181, 12, 181, 4335, 9, 181, 1, 181, 1, 181, 1, 181, 3, 181, 4340, 8, 181,
-	1, 182, 1, 182, 3, 182, 4344, 8, 182, 1, 183, 1, 183, 1, 183, 3, 183, 4349,
-	8, 183, 1, 183, 1, 183, 1, 183, 3, 183, 4354, 8, 183, 1, 183, 1, 183, 1,
-	183, 1, 183, 1, 183, 1, 183, 1, 183, 5, 183, 4363, 8, 183, 10, 183, 12,
-	183, 4366, 9, 183, 1, 183, 1, 183, 1, 183, 3, 183, 4371, 8, 183, 1, 184,
-	1, 184, 1, 184, 1, 184, 1, 184, 3, 184, 4378, 8, 184, 1, 184, 3, 184, 4381,
-	8, 184, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185,
-	1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 3, 185, 4396, 8, 185, 1, 185, 1,
-	185, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 3, 185, 4406, 8, 185,
-	1, 185, 1, 185, 1, 185, 3, 185, 4411, 8, 185, 1, 185, 1, 185, 1, 185, 3,
-	185, 4416, 8, 185, 1, 185, 1, 185, 3, 185, 4420, 8, 185, 1, 186, 3, 186,
-	4423, 8, 186, 1, 186, 1, 186, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1,
-	187, 1, 187, 3, 187, 4434, 8, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187,
-	1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 3, 187, 4446, 8, 187, 3, 187, 4448,
-	8, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 3, 187, 4455, 8, 187, 1,
-	187, 1, 187, 1, 187, 1, 187, 1, 187, 3, 187, 4462, 8, 187, 1, 187, 1, 187,
-	1, 187, 1, 187, 3, 187, 4468, 8, 187, 1, 187, 1, 187, 1, 187, 1, 187, 3,
-	187, 4474, 8, 187, 3, 187, 4476, 8, 187, 1, 188, 1, 188, 1, 188, 1, 188,
-	5, 188, 4482, 8, 188, 10, 188, 12, 188, 4485, 9, 188, 3, 188, 4487, 8,
-	188, 1, 189, 1, 189, 1, 189, 5, 189, 4492, 8, 189, 10, 189, 12, 189, 4495,
-	9, 189, 1, 190, 5, 190, 4498, 8, 190, 10, 190, 12, 190, 4501, 9, 190, 1,
-	190, 1, 190, 3, 190, 4505, 8, 190, 1, 191, 1, 191, 1, 191, 1, 191, 5, 191,
-	4511, 8, 191, 10, 191, 12, 191, 4514, 9, 191, 1, 192, 1, 192, 1, 193, 1,
-	193, 1, 193, 1, 193, 1, 193, 4, 193, 4523, 8, 193, 11, 193, 12, 193, 4524,
-	1, 193, 1, 193, 3, 193, 4529, 8, 193, 1, 193, 1, 193, 1, 193, 1, 194, 3,
-	194, 4535, 8, 194, 1, 194, 1, 194, 1, 194, 1, 194, 1, 194, 1, 194, 3, 194,
-	4543, 8, 194, 1, 194, 1, 194, 1, 194, 1, 194, 3, 194, 4549, 8, 194, 1,
-	194, 3, 194, 4552, 8, 194, 1, 194, 3, 194, 4555, 8, 194, 1, 194, 1, 194,
-	1, 194, 1, 194, 3, 194, 4561, 8, 194, 1, 194, 1, 194, 3, 194, 4565, 8,
-	194, 1, 194, 1, 194, 1, 194, 1, 194, 3, 194, 4571, 8, 194, 1, 194, 3, 194,
-	4574, 8, 194, 1, 194, 1, 194, 1, 194, 1, 194, 3, 194, 4580, 8, 194, 1,
-	194, 1, 194, 1, 194, 3, 194, 4585, 8, 194, 1, 194, 1, 194, 1, 194, 3, 194,
-	4590, 8, 194, 1, 195, 5, 195, 4593, 8, 195, 10, 195, 12, 195, 4596, 9,
-	195, 1, 195, 1, 195, 1, 195, 1, 195, 1, 195, 3, 195, 4603, 8, 195, 1, 195,
-	1, 195, 5, 195, 4607, 8, 195, 10, 195, 12, 195, 4610, 9, 195, 3, 195, 4612,
-	8, 195, 1, 195, 1, 195, 1, 195, 5, 195, 4617, 8, 195, 10, 195, 12, 195,
-	4620, 9, 195, 3, 195, 4622, 8, 195, 1, 196, 1, 196, 1, 196, 5, 196, 4627,
-	8, 196, 10, 196, 12, 196, 4630, 9, 196, 1, 197, 1, 197, 1, 197, 1, 198,
-	1, 198, 1, 198, 1, 198, 1, 198, 1, 198, 3, 198, 4641, 8, 198, 1, 199, 1,
-	199, 1, 199, 1, 199, 1, 199, 1, 199, 1, 199, 1, 199, 3, 199, 4651, 8, 199,
-	1, 199, 1, 199, 1, 199, 1, 199, 1, 199, 1, 199, 1, 199, 3, 199, 4660, 8,
-	199, 1, 199, 1, 199, 3, 199, 4664, 8, 199, 1, 200, 1, 200, 1, 200, 1, 200,
-	1, 200, 1, 200, 1, 200, 3, 200, 4673, 8, 200, 1, 200, 1, 200, 1, 200, 1,
-	200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1,
-	200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1,
-	200, 1, 200, 1, 200, 3, 200, 4699, 8, 200, 1, 200, 1, 200, 1, 200, 1, 200,
-	1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200,
-	1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200,
-	1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 3, 200, 4730, 8,
-	200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 3, 200, 4737, 8, 200, 1, 200,
-	1, 200, 1, 200, 1, 200, 3, 200, 4743, 8, 200, 1, 200, 1, 200, 1, 200, 1,
-	200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 1, 200, 3,
-	200, 4757, 8, 200, 1, 200, 1, 200, 3, 200, 4761, 8, 200, 1, 201, 1, 201,
-	1, 201, 3, 201, 4766, 8, 201, 1, 201, 4, 201, 4769, 8, 201, 11, 201, 12,
-	201, 4770, 1, 201, 1, 201, 3, 201, 4775, 8, 201, 1, 201, 1, 201, 1, 202,
-	1, 202, 1, 202, 1, 202, 1, 202, 1, 203, 1, 203, 3, 203, 4786, 8, 203, 1,
-	203, 1, 203, 1, 203, 5, 203, 4791, 8, 203, 10, 203, 12, 203, 4794, 9, 203,
-	3, 203, 4796, 8, 203, 1, 203, 1, 203, 3, 203, 4800, 8, 203, 1, 203, 3,
-	203, 4803, 8, 203, 1, 203, 1, 203, 3, 203, 4807, 8, 203, 1, 203, 1, 203,
-	3, 203, 4811, 8, 203, 1, 204, 1, 204, 1, 204, 3, 204, 4816, 8, 204, 1,
-	204, 1, 204, 1, 205, 1, 205, 1, 205, 1, 205, 1, 205, 1, 205, 1, 205, 1,
-	205, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 207, 1, 207, 1,
-	207, 1, 207, 1, 207, 1, 207, 1, 207, 1, 207, 1, 207, 1, 207, 1, 207, 1,
-	207, 3, 207, 4846, 8, 207, 1, 207, 1, 207, 1, 207, 3, 207, 4851, 8, 207,
-	3, 207, 4853, 8, 207, 1, 207, 3, 207, 4856, 8, 207, 1, 207, 3, 207, 4859,
-	8, 207, 1, 208, 1, 208, 1, 208, 1, 208, 1, 208, 1, 208, 1, 208, 3, 208,
-	4868, 8, 208, 1, 209, 1, 209, 1, 209, 1, 209, 3, 209, 4874, 8, 209, 1,
-	209, 3, 209, 4877, 8, 209, 1, 210, 1, 210, 1, 210, 5, 210, 4882, 8, 210,
-	10, 210, 12, 210, 4885, 9, 210, 1, 211, 1, 211, 3, 211, 4889, 8, 211, 1,
-	211, 1, 211, 3, 211, 4893, 8, 211, 1, 212, 1, 212, 3, 212, 4897, 8, 212,
-	1, 212, 1, 212, 1, 212, 1, 212, 3, 212, 4903, 8, 212, 1, 213, 1, 213, 1,
-	213, 5, 213, 4908, 8, 213, 10, 213, 12, 213, 4911, 9, 213, 1, 214, 1, 214,
-	1, 214, 1, 214, 1, 214, 1, 214, 1, 214, 3, 214, 4920, 8, 214, 1, 215, 1,
-	215, 1, 215, 1, 215, 1, 215, 1, 215, 3, 215, 4928, 8, 215, 1, 216, 1, 216,
-	1, 216, 1, 216, 1, 216, 1, 216, 3, 216, 4936, 8, 216, 1, 217, 1, 217, 1,
-	217, 1, 217, 1, 217, 1, 217, 3, 217, 4944, 8, 217, 1, 218, 1, 218, 1, 218,
-	1, 218, 1, 218, 1, 219, 1, 219, 1, 220, 1, 220, 1, 221, 1, 221, 1, 221,
-	5, 221, 4958, 8, 221, 10, 221, 12, 221, 4961, 9, 221, 1, 222, 1, 222, 1,
-	222, 5, 222, 4966, 8, 222, 10, 222, 12, 222, 4969, 9, 222, 1, 223, 1, 223,
-	1, 223, 1, 223, 1, 223, 1, 223, 3, 223, 4977, 8, 223, 1, 224, 1, 224, 1,
-	224, 5, 224, 4982, 8, 224, 10, 224, 12, 224, 4985, 9, 224, 1, 225, 1, 225,
-	1, 225, 1, 225, 1, 226, 1, 226, 1, 227, 1, 227, 1, 228, 1, 228, 1, 228,
-	1, 229, 1, 229, 1, 229, 1, 229, 1, 230, 5, 230, 5003, 8, 230, 10, 230,
-	12, 230, 5006, 9, 230, 1, 231, 1, 231, 1, 231, 3, 231, 5011, 8, 231, 1,
-	232, 1, 232, 4, 232, 5015, 8, 232, 11, 232, 12, 232, 5016, 1, 233, 1, 233,
-	3, 233, 5021, 8, 233, 1, 234, 1, 234, 1, 234, 3, 234, 5026, 8, 234, 1,
-	235, 1, 235, 1, 236, 1, 236, 1, 236, 1, 237, 1, 237, 1, 237, 1, 237, 1,
-	237, 3, 237, 5038, 8, 237, 1, 237, 1, 237, 1, 237, 1, 237, 3, 237, 5044,
-	8, 237, 1, 238, 1, 238, 4, 238, 5048, 8, 238, 11, 238, 12, 238, 5049, 1,
-	239, 3, 239, 5053, 8, 239, 1, 239, 1, 239, 1, 239, 3, 239, 5058, 8, 239,
-	1, 239, 1, 239, 1, 239, 3, 239, 5063, 8, 239, 1, 240, 1, 240, 1, 241, 1,
-	241, 1, 241, 1, 241, 1, 241, 1, 241, 1, 241, 1, 241, 1, 241, 1, 241, 1,
-	241, 1, 241, 1, 241, 1, 241, 1, 241, 1, 241, 1, 241, 5, 241, 5084, 8, 241,
-	10, 241, 12, 241, 5087, 9, 241, 3, 241, 5089, 8, 241, 1, 241, 1, 241, 3,
-	241, 5093, 8, 241, 1, 241, 1, 241, 1, 241, 1, 241, 3, 241, 5099, 8, 241,
-	1, 241, 1, 241, 3, 241, 5103, 8, 241, 1, 241, 1, 241, 1, 241, 3, 241, 5108,
-	8, 241, 1, 241, 1, 241, 1, 241, 1, 241, 3, 241, 5114, 8, 241, 1, 241, 1,
-	241, 3, 241, 5118, 8, 241, 3, 241, 5120, 8, 241, 1, 242, 1, 242, 1, 243,
-	1, 243, 1, 243, 1, 243, 5, 243, 5128, 8, 243, 10, 243, 12, 243, 5131, 9,
-	243, 1, 243, 3, 243, 5134, 8, 243, 1, 243, 1, 243, 1, 244, 1, 244, 3, 244,
-	5140, 8, 244, 1, 244, 1, 244, 3, 244, 5144, 8, 244, 1, 244, 3, 244, 5147,
-	8, 244, 1, 245, 1, 245, 1, 245, 5, 245, 5152, 8, 245, 10, 245, 12, 245,
-	5155, 9, 245, 1, 246, 1, 246, 1, 246, 3, 246, 5160, 8, 246, 1, 246, 3,
-	246, 5163, 8, 246, 1, 247, 1, 247, 1, 247, 1, 248, 1, 248, 1, 248, 1, 249,
-	1, 249, 1, 249, 1, 249, 5, 249, 5175, 8, 249, 10, 249, 12, 249, 5178, 9,
-	249, 1, 249, 1, 249, 1, 250, 1, 250, 3, 250, 5184, 8, 250, 1, 250, 1, 250,
-	1, 250, 1, 250, 1, 250, 1, 250, 3, 250, 5192, 8, 250, 1, 250, 3, 250, 5195,
-	8, 250, 3, 250, 5197, 8, 250, 1, 251, 1, 251, 1, 251, 1, 251, 1, 251, 3,
-	251, 5204, 8, 251, 1, 252, 1, 252, 1, 252, 1, 252, 5, 252, 5210, 8, 252,
-	10, 252, 12, 252, 5213, 9, 252, 1, 252, 1, 252, 1, 253, 1, 253, 3, 253,
-	5219, 8, 253, 1, 253, 1, 253, 1, 253, 1, 253, 1, 253, 1, 253, 3, 253, 5227,
-	8, 253, 1, 253, 3, 253, 5230, 8, 253, 3, 253, 5232, 8, 253, 1, 253, 0,
-	0, 254, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32,
-	34, 36, 38, 40, 42, 44, 46, 48, 50, 52, 54, 56, 58, 60, 62, 64, 66, 68,
-	70, 72, 74, 76, 78, 80, 82, 84, 86, 88, 90, 92, 94, 96, 98, 100, 102, 104,
-	106, 108, 110, 112, 114, 116, 118, 120, 122, 124, 126, 128, 130, 132, 134,
-	136, 138, 140, 142, 144, 146, 148, 150, 152, 154, 156, 158, 160, 162, 164,
-	166, 168, 170, 172, 174, 176, 178, 180, 182, 184, 186, 188, 190, 192, 194,
-	196, 198, 200, 202, 204, 206, 208, 210, 212, 214, 216, 218, 220, 222, 224,
-	226, 228, 230, 232, 234, 236, 238, 240, 242, 244, 246, 248, 250, 252, 254,
-	256, 258, 260, 262, 264, 266, 268, 270, 272, 274, 276, 278, 280, 282, 284,
-	286, 288, 290, 292, 294, 296, 298, 300, 302, 304, 306, 308, 310, 312, 314,
-	316, 318, 320, 322, 324, 326, 328, 330, 332, 334, 336, 338, 340, 342, 344,
-	346, 348, 350, 352, 354, 356, 358, 360, 362, 364, 366, 368, 370, 372, 374,
-	376, 378, 380, 382, 384, 386, 388, 390, 392, 394, 396, 398, 400, 402, 404,
-	406, 408, 410, 412, 414, 416, 418, 420, 422, 424, 426, 428, 430, 432, 434,
-	436, 438, 440, 442, 444, 446, 448, 450, 452, 454, 456, 458, 460, 462, 464,
-	466, 468, 470, 472, 474, 476, 478, 480, 482, 484, 486, 488, 490, 492, 494,
-	496, 498, 500, 502, 504, 506, 0, 95, 2, 0, 272, 272, 366, 366, 2, 0, 350,
-	350, 545, 545, 1, 0, 533, 534, 2, 0, 55, 55, 295, 295, 5, 0, 112, 112,
-	134, 134, 206, 206, 225, 225, 305, 305, 3, 0, 146, 146, 334, 334, 436,
-	436, 3, 0, 147, 147, 335, 335, 437, 437, 2, 0, 227, 227, 254, 254, 2, 0,
-	206, 206, 225, 225, 1, 0, 164, 165, 3, 0, 55, 55, 179, 179, 480, 480, 2,
-	0, 135, 135, 179, 179, 2, 0, 204, 204, 253, 253, 2, 0, 303, 303, 519, 519,
-	2, 0, 146, 146, 485, 485, 2, 0, 12, 12, 153, 153, 2, 0, 97, 97, 418, 418,
-	1, 0, 492, 493, 2, 0, 150, 150, 386, 386, 2, 0, 160, 160, 525, 525, 2,
-	0, 79, 79, 342, 342, 2, 0, 73, 73, 164, 164, 2, 0, 405, 405, 414, 414,
-	2, 0, 258, 258, 473, 473, 2, 0, 485, 485, 536, 536, 2, 0, 130, 130, 341,
-	341, 2, 0, 327, 327, 395, 395, 2, 0, 158, 158, 274, 274, 2, 0, 448, 448,
-	523, 523, 1, 0, 117, 118, 2, 0, 60, 60, 103, 103, 4, 0, 111, 111, 457,
-	457, 462, 462, 471, 471, 2, 0, 111, 111, 457, 457, 3, 0, 70, 70, 196, 196,
-	511, 511, 2, 0, 179, 179, 448, 448, 2, 0, 55, 55, 179, 179, 2, 0, 90, 90,
-	488, 488, 2, 0, 218, 218, 285, 285, 3, 0, 163, 163, 236, 236, 423, 423,
-	2, 0, 227, 227, 499, 499, 1, 0, 236, 237, 2, 0, 55, 55, 60, 60, 3, 0, 76,
-	76, 229, 229, 480, 480, 2, 0, 447, 447, 470, 470, 4, 0, 234, 234, 295,
-	295, 390, 390, 408, 408, 2, 0, 1, 1, 350, 350, 3, 0, 254, 254, 264, 264,
-	361, 361, 3, 0, 172, 172, 185, 185, 261, 261, 2, 0, 131, 131, 201, 201,
-	2, 0, 278, 278, 289, 289, 2, 0, 74, 74, 268, 268, 5, 0, 49, 49, 195, 195,
-	270, 270, 324, 324, 516, 516, 2, 0, 59, 59, 174, 174, 2, 0, 309, 309, 403,
-	403, 2, 0, 140, 140, 429, 429, 2, 0, 189, 189, 346, 346, 2, 0, 38, 38,
-	52, 52, 2, 0, 484, 484, 535, 535, 2, 0, 483, 483, 498, 498, 2, 0, 198,
-	198, 256, 256, 2, 0, 81, 81, 481, 481, 2, 0, 175, 175, 369, 369, 2, 0,
-	358, 358, 461, 461, 3, 0, 229, 229, 290, 290, 424, 424, 2, 0, 65, 65, 442,
-	442, 2, 0, 69, 69, 194, 194, 2, 0, 173, 173, 455, 455, 2, 0, 197, 197,
-	255, 255, 2, 0, 63, 63, 357, 357, 2, 0, 24, 24, 48, 48, 3, 0, 12, 22, 25,
-	28, 177, 177, 2, 0, 251, 251, 292, 292, 3, 0, 59, 59, 66, 66, 460, 460,
-	2, 0, 406, 406, 425, 425, 4, 0, 210, 210, 346, 346, 507, 507, 518, 518,
-	2, 0, 18, 19, 23, 23, 2, 0, 99, 99, 509, 509, 3, 0, 67, 67, 218, 218, 285,
-	285, 1, 0, 477, 478, 2, 0, 6, 6, 227, 227, 2, 0, 6, 6, 221, 221, 3, 0,
-	89, 89, 288, 288, 502, 502, 2, 0, 250, 250, 416, 416, 2, 0, 393, 393, 432,
-	432, 2, 0, 220, 220, 379, 379, 16, 0, 65, 65, 139, 139, 195, 195, 229,
-	229, 263, 263, 270, 270, 279, 279, 286, 286, 290, 290, 324, 324, 338, 338,
-	350, 350, 424, 424, 442, 442, 516, 516, 529, 529, 17, 0, 1, 53, 65, 65,
-	139, 139, 195, 195, 229, 229, 263, 263, 270, 270, 279, 279, 286, 286, 290,
-	290, 324, 324, 338, 338, 350, 350, 424, 424, 442, 442, 516, 516, 529, 529,
-	2, 0, 2, 2, 42, 43, 2, 0, 48, 48, 344, 344, 1, 0, 1, 1, 1, 0, 38, 40, 1,
-	0, 18, 19, 9, 0, 148, 149, 244, 245, 320, 323, 325, 326, 329, 330, 336,
-	337, 438, 439, 542, 543, 554, 555, 2, 0, 496, 496, 498, 498, 6, 0, 148,
-	148, 244, 244, 325, 325, 329, 329, 438, 438, 554, 554, 6121, 0, 511, 1,
-	0, 0, 0, 2, 521, 1, 0, 0, 0, 4, 524, 1, 0, 0, 0, 6, 527, 1, 0, 0, 0, 8,
-	530, 1, 0, 0, 0, 10, 533, 1, 0, 0, 0, 12, 536, 1, 0, 0, 0, 14, 549, 1,
-	0, 0, 0, 16, 552, 1, 0, 0, 0, 18, 570, 1, 0, 0, 0, 20, 663, 1, 0, 0, 0,
-	22, 669, 1, 0, 0, 0, 24, 721, 1, 0, 0, 0, 26, 723, 1, 0, 0, 0, 28, 751,
-	1, 0, 0, 0, 30, 753, 1, 0, 0, 0, 32, 757, 1, 0, 0, 0, 34, 769, 1, 0, 0,
-	0, 36, 777, 1, 0, 0, 0, 38, 785, 1, 0, 0, 0, 40, 794, 1, 0, 0, 0, 42, 799,
-	1, 0, 0, 0, 44, 815, 1, 0, 0, 0, 46, 839, 1, 0, 0, 0, 48, 855, 1, 0, 0,
-	0, 50, 880, 1, 0, 0, 0, 52, 882, 1, 0, 0, 0, 54, 896, 1, 0, 0, 0, 56, 898,
-	1, 0, 0, 0, 58, 907, 1, 0, 0, 0, 60, 949, 1, 0, 0, 0, 62, 951, 1, 0, 0,
-	0, 64, 959, 1, 0, 0, 0, 66, 962, 1, 0, 0, 0, 68, 1122, 1, 0, 0, 0, 70,
-	1124, 1, 0, 0, 0, 72, 1126, 1, 0, 0, 0, 74, 1130, 1, 0, 0, 0, 76, 1134,
-	1, 0, 0, 0, 78, 1260, 1, 0, 0, 0, 80, 1262, 1, 0, 0, 0, 82, 1265, 1, 0,
-	0, 0, 84, 1270, 1, 0, 0, 0, 86, 1303, 1, 0, 0, 0, 88, 1625, 1, 0, 0, 0,
-	90, 1627, 1, 0, 0, 0, 92, 1630, 1, 0, 0, 0, 94, 1633, 1, 0, 0, 0, 96, 1637,
-	1, 0, 0, 0, 98, 1648, 1, 0, 0, 0, 100, 1662, 1, 0, 0, 0, 102, 1686, 1,
-	0, 0, 0, 104, 1688, 1, 0, 0, 0, 106, 1701, 1, 0, 0, 0, 108, 1703, 1, 0,
-	0, 0, 110, 1717, 1, 0, 0, 0, 112, 1719, 1, 0, 0, 0, 114, 1759, 1, 0, 0,
-	0, 116, 1763, 1, 0, 0, 0, 118, 1786, 1, 0, 0, 0, 120, 1808, 1, 0, 0, 0,
-	122, 1813, 1, 0, 0, 0, 124, 1834, 1, 0, 0, 0, 126, 1859, 1, 0, 0, 0, 128,
-	1861, 1, 0, 0, 0, 130, 1956, 1, 0, 0, 0, 132, 1960, 1, 0, 0, 0, 134, 1981,
-	1, 0, 0, 0, 136, 1983, 1, 0, 0, 0, 138, 1987, 1, 0, 0, 0, 140, 2016, 1,
-	0, 0, 0, 142, 2018, 1, 0, 0, 0, 144, 2023, 1, 0, 0, 0, 146, 2034, 1, 0,
-	0, 0, 148, 2050, 1, 0, 0, 0, 150, 2052, 1, 0, 0, 0, 152, 2090, 1, 0, 0,
-	0, 154, 2092, 1, 0, 0, 0, 156, 2109, 1, 0, 0, 0, 158, 2111, 1, 0, 0, 0,
-	160, 2132, 1, 0, 0, 0, 162, 2134, 1, 0, 0, 0, 164, 2138, 1, 0, 0, 0, 166,
-	2190, 1, 0, 0, 0, 168, 2192, 1, 0, 0, 0, 170, 2205, 1, 0, 0, 0, 172, 2218,
-	1, 0, 0, 0, 174, 2279, 1, 0, 0, 0, 176, 2289, 1, 0, 0, 0, 178, 2310, 1,
-	0, 0, 0, 180, 2319, 1, 0, 0, 0, 182, 2361, 1, 0, 0, 0, 184, 2368, 1, 0,
-	0, 0, 186, 2520, 1, 0, 0, 0, 188, 2522, 1, 0, 0, 0, 190, 2530, 1, 0, 0,
-	0, 192, 2545, 1, 0, 0, 0, 194, 2547, 1, 0, 0, 0, 196, 2648, 1, 0, 0, 0,
-	198, 2650, 1, 0, 0, 0, 200, 2753, 1, 0, 0, 0, 202, 2757, 1, 0, 0, 0, 204,
-	2856, 1, 0, 0, 0, 206, 2858, 1, 0, 0, 0, 208, 2866, 1, 0, 0, 0, 210, 3063,
-	1, 0, 0, 0, 212, 3170, 1, 0, 0, 0, 214, 3192, 1, 0, 0, 0, 216, 3198, 1,
-	0, 0, 0, 218, 3201, 1, 0, 0, 0, 220, 3232, 1, 0, 0, 0, 222, 3235, 1, 0,
-	0, 0, 224, 3262, 1, 0, 0, 0, 226, 3264, 1, 0, 0, 0, 228, 3269, 1, 0, 0,
-	0, 230, 3280, 1, 0, 0, 0, 232, 3290, 1, 0, 0, 0, 234, 3334, 1, 0, 0, 0,
-	236, 3336, 1, 0, 0, 0, 238, 3353, 1, 0, 0, 0, 240, 3504, 1, 0, 0, 0, 242,
-	3506, 1, 0, 0, 0, 244, 3514, 1, 0, 0, 0, 246, 3517, 1, 0, 0, 0, 248, 3519,
-	1, 0, 0, 0, 250, 3531, 1, 0, 0, 0, 252, 3542, 1, 0, 0, 0, 254, 3575, 1,
-	0, 0, 0, 256, 3578, 1, 0, 0, 0, 258, 3587, 1, 0, 0, 0, 260, 3591, 1, 0,
-	0, 0, 262, 3595, 1, 0, 0, 0, 264, 3607, 1, 0, 0, 0, 266, 3624, 1, 0, 0,
-	0, 268, 3662, 1, 0, 0, 0, 270, 3666, 1, 0, 0, 0, 272, 3677, 1, 0, 0, 0,
-	274, 3697, 1, 0, 0, 0, 276, 3699, 1, 0, 0, 0, 278, 3725, 1, 0, 0, 0, 280,
-	3756, 1, 0, 0, 0, 282, 3758, 1, 0, 0, 0, 284, 3772, 1, 0, 0, 0, 286, 3777,
-	1, 0, 0, 0, 288, 3806, 1, 0, 0, 0, 290, 3819, 1, 0, 0, 0, 292, 3833, 1,
-	0, 0, 0, 294, 3836, 1, 0, 0, 0, 296, 3839, 1, 0, 0, 0, 298, 3842, 1, 0,
-	0, 0, 300, 3851, 1, 0, 0, 0, 302, 3855, 1, 0, 0, 0, 304, 3872, 1, 0, 0,
-	0, 306, 3874, 1, 0, 0, 0, 308, 3887, 1, 0, 0, 0, 310, 3898, 1, 0, 0, 0,
-	312, 3921, 1, 0, 0, 0, 314, 3934, 1, 0, 0, 0, 316, 4058, 1, 0, 0, 0, 318,
-	4061, 1, 0, 0, 0, 320, 4067, 1, 0, 0, 0, 322, 4075, 1, 0, 0, 0, 324, 4080,
-	1, 0, 0, 0, 326, 4085, 1, 0, 0, 0, 328, 4091, 1, 0, 0, 0, 330, 4106, 1,
-	0, 0, 0, 332, 4112, 1, 0, 0, 0, 334, 4115, 1, 0, 0, 0, 336, 4127, 1, 0,
-	0, 0, 338, 4140, 1, 0, 0, 0, 340, 4145, 1, 0, 0, 0, 342, 4186, 1, 0, 0,
-	0, 344, 4188, 1, 0, 0, 0, 346, 4205, 1, 0, 0, 0, 348, 4211, 1, 0, 0, 0,
-	350, 4229, 1, 0, 0, 0, 352, 4271, 1, 0, 0, 0, 354, 4283, 1, 0, 0, 0, 356,
-	4289, 1, 0, 0, 0, 358, 4291, 1, 0, 0, 0, 360, 4300, 1, 0, 0, 0, 362, 4318,
-	1, 0, 0, 0, 364, 4341, 1, 0, 0, 0, 366, 4345, 1, 0, 0, 0, 368, 4377, 1,
-	0, 0, 0, 370, 4382, 1, 0, 0, 0, 372, 4422, 1, 0, 0, 0, 374, 4475, 1, 0,
-	0, 0, 376, 4486, 1, 0, 0, 0, 378, 4488, 1, 0, 0, 0, 380, 4499, 1, 0, 0,
-	0, 382, 4506, 1, 0, 0, 0, 384, 4515, 1, 0, 0, 0, 386, 4528, 1, 0, 0, 0,
-	388, 4589, 1, 0, 0, 0, 390, 4594, 1, 0, 0, 0, 392, 4623, 1, 0, 0, 0, 394,
-	4631, 1, 0, 0, 0, 396, 4634, 1, 0, 0, 0, 398, 4663, 1, 0, 0, 0, 400, 4760,
-	1, 0, 0, 0, 402, 4765, 1, 0, 0, 0, 404, 4778, 1, 0, 0, 0, 406, 4783, 1,
-	0, 0, 0, 408, 4815, 1, 0, 0, 0, 410, 4819, 1, 0, 0, 0, 412, 4827, 1, 0,
-	0, 0, 414, 4858, 1, 0, 0, 0, 416, 4860, 1, 0, 0, 0, 418, 4876, 1, 0, 0,
-	0, 420, 4878, 1, 0, 0, 0, 422, 4886, 1, 0, 0, 0, 424, 4894, 1, 0, 0, 0,
-	426, 4904, 1, 0, 0, 0, 428, 4919, 1, 0, 0, 0, 430, 4927, 1, 0, 0, 0, 432,
-	4935, 1, 0, 0, 0, 434, 4943, 1, 0, 0, 0, 436, 4945, 1, 0, 0, 0, 438, 4950,
-	1, 0, 0, 0, 440, 4952, 1, 0, 0, 0, 442, 4954, 1, 0, 0, 0, 444, 4962, 1,
-	0, 0, 0, 446, 4976, 1, 0, 0, 0, 448, 4978, 1, 0, 0, 0, 450, 4986, 1, 0,
-	0, 0, 452, 4990, 1, 0, 0, 0, 454, 4992, 1, 0, 0, 0, 456, 4994, 1, 0, 0,
-	0, 458, 4997, 1, 0, 0, 0, 460, 5004, 1, 0, 0, 0, 462, 5010, 1, 0, 0, 0,
-	464, 5014, 1, 0, 0, 0, 466, 5020, 1, 0, 0, 0, 468, 5025, 1, 0, 0, 0, 470,
-	5027, 1, 0, 0, 0, 472, 5029, 1, 0, 0, 0, 474, 5043, 1, 0, 0, 0, 476, 5045,
-	1, 0, 0, 0, 478, 5052, 1, 0, 0, 0, 480, 5064, 1, 0, 0, 0, 482, 5119, 1,
-	0, 0, 0, 484, 5121, 1, 0, 0, 0, 486, 5123, 1, 0, 0, 0, 488, 5137, 1, 0,
-	0, 0, 490, 5148, 1, 0, 0, 0, 492, 5156, 1, 0, 0, 0, 494, 5164, 1, 0, 0,
-	0, 496, 5167, 1, 0, 0, 0, 498, 5170, 1, 0, 0, 0, 500, 5196, 1, 0, 0, 0,
-	502, 5203, 1, 0, 0, 0, 504, 5205, 1, 0, 0, 0, 506, 5231, 1, 0, 0, 0, 508,
-	512, 3, 236, 118, 0, 509, 512, 3, 14, 7, 0, 510, 512, 3, 50, 25, 0, 511,
-	508, 1, 0, 0, 0, 511, 509, 1, 0, 0, 0, 511, 510, 1, 0, 0, 0, 512, 516,
-	1, 0, 0, 0, 513, 515, 5, 1, 0, 0, 514, 513, 1, 0, 0, 0, 515, 518, 1, 0,
-	0, 0, 516, 514, 1, 0, 0, 0, 516, 517, 1, 0, 0, 0, 517, 519, 1, 0, 0, 0,
-	518, 516, 1, 0, 0, 0, 519, 520, 5, 0, 0, 1, 520, 1, 1, 0, 0, 0, 521, 522,
-	3, 176, 88, 0, 522, 523, 5, 0, 0, 1, 523, 3, 1, 0, 0, 0, 524, 525, 3, 442,
-	221, 0, 525, 526, 5, 0, 0, 1, 526, 5, 1, 0, 0, 0, 527, 528, 3, 52, 26,
-	0, 528, 529, 5, 0, 0, 1, 529, 7, 1, 0, 0, 0, 530, 531, 3, 482, 241, 0,
-	531, 532, 5, 0, 0, 1, 532, 9, 1, 0, 0, 0, 533, 534, 3, 490, 245, 0, 534,
-	535, 5, 0, 0, 1, 535, 11, 1, 0, 0, 0, 536, 537, 1, 0, 0, 0, 537, 13, 1,
-	0, 0, 0, 538, 550, 3, 16, 8, 0, 539, 550, 3, 88, 44, 0, 540, 550, 3, 178,
-	89, 0, 541, 550, 3, 196, 98, 0, 542, 550, 3, 200, 100, 0, 543, 550, 3,
-	60, 30, 0, 544, 550, 3, 68, 34, 0, 545, 550, 3, 78, 39, 0, 546, 550, 3,
-	254, 127, 0, 547, 550, 3, 210, 105, 0, 548, 550, 3, 86, 43, 0, 549, 538,
-	1, 0, 0, 0, 549, 539, 1, 0, 0, 0, 549, 540, 1, 0, 0, 0, 549, 541, 1, 0,
-	0, 0, 549, 542, 1, 0, 0, 0, 549, 543, 1, 0, 0, 0, 549, 544, 1, 0, 0, 0,
-	549, 545, 1, 0, 0, 0, 549, 546, 1, 0, 0, 0, 549, 547, 1, 0, 0, 0, 549,
-	548, 1, 0, 0, 0, 550, 15, 1, 0, 0, 0, 551, 553, 3, 262, 131, 0, 552, 551,
-	1, 0, 0, 0, 552, 553, 1, 0, 0, 0, 553, 568, 1, 0, 0, 0, 554, 569, 3, 20,
-	10, 0, 555, 566, 3, 266, 133, 0, 556, 558, 3, 274, 137, 0, 557, 556, 1,
-	0, 0, 0, 558, 559, 1, 0, 0, 0, 559, 557, 1, 0, 0, 0, 559, 560, 1, 0, 0,
-	0, 560, 567, 1, 0, 0, 0, 561, 563, 3, 18, 9, 0, 562, 561, 1, 0, 0, 0, 563,
-	564, 1, 0, 0, 0, 564, 562, 1, 0, 0, 0, 564, 565, 1, 0, 0, 0, 565, 567,
-	1, 0, 0, 0, 566, 557, 1, 0, 0, 0, 566, 562, 1, 0, 0, 0, 566, 567, 1, 0,
-	0, 0, 567, 569, 1, 0, 0, 0, 568, 554, 1, 0, 0, 0, 568, 555, 1, 0, 0, 0,
-	569, 17, 1, 0, 0, 0, 570, 571, 3, 24, 12, 0, 571, 575, 3, 270, 135, 0,
-	572, 574, 3, 278, 139, 0, 573, 572, 1, 0, 0, 0, 574, 577, 1, 0, 0, 0, 575,
-	573, 1, 0, 0, 0, 575, 576, 1, 0, 0, 0, 576, 19, 1, 0, 0, 0, 577, 575, 1,
-	0, 0, 0, 578, 589, 3, 24, 12, 0, 579, 590, 3, 22, 11, 0, 580, 587, 3, 260,
-	130, 0, 581, 588, 3, 318, 159, 0, 582, 584, 3, 274, 137, 0, 583, 582, 1,
-	0, 0, 0, 584, 585, 1, 0, 0, 0, 585, 583, 1, 0, 0, 0, 585, 586, 1, 0, 0,
-	0, 586, 588, 1, 0, 0, 0, 587, 581, 1, 0, 0, 0, 587, 583, 1, 0, 0, 0, 587,
-	588, 1, 0, 0, 0, 588, 590, 1, 0, 0, 0, 589, 579, 1, 0, 0, 0, 589, 580,
-	1, 0, 0, 0, 590, 664, 1, 0, 0, 0, 591, 602, 3, 26, 13, 0, 592, 603, 3,
-	22, 11, 0, 593, 600, 3, 258, 129, 0, 594, 601, 3, 318, 159, 0, 595, 597,
-	3, 274, 137, 0, 596, 595, 1, 0, 0, 0, 597, 598, 1, 0, 0, 0, 598, 596, 1,
-	0, 0, 0, 598, 599, 1, 0, 0, 0, 599, 601, 1, 0, 0, 0, 600, 594, 1, 0, 0,
-	0, 600, 596, 1, 0, 0, 0, 600, 601, 1, 0, 0, 0, 601, 603, 1, 0, 0, 0, 602,
-	592, 1, 0, 0, 0, 602, 593, 1, 0, 0, 0, 603, 664, 1, 0, 0, 0, 604, 605,
-	5, 160, 0, 0, 605, 606, 5, 227, 0, 0, 606, 608, 3, 446, 223, 0, 607, 609,
-	3, 318, 159, 0, 608, 607, 1, 0, 0, 0, 608, 609, 1, 0, 0, 0, 609, 611, 1,
-	0, 0, 0, 610, 612, 3, 320, 160, 0, 611, 610, 1, 0, 0, 0, 611, 612, 1, 0,
-	0, 0, 612, 614, 1, 0, 0, 0, 613, 615, 3, 292, 146, 0, 614, 613, 1, 0, 0,
-	0, 614, 615, 1, 0, 0, 0, 615, 664, 1, 0, 0, 0, 616, 617, 5, 525, 0, 0,
-	617, 619, 3, 446, 223, 0, 618, 620, 3, 318, 159, 0, 619, 618, 1, 0, 0,
-	0, 619, 620, 1, 0, 0, 0, 620, 622, 1, 0, 0, 0, 621, 623, 3, 320, 160, 0,
-	622, 621, 1, 0, 0, 0, 622, 623, 1, 0, 0, 0, 623, 624, 1, 0, 0, 0, 624,
-	625, 5, 448, 0, 0, 625, 627, 3, 36, 18, 0, 626, 628, 3, 292, 146, 0, 627,
-	626, 1, 0, 0, 0, 627, 628, 1, 0, 0, 0, 628, 664, 1, 0, 0, 0, 629, 631,
-	5, 316, 0, 0, 630, 632, 3, 30, 15, 0, 631, 630, 1, 0, 0, 0, 631, 632, 1,
-	0, 0, 0, 632, 633, 1, 0, 0, 0, 633, 634, 5, 272, 0, 0, 634, 636, 3, 446,
-	223, 0, 635, 637, 3, 318, 159, 0, 636, 635, 1, 0, 0, 0, 636, 637, 1, 0,
-	0, 0, 637, 639, 1, 0, 0, 0, 638, 640, 3, 320, 160, 0, 639, 638, 1, 0, 0,
-	0, 639, 640, 1, 0, 0, 0, 640, 641, 1, 0, 0, 0, 641, 642, 5, 529, 0, 0,
-	642, 643, 3, 40, 20, 0, 643, 644, 5, 350, 0, 0, 644, 648, 3, 376, 188,
-	0, 645, 647, 3, 42, 21, 0, 646, 645, 1, 0, 0, 0, 647, 650, 1, 0, 0, 0,
-	648, 646, 1, 0, 0, 0, 648, 649, 1, 0, 0, 0, 649, 654, 1, 0, 0, 0, 650,
-	648, 1, 0, 0, 0, 651, 653, 3, 44, 22, 0, 652, 651, 1, 0, 0, 0, 653, 656,
-	1, 0, 0, 0, 654, 652, 1, 0, 0, 0, 654, 655, 1, 0, 0, 0, 655, 660, 1, 0,
-	0, 0, 656, 654, 1, 0, 0, 0, 657, 659, 3, 46, 23, 0, 658, 657, 1, 0, 0,
-	0, 659, 662, 1, 0, 0, 0, 660, 658, 1, 0, 0, 0, 660, 661, 1, 0, 0, 0, 661,
-	664, 1, 0, 0, 0, 662, 660, 1, 0, 0, 0, 663, 578, 1, 0, 0, 0, 663, 591,
-	1, 0, 0, 0, 663, 604, 1, 0, 0, 0, 663, 616, 1, 0, 0, 0, 663, 629, 1, 0,
-	0, 0, 664, 21, 1, 0, 0, 0, 665, 666, 3, 262, 131, 0, 666, 667, 3, 266,
-	133, 0, 667, 670, 1, 0, 0, 0, 668, 670, 3, 268, 134, 0, 669, 665, 1, 0,
-	0, 0, 669, 668, 1, 0, 0, 0, 670, 674, 1, 0, 0, 0, 671, 673, 3, 274, 137,
-	0, 672, 671, 1, 0, 0, 0, 673, 676, 1, 0, 0, 0, 674, 672, 1, 0, 0, 0, 674,
-	675, 1, 0, 0, 0, 675, 23, 1, 0, 0, 0, 676, 674, 1, 0, 0, 0, 677, 678, 5,
-	269, 0, 0, 678, 680, 5, 366, 0, 0, 679, 681, 5, 299, 0, 0, 680, 679, 1,
-	0, 0, 0, 680, 681, 1, 0, 0, 0, 681, 682, 1, 0, 0, 0, 682, 698, 5, 171,
-	0, 0, 683, 685, 3, 466, 233, 0, 684, 686, 3, 374, 187, 0, 685, 684, 1,
-	0, 0, 0, 685, 686, 1, 0, 0, 0, 686, 688, 1, 0, 0, 0, 687, 689, 3, 140,
-	70, 0, 688, 687, 1, 0, 0, 0, 688, 689, 1, 0, 0, 0, 689, 699, 1, 0, 0, 0,
-	690, 692, 3, 466, 233, 0, 691, 690, 1, 0, 0, 0, 691, 692, 1, 0, 0, 0, 692,
-	693, 1, 0, 0, 0, 693, 696, 3, 128, 64, 0, 694, 695, 5, 356, 0, 0, 695,
-	697, 3, 498, 249, 0, 696, 694, 1, 0, 0, 0, 696, 697, 1, 0, 0, 0, 697, 699,
-	1, 0, 0, 0, 698, 683, 1, 0, 0, 0, 698, 691, 1, 0, 0, 0, 699, 722, 1, 0,
-	0, 0, 700, 702, 5, 269, 0, 0, 701, 703, 3, 30, 15, 0, 702, 701, 1, 0, 0,
-	0, 702, 703, 1, 0, 0, 0, 703, 704, 1, 0, 0, 0, 704, 706, 7, 0, 0, 0, 705,
-	707, 5, 485, 0, 0, 706, 705, 1, 0, 0, 0, 706, 707, 1, 0, 0, 0, 707, 708,
-	1, 0, 0, 0, 708, 710, 3, 446, 223, 0, 709, 711, 3, 320, 160, 0, 710, 709,
-	1, 0, 0, 0, 710, 711, 1, 0, 0, 0, 711, 713, 1, 0, 0, 0, 712, 714, 3, 32,
-	16, 0, 713, 712, 1, 0, 0, 0, 713, 714, 1, 0, 0, 0, 714, 716, 1, 0, 0, 0,
-	715, 717, 3, 458, 229, 0, 716, 715, 1, 0, 0, 0, 716, 717, 1, 0, 0, 0, 717,
-	719, 1, 0, 0, 0, 718, 720, 3, 28, 14, 0, 719, 718, 1, 0, 0, 0, 719, 720,
-	1, 0, 0, 0, 720, 722, 1, 0, 0, 0, 721, 677, 1, 0, 0, 0, 721, 700, 1, 0,
-	0, 0, 722, 25, 1, 0, 0, 0, 723, 725, 5, 269, 0, 0, 724, 726, 3, 30, 15,
-	0, 725, 724, 1, 0, 0, 0, 725, 726, 1, 0, 0, 0, 726, 727, 1, 0, 0, 0, 727,
-	729, 5, 272, 0, 0, 728, 730, 5, 485, 0, 0, 729, 728, 1, 0, 0, 0, 729, 730,
-	1, 0, 0, 0, 730, 731, 1, 0, 0, 0, 731, 733, 3, 446, 223, 0, 732, 734, 3,
-	318, 159, 0, 733, 732, 1, 0, 0, 0, 733, 734, 1, 0, 0, 0, 734, 736, 1, 0,
-	0, 0, 735, 737, 3, 320, 160, 0, 736, 735, 1, 0, 0, 0, 736, 737, 1, 0, 0,
-	0, 737, 739, 1, 0, 0, 0, 738, 740, 3, 28, 14, 0, 739, 738, 1, 0, 0, 0,
-	739, 740, 1, 0, 0, 0, 740, 741, 1, 0, 0, 0, 741, 746, 5, 414, 0, 0, 742,
-	743, 7, 1, 0, 0, 743, 747, 3, 376, 188, 0, 744, 745, 5, 529, 0, 0, 745,
-	747, 3, 450, 225, 0, 746, 742, 1, 0, 0, 0, 746, 744, 1, 0, 0, 0, 747, 27,
-	1, 0, 0, 0, 748, 749, 5, 93, 0, 0, 749, 752, 5, 333, 0, 0, 750, 752, 3,
-	450, 225, 0, 751, 748, 1, 0, 0, 0, 751, 750, 1, 0, 0, 0, 752, 29, 1, 0,
-	0, 0, 753, 754, 5, 550, 0, 0, 754, 755, 5, 436, 0, 0, 755, 756, 5, 193,
-	0, 0, 756, 31, 1, 0, 0, 0, 757, 758, 5, 369, 0, 0, 758, 759, 5, 2, 0, 0,
-	759, 764, 3, 34, 17, 0, 760, 761, 5, 6, 0, 0, 761, 763, 3, 34, 17, 0, 762,
-	760, 1, 0, 0, 0, 763, 766, 1, 0, 0, 0, 764, 762, 1, 0, 0, 0, 764, 765,
-	1, 0, 0, 0, 765, 767, 1, 0, 0, 0, 766, 764, 1, 0, 0, 0, 767, 768, 5, 3,
-	0, 0, 768, 33, 1, 0, 0, 0, 769, 775, 3, 428, 214, 0, 770, 773, 5, 12, 0,
-	0, 771, 774, 3, 474, 237, 0, 772, 774, 5, 153, 0, 0, 773, 771, 1, 0, 0,
-	0, 773, 772, 1, 0, 0, 0, 774, 776, 1, 0, 0, 0, 775, 770, 1, 0, 0, 0, 775,
-	776, 1, 0, 0, 0, 776, 35, 1, 0, 0, 0, 777, 782, 3, 38, 19, 0, 778, 779,
-	5, 6, 0, 0, 779, 781, 3, 38, 19, 0, 780, 778, 1, 0, 0, 0, 781, 784, 1,
-	0, 0, 0, 782, 780, 1, 0, 0, 0, 782, 783, 1, 0, 0, 0, 783, 37, 1, 0, 0,
-	0, 784, 782, 1, 0, 0, 0, 785, 786, 3, 442, 221, 0, 786, 787, 5, 12, 0,
-	0, 787, 788, 3, 376, 188, 0, 788, 39, 1, 0, 0, 0, 789, 791, 3, 446, 223,
-	0, 790, 792, 3, 320, 160, 0, 791, 790, 1, 0, 0, 0, 791, 792, 1, 0, 0, 0,
-	792, 795, 1, 0, 0, 0, 793, 795, 3, 260, 130, 0, 794, 789, 1, 0, 0, 0, 794,
-	793, 1, 0, 0, 0, 795, 797, 1, 0, 0, 0, 796, 798, 3, 318, 159, 0, 797, 796,
-	1, 0, 0, 0, 797, 798, 1, 0, 0, 0, 798, 41, 1, 0, 0, 0, 799, 800, 5, 544,
-	0, 0, 800, 803, 5, 312, 0, 0, 801, 802, 5, 63, 0, 0, 802, 804, 3, 376,
-	188, 0, 803, 801, 1, 0, 0, 0, 803, 804, 1, 0, 0, 0, 804, 805, 1, 0, 0,
-	0, 805, 813, 5, 495, 0, 0, 806, 814, 5, 160, 0, 0, 807, 808, 5, 525, 0,
-	0, 808, 811, 5, 448, 0, 0, 809, 812, 3, 48, 24, 0, 810, 812, 3, 36, 18,
-	0, 811, 809, 1, 0, 0, 0, 811, 810, 1, 0, 0, 0, 812, 814, 1, 0, 0, 0, 813,
-	806, 1, 0, 0, 0, 813, 807, 1, 0, 0, 0, 814, 43, 1, 0, 0, 0, 815, 816, 5,
-	544, 0, 0, 816, 817, 3, 454, 227, 0, 817, 820, 5, 312, 0, 0, 818, 819,
-	5, 93, 0, 0, 819, 821, 5, 490, 0, 0, 820, 818, 1, 0, 0, 0, 820, 821, 1,
-	0, 0, 0, 821, 824, 1, 0, 0, 0, 822, 823, 5, 63, 0, 0, 823, 825, 3, 376,
-	188, 0, 824, 822, 1, 0, 0, 0, 824, 825, 1, 0, 0, 0, 825, 826, 1, 0, 0,
-	0, 826, 827, 5, 495, 0, 0, 827, 837, 5, 269, 0, 0, 828, 838, 3, 48, 24,
-	0, 829, 830, 5, 2, 0, 0, 830, 831, 3, 444, 222, 0, 831, 832, 5, 3, 0, 0,
-	832, 833, 5, 532, 0, 0, 833, 834, 5, 2, 0, 0, 834, 835, 3, 378, 189, 0,
-	835, 836, 5, 3, 0, 0, 836, 838, 1, 0, 0, 0, 837, 828, 1, 0, 0, 0, 837,
-	829, 1, 0, 0, 0, 838, 45, 1, 0, 0, 0, 839, 840, 5, 544, 0, 0, 840, 841,
-	3, 454, 227, 0, 841, 842, 5, 312, 0, 0, 842, 843, 5, 93, 0, 0, 843, 846,
-	5, 463, 0, 0, 844, 845, 5, 63, 0, 0, 845, 847, 3, 376, 188, 0, 846, 844,
-	1, 0, 0, 0, 846, 847, 1, 0, 0, 0, 847, 848, 1, 0, 0, 0, 848, 853, 5, 495,
-	0, 0, 849, 854, 5, 160, 0, 0, 850, 851, 5, 525, 0, 0, 851, 852, 5, 448,
-	0, 0, 852, 854, 3, 36, 18, 0, 853, 849, 1, 0, 0, 0, 853, 850, 1, 0, 0,
-	0, 854, 47, 1, 0, 0, 0, 855, 862, 5, 20, 0, 0, 856, 857, 3, 12, 6, 0, 857,
-	858, 5, 195, 0, 0, 858, 859, 5, 2, 0, 0, 859, 860, 3, 444, 222, 0, 860,
-	861, 5, 3, 0, 0, 861, 863, 1, 0, 0, 0, 862, 856, 1, 0, 0, 0, 862, 863,
-	1, 0, 0, 0, 863, 49, 1, 0, 0, 0, 864, 865, 5, 448, 0, 0, 865, 866, 5, 372,
-	0, 0, 866, 867, 5, 12, 0, 0, 867, 881, 3, 52, 26, 0, 868, 869, 5, 448,
-	0, 0, 869, 870, 3, 56, 28, 0, 870, 871, 3, 58, 29, 0, 871, 881, 1, 0, 0,
-	0, 872, 873, 5, 448, 0, 0, 873, 874, 5, 496, 0, 0, 874, 878, 5, 556, 0,
-	0, 875, 879, 3, 476, 238, 0, 876, 879, 3, 466, 233, 0, 877, 879, 5, 299,
-	0, 0, 878, 875, 1, 0, 0, 0, 878, 876, 1, 0, 0, 0, 878, 877, 1, 0, 0, 0,
-	879, 881, 1, 0, 0, 0, 880, 864, 1, 0, 0, 0, 880, 868, 1, 0, 0, 0, 880,
-	872, 1, 0, 0, 0, 881, 51, 1, 0, 0, 0, 882, 887, 3, 54, 27, 0, 883, 884,
-	5, 6, 0, 0, 884, 886, 3, 54, 27, 0, 885, 883, 1, 0, 0, 0, 886, 889, 1,
-	0, 0, 0, 887, 885, 1, 0, 0, 0, 887, 888, 1, 0, 0, 0, 888, 53, 1, 0, 0,
-	0, 889, 887, 1, 0, 0, 0, 890, 897, 5, 154, 0, 0, 891, 897, 5, 482, 0, 0,
-	892, 897, 5, 372, 0, 0, 893, 897, 5, 143, 0, 0, 894, 897, 5, 142, 0, 0,
-	895, 897, 3, 442, 221, 0, 896, 890, 1, 0, 0, 0, 896, 891, 1, 0, 0, 0, 896,
-	892, 1, 0, 0, 0, 896, 893, 1, 0, 0, 0, 896, 894, 1, 0, 0, 0, 896, 895,
-	1, 0, 0, 0, 897, 55, 1, 0, 0, 0, 898, 899, 7, 2, 0, 0, 899, 57, 1, 0, 0,
-	0, 900, 908, 3, 36, 18, 0, 901, 902, 5, 2, 0, 0, 902, 903, 3, 444, 222,
-	0, 903, 904, 5, 3, 0, 0, 904, 905, 5, 12, 0, 0, 905, 906, 3, 260, 130,
-	0, 906, 908, 1, 0, 0, 0, 907, 900, 1, 0, 0, 0, 907, 901, 1, 0, 0, 0, 908,
-	59, 1, 0, 0, 0, 909, 911, 5, 527, 0, 0, 910, 912, 3, 66, 33, 0, 911, 910,
-	1, 0, 0, 0, 911, 912, 1, 0, 0, 0, 912, 913, 1, 0, 0, 0, 913, 950, 3, 446,
-	223, 0, 914, 915, 5, 448, 0, 0, 915, 916, 5, 100, 0, 0, 916, 950, 3, 376,
-	188, 0, 917, 918, 5, 199, 0, 0, 918, 919, 5, 252, 0, 0, 919, 922, 3, 376,
-	188, 0, 920, 921, 5, 272, 0, 0, 921, 923, 3, 444, 222, 0, 922, 920, 1,
-	0, 0, 0, 922, 923, 1, 0, 0, 0, 923, 925, 1, 0, 0, 0, 924, 926, 3, 64, 32,
-	0, 925, 924, 1, 0, 0, 0, 925, 926, 1, 0, 0, 0, 926, 950, 1, 0, 0, 0, 927,
-	928, 5, 95, 0, 0, 928, 929, 3, 446, 223, 0, 929, 938, 5, 2, 0, 0, 930,
-	935, 3, 408, 204, 0, 931, 932, 5, 6, 0, 0, 932, 934, 3, 408, 204, 0, 933,
-	931, 1, 0, 0, 0, 934, 937, 1, 0, 0, 0, 935, 933, 1, 0, 0, 0, 935, 936,
-	1, 0, 0, 0, 936, 939, 1, 0, 0, 0, 937, 935, 1, 0, 0, 0, 938, 930, 1, 0,
-	0, 0, 938, 939, 1, 0, 0, 0, 939, 940, 1, 0, 0, 0, 940, 941, 5, 3, 0, 0,
-	941, 950, 1, 0, 0, 0, 942, 950, 3, 62, 31, 0, 943, 944, 7, 3, 0, 0, 944,
-	945, 3, 428, 214, 0, 945, 946, 3, 460, 230, 0, 946, 950, 1, 0, 0, 0, 947,
-	948, 5, 107, 0, 0, 948, 950, 5, 94, 0, 0, 949, 909, 1, 0, 0, 0, 949, 914,
-	1, 0, 0, 0, 949, 917, 1, 0, 0, 0, 949, 927, 1, 0, 0, 0, 949, 942, 1, 0,
-	0, 0, 949, 943, 1, 0, 0, 0, 949, 947, 1, 0, 0, 0, 950, 61, 1, 0, 0, 0,
-	951, 953, 5, 203, 0, 0, 952, 954, 7, 4, 0, 0, 953, 952, 1, 0, 0, 0, 953,
-	954, 1, 0, 0, 0, 954, 957, 1, 0, 0, 0, 955, 958, 3, 14, 7, 0, 956, 958,
-	3, 50, 25, 0, 957, 955, 1, 0, 0, 0, 957, 956, 1, 0, 0, 0, 958, 63, 1, 0,
-	0, 0, 959, 960, 5, 529, 0, 0, 960, 961, 3, 426, 213, 0, 961, 65, 1, 0,
-	0, 0, 962, 963, 7, 5, 0, 0, 963, 67, 1, 0, 0, 0, 964, 965, 5, 453, 0, 0,
-	965, 967, 7, 6, 0, 0, 966, 968, 3, 72, 36, 0, 967, 966, 1, 0, 0, 0, 967,
-	968, 1, 0, 0, 0, 968, 970, 1, 0, 0, 0, 969, 971, 3, 74, 37, 0, 970, 969,
-	1, 0, 0, 0, 970, 971, 1, 0, 0, 0, 971, 1123, 1, 0, 0, 0, 972, 973, 5, 453,
-	0, 0, 973, 975, 5, 486, 0, 0, 974, 976, 3, 72, 36, 0, 975, 974, 1, 0, 0,
-	0, 975, 976, 1, 0, 0, 0, 976, 978, 1, 0, 0, 0, 977, 979, 3, 74, 37, 0,
-	978, 977, 1, 0, 0, 0, 978, 979, 1, 0, 0, 0, 979, 981, 1, 0, 0, 0, 980,
-	982, 3, 76, 38, 0, 981, 980, 1, 0, 0, 0, 981, 982, 1, 0, 0, 0, 982, 1123,
-	1, 0, 0, 0, 983, 984, 5, 453, 0, 0, 984, 985, 5, 485, 0, 0, 985, 987, 5,
-	206, 0, 0, 986, 988, 3, 72, 36, 0, 987, 986, 1, 0, 0, 0, 987, 988, 1, 0,
-	0, 0, 988, 989, 1, 0, 0, 0, 989, 990, 5, 292, 0, 0, 990, 992, 3, 466, 233,
-	0, 991, 993, 3, 32, 16, 0, 992, 991, 1, 0, 0, 0, 992, 993, 1, 0, 0, 0,
-	993, 995, 1, 0, 0, 0, 994, 996, 3, 76, 38, 0, 995, 994, 1, 0, 0, 0, 995,
-	996, 1, 0, 0, 0, 996, 1123, 1, 0, 0, 0, 997, 998, 5, 453, 0, 0, 998, 1000,
-	5, 537, 0, 0, 999, 1001, 3, 72, 36, 0, 1000, 999, 1, 0, 0, 0, 1000, 1001,
-	1, 0, 0, 0, 1001, 1003, 1, 0, 0, 0, 1002, 1004, 3, 74, 37, 0, 1003, 1002,
-	1, 0, 0, 0, 1003, 1004, 1, 0, 0, 0, 1004, 1123, 1, 0, 0, 0, 1005, 1007,
-	5, 453, 0, 0, 1006, 1008, 3, 430, 215, 0, 1007, 1006, 1, 0, 0, 0, 1007,
-	1008, 1, 0, 0, 0, 1008, 1009, 1, 0, 0, 0, 1009, 1011, 5, 231, 0, 0, 1010,
-	1012, 3, 72, 36, 0, 1011, 1010, 1, 0, 0, 0, 1011, 1012, 1, 0, 0, 0, 1012,
-	1020, 1, 0, 0, 0, 1013, 1015, 5, 292, 0, 0, 1014, 1013, 1, 0, 0, 0, 1014,
-	1015, 1, 0, 0, 0, 1015, 1018, 1, 0, 0, 0, 1016, 1019, 3, 442, 221, 0, 1017,
-	1019, 3, 464, 232, 0, 1018, 1016, 1, 0, 0, 0, 1018, 1017, 1, 0, 0, 0, 1019,
-	1021, 1, 0, 0, 0, 1020, 1014, 1, 0, 0, 0, 1020, 1021, 1, 0, 0, 0, 1021,
-	1123, 1, 0, 0, 0, 1022, 1023, 5, 453, 0, 0, 1023, 1025, 5, 385, 0, 0, 1024,
-	1026, 3, 72, 36, 0, 1025, 1024, 1, 0, 0, 0, 1025, 1026, 1, 0, 0, 0, 1026,
-	1123, 1, 0, 0, 0, 1027, 1028, 5, 453, 0, 0, 1028, 1030, 5, 101, 0, 0, 1029,
-	1031, 3, 74, 37, 0, 1030, 1029, 1, 0, 0, 0, 1030, 1031, 1, 0, 0, 0, 1031,
-	1123, 1, 0, 0, 0, 1032, 1033, 5, 453, 0, 0, 1033, 1035, 5, 115, 0, 0, 1034,
-	1036, 3, 74, 37, 0, 1035, 1034, 1, 0, 0, 0, 1035, 1036, 1, 0, 0, 0, 1036,
-	1123, 1, 0, 0, 0, 1037, 1038, 5, 453, 0, 0, 1038, 1039, 5, 141, 0, 0, 1039,
-	1123, 3, 66, 33, 0, 1040, 1041, 5, 453, 0, 0, 1041, 1042, 5, 118, 0, 0,
-	1042, 1043, 7, 7, 0, 0, 1043, 1045, 3, 446, 223, 0, 1044, 1046, 3, 72,
-	36, 0, 1045, 1044, 1, 0, 0, 0, 1045, 1046, 1, 0, 0, 0, 1046, 1123, 1, 0,
-	0, 0, 1047, 1048, 5, 453, 0, 0, 1048, 1049, 5, 491, 0, 0, 1049, 1057, 3,
-	446, 223, 0, 1050, 1053, 5, 2, 0, 0, 1051, 1054, 3, 442, 221, 0, 1052,
-	1054, 3, 464, 232, 0, 1053, 1051, 1, 0, 0, 0, 1053, 1052, 1, 0, 0, 0, 1054,
-	1055, 1, 0, 0, 0, 1055, 1056, 5, 3, 0, 0, 1056, 1058, 1, 0, 0, 0, 1057,
-	1050, 1, 0, 0, 0, 1057, 1058, 1, 0, 0, 0, 1058, 1123, 1, 0, 0, 0, 1059,
-	1060, 5, 453, 0, 0, 1060, 1061, 5, 371, 0, 0, 1061, 1063, 3, 446, 223,
-	0, 1062, 1064, 3, 32, 16, 0, 1063, 1062, 1, 0, 0, 0, 1063, 1064, 1, 0,
-	0, 0, 1064, 1066, 1, 0, 0, 0, 1065, 1067, 3, 76, 38, 0, 1066, 1065, 1,
-	0, 0, 0, 1066, 1067, 1, 0, 0, 0, 1067, 1123, 1, 0, 0, 0, 1068, 1069, 5,
-	453, 0, 0, 1069, 1070, 5, 135, 0, 0, 1070, 1071, 5, 485, 0, 0, 1071, 1074,
-	3, 446, 223, 0, 1072, 1073, 5, 72, 0, 0, 1073, 1075, 5, 444, 0, 0, 1074,
-	1072, 1, 0, 0, 0, 1074, 1075, 1, 0, 0, 0, 1075, 1123, 1, 0, 0, 0, 1076,
-	1077, 3, 70, 35, 0, 1077, 1079, 5, 230, 0, 0, 1078, 1080, 5, 206, 0, 0,
-	1079, 1078, 1, 0, 0, 0, 1079, 1080, 1, 0, 0, 0, 1080, 1086, 1, 0, 0, 0,
-	1081, 1087, 3, 446, 223, 0, 1082, 1087, 3, 464, 232, 0, 1083, 1087, 3,
-	384, 192, 0, 1084, 1087, 5, 23, 0, 0, 1085, 1087, 5, 24, 0, 0, 1086, 1081,
-	1, 0, 0, 0, 1086, 1082, 1, 0, 0, 0, 1086, 1083, 1, 0, 0, 0, 1086, 1084,
-	1, 0, 0, 0, 1086, 1085, 1, 0, 0, 0, 1087, 1123, 1, 0, 0, 0, 1088, 1089,
-	3, 70, 35, 0, 1089, 1090, 5, 384, 0, 0, 1090, 1091, 3, 446, 223, 0, 1091,
-	1123, 1, 0, 0, 0, 1092, 1093, 3, 70, 35, 0, 1093, 1095, 3, 66, 33, 0, 1094,
-	1096, 5, 206, 0, 0, 1095, 1094, 1, 0, 0, 0, 1095, 1096, 1, 0, 0, 0, 1096,
-	1097, 1, 0, 0, 0, 1097, 1098, 3, 446, 223, 0, 1098, 1123, 1, 0, 0, 0, 1099,
-	1101, 3, 70, 35, 0, 1100, 1102, 5, 485, 0, 0, 1101, 1100, 1, 0, 0, 0, 1101,
-	1102, 1, 0, 0, 0, 1102, 1104, 1, 0, 0, 0, 1103, 1105, 7, 8, 0, 0, 1104,
-	1103, 1, 0, 0, 0, 1104, 1105, 1, 0, 0, 0, 1105, 1106, 1, 0, 0, 0, 1106,
-	1108, 3, 446, 223, 0, 1107, 1109, 3, 32, 16, 0, 1108, 1107, 1, 0, 0, 0,
-	1108, 1109, 1, 0, 0, 0, 1109, 1111, 1, 0, 0, 0, 1110, 1112, 3, 442, 221,
-	0, 1111, 1110, 1, 0, 0, 0, 1111, 1112, 1, 0, 0, 0, 1112, 1114, 1, 0, 0,
-	0, 1113, 1115, 3, 76, 38, 0, 1114, 1113, 1, 0, 0, 0, 1114, 1115, 1, 0,
-	0, 0, 1115, 1123, 1, 0, 0, 0, 1116, 1118, 3, 70, 35, 0, 1117, 1119, 5,
-	392, 0, 0, 1118, 1117, 1, 0, 0, 0, 1118, 1119, 1, 0, 0, 0, 1119, 1120,
-	1, 0, 0, 0, 1120, 1121, 3, 256, 128, 0, 1121, 1123, 1, 0, 0, 0, 1122, 964,
-	1, 0, 0, 0, 1122, 972, 1, 0, 0, 0, 1122, 983, 1, 0, 0, 0, 1122, 997, 1,
-	0, 0, 0, 1122, 1005, 1, 0, 0, 0, 1122, 1022, 1, 0, 0, 0, 1122, 1027, 1,
-	0, 0, 0, 1122, 1032, 1, 0, 0, 0, 1122, 1037, 1, 0, 0, 0, 1122, 1040, 1,
-	0, 0, 0, 1122, 1047, 1, 0, 0, 0, 1122, 1059, 1, 0, 0, 0, 1122, 1068, 1,
-	0, 0, 0, 1122, 1076, 1, 0, 0, 0, 1122, 1088, 1, 0, 0, 0, 1122, 1092, 1,
-	0, 0, 0, 1122, 1099, 1, 0, 0, 0, 1122, 1116, 1, 0, 0, 0, 1123, 69, 1, 0,
-	0, 0, 1124, 1125, 7, 9, 0, 0, 1125, 71, 1, 0, 0, 0, 1126, 1127, 7, 7, 0,
-	0, 1127, 1128, 3, 446, 223, 0, 1128, 73, 1, 0, 0, 0, 1129, 1131, 5, 292,
-	0, 0, 1130, 1129, 1, 0, 0, 0, 1130, 1131, 1, 0, 0, 0, 1131, 1132, 1, 0,
-	0, 0, 1132, 1133, 3, 466, 233, 0, 1133, 75, 1, 0, 0, 0, 1134, 1135, 5,
-	72, 0, 0, 1135, 1136, 5, 280, 0, 0, 1136, 77, 1, 0, 0, 0, 1137, 1138, 5,
-	62, 0, 0, 1138, 1139, 5, 485, 0, 0, 1139, 1141, 3, 446, 223, 0, 1140, 1142,
-	3, 32, 16, 0, 1141, 1140, 1, 0, 0, 0, 1141, 1142, 1, 0, 0, 0, 1142, 1143,
-	1, 0, 0, 0, 1143, 1145, 5, 124, 0, 0, 1144, 1146, 3, 80, 40, 0, 1145, 1144,
-	1, 0, 0, 0, 1145, 1146, 1, 0, 0, 0, 1146, 1147, 1, 0, 0, 0, 1147, 1155,
-	5, 469, 0, 0, 1148, 1156, 3, 428, 214, 0, 1149, 1150, 5, 221, 0, 0, 1150,
-	1151, 5, 118, 0, 0, 1151, 1156, 3, 448, 224, 0, 1152, 1153, 5, 221, 0,
-	0, 1153, 1154, 5, 59, 0, 0, 1154, 1156, 5, 118, 0, 0, 1155, 1148, 1, 0,
-	0, 0, 1155, 1149, 1, 0, 0, 0, 1155, 1152, 1, 0, 0, 0, 1155, 1156, 1, 0,
-	0, 0, 1156, 1261, 1, 0, 0, 0, 1157, 1158, 5, 62, 0, 0, 1158, 1160, 5, 486,
-	0, 0, 1159, 1161, 3, 72, 36, 0, 1160, 1159, 1, 0, 0, 0, 1160, 1161, 1,
-	0, 0, 0, 1161, 1162, 1, 0, 0, 0, 1162, 1163, 5, 124, 0, 0, 1163, 1165,
-	5, 469, 0, 0, 1164, 1166, 3, 428, 214, 0, 1165, 1164, 1, 0, 0, 0, 1165,
-	1166, 1, 0, 0, 0, 1166, 1261, 1, 0, 0, 0, 1167, 1169, 5, 94, 0, 0, 1168,
-	1170, 5, 287, 0, 0, 1169, 1168, 1, 0, 0, 0, 1169, 1170, 1, 0, 0, 0, 1170,
-	1171, 1, 0, 0, 0, 1171, 1172, 5, 485, 0, 0, 1172, 1175, 3, 446, 223, 0,
-	1173, 1174, 5, 356, 0, 0, 1174, 1176, 3, 498, 249, 0, 1175, 1173, 1, 0,
-	0, 0, 1175, 1176, 1, 0, 0, 0, 1176, 1181, 1, 0, 0, 0, 1177, 1179, 5, 72,
-	0, 0, 1178, 1177, 1, 0, 0, 0, 1178, 1179, 1, 0, 0, 0, 1179, 1180, 1, 0,
-	0, 0, 1180, 1182, 3, 256, 128, 0, 1181, 1178, 1, 0, 0, 0, 1181, 1182, 1,
-	0, 0, 0, 1182, 1261, 1, 0, 0, 0, 1183, 1184, 5, 513, 0, 0, 1184, 1186,
-	5, 485, 0, 0, 1185, 1187, 3, 456, 228, 0, 1186, 1185, 1, 0, 0, 0, 1186,
-	1187, 1, 0, 0, 0, 1187, 1188, 1, 0, 0, 0, 1188, 1261, 3, 446, 223, 0, 1189,
-	1190, 5, 405, 0, 0, 1190, 1191, 5, 485, 0, 0, 1191, 1261, 3, 446, 223,
-	0, 1192, 1193, 5, 405, 0, 0, 1193, 1194, 5, 230, 0, 0, 1194, 1261, 3, 446,
-	223, 0, 1195, 1196, 5, 298, 0, 0, 1196, 1198, 5, 145, 0, 0, 1197, 1199,
-	5, 299, 0, 0, 1198, 1197, 1, 0, 0, 0, 1198, 1199, 1, 0, 0, 0, 1199, 1200,
-	1, 0, 0, 0, 1200, 1201, 5, 265, 0, 0, 1201, 1203, 3, 466, 233, 0, 1202,
-	1204, 5, 366, 0, 0, 1203, 1202, 1, 0, 0, 0, 1203, 1204, 1, 0, 0, 0, 1204,
-	1205, 1, 0, 0, 0, 1205, 1206, 5, 272, 0, 0, 1206, 1207, 5, 485, 0, 0, 1207,
-	1209, 3, 446, 223, 0, 1208, 1210, 3, 32, 16, 0, 1209, 1208, 1, 0, 0, 0,
-	1209, 1210, 1, 0, 0, 0, 1210, 1261, 1, 0, 0, 0, 1211, 1212, 5, 508, 0,
-	0, 1212, 1213, 5, 485, 0, 0, 1213, 1215, 3, 446, 223, 0, 1214, 1216, 3,
-	32, 16, 0, 1215, 1214, 1, 0, 0, 0, 1215, 1216, 1, 0, 0, 0, 1216, 1261,
-	1, 0, 0, 0, 1217, 1219, 5, 332, 0, 0, 1218, 1217, 1, 0, 0, 0, 1218, 1219,
-	1, 0, 0, 0, 1219, 1220, 1, 0, 0, 0, 1220, 1221, 5, 411, 0, 0, 1221, 1222,
-	5, 485, 0, 0, 1222, 1229, 3, 446, 223, 0, 1223, 1224, 7, 10, 0, 0, 1224,
-	1230, 5, 371, 0, 0, 1225, 1226, 3, 12, 6, 0, 1226, 1227, 5, 480, 0, 0,
-	1227, 1228, 5, 317, 0, 0, 1228, 1230, 1, 0, 0, 0, 1229, 1223, 1, 0, 0,
-	0, 1229, 1225, 1, 0, 0, 0, 1229, 1230, 1, 0, 0, 0, 1230, 1261, 1, 0, 0,
-	0, 1231, 1232, 5, 119, 0, 0, 1232, 1233, 5, 350, 0, 0, 1233, 1234, 3, 66,
-	33, 0, 1234, 1235, 3, 446, 223, 0, 1235, 1236, 3, 82, 41, 0, 1236, 1261,
-	1, 0, 0, 0, 1237, 1238, 5, 119, 0, 0, 1238, 1239, 5, 350, 0, 0, 1239, 1240,
-	5, 485, 0, 0, 1240, 1254, 3, 446, 223, 0, 1241, 1255, 3, 82, 41, 0, 1242,
-	1243, 5, 117, 0, 0, 1243, 1244, 5, 2, 0, 0, 1244, 1249, 3, 84, 42, 0, 1245,
-	1246, 5, 6, 0, 0, 1246, 1248, 3, 84, 42, 0, 1247, 1245, 1, 0, 0, 0, 1248,
-	1251, 1, 0, 0, 0, 1249, 1247, 1, 0, 0, 0, 1249, 1250, 1, 0, 0, 0, 1250,
-	1252, 1, 0, 0, 0, 1251, 1249, 1, 0, 0, 0, 1252, 1253, 5, 3, 0, 0, 1253,
-	1255, 1, 0, 0, 0, 1254, 1241, 1, 0, 0, 0, 1254, 1242, 1, 0, 0, 0, 1255,
-	1261, 1, 0, 0, 0, 1256, 1257, 5, 119, 0, 0, 1257, 1258, 5, 350, 0, 0, 1258,
-	1259, 5, 117, 0, 0, 1259, 1261, 3, 84, 42, 0, 1260, 1137, 1, 0, 0, 0, 1260,
-	1157, 1, 0, 0, 0, 1260, 1167, 1, 0, 0, 0, 1260, 1183, 1, 0, 0, 0, 1260,
-	1189, 1, 0, 0, 0, 1260, 1192, 1, 0, 0, 0, 1260, 1195, 1, 0, 0, 0, 1260,
-	1211, 1, 0, 0, 0, 1260, 1218, 1, 0, 0, 0, 1260, 1231, 1, 0, 0, 0, 1260,
-	1237, 1, 0, 0, 0, 1260, 1256, 1, 0, 0, 0, 1261, 79, 1, 0, 0, 0, 1262, 1263,
-	3, 12, 6, 0, 1263, 1264, 5, 162, 0, 0, 1264, 81, 1, 0, 0, 0, 1265, 1268,
-	5, 275, 0, 0, 1266, 1269, 3, 466, 233, 0, 1267, 1269, 5, 346, 0, 0, 1268,
-	1266, 1, 0, 0, 0, 1268, 1267, 1, 0, 0, 0, 1269, 83, 1, 0, 0, 0, 1270, 1271,
-	3, 442, 221, 0, 1271, 1272, 3, 82, 41, 0, 1272, 85, 1, 0, 0, 0, 1273, 1278,
-	7, 11, 0, 0, 1274, 1279, 5, 426, 0, 0, 1275, 1276, 3, 92, 46, 0, 1276,
-	1277, 5, 307, 0, 0, 1277, 1279, 1, 0, 0, 0, 1278, 1274, 1, 0, 0, 0, 1278,
-	1275, 1, 0, 0, 0, 1279, 1304, 1, 0, 0, 0, 1280, 1281, 7, 12, 0, 0, 1281,
-	1304, 5, 485, 0, 0, 1282, 1283, 7, 13, 0, 0, 1283, 1304, 7, 14, 0, 0, 1284,
-	1294, 5, 453, 0, 0, 1285, 1295, 5, 426, 0, 0, 1286, 1295, 5, 427, 0, 0,
-	1287, 1288, 5, 141, 0, 0, 1288, 1295, 5, 427, 0, 0, 1289, 1295, 5, 382,
-	0, 0, 1290, 1295, 5, 122, 0, 0, 1291, 1295, 5, 504, 0, 0, 1292, 1295, 5,
-	260, 0, 0, 1293, 1295, 5, 304, 0, 0, 1294, 1285, 1, 0, 0, 0, 1294, 1286,
-	1, 0, 0, 0, 1294, 1287, 1, 0, 0, 0, 1294, 1289, 1, 0, 0, 0, 1294, 1290,
-	1, 0, 0, 0, 1294, 1291, 1, 0, 0, 0, 1294, 1292, 1, 0, 0, 0, 1294, 1293,
-	1, 0, 0, 0, 1295, 1304, 1, 0, 0, 0, 1296, 1297, 5, 60, 0, 0, 1297, 1304,
-	5, 259, 0, 0, 1298, 1299, 5, 468, 0, 0, 1299, 1304, 5, 503, 0, 0, 1300,
-	1304, 5, 120, 0, 0, 1301, 1304, 5, 428, 0, 0, 1302, 1304, 5, 168, 0, 0,
-	1303, 1273, 1, 0, 0, 0, 1303, 1280, 1, 0, 0, 0, 1303, 1282, 1, 0, 0, 0,
-	1303, 1284, 1, 0, 0, 0, 1303, 1296, 1, 0, 0, 0, 1303, 1298, 1, 0, 0, 0,
-	1303, 1300, 1, 0, 0, 0, 1303, 1301, 1, 0, 0, 0, 1303, 1302, 1, 0, 0, 0,
-	1304, 1305, 1, 0, 0, 0, 1305, 1306, 3, 460, 230, 0, 1306, 87, 1, 0, 0,
-	0, 1307, 1308, 5, 135, 0, 0, 1308, 1310, 3, 66, 33, 0, 1309, 1311, 3, 458,
-	229, 0, 1310, 1309, 1, 0, 0, 0, 1310, 1311, 1, 0, 0, 0, 1311, 1312, 1,
-	0, 0, 0, 1312, 1316, 3, 446, 223, 0, 1313, 1315, 3, 100, 50, 0, 1314, 1313,
-	1, 0, 0, 0, 1315, 1318, 1, 0, 0, 0, 1316, 1314, 1, 0, 0, 0, 1316, 1317,
-	1, 0, 0, 0, 1317, 1626, 1, 0, 0, 0, 1318, 1316, 1, 0, 0, 0, 1319, 1320,
-	3, 102, 51, 0, 1320, 1322, 3, 446, 223, 0, 1321, 1323, 3, 104, 52, 0, 1322,
-	1321, 1, 0, 0, 0, 1322, 1323, 1, 0, 0, 0, 1323, 1325, 1, 0, 0, 0, 1324,
-	1326, 3, 128, 64, 0, 1325, 1324, 1, 0, 0, 0, 1325, 1326, 1, 0, 0, 0, 1326,
-	1330, 1, 0, 0, 0, 1327, 1329, 3, 130, 65, 0, 1328, 1327, 1, 0, 0, 0, 1329,
-	1332, 1, 0, 0, 0, 1330, 1328, 1, 0, 0, 0, 1330, 1331, 1, 0, 0, 0, 1331,
-	1337, 1, 0, 0, 0, 1332, 1330, 1, 0, 0, 0, 1333, 1335, 5, 72, 0, 0, 1334,
-	1333, 1, 0, 0, 0, 1334, 1335, 1, 0, 0, 0, 1335, 1336, 1, 0, 0, 0, 1336,
-	1338, 3, 256, 128, 0, 1337, 1334, 1, 0, 0, 0, 1337, 1338, 1, 0, 0, 0, 1338,
-	1626, 1, 0, 0, 0, 1339, 1340, 3, 102, 51, 0, 1340, 1341, 3, 446, 223, 0,
-	1341, 1342, 5, 292, 0, 0, 1342, 1347, 3, 446, 223, 0, 1343, 1346, 3, 128,
-	64, 0, 1344, 1346, 3, 130, 65, 0, 1345, 1343, 1, 0, 0, 0, 1345, 1344, 1,
-	0, 0, 0, 1346, 1349, 1, 0, 0, 0, 1347, 1345, 1, 0, 0, 0, 1347, 1348, 1,
-	0, 0, 0, 1348, 1626, 1, 0, 0, 0, 1349, 1347, 1, 0, 0, 0, 1350, 1351, 3,
-	102, 51, 0, 1351, 1357, 3, 446, 223, 0, 1352, 1358, 5, 450, 0, 0, 1353,
-	1355, 3, 12, 6, 0, 1354, 1356, 5, 152, 0, 0, 1355, 1354, 1, 0, 0, 0, 1355,
-	1356, 1, 0, 0, 0, 1356, 1358, 1, 0, 0, 0, 1357, 1352, 1, 0, 0, 0, 1357,
-	1353, 1, 0, 0, 0, 1358, 1359, 1, 0, 0, 0, 1359, 1360, 5, 108, 0, 0, 1360,
-	1362, 3, 446, 223, 0, 1361, 1363, 3, 332, 166, 0, 1362, 1361, 1, 0, 0,
-	0, 1362, 1363, 1, 0, 0, 0, 1363, 1365, 1, 0, 0, 0, 1364, 1366, 3, 334,
-	167, 0, 1365, 1364, 1, 0, 0, 0, 1365, 1366, 1, 0, 0, 0, 1366, 1370, 1,
-	0, 0, 0, 1367, 1369, 3, 130, 65, 0, 1368, 1367, 1, 0, 0, 0, 1369, 1372,
-	1, 0, 0, 0, 1370, 1368, 1, 0, 0, 0, 1370, 1371, 1, 0, 0, 0, 1371, 1626,
-	1, 0, 0, 0, 1372, 1370, 1, 0, 0, 0, 1373, 1375, 5, 135, 0, 0, 1374, 1376,
-	3, 90, 45, 0, 1375, 1374, 1, 0, 0, 0, 1375, 1376, 1, 0, 0, 0, 1376, 1378,
-	1, 0, 0, 0, 1377, 1379, 3, 94, 47, 0, 1378, 1377, 1, 0, 0, 0, 1378, 1379,
-	1, 0, 0, 0, 1379, 1380, 1, 0, 0, 0, 1380, 1382, 5, 536, 0, 0, 1381, 1383,
-	3, 458, 229, 0, 1382, 1381, 1, 0, 0, 0, 1382, 1383, 1, 0, 0, 0, 1383, 1384,
-	1, 0, 0, 0, 1384, 1386, 3, 446, 223, 0, 1385, 1387, 3, 144, 72, 0, 1386,
-	1385, 1, 0, 0, 0, 1386, 1387, 1, 0, 0, 0, 1387, 1391, 1, 0, 0, 0, 1388,
-	1390, 3, 148, 74, 0, 1389, 1388, 1, 0, 0, 0, 1390, 1393, 1, 0, 0, 0, 1391,
-	1389, 1, 0, 0, 0, 1391, 1392, 1, 0, 0, 0, 1392, 1394, 1, 0, 0, 0, 1393,
-	1391, 1, 0, 0, 0, 1394, 1397, 5, 72, 0, 0, 1395, 1398, 3, 256, 128, 0,
-	1396, 1398, 5, 37, 0, 0, 1397, 1395, 1, 0, 0, 0, 1397, 1396, 1, 0, 0, 0,
-	1398, 1626, 1, 0, 0, 0, 1399, 1401, 5, 135, 0, 0, 1400, 1402, 3, 90, 45,
-	0, 1401, 1400, 1, 0, 0, 0, 1401, 1402, 1, 0, 0, 0, 1402, 1403, 1, 0, 0,
-	0, 1403, 1404, 3, 94, 47, 0, 1404, 1405, 5, 536, 0, 0, 1405, 1410, 3, 446,
-	223, 0, 1406, 1407, 3, 452, 226, 0, 1407, 1408, 3, 490, 245, 0, 1408, 1409,
-	5, 3, 0, 0, 1409, 1411, 1, 0, 0, 0, 1410, 1406, 1, 0, 0, 0, 1410, 1411,
-	1, 0, 0, 0, 1411, 1412, 1, 0, 0, 0, 1412, 1415, 3, 128, 64, 0, 1413, 1414,
-	5, 356, 0, 0, 1414, 1416, 3, 498, 249, 0, 1415, 1413, 1, 0, 0, 0, 1415,
-	1416, 1, 0, 0, 0, 1416, 1626, 1, 0, 0, 0, 1417, 1419, 3, 152, 76, 0, 1418,
-	1420, 3, 458, 229, 0, 1419, 1418, 1, 0, 0, 0, 1419, 1420, 1, 0, 0, 0, 1420,
-	1421, 1, 0, 0, 0, 1421, 1423, 3, 446, 223, 0, 1422, 1424, 3, 154, 77, 0,
-	1423, 1422, 1, 0, 0, 0, 1423, 1424, 1, 0, 0, 0, 1424, 1426, 1, 0, 0, 0,
-	1425, 1427, 3, 128, 64, 0, 1426, 1425, 1, 0, 0, 0, 1426, 1427, 1, 0, 0,
-	0, 1427, 1431, 1, 0, 0, 0, 1428, 1430, 3, 130, 65, 0, 1429, 1428, 1, 0,
-	0, 0, 1430, 1433, 1, 0, 0, 0, 1431, 1429, 1, 0, 0, 0, 1431, 1432, 1, 0,
-	0, 0, 1432, 1447, 1, 0, 0, 0, 1433, 1431, 1, 0, 0, 0, 1434, 1435, 5, 72,
-	0, 0, 1435, 1448, 3, 256, 128, 0, 1436, 1437, 5, 219, 0, 0, 1437, 1438,
-	5, 79, 0, 0, 1438, 1439, 5, 102, 0, 0, 1439, 1448, 3, 164, 82, 0, 1440,
-	1441, 3, 12, 6, 0, 1441, 1442, 5, 219, 0, 0, 1442, 1443, 5, 269, 0, 0,
-	1443, 1444, 5, 93, 0, 0, 1444, 1445, 5, 333, 0, 0, 1445, 1446, 3, 256,
-	128, 0, 1446, 1448, 1, 0, 0, 0, 1447, 1434, 1, 0, 0, 0, 1447, 1436, 1,
-	0, 0, 0, 1447, 1440, 1, 0, 0, 0, 1447, 1448, 1, 0, 0, 0, 1448, 1626, 1,
-	0, 0, 0, 1449, 1450, 5, 135, 0, 0, 1450, 1451, 5, 219, 0, 0, 1451, 1453,
-	3, 446, 223, 0, 1452, 1454, 3, 496, 248, 0, 1453, 1452, 1, 0, 0, 0, 1453,
-	1454, 1, 0, 0, 0, 1454, 1455, 1, 0, 0, 0, 1455, 1468, 5, 72, 0, 0, 1456,
-	1457, 3, 160, 80, 0, 1457, 1458, 3, 256, 128, 0, 1458, 1469, 1, 0, 0, 0,
-	1459, 1460, 5, 79, 0, 0, 1460, 1466, 5, 102, 0, 0, 1461, 1462, 3, 12, 6,
-	0, 1462, 1463, 5, 68, 0, 0, 1463, 1464, 5, 104, 0, 0, 1464, 1466, 1, 0,
-	0, 0, 1465, 1459, 1, 0, 0, 0, 1465, 1461, 1, 0, 0, 0, 1466, 1467, 1, 0,
-	0, 0, 1467, 1469, 3, 162, 81, 0, 1468, 1456, 1, 0, 0, 0, 1468, 1465, 1,
-	0, 0, 0, 1469, 1626, 1, 0, 0, 0, 1470, 1471, 3, 168, 84, 0, 1471, 1472,
-	5, 72, 0, 0, 1472, 1485, 3, 466, 233, 0, 1473, 1474, 5, 529, 0, 0, 1474,
-	1475, 3, 428, 214, 0, 1475, 1482, 3, 466, 233, 0, 1476, 1477, 5, 6, 0,
-	0, 1477, 1478, 3, 428, 214, 0, 1478, 1479, 3, 466, 233, 0, 1479, 1481,
-	1, 0, 0, 0, 1480, 1476, 1, 0, 0, 0, 1481, 1484, 1, 0, 0, 0, 1482, 1480,
-	1, 0, 0, 0, 1482, 1483, 1, 0, 0, 0, 1483, 1486, 1, 0, 0, 0, 1484, 1482,
-	1, 0, 0, 0, 1485, 1473, 1, 0, 0, 0, 1485, 1486, 1, 0, 0, 0, 1486, 1626,
-	1, 0, 0, 0, 1487, 1488, 3, 168, 84, 0, 1488, 1490, 3, 170, 85, 0, 1489,
-	1491, 3, 172, 86, 0, 1490, 1489, 1, 0, 0, 0, 1490, 1491, 1, 0, 0, 0, 1491,
-	1495, 1, 0, 0, 0, 1492, 1494, 3, 174, 87, 0, 1493, 1492, 1, 0, 0, 0, 1494,
-	1497, 1, 0, 0, 0, 1495, 1493, 1, 0, 0, 0, 1495, 1496, 1, 0, 0, 0, 1496,
-	1506, 1, 0, 0, 0, 1497, 1495, 1, 0, 0, 0, 1498, 1499, 5, 421, 0, 0, 1499,
-	1507, 3, 176, 88, 0, 1500, 1501, 3, 12, 6, 0, 1501, 1504, 5, 72, 0, 0,
-	1502, 1505, 5, 37, 0, 0, 1503, 1505, 3, 464, 232, 0, 1504, 1502, 1, 0,
-	0, 0, 1504, 1503, 1, 0, 0, 0, 1505, 1507, 1, 0, 0, 0, 1506, 1498, 1, 0,
-	0, 0, 1506, 1500, 1, 0, 0, 0, 1507, 1626, 1, 0, 0, 0, 1508, 1509, 5, 135,
-	0, 0, 1509, 1511, 5, 259, 0, 0, 1510, 1512, 3, 458, 229, 0, 1511, 1510,
-	1, 0, 0, 0, 1511, 1512, 1, 0, 0, 0, 1512, 1513, 1, 0, 0, 0, 1513, 1514,
-	3, 428, 214, 0, 1514, 1516, 5, 350, 0, 0, 1515, 1517, 5, 485, 0, 0, 1516,
-	1515, 1, 0, 0, 0, 1516, 1517, 1, 0, 0, 0, 1517, 1518, 1, 0, 0, 0, 1518,
-	1521, 3, 446, 223, 0, 1519, 1520, 5, 529, 0, 0, 1520, 1522, 3, 428, 214,
-	0, 1521, 1519, 1, 0, 0, 0, 1521, 1522, 1, 0, 0, 0, 1522, 1523, 1, 0, 0,
-	0, 1523, 1524, 5, 2, 0, 0, 1524, 1529, 3, 142, 71, 0, 1525, 1526, 5, 6,
-	0, 0, 1526, 1528, 3, 142, 71, 0, 1527, 1525, 1, 0, 0, 0, 1528, 1531, 1,
-	0, 0, 0, 1529, 1527, 1, 0, 0, 0, 1529, 1530, 1, 0, 0, 0, 1530, 1532, 1,
-	0, 0, 0, 1531, 1529, 1, 0, 0, 0, 1532, 1535, 5, 3, 0, 0, 1533, 1534, 5,
-	356, 0, 0, 1534, 1536, 3, 498, 249, 0, 1535, 1533, 1, 0, 0, 0, 1535, 1536,
-	1, 0, 0, 0, 1536, 1626, 1, 0, 0, 0, 1537, 1539, 5, 151, 0, 0, 1538, 1540,
-	3, 90, 45, 0, 1539, 1538, 1, 0, 0, 0, 1539, 1540, 1, 0, 0, 0, 1540, 1542,
-	1, 0, 0, 0, 1541, 1543, 3, 56, 28, 0, 1542, 1541, 1, 0, 0, 0, 1542, 1543,
-	1, 0, 0, 0, 1543, 1544, 1, 0, 0, 0, 1544, 1549, 3, 446, 223, 0, 1545, 1546,
-	5, 6, 0, 0, 1546, 1548, 3, 446, 223, 0, 1547, 1545, 1, 0, 0, 0, 1548, 1551,
-	1, 0, 0, 0, 1549, 1547, 1, 0, 0, 0, 1549, 1550, 1, 0, 0, 0, 1550, 1553,
-	1, 0, 0, 0, 1551, 1549, 1, 0, 0, 0, 1552, 1554, 3, 482, 241, 0, 1553, 1552,
-	1, 0, 0, 0, 1553, 1554, 1, 0, 0, 0, 1554, 1557, 1, 0, 0, 0, 1555, 1556,
-	7, 15, 0, 0, 1556, 1558, 3, 376, 188, 0, 1557, 1555, 1, 0, 0, 0, 1557,
-	1558, 1, 0, 0, 0, 1558, 1626, 1, 0, 0, 0, 1559, 1560, 5, 179, 0, 0, 1560,
-	1562, 3, 66, 33, 0, 1561, 1563, 3, 456, 228, 0, 1562, 1561, 1, 0, 0, 0,
-	1562, 1563, 1, 0, 0, 0, 1563, 1564, 1, 0, 0, 0, 1564, 1566, 3, 446, 223,
-	0, 1565, 1567, 7, 16, 0, 0, 1566, 1565, 1, 0, 0, 0, 1566, 1567, 1, 0, 0,
-	0, 1567, 1626, 1, 0, 0, 0, 1568, 1572, 5, 179, 0, 0, 1569, 1570, 3, 12,
-	6, 0, 1570, 1571, 3, 92, 46, 0, 1571, 1573, 1, 0, 0, 0, 1572, 1569, 1,
-	0, 0, 0, 1572, 1573, 1, 0, 0, 0, 1573, 1574, 1, 0, 0, 0, 1574, 1576, 5,
-	485, 0, 0, 1575, 1577, 3, 456, 228, 0, 1576, 1575, 1, 0, 0, 0, 1576, 1577,
-	1, 0, 0, 0, 1577, 1578, 1, 0, 0, 0, 1578, 1583, 3, 446, 223, 0, 1579, 1584,
-	5, 389, 0, 0, 1580, 1581, 3, 12, 6, 0, 1581, 1582, 5, 222, 0, 0, 1582,
-	1584, 1, 0, 0, 0, 1583, 1579, 1, 0, 0, 0, 1583, 1580, 1, 0, 0, 0, 1583,
-	1584, 1, 0, 0, 0, 1584, 1626, 1, 0, 0, 0, 1585, 1589, 5, 179, 0, 0, 1586,
-	1587, 3, 12, 6, 0, 1587, 1588, 5, 314, 0, 0, 1588, 1590, 1, 0, 0, 0, 1589,
-	1586, 1, 0, 0, 0, 1589, 1590, 1, 0, 0, 0, 1590, 1591, 1, 0, 0, 0, 1591,
-	1593, 5, 536, 0, 0, 1592, 1594, 3, 456, 228, 0, 1593, 1592, 1, 0, 0, 0,
-	1593, 1594, 1, 0, 0, 0, 1594, 1595, 1, 0, 0, 0, 1595, 1626, 3, 446, 223,
-	0, 1596, 1598, 5, 179, 0, 0, 1597, 1599, 3, 92, 46, 0, 1598, 1597, 1, 0,
-	0, 0, 1598, 1599, 1, 0, 0, 0, 1599, 1600, 1, 0, 0, 0, 1600, 1602, 5, 230,
-	0, 0, 1601, 1603, 3, 456, 228, 0, 1602, 1601, 1, 0, 0, 0, 1602, 1603, 1,
-	0, 0, 0, 1603, 1604, 1, 0, 0, 0, 1604, 1626, 3, 446, 223, 0, 1605, 1606,
-	5, 179, 0, 0, 1606, 1607, 3, 92, 46, 0, 1607, 1609, 3, 56, 28, 0, 1608,
-	1610, 3, 456, 228, 0, 1609, 1608, 1, 0, 0, 0, 1609, 1610, 1, 0, 0, 0, 1610,
-	1611, 1, 0, 0, 0, 1611, 1612, 3, 446, 223, 0, 1612, 1626, 1, 0, 0, 0, 1613,
-	1614, 5, 179, 0, 0, 1614, 1616, 5, 259, 0, 0, 1615, 1617, 3, 456, 228,
-	0, 1616, 1615, 1, 0, 0, 0, 1616, 1617, 1, 0, 0, 0, 1617, 1618, 1, 0, 0,
-	0, 1618, 1619, 3, 428, 214, 0, 1619, 1621, 5, 350, 0, 0, 1620, 1622, 5,
-	485, 0, 0, 1621, 1620, 1, 0, 0, 0, 1621, 1622, 1, 0, 0, 0, 1622, 1623,
-	1, 0, 0, 0, 1623, 1624, 3, 446, 223, 0, 1624, 1626, 1, 0, 0, 0, 1625, 1307,
-	1, 0, 0, 0, 1625, 1319, 1, 0, 0, 0, 1625, 1339, 1, 0, 0, 0, 1625, 1350,
-	1, 0, 0, 0, 1625, 1373, 1, 0, 0, 0, 1625, 1399, 1, 0, 0, 0, 1625, 1417,
-	1, 0, 0, 0, 1625, 1449, 1, 0, 0, 0, 1625, 1470, 1, 0, 0, 0, 1625, 1487,
-	1, 0, 0, 0, 1625, 1508, 1, 0, 0, 0, 1625, 1537, 1, 0, 0, 0, 1625, 1559,
-	1, 0, 0, 0, 1625, 1568, 1, 0, 0, 0, 1625, 1585, 1, 0, 0, 0, 1625, 1596,
-	1, 0, 0, 0, 1625, 1605, 1, 0, 0, 0, 1625, 1613, 1, 0, 0, 0, 1626, 89, 1,
-	0, 0, 0, 1627, 1628, 5, 357, 0, 0, 1628, 1629, 5, 414, 0, 0, 1629, 91,
-	1, 0, 0, 0, 1630, 1631, 7, 17, 0, 0, 1631, 93, 1, 0, 0, 0, 1632, 1634,
-	5, 235, 0, 0, 1633, 1632, 1, 0, 0, 0, 1633, 1634, 1, 0, 0, 0, 1634, 1635,
-	1, 0, 0, 0, 1635, 1636, 3, 92, 46, 0, 1636, 95, 1, 0, 0, 0, 1637, 1638,
-	5, 301, 0, 0, 1638, 1646, 3, 466, 233, 0, 1639, 1640, 3, 12, 6, 0, 1640,
-	1641, 5, 550, 0, 0, 1641, 1642, 5, 2, 0, 0, 1642, 1643, 5, 136, 0, 0, 1643,
-	1644, 3, 428, 214, 0, 1644, 1645, 5, 3, 0, 0, 1645, 1647, 1, 0, 0, 0, 1646,
-	1639, 1, 0, 0, 0, 1646, 1647, 1, 0, 0, 0, 1647, 97, 1, 0, 0, 0, 1648, 1649,
-	5, 153, 0, 0, 1649, 1650, 5, 114, 0, 0, 1650, 1651, 3, 428, 214, 0, 1651,
-	99, 1, 0, 0, 0, 1652, 1663, 3, 496, 248, 0, 1653, 1663, 3, 96, 48, 0, 1654,
-	1663, 3, 98, 49, 0, 1655, 1656, 5, 550, 0, 0, 1656, 1657, 7, 18, 0, 0,
-	1657, 1663, 3, 498, 249, 0, 1658, 1659, 3, 12, 6, 0, 1659, 1660, 5, 308,
-	0, 0, 1660, 1661, 3, 96, 48, 0, 1661, 1663, 1, 0, 0, 0, 1662, 1652, 1,
-	0, 0, 0, 1662, 1653, 1, 0, 0, 0, 1662, 1654, 1, 0, 0, 0, 1662, 1655, 1,
-	0, 0, 0, 1662, 1658, 1, 0, 0, 0, 1663, 101, 1, 0, 0, 0, 1664, 1666, 5,
-	135, 0, 0, 1665, 1667, 3, 92, 46, 0, 1666, 1665, 1, 0, 0, 0, 1666, 1667,
-	1, 0, 0, 0, 1667, 1669, 1, 0, 0, 0, 1668, 1670, 5, 207, 0, 0, 1669, 1668,
-	1, 0, 0, 0, 1669, 1670, 1, 0, 0, 0, 1670, 1671, 1, 0, 0, 0, 1671, 1673,
-	5, 485, 0, 0, 1672, 1674, 3, 458, 229, 0, 1673, 1672, 1, 0, 0, 0, 1673,
-	1674, 1, 0, 0, 0, 1674, 1687, 1, 0, 0, 0, 1675, 1676, 5, 135, 0, 0, 1676,
-	1678, 5, 357, 0, 0, 1677, 1675, 1, 0, 0, 0, 1677, 1678, 1, 0, 0, 0, 1678,
-	1679, 1, 0, 0, 0, 1679, 1683, 5, 414, 0, 0, 1680, 1681, 3, 12, 6, 0, 1681,
-	1682, 3, 92, 46, 0, 1682, 1684, 1, 0, 0, 0, 1683, 1680, 1, 0, 0, 0, 1683,
-	1684, 1, 0, 0, 0, 1684, 1685, 1, 0, 0, 0, 1685, 1687, 5, 485, 0, 0, 1686,
-	1664, 1, 0, 0, 0, 1686, 1677, 1, 0, 0, 0, 1687, 103, 1, 0, 0, 0, 1688,
-	1689, 3, 452, 226, 0, 1689, 1694, 3, 106, 53, 0, 1690, 1691, 5, 6, 0, 0,
-	1691, 1693, 3, 106, 53, 0, 1692, 1690, 1, 0, 0, 0, 1693, 1696, 1, 0, 0,
-	0, 1694, 1692, 1, 0, 0, 0, 1694, 1695, 1, 0, 0, 0, 1695, 1697, 1, 0, 0,
-	0, 1696, 1694, 1, 0, 0, 0, 1697, 1698, 5, 3, 0, 0, 1698, 105, 1, 0, 0,
-	0, 1699, 1702, 3, 118, 59, 0, 1700, 1702, 3, 108, 54, 0, 1701, 1699, 1,
-	0, 0, 0, 1701, 1700, 1, 0, 0, 0, 1702, 107, 1, 0, 0, 0, 1703, 1704, 3,
-	428, 214, 0, 1704, 1708, 3, 482, 241, 0, 1705, 1707, 3, 110, 55, 0, 1706,
-	1705, 1, 0, 0, 0, 1707, 1710, 1, 0, 0, 0, 1708, 1706, 1, 0, 0, 0, 1708,
-	1709, 1, 0, 0, 0, 1709, 109, 1, 0, 0, 0, 1710, 1708, 1, 0, 0, 0, 1711,
-	1718, 3, 494, 247, 0, 1712, 1718, 3, 112, 56, 0, 1713, 1718, 3, 114, 57,
-	0, 1714, 1718, 3, 496, 248, 0, 1715, 1718, 3, 116, 58, 0, 1716, 1718, 3,
-	228, 114, 0, 1717, 1711, 1, 0, 0, 0, 1717, 1712, 1, 0, 0, 0, 1717, 1713,
-	1, 0, 0, 0, 1717, 1714, 1, 0, 0, 0, 1717, 1715, 1, 0, 0, 0, 1717, 1716,
-	1, 0, 0, 0, 1718, 111, 1, 0, 0, 0, 1719, 1720, 5, 153, 0, 0, 1720, 1721,
-	3, 376, 188, 0, 1721, 113, 1, 0, 0, 0, 1722, 1723, 5, 233, 0, 0, 1723,
-	1724, 5, 61, 0, 0, 1724, 1725, 5, 72, 0, 0, 1725, 1726, 5, 2, 0, 0, 1726,
-	1727, 3, 376, 188, 0, 1727, 1728, 5, 3, 0, 0, 1728, 1760, 1, 0, 0, 0, 1729,
-	1733, 5, 233, 0, 0, 1730, 1734, 5, 61, 0, 0, 1731, 1732, 5, 93, 0, 0, 1732,
-	1734, 5, 153, 0, 0, 1733, 1730, 1, 0, 0, 0, 1733, 1731, 1, 0, 0, 0, 1734,
-	1735, 1, 0, 0, 0, 1735, 1736, 5, 72, 0, 0, 1736, 1757, 5, 248, 0, 0, 1737,
-	1753, 5, 2, 0, 0, 1738, 1739, 5, 468, 0, 0, 1739, 1743, 5, 550, 0, 0, 1740,
-	1741, 5, 257, 0, 0, 1741, 1743, 5, 93, 0, 0, 1742, 1738, 1, 0, 0, 0, 1742,
-	1740, 1, 0, 0, 0, 1743, 1745, 1, 0, 0, 0, 1744, 1746, 5, 19, 0, 0, 1745,
-	1744, 1, 0, 0, 0, 1745, 1746, 1, 0, 0, 0, 1746, 1749, 1, 0, 0, 0, 1747,
-	1750, 3, 468, 234, 0, 1748, 1750, 5, 40, 0, 0, 1749, 1747, 1, 0, 0, 0,
-	1749, 1748, 1, 0, 0, 0, 1750, 1752, 1, 0, 0, 0, 1751, 1742, 1, 0, 0, 0,
-	1752, 1755, 1, 0, 0, 0, 1753, 1751, 1, 0, 0, 0, 1753, 1754, 1, 0, 0, 0,
-	1754, 1756, 1, 0, 0, 0, 1755, 1753, 1, 0, 0, 0, 1756, 1758, 5, 3, 0, 0,
-	1757, 1737, 1, 0, 0, 0, 1757, 1758, 1, 0, 0, 0, 1758, 1760, 1, 0, 0, 0,
-	1759, 1722, 1, 0, 0, 0, 1759, 1729, 1, 0, 0, 0, 1760, 115, 1, 0, 0, 0,
-	1761, 1762, 5, 129, 0, 0, 1762, 1764, 3, 428, 214, 0, 1763, 1761, 1, 0,
-	0, 0, 1763, 1764, 1, 0, 0, 0, 1764, 1776, 1, 0, 0, 0, 1765, 1777, 3, 120,
-	60, 0, 1766, 1777, 5, 517, 0, 0, 1767, 1768, 5, 381, 0, 0, 1768, 1777,
-	5, 282, 0, 0, 1769, 1770, 3, 12, 6, 0, 1770, 1771, 5, 223, 0, 0, 1771,
-	1772, 5, 282, 0, 0, 1772, 1774, 1, 0, 0, 0, 1773, 1769, 1, 0, 0, 0, 1773,
-	1774, 1, 0, 0, 0, 1774, 1775, 1, 0, 0, 0, 1775, 1777, 3, 124, 62, 0, 1776,
-	1765, 1, 0, 0, 0, 1776, 1766, 1, 0, 0, 0, 1776, 1767, 1, 0, 0, 0, 1776,
-	1773, 1, 0, 0, 0, 1777, 1781, 1, 0, 0, 0, 1778, 1780, 3, 126, 63, 0, 1779,
-	1778, 1, 0, 0, 0, 1780, 1783, 1, 0, 0, 0, 1781, 1779, 1, 0, 0, 0, 1781,
-	1782, 1, 0, 0, 0, 1782, 117, 1, 0, 0, 0, 1783, 1781, 1, 0, 0, 0, 1784,
-	1785, 5, 129, 0, 0, 1785, 1787, 3, 428, 214, 0, 1786, 1784, 1, 0, 0, 0,
-	1786, 1787, 1, 0, 0, 0, 1787, 1800, 1, 0, 0, 0, 1788, 1801, 3, 120, 60,
-	0, 1789, 1793, 5, 517, 0, 0, 1790, 1791, 5, 381, 0, 0, 1791, 1793, 5, 282,
-	0, 0, 1792, 1789, 1, 0, 0, 0, 1792, 1790, 1, 0, 0, 0, 1793, 1794, 1, 0,
-	0, 0, 1794, 1801, 3, 122, 61, 0, 1795, 1796, 5, 223, 0, 0, 1796, 1797,
-	5, 282, 0, 0, 1797, 1798, 3, 450, 225, 0, 1798, 1799, 3, 124, 62, 0, 1799,
-	1801, 1, 0, 0, 0, 1800, 1788, 1, 0, 0, 0, 1800, 1792, 1, 0, 0, 0, 1800,
-	1795, 1, 0, 0, 0, 1801, 1805, 1, 0, 0, 0, 1802, 1804, 3, 126, 63, 0, 1803,
-	1802, 1, 0, 0, 0, 1804, 1807, 1, 0, 0, 0, 1805, 1803, 1, 0, 0, 0, 1805,
-	1806, 1, 0, 0, 0, 1806, 119, 1, 0, 0, 0, 1807, 1805, 1, 0, 0, 0, 1808,
-	1809, 5, 105, 0, 0, 1809, 1810, 5, 2, 0, 0, 1810, 1811, 3, 376, 188, 0,
-	1811, 1812, 5, 3, 0, 0, 1812, 121, 1, 0, 0, 0, 1813, 1814, 3, 452, 226,
-	0, 1814, 1818, 3, 428, 214, 0, 1815, 1816, 3, 12, 6, 0, 1816, 1817, 5,
-	497, 0, 0, 1817, 1819, 1, 0, 0, 0, 1818, 1815, 1, 0, 0, 0, 1818, 1819,
-	1, 0, 0, 0, 1819, 1829, 1, 0, 0, 0, 1820, 1821, 5, 6, 0, 0, 1821, 1825,
-	3, 428, 214, 0, 1822, 1823, 3, 12, 6, 0, 1823, 1824, 5, 497, 0, 0, 1824,
-	1826, 1, 0, 0, 0, 1825, 1822, 1, 0, 0, 0, 1825, 1826, 1, 0, 0, 0, 1826,
-	1828, 1, 0, 0, 0, 1827, 1820, 1, 0, 0, 0, 1828, 1831, 1, 0, 0, 0, 1829,
-	1827, 1, 0, 0, 0, 1829, 1830, 1, 0, 0, 0, 1830, 1832, 1, 0, 0, 0, 1831,
-	1829, 1, 0, 0, 0, 1832, 1833, 5, 3, 0, 0, 1833, 123, 1, 0, 0, 0, 1834,
-	1835, 5, 404, 0, 0, 1835, 1837, 3, 442, 221, 0, 1836, 1838, 3, 450, 225,
-	0, 1837, 1836, 1, 0, 0, 0, 1837, 1838, 1, 0, 0, 0, 1838, 125, 1, 0, 0,
-	0, 1839, 1841, 3, 454, 227, 0, 1840, 1839, 1, 0, 0, 0, 1840, 1841, 1, 0,
-	0, 0, 1841, 1842, 1, 0, 0, 0, 1842, 1860, 5, 187, 0, 0, 1843, 1860, 5,
-	407, 0, 0, 1844, 1860, 5, 343, 0, 0, 1845, 1857, 3, 12, 6, 0, 1846, 1858,
-	5, 155, 0, 0, 1847, 1848, 5, 262, 0, 0, 1848, 1858, 5, 156, 0, 0, 1849,
-	1850, 5, 185, 0, 0, 1850, 1858, 5, 345, 0, 0, 1851, 1852, 5, 311, 0, 0,
-	1852, 1858, 5, 229, 0, 0, 1853, 1854, 5, 350, 0, 0, 1854, 1855, 7, 19,
-	0, 0, 1855, 1856, 5, 341, 0, 0, 1856, 1858, 5, 54, 0, 0, 1857, 1846, 1,
-	0, 0, 0, 1857, 1847, 1, 0, 0, 0, 1857, 1849, 1, 0, 0, 0, 1857, 1851, 1,
-	0, 0, 0, 1857, 1853, 1, 0, 0, 0, 1858, 1860, 1, 0, 0, 0, 1859, 1840, 1,
-	0, 0, 0, 1859, 1843, 1, 0, 0, 0, 1859, 1844, 1, 0, 0, 0, 1859, 1845, 1,
-	0, 0, 0, 1860, 127, 1, 0, 0, 0, 1861, 1862, 5, 529, 0, 0, 1862, 1863, 3,
-	442, 221, 0, 1863, 129, 1, 0, 0, 0, 1864, 1865, 5, 356, 0, 0, 1865, 1957,
-	3, 504, 252, 0, 1866, 1867, 5, 491, 0, 0, 1867, 1957, 3, 498, 249, 0, 1868,
-	1869, 5, 370, 0, 0, 1869, 1870, 5, 93, 0, 0, 1870, 1871, 3, 452, 226, 0,
-	1871, 1876, 3, 132, 66, 0, 1872, 1873, 5, 6, 0, 0, 1873, 1875, 3, 132,
-	66, 0, 1874, 1872, 1, 0, 0, 0, 1875, 1878, 1, 0, 0, 0, 1876, 1874, 1, 0,
-	0, 0, 1876, 1877, 1, 0, 0, 0, 1877, 1879, 1, 0, 0, 0, 1878, 1876, 1, 0,
-	0, 0, 1879, 1880, 5, 3, 0, 0, 1880, 1957, 1, 0, 0, 0, 1881, 1882, 5, 110,
-	0, 0, 1882, 1890, 5, 93, 0, 0, 1883, 1884, 5, 2, 0, 0, 1884, 1885, 3, 444,
-	222, 0, 1885, 1886, 5, 3, 0, 0, 1886, 1891, 1, 0, 0, 0, 1887, 1888, 3,
-	12, 6, 0, 1888, 1889, 7, 20, 0, 0, 1889, 1891, 1, 0, 0, 0, 1890, 1883,
-	1, 0, 0, 0, 1890, 1887, 1, 0, 0, 0, 1891, 1957, 1, 0, 0, 0, 1892, 1893,
-	5, 111, 0, 0, 1893, 1894, 5, 93, 0, 0, 1894, 1908, 3, 450, 225, 0, 1895,
-	1896, 5, 462, 0, 0, 1896, 1897, 5, 93, 0, 0, 1897, 1898, 5, 2, 0, 0, 1898,
-	1903, 3, 136, 68, 0, 1899, 1900, 5, 6, 0, 0, 1900, 1902, 3, 136, 68, 0,
-	1901, 1899, 1, 0, 0, 0, 1902, 1905, 1, 0, 0, 0, 1903, 1901, 1, 0, 0, 0,
-	1903, 1904, 1, 0, 0, 0, 1904, 1906, 1, 0, 0, 0, 1905, 1903, 1, 0, 0, 0,
-	1906, 1907, 5, 3, 0, 0, 1907, 1909, 1, 0, 0, 0, 1908, 1895, 1, 0, 0, 0,
-	1908, 1909, 1, 0, 0, 0, 1909, 1910, 1, 0, 0, 0, 1910, 1911, 5, 272, 0,
-	0, 1911, 1912, 3, 468, 234, 0, 1912, 1913, 5, 92, 0, 0, 1913, 1957, 1,
-	0, 0, 0, 1914, 1915, 5, 457, 0, 0, 1915, 1916, 5, 93, 0, 0, 1916, 1917,
-	3, 450, 225, 0, 1917, 1930, 5, 350, 0, 0, 1918, 1931, 3, 138, 69, 0, 1919,
-	1920, 5, 2, 0, 0, 1920, 1925, 3, 138, 69, 0, 1921, 1922, 5, 6, 0, 0, 1922,
-	1924, 3, 138, 69, 0, 1923, 1921, 1, 0, 0, 0, 1924, 1927, 1, 0, 0, 0, 1925,
-	1923, 1, 0, 0, 0, 1925, 1926, 1, 0, 0, 0, 1926, 1928, 1, 0, 0, 0, 1927,
-	1925, 1, 0, 0, 0, 1928, 1929, 5, 3, 0, 0, 1929, 1931, 1, 0, 0, 0, 1930,
-	1918, 1, 0, 0, 0, 1930, 1919, 1, 0, 0, 0, 1931, 1935, 1, 0, 0, 0, 1932,
-	1933, 5, 471, 0, 0, 1933, 1934, 5, 72, 0, 0, 1934, 1936, 5, 170, 0, 0,
-	1935, 1932, 1, 0, 0, 0, 1935, 1936, 1, 0, 0, 0, 1936, 1957, 1, 0, 0, 0,
-	1937, 1957, 3, 374, 187, 0, 1938, 1957, 3, 140, 70, 0, 1939, 1957, 3, 96,
-	48, 0, 1940, 1957, 3, 496, 248, 0, 1941, 1957, 3, 98, 49, 0, 1942, 1954,
-	3, 12, 6, 0, 1943, 1945, 5, 550, 0, 0, 1944, 1943, 1, 0, 0, 0, 1944, 1945,
-	1, 0, 0, 0, 1945, 1946, 1, 0, 0, 0, 1946, 1955, 3, 230, 115, 0, 1947, 1955,
-	3, 234, 117, 0, 1948, 1949, 5, 405, 0, 0, 1949, 1950, 5, 377, 0, 0, 1950,
-	1952, 3, 428, 214, 0, 1951, 1953, 5, 474, 0, 0, 1952, 1951, 1, 0, 0, 0,
-	1952, 1953, 1, 0, 0, 0, 1953, 1955, 1, 0, 0, 0, 1954, 1944, 1, 0, 0, 0,
-	1954, 1947, 1, 0, 0, 0, 1954, 1948, 1, 0, 0, 0, 1955, 1957, 1, 0, 0, 0,
-	1956, 1864, 1, 0, 0, 0, 1956, 1866, 1, 0, 0, 0, 1956, 1868, 1, 0, 0, 0,
-	1956, 1881, 1, 0, 0, 0, 1956, 1892, 1, 0, 0, 0, 1956, 1914, 1, 0, 0, 0,
-	1956, 1937, 1, 0, 0, 0, 1956, 1938, 1, 0, 0, 0, 1956, 1939, 1, 0, 0, 0,
-	1956, 1940, 1, 0, 0, 0, 1956, 1941, 1, 0, 0, 0, 1956, 1942, 1, 0, 0, 0,
-	1957, 131, 1, 0, 0, 0, 1958, 1961, 3, 134, 67, 0, 1959, 1961, 3, 492, 246,
-	0, 1960, 1958, 1, 0, 0, 0, 1960, 1959, 1, 0, 0, 0, 1961, 133, 1, 0, 0,
-	0, 1962, 1982, 3, 442, 221, 0, 1963, 1964, 3, 428, 214, 0, 1964, 1967,
-	5, 2, 0, 0, 1965, 1968, 3, 474, 237, 0, 1966, 1968, 3, 442, 221, 0, 1967,
-	1965, 1, 0, 0, 0, 1967, 1966, 1, 0, 0, 0, 1968, 1976, 1, 0, 0, 0, 1969,
-	1972, 5, 6, 0, 0, 1970, 1973, 3, 474, 237, 0, 1971, 1973, 3, 442, 221,
-	0, 1972, 1970, 1, 0, 0, 0, 1972, 1971, 1, 0, 0, 0, 1973, 1975, 1, 0, 0,
-	0, 1974, 1969, 1, 0, 0, 0, 1975, 1978, 1, 0, 0, 0, 1976, 1974, 1, 0, 0,
-	0, 1976, 1977, 1, 0, 0, 0, 1977, 1979, 1, 0, 0, 0, 1978, 1976, 1, 0, 0,
-	0, 1979, 1980, 5, 3, 0, 0, 1980, 1982, 1, 0, 0, 0, 1981, 1962, 1, 0, 0,
-	0, 1981, 1963, 1, 0, 0, 0, 1982, 135, 1, 0, 0, 0, 1983, 1985, 3, 428, 214,
-	0, 1984, 1986, 7, 21, 0, 0, 1985, 1984, 1, 0, 0, 0, 1985, 1986, 1, 0, 0,
-	0, 1986, 137, 1, 0, 0, 0, 1987, 1988, 5, 2, 0, 0, 1988, 1993, 3, 474, 237,
-	0, 1989, 1990, 5, 6, 0, 0, 1990, 1992, 3, 474, 237, 0, 1991, 1989, 1, 0,
-	0, 0, 1992, 1995, 1, 0, 0, 0, 1993, 1991, 1, 0, 0, 0, 1993, 1994, 1, 0,
-	0, 0, 1994, 1996, 1, 0, 0, 0, 1995, 1993, 1, 0, 0, 0, 1996, 1997, 5, 3,
-	0, 0, 1997, 139, 1, 0, 0, 0, 1998, 1999, 5, 471, 0, 0, 1999, 2006, 5, 72,
-	0, 0, 2000, 2001, 5, 267, 0, 0, 2001, 2002, 3, 466, 233, 0, 2002, 2003,
-	5, 363, 0, 0, 2003, 2004, 3, 466, 233, 0, 2004, 2007, 1, 0, 0, 0, 2005,
-	2007, 3, 428, 214, 0, 2006, 2000, 1, 0, 0, 0, 2006, 2005, 1, 0, 0, 0, 2007,
-	2017, 1, 0, 0, 0, 2008, 2009, 5, 471, 0, 0, 2009, 2010, 5, 93, 0, 0, 2010,
-	2014, 3, 466, 233, 0, 2011, 2012, 5, 550, 0, 0, 2012, 2013, 5, 445, 0,
-	0, 2013, 2015, 3, 498, 249, 0, 2014, 2011, 1, 0, 0, 0, 2014, 2015, 1, 0,
-	0, 0, 2015, 2017, 1, 0, 0, 0, 2016, 1998, 1, 0, 0, 0, 2016, 2008, 1, 0,
-	0, 0, 2017, 141, 1, 0, 0, 0, 2018, 2021, 3, 442, 221, 0, 2019, 2020, 5,
-	356, 0, 0, 2020, 2022, 3, 498, 249, 0, 2021, 2019, 1, 0, 0, 0, 2021, 2022,
-	1, 0, 0, 0, 2022, 143, 1, 0, 0, 0, 2023, 2024, 3, 452, 226, 0, 2024, 2029,
-	3, 146, 73, 0, 2025, 2026, 5, 6, 0, 0, 2026, 2028, 3, 146, 73, 0, 2027,
-	2025, 1, 0, 0, 0, 2028, 2031, 1, 0, 0, 0, 2029, 2027, 1, 0, 0, 0, 2029,
-	2030, 1, 0, 0, 0, 2030, 2032, 1, 0, 0, 0, 2031, 2029, 1, 0, 0, 0, 2032,
-	2033, 5, 3, 0, 0, 2033, 145, 1, 0, 0, 0, 2034, 2036, 3, 428, 214, 0, 2035,
-	2037, 3, 496, 248, 0, 2036, 2035, 1, 0, 0, 0, 2036, 2037, 1, 0, 0, 0, 2037,
-	147, 1, 0, 0, 0, 2038, 2051, 3, 496, 248, 0, 2039, 2051, 3, 98, 49, 0,
-	2040, 2051, 3, 150, 75, 0, 2041, 2042, 5, 370, 0, 0, 2042, 2043, 5, 350,
-	0, 0, 2043, 2051, 3, 450, 225, 0, 2044, 2045, 5, 491, 0, 0, 2045, 2051,
-	3, 498, 249, 0, 2046, 2047, 5, 550, 0, 0, 2047, 2051, 5, 319, 0, 0, 2048,
-	2049, 5, 284, 0, 0, 2049, 2051, 3, 428, 214, 0, 2050, 2038, 1, 0, 0, 0,
-	2050, 2039, 1, 0, 0, 0, 2050, 2040, 1, 0, 0, 0, 2050, 2041, 1, 0, 0, 0,
-	2050, 2044, 1, 0, 0, 0, 2050, 2046, 1, 0, 0, 0, 2050, 2048, 1, 0, 0, 0,
-	2051, 149, 1, 0, 0, 0, 2052, 2053, 5, 550, 0, 0, 2053, 2060, 5, 436, 0,
-	0, 2054, 2061, 5, 84, 0, 0, 2055, 2061, 5, 123, 0, 0, 2056, 2058, 5, 510,
-	0, 0, 2057, 2056, 1, 0, 0, 0, 2057, 2058, 1, 0, 0, 0, 2058, 2059, 1, 0,
-	0, 0, 2059, 2061, 5, 193, 0, 0, 2060, 2054, 1, 0, 0, 0, 2060, 2055, 1,
-	0, 0, 0, 2060, 2057, 1, 0, 0, 0, 2061, 151, 1, 0, 0, 0, 2062, 2067, 5,
-	135, 0, 0, 2063, 2064, 5, 314, 0, 0, 2064, 2068, 5, 536, 0, 0, 2065, 2066,
-	5, 473, 0, 0, 2066, 2068, 5, 485, 0, 0, 2067, 2063, 1, 0, 0, 0, 2067, 2065,
-	1, 0, 0, 0, 2068, 2091, 1, 0, 0, 0, 2069, 2070, 5, 135, 0, 0, 2070, 2073,
-	3, 12, 6, 0, 2071, 2072, 5, 357, 0, 0, 2072, 2074, 7, 22, 0, 0, 2073, 2071,
-	1, 0, 0, 0, 2073, 2074, 1, 0, 0, 0, 2074, 2077, 1, 0, 0, 0, 2075, 2078,
-	3, 92, 46, 0, 2076, 2078, 5, 383, 0, 0, 2077, 2075, 1, 0, 0, 0, 2077, 2076,
-	1, 0, 0, 0, 2077, 2078, 1, 0, 0, 0, 2078, 2088, 1, 0, 0, 0, 2079, 2080,
-	5, 314, 0, 0, 2080, 2089, 5, 536, 0, 0, 2081, 2082, 5, 473, 0, 0, 2082,
-	2089, 5, 485, 0, 0, 2083, 2085, 7, 23, 0, 0, 2084, 2083, 1, 0, 0, 0, 2084,
-	2085, 1, 0, 0, 0, 2085, 2086, 1, 0, 0, 0, 2086, 2087, 5, 297, 0, 0, 2087,
-	2089, 7, 24, 0, 0, 2088, 2079, 1, 0, 0, 0, 2088, 2081, 1, 0, 0, 0, 2088,
-	2084, 1, 0, 0, 0, 2089, 2091, 1, 0, 0, 0, 2090, 2062, 1, 0, 0, 0, 2090,
-	2069, 1, 0, 0, 0, 2091, 153, 1, 0, 0, 0, 2092, 2101, 3, 452, 226, 0, 2093,
-	2098, 3, 156, 78, 0, 2094, 2095, 5, 6, 0, 0, 2095, 2097, 3, 156, 78, 0,
-	2096, 2094, 1, 0, 0, 0, 2097, 2100, 1, 0, 0, 0, 2098, 2096, 1, 0, 0, 0,
-	2098, 2099, 1, 0, 0, 0, 2099, 2102, 1, 0, 0, 0, 2100, 2098, 1, 0, 0, 0,
-	2101, 2093, 1, 0, 0, 0, 2101, 2102, 1, 0, 0, 0, 2102, 2103, 1, 0, 0, 0,
-	2103, 2104, 5, 3, 0, 0, 2104, 155, 1, 0, 0, 0, 2105, 2110, 3, 118, 59,
-	0, 2106, 2110, 3, 232, 116, 0, 2107, 2110, 3, 158, 79, 0, 2108, 2110, 3,
-	108, 54, 0, 2109, 2105, 1, 0, 0, 0, 2109, 2106, 1, 0, 0, 0, 2109, 2107,
-	1, 0, 0, 0, 2109, 2108, 1, 0, 0, 0, 2110, 157, 1, 0, 0, 0, 2111, 2112,
-	3, 428, 214, 0, 2112, 2114, 3, 12, 6, 0, 2113, 2115, 3, 496, 248, 0, 2114,
-	2113, 1, 0, 0, 0, 2114, 2115, 1, 0, 0, 0, 2115, 2117, 1, 0, 0, 0, 2116,
-	2118, 3, 228, 114, 0, 2117, 2116, 1, 0, 0, 0, 2117, 2118, 1, 0, 0, 0, 2118,
-	159, 1, 0, 0, 0, 2119, 2133, 3, 24, 12, 0, 2120, 2121, 5, 269, 0, 0, 2121,
-	2126, 3, 12, 6, 0, 2122, 2123, 5, 351, 0, 0, 2123, 2127, 5, 272, 0, 0,
-	2124, 2125, 5, 272, 0, 0, 2125, 2127, 5, 351, 0, 0, 2126, 2122, 1, 0, 0,
-	0, 2126, 2124, 1, 0, 0, 0, 2127, 2128, 1, 0, 0, 0, 2128, 2130, 3, 446,
-	223, 0, 2129, 2131, 3, 28, 14, 0, 2130, 2129, 1, 0, 0, 0, 2130, 2131, 1,
-	0, 0, 0, 2131, 2133, 1, 0, 0, 0, 2132, 2119, 1, 0, 0, 0, 2132, 2120, 1,
-	0, 0, 0, 2133, 161, 1, 0, 0, 0, 2134, 2135, 5, 272, 0, 0, 2135, 2136, 3,
-	442, 221, 0, 2136, 2137, 3, 164, 82, 0, 2137, 163, 1, 0, 0, 0, 2138, 2139,
-	5, 227, 0, 0, 2139, 2140, 3, 316, 158, 0, 2140, 2141, 5, 283, 0, 0, 2141,
-	2145, 3, 450, 225, 0, 2142, 2144, 3, 166, 83, 0, 2143, 2142, 1, 0, 0, 0,
-	2144, 2147, 1, 0, 0, 0, 2145, 2143, 1, 0, 0, 0, 2145, 2146, 1, 0, 0, 0,
-	2146, 165, 1, 0, 0, 0, 2147, 2145, 1, 0, 0, 0, 2148, 2149, 5, 68, 0, 0,
-	2149, 2154, 5, 72, 0, 0, 2150, 2155, 5, 160, 0, 0, 2151, 2152, 3, 12, 6,
-	0, 2152, 2153, 5, 508, 0, 0, 2153, 2155, 1, 0, 0, 0, 2154, 2150, 1, 0,
-	0, 0, 2154, 2151, 1, 0, 0, 0, 2155, 2156, 1, 0, 0, 0, 2156, 2157, 5, 544,
-	0, 0, 2157, 2191, 3, 376, 188, 0, 2158, 2159, 5, 443, 0, 0, 2159, 2160,
-	5, 93, 0, 0, 2160, 2191, 3, 376, 188, 0, 2161, 2166, 5, 118, 0, 0, 2162,
-	2163, 5, 501, 0, 0, 2163, 2164, 5, 243, 0, 0, 2164, 2166, 5, 350, 0, 0,
-	2165, 2161, 1, 0, 0, 0, 2165, 2162, 1, 0, 0, 0, 2166, 2176, 1, 0, 0, 0,
-	2167, 2177, 3, 450, 225, 0, 2168, 2169, 5, 20, 0, 0, 2169, 2170, 5, 195,
-	0, 0, 2170, 2177, 3, 450, 225, 0, 2171, 2174, 3, 12, 6, 0, 2172, 2175,
-	3, 448, 224, 0, 2173, 2175, 5, 20, 0, 0, 2174, 2172, 1, 0, 0, 0, 2174,
-	2173, 1, 0, 0, 0, 2175, 2177, 1, 0, 0, 0, 2176, 2167, 1, 0, 0, 0, 2176,
-	2168, 1, 0, 0, 0, 2176, 2171, 1, 0, 0, 0, 2177, 2191, 1, 0, 0, 0, 2178,
-	2179, 5, 471, 0, 0, 2179, 2180, 5, 72, 0, 0, 2180, 2181, 5, 434, 0, 0,
-	2181, 2182, 5, 510, 0, 0, 2182, 2191, 5, 38, 0, 0, 2183, 2188, 3, 12, 6,
-	0, 2184, 2185, 5, 250, 0, 0, 2185, 2186, 5, 346, 0, 0, 2186, 2189, 5, 526,
-	0, 0, 2187, 2189, 3, 292, 146, 0, 2188, 2184, 1, 0, 0, 0, 2188, 2187, 1,
-	0, 0, 0, 2189, 2191, 1, 0, 0, 0, 2190, 2148, 1, 0, 0, 0, 2190, 2158, 1,
-	0, 0, 0, 2190, 2165, 1, 0, 0, 0, 2190, 2178, 1, 0, 0, 0, 2190, 2183, 1,
-	0, 0, 0, 2191, 167, 1, 0, 0, 0, 2192, 2194, 5, 135, 0, 0, 2193, 2195, 3,
-	90, 45, 0, 2194, 2193, 1, 0, 0, 0, 2194, 2195, 1, 0, 0, 0, 2195, 2197,
-	1, 0, 0, 0, 2196, 2198, 3, 92, 46, 0, 2197, 2196, 1, 0, 0, 0, 2197, 2198,
-	1, 0, 0, 0, 2198, 2199, 1, 0, 0, 0, 2199, 2201, 5, 230, 0, 0, 2200, 2202,
-	3, 458, 229, 0, 2201, 2200, 1, 0, 0, 0, 2201, 2202, 1, 0, 0, 0, 2202, 2203,
-	1, 0, 0, 0, 2203, 2204, 3, 446, 223, 0, 2204, 169, 1, 0, 0, 0, 2205, 2214,
-	3, 452, 226, 0, 2206, 2211, 3, 108, 54, 0, 2207, 2208, 5, 6, 0, 0, 2208,
-	2210, 3, 108, 54, 0, 2209, 2207, 1, 0, 0, 0, 2210, 2213, 1, 0, 0, 0, 2211,
-	2209, 1, 0, 0, 0, 2211, 2212, 1, 0, 0, 0, 2212, 2215, 1, 0, 0, 0, 2213,
-	2211, 1, 0, 0, 0, 2214, 2206, 1, 0, 0, 0, 2214, 2215, 1, 0, 0, 0, 2215,
-	2216, 1, 0, 0, 0, 2216, 2217, 5, 3, 0, 0, 2217, 171, 1, 0, 0, 0, 2218,
-	2227, 5, 422, 0, 0, 2219, 2224, 5, 485, 0, 0, 2220, 2221, 3, 452, 226,
-	0, 2221, 2222, 3, 490, 245, 0, 2222, 2223, 5, 3, 0, 0, 2223, 2225, 1, 0,
-	0, 0, 2224, 2220, 1, 0, 0, 0, 2224, 2225, 1, 0, 0, 0, 2225, 2228, 1, 0,
-	0, 0, 2226, 2228, 3, 482, 241, 0, 2227, 2219, 1, 0, 0, 0, 2227, 2226, 1,
-	0, 0, 0, 2228, 173, 1, 0, 0, 0, 2229, 2230, 5, 284, 0, 0, 2230, 2280, 3,
-	428, 214, 0, 2231, 2232, 5, 464, 0, 0, 2232, 2280, 3, 428, 214, 0, 2233,
-	2235, 3, 454, 227, 0, 2234, 2233, 1, 0, 0, 0, 2234, 2235, 1, 0, 0, 0, 2235,
-	2236, 1, 0, 0, 0, 2236, 2280, 5, 167, 0, 0, 2237, 2280, 3, 496, 248, 0,
-	2238, 2280, 3, 98, 49, 0, 2239, 2240, 7, 25, 0, 0, 2240, 2280, 5, 465,
-	0, 0, 2241, 2242, 7, 26, 0, 0, 2242, 2243, 5, 465, 0, 0, 2243, 2280, 5,
-	145, 0, 0, 2244, 2245, 5, 422, 0, 0, 2245, 2248, 5, 346, 0, 0, 2246, 2248,
-	5, 96, 0, 0, 2247, 2244, 1, 0, 0, 0, 2247, 2246, 1, 0, 0, 0, 2248, 2249,
-	1, 0, 0, 0, 2249, 2250, 5, 350, 0, 0, 2250, 2251, 5, 346, 0, 0, 2251, 2280,
-	5, 266, 0, 0, 2252, 2253, 5, 465, 0, 0, 2253, 2254, 5, 440, 0, 0, 2254,
-	2280, 7, 27, 0, 0, 2255, 2277, 3, 12, 6, 0, 2256, 2257, 5, 188, 0, 0, 2257,
-	2278, 3, 498, 249, 0, 2258, 2259, 5, 241, 0, 0, 2259, 2278, 3, 466, 233,
-	0, 2260, 2261, 5, 368, 0, 0, 2261, 2262, 5, 476, 0, 0, 2262, 2278, 3, 428,
-	214, 0, 2263, 2264, 5, 474, 0, 0, 2264, 2278, 5, 276, 0, 0, 2265, 2266,
-	5, 137, 0, 0, 2266, 2267, 5, 2, 0, 0, 2267, 2272, 3, 424, 212, 0, 2268,
-	2269, 5, 6, 0, 0, 2269, 2271, 3, 424, 212, 0, 2270, 2268, 1, 0, 0, 0, 2271,
-	2274, 1, 0, 0, 0, 2272, 2270, 1, 0, 0, 0, 2272, 2273, 1, 0, 0, 0, 2273,
-	2275, 1, 0, 0, 0, 2274, 2272, 1, 0, 0, 0, 2275, 2276, 5, 3, 0, 0, 2276,
-	2278, 1, 0, 0, 0, 2277, 2256, 1, 0, 0, 0, 2277, 2258, 1, 0, 0, 0, 2277,
-	2260, 1, 0, 0, 0, 2277, 2263, 1, 0, 0, 0, 2277, 2265, 1, 0, 0, 0, 2278,
-	2280, 1, 0, 0, 0, 2279, 2229, 1, 0, 0, 0, 2279, 2231, 1, 0, 0, 0, 2279,
-	2234, 1, 0, 0, 0, 2279, 2237, 1, 0, 0, 0, 2279, 2238, 1, 0, 0, 0, 2279,
-	2239, 1, 0, 0, 0, 2279, 2241, 1, 0, 0, 0, 2279, 2247, 1, 0, 0, 0, 2279,
-	2252, 1, 0, 0, 0, 2279, 2255, 1, 0, 0, 0, 2280, 175, 1, 0, 0, 0, 2281,
-	2290, 3, 22, 11, 0, 2282, 2286, 3, 376, 188, 0, 2283, 2285, 3, 274, 137,
-	0, 2284, 2283, 1, 0, 0, 0, 2285, 2288, 1, 0, 0, 0, 2286, 2284, 1, 0, 0,
-	0, 2286, 2287, 1, 0, 0, 0, 2287, 2290, 1, 0, 0, 0, 2288, 2286, 1, 0, 0,
-	0, 2289, 2281, 1, 0, 0, 0, 2289, 2282, 1, 0, 0, 0, 2290, 177, 1, 0, 0,
-	0, 2291, 2292, 5, 60, 0, 0, 2292, 2293, 3, 66, 33, 0, 2293, 2294, 3, 446,
-	223, 0, 2294, 2295, 3, 180, 90, 0, 2295, 2311, 1, 0, 0, 0, 2296, 2297,
-	5, 60, 0, 0, 2297, 2298, 5, 485, 0, 0, 2298, 2301, 3, 446, 223, 0, 2299,
-	2302, 3, 182, 91, 0, 2300, 2302, 3, 186, 93, 0, 2301, 2299, 1, 0, 0, 0,
-	2301, 2300, 1, 0, 0, 0, 2302, 2311, 1, 0, 0, 0, 2303, 2304, 5, 60, 0, 0,
-	2304, 2305, 5, 536, 0, 0, 2305, 2308, 3, 446, 223, 0, 2306, 2309, 3, 182,
-	91, 0, 2307, 2309, 3, 184, 92, 0, 2308, 2306, 1, 0, 0, 0, 2308, 2307, 1,
-	0, 0, 0, 2309, 2311, 1, 0, 0, 0, 2310, 2291, 1, 0, 0, 0, 2310, 2296, 1,
-	0, 0, 0, 2310, 2303, 1, 0, 0, 0, 2311, 179, 1, 0, 0, 0, 2312, 2313, 7,
-	28, 0, 0, 2313, 2314, 7, 18, 0, 0, 2314, 2320, 3, 498, 249, 0, 2315, 2316,
-	5, 448, 0, 0, 2316, 2320, 3, 96, 48, 0, 2317, 2320, 3, 98, 49, 0, 2318,
-	2320, 3, 224, 112, 0, 2319, 2312, 1, 0, 0, 0, 2319, 2315, 1, 0, 0, 0, 2319,
-	2317, 1, 0, 0, 0, 2319, 2318, 1, 0, 0, 0, 2320, 181, 1, 0, 0, 0, 2321,
-	2322, 5, 409, 0, 0, 2322, 2323, 5, 499, 0, 0, 2323, 2362, 3, 442, 221,
-	0, 2324, 2325, 5, 448, 0, 0, 2325, 2326, 5, 491, 0, 0, 2326, 2362, 3, 498,
-	249, 0, 2327, 2328, 5, 523, 0, 0, 2328, 2330, 5, 491, 0, 0, 2329, 2331,
-	3, 456, 228, 0, 2330, 2329, 1, 0, 0, 0, 2330, 2331, 1, 0, 0, 0, 2331, 2332,
-	1, 0, 0, 0, 2332, 2362, 3, 498, 249, 0, 2333, 2335, 5, 55, 0, 0, 2334,
-	2336, 3, 458, 229, 0, 2335, 2334, 1, 0, 0, 0, 2335, 2336, 1, 0, 0, 0, 2336,
-	2341, 1, 0, 0, 0, 2337, 2339, 3, 32, 16, 0, 2338, 2340, 3, 96, 48, 0, 2339,
-	2338, 1, 0, 0, 0, 2339, 2340, 1, 0, 0, 0, 2340, 2342, 1, 0, 0, 0, 2341,
-	2337, 1, 0, 0, 0, 2342, 2343, 1, 0, 0, 0, 2343, 2341, 1, 0, 0, 0, 2343,
-	2344, 1, 0, 0, 0, 2344, 2362, 1, 0, 0, 0, 2345, 2347, 5, 179, 0, 0, 2346,
-	2348, 3, 456, 228, 0, 2347, 2346, 1, 0, 0, 0, 2347, 2348, 1, 0, 0, 0, 2348,
-	2349, 1, 0, 0, 0, 2349, 2354, 3, 32, 16, 0, 2350, 2351, 5, 6, 0, 0, 2351,
-	2353, 3, 32, 16, 0, 2352, 2350, 1, 0, 0, 0, 2353, 2356, 1, 0, 0, 0, 2354,
-	2352, 1, 0, 0, 0, 2354, 2355, 1, 0, 0, 0, 2355, 2358, 1, 0, 0, 0, 2356,
-	2354, 1, 0, 0, 0, 2357, 2359, 5, 389, 0, 0, 2358, 2357, 1, 0, 0, 0, 2358,
-	2359, 1, 0, 0, 0, 2359, 2362, 1, 0, 0, 0, 2360, 2362, 3, 224, 112, 0, 2361,
-	2321, 1, 0, 0, 0, 2361, 2324, 1, 0, 0, 0, 2361, 2327, 1, 0, 0, 0, 2361,
-	2333, 1, 0, 0, 0, 2361, 2345, 1, 0, 0, 0, 2361, 2360, 1, 0, 0, 0, 2362,
-	183, 1, 0, 0, 0, 2363, 2365, 5, 72, 0, 0, 2364, 2363, 1, 0, 0, 0, 2364,
-	2365, 1, 0, 0, 0, 2365, 2366, 1, 0, 0, 0, 2366, 2369, 3, 256, 128, 0, 2367,
-	2369, 3, 150, 75, 0, 2368, 2364, 1, 0, 0, 0, 2368, 2367, 1, 0, 0, 0, 2369,
-	185, 1, 0, 0, 0, 2370, 2371, 5, 55, 0, 0, 2371, 2377, 7, 29, 0, 0, 2372,
-	2378, 3, 188, 94, 0, 2373, 2374, 3, 452, 226, 0, 2374, 2375, 3, 188, 94,
-	0, 2375, 2376, 5, 3, 0, 0, 2376, 2378, 1, 0, 0, 0, 2377, 2372, 1, 0, 0,
-	0, 2377, 2373, 1, 0, 0, 0, 2378, 2521, 1, 0, 0, 0, 2379, 2380, 5, 179,
-	0, 0, 2380, 2382, 7, 29, 0, 0, 2381, 2383, 3, 456, 228, 0, 2382, 2381,
-	1, 0, 0, 0, 2382, 2383, 1, 0, 0, 0, 2383, 2389, 1, 0, 0, 0, 2384, 2390,
-	3, 444, 222, 0, 2385, 2386, 5, 2, 0, 0, 2386, 2387, 3, 444, 222, 0, 2387,
-	2388, 5, 3, 0, 0, 2388, 2390, 1, 0, 0, 0, 2389, 2384, 1, 0, 0, 0, 2389,
-	2385, 1, 0, 0, 0, 2390, 2521, 1, 0, 0, 0, 2391, 2392, 5, 409, 0, 0, 2392,
-	2393, 5, 117, 0, 0, 2393, 2394, 3, 442, 221, 0, 2394, 2395, 5, 499, 0,
-	0, 2395, 2396, 3, 428, 214, 0, 2396, 2521, 1, 0, 0, 0, 2397, 2399, 7, 30,
-	0, 0, 2398, 2400, 5, 117, 0, 0, 2399, 2398, 1, 0, 0, 0, 2399, 2400, 1,
-	0, 0, 0, 2400, 2401, 1, 0, 0, 0, 2401, 2406, 3, 194, 97, 0, 2402, 2403,
-	5, 6, 0, 0, 2403, 2405, 3, 194, 97, 0, 2404, 2402, 1, 0, 0, 0, 2405, 2408,
-	1, 0, 0, 0, 2406, 2404, 1, 0, 0, 0, 2406, 2407, 1, 0, 0, 0, 2407, 2521,
-	1, 0, 0, 0, 2408, 2406, 1, 0, 0, 0, 2409, 2411, 3, 32, 16, 0, 2410, 2409,
-	1, 0, 0, 0, 2410, 2411, 1, 0, 0, 0, 2411, 2412, 1, 0, 0, 0, 2412, 2414,
-	5, 103, 0, 0, 2413, 2415, 5, 117, 0, 0, 2414, 2413, 1, 0, 0, 0, 2414, 2415,
-	1, 0, 0, 0, 2415, 2416, 1, 0, 0, 0, 2416, 2417, 3, 442, 221, 0, 2417, 2419,
-	3, 492, 246, 0, 2418, 2420, 3, 192, 96, 0, 2419, 2418, 1, 0, 0, 0, 2419,
-	2420, 1, 0, 0, 0, 2420, 2521, 1, 0, 0, 0, 2421, 2423, 3, 32, 16, 0, 2422,
-	2421, 1, 0, 0, 0, 2422, 2423, 1, 0, 0, 0, 2423, 2424, 1, 0, 0, 0, 2424,
-	2425, 5, 414, 0, 0, 2425, 2426, 5, 118, 0, 0, 2426, 2427, 3, 452, 226,
-	0, 2427, 2428, 3, 188, 94, 0, 2428, 2429, 5, 3, 0, 0, 2429, 2521, 1, 0,
-	0, 0, 2430, 2432, 3, 32, 16, 0, 2431, 2430, 1, 0, 0, 0, 2431, 2432, 1,
-	0, 0, 0, 2432, 2433, 1, 0, 0, 0, 2433, 2443, 5, 448, 0, 0, 2434, 2435,
-	5, 444, 0, 0, 2435, 2439, 3, 466, 233, 0, 2436, 2437, 5, 550, 0, 0, 2437,
-	2438, 5, 445, 0, 0, 2438, 2440, 3, 498, 249, 0, 2439, 2436, 1, 0, 0, 0,
-	2439, 2440, 1, 0, 0, 0, 2440, 2444, 1, 0, 0, 0, 2441, 2442, 5, 445, 0,
-	0, 2442, 2444, 3, 498, 249, 0, 2443, 2434, 1, 0, 0, 0, 2443, 2441, 1, 0,
-	0, 0, 2444, 2521, 1, 0, 0, 0, 2445, 2447, 3, 32, 16, 0, 2446, 2445, 1,
-	0, 0, 0, 2446, 2447, 1, 0, 0, 0, 2447, 2448, 1, 0, 0, 0, 2448, 2449, 5,
-	448, 0, 0, 2449, 2521, 3, 96, 48, 0, 2450, 2451, 3, 32, 16, 0, 2451, 2452,
-	5, 409, 0, 0, 2452, 2453, 5, 499, 0, 0, 2453, 2454, 3, 32, 16, 0, 2454,
-	2521, 1, 0, 0, 0, 2455, 2456, 5, 400, 0, 0, 2456, 2521, 5, 371, 0, 0, 2457,
-	2458, 5, 110, 0, 0, 2458, 2467, 5, 93, 0, 0, 2459, 2460, 5, 2, 0, 0, 2460,
-	2461, 3, 444, 222, 0, 2461, 2462, 5, 3, 0, 0, 2462, 2468, 1, 0, 0, 0, 2463,
-	2468, 5, 342, 0, 0, 2464, 2465, 3, 12, 6, 0, 2465, 2466, 5, 79, 0, 0, 2466,
-	2468, 1, 0, 0, 0, 2467, 2459, 1, 0, 0, 0, 2467, 2463, 1, 0, 0, 0, 2467,
-	2464, 1, 0, 0, 0, 2468, 2521, 1, 0, 0, 0, 2469, 2521, 3, 98, 49, 0, 2470,
-	2471, 5, 55, 0, 0, 2471, 2521, 3, 118, 59, 0, 2472, 2492, 5, 179, 0, 0,
-	2473, 2475, 5, 129, 0, 0, 2474, 2476, 3, 456, 228, 0, 2475, 2474, 1, 0,
-	0, 0, 2475, 2476, 1, 0, 0, 0, 2476, 2477, 1, 0, 0, 0, 2477, 2493, 3, 428,
-	214, 0, 2478, 2490, 3, 12, 6, 0, 2479, 2480, 5, 381, 0, 0, 2480, 2482,
-	5, 282, 0, 0, 2481, 2483, 3, 456, 228, 0, 2482, 2481, 1, 0, 0, 0, 2482,
-	2483, 1, 0, 0, 0, 2483, 2491, 1, 0, 0, 0, 2484, 2485, 5, 223, 0, 0, 2485,
-	2487, 5, 282, 0, 0, 2486, 2488, 3, 456, 228, 0, 2487, 2486, 1, 0, 0, 0,
-	2487, 2488, 1, 0, 0, 0, 2488, 2489, 1, 0, 0, 0, 2489, 2491, 3, 450, 225,
-	0, 2490, 2479, 1, 0, 0, 0, 2490, 2484, 1, 0, 0, 0, 2491, 2493, 1, 0, 0,
-	0, 2492, 2473, 1, 0, 0, 0, 2492, 2478, 1, 0, 0, 0, 2493, 2495, 1, 0, 0,
-	0, 2494, 2496, 7, 16, 0, 0, 2495, 2494, 1, 0, 0, 0, 2495, 2496, 1, 0, 0,
-	0, 2496, 2521, 1, 0, 0, 0, 2497, 2521, 3, 204, 102, 0, 2498, 2499, 3, 454,
-	227, 0, 2499, 2500, 7, 31, 0, 0, 2500, 2518, 1, 0, 0, 0, 2501, 2502, 7,
-	32, 0, 0, 2502, 2518, 5, 93, 0, 0, 2503, 2504, 5, 448, 0, 0, 2504, 2518,
-	5, 457, 0, 0, 2505, 2518, 5, 500, 0, 0, 2506, 2507, 7, 33, 0, 0, 2507,
-	2518, 5, 369, 0, 0, 2508, 2510, 3, 32, 16, 0, 2509, 2508, 1, 0, 0, 0, 2509,
-	2510, 1, 0, 0, 0, 2510, 2515, 1, 0, 0, 0, 2511, 2516, 5, 121, 0, 0, 2512,
-	2516, 5, 125, 0, 0, 2513, 2514, 5, 448, 0, 0, 2514, 2516, 5, 216, 0, 0,
-	2515, 2511, 1, 0, 0, 0, 2515, 2512, 1, 0, 0, 0, 2515, 2513, 1, 0, 0, 0,
-	2516, 2518, 1, 0, 0, 0, 2517, 2498, 1, 0, 0, 0, 2517, 2501, 1, 0, 0, 0,
-	2517, 2503, 1, 0, 0, 0, 2517, 2505, 1, 0, 0, 0, 2517, 2506, 1, 0, 0, 0,
-	2517, 2509, 1, 0, 0, 0, 2518, 2519, 1, 0, 0, 0, 2519, 2521, 3, 460, 230,
-	0, 2520, 2370, 1, 0, 0, 0, 2520, 2379, 1, 0, 0, 0, 2520, 2391, 1, 0, 0,
-	0, 2520, 2397, 1, 0, 0, 0, 2520, 2410, 1, 0, 0, 0, 2520, 2422, 1, 0, 0,
-	0, 2520, 2431, 1, 0, 0, 0, 2520, 2446, 1, 0, 0, 0, 2520, 2450, 1, 0, 0,
-	0, 2520, 2455, 1, 0, 0, 0, 2520, 2457, 1, 0, 0, 0, 2520, 2469, 1, 0, 0,
-	0, 2520, 2470, 1, 0, 0, 0, 2520, 2472, 1, 0, 0, 0, 2520, 2497, 1, 0, 0,
-	0, 2520, 2517, 1, 0, 0, 0, 2521, 187, 1, 0, 0, 0, 2522, 2527, 3, 190, 95,
-	0, 2523, 2524, 5, 6, 0, 0, 2524, 2526, 3, 190, 95, 0, 2525, 2523, 1, 0,
-	0, 0, 2526, 2529, 1, 0, 0, 0, 2527, 2525, 1, 0, 0, 0, 2527, 2528, 1, 0,
-	0, 0, 2528, 189, 1, 0, 0, 0, 2529, 2527, 1, 0, 0, 0, 2530, 2531, 3, 442,
-	221, 0, 2531, 2539, 3, 482, 241, 0, 2532, 2538, 3, 494, 247, 0, 2533, 2538,
-	3, 112, 56, 0, 2534, 2538, 3, 496, 248, 0, 2535, 2538, 3, 192, 96, 0, 2536,
-	2538, 3, 228, 114, 0, 2537, 2532, 1, 0, 0, 0, 2537, 2533, 1, 0, 0, 0, 2537,
-	2534, 1, 0, 0, 0, 2537, 2535, 1, 0, 0, 0, 2537, 2536, 1, 0, 0, 0, 2538,
-	2541, 1, 0, 0, 0, 2539, 2537, 1, 0, 0, 0, 2539, 2540, 1, 0, 0, 0, 2540,
-	191, 1, 0, 0, 0, 2541, 2539, 1, 0, 0, 0, 2542, 2546, 5, 218, 0, 0, 2543,
-	2544, 5, 56, 0, 0, 2544, 2546, 3, 428, 214, 0, 2545, 2542, 1, 0, 0, 0,
-	2545, 2543, 1, 0, 0, 0, 2546, 193, 1, 0, 0, 0, 2547, 2567, 3, 442, 221,
-	0, 2548, 2549, 5, 510, 0, 0, 2549, 2568, 3, 482, 241, 0, 2550, 2568, 3,
-	496, 248, 0, 2551, 2568, 3, 192, 96, 0, 2552, 2553, 7, 34, 0, 0, 2553,
-	2568, 3, 494, 247, 0, 2554, 2555, 5, 448, 0, 0, 2555, 2568, 3, 112, 56,
-	0, 2556, 2557, 5, 179, 0, 0, 2557, 2568, 5, 153, 0, 0, 2558, 2559, 5, 480,
-	0, 0, 2559, 2568, 5, 248, 0, 0, 2560, 2561, 5, 448, 0, 0, 2561, 2568, 3,
-	228, 114, 0, 2562, 2563, 5, 179, 0, 0, 2563, 2564, 3, 12, 6, 0, 2564, 2565,
-	5, 310, 0, 0, 2565, 2568, 1, 0, 0, 0, 2566, 2568, 3, 226, 113, 0, 2567,
-	2548, 1, 0, 0, 0, 2567, 2550, 1, 0, 0, 0, 2567, 2551, 1, 0, 0, 0, 2567,
-	2552, 1, 0, 0, 0, 2567, 2554, 1, 0, 0, 0, 2567, 2556, 1, 0, 0, 0, 2567,
-	2558, 1, 0, 0, 0, 2567, 2560, 1, 0, 0, 0, 2567, 2562, 1, 0, 0, 0, 2567,
-	2566, 1, 0, 0, 0, 2567, 2568, 1, 0, 0, 0, 2568, 195, 1, 0, 0, 0, 2569,
-	2570, 5, 135, 0, 0, 2570, 2572, 5, 100, 0, 0, 2571, 2573, 3, 458, 229,
-	0, 2572, 2571, 1, 0, 0, 0, 2572, 2573, 1, 0, 0, 0, 2573, 2574, 1, 0, 0,
-	0, 2574, 2576, 3, 428, 214, 0, 2575, 2577, 3, 496, 248, 0, 2576, 2575,
-	1, 0, 0, 0, 2576, 2577, 1, 0, 0, 0, 2577, 2579, 1, 0, 0, 0, 2578, 2580,
-	5, 550, 0, 0, 2579, 2578, 1, 0, 0, 0, 2579, 2580, 1, 0, 0, 0, 2580, 2581,
-	1, 0, 0, 0, 2581, 2582, 5, 386, 0, 0, 2582, 2583, 3, 498, 249, 0, 2583,
-	2649, 1, 0, 0, 0, 2584, 2585, 5, 135, 0, 0, 2585, 2587, 5, 100, 0, 0, 2586,
-	2588, 3, 458, 229, 0, 2587, 2586, 1, 0, 0, 0, 2587, 2588, 1, 0, 0, 0, 2588,
-	2589, 1, 0, 0, 0, 2589, 2590, 3, 428, 214, 0, 2590, 2592, 3, 198, 99, 0,
-	2591, 2593, 3, 496, 248, 0, 2592, 2591, 1, 0, 0, 0, 2592, 2593, 1, 0, 0,
-	0, 2593, 2596, 1, 0, 0, 0, 2594, 2595, 5, 550, 0, 0, 2595, 2597, 3, 498,
-	249, 0, 2596, 2594, 1, 0, 0, 0, 2596, 2597, 1, 0, 0, 0, 2597, 2649, 1,
-	0, 0, 0, 2598, 2599, 5, 179, 0, 0, 2599, 2601, 5, 100, 0, 0, 2600, 2602,
-	3, 456, 228, 0, 2601, 2600, 1, 0, 0, 0, 2601, 2602, 1, 0, 0, 0, 2602, 2603,
-	1, 0, 0, 0, 2603, 2607, 3, 428, 214, 0, 2604, 2605, 3, 12, 6, 0, 2605,
-	2606, 7, 16, 0, 0, 2606, 2608, 1, 0, 0, 0, 2607, 2604, 1, 0, 0, 0, 2607,
-	2608, 1, 0, 0, 0, 2608, 2649, 1, 0, 0, 0, 2609, 2610, 5, 60, 0, 0, 2610,
-	2611, 5, 100, 0, 0, 2611, 2612, 3, 428, 214, 0, 2612, 2614, 5, 409, 0,
-	0, 2613, 2615, 5, 499, 0, 0, 2614, 2613, 1, 0, 0, 0, 2614, 2615, 1, 0,
-	0, 0, 2615, 2616, 1, 0, 0, 0, 2616, 2617, 3, 428, 214, 0, 2617, 2649, 1,
-	0, 0, 0, 2618, 2619, 5, 60, 0, 0, 2619, 2620, 5, 100, 0, 0, 2620, 2621,
-	3, 428, 214, 0, 2621, 2622, 5, 448, 0, 0, 2622, 2623, 5, 386, 0, 0, 2623,
-	2624, 3, 498, 249, 0, 2624, 2649, 1, 0, 0, 0, 2625, 2626, 5, 60, 0, 0,
-	2626, 2627, 5, 100, 0, 0, 2627, 2628, 3, 428, 214, 0, 2628, 2629, 5, 328,
-	0, 0, 2629, 2630, 3, 496, 248, 0, 2630, 2649, 1, 0, 0, 0, 2631, 2632, 5,
-	405, 0, 0, 2632, 2633, 5, 100, 0, 0, 2633, 2636, 3, 428, 214, 0, 2634,
-	2635, 5, 386, 0, 0, 2635, 2637, 3, 498, 249, 0, 2636, 2634, 1, 0, 0, 0,
-	2636, 2637, 1, 0, 0, 0, 2637, 2649, 1, 0, 0, 0, 2638, 2639, 5, 405, 0,
-	0, 2639, 2640, 3, 66, 33, 0, 2640, 2641, 3, 446, 223, 0, 2641, 2649, 1,
-	0, 0, 0, 2642, 2643, 5, 453, 0, 0, 2643, 2644, 5, 135, 0, 0, 2644, 2645,
-	5, 100, 0, 0, 2645, 2649, 3, 428, 214, 0, 2646, 2647, 5, 479, 0, 0, 2647,
-	2649, 3, 428, 214, 0, 2648, 2569, 1, 0, 0, 0, 2648, 2584, 1, 0, 0, 0, 2648,
-	2598, 1, 0, 0, 0, 2648, 2609, 1, 0, 0, 0, 2648, 2618, 1, 0, 0, 0, 2648,
-	2625, 1, 0, 0, 0, 2648, 2631, 1, 0, 0, 0, 2648, 2638, 1, 0, 0, 0, 2648,
-	2642, 1, 0, 0, 0, 2648, 2646, 1, 0, 0, 0, 2649, 197, 1, 0, 0, 0, 2650,
-	2651, 5, 529, 0, 0, 2651, 2652, 3, 428, 214, 0, 2652, 199, 1, 0, 0, 0,
-	2653, 2654, 5, 355, 0, 0, 2654, 2656, 3, 202, 101, 0, 2655, 2657, 5, 229,
-	0, 0, 2656, 2655, 1, 0, 0, 0, 2656, 2657, 1, 0, 0, 0, 2657, 2659, 1, 0,
-	0, 0, 2658, 2660, 3, 292, 146, 0, 2659, 2658, 1, 0, 0, 0, 2659, 2660, 1,
-	0, 0, 0, 2660, 2670, 1, 0, 0, 0, 2661, 2662, 5, 557, 0, 0, 2662, 2668,
-	5, 93, 0, 0, 2663, 2669, 3, 444, 222, 0, 2664, 2665, 5, 2, 0, 0, 2665,
-	2666, 3, 444, 222, 0, 2666, 2667, 5, 3, 0, 0, 2667, 2669, 1, 0, 0, 0, 2668,
-	2663, 1, 0, 0, 0, 2668, 2664, 1, 0, 0, 0, 2669, 2671, 1, 0, 0, 0, 2670,
-	2661, 1, 0, 0, 0, 2670, 2671, 1, 0, 0, 0, 2671, 2754, 1, 0, 0, 0, 2672,
-	2673, 5, 530, 0, 0, 2673, 2680, 3, 202, 101, 0, 2674, 2675, 5, 529, 0,
-	0, 2675, 2678, 5, 273, 0, 0, 2676, 2679, 3, 442, 221, 0, 2677, 2679, 3,
-	258, 129, 0, 2678, 2676, 1, 0, 0, 0, 2678, 2677, 1, 0, 0, 0, 2679, 2681,
-	1, 0, 0, 0, 2680, 2674, 1, 0, 0, 0, 2680, 2681, 1, 0, 0, 0, 2681, 2695,
-	1, 0, 0, 0, 2682, 2694, 5, 296, 0, 0, 2683, 2694, 5, 229, 0, 0, 2684, 2688,
-	5, 419, 0, 0, 2685, 2689, 3, 470, 235, 0, 2686, 2689, 5, 52, 0, 0, 2687,
-	2689, 3, 462, 231, 0, 2688, 2685, 1, 0, 0, 0, 2688, 2686, 1, 0, 0, 0, 2688,
-	2687, 1, 0, 0, 0, 2689, 2690, 1, 0, 0, 0, 2690, 2694, 5, 245, 0, 0, 2691,
-	2692, 5, 181, 0, 0, 2692, 2694, 5, 433, 0, 0, 2693, 2682, 1, 0, 0, 0, 2693,
-	2683, 1, 0, 0, 0, 2693, 2684, 1, 0, 0, 0, 2693, 2691, 1, 0, 0, 0, 2694,
-	2697, 1, 0, 0, 0, 2695, 2693, 1, 0, 0, 0, 2695, 2696, 1, 0, 0, 0, 2696,
-	2754, 1, 0, 0, 0, 2697, 2695, 1, 0, 0, 0, 2698, 2699, 3, 70, 35, 0, 2699,
-	2700, 5, 243, 0, 0, 2700, 2703, 3, 202, 101, 0, 2701, 2702, 5, 293, 0,
-	0, 2702, 2704, 3, 468, 234, 0, 2703, 2701, 1, 0, 0, 0, 2703, 2704, 1, 0,
-	0, 0, 2704, 2754, 1, 0, 0, 0, 2705, 2706, 3, 70, 35, 0, 2706, 2707, 5,
-	166, 0, 0, 2707, 2708, 3, 202, 101, 0, 2708, 2754, 1, 0, 0, 0, 2709, 2711,
-	5, 417, 0, 0, 2710, 2712, 5, 485, 0, 0, 2711, 2710, 1, 0, 0, 0, 2711, 2712,
-	1, 0, 0, 0, 2712, 2713, 1, 0, 0, 0, 2713, 2715, 3, 202, 101, 0, 2714, 2716,
-	5, 499, 0, 0, 2715, 2714, 1, 0, 0, 0, 2715, 2716, 1, 0, 0, 0, 2716, 2717,
-	1, 0, 0, 0, 2717, 2718, 3, 334, 167, 0, 2718, 2754, 1, 0, 0, 0, 2719, 2720,
-	5, 132, 0, 0, 2720, 2721, 5, 499, 0, 0, 2721, 2722, 5, 162, 0, 0, 2722,
-	2725, 3, 202, 101, 0, 2723, 2724, 5, 341, 0, 0, 2724, 2726, 5, 469, 0,
-	0, 2725, 2723, 1, 0, 0, 0, 2725, 2726, 1, 0, 0, 0, 2726, 2733, 1, 0, 0,
-	0, 2727, 2728, 5, 370, 0, 0, 2728, 2729, 5, 93, 0, 0, 2729, 2730, 3, 452,
-	226, 0, 2730, 2731, 3, 490, 245, 0, 2731, 2732, 5, 3, 0, 0, 2732, 2734,
-	1, 0, 0, 0, 2733, 2727, 1, 0, 0, 0, 2733, 2734, 1, 0, 0, 0, 2734, 2754,
-	1, 0, 0, 0, 2735, 2736, 5, 232, 0, 0, 2736, 2737, 3, 428, 214, 0, 2737,
-	2738, 5, 221, 0, 0, 2738, 2739, 5, 485, 0, 0, 2739, 2740, 3, 202, 101,
-	0, 2740, 2754, 1, 0, 0, 0, 2741, 2743, 5, 410, 0, 0, 2742, 2744, 5, 485,
-	0, 0, 2743, 2742, 1, 0, 0, 0, 2743, 2744, 1, 0, 0, 0, 2744, 2745, 1, 0,
-	0, 0, 2745, 2747, 3, 202, 101, 0, 2746, 2748, 3, 292, 146, 0, 2747, 2746,
-	1, 0, 0, 0, 2747, 2748, 1, 0, 0, 0, 2748, 2749, 1, 0, 0, 0, 2749, 2750,
-	5, 68, 0, 0, 2750, 2751, 5, 2, 0, 0, 2751, 2752, 3, 460, 230, 0, 2752,
-	2754, 1, 0, 0, 0, 2753, 2653, 1, 0, 0, 0, 2753, 2672, 1, 0, 0, 0, 2753,
-	2698, 1, 0, 0, 0, 2753, 2705, 1, 0, 0, 0, 2753, 2709, 1, 0, 0, 0, 2753,
-	2719, 1, 0, 0, 0, 2753, 2735, 1, 0, 0, 0, 2753, 2741, 1, 0, 0, 0, 2754,
-	201, 1, 0, 0, 0, 2755, 2758, 3, 464, 232, 0, 2756, 2758, 3, 446, 223, 0,
-	2757, 2755, 1, 0, 0, 0, 2757, 2756, 1, 0, 0, 0, 2758, 203, 1, 0, 0, 0,
-	2759, 2760, 5, 179, 0, 0, 2760, 2763, 5, 211, 0, 0, 2761, 2764, 3, 428,
-	214, 0, 2762, 2764, 3, 464, 232, 0, 2763, 2761, 1, 0, 0, 0, 2763, 2762,
-	1, 0, 0, 0, 2764, 2767, 1, 0, 0, 0, 2765, 2766, 5, 508, 0, 0, 2766, 2768,
-	5, 243, 0, 0, 2767, 2765, 1, 0, 0, 0, 2767, 2768, 1, 0, 0, 0, 2768, 2857,
-	1, 0, 0, 0, 2769, 2770, 7, 35, 0, 0, 2770, 2771, 5, 369, 0, 0, 2771, 2772,
-	5, 213, 0, 0, 2772, 2775, 3, 134, 67, 0, 2773, 2774, 5, 72, 0, 0, 2774,
-	2776, 3, 428, 214, 0, 2775, 2773, 1, 0, 0, 0, 2775, 2776, 1, 0, 0, 0, 2776,
-	2857, 1, 0, 0, 0, 2777, 2778, 5, 414, 0, 0, 2778, 2779, 5, 369, 0, 0, 2779,
-	2780, 5, 213, 0, 0, 2780, 2781, 3, 134, 67, 0, 2781, 2782, 5, 550, 0, 0,
-	2782, 2785, 3, 134, 67, 0, 2783, 2784, 5, 72, 0, 0, 2784, 2786, 3, 428,
-	214, 0, 2785, 2783, 1, 0, 0, 0, 2785, 2786, 1, 0, 0, 0, 2786, 2857, 1,
-	0, 0, 0, 2787, 2804, 5, 553, 0, 0, 2788, 2789, 5, 176, 0, 0, 2789, 2790,
-	5, 93, 0, 0, 2790, 2805, 5, 369, 0, 0, 2791, 2805, 5, 521, 0, 0, 2792,
-	2794, 5, 300, 0, 0, 2793, 2792, 1, 0, 0, 0, 2793, 2794, 1, 0, 0, 0, 2794,
-	2795, 1, 0, 0, 0, 2795, 2796, 5, 359, 0, 0, 2796, 2802, 5, 93, 0, 0, 2797,
-	2803, 3, 206, 103, 0, 2798, 2799, 5, 2, 0, 0, 2799, 2800, 3, 206, 103,
-	0, 2800, 2801, 5, 3, 0, 0, 2801, 2803, 1, 0, 0, 0, 2802, 2797, 1, 0, 0,
-	0, 2802, 2798, 1, 0, 0, 0, 2803, 2805, 1, 0, 0, 0, 2804, 2788, 1, 0, 0,
-	0, 2804, 2791, 1, 0, 0, 0, 2804, 2793, 1, 0, 0, 0, 2805, 2806, 1, 0, 0,
-	0, 2806, 2804, 1, 0, 0, 0, 2806, 2807, 1, 0, 0, 0, 2807, 2857, 1, 0, 0,
-	0, 2808, 2809, 7, 34, 0, 0, 2809, 2810, 5, 247, 0, 0, 2810, 2811, 5, 214,
-	0, 0, 2811, 2857, 3, 444, 222, 0, 2812, 2814, 5, 135, 0, 0, 2813, 2815,
-	3, 90, 45, 0, 2814, 2813, 1, 0, 0, 0, 2814, 2815, 1, 0, 0, 0, 2815, 2818,
-	1, 0, 0, 0, 2816, 2818, 5, 414, 0, 0, 2817, 2812, 1, 0, 0, 0, 2817, 2816,
-	1, 0, 0, 0, 2818, 2819, 1, 0, 0, 0, 2819, 2821, 7, 36, 0, 0, 2820, 2822,
-	3, 458, 229, 0, 2821, 2820, 1, 0, 0, 0, 2821, 2822, 1, 0, 0, 0, 2822, 2823,
-	1, 0, 0, 0, 2823, 2828, 3, 428, 214, 0, 2824, 2825, 5, 72, 0, 0, 2825,
-	2826, 5, 348, 0, 0, 2826, 2827, 5, 535, 0, 0, 2827, 2829, 3, 468, 234,
-	0, 2828, 2824, 1, 0, 0, 0, 2828, 2829, 1, 0, 0, 0, 2829, 2834, 1, 0, 0,
-	0, 2830, 2831, 5, 419, 0, 0, 2831, 2832, 3, 468, 234, 0, 2832, 2833, 3,
-	480, 240, 0, 2833, 2835, 1, 0, 0, 0, 2834, 2830, 1, 0, 0, 0, 2834, 2835,
-	1, 0, 0, 0, 2835, 2848, 1, 0, 0, 0, 2836, 2837, 5, 550, 0, 0, 2837, 2838,
-	5, 458, 0, 0, 2838, 2844, 5, 420, 0, 0, 2839, 2842, 3, 468, 234, 0, 2840,
-	2843, 5, 459, 0, 0, 2841, 2843, 3, 480, 240, 0, 2842, 2840, 1, 0, 0, 0,
-	2842, 2841, 1, 0, 0, 0, 2843, 2845, 1, 0, 0, 0, 2844, 2839, 1, 0, 0, 0,
-	2845, 2846, 1, 0, 0, 0, 2846, 2844, 1, 0, 0, 0, 2846, 2847, 1, 0, 0, 0,
-	2847, 2849, 1, 0, 0, 0, 2848, 2836, 1, 0, 0, 0, 2848, 2849, 1, 0, 0, 0,
-	2849, 2857, 1, 0, 0, 0, 2850, 2851, 5, 179, 0, 0, 2851, 2853, 7, 36, 0,
-	0, 2852, 2854, 3, 456, 228, 0, 2853, 2852, 1, 0, 0, 0, 2853, 2854, 1, 0,
-	0, 0, 2854, 2855, 1, 0, 0, 0, 2855, 2857, 3, 428, 214, 0, 2856, 2759, 1,
-	0, 0, 0, 2856, 2769, 1, 0, 0, 0, 2856, 2777, 1, 0, 0, 0, 2856, 2787, 1,
-	0, 0, 0, 2856, 2808, 1, 0, 0, 0, 2856, 2817, 1, 0, 0, 0, 2856, 2850, 1,
-	0, 0, 0, 2857, 205, 1, 0, 0, 0, 2858, 2863, 3, 208, 104, 0, 2859, 2860,
-	5, 6, 0, 0, 2860, 2862, 3, 208, 104, 0, 2861, 2859, 1, 0, 0, 0, 2862, 2865,
-	1, 0, 0, 0, 2863, 2861, 1, 0, 0, 0, 2863, 2864, 1, 0, 0, 0, 2864, 207,
-	1, 0, 0, 0, 2865, 2863, 1, 0, 0, 0, 2866, 2868, 3, 134, 67, 0, 2867, 2869,
-	7, 21, 0, 0, 2868, 2867, 1, 0, 0, 0, 2868, 2869, 1, 0, 0, 0, 2869, 2872,
-	1, 0, 0, 0, 2870, 2871, 5, 347, 0, 0, 2871, 2873, 7, 37, 0, 0, 2872, 2870,
-	1, 0, 0, 0, 2872, 2873, 1, 0, 0, 0, 2873, 209, 1, 0, 0, 0, 2874, 2875,
-	5, 527, 0, 0, 2875, 2876, 5, 100, 0, 0, 2876, 2879, 3, 12, 6, 0, 2877,
-	2880, 3, 446, 223, 0, 2878, 2880, 3, 464, 232, 0, 2879, 2877, 1, 0, 0,
-	0, 2879, 2878, 1, 0, 0, 0, 2880, 3064, 1, 0, 0, 0, 2881, 2882, 3, 12, 6,
-	0, 2882, 2883, 5, 133, 0, 0, 2883, 2884, 5, 272, 0, 0, 2884, 2888, 3, 446,
-	223, 0, 2885, 2886, 5, 93, 0, 0, 2886, 2889, 5, 378, 0, 0, 2887, 2889,
-	3, 450, 225, 0, 2888, 2885, 1, 0, 0, 0, 2888, 2887, 1, 0, 0, 0, 2888, 2889,
-	1, 0, 0, 0, 2889, 2890, 1, 0, 0, 0, 2890, 2891, 5, 227, 0, 0, 2891, 2892,
-	3, 460, 230, 0, 2892, 3064, 1, 0, 0, 0, 2893, 2894, 3, 12, 6, 0, 2894,
-	2895, 7, 38, 0, 0, 2895, 2896, 3, 218, 109, 0, 2896, 2897, 5, 350, 0, 0,
-	2897, 2898, 3, 220, 110, 0, 2898, 2899, 7, 39, 0, 0, 2899, 2900, 3, 460,
-	230, 0, 2900, 3064, 1, 0, 0, 0, 2901, 2902, 5, 453, 0, 0, 2902, 2903, 3,
-	12, 6, 0, 2903, 2905, 7, 40, 0, 0, 2904, 2906, 3, 428, 214, 0, 2905, 2904,
-	1, 0, 0, 0, 2905, 2906, 1, 0, 0, 0, 2906, 2907, 1, 0, 0, 0, 2907, 2908,
-	5, 350, 0, 0, 2908, 2909, 3, 220, 110, 0, 2909, 3064, 1, 0, 0, 0, 2910,
-	2915, 3, 12, 6, 0, 2911, 2912, 5, 68, 0, 0, 2912, 2916, 5, 104, 0, 0, 2913,
-	2914, 5, 79, 0, 0, 2914, 2916, 5, 102, 0, 0, 2915, 2911, 1, 0, 0, 0, 2915,
-	2913, 1, 0, 0, 0, 2916, 2917, 1, 0, 0, 0, 2917, 2918, 3, 162, 81, 0, 2918,
-	3064, 1, 0, 0, 0, 2919, 2921, 5, 135, 0, 0, 2920, 2922, 3, 90, 45, 0, 2921,
-	2920, 1, 0, 0, 0, 2921, 2922, 1, 0, 0, 0, 2922, 2923, 1, 0, 0, 0, 2923,
-	2924, 3, 12, 6, 0, 2924, 2926, 5, 384, 0, 0, 2925, 2927, 3, 458, 229, 0,
-	2926, 2925, 1, 0, 0, 0, 2926, 2927, 1, 0, 0, 0, 2927, 2928, 1, 0, 0, 0,
-	2928, 2929, 3, 446, 223, 0, 2929, 2938, 3, 452, 226, 0, 2930, 2935, 3,
-	222, 111, 0, 2931, 2932, 5, 6, 0, 0, 2932, 2934, 3, 222, 111, 0, 2933,
-	2931, 1, 0, 0, 0, 2934, 2937, 1, 0, 0, 0, 2935, 2933, 1, 0, 0, 0, 2935,
-	2936, 1, 0, 0, 0, 2936, 2939, 1, 0, 0, 0, 2937, 2935, 1, 0, 0, 0, 2938,
-	2930, 1, 0, 0, 0, 2938, 2939, 1, 0, 0, 0, 2939, 2940, 1, 0, 0, 0, 2940,
-	2944, 5, 3, 0, 0, 2941, 2943, 3, 174, 87, 0, 2942, 2941, 1, 0, 0, 0, 2943,
-	2946, 1, 0, 0, 0, 2944, 2942, 1, 0, 0, 0, 2944, 2945, 1, 0, 0, 0, 2945,
-	2948, 1, 0, 0, 0, 2946, 2944, 1, 0, 0, 0, 2947, 2949, 5, 72, 0, 0, 2948,
-	2947, 1, 0, 0, 0, 2948, 2949, 1, 0, 0, 0, 2949, 2951, 1, 0, 0, 0, 2950,
-	2952, 3, 244, 122, 0, 2951, 2950, 1, 0, 0, 0, 2951, 2952, 1, 0, 0, 0, 2952,
-	2953, 1, 0, 0, 0, 2953, 2955, 3, 236, 118, 0, 2954, 2956, 3, 246, 123,
-	0, 2955, 2954, 1, 0, 0, 0, 2955, 2956, 1, 0, 0, 0, 2956, 3064, 1, 0, 0,
-	0, 2957, 2958, 5, 179, 0, 0, 2958, 2959, 3, 12, 6, 0, 2959, 2961, 5, 384,
-	0, 0, 2960, 2962, 3, 456, 228, 0, 2961, 2960, 1, 0, 0, 0, 2961, 2962, 1,
-	0, 0, 0, 2962, 2963, 1, 0, 0, 0, 2963, 2964, 3, 446, 223, 0, 2964, 3064,
-	1, 0, 0, 0, 2965, 2966, 5, 60, 0, 0, 2966, 2967, 3, 12, 6, 0, 2967, 2968,
-	3, 216, 108, 0, 2968, 2977, 3, 446, 223, 0, 2969, 2978, 3, 224, 112, 0,
-	2970, 2971, 7, 41, 0, 0, 2971, 2978, 3, 234, 117, 0, 2972, 2973, 5, 179,
-	0, 0, 2973, 2978, 5, 435, 0, 0, 2974, 2975, 5, 60, 0, 0, 2975, 2976, 5,
-	117, 0, 0, 2976, 2978, 3, 194, 97, 0, 2977, 2969, 1, 0, 0, 0, 2977, 2970,
-	1, 0, 0, 0, 2977, 2972, 1, 0, 0, 0, 2977, 2974, 1, 0, 0, 0, 2978, 3064,
-	1, 0, 0, 0, 2979, 2980, 5, 405, 0, 0, 2980, 2996, 3, 12, 6, 0, 2981, 2982,
-	3, 216, 108, 0, 2982, 2986, 3, 446, 223, 0, 2983, 2985, 7, 42, 0, 0, 2984,
-	2983, 1, 0, 0, 0, 2985, 2988, 1, 0, 0, 0, 2986, 2984, 1, 0, 0, 0, 2986,
-	2987, 1, 0, 0, 0, 2987, 2997, 1, 0, 0, 0, 2988, 2986, 1, 0, 0, 0, 2989,
-	2990, 5, 485, 0, 0, 2990, 2992, 3, 446, 223, 0, 2991, 2993, 7, 42, 0, 0,
-	2992, 2991, 1, 0, 0, 0, 2993, 2994, 1, 0, 0, 0, 2994, 2992, 1, 0, 0, 0,
-	2994, 2995, 1, 0, 0, 0, 2995, 2997, 1, 0, 0, 0, 2996, 2981, 1, 0, 0, 0,
-	2996, 2989, 1, 0, 0, 0, 2997, 3064, 1, 0, 0, 0, 2998, 2999, 3, 12, 6, 0,
-	2999, 3000, 5, 228, 0, 0, 3000, 3001, 5, 411, 0, 0, 3001, 3002, 5, 485,
-	0, 0, 3002, 3003, 3, 446, 223, 0, 3003, 3004, 3, 460, 230, 0, 3004, 3064,
-	1, 0, 0, 0, 3005, 3006, 5, 94, 0, 0, 3006, 3007, 3, 12, 6, 0, 3007, 3008,
-	3, 282, 141, 0, 3008, 3010, 3, 310, 155, 0, 3009, 3011, 3, 292, 146, 0,
-	3010, 3009, 1, 0, 0, 0, 3010, 3011, 1, 0, 0, 0, 3011, 3064, 1, 0, 0, 0,
-	3012, 3013, 7, 11, 0, 0, 3013, 3014, 3, 12, 6, 0, 3014, 3015, 5, 88, 0,
-	0, 3015, 3016, 5, 259, 0, 0, 3016, 3018, 5, 350, 0, 0, 3017, 3019, 5, 485,
-	0, 0, 3018, 3017, 1, 0, 0, 0, 3018, 3019, 1, 0, 0, 0, 3019, 3020, 1, 0,
-	0, 0, 3020, 3024, 3, 446, 223, 0, 3021, 3022, 5, 221, 0, 0, 3022, 3023,
-	5, 118, 0, 0, 3023, 3025, 3, 460, 230, 0, 3024, 3021, 1, 0, 0, 0, 3024,
-	3025, 1, 0, 0, 0, 3025, 3064, 1, 0, 0, 0, 3026, 3027, 5, 119, 0, 0, 3027,
-	3028, 5, 350, 0, 0, 3028, 3029, 3, 12, 6, 0, 3029, 3030, 5, 536, 0, 0,
-	3030, 3031, 3, 446, 223, 0, 3031, 3032, 3, 82, 41, 0, 3032, 3064, 1, 0,
-	0, 0, 3033, 3034, 5, 135, 0, 0, 3034, 3036, 5, 100, 0, 0, 3035, 3037, 3,
-	458, 229, 0, 3036, 3035, 1, 0, 0, 0, 3036, 3037, 1, 0, 0, 0, 3037, 3038,
-	1, 0, 0, 0, 3038, 3039, 3, 428, 214, 0, 3039, 3059, 3, 12, 6, 0, 3040,
-	3041, 5, 529, 0, 0, 3041, 3042, 5, 451, 0, 0, 3042, 3058, 3, 442, 221,
-	0, 3043, 3045, 5, 308, 0, 0, 3044, 3043, 1, 0, 0, 0, 3044, 3045, 1, 0,
-	0, 0, 3045, 3046, 1, 0, 0, 0, 3046, 3058, 3, 96, 48, 0, 3047, 3058, 3,
-	496, 248, 0, 3048, 3058, 3, 98, 49, 0, 3049, 3050, 5, 356, 0, 0, 3050,
-	3058, 3, 498, 249, 0, 3051, 3052, 5, 419, 0, 0, 3052, 3053, 5, 180, 0,
-	0, 3053, 3054, 5, 221, 0, 0, 3054, 3055, 3, 468, 234, 0, 3055, 3056, 3,
-	480, 240, 0, 3056, 3058, 1, 0, 0, 0, 3057, 3040, 1, 0, 0, 0, 3057, 3044,
-	1, 0, 0, 0, 3057, 3047, 1, 0, 0, 0, 3057, 3048, 1, 0, 0, 0, 3057, 3049,
-	1, 0, 0, 0, 3057, 3051, 1, 0, 0, 0, 3058, 3061, 1, 0, 0, 0, 3059, 3057,
-	1, 0, 0, 0, 3059, 3060, 1, 0, 0, 0, 3060, 3064, 1, 0, 0, 0, 3061, 3059,
-	1, 0, 0, 0, 3062, 3064, 3, 212, 106, 0, 3063, 2874, 1, 0, 0, 0, 3063, 2881,
-	1, 0, 0, 0, 3063, 2893, 1, 0, 0, 0, 3063, 2901, 1, 0, 0, 0, 3063, 2910,
-	1, 0, 0, 0, 3063, 2919, 1, 0, 0, 0, 3063, 2957, 1, 0, 0, 0, 3063, 2965,
-	1, 0, 0, 0, 3063, 2979, 1, 0, 0, 0, 3063, 2998, 1, 0, 0, 0, 3063, 3005,
-	1, 0, 0, 0, 3063, 3012, 1, 0, 0, 0, 3063, 3026, 1, 0, 0, 0, 3063, 3033,
-	1, 0, 0, 0, 3063, 3062, 1, 0, 0, 0, 3064, 211, 1, 0, 0, 0, 3065, 3067,
-	5, 135, 0, 0, 3066, 3068, 3, 90, 45, 0, 3067, 3066, 1, 0, 0, 0, 3067, 3068,
-	1, 0, 0, 0, 3068, 3074, 1, 0, 0, 0, 3069, 3074, 5, 60, 0, 0, 3070, 3074,
-	5, 179, 0, 0, 3071, 3072, 5, 119, 0, 0, 3072, 3074, 5, 350, 0, 0, 3073,
-	3065, 1, 0, 0, 0, 3073, 3069, 1, 0, 0, 0, 3073, 3070, 1, 0, 0, 0, 3073,
-	3071, 1, 0, 0, 0, 3074, 3075, 1, 0, 0, 0, 3075, 3076, 3, 12, 6, 0, 3076,
-	3077, 3, 214, 107, 0, 3077, 3078, 3, 460, 230, 0, 3078, 3171, 1, 0, 0,
-	0, 3079, 3080, 3, 70, 35, 0, 3080, 3087, 3, 12, 6, 0, 3081, 3082, 5, 207,
-	0, 0, 3082, 3088, 5, 301, 0, 0, 3083, 3084, 7, 43, 0, 0, 3084, 3088, 5,
-	136, 0, 0, 3085, 3086, 5, 100, 0, 0, 3086, 3088, 5, 206, 0, 0, 3087, 3081,
-	1, 0, 0, 0, 3087, 3083, 1, 0, 0, 0, 3087, 3085, 1, 0, 0, 0, 3088, 3089,
-	1, 0, 0, 0, 3089, 3090, 3, 442, 221, 0, 3090, 3171, 1, 0, 0, 0, 3091, 3092,
-	5, 60, 0, 0, 3092, 3093, 5, 100, 0, 0, 3093, 3101, 3, 428, 214, 0, 3094,
-	3102, 3, 224, 112, 0, 3095, 3099, 3, 12, 6, 0, 3096, 3100, 3, 98, 49, 0,
-	3097, 3098, 5, 356, 0, 0, 3098, 3100, 3, 498, 249, 0, 3099, 3096, 1, 0,
-	0, 0, 3099, 3097, 1, 0, 0, 0, 3100, 3102, 1, 0, 0, 0, 3101, 3094, 1, 0,
-	0, 0, 3101, 3095, 1, 0, 0, 0, 3102, 3111, 1, 0, 0, 0, 3103, 3104, 5, 119,
-	0, 0, 3104, 3105, 5, 350, 0, 0, 3105, 3106, 3, 12, 6, 0, 3106, 3107, 5,
-	100, 0, 0, 3107, 3108, 3, 428, 214, 0, 3108, 3109, 3, 82, 41, 0, 3109,
-	3111, 1, 0, 0, 0, 3110, 3091, 1, 0, 0, 0, 3110, 3103, 1, 0, 0, 0, 3111,
-	3171, 1, 0, 0, 0, 3112, 3113, 5, 60, 0, 0, 3113, 3114, 3, 12, 6, 0, 3114,
-	3115, 5, 230, 0, 0, 3115, 3116, 3, 446, 223, 0, 3116, 3117, 3, 224, 112,
-	0, 3117, 3171, 1, 0, 0, 0, 3118, 3119, 5, 453, 0, 0, 3119, 3144, 3, 12,
-	6, 0, 3120, 3145, 5, 540, 0, 0, 3121, 3145, 5, 128, 0, 0, 3122, 3145, 5,
-	452, 0, 0, 3123, 3145, 5, 397, 0, 0, 3124, 3145, 5, 388, 0, 0, 3125, 3145,
-	5, 240, 0, 0, 3126, 3145, 5, 528, 0, 0, 3127, 3129, 5, 182, 0, 0, 3128,
-	3127, 1, 0, 0, 0, 3128, 3129, 1, 0, 0, 0, 3129, 3130, 1, 0, 0, 0, 3130,
-	3145, 5, 376, 0, 0, 3131, 3132, 5, 207, 0, 0, 3132, 3145, 5, 302, 0, 0,
-	3133, 3135, 7, 43, 0, 0, 3134, 3133, 1, 0, 0, 0, 3134, 3135, 1, 0, 0, 0,
-	3135, 3136, 1, 0, 0, 0, 3136, 3145, 5, 137, 0, 0, 3137, 3138, 5, 59, 0,
-	0, 3138, 3139, 5, 254, 0, 0, 3139, 3145, 5, 451, 0, 0, 3140, 3141, 5, 486,
-	0, 0, 3141, 3145, 5, 180, 0, 0, 3142, 3143, 5, 237, 0, 0, 3143, 3145, 5,
-	499, 0, 0, 3144, 3120, 1, 0, 0, 0, 3144, 3121, 1, 0, 0, 0, 3144, 3122,
-	1, 0, 0, 0, 3144, 3123, 1, 0, 0, 0, 3144, 3124, 1, 0, 0, 0, 3144, 3125,
-	1, 0, 0, 0, 3144, 3126, 1, 0, 0, 0, 3144, 3128, 1, 0, 0, 0, 3144, 3131,
-	1, 0, 0, 0, 3144, 3134, 1, 0, 0, 0, 3144, 3137, 1, 0, 0, 0, 3144, 3140,
-	1, 0, 0, 0, 3144, 3142, 1, 0, 0, 0, 3145, 3146, 1, 0, 0, 0, 3146, 3147,
-	3, 460, 230, 0, 3147, 3171, 1, 0, 0, 0, 3148, 3166, 3, 12, 6, 0, 3149,
-	3150, 7, 28, 0, 0, 3150, 3151, 5, 488, 0, 0, 3151, 3167, 5, 350, 0, 0,
-	3152, 3153, 5, 408, 0, 0, 3153, 3167, 5, 547, 0, 0, 3154, 3167, 5, 514,
-	0, 0, 3155, 3158, 5, 480, 0, 0, 3156, 3159, 3, 66, 33, 0, 3157, 3159, 5,
-	485, 0, 0, 3158, 3156, 1, 0, 0, 0, 3158, 3157, 1, 0, 0, 0, 3159, 3167,
-	1, 0, 0, 0, 3160, 3161, 5, 405, 0, 0, 3161, 3167, 5, 223, 0, 0, 3162, 3163,
-	7, 44, 0, 0, 3163, 3167, 5, 36, 0, 0, 3164, 3165, 5, 80, 0, 0, 3165, 3167,
-	5, 503, 0, 0, 3166, 3149, 1, 0, 0, 0, 3166, 3152, 1, 0, 0, 0, 3166, 3154,
-	1, 0, 0, 0, 3166, 3155, 1, 0, 0, 0, 3166, 3160, 1, 0, 0, 0, 3166, 3162,
-	1, 0, 0, 0, 3166, 3164, 1, 0, 0, 0, 3167, 3168, 1, 0, 0, 0, 3168, 3169,
-	3, 460, 230, 0, 3169, 3171, 1, 0, 0, 0, 3170, 3073, 1, 0, 0, 0, 3170, 3079,
-	1, 0, 0, 0, 3170, 3110, 1, 0, 0, 0, 3170, 3112, 1, 0, 0, 0, 3170, 3118,
-	1, 0, 0, 0, 3170, 3148, 1, 0, 0, 0, 3171, 213, 1, 0, 0, 0, 3172, 3174,
-	5, 207, 0, 0, 3173, 3172, 1, 0, 0, 0, 3173, 3174, 1, 0, 0, 0, 3174, 3175,
-	1, 0, 0, 0, 3175, 3193, 5, 539, 0, 0, 3176, 3177, 5, 207, 0, 0, 3177, 3193,
-	5, 301, 0, 0, 3178, 3180, 7, 43, 0, 0, 3179, 3178, 1, 0, 0, 0, 3179, 3180,
-	1, 0, 0, 0, 3180, 3181, 1, 0, 0, 0, 3181, 3193, 5, 136, 0, 0, 3182, 3193,
-	5, 127, 0, 0, 3183, 3193, 5, 446, 0, 0, 3184, 3185, 5, 223, 0, 0, 3185,
-	3193, 5, 100, 0, 0, 3186, 3193, 5, 451, 0, 0, 3187, 3193, 5, 396, 0, 0,
-	3188, 3193, 5, 387, 0, 0, 3189, 3193, 5, 238, 0, 0, 3190, 3193, 5, 377,
-	0, 0, 3191, 3193, 5, 547, 0, 0, 3192, 3173, 1, 0, 0, 0, 3192, 3176, 1,
-	0, 0, 0, 3192, 3179, 1, 0, 0, 0, 3192, 3182, 1, 0, 0, 0, 3192, 3183, 1,
-	0, 0, 0, 3192, 3184, 1, 0, 0, 0, 3192, 3186, 1, 0, 0, 0, 3192, 3187, 1,
-	0, 0, 0, 3192, 3188, 1, 0, 0, 0, 3192, 3189, 1, 0, 0, 0, 3192, 3190, 1,
-	0, 0, 0, 3192, 3191, 1, 0, 0, 0, 3193, 215, 1, 0, 0, 0, 3194, 3195, 5,
-	314, 0, 0, 3195, 3199, 5, 536, 0, 0, 3196, 3197, 5, 473, 0, 0, 3197, 3199,
-	5, 485, 0, 0, 3198, 3194, 1, 0, 0, 0, 3198, 3196, 1, 0, 0, 0, 3199, 217,
-	1, 0, 0, 0, 3200, 3202, 8, 45, 0, 0, 3201, 3200, 1, 0, 0, 0, 3202, 3203,
-	1, 0, 0, 0, 3203, 3201, 1, 0, 0, 0, 3203, 3204, 1, 0, 0, 0, 3204, 219,
-	1, 0, 0, 0, 3205, 3214, 5, 485, 0, 0, 3206, 3208, 5, 314, 0, 0, 3207, 3206,
-	1, 0, 0, 0, 3207, 3208, 1, 0, 0, 0, 3208, 3209, 1, 0, 0, 0, 3209, 3214,
-	5, 536, 0, 0, 3210, 3214, 3, 66, 33, 0, 3211, 3214, 5, 230, 0, 0, 3212,
-	3214, 5, 384, 0, 0, 3213, 3205, 1, 0, 0, 0, 3213, 3207, 1, 0, 0, 0, 3213,
-	3210, 1, 0, 0, 0, 3213, 3211, 1, 0, 0, 0, 3213, 3212, 1, 0, 0, 0, 3213,
-	3214, 1, 0, 0, 0, 3214, 3215, 1, 0, 0, 0, 3215, 3233, 3, 446, 223, 0, 3216,
-	3228, 5, 100, 0, 0, 3217, 3228, 5, 318, 0, 0, 3218, 3219, 5, 66, 0, 0,
-	3219, 3228, 5, 215, 0, 0, 3220, 3221, 5, 64, 0, 0, 3221, 3228, 5, 230,
-	0, 0, 3222, 3223, 5, 106, 0, 0, 3223, 3228, 5, 430, 0, 0, 3224, 3225, 5,
-	207, 0, 0, 3225, 3228, 5, 317, 0, 0, 3226, 3228, 3, 214, 107, 0, 3227,
-	3216, 1, 0, 0, 0, 3227, 3217, 1, 0, 0, 0, 3227, 3218, 1, 0, 0, 0, 3227,
-	3220, 1, 0, 0, 0, 3227, 3222, 1, 0, 0, 0, 3227, 3224, 1, 0, 0, 0, 3227,
-	3226, 1, 0, 0, 0, 3228, 3230, 1, 0, 0, 0, 3229, 3231, 3, 442, 221, 0, 3230,
-	3229, 1, 0, 0, 0, 3230, 3231, 1, 0, 0, 0, 3231, 3233, 1, 0, 0, 0, 3232,
-	3213, 1, 0, 0, 0, 3232, 3227, 1, 0, 0, 0, 3233, 221, 1, 0, 0, 0, 3234,
-	3236, 7, 46, 0, 0, 3235, 3234, 1, 0, 0, 0, 3235, 3236, 1, 0, 0, 0, 3236,
-	3237, 1, 0, 0, 0, 3237, 3238, 3, 108, 54, 0, 3238, 223, 1, 0, 0, 0, 3239,
-	3263, 3, 226, 113, 0, 3240, 3260, 3, 12, 6, 0, 3241, 3243, 5, 448, 0, 0,
-	3242, 3241, 1, 0, 0, 0, 3242, 3243, 1, 0, 0, 0, 3243, 3244, 1, 0, 0, 0,
-	3244, 3245, 5, 367, 0, 0, 3245, 3246, 5, 499, 0, 0, 3246, 3261, 3, 428,
-	214, 0, 3247, 3248, 5, 448, 0, 0, 3248, 3261, 3, 230, 115, 0, 3249, 3250,
-	5, 179, 0, 0, 3250, 3251, 5, 431, 0, 0, 3251, 3261, 5, 217, 0, 0, 3252,
-	3253, 7, 47, 0, 0, 3253, 3254, 5, 380, 0, 0, 3254, 3261, 5, 354, 0, 0,
-	3255, 3256, 7, 28, 0, 0, 3256, 3258, 5, 308, 0, 0, 3257, 3259, 3, 96, 48,
-	0, 3258, 3257, 1, 0, 0, 0, 3258, 3259, 1, 0, 0, 0, 3259, 3261, 1, 0, 0,
-	0, 3260, 3242, 1, 0, 0, 0, 3260, 3247, 1, 0, 0, 0, 3260, 3249, 1, 0, 0,
-	0, 3260, 3252, 1, 0, 0, 0, 3260, 3255, 1, 0, 0, 0, 3261, 3263, 1, 0, 0,
-	0, 3262, 3239, 1, 0, 0, 0, 3262, 3240, 1, 0, 0, 0, 3263, 225, 1, 0, 0,
-	0, 3264, 3265, 7, 28, 0, 0, 3265, 3266, 3, 12, 6, 0, 3266, 3267, 5, 489,
-	0, 0, 3267, 3268, 3, 498, 249, 0, 3268, 227, 1, 0, 0, 0, 3269, 3270, 3,
-	12, 6, 0, 3270, 3271, 5, 310, 0, 0, 3271, 3278, 3, 442, 221, 0, 3272, 3273,
-	5, 529, 0, 0, 3273, 3274, 5, 118, 0, 0, 3274, 3275, 5, 2, 0, 0, 3275, 3276,
-	3, 378, 189, 0, 3276, 3277, 5, 3, 0, 0, 3277, 3279, 1, 0, 0, 0, 3278, 3272,
-	1, 0, 0, 0, 3278, 3279, 1, 0, 0, 0, 3279, 229, 1, 0, 0, 0, 3280, 3281,
-	5, 431, 0, 0, 3281, 3282, 5, 217, 0, 0, 3282, 3283, 3, 442, 221, 0, 3283,
-	3284, 5, 350, 0, 0, 3284, 3286, 5, 2, 0, 0, 3285, 3287, 3, 378, 189, 0,
-	3286, 3285, 1, 0, 0, 0, 3286, 3287, 1, 0, 0, 0, 3287, 3288, 1, 0, 0, 0,
-	3288, 3289, 5, 3, 0, 0, 3289, 231, 1, 0, 0, 0, 3290, 3291, 5, 129, 0, 0,
-	3291, 3292, 3, 428, 214, 0, 3292, 3293, 3, 12, 6, 0, 3293, 3294, 5, 202,
-	0, 0, 3294, 3295, 5, 2, 0, 0, 3295, 3296, 3, 376, 188, 0, 3296, 3305, 5,
-	3, 0, 0, 3297, 3298, 5, 350, 0, 0, 3298, 3303, 5, 538, 0, 0, 3299, 3300,
-	5, 209, 0, 0, 3300, 3304, 5, 525, 0, 0, 3301, 3302, 5, 179, 0, 0, 3302,
-	3304, 5, 431, 0, 0, 3303, 3299, 1, 0, 0, 0, 3303, 3301, 1, 0, 0, 0, 3304,
-	3306, 1, 0, 0, 0, 3305, 3297, 1, 0, 0, 0, 3305, 3306, 1, 0, 0, 0, 3306,
-	233, 1, 0, 0, 0, 3307, 3309, 5, 435, 0, 0, 3308, 3310, 5, 405, 0, 0, 3309,
-	3308, 1, 0, 0, 0, 3309, 3310, 1, 0, 0, 0, 3310, 3323, 1, 0, 0, 0, 3311,
-	3312, 5, 192, 0, 0, 3312, 3313, 3, 468, 234, 0, 3313, 3314, 3, 480, 240,
-	0, 3314, 3324, 1, 0, 0, 0, 3315, 3316, 5, 138, 0, 0, 3316, 3321, 3, 466,
-	233, 0, 3317, 3318, 5, 77, 0, 0, 3318, 3319, 5, 496, 0, 0, 3319, 3320,
-	5, 556, 0, 0, 3320, 3322, 3, 466, 233, 0, 3321, 3317, 1, 0, 0, 0, 3321,
-	3322, 1, 0, 0, 0, 3322, 3324, 1, 0, 0, 0, 3323, 3311, 1, 0, 0, 0, 3323,
-	3315, 1, 0, 0, 0, 3324, 3335, 1, 0, 0, 0, 3325, 3326, 5, 505, 0, 0, 3326,
-	3327, 5, 350, 0, 0, 3327, 3332, 5, 525, 0, 0, 3328, 3329, 5, 77, 0, 0,
-	3329, 3330, 5, 331, 0, 0, 3330, 3331, 5, 192, 0, 0, 3331, 3333, 3, 476,
-	238, 0, 3332, 3328, 1, 0, 0, 0, 3332, 3333, 1, 0, 0, 0, 3333, 3335, 1,
-	0, 0, 0, 3334, 3307, 1, 0, 0, 0, 3334, 3325, 1, 0, 0, 0, 3335, 235, 1,
-	0, 0, 0, 3336, 3343, 5, 80, 0, 0, 3337, 3338, 3, 454, 227, 0, 3338, 3339,
-	5, 78, 0, 0, 3339, 3344, 1, 0, 0, 0, 3340, 3341, 3, 12, 6, 0, 3341, 3342,
-	5, 78, 0, 0, 3342, 3344, 1, 0, 0, 0, 3343, 3337, 1, 0, 0, 0, 3343, 3340,
-	1, 0, 0, 0, 3343, 3344, 1, 0, 0, 0, 3344, 3346, 1, 0, 0, 0, 3345, 3347,
-	3, 238, 119, 0, 3346, 3345, 1, 0, 0, 0, 3346, 3347, 1, 0, 0, 0, 3347, 3348,
-	1, 0, 0, 0, 3348, 3349, 5, 186, 0, 0, 3349, 237, 1, 0, 0, 0, 3350, 3351,
-	3, 240, 120, 0, 3351, 3352, 5, 1, 0, 0, 3352, 3354, 1, 0, 0, 0, 3353, 3350,
-	1, 0, 0, 0, 3354, 3355, 1, 0, 0, 0, 3355, 3353, 1, 0, 0, 0, 3355, 3356,
-	1, 0, 0, 0, 3356, 239, 1, 0, 0, 0, 3357, 3358, 5, 151, 0, 0, 3358, 3359,
-	3, 432, 216, 0, 3359, 3362, 5, 126, 0, 0, 3360, 3361, 5, 221, 0, 0, 3361,
-	3363, 3, 248, 124, 0, 3362, 3360, 1, 0, 0, 0, 3362, 3363, 1, 0, 0, 0, 3363,
-	3505, 1, 0, 0, 0, 3364, 3365, 5, 151, 0, 0, 3365, 3366, 7, 48, 0, 0, 3366,
-	3367, 5, 241, 0, 0, 3367, 3368, 5, 221, 0, 0, 3368, 3373, 3, 250, 125,
-	0, 3369, 3370, 5, 6, 0, 0, 3370, 3372, 3, 250, 125, 0, 3371, 3369, 1, 0,
-	0, 0, 3372, 3375, 1, 0, 0, 0, 3373, 3371, 1, 0, 0, 0, 3373, 3374, 1, 0,
-	0, 0, 3374, 3376, 1, 0, 0, 0, 3375, 3373, 1, 0, 0, 0, 3376, 3377, 3, 252,
-	126, 0, 3377, 3505, 1, 0, 0, 0, 3378, 3505, 3, 14, 7, 0, 3379, 3505, 3,
-	242, 121, 0, 3380, 3382, 3, 244, 122, 0, 3381, 3380, 1, 0, 0, 0, 3381,
-	3382, 1, 0, 0, 0, 3382, 3383, 1, 0, 0, 0, 3383, 3385, 3, 236, 118, 0, 3384,
-	3386, 3, 246, 123, 0, 3385, 3384, 1, 0, 0, 0, 3385, 3386, 1, 0, 0, 0, 3386,
-	3505, 1, 0, 0, 0, 3387, 3388, 5, 249, 0, 0, 3388, 3389, 3, 376, 188, 0,
-	3389, 3390, 5, 495, 0, 0, 3390, 3398, 3, 238, 119, 0, 3391, 3392, 5, 184,
-	0, 0, 3392, 3393, 3, 376, 188, 0, 3393, 3394, 5, 495, 0, 0, 3394, 3395,
-	3, 238, 119, 0, 3395, 3397, 1, 0, 0, 0, 3396, 3391, 1, 0, 0, 0, 3397, 3400,
-	1, 0, 0, 0, 3398, 3396, 1, 0, 0, 0, 3398, 3399, 1, 0, 0, 0, 3399, 3403,
-	1, 0, 0, 0, 3400, 3398, 1, 0, 0, 0, 3401, 3402, 5, 183, 0, 0, 3402, 3404,
-	3, 238, 119, 0, 3403, 3401, 1, 0, 0, 0, 3403, 3404, 1, 0, 0, 0, 3404, 3405,
-	1, 0, 0, 0, 3405, 3406, 5, 186, 0, 0, 3406, 3407, 5, 249, 0, 0, 3407, 3505,
-	1, 0, 0, 0, 3408, 3412, 5, 45, 0, 0, 3409, 3410, 5, 46, 0, 0, 3410, 3412,
-	3, 376, 188, 0, 3411, 3408, 1, 0, 0, 0, 3411, 3409, 1, 0, 0, 0, 3412, 3418,
-	1, 0, 0, 0, 3413, 3414, 5, 544, 0, 0, 3414, 3415, 3, 376, 188, 0, 3415,
-	3416, 5, 495, 0, 0, 3416, 3417, 3, 238, 119, 0, 3417, 3419, 1, 0, 0, 0,
-	3418, 3413, 1, 0, 0, 0, 3419, 3420, 1, 0, 0, 0, 3420, 3418, 1, 0, 0, 0,
-	3420, 3421, 1, 0, 0, 0, 3421, 3424, 1, 0, 0, 0, 3422, 3423, 5, 183, 0,
-	0, 3423, 3425, 3, 238, 119, 0, 3424, 3422, 1, 0, 0, 0, 3424, 3425, 1, 0,
-	0, 0, 3425, 3426, 1, 0, 0, 0, 3426, 3427, 5, 186, 0, 0, 3427, 3428, 5,
-	98, 0, 0, 3428, 3505, 1, 0, 0, 0, 3429, 3431, 3, 244, 122, 0, 3430, 3429,
-	1, 0, 0, 0, 3430, 3431, 1, 0, 0, 0, 3431, 3432, 1, 0, 0, 0, 3432, 3433,
-	5, 546, 0, 0, 3433, 3434, 3, 376, 188, 0, 3434, 3435, 5, 178, 0, 0, 3435,
-	3436, 3, 238, 119, 0, 3436, 3437, 5, 186, 0, 0, 3437, 3439, 5, 546, 0,
-	0, 3438, 3440, 3, 246, 123, 0, 3439, 3438, 1, 0, 0, 0, 3439, 3440, 1, 0,
-	0, 0, 3440, 3505, 1, 0, 0, 0, 3441, 3443, 3, 244, 122, 0, 3442, 3441, 1,
-	0, 0, 0, 3442, 3443, 1, 0, 0, 0, 3443, 3444, 1, 0, 0, 0, 3444, 3445, 5,
-	412, 0, 0, 3445, 3446, 3, 238, 119, 0, 3446, 3447, 5, 524, 0, 0, 3447,
-	3448, 3, 376, 188, 0, 3448, 3449, 5, 186, 0, 0, 3449, 3451, 5, 412, 0,
-	0, 3450, 3452, 3, 246, 123, 0, 3451, 3450, 1, 0, 0, 0, 3451, 3452, 1, 0,
-	0, 0, 3452, 3505, 1, 0, 0, 0, 3453, 3455, 3, 244, 122, 0, 3454, 3453, 1,
-	0, 0, 0, 3454, 3455, 1, 0, 0, 0, 3455, 3456, 1, 0, 0, 0, 3456, 3457, 5,
-	306, 0, 0, 3457, 3458, 3, 238, 119, 0, 3458, 3459, 5, 186, 0, 0, 3459,
-	3461, 5, 306, 0, 0, 3460, 3462, 3, 246, 123, 0, 3461, 3460, 1, 0, 0, 0,
-	3461, 3462, 1, 0, 0, 0, 3462, 3505, 1, 0, 0, 0, 3463, 3465, 3, 244, 122,
-	0, 3464, 3463, 1, 0, 0, 0, 3464, 3465, 1, 0, 0, 0, 3465, 3466, 1, 0, 0,
-	0, 3466, 3470, 5, 221, 0, 0, 3467, 3468, 3, 432, 216, 0, 3468, 3469, 5,
-	72, 0, 0, 3469, 3471, 1, 0, 0, 0, 3470, 3467, 1, 0, 0, 0, 3470, 3471, 1,
-	0, 0, 0, 3471, 3472, 1, 0, 0, 0, 3472, 3473, 3, 256, 128, 0, 3473, 3474,
-	5, 50, 0, 0, 3474, 3475, 3, 238, 119, 0, 3475, 3476, 5, 186, 0, 0, 3476,
-	3478, 5, 221, 0, 0, 3477, 3479, 3, 246, 123, 0, 3478, 3477, 1, 0, 0, 0,
-	3478, 3479, 1, 0, 0, 0, 3479, 3505, 1, 0, 0, 0, 3480, 3481, 7, 49, 0, 0,
-	3481, 3505, 3, 432, 216, 0, 3482, 3493, 3, 12, 6, 0, 3483, 3486, 5, 454,
-	0, 0, 3484, 3487, 3, 248, 124, 0, 3485, 3487, 3, 442, 221, 0, 3486, 3484,
-	1, 0, 0, 0, 3486, 3485, 1, 0, 0, 0, 3487, 3490, 1, 0, 0, 0, 3488, 3489,
-	5, 448, 0, 0, 3489, 3491, 3, 36, 18, 0, 3490, 3488, 1, 0, 0, 0, 3490, 3491,
-	1, 0, 0, 0, 3491, 3494, 1, 0, 0, 0, 3492, 3494, 5, 415, 0, 0, 3493, 3483,
-	1, 0, 0, 0, 3493, 3492, 1, 0, 0, 0, 3494, 3505, 1, 0, 0, 0, 3495, 3496,
-	3, 12, 6, 0, 3496, 3497, 5, 234, 0, 0, 3497, 3500, 5, 169, 0, 0, 3498,
-	3499, 5, 126, 0, 0, 3499, 3501, 3, 468, 234, 0, 3500, 3498, 1, 0, 0, 0,
-	3500, 3501, 1, 0, 0, 0, 3501, 3502, 1, 0, 0, 0, 3502, 3503, 3, 36, 18,
-	0, 3503, 3505, 1, 0, 0, 0, 3504, 3357, 1, 0, 0, 0, 3504, 3364, 1, 0, 0,
-	0, 3504, 3378, 1, 0, 0, 0, 3504, 3379, 1, 0, 0, 0, 3504, 3381, 1, 0, 0,
-	0, 3504, 3387, 1, 0, 0, 0, 3504, 3411, 1, 0, 0, 0, 3504, 3430, 1, 0, 0,
-	0, 3504, 3442, 1, 0, 0, 0, 3504, 3454, 1, 0, 0, 0, 3504, 3464, 1, 0, 0,
-	0, 3504, 3480, 1, 0, 0, 0, 3504, 3482, 1, 0, 0, 0, 3504, 3495, 1, 0, 0,
-	0, 3505, 241, 1, 0, 0, 0, 3506, 3510, 5, 448, 0, 0, 3507, 3508, 3, 12,
-	6, 0, 3508, 3509, 3, 56, 28, 0, 3509, 3511, 1, 0, 0, 0, 3510, 3507, 1,
-	0, 0, 0, 3510, 3511, 1, 0, 0, 0, 3511, 3512, 1, 0, 0, 0, 3512, 3513, 3,
-	58, 29, 0, 3513, 243, 1, 0, 0, 0, 3514, 3515, 3, 432, 216, 0, 3515, 3516,
-	5, 8, 0, 0, 3516, 245, 1, 0, 0, 0, 3517, 3518, 3, 432, 216, 0, 3518, 247,
-	1, 0, 0, 0, 3519, 3521, 5, 467, 0, 0, 3520, 3522, 5, 531, 0, 0, 3521, 3520,
-	1, 0, 0, 0, 3521, 3522, 1, 0, 0, 0, 3522, 3523, 1, 0, 0, 0, 3523, 3524,
-	3, 466, 233, 0, 3524, 249, 1, 0, 0, 0, 3525, 3532, 3, 248, 124, 0, 3526,
-	3532, 5, 466, 0, 0, 3527, 3528, 3, 454, 227, 0, 3528, 3529, 5, 226, 0,
-	0, 3529, 3532, 1, 0, 0, 0, 3530, 3532, 3, 442, 221, 0, 3531, 3525, 1, 0,
-	0, 0, 3531, 3526, 1, 0, 0, 0, 3531, 3527, 1, 0, 0, 0, 3531, 3530, 1, 0,
-	0, 0, 3532, 251, 1, 0, 0, 0, 3533, 3535, 3, 244, 122, 0, 3534, 3533, 1,
-	0, 0, 0, 3534, 3535, 1, 0, 0, 0, 3535, 3536, 1, 0, 0, 0, 3536, 3538, 3,
-	236, 118, 0, 3537, 3539, 3, 246, 123, 0, 3538, 3537, 1, 0, 0, 0, 3538,
-	3539, 1, 0, 0, 0, 3539, 3543, 1, 0, 0, 0, 3540, 3543, 3, 14, 7, 0, 3541,
-	3543, 3, 242, 121, 0, 3542, 3534, 1, 0, 0, 0, 3542, 3540, 1, 0, 0, 0, 3542,
-	3541, 1, 0, 0, 0, 3543, 253, 1, 0, 0, 0, 3544, 3545, 5, 151, 0, 0, 3545,
-	3547, 3, 428, 214, 0, 3546, 3548, 7, 50, 0, 0, 3547, 3546, 1, 0, 0, 0,
-	3547, 3548, 1, 0, 0, 0, 3548, 3549, 1, 0, 0, 0, 3549, 3550, 5, 144, 0,
-	0, 3550, 3551, 5, 221, 0, 0, 3551, 3555, 3, 256, 128, 0, 3552, 3553, 5,
-	221, 0, 0, 3553, 3554, 5, 394, 0, 0, 3554, 3556, 5, 352, 0, 0, 3555, 3552,
-	1, 0, 0, 0, 3555, 3556, 1, 0, 0, 0, 3556, 3576, 1, 0, 0, 0, 3557, 3558,
-	5, 353, 0, 0, 3558, 3560, 3, 442, 221, 0, 3559, 3561, 3, 64, 32, 0, 3560,
-	3559, 1, 0, 0, 0, 3560, 3561, 1, 0, 0, 0, 3561, 3576, 1, 0, 0, 0, 3562,
-	3567, 5, 212, 0, 0, 3563, 3565, 5, 340, 0, 0, 3564, 3563, 1, 0, 0, 0, 3564,
-	3565, 1, 0, 0, 0, 3565, 3566, 1, 0, 0, 0, 3566, 3568, 5, 227, 0, 0, 3567,
-	3564, 1, 0, 0, 0, 3567, 3568, 1, 0, 0, 0, 3568, 3569, 1, 0, 0, 0, 3569,
-	3570, 3, 442, 221, 0, 3570, 3571, 5, 272, 0, 0, 3571, 3572, 3, 444, 222,
-	0, 3572, 3576, 1, 0, 0, 0, 3573, 3574, 5, 109, 0, 0, 3574, 3576, 3, 442,
-	221, 0, 3575, 3544, 1, 0, 0, 0, 3575, 3557, 1, 0, 0, 0, 3575, 3562, 1,
-	0, 0, 0, 3575, 3573, 1, 0, 0, 0, 3576, 255, 1, 0, 0, 0, 3577, 3579, 3,
-	262, 131, 0, 3578, 3577, 1, 0, 0, 0, 3578, 3579, 1, 0, 0, 0, 3579, 3580,
-	1, 0, 0, 0, 3580, 3584, 3, 266, 133, 0, 3581, 3583, 3, 274, 137, 0, 3582,
-	3581, 1, 0, 0, 0, 3583, 3586, 1, 0, 0, 0, 3584, 3582, 1, 0, 0, 0, 3584,
-	3585, 1, 0, 0, 0, 3585, 257, 1, 0, 0, 0, 3586, 3584, 1, 0, 0, 0, 3587,
-	3588, 5, 42, 0, 0, 3588, 3589, 3, 256, 128, 0, 3589, 3590, 5, 3, 0, 0,
-	3590, 259, 1, 0, 0, 0, 3591, 3592, 3, 452, 226, 0, 3592, 3593, 3, 256,
-	128, 0, 3593, 3594, 5, 3, 0, 0, 3594, 261, 1, 0, 0, 0, 3595, 3597, 5, 550,
-	0, 0, 3596, 3598, 5, 402, 0, 0, 3597, 3596, 1, 0, 0, 0, 3597, 3598, 1,
-	0, 0, 0, 3598, 3599, 1, 0, 0, 0, 3599, 3604, 3, 264, 132, 0, 3600, 3601,
-	5, 6, 0, 0, 3601, 3603, 3, 264, 132, 0, 3602, 3600, 1, 0, 0, 0, 3603, 3606,
-	1, 0, 0, 0, 3604, 3602, 1, 0, 0, 0, 3604, 3605, 1, 0, 0, 0, 3605, 263,
-	1, 0, 0, 0, 3606, 3604, 1, 0, 0, 0, 3607, 3609, 3, 428, 214, 0, 3608, 3610,
-	3, 450, 225, 0, 3609, 3608, 1, 0, 0, 0, 3609, 3610, 1, 0, 0, 0, 3610, 3615,
-	1, 0, 0, 0, 3611, 3612, 5, 315, 0, 0, 3612, 3613, 5, 401, 0, 0, 3613, 3614,
-	5, 291, 0, 0, 3614, 3616, 3, 468, 234, 0, 3615, 3611, 1, 0, 0, 0, 3615,
-	3616, 1, 0, 0, 0, 3616, 3618, 1, 0, 0, 0, 3617, 3619, 5, 72, 0, 0, 3618,
-	3617, 1, 0, 0, 0, 3618, 3619, 1, 0, 0, 0, 3619, 3620, 1, 0, 0, 0, 3620,
-	3621, 3, 260, 130, 0, 3621, 265, 1, 0, 0, 0, 3622, 3625, 3, 268, 134, 0,
-	3623, 3625, 3, 260, 130, 0, 3624, 3622, 1, 0, 0, 0, 3624, 3623, 1, 0, 0,
-	0, 3625, 267, 1, 0, 0, 0, 3626, 3629, 3, 282, 141, 0, 3627, 3629, 3, 284,
-	142, 0, 3628, 3626, 1, 0, 0, 0, 3628, 3627, 1, 0, 0, 0, 3629, 3631, 1,
-	0, 0, 0, 3630, 3632, 3, 310, 155, 0, 3631, 3630, 1, 0, 0, 0, 3631, 3632,
-	1, 0, 0, 0, 3632, 3636, 1, 0, 0, 0, 3633, 3635, 3, 360, 180, 0, 3634, 3633,
-	1, 0, 0, 0, 3635, 3638, 1, 0, 0, 0, 3636, 3634, 1, 0, 0, 0, 3636, 3637,
-	1, 0, 0, 0, 3637, 3639, 1, 0, 0, 0, 3638, 3636, 1, 0, 0, 0, 3639, 3640,
-	3, 272, 136, 0, 3640, 3663, 1, 0, 0, 0, 3641, 3645, 3, 310, 155, 0, 3642,
-	3644, 3, 270, 135, 0, 3643, 3642, 1, 0, 0, 0, 3644, 3647, 1, 0, 0, 0, 3645,
-	3643, 1, 0, 0, 0, 3645, 3646, 1, 0, 0, 0, 3646, 3663, 1, 0, 0, 0, 3647,
-	3645, 1, 0, 0, 0, 3648, 3649, 5, 485, 0, 0, 3649, 3663, 3, 446, 223, 0,
-	3650, 3651, 5, 532, 0, 0, 3651, 3656, 3, 376, 188, 0, 3652, 3653, 5, 6,
-	0, 0, 3653, 3655, 3, 376, 188, 0, 3654, 3652, 1, 0, 0, 0, 3655, 3658, 1,
-	0, 0, 0, 3656, 3654, 1, 0, 0, 0, 3656, 3657, 1, 0, 0, 0, 3657, 3660, 1,
-	0, 0, 0, 3658, 3656, 1, 0, 0, 0, 3659, 3661, 3, 318, 159, 0, 3660, 3659,
-	1, 0, 0, 0, 3660, 3661, 1, 0, 0, 0, 3661, 3663, 1, 0, 0, 0, 3662, 3628,
-	1, 0, 0, 0, 3662, 3641, 1, 0, 0, 0, 3662, 3648, 1, 0, 0, 0, 3662, 3650,
-	1, 0, 0, 0, 3663, 269, 1, 0, 0, 0, 3664, 3667, 3, 282, 141, 0, 3665, 3667,
-	3, 284, 142, 0, 3666, 3664, 1, 0, 0, 0, 3666, 3665, 1, 0, 0, 0, 3667, 3671,
-	1, 0, 0, 0, 3668, 3670, 3, 360, 180, 0, 3669, 3668, 1, 0, 0, 0, 3670, 3673,
-	1, 0, 0, 0, 3671, 3669, 1, 0, 0, 0, 3671, 3672, 1, 0, 0, 0, 3672, 3674,
-	1, 0, 0, 0, 3673, 3671, 1, 0, 0, 0, 3674, 3675, 3, 272, 136, 0, 3675, 271,
-	1, 0, 0, 0, 3676, 3678, 3, 292, 146, 0, 3677, 3676, 1, 0, 0, 0, 3677, 3678,
-	1, 0, 0, 0, 3678, 3680, 1, 0, 0, 0, 3679, 3681, 3, 302, 151, 0, 3680, 3679,
-	1, 0, 0, 0, 3680, 3681, 1, 0, 0, 0, 3681, 3683, 1, 0, 0, 0, 3682, 3684,
-	3, 294, 147, 0, 3683, 3682, 1, 0, 0, 0, 3683, 3684, 1, 0, 0, 0, 3684, 3686,
-	1, 0, 0, 0, 3685, 3687, 3, 298, 149, 0, 3686, 3685, 1, 0, 0, 0, 3686, 3687,
-	1, 0, 0, 0, 3687, 3689, 1, 0, 0, 0, 3688, 3690, 3, 296, 148, 0, 3689, 3688,
-	1, 0, 0, 0, 3689, 3690, 1, 0, 0, 0, 3690, 273, 1, 0, 0, 0, 3691, 3698,
-	3, 276, 138, 0, 3692, 3698, 3, 278, 139, 0, 3693, 3695, 5, 29, 0, 0, 3694,
-	3696, 3, 280, 140, 0, 3695, 3694, 1, 0, 0, 0, 3695, 3696, 1, 0, 0, 0, 3696,
-	3698, 1, 0, 0, 0, 3697, 3691, 1, 0, 0, 0, 3697, 3692, 1, 0, 0, 0, 3697,
-	3693, 1, 0, 0, 0, 3698, 275, 1, 0, 0, 0, 3699, 3701, 7, 51, 0, 0, 3700,
-	3702, 7, 52, 0, 0, 3701, 3700, 1, 0, 0, 0, 3701, 3702, 1, 0, 0, 0, 3702,
-	3703, 1, 0, 0, 0, 3703, 3704, 3, 266, 133, 0, 3704, 277, 1, 0, 0, 0, 3705,
-	3706, 5, 358, 0, 0, 3706, 3707, 5, 93, 0, 0, 3707, 3726, 3, 420, 210, 0,
-	3708, 3709, 5, 110, 0, 0, 3709, 3710, 5, 93, 0, 0, 3710, 3726, 3, 378,
-	189, 0, 3711, 3712, 5, 175, 0, 0, 3712, 3713, 5, 93, 0, 0, 3713, 3726,
-	3, 378, 189, 0, 3714, 3715, 5, 461, 0, 0, 3715, 3716, 5, 93, 0, 0, 3716,
-	3726, 3, 420, 210, 0, 3717, 3726, 3, 298, 149, 0, 3718, 3721, 5, 293, 0,
-	0, 3719, 3722, 5, 59, 0, 0, 3720, 3722, 3, 376, 188, 0, 3721, 3719, 1,
-	0, 0, 0, 3721, 3720, 1, 0, 0, 0, 3722, 3726, 1, 0, 0, 0, 3723, 3724, 5,
-	349, 0, 0, 3724, 3726, 3, 376, 188, 0, 3725, 3705, 1, 0, 0, 0, 3725, 3708,
-	1, 0, 0, 0, 3725, 3711, 1, 0, 0, 0, 3725, 3714, 1, 0, 0, 0, 3725, 3717,
-	1, 0, 0, 0, 3725, 3718, 1, 0, 0, 0, 3725, 3723, 1, 0, 0, 0, 3726, 279,
-	1, 0, 0, 0, 3727, 3729, 3, 282, 141, 0, 3728, 3730, 3, 302, 151, 0, 3729,
-	3728, 1, 0, 0, 0, 3729, 3730, 1, 0, 0, 0, 3730, 3732, 1, 0, 0, 0, 3731,
-	3733, 3, 298, 149, 0, 3732, 3731, 1, 0, 0, 0, 3732, 3733, 1, 0, 0, 0, 3733,
-	3757, 1, 0, 0, 0, 3734, 3735, 5, 205, 0, 0, 3735, 3757, 3, 426, 213, 0,
-	3736, 3737, 5, 448, 0, 0, 3737, 3757, 3, 36, 18, 0, 3738, 3739, 5, 179,
-	0, 0, 3739, 3757, 3, 444, 222, 0, 3740, 3741, 5, 72, 0, 0, 3741, 3757,
-	3, 428, 214, 0, 3742, 3757, 3, 292, 146, 0, 3743, 3745, 5, 57, 0, 0, 3744,
-	3746, 3, 426, 213, 0, 3745, 3744, 1, 0, 0, 0, 3745, 3746, 1, 0, 0, 0, 3746,
-	3748, 1, 0, 0, 0, 3747, 3749, 3, 308, 154, 0, 3748, 3747, 1, 0, 0, 0, 3748,
-	3749, 1, 0, 0, 0, 3749, 3757, 1, 0, 0, 0, 3750, 3753, 3, 314, 157, 0, 3751,
-	3753, 3, 340, 170, 0, 3752, 3750, 1, 0, 0, 0, 3752, 3751, 1, 0, 0, 0, 3753,
-	3757, 1, 0, 0, 0, 3754, 3757, 3, 276, 138, 0, 3755, 3757, 3, 278, 139,
-	0, 3756, 3727, 1, 0, 0, 0, 3756, 3734, 1, 0, 0, 0, 3756, 3736, 1, 0, 0,
-	0, 3756, 3738, 1, 0, 0, 0, 3756, 3740, 1, 0, 0, 0, 3756, 3742, 1, 0, 0,
-	0, 3756, 3743, 1, 0, 0, 0, 3756, 3752, 1, 0, 0, 0, 3756, 3754, 1, 0, 0,
-	0, 3756, 3755, 1, 0, 0, 0, 3757, 281, 1, 0, 0, 0, 3758, 3762, 5, 441, 0,
-	0, 3759, 3761, 3, 288, 144, 0, 3760, 3759, 1, 0, 0, 0, 3761, 3764, 1, 0,
-	0, 0, 3762, 3760, 1, 0, 0, 0, 3762, 3763, 1, 0, 0, 0, 3763, 3766, 1, 0,
-	0, 0, 3764, 3762, 1, 0, 0, 0, 3765, 3767, 7, 52, 0, 0, 3766, 3765, 1, 0,
-	0, 0, 3766, 3767, 1, 0, 0, 0, 3767, 3768, 1, 0, 0, 0, 3768, 3770, 3, 426,
-	213, 0, 3769, 3771, 3, 286, 143, 0, 3770, 3769, 1, 0, 0, 0, 3770, 3771,
-	1, 0, 0, 0, 3771, 283, 1, 0, 0, 0, 3772, 3773, 7, 53, 0, 0, 3773, 3774,
-	3, 378, 189, 0, 3774, 3775, 3, 286, 143, 0, 3775, 285, 1, 0, 0, 0, 3776,
-	3778, 3, 374, 187, 0, 3777, 3776, 1, 0, 0, 0, 3777, 3778, 1, 0, 0, 0, 3778,
-	3781, 1, 0, 0, 0, 3779, 3780, 5, 399, 0, 0, 3780, 3782, 3, 466, 233, 0,
-	3781, 3779, 1, 0, 0, 0, 3781, 3782, 1, 0, 0, 0, 3782, 3783, 1, 0, 0, 0,
-	3783, 3784, 5, 529, 0, 0, 3784, 3797, 3, 466, 233, 0, 3785, 3795, 5, 72,
-	0, 0, 3786, 3796, 3, 448, 224, 0, 3787, 3796, 3, 490, 245, 0, 3788, 3791,
-	3, 452, 226, 0, 3789, 3792, 3, 448, 224, 0, 3790, 3792, 3, 490, 245, 0,
-	3791, 3789, 1, 0, 0, 0, 3791, 3790, 1, 0, 0, 0, 3792, 3793, 1, 0, 0, 0,
-	3793, 3794, 5, 3, 0, 0, 3794, 3796, 1, 0, 0, 0, 3795, 3786, 1, 0, 0, 0,
-	3795, 3787, 1, 0, 0, 0, 3795, 3788, 1, 0, 0, 0, 3796, 3798, 1, 0, 0, 0,
-	3797, 3785, 1, 0, 0, 0, 3797, 3798, 1, 0, 0, 0, 3798, 3800, 1, 0, 0, 0,
-	3799, 3801, 3, 374, 187, 0, 3800, 3799, 1, 0, 0, 0, 3800, 3801, 1, 0, 0,
-	0, 3801, 3804, 1, 0, 0, 0, 3802, 3803, 5, 398, 0, 0, 3803, 3805, 3, 466,
-	233, 0, 3804, 3802, 1, 0, 0, 0, 3804, 3805, 1, 0, 0, 0, 3805, 287, 1, 0,
-	0, 0, 3806, 3807, 5, 34, 0, 0, 3807, 3814, 3, 290, 145, 0, 3808, 3810,
-	5, 6, 0, 0, 3809, 3808, 1, 0, 0, 0, 3809, 3810, 1, 0, 0, 0, 3810, 3811,
-	1, 0, 0, 0, 3811, 3813, 3, 290, 145, 0, 3812, 3809, 1, 0, 0, 0, 3813, 3816,
-	1, 0, 0, 0, 3814, 3812, 1, 0, 0, 0, 3814, 3815, 1, 0, 0, 0, 3815, 3817,
-	1, 0, 0, 0, 3816, 3814, 1, 0, 0, 0, 3817, 3818, 5, 35, 0, 0, 3818, 289,
-	1, 0, 0, 0, 3819, 3831, 3, 430, 215, 0, 3820, 3821, 5, 2, 0, 0, 3821, 3826,
-	3, 390, 195, 0, 3822, 3823, 5, 6, 0, 0, 3823, 3825, 3, 390, 195, 0, 3824,
-	3822, 1, 0, 0, 0, 3825, 3828, 1, 0, 0, 0, 3826, 3824, 1, 0, 0, 0, 3826,
-	3827, 1, 0, 0, 0, 3827, 3829, 1, 0, 0, 0, 3828, 3826, 1, 0, 0, 0, 3829,
-	3830, 5, 3, 0, 0, 3830, 3832, 1, 0, 0, 0, 3831, 3820, 1, 0, 0, 0, 3831,
-	3832, 1, 0, 0, 0, 3832, 291, 1, 0, 0, 0, 3833, 3834, 5, 545, 0, 0, 3834,
-	3835, 3, 376, 188, 0, 3835, 293, 1, 0, 0, 0, 3836, 3837, 5, 242, 0, 0,
-	3837, 3838, 3, 376, 188, 0, 3838, 295, 1, 0, 0, 0, 3839, 3840, 5, 391,
-	0, 0, 3840, 3841, 3, 376, 188, 0, 3841, 297, 1, 0, 0, 0, 3842, 3843, 5,
-	549, 0, 0, 3843, 3848, 3, 300, 150, 0, 3844, 3845, 5, 6, 0, 0, 3845, 3847,
-	3, 300, 150, 0, 3846, 3844, 1, 0, 0, 0, 3847, 3850, 1, 0, 0, 0, 3848, 3846,
-	1, 0, 0, 0, 3848, 3849, 1, 0, 0, 0, 3849, 299, 1, 0, 0, 0, 3850, 3848,
-	1, 0, 0, 0, 3851, 3852, 3, 428, 214, 0, 3852, 3853, 5, 72, 0, 0, 3853,
-	3854, 3, 414, 207, 0, 3854, 301, 1, 0, 0, 0, 3855, 3856, 5, 238, 0, 0,
-	3856, 3857, 5, 93, 0, 0, 3857, 3862, 3, 304, 152, 0, 3858, 3859, 5, 6,
-	0, 0, 3859, 3861, 3, 304, 152, 0, 3860, 3858, 1, 0, 0, 0, 3861, 3864, 1,
-	0, 0, 0, 3862, 3860, 1, 0, 0, 0, 3862, 3863, 1, 0, 0, 0, 3863, 3868, 1,
-	0, 0, 0, 3864, 3862, 1, 0, 0, 0, 3865, 3866, 5, 550, 0, 0, 3866, 3869,
-	7, 54, 0, 0, 3867, 3869, 3, 306, 153, 0, 3868, 3865, 1, 0, 0, 0, 3868,
-	3867, 1, 0, 0, 0, 3868, 3869, 1, 0, 0, 0, 3869, 303, 1, 0, 0, 0, 3870,
-	3873, 3, 306, 153, 0, 3871, 3873, 3, 376, 188, 0, 3872, 3870, 1, 0, 0,
-	0, 3872, 3871, 1, 0, 0, 0, 3873, 305, 1, 0, 0, 0, 3874, 3875, 5, 239, 0,
-	0, 3875, 3876, 5, 449, 0, 0, 3876, 3877, 5, 2, 0, 0, 3877, 3882, 3, 304,
-	152, 0, 3878, 3879, 5, 6, 0, 0, 3879, 3881, 3, 304, 152, 0, 3880, 3878,
-	1, 0, 0, 0, 3881, 3884, 1, 0, 0, 0, 3882, 3880, 1, 0, 0, 0, 3882, 3883,
-	1, 0, 0, 0, 3883, 3885, 1, 0, 0, 0, 3884, 3882, 1, 0, 0, 0, 3885, 3886,
-	5, 3, 0, 0, 3886, 307, 1, 0, 0, 0, 3887, 3888, 5, 238, 0, 0, 3888, 3896,
-	5, 93, 0, 0, 3889, 3897, 3, 306, 153, 0, 3890, 3894, 3, 426, 213, 0, 3891,
-	3892, 5, 550, 0, 0, 3892, 3895, 7, 54, 0, 0, 3893, 3895, 3, 306, 153, 0,
-	3894, 3891, 1, 0, 0, 0, 3894, 3893, 1, 0, 0, 0, 3894, 3895, 1, 0, 0, 0,
-	3895, 3897, 1, 0, 0, 0, 3896, 3889, 1, 0, 0, 0, 3896, 3890, 1, 0, 0, 0,
-	3897, 309, 1, 0, 0, 0, 3898, 3899, 5, 227, 0, 0, 3899, 3904, 3, 312, 156,
-	0, 3900, 3901, 5, 6, 0, 0, 3901, 3903, 3, 312, 156, 0, 3902, 3900, 1, 0,
-	0, 0, 3903, 3906, 1, 0, 0, 0, 3904, 3902, 1, 0, 0, 0, 3904, 3905, 1, 0,
-	0, 0, 3905, 3918, 1, 0, 0, 0, 3906, 3904, 1, 0, 0, 0, 3907, 3909, 3, 360,
-	180, 0, 3908, 3907, 1, 0, 0, 0, 3909, 3910, 1, 0, 0, 0, 3910, 3908, 1,
-	0, 0, 0, 3910, 3911, 1, 0, 0, 0, 3911, 3913, 1, 0, 0, 0, 3912, 3914, 3,
-	362, 181, 0, 3913, 3912, 1, 0, 0, 0, 3913, 3914, 1, 0, 0, 0, 3914, 3916,
-	1, 0, 0, 0, 3915, 3917, 3, 366, 183, 0, 3916, 3915, 1, 0, 0, 0, 3916, 3917,
-	1, 0, 0, 0, 3917, 3919, 1, 0, 0, 0, 3918, 3908, 1, 0, 0, 0, 3918, 3919,
-	1, 0, 0, 0, 3919, 311, 1, 0, 0, 0, 3920, 3922, 5, 286, 0, 0, 3921, 3920,
-	1, 0, 0, 0, 3921, 3922, 1, 0, 0, 0, 3922, 3923, 1, 0, 0, 0, 3923, 3927,
-	3, 316, 158, 0, 3924, 3926, 3, 314, 157, 0, 3925, 3924, 1, 0, 0, 0, 3926,
-	3929, 1, 0, 0, 0, 3927, 3925, 1, 0, 0, 0, 3927, 3928, 1, 0, 0, 0, 3928,
-	313, 1, 0, 0, 0, 3929, 3927, 1, 0, 0, 0, 3930, 3935, 3, 352, 176, 0, 3931,
-	3935, 3, 362, 181, 0, 3932, 3935, 3, 366, 183, 0, 3933, 3935, 3, 370, 185,
-	0, 3934, 3930, 1, 0, 0, 0, 3934, 3931, 1, 0, 0, 0, 3934, 3932, 1, 0, 0,
-	0, 3934, 3933, 1, 0, 0, 0, 3935, 315, 1, 0, 0, 0, 3936, 3937, 5, 472, 0,
-	0, 3937, 3939, 3, 322, 161, 0, 3938, 3940, 3, 336, 168, 0, 3939, 3938,
-	1, 0, 0, 0, 3939, 3940, 1, 0, 0, 0, 3940, 3942, 1, 0, 0, 0, 3941, 3943,
-	3, 320, 160, 0, 3942, 3941, 1, 0, 0, 0, 3942, 3943, 1, 0, 0, 0, 3943, 3944,
-	1, 0, 0, 0, 3944, 3946, 3, 324, 162, 0, 3945, 3947, 3, 318, 159, 0, 3946,
-	3945, 1, 0, 0, 0, 3946, 3947, 1, 0, 0, 0, 3947, 4059, 1, 0, 0, 0, 3948,
-	3954, 5, 472, 0, 0, 3949, 3955, 3, 344, 172, 0, 3950, 3951, 3, 452, 226,
-	0, 3951, 3952, 3, 344, 172, 0, 3952, 3953, 5, 3, 0, 0, 3953, 3955, 1, 0,
-	0, 0, 3954, 3949, 1, 0, 0, 0, 3954, 3950, 1, 0, 0, 0, 3955, 3956, 1, 0,
-	0, 0, 3956, 3958, 3, 324, 162, 0, 3957, 3959, 3, 318, 159, 0, 3958, 3957,
-	1, 0, 0, 0, 3958, 3959, 1, 0, 0, 0, 3959, 4059, 1, 0, 0, 0, 3960, 3968,
-	3, 446, 223, 0, 3961, 3969, 3, 336, 168, 0, 3962, 3964, 3, 332, 166, 0,
-	3963, 3962, 1, 0, 0, 0, 3963, 3964, 1, 0, 0, 0, 3964, 3966, 1, 0, 0, 0,
-	3965, 3967, 3, 334, 167, 0, 3966, 3965, 1, 0, 0, 0, 3966, 3967, 1, 0, 0,
-	0, 3967, 3969, 1, 0, 0, 0, 3968, 3961, 1, 0, 0, 0, 3968, 3963, 1, 0, 0,
-	0, 3969, 3971, 1, 0, 0, 0, 3970, 3972, 3, 320, 160, 0, 3971, 3970, 1, 0,
-	0, 0, 3971, 3972, 1, 0, 0, 0, 3972, 3974, 1, 0, 0, 0, 3973, 3975, 3, 340,
-	170, 0, 3974, 3973, 1, 0, 0, 0, 3974, 3975, 1, 0, 0, 0, 3975, 3977, 1,
-	0, 0, 0, 3976, 3978, 3, 326, 163, 0, 3977, 3976, 1, 0, 0, 0, 3977, 3978,
-	1, 0, 0, 0, 3978, 3980, 1, 0, 0, 0, 3979, 3981, 3, 318, 159, 0, 3980, 3979,
-	1, 0, 0, 0, 3980, 3981, 1, 0, 0, 0, 3981, 4059, 1, 0, 0, 0, 3982, 3984,
-	3, 258, 129, 0, 3983, 3985, 3, 340, 170, 0, 3984, 3983, 1, 0, 0, 0, 3984,
-	3985, 1, 0, 0, 0, 3985, 3987, 1, 0, 0, 0, 3986, 3988, 3, 326, 163, 0, 3987,
-	3986, 1, 0, 0, 0, 3987, 3988, 1, 0, 0, 0, 3988, 3990, 1, 0, 0, 0, 3989,
-	3991, 3, 318, 159, 0, 3990, 3989, 1, 0, 0, 0, 3990, 3991, 1, 0, 0, 0, 3991,
-	4059, 1, 0, 0, 0, 3992, 3993, 5, 2, 0, 0, 3993, 3994, 3, 312, 156, 0, 3994,
-	3996, 5, 3, 0, 0, 3995, 3997, 3, 340, 170, 0, 3996, 3995, 1, 0, 0, 0, 3996,
-	3997, 1, 0, 0, 0, 3997, 3999, 1, 0, 0, 0, 3998, 4000, 3, 326, 163, 0, 3999,
-	3998, 1, 0, 0, 0, 3999, 4000, 1, 0, 0, 0, 4000, 4002, 1, 0, 0, 0, 4001,
-	4003, 3, 318, 159, 0, 4002, 4001, 1, 0, 0, 0, 4002, 4003, 1, 0, 0, 0, 4003,
-	4059, 1, 0, 0, 0, 4004, 4005, 5, 532, 0, 0, 4005, 4006, 3, 376, 188, 0,
-	4006, 4011, 6, 158, -1, 0, 4007, 4008, 5, 6, 0, 0, 4008, 4010, 3, 376,
-	188, 0, 4009, 4007, 1, 0, 0, 0, 4010, 4013, 1, 0, 0, 0, 4011, 4009, 1,
-	0, 0, 0, 4011, 4012, 1, 0, 0, 0, 4012, 4015, 1, 0, 0, 0, 4013, 4011, 1,
-	0, 0, 0, 4014, 4016, 3, 318, 159, 0, 4015, 4014, 1, 0, 0, 0, 4015, 4016,
-	1, 0, 0, 0, 4016, 4059, 1, 0, 0, 0, 4017, 4018, 5, 520, 0, 0, 4018, 4019,
-	5, 2, 0, 0, 4019, 4020, 3, 378, 189, 0, 4020, 4023, 5, 3, 0, 0, 4021, 4022,
-	5, 550, 0, 0, 4022, 4024, 5, 360, 0, 0, 4023, 4021, 1, 0, 0, 0, 4023, 4024,
-	1, 0, 0, 0, 4024, 4026, 1, 0, 0, 0, 4025, 4027, 3, 318, 159, 0, 4026, 4025,
-	1, 0, 0, 0, 4026, 4027, 1, 0, 0, 0, 4027, 4059, 1, 0, 0, 0, 4028, 4029,
-	5, 281, 0, 0, 4029, 4030, 5, 43, 0, 0, 4030, 4031, 3, 376, 188, 0, 4031,
-	4032, 5, 6, 0, 0, 4032, 4033, 3, 466, 233, 0, 4033, 4034, 5, 118, 0, 0,
-	4034, 4035, 3, 452, 226, 0, 4035, 4040, 3, 328, 164, 0, 4036, 4037, 5,
-	6, 0, 0, 4037, 4039, 3, 328, 164, 0, 4038, 4036, 1, 0, 0, 0, 4039, 4042,
-	1, 0, 0, 0, 4040, 4038, 1, 0, 0, 0, 4040, 4041, 1, 0, 0, 0, 4041, 4043,
-	1, 0, 0, 0, 4042, 4040, 1, 0, 0, 0, 4043, 4047, 5, 3, 0, 0, 4044, 4045,
-	7, 55, 0, 0, 4045, 4046, 5, 350, 0, 0, 4046, 4048, 5, 189, 0, 0, 4047,
-	4044, 1, 0, 0, 0, 4047, 4048, 1, 0, 0, 0, 4048, 4049, 1, 0, 0, 0, 4049,
-	4051, 5, 3, 0, 0, 4050, 4052, 3, 318, 159, 0, 4051, 4050, 1, 0, 0, 0, 4051,
-	4052, 1, 0, 0, 0, 4052, 4059, 1, 0, 0, 0, 4053, 4054, 3, 344, 172, 0, 4054,
-	4056, 3, 324, 162, 0, 4055, 4057, 3, 318, 159, 0, 4056, 4055, 1, 0, 0,
-	0, 4056, 4057, 1, 0, 0, 0, 4057, 4059, 1, 0, 0, 0, 4058, 3936, 1, 0, 0,
-	0, 4058, 3948, 1, 0, 0, 0, 4058, 3960, 1, 0, 0, 0, 4058, 3982, 1, 0, 0,
-	0, 4058, 3992, 1, 0, 0, 0, 4058, 4004, 1, 0, 0, 0, 4058, 4017, 1, 0, 0,
-	0, 4058, 4028, 1, 0, 0, 0, 4058, 4053, 1, 0, 0, 0, 4059, 317, 1, 0, 0,
-	0, 4060, 4062, 5, 72, 0, 0, 4061, 4060, 1, 0, 0, 0, 4061, 4062, 1, 0, 0,
-	0, 4062, 4063, 1, 0, 0, 0, 4063, 4065, 3, 432, 216, 0, 4064, 4066, 3, 450,
-	225, 0, 4065, 4064, 1, 0, 0, 0, 4065, 4066, 1, 0, 0, 0, 4066, 319, 1, 0,
-	0, 0, 4067, 4068, 5, 550, 0, 0, 4068, 4069, 3, 498, 249, 0, 4069, 321,
-	1, 0, 0, 0, 4070, 4076, 3, 442, 221, 0, 4071, 4072, 5, 2, 0, 0, 4072, 4073,
-	3, 442, 221, 0, 4073, 4074, 5, 3, 0, 0, 4074, 4076, 1, 0, 0, 0, 4075, 4070,
-	1, 0, 0, 0, 4075, 4071, 1, 0, 0, 0, 4076, 323, 1, 0, 0, 0, 4077, 4078,
-	5, 246, 0, 0, 4078, 4079, 5, 93, 0, 0, 4079, 4081, 3, 428, 214, 0, 4080,
-	4077, 1, 0, 0, 0, 4080, 4081, 1, 0, 0, 0, 4081, 4083, 1, 0, 0, 0, 4082,
-	4084, 3, 326, 163, 0, 4083, 4082, 1, 0, 0, 0, 4083, 4084, 1, 0, 0, 0, 4084,
-	325, 1, 0, 0, 0, 4085, 4086, 5, 541, 0, 0, 4086, 4087, 3, 424, 212, 0,
-	4087, 4088, 5, 159, 0, 0, 4088, 4089, 5, 348, 0, 0, 4089, 4090, 3, 476,
-	238, 0, 4090, 327, 1, 0, 0, 0, 4091, 4102, 3, 428, 214, 0, 4092, 4093,
-	5, 221, 0, 0, 4093, 4103, 5, 360, 0, 0, 4094, 4096, 3, 482, 241, 0, 4095,
-	4097, 5, 200, 0, 0, 4096, 4095, 1, 0, 0, 0, 4096, 4097, 1, 0, 0, 0, 4097,
-	4100, 1, 0, 0, 0, 4098, 4099, 5, 372, 0, 0, 4099, 4101, 3, 466, 233, 0,
-	4100, 4098, 1, 0, 0, 0, 4100, 4101, 1, 0, 0, 0, 4101, 4103, 1, 0, 0, 0,
-	4102, 4092, 1, 0, 0, 0, 4102, 4094, 1, 0, 0, 0, 4103, 329, 1, 0, 0, 0,
-	4104, 4107, 5, 38, 0, 0, 4105, 4107, 3, 466, 233, 0, 4106, 4104, 1, 0,
-	0, 0, 4106, 4105, 1, 0, 0, 0, 4107, 331, 1, 0, 0, 0, 4108, 4109, 5, 32,
-	0, 0, 4109, 4113, 7, 56, 0, 0, 4110, 4111, 5, 33, 0, 0, 4111, 4113, 3,
-	330, 165, 0, 4112, 4108, 1, 0, 0, 0, 4112, 4110, 1, 0, 0, 0, 4113, 333,
-	1, 0, 0, 0, 4114, 4116, 5, 221, 0, 0, 4115, 4114, 1, 0, 0, 0, 4115, 4116,
-	1, 0, 0, 0, 4116, 4125, 1, 0, 0, 0, 4117, 4118, 7, 57, 0, 0, 4118, 4119,
-	5, 72, 0, 0, 4119, 4120, 5, 348, 0, 0, 4120, 4126, 3, 330, 165, 0, 4121,
-	4122, 7, 58, 0, 0, 4122, 4123, 5, 72, 0, 0, 4123, 4124, 5, 348, 0, 0, 4124,
-	4126, 3, 382, 191, 0, 4125, 4117, 1, 0, 0, 0, 4125, 4121, 1, 0, 0, 0, 4126,
-	335, 1, 0, 0, 0, 4127, 4134, 5, 104, 0, 0, 4128, 4129, 5, 227, 0, 0, 4129,
-	4132, 3, 338, 169, 0, 4130, 4131, 5, 499, 0, 0, 4131, 4133, 3, 338, 169,
-	0, 4132, 4130, 1, 0, 0, 0, 4132, 4133, 1, 0, 0, 0, 4133, 4135, 1, 0, 0,
-	0, 4134, 4128, 1, 0, 0, 0, 4134, 4135, 1, 0, 0, 0, 4135, 337, 1, 0, 0,
-	0, 4136, 4137, 7, 57, 0, 0, 4137, 4141, 3, 330, 165, 0, 4138, 4139, 7,
-	58, 0, 0, 4139, 4141, 3, 382, 191, 0, 4140, 4136, 1, 0, 0, 0, 4140, 4138,
-	1, 0, 0, 0, 4141, 4143, 1, 0, 0, 0, 4142, 4144, 7, 59, 0, 0, 4143, 4142,
-	1, 0, 0, 0, 4143, 4144, 1, 0, 0, 0, 4144, 339, 1, 0, 0, 0, 4145, 4147,
-	5, 487, 0, 0, 4146, 4148, 7, 60, 0, 0, 4147, 4146, 1, 0, 0, 0, 4147, 4148,
-	1, 0, 0, 0, 4148, 4149, 1, 0, 0, 0, 4149, 4151, 5, 2, 0, 0, 4150, 4152,
-	3, 342, 171, 0, 4151, 4150, 1, 0, 0, 0, 4151, 4152, 1, 0, 0, 0, 4152, 4153,
-	1, 0, 0, 0, 4153, 4159, 5, 3, 0, 0, 4154, 4155, 5, 413, 0, 0, 4155, 4156,
-	5, 2, 0, 0, 4156, 4157, 3, 468, 234, 0, 4157, 4158, 5, 3, 0, 0, 4158, 4160,
-	1, 0, 0, 0, 4159, 4154, 1, 0, 0, 0, 4159, 4160, 1, 0, 0, 0, 4160, 341,
-	1, 0, 0, 0, 4161, 4163, 5, 19, 0, 0, 4162, 4161, 1, 0, 0, 0, 4162, 4163,
-	1, 0, 0, 0, 4163, 4166, 1, 0, 0, 0, 4164, 4167, 3, 468, 234, 0, 4165, 4167,
-	5, 39, 0, 0, 4166, 4164, 1, 0, 0, 0, 4166, 4165, 1, 0, 0, 0, 4167, 4168,
-	1, 0, 0, 0, 4168, 4187, 5, 373, 0, 0, 4169, 4170, 5, 91, 0, 0, 4170, 4171,
-	3, 468, 234, 0, 4171, 4172, 5, 361, 0, 0, 4172, 4173, 5, 348, 0, 0, 4173,
-	4180, 3, 468, 234, 0, 4174, 4175, 5, 350, 0, 0, 4175, 4178, 3, 442, 221,
-	0, 4176, 4177, 5, 2, 0, 0, 4177, 4179, 5, 3, 0, 0, 4178, 4176, 1, 0, 0,
-	0, 4178, 4179, 1, 0, 0, 0, 4179, 4181, 1, 0, 0, 0, 4180, 4174, 1, 0, 0,
-	0, 4180, 4181, 1, 0, 0, 0, 4181, 4187, 1, 0, 0, 0, 4182, 4184, 3, 376,
-	188, 0, 4183, 4185, 5, 432, 0, 0, 4184, 4183, 1, 0, 0, 0, 4184, 4185, 1,
-	0, 0, 0, 4185, 4187, 1, 0, 0, 0, 4186, 4162, 1, 0, 0, 0, 4186, 4169, 1,
-	0, 0, 0, 4186, 4182, 1, 0, 0, 0, 4187, 343, 1, 0, 0, 0, 4188, 4189, 3,
-	446, 223, 0, 4189, 4198, 3, 452, 226, 0, 4190, 4195, 3, 346, 173, 0, 4191,
-	4192, 5, 6, 0, 0, 4192, 4194, 3, 346, 173, 0, 4193, 4191, 1, 0, 0, 0, 4194,
-	4197, 1, 0, 0, 0, 4195, 4193, 1, 0, 0, 0, 4195, 4196, 1, 0, 0, 0, 4196,
-	4199, 1, 0, 0, 0, 4197, 4195, 1, 0, 0, 0, 4198, 4190, 1, 0, 0, 0, 4198,
-	4199, 1, 0, 0, 0, 4199, 4200, 1, 0, 0, 0, 4200, 4201, 5, 3, 0, 0, 4201,
-	345, 1, 0, 0, 0, 4202, 4203, 3, 428, 214, 0, 4203, 4204, 5, 31, 0, 0, 4204,
-	4206, 1, 0, 0, 0, 4205, 4202, 1, 0, 0, 0, 4205, 4206, 1, 0, 0, 0, 4206,
-	4209, 1, 0, 0, 0, 4207, 4210, 3, 348, 174, 0, 4208, 4210, 3, 376, 188,
-	0, 4209, 4207, 1, 0, 0, 0, 4209, 4208, 1, 0, 0, 0, 4210, 347, 1, 0, 0,
-	0, 4211, 4218, 5, 485, 0, 0, 4212, 4219, 3, 446, 223, 0, 4213, 4214, 5,
-	2, 0, 0, 4214, 4215, 3, 446, 223, 0, 4215, 4216, 5, 3, 0, 0, 4216, 4219,
-	1, 0, 0, 0, 4217, 4219, 3, 260, 130, 0, 4218, 4212, 1, 0, 0, 0, 4218, 4213,
-	1, 0, 0, 0, 4218, 4217, 1, 0, 0, 0, 4219, 4221, 1, 0, 0, 0, 4220, 4222,
-	3, 350, 175, 0, 4221, 4220, 1, 0, 0, 0, 4221, 4222, 1, 0, 0, 0, 4222, 349,
-	1, 0, 0, 0, 4223, 4224, 5, 550, 0, 0, 4224, 4225, 5, 456, 0, 0, 4225, 4230,
-	5, 369, 0, 0, 4226, 4227, 7, 61, 0, 0, 4227, 4228, 5, 93, 0, 0, 4228, 4230,
-	3, 376, 188, 0, 4229, 4223, 1, 0, 0, 0, 4229, 4226, 1, 0, 0, 0, 4230, 4240,
-	1, 0, 0, 0, 4231, 4232, 7, 62, 0, 0, 4232, 4238, 5, 93, 0, 0, 4233, 4234,
-	5, 2, 0, 0, 4234, 4235, 3, 420, 210, 0, 4235, 4236, 5, 3, 0, 0, 4236, 4239,
-	1, 0, 0, 0, 4237, 4239, 3, 422, 211, 0, 4238, 4233, 1, 0, 0, 0, 4238, 4237,
-	1, 0, 0, 0, 4239, 4241, 1, 0, 0, 0, 4240, 4231, 1, 0, 0, 0, 4240, 4241,
-	1, 0, 0, 0, 4241, 351, 1, 0, 0, 0, 4242, 4243, 3, 354, 177, 0, 4243, 4245,
-	5, 279, 0, 0, 4244, 4246, 5, 286, 0, 0, 4245, 4244, 1, 0, 0, 0, 4245, 4246,
-	1, 0, 0, 0, 4246, 4247, 1, 0, 0, 0, 4247, 4250, 3, 316, 158, 0, 4248, 4251,
-	3, 356, 178, 0, 4249, 4251, 3, 358, 179, 0, 4250, 4248, 1, 0, 0, 0, 4250,
-	4249, 1, 0, 0, 0, 4250, 4251, 1, 0, 0, 0, 4251, 4272, 1, 0, 0, 0, 4252,
-	4253, 5, 338, 0, 0, 4253, 4254, 3, 354, 177, 0, 4254, 4256, 5, 279, 0,
-	0, 4255, 4257, 5, 286, 0, 0, 4256, 4255, 1, 0, 0, 0, 4256, 4257, 1, 0,
-	0, 0, 4257, 4258, 1, 0, 0, 0, 4258, 4259, 3, 316, 158, 0, 4259, 4272, 1,
-	0, 0, 0, 4260, 4261, 3, 354, 177, 0, 4261, 4262, 5, 75, 0, 0, 4262, 4263,
-	5, 279, 0, 0, 4263, 4264, 3, 316, 158, 0, 4264, 4265, 5, 313, 0, 0, 4265,
-	4266, 5, 2, 0, 0, 4266, 4267, 3, 376, 188, 0, 4267, 4269, 5, 3, 0, 0, 4268,
-	4270, 3, 356, 178, 0, 4269, 4268, 1, 0, 0, 0, 4269, 4270, 1, 0, 0, 0, 4270,
-	4272, 1, 0, 0, 0, 4271, 4242, 1, 0, 0, 0, 4271, 4252, 1, 0, 0, 0, 4271,
-	4260, 1, 0, 0, 0, 4272, 353, 1, 0, 0, 0, 4273, 4284, 5, 263, 0, 0, 4274,
-	4284, 5, 139, 0, 0, 4275, 4277, 7, 63, 0, 0, 4276, 4278, 5, 362, 0, 0,
-	4277, 4276, 1, 0, 0, 0, 4277, 4278, 1, 0, 0, 0, 4278, 4284, 1, 0, 0, 0,
-	4279, 4281, 5, 290, 0, 0, 4280, 4279, 1, 0, 0, 0, 4280, 4281, 1, 0, 0,
-	0, 4281, 4282, 1, 0, 0, 0, 4282, 4284, 7, 64, 0, 0, 4283, 4273, 1, 0, 0,
-	0, 4283, 4274, 1, 0, 0, 0, 4283, 4275, 1, 0, 0, 0, 4283, 4280, 1, 0, 0,
-	0, 4283, 4284, 1, 0, 0, 0, 4284, 355, 1, 0, 0, 0, 4285, 4286, 5, 350, 0,
-	0, 4286, 4290, 3, 376, 188, 0, 4287, 4288, 5, 529, 0, 0, 4288, 4290, 3,
-	450, 225, 0, 4289, 4285, 1, 0, 0, 0, 4289, 4287, 1, 0, 0, 0, 4290, 357,
-	1, 0, 0, 0, 4291, 4292, 7, 65, 0, 0, 4292, 4294, 5, 339, 0, 0, 4293, 4295,
-	5, 38, 0, 0, 4294, 4293, 1, 0, 0, 0, 4294, 4295, 1, 0, 0, 0, 4295, 4296,
-	1, 0, 0, 0, 4296, 4297, 5, 93, 0, 0, 4297, 4298, 7, 66, 0, 0, 4298, 4299,
-	3, 376, 188, 0, 4299, 359, 1, 0, 0, 0, 4300, 4301, 5, 286, 0, 0, 4301,
-	4303, 5, 536, 0, 0, 4302, 4304, 5, 362, 0, 0, 4303, 4302, 1, 0, 0, 0, 4303,
-	4304, 1, 0, 0, 0, 4304, 4305, 1, 0, 0, 0, 4305, 4306, 3, 442, 221, 0, 4306,
-	4308, 5, 2, 0, 0, 4307, 4309, 3, 378, 189, 0, 4308, 4307, 1, 0, 0, 0, 4308,
-	4309, 1, 0, 0, 0, 4309, 4310, 1, 0, 0, 0, 4310, 4311, 5, 3, 0, 0, 4311,
-	4316, 3, 428, 214, 0, 4312, 4314, 5, 72, 0, 0, 4313, 4312, 1, 0, 0, 0,
-	4313, 4314, 1, 0, 0, 0, 4314, 4315, 1, 0, 0, 0, 4315, 4317, 3, 448, 224,
-	0, 4316, 4313, 1, 0, 0, 0, 4316, 4317, 1, 0, 0, 0, 4317, 361, 1, 0, 0,
-	0, 4318, 4319, 5, 374, 0, 0, 4319, 4320, 5, 2, 0, 0, 4320, 4321, 3, 426,
-	213, 0, 4321, 4324, 5, 221, 0, 0, 4322, 4325, 3, 428, 214, 0, 4323, 4325,
-	3, 450, 225, 0, 4324, 4322, 1, 0, 0, 0, 4324, 4323, 1, 0, 0, 0, 4325, 4326,
-	1, 0, 0, 0, 4326, 4327, 5, 254, 0, 0, 4327, 4328, 5, 2, 0, 0, 4328, 4333,
-	3, 364, 182, 0, 4329, 4330, 5, 6, 0, 0, 4330, 4332, 3, 364, 182, 0, 4331,
-	4329, 1, 0, 0, 0, 4332, 4335, 1, 0, 0, 0, 4333, 4331, 1, 0, 0, 0, 4333,
-	4334, 1, 0, 0, 0, 4334, 4336, 1, 0, 0, 0, 4335, 4333, 1, 0, 0, 0, 4336,
-	4337, 5, 3, 0, 0, 4337, 4339, 5, 3, 0, 0, 4338, 4340, 3, 372, 186, 0, 4339,
-	4338, 1, 0, 0, 0, 4339, 4340, 1, 0, 0, 0, 4340, 363, 1, 0, 0, 0, 4341,
-	4343, 3, 376, 188, 0, 4342, 4344, 3, 372, 186, 0, 4343, 4342, 1, 0, 0,
-	0, 4343, 4344, 1, 0, 0, 0, 4344, 365, 1, 0, 0, 0, 4345, 4348, 5, 522, 0,
-	0, 4346, 4347, 7, 67, 0, 0, 4347, 4349, 5, 347, 0, 0, 4348, 4346, 1, 0,
-	0, 0, 4348, 4349, 1, 0, 0, 0, 4349, 4350, 1, 0, 0, 0, 4350, 4353, 3, 452,
-	226, 0, 4351, 4354, 3, 428, 214, 0, 4352, 4354, 3, 450, 225, 0, 4353, 4351,
-	1, 0, 0, 0, 4353, 4352, 1, 0, 0, 0, 4354, 4355, 1, 0, 0, 0, 4355, 4356,
-	5, 221, 0, 0, 4356, 4357, 3, 428, 214, 0, 4357, 4358, 5, 254, 0, 0, 4358,
-	4359, 3, 452, 226, 0, 4359, 4364, 3, 368, 184, 0, 4360, 4361, 5, 6, 0,
-	0, 4361, 4363, 3, 368, 184, 0, 4362, 4360, 1, 0, 0, 0, 4363, 4366, 1, 0,
-	0, 0, 4364, 4362, 1, 0, 0, 0, 4364, 4365, 1, 0, 0, 0, 4365, 4367, 1, 0,
-	0, 0, 4366, 4364, 1, 0, 0, 0, 4367, 4368, 5, 3, 0, 0, 4368, 4370, 5, 3,
-	0, 0, 4369, 4371, 3, 372, 186, 0, 4370, 4369, 1, 0, 0, 0, 4370, 4371, 1,
-	0, 0, 0, 4371, 367, 1, 0, 0, 0, 4372, 4378, 3, 442, 221, 0, 4373, 4374,
-	5, 2, 0, 0, 4374, 4375, 3, 444, 222, 0, 4375, 4376, 5, 3, 0, 0, 4376, 4378,
-	1, 0, 0, 0, 4377, 4372, 1, 0, 0, 0, 4377, 4373, 1, 0, 0, 0, 4378, 4380,
-	1, 0, 0, 0, 4379, 4381, 3, 372, 186, 0, 4380, 4379, 1, 0, 0, 0, 4380, 4381,
-	1, 0, 0, 0, 4381, 369, 1, 0, 0, 0, 4382, 4383, 5, 83, 0, 0, 4383, 4384,
-	5, 93, 0, 0, 4384, 4385, 5, 2, 0, 0, 4385, 4386, 5, 393, 0, 0, 4386, 4387,
-	3, 442, 221, 0, 4387, 4388, 5, 499, 0, 0, 4388, 4389, 3, 442, 221, 0, 4389,
-	4390, 5, 83, 0, 0, 4390, 4391, 5, 548, 0, 0, 4391, 4395, 3, 376, 188, 0,
-	4392, 4393, 5, 58, 0, 0, 4393, 4394, 5, 499, 0, 0, 4394, 4396, 3, 376,
-	188, 0, 4395, 4392, 1, 0, 0, 0, 4395, 4396, 1, 0, 0, 0, 4396, 4397, 1,
-	0, 0, 0, 4397, 4398, 5, 175, 0, 0, 4398, 4399, 5, 515, 0, 0, 4399, 4400,
-	5, 2, 0, 0, 4400, 4401, 3, 444, 222, 0, 4401, 4405, 5, 3, 0, 0, 4402, 4403,
-	5, 87, 0, 0, 4403, 4404, 5, 72, 0, 0, 4404, 4406, 3, 428, 214, 0, 4405,
-	4402, 1, 0, 0, 0, 4405, 4406, 1, 0, 0, 0, 4406, 4410, 1, 0, 0, 0, 4407,
-	4408, 5, 86, 0, 0, 4408, 4409, 5, 72, 0, 0, 4409, 4411, 3, 428, 214, 0,
-	4410, 4407, 1, 0, 0, 0, 4410, 4411, 1, 0, 0, 0, 4411, 4415, 1, 0, 0, 0,
-	4412, 4413, 5, 85, 0, 0, 4413, 4414, 5, 72, 0, 0, 4414, 4416, 3, 428, 214,
-	0, 4415, 4412, 1, 0, 0, 0, 4415, 4416, 1, 0, 0, 0, 4416, 4417, 1, 0, 0,
-	0, 4417, 4419, 5, 3, 0, 0, 4418, 4420, 3, 372, 186, 0, 4419, 4418, 1, 0,
-	0, 0, 4419, 4420, 1, 0, 0, 0, 4420, 371, 1, 0, 0, 0, 4421, 4423, 5, 72,
-	0, 0, 4422, 4421, 1, 0, 0, 0, 4422, 4423, 1, 0, 0, 0, 4423, 4424, 1, 0,
-	0, 0, 4424, 4425, 3, 428, 214, 0, 4425, 373, 1, 0, 0, 0, 4426, 4427, 5,
-	431, 0, 0, 4427, 4428, 5, 224, 0, 0, 4428, 4429, 5, 444, 0, 0, 4429, 4433,
-	3, 466, 233, 0, 4430, 4431, 5, 550, 0, 0, 4431, 4432, 5, 445, 0, 0, 4432,
-	4434, 3, 498, 249, 0, 4433, 4430, 1, 0, 0, 0, 4433, 4434, 1, 0, 0, 0, 4434,
-	4476, 1, 0, 0, 0, 4435, 4436, 5, 431, 0, 0, 4436, 4437, 5, 224, 0, 0, 4437,
-	4447, 5, 161, 0, 0, 4438, 4439, 5, 214, 0, 0, 4439, 4440, 5, 494, 0, 0,
-	4440, 4441, 5, 93, 0, 0, 4441, 4445, 3, 466, 233, 0, 4442, 4443, 5, 191,
-	0, 0, 4443, 4444, 5, 93, 0, 0, 4444, 4446, 3, 466, 233, 0, 4445, 4442,
-	1, 0, 0, 0, 4445, 4446, 1, 0, 0, 0, 4446, 4448, 1, 0, 0, 0, 4447, 4438,
-	1, 0, 0, 0, 4447, 4448, 1, 0, 0, 0, 4448, 4454, 1, 0, 0, 0, 4449, 4450,
-	5, 116, 0, 0, 4450, 4451, 5, 277, 0, 0, 4451, 4452, 5, 494, 0, 0, 4452,
-	4453, 5, 93, 0, 0, 4453, 4455, 3, 466, 233, 0, 4454, 4449, 1, 0, 0, 0,
-	4454, 4455, 1, 0, 0, 0, 4455, 4461, 1, 0, 0, 0, 4456, 4457, 5, 309, 0,
-	0, 4457, 4458, 5, 283, 0, 0, 4458, 4459, 5, 494, 0, 0, 4459, 4460, 5, 93,
-	0, 0, 4460, 4462, 3, 466, 233, 0, 4461, 4456, 1, 0, 0, 0, 4461, 4462, 1,
-	0, 0, 0, 4462, 4467, 1, 0, 0, 0, 4463, 4464, 5, 294, 0, 0, 4464, 4465,
-	5, 494, 0, 0, 4465, 4466, 5, 93, 0, 0, 4466, 4468, 3, 466, 233, 0, 4467,
-	4463, 1, 0, 0, 0, 4467, 4468, 1, 0, 0, 0, 4468, 4473, 1, 0, 0, 0, 4469,
-	4470, 5, 346, 0, 0, 4470, 4471, 5, 157, 0, 0, 4471, 4472, 5, 72, 0, 0,
-	4472, 4474, 3, 466, 233, 0, 4473, 4469, 1, 0, 0, 0, 4473, 4474, 1, 0, 0,
-	0, 4474, 4476, 1, 0, 0, 0, 4475, 4426, 1, 0, 0, 0, 4475, 4435, 1, 0, 0,
-	0, 4476, 375, 1, 0, 0, 0, 4477, 4487, 3, 386, 193, 0, 4478, 4483, 3, 380,
-	190, 0, 4479, 4480, 7, 68, 0, 0, 4480, 4482, 3, 380, 190, 0, 4481, 4479,
-	1, 0, 0, 0, 4482, 4485, 1, 0, 0, 0, 4483, 4481, 1, 0, 0, 0, 4483, 4484,
-	1, 0, 0, 0, 4484, 4487, 1, 0, 0, 0, 4485, 4483, 1, 0, 0, 0, 4486, 4477,
-	1, 0, 0, 0, 4486, 4478, 1, 0, 0, 0, 4487, 377, 1, 0, 0, 0, 4488, 4493,
-	3, 376, 188, 0, 4489, 4490, 5, 6, 0, 0, 4490, 4492, 3, 376, 188, 0, 4491,
-	4489, 1, 0, 0, 0, 4492, 4495, 1, 0, 0, 0, 4493, 4491, 1, 0, 0, 0, 4493,
-	4494, 1, 0, 0, 0, 4494, 379, 1, 0, 0, 0, 4495, 4493, 1, 0, 0, 0, 4496,
-	4498, 7, 69, 0, 0, 4497, 4496, 1, 0, 0, 0, 4498, 4501, 1, 0, 0, 0, 4499,
-	4497, 1, 0, 0, 0, 4499, 4500, 1, 0, 0, 0, 4500, 4502, 1, 0, 0, 0, 4501,
-	4499, 1, 0, 0, 0, 4502, 4504, 3, 382, 191, 0, 4503, 4505, 3, 388, 194,
-	0, 4504, 4503, 1, 0, 0, 0, 4504, 4505, 1, 0, 0, 0, 4505, 381, 1, 0, 0,
-	0, 4506, 4512, 3, 390, 195, 0, 4507, 4508, 3, 384, 192, 0, 4508, 4509,
-	3, 390, 195, 0, 4509, 4511, 1, 0, 0, 0, 4510, 4507, 1, 0, 0, 0, 4511, 4514,
-	1, 0, 0, 0, 4512, 4510, 1, 0, 0, 0, 4512, 4513, 1, 0, 0, 0, 4513, 383,
-	1, 0, 0, 0, 4514, 4512, 1, 0, 0, 0, 4515, 4516, 7, 70, 0, 0, 4516, 385,
-	1, 0, 0, 0, 4517, 4529, 3, 428, 214, 0, 4518, 4519, 5, 2, 0, 0, 4519, 4522,
-	3, 428, 214, 0, 4520, 4521, 5, 6, 0, 0, 4521, 4523, 3, 428, 214, 0, 4522,
-	4520, 1, 0, 0, 0, 4523, 4524, 1, 0, 0, 0, 4524, 4522, 1, 0, 0, 0, 4524,
-	4525, 1, 0, 0, 0, 4525, 4526, 1, 0, 0, 0, 4526, 4527, 5, 3, 0, 0, 4527,
-	4529, 1, 0, 0, 0, 4528, 4517, 1, 0, 0, 0, 4528, 4518, 1, 0, 0, 0, 4529,
-	4530, 1, 0, 0, 0, 4530, 4531, 5, 30, 0, 0, 4531, 4532, 3, 376, 188, 0,
-	4532, 387, 1, 0, 0, 0, 4533, 4535, 3, 454, 227, 0, 4534, 4533, 1, 0, 0,
-	0, 4534, 4535, 1, 0, 0, 0, 4535, 4536, 1, 0, 0, 0, 4536, 4537, 5, 82, 0,
-	0, 4537, 4538, 3, 382, 191, 0, 4538, 4539, 5, 63, 0, 0, 4539, 4540, 3,
-	382, 191, 0, 4540, 4590, 1, 0, 0, 0, 4541, 4543, 3, 454, 227, 0, 4542,
-	4541, 1, 0, 0, 0, 4542, 4543, 1, 0, 0, 0, 4543, 4544, 1, 0, 0, 0, 4544,
-	4551, 5, 254, 0, 0, 4545, 4552, 3, 258, 129, 0, 4546, 4548, 5, 2, 0, 0,
-	4547, 4549, 3, 378, 189, 0, 4548, 4547, 1, 0, 0, 0, 4548, 4549, 1, 0, 0,
-	0, 4549, 4550, 1, 0, 0, 0, 4550, 4552, 5, 3, 0, 0, 4551, 4545, 1, 0, 0,
-	0, 4551, 4546, 1, 0, 0, 0, 4552, 4590, 1, 0, 0, 0, 4553, 4555, 3, 454,
-	227, 0, 4554, 4553, 1, 0, 0, 0, 4554, 4555, 1, 0, 0, 0, 4555, 4556, 1,
-	0, 0, 0, 4556, 4557, 7, 71, 0, 0, 4557, 4558, 7, 72, 0, 0, 4558, 4560,
-	5, 2, 0, 0, 4559, 4561, 3, 378, 189, 0, 4560, 4559, 1, 0, 0, 0, 4560, 4561,
-	1, 0, 0, 0, 4561, 4562, 1, 0, 0, 0, 4562, 4590, 5, 3, 0, 0, 4563, 4565,
-	3, 454, 227, 0, 4564, 4563, 1, 0, 0, 0, 4564, 4565, 1, 0, 0, 0, 4565, 4566,
-	1, 0, 0, 0, 4566, 4567, 7, 71, 0, 0, 4567, 4570, 3, 382, 191, 0, 4568,
-	4569, 5, 190, 0, 0, 4569, 4571, 3, 466, 233, 0, 4570, 4568, 1, 0, 0, 0,
-	4570, 4571, 1, 0, 0, 0, 4571, 4590, 1, 0, 0, 0, 4572, 4574, 3, 454, 227,
-	0, 4573, 4572, 1, 0, 0, 0, 4573, 4574, 1, 0, 0, 0, 4574, 4575, 1, 0, 0,
-	0, 4575, 4576, 7, 73, 0, 0, 4576, 4590, 3, 382, 191, 0, 4577, 4579, 5,
-	275, 0, 0, 4578, 4580, 3, 454, 227, 0, 4579, 4578, 1, 0, 0, 0, 4579, 4580,
-	1, 0, 0, 0, 4580, 4581, 1, 0, 0, 0, 4581, 4590, 7, 74, 0, 0, 4582, 4584,
-	5, 275, 0, 0, 4583, 4585, 3, 454, 227, 0, 4584, 4583, 1, 0, 0, 0, 4584,
-	4585, 1, 0, 0, 0, 4585, 4586, 1, 0, 0, 0, 4586, 4587, 5, 174, 0, 0, 4587,
-	4588, 5, 227, 0, 0, 4588, 4590, 3, 382, 191, 0, 4589, 4534, 1, 0, 0, 0,
-	4589, 4542, 1, 0, 0, 0, 4589, 4554, 1, 0, 0, 0, 4589, 4564, 1, 0, 0, 0,
-	4589, 4573, 1, 0, 0, 0, 4589, 4577, 1, 0, 0, 0, 4589, 4582, 1, 0, 0, 0,
-	4590, 389, 1, 0, 0, 0, 4591, 4593, 7, 75, 0, 0, 4592, 4591, 1, 0, 0, 0,
-	4593, 4596, 1, 0, 0, 0, 4594, 4592, 1, 0, 0, 0, 4594, 4595, 1, 0, 0, 0,
-	4595, 4621, 1, 0, 0, 0, 4596, 4594, 1, 0, 0, 0, 4597, 4611, 3, 392, 196,
-	0, 4598, 4599, 5, 7, 0, 0, 4599, 4612, 3, 396, 198, 0, 4600, 4603, 3, 406,
-	203, 0, 4601, 4603, 3, 398, 199, 0, 4602, 4600, 1, 0, 0, 0, 4602, 4601,
-	1, 0, 0, 0, 4603, 4608, 1, 0, 0, 0, 4604, 4607, 3, 398, 199, 0, 4605, 4607,
-	3, 394, 197, 0, 4606, 4604, 1, 0, 0, 0, 4606, 4605, 1, 0, 0, 0, 4607, 4610,
-	1, 0, 0, 0, 4608, 4606, 1, 0, 0, 0, 4608, 4609, 1, 0, 0, 0, 4609, 4612,
-	1, 0, 0, 0, 4610, 4608, 1, 0, 0, 0, 4611, 4598, 1, 0, 0, 0, 4611, 4602,
-	1, 0, 0, 0, 4611, 4612, 1, 0, 0, 0, 4612, 4622, 1, 0, 0, 0, 4613, 4618,
-	3, 400, 200, 0, 4614, 4617, 3, 398, 199, 0, 4615, 4617, 3, 394, 197, 0,
-	4616, 4614, 1, 0, 0, 0, 4616, 4615, 1, 0, 0, 0, 4617, 4620, 1, 0, 0, 0,
-	4618, 4616, 1, 0, 0, 0, 4618, 4619, 1, 0, 0, 0, 4619, 4622, 1, 0, 0, 0,
-	4620, 4618, 1, 0, 0, 0, 4621, 4597, 1, 0, 0, 0, 4621, 4613, 1, 0, 0, 0,
-	4622, 391, 1, 0, 0, 0, 4623, 4628, 3, 434, 217, 0, 4624, 4625, 5, 7, 0,
-	0, 4625, 4627, 3, 428, 214, 0, 4626, 4624, 1, 0, 0, 0, 4627, 4630, 1, 0,
-	0, 0, 4628, 4626, 1, 0, 0, 0, 4628, 4629, 1, 0, 0, 0, 4629, 393, 1, 0,
-	0, 0, 4630, 4628, 1, 0, 0, 0, 4631, 4632, 5, 7, 0, 0, 4632, 4633, 3, 428,
-	214, 0, 4633, 395, 1, 0, 0, 0, 4634, 4640, 5, 20, 0, 0, 4635, 4636, 5,
-	195, 0, 0, 4636, 4637, 5, 2, 0, 0, 4637, 4638, 3, 444, 222, 0, 4638, 4639,
-	5, 3, 0, 0, 4639, 4641, 1, 0, 0, 0, 4640, 4635, 1, 0, 0, 0, 4640, 4641,
-	1, 0, 0, 0, 4641, 397, 1, 0, 0, 0, 4642, 4643, 5, 4, 0, 0, 4643, 4644,
-	3, 382, 191, 0, 4644, 4645, 5, 5, 0, 0, 4645, 4664, 1, 0, 0, 0, 4646, 4651,
-	5, 9, 0, 0, 4647, 4648, 3, 12, 6, 0, 4648, 4649, 5, 10, 0, 0, 4649, 4651,
-	1, 0, 0, 0, 4650, 4646, 1, 0, 0, 0, 4650, 4647, 1, 0, 0, 0, 4651, 4652,
-	1, 0, 0, 0, 4652, 4664, 3, 482, 241, 0, 4653, 4659, 5, 8, 0, 0, 4654, 4660,
-	3, 428, 214, 0, 4655, 4656, 5, 4, 0, 0, 4656, 4657, 3, 382, 191, 0, 4657,
-	4658, 5, 5, 0, 0, 4658, 4660, 1, 0, 0, 0, 4659, 4654, 1, 0, 0, 0, 4659,
-	4655, 1, 0, 0, 0, 4660, 4664, 1, 0, 0, 0, 4661, 4662, 5, 113, 0, 0, 4662,
-	4664, 3, 442, 221, 0, 4663, 4642, 1, 0, 0, 0, 4663, 4650, 1, 0, 0, 0, 4663,
-	4653, 1, 0, 0, 0, 4663, 4661, 1, 0, 0, 0, 4664, 399, 1, 0, 0, 0, 4665,
-	4761, 3, 470, 235, 0, 4666, 4761, 3, 464, 232, 0, 4667, 4761, 3, 476, 238,
-	0, 4668, 4761, 3, 472, 236, 0, 4669, 4761, 3, 396, 198, 0, 4670, 4672,
-	5, 2, 0, 0, 4671, 4673, 3, 426, 213, 0, 4672, 4671, 1, 0, 0, 0, 4672, 4673,
-	1, 0, 0, 0, 4673, 4674, 1, 0, 0, 0, 4674, 4761, 5, 3, 0, 0, 4675, 4761,
-	3, 258, 129, 0, 4676, 4677, 5, 200, 0, 0, 4677, 4678, 5, 43, 0, 0, 4678,
-	4679, 3, 256, 128, 0, 4679, 4680, 5, 3, 0, 0, 4680, 4761, 1, 0, 0, 0, 4681,
-	4761, 3, 402, 201, 0, 4682, 4683, 5, 247, 0, 0, 4683, 4684, 5, 2, 0, 0,
-	4684, 4685, 3, 376, 188, 0, 4685, 4686, 5, 3, 0, 0, 4686, 4687, 3, 406,
-	203, 0, 4687, 4761, 1, 0, 0, 0, 4688, 4689, 7, 76, 0, 0, 4689, 4690, 5,
-	43, 0, 0, 4690, 4691, 3, 376, 188, 0, 4691, 4692, 5, 72, 0, 0, 4692, 4693,
-	3, 482, 241, 0, 4693, 4694, 5, 3, 0, 0, 4694, 4761, 1, 0, 0, 0, 4695, 4696,
-	5, 475, 0, 0, 4696, 4698, 5, 43, 0, 0, 4697, 4699, 3, 426, 213, 0, 4698,
-	4697, 1, 0, 0, 0, 4698, 4699, 1, 0, 0, 0, 4699, 4700, 1, 0, 0, 0, 4700,
-	4761, 5, 3, 0, 0, 4701, 4702, 7, 77, 0, 0, 4702, 4703, 5, 43, 0, 0, 4703,
-	4704, 3, 376, 188, 0, 4704, 4705, 5, 250, 0, 0, 4705, 4706, 5, 347, 0,
-	0, 4706, 4707, 5, 3, 0, 0, 4707, 4761, 1, 0, 0, 0, 4708, 4709, 5, 378,
-	0, 0, 4709, 4710, 5, 43, 0, 0, 4710, 4711, 3, 382, 191, 0, 4711, 4712,
-	5, 254, 0, 0, 4712, 4713, 3, 382, 191, 0, 4713, 4714, 5, 3, 0, 0, 4714,
-	4761, 1, 0, 0, 0, 4715, 4716, 5, 208, 0, 0, 4716, 4717, 5, 43, 0, 0, 4717,
-	4718, 3, 430, 215, 0, 4718, 4719, 5, 227, 0, 0, 4719, 4720, 3, 382, 191,
-	0, 4720, 4721, 5, 3, 0, 0, 4721, 4761, 1, 0, 0, 0, 4722, 4723, 7, 78, 0,
-	0, 4723, 4724, 5, 43, 0, 0, 4724, 4725, 3, 382, 191, 0, 4725, 4726, 7,
-	79, 0, 0, 4726, 4729, 3, 382, 191, 0, 4727, 4728, 7, 80, 0, 0, 4728, 4730,
-	3, 382, 191, 0, 4729, 4727, 1, 0, 0, 0, 4729, 4730, 1, 0, 0, 0, 4730, 4731,
-	1, 0, 0, 0, 4731, 4732, 5, 3, 0, 0, 4732, 4761, 1, 0, 0, 0, 4733, 4734,
-	5, 506, 0, 0, 4734, 4736, 5, 43, 0, 0, 4735, 4737, 7, 81, 0, 0, 4736, 4735,
-	1, 0, 0, 0, 4736, 4737, 1, 0, 0, 0, 4737, 4742, 1, 0, 0, 0, 4738, 4743,
-	5, 227, 0, 0, 4739, 4740, 3, 382, 191, 0, 4740, 4741, 5, 227, 0, 0, 4741,
-	4743, 1, 0, 0, 0, 4742, 4738, 1, 0, 0, 0, 4742, 4739, 1, 0, 0, 0, 4743,
-	4744, 1, 0, 0, 0, 4744, 4745, 3, 382, 191, 0, 4745, 4746, 5, 3, 0, 0, 4746,
-	4761, 1, 0, 0, 0, 4747, 4748, 5, 365, 0, 0, 4748, 4749, 5, 43, 0, 0, 4749,
-	4750, 3, 382, 191, 0, 4750, 4751, 5, 375, 0, 0, 4751, 4752, 3, 382, 191,
-	0, 4752, 4753, 5, 227, 0, 0, 4753, 4756, 3, 382, 191, 0, 4754, 4755, 5,
-	221, 0, 0, 4755, 4757, 3, 382, 191, 0, 4756, 4754, 1, 0, 0, 0, 4756, 4757,
-	1, 0, 0, 0, 4757, 4758, 1, 0, 0, 0, 4758, 4759, 5, 3, 0, 0, 4759, 4761,
-	1, 0, 0, 0, 4760, 4665, 1, 0, 0, 0, 4760, 4666, 1, 0, 0, 0, 4760, 4667,
-	1, 0, 0, 0, 4760, 4668, 1, 0, 0, 0, 4760, 4669, 1, 0, 0, 0, 4760, 4670,
-	1, 0, 0, 0, 4760, 4675, 1, 0, 0, 0, 4760, 4676, 1, 0, 0, 0, 4760, 4681,
-	1, 0, 0, 0, 4760, 4682, 1, 0, 0, 0, 4760, 4688, 1, 0, 0, 0, 4760, 4695,
-	1, 0, 0, 0, 4760, 4701, 1, 0, 0, 0, 4760, 4708, 1, 0, 0, 0, 4760, 4715,
-	1, 0, 0, 0, 4760, 4722, 1, 0, 0, 0, 4760, 4733, 1, 0, 0, 0, 4760, 4747,
-	1, 0, 0, 0, 4761, 401, 1, 0, 0, 0, 4762, 4766, 5, 45, 0, 0, 4763, 4764,
-	5, 46, 0, 0, 4764, 4766, 3, 376, 188, 0, 4765, 4762, 1, 0, 0, 0, 4765,
-	4763, 1, 0, 0, 0, 4766, 4768, 1, 0, 0, 0, 4767, 4769, 3, 404, 202, 0, 4768,
-	4767, 1, 0, 0, 0, 4769, 4770, 1, 0, 0, 0, 4770, 4768, 1, 0, 0, 0, 4770,
-	4771, 1, 0, 0, 0, 4771, 4774, 1, 0, 0, 0, 4772, 4773, 5, 183, 0, 0, 4773,
-	4775, 3, 376, 188, 0, 4774, 4772, 1, 0, 0, 0, 4774, 4775, 1, 0, 0, 0, 4775,
-	4776, 1, 0, 0, 0, 4776, 4777, 5, 186, 0, 0, 4777, 403, 1, 0, 0, 0, 4778,
-	4779, 5, 544, 0, 0, 4779, 4780, 3, 376, 188, 0, 4780, 4781, 5, 495, 0,
-	0, 4781, 4782, 3, 376, 188, 0, 4782, 405, 1, 0, 0, 0, 4783, 4795, 5, 2,
-	0, 0, 4784, 4786, 7, 52, 0, 0, 4785, 4784, 1, 0, 0, 0, 4785, 4786, 1, 0,
-	0, 0, 4786, 4787, 1, 0, 0, 0, 4787, 4792, 3, 408, 204, 0, 4788, 4789, 5,
-	6, 0, 0, 4789, 4791, 3, 408, 204, 0, 4790, 4788, 1, 0, 0, 0, 4791, 4794,
-	1, 0, 0, 0, 4792, 4790, 1, 0, 0, 0, 4792, 4793, 1, 0, 0, 0, 4793, 4796,
-	1, 0, 0, 0, 4794, 4792, 1, 0, 0, 0, 4795, 4785, 1, 0, 0, 0, 4795, 4796,
-	1, 0, 0, 0, 4796, 4797, 1, 0, 0, 0, 4797, 4799, 5, 3, 0, 0, 4798, 4800,
-	3, 410, 205, 0, 4799, 4798, 1, 0, 0, 0, 4799, 4800, 1, 0, 0, 0, 4800, 4802,
-	1, 0, 0, 0, 4801, 4803, 3, 412, 206, 0, 4802, 4801, 1, 0, 0, 0, 4802, 4803,
-	1, 0, 0, 0, 4803, 4806, 1, 0, 0, 0, 4804, 4805, 7, 82, 0, 0, 4805, 4807,
-	5, 347, 0, 0, 4806, 4804, 1, 0, 0, 0, 4806, 4807, 1, 0, 0, 0, 4807, 4810,
-	1, 0, 0, 0, 4808, 4809, 5, 364, 0, 0, 4809, 4811, 3, 414, 207, 0, 4810,
-	4808, 1, 0, 0, 0, 4810, 4811, 1, 0, 0, 0, 4811, 407, 1, 0, 0, 0, 4812,
-	4813, 3, 428, 214, 0, 4813, 4814, 5, 31, 0, 0, 4814, 4816, 1, 0, 0, 0,
-	4815, 4812, 1, 0, 0, 0, 4815, 4816, 1, 0, 0, 0, 4816, 4817, 1, 0, 0, 0,
-	4817, 4818, 3, 376, 188, 0, 4818, 409, 1, 0, 0, 0, 4819, 4820, 5, 551,
-	0, 0, 4820, 4821, 5, 238, 0, 0, 4821, 4822, 5, 2, 0, 0, 4822, 4823, 5,
-	358, 0, 0, 4823, 4824, 5, 93, 0, 0, 4824, 4825, 3, 420, 210, 0, 4825, 4826,
-	5, 3, 0, 0, 4826, 411, 1, 0, 0, 0, 4827, 4828, 5, 217, 0, 0, 4828, 4829,
-	5, 2, 0, 0, 4829, 4830, 5, 545, 0, 0, 4830, 4831, 3, 376, 188, 0, 4831,
-	4832, 5, 3, 0, 0, 4832, 413, 1, 0, 0, 0, 4833, 4859, 3, 428, 214, 0, 4834,
-	4835, 5, 2, 0, 0, 4835, 4836, 3, 428, 214, 0, 4836, 4837, 5, 3, 0, 0, 4837,
-	4859, 1, 0, 0, 0, 4838, 4852, 5, 2, 0, 0, 4839, 4840, 5, 110, 0, 0, 4840,
-	4841, 5, 93, 0, 0, 4841, 4853, 3, 378, 189, 0, 4842, 4843, 7, 61, 0, 0,
-	4843, 4844, 5, 93, 0, 0, 4844, 4846, 3, 378, 189, 0, 4845, 4842, 1, 0,
-	0, 0, 4845, 4846, 1, 0, 0, 0, 4846, 4850, 1, 0, 0, 0, 4847, 4848, 7, 62,
-	0, 0, 4848, 4849, 5, 93, 0, 0, 4849, 4851, 3, 420, 210, 0, 4850, 4847,
-	1, 0, 0, 0, 4850, 4851, 1, 0, 0, 0, 4851, 4853, 1, 0, 0, 0, 4852, 4839,
-	1, 0, 0, 0, 4852, 4845, 1, 0, 0, 0, 4853, 4855, 1, 0, 0, 0, 4854, 4856,
-	3, 416, 208, 0, 4855, 4854, 1, 0, 0, 0, 4855, 4856, 1, 0, 0, 0, 4856, 4857,
-	1, 0, 0, 0, 4857, 4859, 5, 3, 0, 0, 4858, 4833, 1, 0, 0, 0, 4858, 4834,
-	1, 0, 0, 0, 4858, 4838, 1, 0, 0, 0, 4859, 415, 1, 0, 0, 0, 4860, 4867,
-	7, 83, 0, 0, 4861, 4862, 5, 82, 0, 0, 4862, 4863, 3, 418, 209, 0, 4863,
-	4864, 5, 63, 0, 0, 4864, 4865, 3, 418, 209, 0, 4865, 4868, 1, 0, 0, 0,
-	4866, 4868, 3, 418, 209, 0, 4867, 4861, 1, 0, 0, 0, 4867, 4866, 1, 0, 0,
-	0, 4868, 417, 1, 0, 0, 0, 4869, 4870, 5, 141, 0, 0, 4870, 4877, 5, 431,
-	0, 0, 4871, 4874, 5, 512, 0, 0, 4872, 4874, 3, 376, 188, 0, 4873, 4871,
-	1, 0, 0, 0, 4873, 4872, 1, 0, 0, 0, 4874, 4875, 1, 0, 0, 0, 4875, 4877,
-	7, 84, 0, 0, 4876, 4869, 1, 0, 0, 0, 4876, 4873, 1, 0, 0, 0, 4877, 419,
-	1, 0, 0, 0, 4878, 4883, 3, 422, 211, 0, 4879, 4880, 5, 6, 0, 0, 4880, 4882,
-	3, 422, 211, 0, 4881, 4879, 1, 0, 0, 0, 4882, 4885, 1, 0, 0, 0, 4883, 4881,
-	1, 0, 0, 0, 4883, 4884, 1, 0, 0, 0, 4884, 421, 1, 0, 0, 0, 4885, 4883,
-	1, 0, 0, 0, 4886, 4888, 3, 376, 188, 0, 4887, 4889, 7, 21, 0, 0, 4888,
-	4887, 1, 0, 0, 0, 4888, 4889, 1, 0, 0, 0, 4889, 4892, 1, 0, 0, 0, 4890,
-	4891, 5, 347, 0, 0, 4891, 4893, 7, 37, 0, 0, 4892, 4890, 1, 0, 0, 0, 4892,
-	4893, 1, 0, 0, 0, 4893, 423, 1, 0, 0, 0, 4894, 4902, 3, 376, 188, 0, 4895,
-	4897, 5, 72, 0, 0, 4896, 4895, 1, 0, 0, 0, 4896, 4897, 1, 0, 0, 0, 4897,
-	4898, 1, 0, 0, 0, 4898, 4903, 3, 428, 214, 0, 4899, 4900, 5, 72, 0, 0,
-	4900, 4903, 3, 450, 225, 0, 4901, 4903, 6, 212, -1, 0, 4902, 4896, 1, 0,
-	0, 0, 4902, 4899, 1, 0, 0, 0, 4902, 4901, 1, 0, 0, 0, 4903, 425, 1, 0,
-	0, 0, 4904, 4909, 3, 424, 212, 0, 4905, 4906, 5, 6, 0, 0, 4906, 4908, 3,
-	424, 212, 0, 4907, 4905, 1, 0, 0, 0, 4908, 4911, 1, 0, 0, 0, 4909, 4907,
-	1, 0, 0, 0, 4909, 4910, 1, 0, 0, 0, 4910, 427, 1, 0, 0, 0, 4911, 4909,
-	1, 0, 0, 0, 4912, 4920, 5, 53, 0, 0, 4913, 4920, 5, 51, 0, 0, 4914, 4920,
-	5, 52, 0, 0, 4915, 4920, 3, 440, 220, 0, 4916, 4920, 3, 438, 219, 0, 4917,
-	4920, 5, 48, 0, 0, 4918, 4920, 3, 436, 218, 0, 4919, 4912, 1, 0, 0, 0,
-	4919, 4913, 1, 0, 0, 0, 4919, 4914, 1, 0, 0, 0, 4919, 4915, 1, 0, 0, 0,
-	4919, 4916, 1, 0, 0, 0, 4919, 4917, 1, 0, 0, 0, 4919, 4918, 1, 0, 0, 0,
-	4920, 429, 1, 0, 0, 0, 4921, 4928, 5, 53, 0, 0, 4922, 4928, 5, 51, 0, 0,
-	4923, 4928, 5, 52, 0, 0, 4924, 4928, 3, 440, 220, 0, 4925, 4928, 3, 438,
-	219, 0, 4926, 4928, 5, 48, 0, 0, 4927, 4921, 1, 0, 0, 0, 4927, 4922, 1,
-	0, 0, 0, 4927, 4923, 1, 0, 0, 0, 4927, 4924, 1, 0, 0, 0, 4927, 4925, 1,
-	0, 0, 0, 4927, 4926, 1, 0, 0, 0, 4928, 431, 1, 0, 0, 0, 4929, 4936, 5,
-	53, 0, 0, 4930, 4936, 5, 51, 0, 0, 4931, 4936, 5, 52, 0, 0, 4932, 4936,
-	3, 440, 220, 0, 4933, 4936, 5, 48, 0, 0, 4934, 4936, 3, 436, 218, 0, 4935,
-	4929, 1, 0, 0, 0, 4935, 4930, 1, 0, 0, 0, 4935, 4931, 1, 0, 0, 0, 4935,
-	4932, 1, 0, 0, 0, 4935, 4933, 1, 0, 0, 0, 4935, 4934, 1, 0, 0, 0, 4936,
-	433, 1, 0, 0, 0, 4937, 4944, 5, 53, 0, 0, 4938, 4944, 5, 51, 0, 0, 4939,
-	4944, 5, 52, 0, 0, 4940, 4944, 3, 440, 220, 0, 4941, 4944, 3, 438, 219,
-	0, 4942, 4944, 3, 436, 218, 0, 4943, 4937, 1, 0, 0, 0, 4943, 4938, 1, 0,
-	0, 0, 4943, 4939, 1, 0, 0, 0, 4943, 4940, 1, 0, 0, 0, 4943, 4941, 1, 0,
-	0, 0, 4943, 4942, 1, 0, 0, 0, 4944, 435, 1, 0, 0, 0, 4945, 4946, 5, 44,
-	0, 0, 4946, 4947, 5, 2, 0, 0, 4947, 4948, 3, 464, 232, 0, 4948, 4949, 5,
-	3, 0, 0, 4949, 437, 1, 0, 0, 0, 4950, 4951, 7, 85, 0, 0, 4951, 439, 1,
-	0, 0, 0, 4952, 4953, 8, 86, 0, 0, 4953, 441, 1, 0, 0, 0, 4954, 4959, 3,
-	428, 214, 0, 4955, 4956, 5, 7, 0, 0, 4956, 4958, 3, 428, 214, 0, 4957,
-	4955, 1, 0, 0, 0, 4958, 4961, 1, 0, 0, 0, 4959, 4957, 1, 0, 0, 0, 4959,
-	4960, 1, 0, 0, 0, 4960, 443, 1, 0, 0, 0, 4961, 4959, 1, 0, 0, 0, 4962,
-	4967, 3, 442, 221, 0, 4963, 4964, 5, 6, 0, 0, 4964, 4966, 3, 442, 221,
-	0, 4965, 4963, 1, 0, 0, 0, 4966, 4969, 1, 0, 0, 0, 4967, 4965, 1, 0, 0,
-	0, 4967, 4968, 1, 0, 0, 0, 4968, 445, 1, 0, 0, 0, 4969, 4967, 1, 0, 0,
-	0, 4970, 4971, 5, 247, 0, 0, 4971, 4972, 5, 2, 0, 0, 4972, 4973, 3, 376,
-	188, 0, 4973, 4974, 5, 3, 0, 0, 4974, 4977, 1, 0, 0, 0, 4975, 4977, 3,
-	442, 221, 0, 4976, 4970, 1, 0, 0, 0, 4976, 4975, 1, 0, 0, 0, 4977, 447,
-	1, 0, 0, 0, 4978, 4983, 3, 428, 214, 0, 4979, 4980, 5, 6, 0, 0, 4980, 4982,
-	3, 428, 214, 0, 4981, 4979, 1, 0, 0, 0, 4982, 4985, 1, 0, 0, 0, 4983, 4981,
-	1, 0, 0, 0, 4983, 4984, 1, 0, 0, 0, 4984, 449, 1, 0, 0, 0, 4985, 4983,
-	1, 0, 0, 0, 4986, 4987, 3, 452, 226, 0, 4987, 4988, 3, 448, 224, 0, 4988,
-	4989, 5, 3, 0, 0, 4989, 451, 1, 0, 0, 0, 4990, 4991, 7, 87, 0, 0, 4991,
-	453, 1, 0, 0, 0, 4992, 4993, 7, 88, 0, 0, 4993, 455, 1, 0, 0, 0, 4994,
-	4995, 5, 249, 0, 0, 4995, 4996, 5, 200, 0, 0, 4996, 457, 1, 0, 0, 0, 4997,
-	4998, 5, 249, 0, 0, 4998, 4999, 3, 454, 227, 0, 4999, 5000, 5, 200, 0,
-	0, 5000, 459, 1, 0, 0, 0, 5001, 5003, 8, 89, 0, 0, 5002, 5001, 1, 0, 0,
-	0, 5003, 5006, 1, 0, 0, 0, 5004, 5002, 1, 0, 0, 0, 5004, 5005, 1, 0, 0,
-	0, 5005, 461, 1, 0, 0, 0, 5006, 5004, 1, 0, 0, 0, 5007, 5011, 5, 11, 0,
-	0, 5008, 5009, 5, 8, 0, 0, 5009, 5011, 3, 430, 215, 0, 5010, 5007, 1, 0,
-	0, 0, 5010, 5008, 1, 0, 0, 0, 5011, 463, 1, 0, 0, 0, 5012, 5015, 5, 36,
-	0, 0, 5013, 5015, 3, 462, 231, 0, 5014, 5012, 1, 0, 0, 0, 5014, 5013, 1,
-	0, 0, 0, 5015, 5016, 1, 0, 0, 0, 5016, 5014, 1, 0, 0, 0, 5016, 5017, 1,
-	0, 0, 0, 5017, 465, 1, 0, 0, 0, 5018, 5021, 3, 464, 232, 0, 5019, 5021,
-	5, 52, 0, 0, 5020, 5018, 1, 0, 0, 0, 5020, 5019, 1, 0, 0, 0, 5021, 467,
-	1, 0, 0, 0, 5022, 5026, 5, 38, 0, 0, 5023, 5026, 3, 462, 231, 0, 5024,
-	5026, 5, 52, 0, 0, 5025, 5022, 1, 0, 0, 0, 5025, 5023, 1, 0, 0, 0, 5025,
-	5024, 1, 0, 0, 0, 5026, 469, 1, 0, 0, 0, 5027, 5028, 7, 90, 0, 0, 5028,
-	471, 1, 0, 0, 0, 5029, 5030, 3, 434, 217, 0, 5030, 5031, 5, 36, 0, 0, 5031,
-	473, 1, 0, 0, 0, 5032, 5044, 5, 346, 0, 0, 5033, 5044, 5, 507, 0, 0, 5034,
-	5044, 5, 210, 0, 0, 5035, 5044, 5, 52, 0, 0, 5036, 5038, 5, 19, 0, 0, 5037,
-	5036, 1, 0, 0, 0, 5037, 5038, 1, 0, 0, 0, 5038, 5039, 1, 0, 0, 0, 5039,
-	5044, 3, 470, 235, 0, 5040, 5044, 3, 464, 232, 0, 5041, 5044, 3, 476, 238,
-	0, 5042, 5044, 3, 472, 236, 0, 5043, 5032, 1, 0, 0, 0, 5043, 5033, 1, 0,
-	0, 0, 5043, 5034, 1, 0, 0, 0, 5043, 5035, 1, 0, 0, 0, 5043, 5037, 1, 0,
-	0, 0, 5043, 5040, 1, 0, 0, 0, 5043, 5041, 1, 0, 0, 0, 5043, 5042, 1, 0,
-	0, 0, 5044, 475, 1, 0, 0, 0, 5045, 5047, 5, 47, 0, 0, 5046, 5048, 3, 478,
-	239, 0, 5047, 5046, 1, 0, 0, 0, 5048, 5049, 1, 0, 0, 0, 5049, 5047, 1,
-	0, 0, 0, 5049, 5050, 1, 0, 0, 0, 5050, 477, 1, 0, 0, 0, 5051, 5053, 7,
-	91, 0, 0, 5052, 5051, 1, 0, 0, 0, 5052, 5053, 1, 0, 0, 0, 5053, 5057, 1,
-	0, 0, 0, 5054, 5058, 5, 38, 0, 0, 5055, 5058, 5, 39, 0, 0, 5056, 5058,
-	3, 466, 233, 0, 5057, 5054, 1, 0, 0, 0, 5057, 5055, 1, 0, 0, 0, 5057, 5056,
-	1, 0, 0, 0, 5058, 5059, 1, 0, 0, 0, 5059, 5062, 3, 480, 240, 0, 5060, 5061,
-	5, 499, 0, 0, 5061, 5063, 3, 480, 240, 0, 5062, 5060, 1, 0, 0, 0, 5062,
-	5063, 1, 0, 0, 0, 5063, 479, 1, 0, 0, 0, 5064, 5065, 7, 92, 0, 0, 5065,
-	481, 1, 0, 0, 0, 5066, 5067, 5, 71, 0, 0, 5067, 5068, 5, 13, 0, 0, 5068,
-	5069, 3, 482, 241, 0, 5069, 5070, 5, 14, 0, 0, 5070, 5120, 1, 0, 0, 0,
-	5071, 5072, 5, 309, 0, 0, 5072, 5073, 5, 13, 0, 0, 5073, 5074, 3, 482,
-	241, 0, 5074, 5075, 5, 6, 0, 0, 5075, 5076, 3, 482, 241, 0, 5076, 5077,
-	5, 14, 0, 0, 5077, 5120, 1, 0, 0, 0, 5078, 5092, 5, 475, 0, 0, 5079, 5088,
-	5, 13, 0, 0, 5080, 5085, 3, 488, 244, 0, 5081, 5082, 5, 6, 0, 0, 5082,
-	5084, 3, 488, 244, 0, 5083, 5081, 1, 0, 0, 0, 5084, 5087, 1, 0, 0, 0, 5085,
-	5083, 1, 0, 0, 0, 5085, 5086, 1, 0, 0, 0, 5086, 5089, 1, 0, 0, 0, 5087,
-	5085, 1, 0, 0, 0, 5088, 5080, 1, 0, 0, 0, 5088, 5089, 1, 0, 0, 0, 5089,
-	5090, 1, 0, 0, 0, 5090, 5093, 5, 14, 0, 0, 5091, 5093, 5, 15, 0, 0, 5092,
-	5079, 1, 0, 0, 0, 5092, 5091, 1, 0, 0, 0, 5093, 5120, 1, 0, 0, 0, 5094,
-	5095, 5, 271, 0, 0, 5095, 5098, 3, 484, 242, 0, 5096, 5097, 5, 499, 0,
-	0, 5097, 5099, 3, 484, 242, 0, 5098, 5096, 1, 0, 0, 0, 5098, 5099, 1, 0,
-	0, 0, 5099, 5120, 1, 0, 0, 0, 5100, 5102, 7, 93, 0, 0, 5101, 5103, 3, 486,
-	243, 0, 5102, 5101, 1, 0, 0, 0, 5102, 5103, 1, 0, 0, 0, 5103, 5107, 1,
-	0, 0, 0, 5104, 5105, 5, 550, 0, 0, 5105, 5108, 5, 299, 0, 0, 5106, 5108,
-	5, 552, 0, 0, 5107, 5104, 1, 0, 0, 0, 5107, 5106, 1, 0, 0, 0, 5108, 5109,
-	1, 0, 0, 0, 5109, 5110, 5, 496, 0, 0, 5110, 5120, 5, 556, 0, 0, 5111, 5113,
-	3, 428, 214, 0, 5112, 5114, 3, 486, 243, 0, 5113, 5112, 1, 0, 0, 0, 5113,
-	5114, 1, 0, 0, 0, 5114, 5117, 1, 0, 0, 0, 5115, 5116, 5, 113, 0, 0, 5116,
-	5118, 3, 442, 221, 0, 5117, 5115, 1, 0, 0, 0, 5117, 5118, 1, 0, 0, 0, 5118,
-	5120, 1, 0, 0, 0, 5119, 5066, 1, 0, 0, 0, 5119, 5071, 1, 0, 0, 0, 5119,
-	5078, 1, 0, 0, 0, 5119, 5094, 1, 0, 0, 0, 5119, 5100, 1, 0, 0, 0, 5119,
-	5111, 1, 0, 0, 0, 5120, 483, 1, 0, 0, 0, 5121, 5122, 7, 94, 0, 0, 5122,
-	485, 1, 0, 0, 0, 5123, 5133, 5, 2, 0, 0, 5124, 5129, 3, 468, 234, 0, 5125,
-	5126, 5, 6, 0, 0, 5126, 5128, 3, 468, 234, 0, 5127, 5125, 1, 0, 0, 0, 5128,
-	5131, 1, 0, 0, 0, 5129, 5127, 1, 0, 0, 0, 5129, 5130, 1, 0, 0, 0, 5130,
-	5134, 1, 0, 0, 0, 5131, 5129, 1, 0, 0, 0, 5132, 5134, 5, 66, 0, 0, 5133,
-	5124, 1, 0, 0, 0, 5133, 5132, 1, 0, 0, 0, 5134, 5135, 1, 0, 0, 0, 5135,
-	5136, 5, 3, 0, 0, 5136, 487, 1, 0, 0, 0, 5137, 5139, 3, 428, 214, 0, 5138,
-	5140, 5, 8, 0, 0, 5139, 5138, 1, 0, 0, 0, 5139, 5140, 1, 0, 0, 0, 5140,
-	5141, 1, 0, 0, 0, 5141, 5143, 3, 482, 241, 0, 5142, 5144, 3, 494, 247,
-	0, 5143, 5142, 1, 0, 0, 0, 5143, 5144, 1, 0, 0, 0, 5144, 5146, 1, 0, 0,
-	0, 5145, 5147, 3, 496, 248, 0, 5146, 5145, 1, 0, 0, 0, 5146, 5147, 1, 0,
-	0, 0, 5147, 489, 1, 0, 0, 0, 5148, 5153, 3, 492, 246, 0, 5149, 5150, 5,
-	6, 0, 0, 5150, 5152, 3, 492, 246, 0, 5151, 5149, 1, 0, 0, 0, 5152, 5155,
-	1, 0, 0, 0, 5153, 5151, 1, 0, 0, 0, 5153, 5154, 1, 0, 0, 0, 5154, 491,
-	1, 0, 0, 0, 5155, 5153, 1, 0, 0, 0, 5156, 5157, 3, 428, 214, 0, 5157, 5159,
-	3, 482, 241, 0, 5158, 5160, 3, 494, 247, 0, 5159, 5158, 1, 0, 0, 0, 5159,
-	5160, 1, 0, 0, 0, 5160, 5162, 1, 0, 0, 0, 5161, 5163, 3, 496, 248, 0, 5162,
-	5161, 1, 0, 0, 0, 5162, 5163, 1, 0, 0, 0, 5163, 493, 1, 0, 0, 0, 5164,
-	5165, 3, 454, 227, 0, 5165, 5166, 5, 346, 0, 0, 5166, 495, 1, 0, 0, 0,
-	5167, 5168, 5, 119, 0, 0, 5168, 5169, 3, 466, 233, 0, 5169, 497, 1, 0,
-	0, 0, 5170, 5171, 3, 452, 226, 0, 5171, 5176, 3, 500, 250, 0, 5172, 5173,
-	5, 6, 0, 0, 5173, 5175, 3, 500, 250, 0, 5174, 5172, 1, 0, 0, 0, 5175, 5178,
-	1, 0, 0, 0, 5176, 5174, 1, 0, 0, 0, 5176, 5177, 1, 0, 0, 0, 5177, 5179,
-	1, 0, 0, 0, 5178, 5176, 1, 0, 0, 0, 5179, 5180, 5, 3, 0, 0, 5180, 499,
-	1, 0, 0, 0, 5181, 5184, 3, 442, 221, 0, 5182, 5184, 3, 464, 232, 0, 5183,
-	5181, 1, 0, 0, 0, 5183, 5182, 1, 0, 0, 0, 5184, 5185, 1, 0, 0, 0, 5185,
-	5186, 5, 12, 0, 0, 5186, 5187, 3, 502, 251, 0, 5187, 5197, 1, 0, 0, 0,
-	5188, 5192, 3, 442, 221, 0, 5189, 5192, 5, 36, 0, 0, 5190, 5192, 3, 462,
-	231, 0, 5191, 5188, 1, 0, 0, 0, 5191, 5189, 1, 0, 0, 0, 5191, 5190, 1,
-	0, 0, 0, 5192, 5194, 1, 0, 0, 0, 5193, 5195, 3, 502, 251, 0, 5194, 5193,
-	1, 0, 0, 0, 5194, 5195, 1, 0, 0, 0, 5195, 5197, 1, 0, 0, 0, 5196, 5183,
-	1, 0, 0, 0, 5196, 5191, 1, 0, 0, 0, 5197, 501, 1, 0, 0, 0, 5198, 5204,
-	5, 38, 0, 0, 5199, 5204, 5, 39, 0, 0, 5200, 5204, 5, 507, 0, 0, 5201, 5204,
-	5, 210, 0, 0, 5202, 5204, 3, 466, 233, 0, 5203, 5198, 1, 0, 0, 0, 5203,
-	5199, 1, 0, 0, 0, 5203, 5200, 1, 0, 0, 0, 5203, 5201, 1, 0, 0, 0, 5203,
-	5202, 1, 0, 0, 0, 5204, 503, 1, 0, 0, 0, 5205, 5206, 3, 452, 226, 0, 5206,
-	5211, 3, 506, 253, 0, 5207, 5208, 5, 6, 0, 0, 5208, 5210, 3, 506, 253,
-	0, 5209, 5207, 1, 0, 0, 0, 5210, 5213, 1, 0, 0, 0, 5211, 5209, 1, 0, 0,
-	0, 5211, 5212, 1, 0, 0, 0, 5212, 5214, 1, 0, 0, 0, 5213, 5211, 1, 0, 0,
-	0, 5214, 5215, 5, 3, 0, 0, 5215, 505, 1, 0, 0, 0, 5216, 5219, 3, 442, 221,
-	0, 5217, 5219, 3, 464, 232, 0, 5218, 5216, 1, 0, 0, 0, 5218, 5217, 1, 0,
-	0, 0, 5219, 5220, 1, 0, 0, 0, 5220, 5221, 5, 12, 0, 0, 5221, 5222, 3, 376,
-	188, 0, 5222, 5232, 1, 0, 0, 0, 5223, 5227, 3, 442, 221, 0, 5224, 5227,
-	5, 36, 0, 0, 5225, 5227, 3, 462, 231, 0, 5226, 5223, 1, 0, 0, 0, 5226,
-	5224, 1, 0, 0, 0, 5226, 5225, 1, 0, 0, 0, 5227, 5229, 1, 0, 0, 0, 5228,
-	5230, 3, 376, 188, 0, 5229, 5228, 1, 0, 0, 0, 5229, 5230, 1, 0, 0, 0, 5230,
-	5232, 1, 0, 0, 0, 5231, 5218, 1, 0, 0, 0, 5231, 5226, 1, 0, 0, 0, 5232,
-	507, 1, 0, 0, 0, 760, 511, 516, 549, 552, 559, 564, 566, 568, 575, 585,
-	587, 589, 598, 600, 602, 608, 611, 614, 619, 622, 627, 631, 636, 639, 648,
-	654, 660, 663, 669, 674, 680, 685, 688, 691, 696, 698, 702, 706, 710, 713,
-	716, 719, 721, 725, 729, 733, 736, 739, 746, 751, 764, 773, 775, 782, 791,
-	794, 797, 803, 811, 813, 820, 824, 837, 846, 853, 862, 878, 880, 887, 896,
-	907, 911, 922, 925, 935, 938, 949, 953, 957, 967, 970, 975, 978, 981, 987,
-	992, 995, 1000, 1003, 1007, 1011, 1014, 1018, 1020, 1025, 1030, 1035, 1045,
-	1053, 1057, 1063, 1066, 1074, 1079, 1086, 1095, 1101, 1104, 1108, 1111,
-	1114, 1118, 1122, 1130, 1141, 1145, 1155, 1160, 1165, 1169, 1175, 1178,
-	1181, 1186, 1198, 1203, 1209, 1215, 1218, 1229, 1249, 1254, 1260, 1268,
-	1278, 1294, 1303, 1310, 1316, 1322, 1325, 1330, 1334, 1337, 1345, 1347,
-	1355, 1357, 1362, 1365, 1370, 1375, 1378, 1382, 1386, 1391, 1397, 1401,
-	1410, 1415, 1419, 1423, 1426, 1431, 1447, 1453, 1465, 1468, 1482, 1485,
-	1490, 1495, 1504, 1506, 1511, 1516, 1521, 1529, 1535, 1539, 1542, 1549,
-	1553, 1557, 1562, 1566, 1572, 1576, 1583, 1589, 1593, 1598, 1602, 1609,
-	1616, 1621, 1625, 1633, 1646, 1662, 1666, 1669, 1673, 1677, 1683, 1686,
-	1694, 1701, 1708, 1717, 1733, 1742, 1745, 1749, 1753, 1757, 1759, 1763,
-	1773, 1776, 1781, 1786, 1792, 1800, 1805, 1818, 1825, 1829, 1837, 1840,
-	1857, 1859, 1876, 1890, 1903, 1908, 1925, 1930, 1935, 1944, 1952, 1954,
-	1956, 1960, 1967, 1972, 1976, 1981, 1985, 1993, 2006, 2014, 2016, 2021,
-	2029, 2036, 2050, 2057, 2060, 2067, 2073, 2077, 2084, 2088, 2090, 2098,
-	2101, 2109, 2114, 2117, 2126, 2130, 2132, 2145, 2154, 2165, 2174, 2176,
-	2188, 2190, 2194, 2197, 2201, 2211, 2214, 2224, 2227, 2234, 2247, 2272,
-	2277, 2279, 2286, 2289, 2301, 2308, 2310, 2319, 2330, 2335, 2339, 2343,
-	2347, 2354, 2358, 2361, 2364, 2368, 2377, 2382, 2389, 2399, 2406, 2410,
-	2414, 2419, 2422, 2431, 2439, 2443, 2446, 2467, 2475, 2482, 2487, 2490,
-	2492, 2495, 2509, 2515, 2517, 2520, 2527, 2537, 2539, 2545, 2567, 2572,
-	2576, 2579, 2587, 2592, 2596, 2601, 2607, 2614, 2636, 2648, 2656, 2659,
-	2668, 2670, 2678, 2680, 2688, 2693, 2695, 2703, 2711, 2715, 2725, 2733,
-	2743, 2747, 2753, 2757, 2763, 2767, 2775, 2785, 2793, 2802, 2804, 2806,
-	2814, 2817, 2821, 2828, 2834, 2842, 2846, 2848, 2853, 2856, 2863, 2868,
-	2872, 2879, 2888, 2905, 2915, 2921, 2926, 2935, 2938, 2944, 2948, 2951,
-	2955, 2961, 2977, 2986, 2994, 2996, 3010, 3018, 3024, 3036, 3044, 3057,
-	3059, 3063, 3067, 3073, 3087, 3099, 3101, 3110, 3128, 3134, 3144, 3158,
-	3166, 3170, 3173, 3179, 3192, 3198, 3203, 3207, 3213, 3227, 3230, 3232,
-	3235, 3242, 3258, 3260, 3262, 3278, 3286, 3303, 3305, 3309, 3321, 3323,
-	3332, 3334, 3343, 3346, 3355, 3362, 3373, 3381, 3385, 3398, 3403, 3411,
-	3420, 3424, 3430, 3439, 3442, 3451, 3454, 3461, 3464, 3470, 3478, 3486,
-	3490, 3493, 3500, 3504, 3510, 3521, 3531, 3534, 3538, 3542, 3547, 3555,
-	3560, 3564, 3567, 3575, 3578, 3584, 3597, 3604, 3609, 3615, 3618, 3624,
-	3628, 3631, 3636, 3645, 3656, 3660, 3662, 3666, 3671, 3677, 3680, 3683,
-	3686, 3689, 3695, 3697, 3701, 3721, 3725, 3729, 3732, 3745, 3748, 3752,
-	3756, 3762, 3766, 3770, 3777, 3781, 3791, 3795, 3797, 3800, 3804, 3809,
-	3814, 3826, 3831, 3848, 3862, 3868, 3872, 3882, 3894, 3896, 3904, 3910,
-	3913, 3916, 3918, 3921, 3927, 3934, 3939, 3942, 3946, 3954, 3958, 3963,
-	3966, 3968, 3971, 3974, 3977, 3980, 3984, 3987, 3990, 3996, 3999, 4002,
-	4011, 4015, 4023, 4026, 4040, 4047, 4051, 4056, 4058, 4061, 4065, 4075,
-	4080, 4083, 4096, 4100, 4102, 4106, 4112, 4115, 4125, 4132, 4134, 4140,
-	4143, 4147, 4151, 4159, 4162, 4166, 4178, 4180, 4184, 4186, 4195, 4198,
-	4205, 4209, 4218, 4221, 4229, 4238, 4240, 4245, 4250, 4256, 4269, 4271,
-	4277, 4280, 4283, 4289, 4294, 4303, 4308, 4313, 4316, 4324, 4333, 4339,
-	4343, 4348, 4353, 4364, 4370, 4377, 4380, 4395, 4405, 4410, 4415, 4419,
-	4422, 4433, 4445, 4447, 4454, 4461, 4467, 4473, 4475, 4483, 4486, 4493,
-	4499, 4504, 4512, 4524, 4528, 4534, 4542, 4548, 4551, 4554, 4560, 4564,
-	4570, 4573, 4579, 4584, 4589, 4594, 4602, 4606, 4608, 4611, 4616, 4618,
-	4621, 4628, 4640, 4650, 4659, 4663, 4672, 4698, 4729, 4736, 4742, 4756,
-	4760, 4765, 4770, 4774, 4785, 4792, 4795, 4799, 4802, 4806, 4810, 4815,
-	4845, 4850, 4852, 4855, 4858, 4867, 4873, 4876, 4883, 4888, 4892, 4896,
-	4902, 4909, 4919, 4927, 4935, 4943, 4959, 4967, 4976, 4983, 5004, 5010,
-	5014, 5016, 5020, 5025, 5037, 5043, 5049, 5052, 5057, 5062, 5085, 5088,
-	5092, 5098, 5102, 5107, 5113, 5117, 5119, 5129, 5133, 5139, 5143, 5146,
-	5153, 5159, 5162, 5176, 5183, 5191, 5194, 5196, 5203, 5211, 5218, 5226,
-	5229, 5231,
+	106, 1, 106, 3, 106, 3181, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106,
+	1, 106, 3, 106, 3189, 8, 106, 1, 106, 1, 106, 3, 106, 3193, 8, 106, 1,
+	107, 3, 107, 3196, 8, 107, 1, 107, 1, 107, 1, 107, 1, 107, 3, 107, 3202,
+	8, 107, 1, 107, 1, 107, 1, 107, 1, 107, 1, 107, 1, 107, 1, 107, 1, 107,
+	1, 107, 1, 107, 1, 107, 3, 107, 3215, 8, 107, 1, 108, 1, 108, 1, 108, 1,
+	108, 3, 108, 3221, 8, 108, 1, 109, 4, 109, 3224, 8, 109, 11, 109, 12, 109,
+	3225, 1, 110, 1, 110, 3, 110, 3230, 8, 110, 1, 110, 1, 110, 1, 110, 1,
+	110, 3, 110, 3236, 8, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110,
+	1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 3, 110, 3250, 8, 110, 1,
+	110, 3, 110, 3253, 8, 110, 3, 110, 3255, 8, 110, 1, 111, 3, 111, 3258,
+	8, 111, 1, 111, 1, 111, 1, 112, 1, 112, 1, 112, 3, 112, 3265, 8, 112, 1,
+	112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1,
+	112, 1, 112, 1, 112, 1, 112, 1, 112, 3, 112, 3281, 8, 112, 3, 112, 3283,
+	8, 112, 3, 112, 3285, 8, 112, 1, 113, 1, 113, 1, 113, 1, 113, 1, 113, 1,
+	114, 1, 114, 1, 114, 1, 114, 1, 114, 1, 114, 1, 114, 1, 114, 1, 114, 3,
+	114, 3301, 8, 114, 1, 115, 1, 115, 1, 115, 1, 115, 1, 115, 1, 115, 3, 115,
+	3309, 8, 115, 1, 115, 1, 115, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1,
+	116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 3, 116, 3326,
+	8, 116, 3, 116, 3328, 8, 116, 1, 117, 1, 117, 3, 117, 3332, 8, 117, 1,
+	117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1,
+	117, 3, 117, 3344, 8, 117, 3, 117, 3346, 8, 117, 1, 117, 1, 117, 1, 117,
+	1, 117, 1, 117, 1, 117, 1, 117, 3, 117, 3355, 8, 117, 3, 117, 3357, 8,
+	117, 1, 118, 1, 118, 1, 118, 1, 118, 1, 118, 1, 118, 1, 118, 3, 118, 3366,
+	8, 118, 1, 118, 3, 118, 3369, 8, 118, 1, 118, 1, 118, 1, 119, 1, 119, 1,
+	119, 4, 119, 3376, 8, 119, 11, 119, 12, 119, 3377, 1, 120, 1, 120, 1, 120,
+	1, 120, 1, 120, 3, 120, 3385, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1,
+	120, 1, 120, 1, 120, 5, 120, 3394, 8, 120, 10, 120, 12, 120, 3397, 9, 120,
+	1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3404, 8, 120, 1, 120, 1,
+	120, 3, 120, 3408, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120,
+	1, 120, 1, 120, 1, 120, 5, 120, 3419, 8, 120, 10, 120, 12, 120, 3422, 9,
+	120, 1, 120, 1, 120, 3, 120, 3426, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120,
+	1, 120, 1, 120, 3, 120, 3434, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1,
+	120, 4, 120, 3441, 8, 120, 11, 120, 12, 120, 3442, 1, 120, 1, 120, 3, 120,
+	3447, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3453, 8, 120, 1,
+	120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3462, 8, 120,
+	1, 120, 3, 120, 3465, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1,
+	120, 1, 120, 3, 120, 3474, 8, 120, 1, 120, 3, 120, 3477, 8, 120, 1, 120,
+	1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3484, 8, 120, 1, 120, 3, 120, 3487,
+	8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3493, 8, 120, 1, 120, 1,
+	120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3501, 8, 120, 1, 120, 1, 120,
+	1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3509, 8, 120, 1, 120, 1, 120, 3,
+	120, 3513, 8, 120, 1, 120, 3, 120, 3516, 8, 120, 1, 120, 1, 120, 1, 120,
+	1, 120, 1, 120, 3, 120, 3523, 8, 120, 1, 120, 1, 120, 3, 120, 3527, 8,
+	120, 1, 121, 1, 121, 1, 121, 1, 121, 3, 121, 3533, 8, 121, 1, 121, 1, 121,
+	1, 122, 1, 122, 1, 122, 1, 123, 1, 123, 1, 124, 1, 124, 3, 124, 3544, 8,
+	124, 1, 124, 1, 124, 1, 125, 1, 125, 1, 125, 1, 125, 1, 125, 1, 125, 3,
+	125, 3554, 8, 125, 1, 126, 3, 126, 3557, 8, 126, 1, 126, 1, 126, 3, 126,
+	3561, 8, 126, 1, 126, 1, 126, 3, 126, 3565, 8, 126, 1, 127, 1, 127, 1,
+	127, 3, 127, 3570, 8, 127, 1, 127, 1, 127, 1, 127, 1, 127, 1, 127, 1, 127,
+	3, 127, 3578, 8, 127, 1, 127, 1, 127, 1, 127, 3, 127, 3583, 8, 127, 1,
+	127, 1, 127, 3, 127, 3587, 8, 127, 1, 127, 3, 127, 3590, 8, 127, 1, 127,
+	1, 127, 1, 127, 1, 127, 1, 127, 1, 127, 3, 127, 3598, 8, 127, 1, 128, 3,
+	128, 3601, 8, 128, 1, 128, 1, 128, 5, 128, 3605, 8, 128, 10, 128, 12, 128,
+	3608, 9, 128, 1, 129, 1, 129, 1, 129, 1, 129, 1, 130, 1, 130, 1, 130, 1,
+	130, 1, 131, 1, 131, 3, 131, 3620, 8, 131, 1, 131, 1, 131, 1, 131, 5, 131,
+	3625, 8, 131, 10, 131, 12, 131, 3628, 9, 131, 1, 132, 1, 132, 3, 132, 3632,
+	8, 132, 1, 132, 1, 132, 1, 132, 1, 132, 3, 132, 3638, 8, 132, 1, 132, 3,
+	132, 3641, 8, 132, 1, 132, 1, 132, 1, 133, 1, 133, 3, 133, 3647, 8, 133,
+	1, 134, 1, 134, 3, 134, 3651, 8, 134, 1, 134, 1, 134, 4, 134, 3655, 8,
+	134, 11, 134, 12, 134, 3656, 3, 134, 3659, 8, 134, 1, 134, 1, 134, 1, 134,
+	1, 134, 5, 134, 3665, 8, 134, 10, 134, 12, 134, 3668, 9, 134, 1, 134, 1,
+	134, 1, 134, 1, 134, 1, 134, 1, 134, 5, 134, 3676, 8, 134, 10, 134, 12,
+	134, 3679, 9, 134, 1, 134, 3, 134, 3682, 8, 134, 3, 134, 3684, 8, 134,
+	1, 135, 1, 135, 3, 135, 3688, 8, 135, 1, 135, 5, 135, 3691, 8, 135, 10,
+	135, 12, 135, 3694, 9, 135, 1, 135, 1, 135, 1, 136, 3, 136, 3699, 8, 136,
+	1, 136, 3, 136, 3702, 8, 136, 1, 136, 3, 136, 3705, 8, 136, 1, 136, 3,
+	136, 3708, 8, 136, 1, 136, 3, 136, 3711, 8, 136, 1, 137, 1, 137, 1, 137,
+	1, 137, 3, 137, 3717, 8, 137, 3, 137, 3719, 8, 137, 1, 138, 1, 138, 3,
+	138, 3723, 8, 138, 1, 138, 1, 138, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139,
+	1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139,
+	1, 139, 1, 139, 3, 139, 3743, 8, 139, 1, 139, 1, 139, 3, 139, 3747, 8,
+	139, 1, 140, 1, 140, 3, 140, 3751, 8, 140, 1, 140, 3, 140, 3754, 8, 140,
+	1, 140, 1, 140, 1, 140, 1, 140, 1, 140, 1, 140, 1, 140, 1, 140, 1, 140,
+	1, 140, 1, 140, 3, 140, 3767, 8, 140, 1, 140, 3, 140, 3770, 8, 140, 1,
+	140, 1, 140, 3, 140, 3774, 8, 140, 1, 140, 1, 140, 3, 140, 3778, 8, 140,
+	1, 141, 1, 141, 5, 141, 3782, 8, 141, 10, 141, 12, 141, 3785, 9, 141, 1,
+	141, 3, 141, 3788, 8, 141, 1, 141, 1, 141, 3, 141, 3792, 8, 141, 1, 142,
+	1, 142, 1, 142, 1, 142, 1, 143, 3, 143, 3799, 8, 143, 1, 143, 1, 143, 3,
+	143, 3803, 8, 143, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143,
+	1, 143, 3, 143, 3813, 8, 143, 1, 143, 1, 143, 3, 143, 3817, 8, 143, 3,
+	143, 3819, 8, 143, 1, 143, 3, 143, 3822, 8, 143, 1, 143, 1, 143, 3, 143,
+	3826, 8, 143, 1, 144, 1, 144, 1, 144, 3, 144, 3831, 8, 144, 1, 144, 5,
+	144, 3834, 8, 144, 10, 144, 12, 144, 3837, 9, 144, 1, 144, 1, 144, 1, 145,
+	1, 145, 1, 145, 1, 145, 1, 145, 5, 145, 3846, 8, 145, 10, 145, 12, 145,
+	3849, 9, 145, 1, 145, 1, 145, 3, 145, 3853, 8, 145, 1, 146, 1, 146, 1,
+	146, 1, 147, 1, 147, 1, 147, 1, 148, 1, 148, 1, 148, 1, 149, 1, 149, 1,
+	149, 1, 149, 5, 149, 3868, 8, 149, 10, 149, 12, 149, 3871, 9, 149, 1, 150,
+	1, 150, 1, 150, 1, 150, 1, 151, 1, 151, 1, 151, 1, 151, 1, 151, 5, 151,
+	3882, 8, 151, 10, 151, 12, 151, 3885, 9, 151, 1, 151, 1, 151, 1, 151, 3,
+	151, 3890, 8, 151, 1, 152, 1, 152, 3, 152, 3894, 8, 152, 1, 153, 1, 153,
+	1, 153, 1, 153, 1, 153, 1, 153, 5, 153, 3902, 8, 153, 10, 153, 12, 153,
+	3905, 9, 153, 1, 153, 1, 153, 1, 154, 1, 154, 1, 154, 1, 154, 1, 154, 1,
+	154, 1, 154, 3, 154, 3916, 8, 154, 3, 154, 3918, 8, 154, 1, 155, 1, 155,
+	1, 155, 1, 155, 5, 155, 3924, 8, 155, 10, 155, 12, 155, 3927, 9, 155, 1,
+	155, 4, 155, 3930, 8, 155, 11, 155, 12, 155, 3931, 1, 155, 1, 155, 3, 155,
+	3936, 8, 155, 3, 155, 3938, 8, 155, 1, 156, 3, 156, 3941, 8, 156, 1, 156,
+	1, 156, 5, 156, 3945, 8, 156, 10, 156, 12, 156, 3948, 9, 156, 1, 157, 1,
+	157, 1, 157, 1, 157, 3, 157, 3954, 8, 157, 1, 157, 3, 157, 3957, 8, 157,
+	3, 157, 3959, 8, 157, 1, 158, 1, 158, 3, 158, 3963, 8, 158, 1, 159, 1,
+	159, 1, 159, 1, 159, 3, 159, 3969, 8, 159, 1, 159, 3, 159, 3972, 8, 159,
+	1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 3, 159,
+	3982, 8, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 3, 159, 3989, 8,
+	159, 1, 159, 3, 159, 3992, 8, 159, 3, 159, 3994, 8, 159, 1, 159, 3, 159,
+	3997, 8, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1,
+	159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 5, 159, 4014,
+	8, 159, 10, 159, 12, 159, 4017, 9, 159, 1, 159, 1, 159, 1, 159, 1, 159,
+	1, 159, 1, 159, 3, 159, 4025, 8, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1,
+	159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 5, 159, 4037, 8, 159, 10,
+	159, 12, 159, 4040, 9, 159, 1, 159, 1, 159, 1, 159, 1, 159, 3, 159, 4046,
+	8, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 3, 159, 4053, 8, 159, 1,
+	160, 3, 160, 4056, 8, 160, 1, 160, 3, 160, 4059, 8, 160, 1, 161, 3, 161,
+	4062, 8, 161, 1, 161, 1, 161, 3, 161, 4066, 8, 161, 1, 162, 1, 162, 1,
+	162, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 3, 163, 4076, 8, 163, 1, 164,
+	1, 164, 1, 164, 3, 164, 4081, 8, 164, 1, 164, 3, 164, 4084, 8, 164, 1,
+	165, 1, 165, 1, 165, 1, 165, 1, 165, 1, 165, 1, 166, 1, 166, 1, 166, 1,
+	166, 1, 166, 3, 166, 4097, 8, 166, 1, 166, 1, 166, 3, 166, 4101, 8, 166,
+	3, 166, 4103, 8, 166, 1, 167, 1, 167, 3, 167, 4107, 8, 167, 1, 168, 1,
+	168, 1, 168, 1, 168, 3, 168, 4113, 8, 168, 1, 169, 3, 169, 4116, 8, 169,
+	1, 169, 1, 169, 1, 169, 1, 169, 1, 169, 1, 169, 1, 169, 1, 169, 3, 169,
+	4126, 8, 169, 1, 170, 1, 170, 1, 170, 1, 170, 1, 170, 3, 170, 4133, 8,
+	170, 1, 171, 1, 171, 1, 171, 1, 171, 3, 171, 4139, 8, 171, 1, 171, 3, 171,
+	4142, 8, 171, 1, 172, 1, 172, 3, 172, 4146, 8, 172, 1, 172, 1, 172, 3,
+	172, 4150, 8, 172, 1, 172, 1, 172, 1, 172, 1, 172, 1, 172, 1, 172, 3, 172,
+	4158, 8, 172, 1, 173, 3, 173, 4161, 8, 173, 1, 173, 1, 173, 3, 173, 4165,
+	8, 173, 1, 173, 1, 173, 1, 173, 1, 173, 1, 173, 1, 173, 1, 173, 1, 173,
+	1, 173, 1, 173, 3, 173, 4177, 8, 173, 3, 173, 4179, 8, 173, 1, 173, 1,
+	173, 3, 173, 4183, 8, 173, 3, 173, 4185, 8, 173, 1, 174, 1, 174, 1, 174,
+	1, 174, 1, 174, 5, 174, 4192, 8, 174, 10, 174, 12, 174, 4195, 9, 174, 3,
+	174, 4197, 8, 174, 1, 174, 1, 174, 1, 175, 1, 175, 1, 175, 3, 175, 4204,
+	8, 175, 1, 175, 1, 175, 3, 175, 4208, 8, 175, 1, 176, 1, 176, 1, 176, 1,
+	176, 1, 176, 1, 176, 1, 176, 3, 176, 4217, 8, 176, 1, 176, 3, 176, 4220,
+	8, 176, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 3, 177, 4228, 8,
+	177, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 3, 177, 4237,
+	8, 177, 3, 177, 4239, 8, 177, 1, 178, 1, 178, 1, 178, 3, 178, 4244, 8,
+	178, 1, 178, 1, 178, 1, 178, 3, 178, 4249, 8, 178, 1, 178, 1, 178, 1, 178,
+	1, 178, 3, 178, 4255, 8, 178, 1, 178, 1, 178, 1, 178, 1, 178, 1, 178, 1,
+	178, 1, 178, 1, 178, 1, 178, 1, 178, 1, 178, 3, 178, 4268, 8, 178, 3, 178,
+	4270, 8, 178, 1, 179, 1, 179, 1, 179, 1, 179, 3, 179, 4276, 8, 179, 1,
+	179, 3, 179, 4279, 8, 179, 1, 179, 3, 179, 4282, 8, 179, 1, 180, 1, 180,
+	1, 180, 1, 180, 3, 180, 4288, 8, 180, 1, 181, 1, 181, 1, 181, 3, 181, 4293,
+	8, 181, 1, 181, 1, 181, 1, 181, 1, 181, 1, 182, 1, 182, 1, 182, 3, 182,
+	4302, 8, 182, 1, 182, 1, 182, 1, 182, 3, 182, 4307, 8, 182, 1, 182, 1,
+	182, 1, 182, 3, 182, 4312, 8, 182, 1, 182, 3, 182, 4315, 8, 182, 1, 183,
+	1, 183, 1, 183, 1, 183, 1, 183, 1, 183, 3, 183, 4323, 8, 183, 1, 183, 1,
+	183, 1, 183, 1, 183, 1, 183, 5, 183, 4330, 8, 183, 10, 183, 12, 183, 4333,
+	9, 183, 1, 183, 1, 183, 1, 183, 1, 184, 1, 184, 3, 184, 4340, 8, 184, 1,
+	185, 1, 185, 1, 185, 3, 185, 4345, 8, 185, 1, 185, 1, 185, 1, 185, 3, 185,
+	4350, 8, 185, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 5,
+	185, 4359, 8, 185, 10, 185, 12, 185, 4362, 9, 185, 1, 185, 1, 185, 1, 185,
+	1, 186, 1, 186, 1, 186, 1, 186, 1, 186, 3, 186, 4372, 8, 186, 1, 186, 3,
+	186, 4375, 8, 186, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187,
+	1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 3, 187, 4390, 8, 187, 1,
+	187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 3, 187, 4400,
+	8, 187, 1, 187, 1, 187, 1, 187, 3, 187, 4405, 8, 187, 1, 187, 1, 187, 1,
+	187, 3, 187, 4410, 8, 187, 1, 187, 1, 187, 1, 188, 3, 188, 4415, 8, 188,
+	1, 188, 1, 188, 1, 189, 1, 189, 1, 189, 1, 189, 1, 189, 1, 189, 1, 189,
+	3, 189, 4426, 8, 189, 1, 189, 1, 189, 1, 189, 1, 189, 1, 189, 1, 189, 1,
+	189, 1, 189, 1, 189, 1, 189, 3, 189, 4438, 8, 189, 3, 189, 4440, 8, 189,
+	1, 189, 1, 189, 1, 189, 1, 189, 1, 189, 3, 189, 4447, 8, 189, 1, 189, 1,
+	189, 1, 189, 1, 189, 1, 189, 3, 189, 4454, 8, 189, 1, 189, 1, 189, 1, 189,
+	1, 189, 3, 189, 4460, 8, 189, 1, 189, 1, 189, 1, 189, 1, 189, 3, 189, 4466,
+	8, 189, 3, 189, 4468, 8, 189, 1, 190, 1, 190, 1, 190, 1, 190, 5, 190, 4474,
+	8, 190, 10, 190, 12, 190, 4477, 9, 190, 3, 190, 4479, 8, 190, 1, 191, 1,
+	191, 1, 191, 5, 191, 4484, 8, 191, 10, 191, 12, 191, 4487, 9, 191, 1, 192,
+	5, 192, 4490, 8, 192, 10, 192, 12, 192, 4493, 9, 192, 1, 192, 1, 192, 3,
+	192, 4497, 8, 192, 1, 193, 1, 193, 1, 193, 1, 193, 5, 193, 4503, 8, 193,
+	10, 193, 12, 193, 4506, 9, 193, 1, 194, 1, 194, 1, 195, 1, 195, 1, 195,
+	1, 195, 1, 195, 4, 195, 4515, 8, 195, 11, 195, 12, 195, 4516, 1, 195, 1,
+	195, 3, 195, 4521, 8, 195, 1, 195, 1, 195, 1, 195, 1, 196, 3, 196, 4527,
+	8, 196, 1, 196, 1, 196, 1, 196, 1, 196, 1, 196, 1, 196, 3, 196, 4535, 8,
+	196, 1, 196, 1, 196, 1, 196, 1, 196, 3, 196, 4541, 8, 196, 1, 196, 3, 196,
+	4544, 8, 196, 1, 196, 3, 196, 4547, 8, 196, 1, 196, 1, 196, 1, 196, 1,
+	196, 3, 196, 4553, 8, 196, 1, 196, 1, 196, 3, 196, 4557, 8, 196, 1, 196,
+	1, 196, 1, 196, 1, 196, 3, 196, 4563, 8, 196, 1, 196, 3, 196, 4566, 8,
+	196, 1, 196, 1, 196, 1, 196, 1, 196, 3, 196, 4572, 8, 196, 1, 196, 1, 196,
+	1, 196, 3, 196, 4577, 8, 196, 1, 196, 1, 196, 1, 196, 3, 196, 4582, 8,
+	196, 1, 197, 5, 197, 4585, 8, 197, 10, 197, 12, 197, 4588, 9, 197, 1, 197,
+	1, 197, 1, 197, 1, 197, 1, 197, 3, 197, 4595, 8, 197, 1, 197, 1, 197, 5,
+	197, 4599, 8, 197, 10, 197, 12, 197, 4602, 9, 197, 3, 197, 4604, 8, 197,
+	1, 197, 1, 197, 1, 197, 5, 197, 4609, 8, 197, 10, 197, 12, 197, 4612, 9,
+	197, 3, 197, 4614, 8, 197, 1, 198, 1, 198, 1, 198, 5, 198, 4619, 8, 198,
+	10, 198, 12, 198, 4622, 9, 198, 1, 199, 1, 199, 1, 199, 1, 200, 1, 200,
+	1, 200, 1, 200, 1, 200, 1, 200, 3, 200, 4633, 8, 200, 1, 201, 1, 201, 1,
+	201, 1, 201, 1, 201, 1, 201, 1, 201, 1, 201, 3, 201, 4643, 8, 201, 1, 201,
+	1, 201, 3, 201, 4647, 8, 201, 1, 201, 1, 201, 1, 201, 1, 201, 1, 201, 1,
+	201, 3, 201, 4655, 8, 201, 1, 201, 1, 201, 3, 201, 4659, 8, 201, 1, 202,
+	1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 3, 202, 4668, 8, 202, 1,
+	202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1,
+	202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1,
+	202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 3, 202, 4694, 8, 202, 1, 202,
+	1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202,
+	1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202,
+	1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202,
+	1, 202, 3, 202, 4725, 8, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 3,
+	202, 4732, 8, 202, 1, 202, 1, 202, 1, 202, 1, 202, 3, 202, 4738, 8, 202,
+	1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202,
+	1, 202, 1, 202, 1, 202, 3, 202, 4752, 8, 202, 1, 202, 1, 202, 3, 202, 4756,
+	8, 202, 1, 203, 1, 203, 1, 203, 3, 203, 4761, 8, 203, 1, 203, 4, 203, 4764,
+	8, 203, 11, 203, 12, 203, 4765, 1, 203, 1, 203, 3, 203, 4770, 8, 203, 1,
+	203, 1, 203, 1, 204, 1, 204, 1, 204, 1, 204, 1, 204, 1, 205, 1, 205, 3,
+	205, 4781, 8, 205, 1, 205, 1, 205, 1, 205, 5, 205, 4786, 8, 205, 10, 205,
+	12, 205, 4789, 9, 205, 3, 205, 4791, 8, 205, 1, 205, 1, 205, 3, 205, 4795,
+	8, 205, 1, 205, 3, 205, 4798, 8, 205, 1, 205, 1, 205, 3, 205, 4802, 8,
+	205, 1, 205, 1, 205, 3, 205, 4806, 8, 205, 1, 206, 1, 206, 1, 206, 3, 206,
+	4811, 8, 206, 1, 206, 1, 206, 1, 207, 1, 207, 1, 207, 1, 207, 1, 207, 1,
+	207, 1, 207, 1, 207, 1, 208, 1, 208, 1, 208, 1, 208, 1, 208, 1, 208, 1,
+	209, 1, 209, 1, 209, 1, 209, 1, 209, 1, 209, 1, 209, 1, 209, 1, 209, 1,
+	209, 1, 209, 1, 209, 3, 209, 4841, 8, 209, 1, 209, 1, 209, 1, 209, 3, 209,
+	4846, 8, 209, 3, 209, 4848, 8, 209, 1, 209, 3, 209, 4851, 8, 209, 1, 209,
+	3, 209, 4854, 8, 209, 1, 210, 1, 210, 1, 210, 1, 210, 1, 210, 1, 210, 1,
+	210, 3, 210, 4863, 8, 210, 1, 211, 1, 211, 1, 211, 1, 211, 3, 211, 4869,
+	8, 211, 1, 211, 3, 211, 4872, 8, 211, 1, 212, 1, 212, 1, 212, 5, 212, 4877,
+	8, 212, 10, 212, 12, 212, 4880, 9, 212, 1, 213, 1, 213, 3, 213, 4884, 8,
+	213, 1, 213, 1, 213, 3, 213, 4888, 8, 213, 1, 214, 1, 214, 3, 214, 4892,
+	8, 214, 1, 214, 1, 214, 1, 214, 1, 214, 3, 214, 4898, 8, 214, 1, 215, 1,
+	215, 1, 215, 5, 215, 4903, 8, 215, 10, 215, 12, 215, 4906, 9, 215, 1, 216,
+	1, 216, 1, 216, 1, 216, 1, 216, 1, 216, 1, 216, 1, 216, 3, 216, 4916, 8,
+	216, 1, 217, 1, 217, 1, 217, 1, 217, 1, 217, 1, 217, 3, 217, 4924, 8, 217,
+	1, 218, 1, 218, 1, 218, 1, 218, 1, 218, 1, 218, 3, 218, 4932, 8, 218, 1,
+	219, 1, 219, 1, 219, 1, 219, 1, 219, 1, 219, 1, 219, 3, 219, 4941, 8, 219,
+	1, 220, 1, 220, 1, 220, 1, 220, 1, 220, 1, 221, 1, 221, 1, 222, 1, 222,
+	1, 223, 1, 223, 1, 223, 5, 223, 4955, 8, 223, 10, 223, 12, 223, 4958, 9,
+	223, 1, 224, 1, 224, 1, 224, 5, 224, 4963, 8, 224, 10, 224, 12, 224, 4966,
+	9, 224, 1, 225, 1, 225, 1, 225, 1, 225, 1, 225, 1, 225, 3, 225, 4974, 8,
+	225, 1, 226, 1, 226, 1, 226, 5, 226, 4979, 8, 226, 10, 226, 12, 226, 4982,
+	9, 226, 1, 227, 1, 227, 1, 227, 1, 227, 1, 228, 1, 228, 1, 229, 1, 229,
+	1, 230, 1, 230, 1, 230, 1, 231, 1, 231, 1, 231, 1, 231, 1, 232, 5, 232,
+	5000, 8, 232, 10, 232, 12, 232, 5003, 9, 232, 1, 233, 1, 233, 1, 233, 3,
+	233, 5008, 8, 233, 1, 234, 1, 234, 4, 234, 5012, 8, 234, 11, 234, 12, 234,
+	5013, 1, 235, 1, 235, 3, 235, 5018, 8, 235, 1, 236, 1, 236, 1, 236, 3,
+	236, 5023, 8, 236, 1, 237, 1, 237, 1, 238, 1, 238, 1, 238, 1, 239, 1, 239,
+	1, 239, 1, 239, 1, 239, 3, 239, 5035, 8, 239, 1, 239, 1, 239, 1, 239, 1,
+	239, 3, 239, 5041, 8, 239, 1, 240, 1, 240, 4, 240, 5045, 8, 240, 11, 240,
+	12, 240, 5046, 1, 241, 3, 241, 5050, 8, 241, 1, 241, 1, 241, 1, 241, 3,
+	241, 5055, 8, 241, 1, 241, 1, 241, 1, 241, 3, 241, 5060, 8, 241, 1, 242,
+	1, 242, 1, 243, 1, 243, 3, 243, 5066, 8, 243, 1, 244, 1, 244, 1, 244, 1,
+	244, 1, 244, 1, 244, 1, 244, 1, 244, 1, 244, 1, 244, 1, 244, 1, 244, 1,
+	244, 1, 244, 1, 244, 1, 244, 1, 244, 5, 244, 5085, 8, 244, 10, 244, 12,
+	244, 5088, 9, 244, 3, 244, 5090, 8, 244, 1, 244, 1, 244, 3, 244, 5094,
+	8, 244, 3, 244, 5096, 8, 244, 1, 245, 1, 245, 1, 245, 1, 245, 3, 245, 5102,
+	8, 245, 1, 245, 1, 245, 3, 245, 5106, 8, 245, 1, 245, 1, 245, 1, 245, 3,
+	245, 5111, 8, 245, 1, 245, 1, 245, 1, 245, 1, 245, 3, 245, 5117, 8, 245,
+	1, 245, 1, 245, 3, 245, 5121, 8, 245, 3, 245, 5123, 8, 245, 1, 246, 1,
+	246, 1, 246, 5, 246, 5128, 8, 246, 10, 246, 12, 246, 5131, 9, 246, 1, 247,
+	1, 247, 1, 248, 1, 248, 1, 248, 1, 248, 5, 248, 5139, 8, 248, 10, 248,
+	12, 248, 5142, 9, 248, 1, 248, 3, 248, 5145, 8, 248, 1, 248, 1, 248, 1,
+	249, 1, 249, 3, 249, 5151, 8, 249, 1, 249, 1, 249, 3, 249, 5155, 8, 249,
+	1, 249, 3, 249, 5158, 8, 249, 1, 250, 1, 250, 1, 250, 5, 250, 5163, 8,
+	250, 10, 250, 12, 250, 5166, 9, 250, 1, 251, 1, 251, 1, 251, 3, 251, 5171,
+	8, 251, 1, 251, 3, 251, 5174, 8, 251, 1, 252, 1, 252, 1, 252, 1, 253, 1,
+	253, 1, 253, 1, 254, 1, 254, 1, 254, 1, 254, 5, 254, 5186, 8, 254, 10,
+	254, 12, 254, 5189, 9, 254, 1, 254, 1, 254, 1, 255, 1, 255, 3, 255, 5195,
+	8, 255, 1, 255, 1, 255, 1, 255, 1, 255, 1, 255, 1, 255, 3, 255, 5203, 8,
+	255, 1, 255, 3, 255, 5206, 8, 255, 3, 255, 5208, 8, 255, 1, 256, 1, 256,
+	1, 256, 1, 256, 1, 256, 3, 256, 5215, 8, 256, 1, 257, 1, 257, 1, 257, 1,
+	257, 5, 257, 5221, 8, 257, 10, 257, 12, 257, 5224, 9, 257, 1, 257, 1, 257,
+	1, 258, 1, 258, 3, 258, 5230, 8, 258, 1, 258, 1, 258, 1, 258, 1, 258, 1,
+	258, 1, 258, 3, 258, 5238, 8, 258, 1, 258, 3, 258, 5241, 8, 258, 3, 258,
+	5243, 8, 258, 1, 258, 0, 0, 259, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20,
+	22, 24, 26, 28, 30, 32, 34, 36, 38, 40, 42, 44, 46, 48, 50, 52, 54, 56,
+	58, 60, 62, 64, 66, 68, 70, 72, 74, 76, 78, 80, 82, 84, 86, 88, 90, 92,
+	94, 96, 98, 100, 102, 104, 106, 108, 110, 112, 114, 116, 118, 120, 122,
+	124, 126, 128, 130, 132, 134, 136, 138, 140, 142, 144, 146, 148, 150, 152,
+	154, 156, 158, 160, 162, 164, 166, 168, 170, 172, 174, 176, 178, 180, 182,
+	184, 186, 188, 190, 192, 194, 196, 198, 200, 202, 204, 206, 208, 210, 212,
+	214, 216, 218, 220, 222, 224, 226, 228, 230, 232, 234, 236, 238, 240, 242,
+	244, 246, 248, 250, 252, 254, 256, 258, 260, 262, 264, 266, 268, 270, 272,
+	274, 276, 278, 280, 282, 284, 286, 288, 290, 292, 294, 296, 298, 300, 302,
+	304, 306, 308, 310, 312, 314, 316, 318, 320, 322, 324, 326, 328, 330, 332,
+	334, 336, 338, 340, 342, 344, 346, 348, 350, 352, 354, 356, 358, 360, 362,
+	364, 366, 368, 370, 372, 374, 376, 378, 380, 382, 384, 386, 388, 390, 392,
+	394, 396, 398, 400, 402, 404, 406, 408, 410, 412, 414, 416, 418, 420, 422,
+	424, 426, 428, 430, 432, 434, 436, 438, 440, 442, 444, 446, 448, 450, 452,
+	454, 456, 458, 460, 462, 464, 466, 468, 470, 472, 474, 476, 478, 480, 482,
+	484, 486, 488, 490, 492, 494, 496, 498, 500, 502, 504, 506, 508, 510, 512,
+	514, 516, 0, 97, 2, 0, 275, 275, 369, 369, 2, 0, 353, 353, 549, 549, 1,
+	0, 536, 537, 2, 0, 57, 57, 298, 298, 5, 0, 114, 114, 136, 136, 208, 208,
+	228, 228, 308, 308, 3, 0, 148, 148, 337, 337, 439, 439, 3, 0, 149, 149,
+	338, 338, 440, 440, 2, 0, 230, 230, 257, 257, 2, 0, 208, 208, 228, 228,
+	1, 0, 166, 167, 3, 0, 57, 57, 181, 181, 483, 483, 2, 0, 137, 137, 181,
+	181, 2, 0, 206, 206, 256, 256, 2, 0, 306, 306, 522, 522, 2, 0, 148, 148,
+	488, 488, 2, 0, 12, 12, 155, 155, 2, 0, 99, 99, 421, 421, 1, 0, 495, 496,
+	2, 0, 152, 152, 389, 389, 2, 0, 162, 162, 528, 528, 2, 0, 81, 81, 345,
+	345, 2, 0, 75, 75, 166, 166, 2, 0, 408, 408, 417, 417, 2, 0, 261, 261,
+	476, 476, 2, 0, 488, 488, 540, 540, 2, 0, 132, 132, 344, 344, 2, 0, 330,
+	330, 398, 398, 2, 0, 160, 160, 277, 277, 2, 0, 451, 451, 526, 526, 1, 0,
+	119, 120, 2, 0, 62, 62, 105, 105, 4, 0, 113, 113, 460, 460, 465, 465, 474,
+	474, 2, 0, 113, 113, 460, 460, 3, 0, 72, 72, 198, 198, 514, 514, 2, 0,
+	181, 181, 451, 451, 2, 0, 57, 57, 181, 181, 2, 0, 92, 92, 491, 491, 2,
+	0, 221, 221, 288, 288, 3, 0, 165, 165, 239, 239, 426, 426, 2, 0, 230, 230,
+	502, 502, 1, 0, 239, 240, 2, 0, 57, 57, 62, 62, 3, 0, 78, 78, 232, 232,
+	483, 483, 2, 0, 450, 450, 473, 473, 4, 0, 237, 237, 298, 298, 393, 393,
+	411, 411, 2, 0, 1, 1, 353, 353, 3, 0, 257, 257, 267, 267, 364, 364, 3,
+	0, 174, 174, 187, 187, 264, 264, 2, 0, 133, 133, 203, 203, 2, 0, 281, 281,
+	292, 292, 2, 0, 76, 76, 271, 271, 2, 0, 49, 49, 535, 535, 5, 0, 51, 51,
+	197, 197, 273, 273, 327, 327, 519, 519, 2, 0, 61, 61, 176, 176, 2, 0, 312,
+	312, 406, 406, 2, 0, 142, 142, 432, 432, 2, 0, 191, 191, 349, 349, 2, 0,
+	38, 38, 54, 54, 2, 0, 487, 487, 539, 539, 2, 0, 486, 486, 501, 501, 2,
+	0, 200, 200, 259, 259, 2, 0, 83, 83, 484, 484, 2, 0, 177, 177, 372, 372,
+	2, 0, 361, 361, 464, 464, 3, 0, 232, 232, 293, 293, 427, 427, 2, 0, 67,
+	67, 445, 445, 2, 0, 71, 71, 196, 196, 2, 0, 175, 175, 458, 458, 2, 0, 199,
+	199, 258, 258, 2, 0, 65, 65, 360, 360, 2, 0, 24, 24, 50, 50, 3, 0, 12,
+	22, 25, 28, 179, 179, 2, 0, 254, 254, 295, 295, 3, 0, 61, 61, 68, 68, 463,
+	463, 2, 0, 409, 409, 428, 428, 4, 0, 212, 212, 349, 349, 510, 510, 521,
+	521, 2, 0, 18, 19, 23, 23, 2, 0, 101, 101, 512, 512, 3, 0, 69, 69, 221,
+	221, 288, 288, 1, 0, 480, 481, 2, 0, 6, 6, 230, 230, 2, 0, 6, 6, 224, 224,
+	3, 0, 91, 91, 291, 291, 505, 505, 2, 0, 253, 253, 419, 419, 2, 0, 396,
+	396, 435, 435, 2, 0, 223, 223, 382, 382, 16, 0, 67, 67, 141, 141, 197,
+	197, 232, 232, 266, 266, 273, 273, 282, 282, 289, 289, 293, 293, 327, 327,
+	341, 341, 353, 353, 427, 427, 445, 445, 519, 519, 532, 532, 17, 0, 1, 55,
+	67, 67, 141, 141, 197, 197, 232, 232, 266, 266, 273, 273, 282, 282, 289,
+	289, 293, 293, 327, 327, 341, 341, 353, 353, 427, 427, 445, 445, 519, 519,
+	532, 532, 2, 0, 2, 2, 43, 43, 2, 0, 2, 2, 42, 43, 2, 0, 50, 50, 347, 347,
+	1, 0, 1, 1, 1, 0, 38, 40, 1, 0, 18, 19, 9, 0, 150, 151, 247, 248, 323,
+	326, 328, 329, 332, 333, 339, 340, 441, 442, 546, 547, 558, 559, 2, 0,
+	499, 499, 501, 501, 6, 0, 150, 150, 247, 247, 328, 328, 332, 332, 441,
+	441, 558, 558, 6122, 0, 521, 1, 0, 0, 0, 2, 531, 1, 0, 0, 0, 4, 534, 1,
+	0, 0, 0, 6, 537, 1, 0, 0, 0, 8, 540, 1, 0, 0, 0, 10, 543, 1, 0, 0, 0, 12,
+	546, 1, 0, 0, 0, 14, 559, 1, 0, 0, 0, 16, 562, 1, 0, 0, 0, 18, 580, 1,
+	0, 0, 0, 20, 673, 1, 0, 0, 0, 22, 679, 1, 0, 0, 0, 24, 731, 1, 0, 0, 0,
+	26, 733, 1, 0, 0, 0, 28, 761, 1, 0, 0, 0, 30, 763, 1, 0, 0, 0, 32, 767,
+	1, 0, 0, 0, 34, 779, 1, 0, 0, 0, 36, 787, 1, 0, 0, 0, 38, 795, 1, 0, 0,
+	0, 40, 804, 1, 0, 0, 0, 42, 809, 1, 0, 0, 0, 44, 825, 1, 0, 0, 0, 46, 849,
+	1, 0, 0, 0, 48, 865, 1, 0, 0, 0, 50, 890, 1, 0, 0, 0, 52, 892, 1, 0, 0,
+	0, 54, 906, 1, 0, 0, 0, 56, 908, 1, 0, 0, 0, 58, 917, 1, 0, 0, 0, 60, 959,
+	1, 0, 0, 0, 62, 961, 1, 0, 0, 0, 64, 969, 1, 0, 0, 0, 66, 972, 1, 0, 0,
+	0, 68, 1132, 1, 0, 0, 0, 70, 1134, 1, 0, 0, 0, 72, 1136, 1, 0, 0, 0, 74,
+	1140, 1, 0, 0, 0, 76, 1144, 1, 0, 0, 0, 78, 1270, 1, 0, 0, 0, 80, 1272,
+	1, 0, 0, 0, 82, 1275, 1, 0, 0, 0, 84, 1280, 1, 0, 0, 0, 86, 1313, 1, 0,
+	0, 0, 88, 1635, 1, 0, 0, 0, 90, 1637, 1, 0, 0, 0, 92, 1640, 1, 0, 0, 0,
+	94, 1643, 1, 0, 0, 0, 96, 1647, 1, 0, 0, 0, 98, 1658, 1, 0, 0, 0, 100,
+	1672, 1, 0, 0, 0, 102, 1696, 1, 0, 0, 0, 104, 1698, 1, 0, 0, 0, 106, 1711,
+	1, 0, 0, 0, 108, 1713, 1, 0, 0, 0, 110, 1727, 1, 0, 0, 0, 112, 1729, 1,
+	0, 0, 0, 114, 1769, 1, 0, 0, 0, 116, 1773, 1, 0, 0, 0, 118, 1796, 1, 0,
+	0, 0, 120, 1818, 1, 0, 0, 0, 122, 1823, 1, 0, 0, 0, 124, 1844, 1, 0, 0,
+	0, 126, 1869, 1, 0, 0, 0, 128, 1871, 1, 0, 0, 0, 130, 1966, 1, 0, 0, 0,
+	132, 1970, 1, 0, 0, 0, 134, 1991, 1, 0, 0, 0, 136, 1993, 1, 0, 0, 0, 138,
+	1997, 1, 0, 0, 0, 140, 2026, 1, 0, 0, 0, 142, 2028, 1, 0, 0, 0, 144, 2033,
+	1, 0, 0, 0, 146, 2044, 1, 0, 0, 0, 148, 2060, 1, 0, 0, 0, 150, 2062, 1,
+	0, 0, 0, 152, 2100, 1, 0, 0, 0, 154, 2102, 1, 0, 0, 0, 156, 2119, 1, 0,
+	0, 0, 158, 2121, 1, 0, 0, 0, 160, 2142, 1, 0, 0, 0, 162, 2144, 1, 0, 0,
+	0, 164, 2148, 1, 0, 0, 0, 166, 2200, 1, 0, 0, 0, 168, 2202, 1, 0, 0, 0,
+	170, 2215, 1, 0, 0, 0, 172, 2228, 1, 0, 0, 0, 174, 2289, 1, 0, 0, 0, 176,
+	2299, 1, 0, 0, 0, 178, 2320, 1, 0, 0, 0, 180, 2329, 1, 0, 0, 0, 182, 2371,
+	1, 0, 0, 0, 184, 2378, 1, 0, 0, 0, 186, 2530, 1, 0, 0, 0, 188, 2532, 1,
+	0, 0, 0, 190, 2540, 1, 0, 0, 0, 192, 2555, 1, 0, 0, 0, 194, 2557, 1, 0,
+	0, 0, 196, 2658, 1, 0, 0, 0, 198, 2660, 1, 0, 0, 0, 200, 2763, 1, 0, 0,
+	0, 202, 2767, 1, 0, 0, 0, 204, 2866, 1, 0, 0, 0, 206, 2868, 1, 0, 0, 0,
+	208, 2876, 1, 0, 0, 0, 210, 3085, 1, 0, 0, 0, 212, 3192, 1, 0, 0, 0, 214,
+	3214, 1, 0, 0, 0, 216, 3220, 1, 0, 0, 0, 218, 3223, 1, 0, 0, 0, 220, 3254,
+	1, 0, 0, 0, 222, 3257, 1, 0, 0, 0, 224, 3284, 1, 0, 0, 0, 226, 3286, 1,
+	0, 0, 0, 228, 3291, 1, 0, 0, 0, 230, 3302, 1, 0, 0, 0, 232, 3312, 1, 0,
+	0, 0, 234, 3356, 1, 0, 0, 0, 236, 3358, 1, 0, 0, 0, 238, 3375, 1, 0, 0,
+	0, 240, 3526, 1, 0, 0, 0, 242, 3528, 1, 0, 0, 0, 244, 3536, 1, 0, 0, 0,
+	246, 3539, 1, 0, 0, 0, 248, 3541, 1, 0, 0, 0, 250, 3553, 1, 0, 0, 0, 252,
+	3564, 1, 0, 0, 0, 254, 3597, 1, 0, 0, 0, 256, 3600, 1, 0, 0, 0, 258, 3609,
+	1, 0, 0, 0, 260, 3613, 1, 0, 0, 0, 262, 3617, 1, 0, 0, 0, 264, 3629, 1,
+	0, 0, 0, 266, 3646, 1, 0, 0, 0, 268, 3683, 1, 0, 0, 0, 270, 3687, 1, 0,
+	0, 0, 272, 3698, 1, 0, 0, 0, 274, 3718, 1, 0, 0, 0, 276, 3720, 1, 0, 0,
+	0, 278, 3746, 1, 0, 0, 0, 280, 3777, 1, 0, 0, 0, 282, 3779, 1, 0, 0, 0,
+	284, 3793, 1, 0, 0, 0, 286, 3798, 1, 0, 0, 0, 288, 3827, 1, 0, 0, 0, 290,
+	3840, 1, 0, 0, 0, 292, 3854, 1, 0, 0, 0, 294, 3857, 1, 0, 0, 0, 296, 3860,
+	1, 0, 0, 0, 298, 3863, 1, 0, 0, 0, 300, 3872, 1, 0, 0, 0, 302, 3876, 1,
+	0, 0, 0, 304, 3893, 1, 0, 0, 0, 306, 3895, 1, 0, 0, 0, 308, 3908, 1, 0,
+	0, 0, 310, 3919, 1, 0, 0, 0, 312, 3940, 1, 0, 0, 0, 314, 3958, 1, 0, 0,
+	0, 316, 3960, 1, 0, 0, 0, 318, 4052, 1, 0, 0, 0, 320, 4055, 1, 0, 0, 0,
+	322, 4061, 1, 0, 0, 0, 324, 4067, 1, 0, 0, 0, 326, 4075, 1, 0, 0, 0, 328,
+	4080, 1, 0, 0, 0, 330, 4085, 1, 0, 0, 0, 332, 4091, 1, 0, 0, 0, 334, 4106,
+	1, 0, 0, 0, 336, 4112, 1, 0, 0, 0, 338, 4115, 1, 0, 0, 0, 340, 4127, 1,
+	0, 0, 0, 342, 4138, 1, 0, 0, 0, 344, 4143, 1, 0, 0, 0, 346, 4184, 1, 0,
+	0, 0, 348, 4186, 1, 0, 0, 0, 350, 4203, 1, 0, 0, 0, 352, 4209, 1, 0, 0,
+	0, 354, 4227, 1, 0, 0, 0, 356, 4269, 1, 0, 0, 0, 358, 4281, 1, 0, 0, 0,
+	360, 4287, 1, 0, 0, 0, 362, 4289, 1, 0, 0, 0, 364, 4298, 1, 0, 0, 0, 366,
+	4316, 1, 0, 0, 0, 368, 4337, 1, 0, 0, 0, 370, 4341, 1, 0, 0, 0, 372, 4371,
+	1, 0, 0, 0, 374, 4376, 1, 0, 0, 0, 376, 4414, 1, 0, 0, 0, 378, 4467, 1,
+	0, 0, 0, 380, 4478, 1, 0, 0, 0, 382, 4480, 1, 0, 0, 0, 384, 4491, 1, 0,
+	0, 0, 386, 4498, 1, 0, 0, 0, 388, 4507, 1, 0, 0, 0, 390, 4520, 1, 0, 0,
+	0, 392, 4581, 1, 0, 0, 0, 394, 4586, 1, 0, 0, 0, 396, 4615, 1, 0, 0, 0,
+	398, 4623, 1, 0, 0, 0, 400, 4626, 1, 0, 0, 0, 402, 4658, 1, 0, 0, 0, 404,
+	4755, 1, 0, 0, 0, 406, 4760, 1, 0, 0, 0, 408, 4773, 1, 0, 0, 0, 410, 4778,
+	1, 0, 0, 0, 412, 4810, 1, 0, 0, 0, 414, 4814, 1, 0, 0, 0, 416, 4822, 1,
+	0, 0, 0, 418, 4853, 1, 0, 0, 0, 420, 4855, 1, 0, 0, 0, 422, 4871, 1, 0,
+	0, 0, 424, 4873, 1, 0, 0, 0, 426, 4881, 1, 0, 0, 0, 428, 4889, 1, 0, 0,
+	0, 430, 4899, 1, 0, 0, 0, 432, 4915, 1, 0, 0, 0, 434, 4923, 1, 0, 0, 0,
+	436, 4931, 1, 0, 0, 0, 438, 4940, 1, 0, 0, 0, 440, 4942, 1, 0, 0, 0, 442,
+	4947, 1, 0, 0, 0, 444, 4949, 1, 0, 0, 0, 446, 4951, 1, 0, 0, 0, 448, 4959,
+	1, 0, 0, 0, 450, 4973, 1, 0, 0, 0, 452, 4975, 1, 0, 0, 0, 454, 4983, 1,
+	0, 0, 0, 456, 4987, 1, 0, 0, 0, 458, 4989, 1, 0, 0, 0, 460, 4991, 1, 0,
+	0, 0, 462, 4994, 1, 0, 0, 0, 464, 5001, 1, 0, 0, 0, 466, 5007, 1, 0, 0,
+	0, 468, 5011, 1, 0, 0, 0, 470, 5017, 1, 0, 0, 0, 472, 5022, 1, 0, 0, 0,
+	474, 5024, 1, 0, 0, 0, 476, 5026, 1, 0, 0, 0, 478, 5040, 1, 0, 0, 0, 480,
+	5042, 1, 0, 0, 0, 482, 5049, 1, 0, 0, 0, 484, 5061, 1, 0, 0, 0, 486, 5065,
+	1, 0, 0, 0, 488, 5095, 1, 0, 0, 0, 490, 5122, 1, 0, 0, 0, 492, 5124, 1,
+	0, 0, 0, 494, 5132, 1, 0, 0, 0, 496, 5134, 1, 0, 0, 0, 498, 5148, 1, 0,
+	0, 0, 500, 5159, 1, 0, 0, 0, 502, 5167, 1, 0, 0, 0, 504, 5175, 1, 0, 0,
+	0, 506, 5178, 1, 0, 0, 0, 508, 5181, 1, 0, 0, 0, 510, 5207, 1, 0, 0, 0,
+	512, 5214, 1, 0, 0, 0, 514, 5216, 1, 0, 0, 0, 516, 5242, 1, 0, 0, 0, 518,
+	522, 3, 236, 118, 0, 519, 522, 3, 14, 7, 0, 520, 522, 3, 50, 25, 0, 521,
+	518, 1, 0, 0, 0, 521, 519, 1, 0, 0, 0, 521, 520, 1, 0, 0, 0, 522, 526,
+	1, 0, 0, 0, 523, 525, 5, 1, 0, 0, 524, 523, 1, 0, 0, 0, 525, 528, 1, 0,
+	0, 0, 526, 524, 1, 0, 0, 0, 526, 527, 1, 0, 0, 0, 527, 529, 1, 0, 0, 0,
+	528, 526, 1, 0, 0, 0, 529, 530, 5, 0, 0, 1, 530, 1, 1, 0, 0, 0, 531, 532,
+	3, 176, 88, 0, 532, 533, 5, 0, 0, 1, 533, 3, 1, 0, 0, 0, 534, 535, 3, 446,
+	223, 0, 535, 536, 5, 0, 0, 1, 536, 5, 1, 0, 0, 0, 537, 538, 3, 52, 26,
+	0, 538, 539, 5, 0, 0, 1, 539, 7, 1, 0, 0, 0, 540, 541, 3, 486, 243, 0,
+	541, 542, 5, 0, 0, 1, 542, 9, 1, 0, 0, 0, 543, 544, 3, 500, 250, 0, 544,
+	545, 5, 0, 0, 1, 545, 11, 1, 0, 0, 0, 546, 547, 1, 0, 0, 0, 547, 13, 1,
+	0, 0, 0, 548, 560, 3, 16, 8, 0, 549, 560, 3, 88, 44, 0, 550, 560, 3, 178,
+	89, 0, 551, 560, 3, 196, 98, 0, 552, 560, 3, 200, 100, 0, 553, 560, 3,
+	60, 30, 0, 554, 560, 3, 68, 34, 0, 555, 560, 3, 78, 39, 0, 556, 560, 3,
+	254, 127, 0, 557, 560, 3, 210, 105, 0, 558, 560, 3, 86, 43, 0, 559, 548,
+	1, 0, 0, 0, 559, 549, 1, 0, 0, 0, 559, 550, 1, 0, 0, 0, 559, 551, 1, 0,
+	0, 0, 559, 552, 1, 0, 0, 0, 559, 553, 1, 0, 0, 0, 559, 554, 1, 0, 0, 0,
+	559, 555, 1, 0, 0, 0, 559, 556, 1, 0, 0, 0, 559, 557, 1, 0, 0, 0, 559,
+	558, 1, 0, 0, 0, 560, 15, 1, 0, 0, 0, 561, 563, 3, 262, 131, 0, 562, 561,
+	1, 0, 0, 0, 562, 563, 1, 0, 0, 0, 563, 578, 1, 0, 0, 0, 564, 579, 3, 20,
+	10, 0, 565, 576, 3, 266, 133, 0, 566, 568, 3, 274, 137, 0, 567, 566, 1,
+	0, 0, 0, 568, 569, 1, 0, 0, 0, 569, 567, 1, 0, 0, 0, 569, 570, 1, 0, 0,
+	0, 570, 577, 1, 0, 0, 0, 571, 573, 3, 18, 9, 0, 572, 571, 1, 0, 0, 0, 573,
+	574, 1, 0, 0, 0, 574, 572, 1, 0, 0, 0, 574, 575, 1, 0, 0, 0, 575, 577,
+	1, 0, 0, 0, 576, 567, 1, 0, 0, 0, 576, 572, 1, 0, 0, 0, 576, 577, 1, 0,
+	0, 0, 577, 579, 1, 0, 0, 0, 578, 564, 1, 0, 0, 0, 578, 565, 1, 0, 0, 0,
+	579, 17, 1, 0, 0, 0, 580, 581, 3, 24, 12, 0, 581, 585, 3, 270, 135, 0,
+	582, 584, 3, 278, 139, 0, 583, 582, 1, 0, 0, 0, 584, 587, 1, 0, 0, 0, 585,
+	583, 1, 0, 0, 0, 585, 586, 1, 0, 0, 0, 586, 19, 1, 0, 0, 0, 587, 585, 1,
+	0, 0, 0, 588, 599, 3, 24, 12, 0, 589, 600, 3, 22, 11, 0, 590, 597, 3, 260,
+	130, 0, 591, 598, 3, 322, 161, 0, 592, 594, 3, 274, 137, 0, 593, 592, 1,
+	0, 0, 0, 594, 595, 1, 0, 0, 0, 595, 593, 1, 0, 0, 0, 595, 596, 1, 0, 0,
+	0, 596, 598, 1, 0, 0, 0, 597, 591, 1, 0, 0, 0, 597, 593, 1, 0, 0, 0, 597,
+	598, 1, 0, 0, 0, 598, 600, 1, 0, 0, 0, 599, 589, 1, 0, 0, 0, 599, 590,
+	1, 0, 0, 0, 600, 674, 1, 0, 0, 0, 601, 612, 3, 26, 13, 0, 602, 613, 3,
+	22, 11, 0, 603, 610, 3, 258, 129, 0, 604, 611, 3, 322, 161, 0, 605, 607,
+	3, 274, 137, 0, 606, 605, 1, 0, 0, 0, 607, 608, 1, 0, 0, 0, 608, 606, 1,
+	0, 0, 0, 608, 609, 1, 0, 0, 0, 609, 611, 1, 0, 0, 0, 610, 604, 1, 0, 0,
+	0, 610, 606, 1, 0, 0, 0, 610, 611, 1, 0, 0, 0, 611, 613, 1, 0, 0, 0, 612,
+	602, 1, 0, 0, 0, 612, 603, 1, 0, 0, 0, 613, 674, 1, 0, 0, 0, 614, 615,
+	5, 162, 0, 0, 615, 616, 5, 230, 0, 0, 616, 618, 3, 450, 225, 0, 617, 619,
+	3, 322, 161, 0, 618, 617, 1, 0, 0, 0, 618, 619, 1, 0, 0, 0, 619, 621, 1,
+	0, 0, 0, 620, 622, 3, 324, 162, 0, 621, 620, 1, 0, 0, 0, 621, 622, 1, 0,
+	0, 0, 622, 624, 1, 0, 0, 0, 623, 625, 3, 292, 146, 0, 624, 623, 1, 0, 0,
+	0, 624, 625, 1, 0, 0, 0, 625, 674, 1, 0, 0, 0, 626, 627, 5, 528, 0, 0,
+	627, 629, 3, 450, 225, 0, 628, 630, 3, 322, 161, 0, 629, 628, 1, 0, 0,
+	0, 629, 630, 1, 0, 0, 0, 630, 632, 1, 0, 0, 0, 631, 633, 3, 324, 162, 0,
+	632, 631, 1, 0, 0, 0, 632, 633, 1, 0, 0, 0, 633, 634, 1, 0, 0, 0, 634,
+	635, 5, 451, 0, 0, 635, 637, 3, 36, 18, 0, 636, 638, 3, 292, 146, 0, 637,
+	636, 1, 0, 0, 0, 637, 638, 1, 0, 0, 0, 638, 674, 1, 0, 0, 0, 639, 641,
+	5, 319, 0, 0, 640, 642, 3, 30, 15, 0, 641, 640, 1, 0, 0, 0, 641, 642, 1,
+	0, 0, 0, 642, 643, 1, 0, 0, 0, 643, 644, 5, 275, 0, 0, 644, 646, 3, 450,
+	225, 0, 645, 647, 3, 322, 161, 0, 646, 645, 1, 0, 0, 0, 646, 647, 1, 0,
+	0, 0, 647, 649, 1, 0, 0, 0, 648, 650, 3, 324, 162, 0, 649, 648, 1, 0, 0,
+	0, 649, 650, 1, 0, 0, 0, 650, 651, 1, 0, 0, 0, 651, 652, 5, 532, 0, 0,
+	652, 653, 3, 40, 20, 0, 653, 654, 5, 353, 0, 0, 654, 658, 3, 380, 190,
+	0, 655, 657, 3, 42, 21, 0, 656, 655, 1, 0, 0, 0, 657, 660, 1, 0, 0, 0,
+	658, 656, 1, 0, 0, 0, 658, 659, 1, 0, 0, 0, 659, 664, 1, 0, 0, 0, 660,
+	658, 1, 0, 0, 0, 661, 663, 3, 44, 22, 0, 662, 661, 1, 0, 0, 0, 663, 666,
+	1, 0, 0, 0, 664, 662, 1, 0, 0, 0, 664, 665, 1, 0, 0, 0, 665, 670, 1, 0,
+	0, 0, 666, 664, 1, 0, 0, 0, 667, 669, 3, 46, 23, 0, 668, 667, 1, 0, 0,
+	0, 669, 672, 1, 0, 0, 0, 670, 668, 1, 0, 0, 0, 670, 671, 1, 0, 0, 0, 671,
+	674, 1, 0, 0, 0, 672, 670, 1, 0, 0, 0, 673, 588, 1, 0, 0, 0, 673, 601,
+	1, 0, 0, 0, 673, 614, 1, 0, 0, 0, 673, 626, 1, 0, 0, 0, 673, 639, 1, 0,
+	0, 0, 674, 21, 1, 0, 0, 0, 675, 676, 3, 262, 131, 0, 676, 677, 3, 266,
+	133, 0, 677, 680, 1, 0, 0, 0, 678, 680, 3, 268, 134, 0, 679, 675, 1, 0,
+	0, 0, 679, 678, 1, 0, 0, 0, 680, 684, 1, 0, 0, 0, 681, 683, 3, 274, 137,
+	0, 682, 681, 1, 0, 0, 0, 683, 686, 1, 0, 0, 0, 684, 682, 1, 0, 0, 0, 684,
+	685, 1, 0, 0, 0, 685, 23, 1, 0, 0, 0, 686, 684, 1, 0, 0, 0, 687, 688, 5,
+	272, 0, 0, 688, 690, 5, 369, 0, 0, 689, 691, 5, 302, 0, 0, 690, 689, 1,
+	0, 0, 0, 690, 691, 1, 0, 0, 0, 691, 692, 1, 0, 0, 0, 692, 708, 5, 173,
+	0, 0, 693, 695, 3, 470, 235, 0, 694, 696, 3, 378, 189, 0, 695, 694, 1,
+	0, 0, 0, 695, 696, 1, 0, 0, 0, 696, 698, 1, 0, 0, 0, 697, 699, 3, 140,
+	70, 0, 698, 697, 1, 0, 0, 0, 698, 699, 1, 0, 0, 0, 699, 709, 1, 0, 0, 0,
+	700, 702, 3, 470, 235, 0, 701, 700, 1, 0, 0, 0, 701, 702, 1, 0, 0, 0, 702,
+	703, 1, 0, 0, 0, 703, 706, 3, 128, 64, 0, 704, 705, 5, 359, 0, 0, 705,
+	707, 3, 508, 254, 0, 706, 704, 1, 0, 0, 0, 706, 707, 1, 0, 0, 0, 707, 709,
+	1, 0, 0, 0, 708, 693, 1, 0, 0, 0, 708, 701, 1, 0, 0, 0, 709, 732, 1, 0,
+	0, 0, 710, 712, 5, 272, 0, 0, 711, 713, 3, 30, 15, 0, 712, 711, 1, 0, 0,
+	0, 712, 713, 1, 0, 0, 0, 713, 714, 1, 0, 0, 0, 714, 716, 7, 0, 0, 0, 715,
+	717, 5, 488, 0, 0, 716, 715, 1, 0, 0, 0, 716, 717, 1, 0, 0, 0, 717, 718,
+	1, 0, 0, 0, 718, 720, 3, 450, 225, 0, 719, 721, 3, 324, 162, 0, 720, 719,
+	1, 0, 0, 0, 720, 721, 1, 0, 0, 0, 721, 723, 1, 0, 0, 0, 722, 724, 3, 32,
+	16, 0, 723, 722, 1, 0, 0, 0, 723, 724, 1, 0, 0, 0, 724, 726, 1, 0, 0, 0,
+	725, 727, 3, 462, 231, 0, 726, 725, 1, 0, 0, 0, 726, 727, 1, 0, 0, 0, 727,
+	729, 1, 0, 0, 0, 728, 730, 3, 28, 14, 0, 729, 728, 1, 0, 0, 0, 729, 730,
+	1, 0, 0, 0, 730, 732, 1, 0, 0, 0, 731, 687, 1, 0, 0, 0, 731, 710, 1, 0,
+	0, 0, 732, 25, 1, 0, 0, 0, 733, 735, 5, 272, 0, 0, 734, 736, 3, 30, 15,
+	0, 735, 734, 1, 0, 0, 0, 735, 736, 1, 0, 0, 0, 736, 737, 1, 0, 0, 0, 737,
+	739, 5, 275, 0, 0, 738, 740, 5, 488, 0, 0, 739, 738, 1, 0, 0, 0, 739, 740,
+	1, 0, 0, 0, 740, 741, 1, 0, 0, 0, 741, 743, 3, 450, 225, 0, 742, 744, 3,
+	322, 161, 0, 743, 742, 1, 0, 0, 0, 743, 744, 1, 0, 0, 0, 744, 746, 1, 0,
+	0, 0, 745, 747, 3, 324, 162, 0, 746, 745, 1, 0, 0, 0, 746, 747, 1, 0, 0,
+	0, 747, 749, 1, 0, 0, 0, 748, 750, 3, 28, 14, 0, 749, 748, 1, 0, 0, 0,
+	749, 750, 1, 0, 0, 0, 750, 751, 1, 0, 0, 0, 751, 756, 5, 417, 0, 0, 752,
+	753, 7, 1, 0, 0, 753, 757, 3, 380, 190, 0, 754, 755, 5, 532, 0, 0, 755,
+	757, 3, 454, 227, 0, 756, 752, 1, 0, 0, 0, 756, 754, 1, 0, 0, 0, 757, 27,
+	1, 0, 0, 0, 758, 759, 5, 95, 0, 0, 759, 762, 5, 336, 0, 0, 760, 762, 3,
+	454, 227, 0, 761, 758, 1, 0, 0, 0, 761, 760, 1, 0, 0, 0, 762, 29, 1, 0,
+	0, 0, 763, 764, 5, 554, 0, 0, 764, 765, 5, 439, 0, 0, 765, 766, 5, 195,
+	0, 0, 766, 31, 1, 0, 0, 0, 767, 768, 5, 372, 0, 0, 768, 769, 5, 2, 0, 0,
+	769, 774, 3, 34, 17, 0, 770, 771, 5, 6, 0, 0, 771, 773, 3, 34, 17, 0, 772,
+	770, 1, 0, 0, 0, 773, 776, 1, 0, 0, 0, 774, 772, 1, 0, 0, 0, 774, 775,
+	1, 0, 0, 0, 775, 777, 1, 0, 0, 0, 776, 774, 1, 0, 0, 0, 777, 778, 5, 3,
+	0, 0, 778, 33, 1, 0, 0, 0, 779, 785, 3, 432, 216, 0, 780, 783, 5, 12, 0,
+	0, 781, 784, 3, 478, 239, 0, 782, 784, 5, 155, 0, 0, 783, 781, 1, 0, 0,
+	0, 783, 782, 1, 0, 0, 0, 784, 786, 1, 0, 0, 0, 785, 780, 1, 0, 0, 0, 785,
+	786, 1, 0, 0, 0, 786, 35, 1, 0, 0, 0, 787, 792, 3, 38, 19, 0, 788, 789,
+	5, 6, 0, 0, 789, 791, 3, 38, 19, 0, 790, 788, 1, 0, 0, 0, 791, 794, 1,
+	0, 0, 0, 792, 790, 1, 0, 0, 0, 792, 793, 1, 0, 0, 0, 793, 37, 1, 0, 0,
+	0, 794, 792, 1, 0, 0, 0, 795, 796, 3, 446, 223, 0, 796, 797, 5, 12, 0,
+	0, 797, 798, 3, 380, 190, 0, 798, 39, 1, 0, 0, 0, 799, 801, 3, 450, 225,
+	0, 800, 802, 3, 324, 162, 0, 801, 800, 1, 0, 0, 0, 801, 802, 1, 0, 0, 0,
+	802, 805, 1, 0, 0, 0, 803, 805, 3, 260, 130, 0, 804, 799, 1, 0, 0, 0, 804,
+	803, 1, 0, 0, 0, 805, 807, 1, 0, 0, 0, 806, 808, 3, 322, 161, 0, 807, 806,
+	1, 0, 0, 0, 807, 808, 1, 0, 0, 0, 808, 41, 1, 0, 0, 0, 809, 810, 5, 548,
+	0, 0, 810, 813, 5, 315, 0, 0, 811, 812, 5, 65, 0, 0, 812, 814, 3, 380,
+	190, 0, 813, 811, 1, 0, 0, 0, 813, 814, 1, 0, 0, 0, 814, 815, 1, 0, 0,
+	0, 815, 823, 5, 498, 0, 0, 816, 824, 5, 162, 0, 0, 817, 818, 5, 528, 0,
+	0, 818, 821, 5, 451, 0, 0, 819, 822, 3, 48, 24, 0, 820, 822, 3, 36, 18,
+	0, 821, 819, 1, 0, 0, 0, 821, 820, 1, 0, 0, 0, 822, 824, 1, 0, 0, 0, 823,
+	816, 1, 0, 0, 0, 823, 817, 1, 0, 0, 0, 824, 43, 1, 0, 0, 0, 825, 826, 5,
+	548, 0, 0, 826, 827, 3, 458, 229, 0, 827, 830, 5, 315, 0, 0, 828, 829,
+	5, 95, 0, 0, 829, 831, 5, 493, 0, 0, 830, 828, 1, 0, 0, 0, 830, 831, 1,
+	0, 0, 0, 831, 834, 1, 0, 0, 0, 832, 833, 5, 65, 0, 0, 833, 835, 3, 380,
+	190, 0, 834, 832, 1, 0, 0, 0, 834, 835, 1, 0, 0, 0, 835, 836, 1, 0, 0,
+	0, 836, 837, 5, 498, 0, 0, 837, 847, 5, 272, 0, 0, 838, 848, 3, 48, 24,
+	0, 839, 840, 5, 2, 0, 0, 840, 841, 3, 448, 224, 0, 841, 842, 5, 3, 0, 0,
+	842, 843, 5, 49, 0, 0, 843, 844, 5, 2, 0, 0, 844, 845, 3, 382, 191, 0,
+	845, 846, 5, 3, 0, 0, 846, 848, 1, 0, 0, 0, 847, 838, 1, 0, 0, 0, 847,
+	839, 1, 0, 0, 0, 848, 45, 1, 0, 0, 0, 849, 850, 5, 548, 0, 0, 850, 851,
+	3, 458, 229, 0, 851, 852, 5, 315, 0, 0, 852, 853, 5, 95, 0, 0, 853, 856,
+	5, 466, 0, 0, 854, 855, 5, 65, 0, 0, 855, 857, 3, 380, 190, 0, 856, 854,
+	1, 0, 0, 0, 856, 857, 1, 0, 0, 0, 857, 858, 1, 0, 0, 0, 858, 863, 5, 498,
+	0, 0, 859, 864, 5, 162, 0, 0, 860, 861, 5, 528, 0, 0, 861, 862, 5, 451,
+	0, 0, 862, 864, 3, 36, 18, 0, 863, 859, 1, 0, 0, 0, 863, 860, 1, 0, 0,
+	0, 864, 47, 1, 0, 0, 0, 865, 872, 5, 20, 0, 0, 866, 867, 3, 12, 6, 0, 867,
+	868, 5, 197, 0, 0, 868, 869, 5, 2, 0, 0, 869, 870, 3, 448, 224, 0, 870,
+	871, 5, 3, 0, 0, 871, 873, 1, 0, 0, 0, 872, 866, 1, 0, 0, 0, 872, 873,
+	1, 0, 0, 0, 873, 49, 1, 0, 0, 0, 874, 875, 5, 451, 0, 0, 875, 876, 5, 375,
+	0, 0, 876, 877, 5, 12, 0, 0, 877, 891, 3, 52, 26, 0, 878, 879, 5, 451,
+	0, 0, 879, 880, 3, 56, 28, 0, 880, 881, 3, 58, 29, 0, 881, 891, 1, 0, 0,
+	0, 882, 883, 5, 451, 0, 0, 883, 884, 5, 499, 0, 0, 884, 888, 5, 560, 0,
+	0, 885, 889, 3, 480, 240, 0, 886, 889, 3, 470, 235, 0, 887, 889, 5, 302,
+	0, 0, 888, 885, 1, 0, 0, 0, 888, 886, 1, 0, 0, 0, 888, 887, 1, 0, 0, 0,
+	889, 891, 1, 0, 0, 0, 890, 874, 1, 0, 0, 0, 890, 878, 1, 0, 0, 0, 890,
+	882, 1, 0, 0, 0, 891, 51, 1, 0, 0, 0, 892, 897, 3, 54, 27, 0, 893, 894,
+	5, 6, 0, 0, 894, 896, 3, 54, 27, 0, 895, 893, 1, 0, 0, 0, 896, 899, 1,
+	0, 0, 0, 897, 895, 1, 0, 0, 0, 897, 898, 1, 0, 0, 0, 898, 53, 1, 0, 0,
+	0, 899, 897, 1, 0, 0, 0, 900, 907, 5, 156, 0, 0, 901, 907, 5, 485, 0, 0,
+	902, 907, 5, 375, 0, 0, 903, 907, 5, 145, 0, 0, 904, 907, 5, 144, 0, 0,
+	905, 907, 3, 446, 223, 0, 906, 900, 1, 0, 0, 0, 906, 901, 1, 0, 0, 0, 906,
+	902, 1, 0, 0, 0, 906, 903, 1, 0, 0, 0, 906, 904, 1, 0, 0, 0, 906, 905,
+	1, 0, 0, 0, 907, 55, 1, 0, 0, 0, 908, 909, 7, 2, 0, 0, 909, 57, 1, 0, 0,
+	0, 910, 918, 3, 36, 18, 0, 911, 912, 5, 2, 0, 0, 912, 913, 3, 448, 224,
+	0, 913, 914, 5, 3, 0, 0, 914, 915, 5, 12, 0, 0, 915, 916, 3, 260, 130,
+	0, 916, 918, 1, 0, 0, 0, 917, 910, 1, 0, 0, 0, 917, 911, 1, 0, 0, 0, 918,
+	59, 1, 0, 0, 0, 919, 921, 5, 530, 0, 0, 920, 922, 3, 66, 33, 0, 921, 920,
+	1, 0, 0, 0, 921, 922, 1, 0, 0, 0, 922, 923, 1, 0, 0, 0, 923, 960, 3, 450,
+	225, 0, 924, 925, 5, 451, 0, 0, 925, 926, 5, 102, 0, 0, 926, 960, 3, 380,
+	190, 0, 927, 928, 5, 201, 0, 0, 928, 929, 5, 255, 0, 0, 929, 932, 3, 380,
+	190, 0, 930, 931, 5, 275, 0, 0, 931, 933, 3, 448, 224, 0, 932, 930, 1,
+	0, 0, 0, 932, 933, 1, 0, 0, 0, 933, 935, 1, 0, 0, 0, 934, 936, 3, 64, 32,
+	0, 935, 934, 1, 0, 0, 0, 935, 936, 1, 0, 0, 0, 936, 960, 1, 0, 0, 0, 937,
+	938, 5, 97, 0, 0, 938, 939, 3, 450, 225, 0, 939, 948, 5, 2, 0, 0, 940,
+	945, 3, 412, 206, 0, 941, 942, 5, 6, 0, 0, 942, 944, 3, 412, 206, 0, 943,
+	941, 1, 0, 0, 0, 944, 947, 1, 0, 0, 0, 945, 943, 1, 0, 0, 0, 945, 946,
+	1, 0, 0, 0, 946, 949, 1, 0, 0, 0, 947, 945, 1, 0, 0, 0, 948, 940, 1, 0,
+	0, 0, 948, 949, 1, 0, 0, 0, 949, 950, 1, 0, 0, 0, 950, 951, 5, 3, 0, 0,
+	951, 960, 1, 0, 0, 0, 952, 960, 3, 62, 31, 0, 953, 954, 7, 3, 0, 0, 954,
+	955, 3, 432, 216, 0, 955, 956, 3, 464, 232, 0, 956, 960, 1, 0, 0, 0, 957,
+	958, 5, 109, 0, 0, 958, 960, 5, 96, 0, 0, 959, 919, 1, 0, 0, 0, 959, 924,
+	1, 0, 0, 0, 959, 927, 1, 0, 0, 0, 959, 937, 1, 0, 0, 0, 959, 952, 1, 0,
+	0, 0, 959, 953, 1, 0, 0, 0, 959, 957, 1, 0, 0, 0, 960, 61, 1, 0, 0, 0,
+	961, 963, 5, 205, 0, 0, 962, 964, 7, 4, 0, 0, 963, 962, 1, 0, 0, 0, 963,
+	964, 1, 0, 0, 0, 964, 967, 1, 0, 0, 0, 965, 968, 3, 14, 7, 0, 966, 968,
+	3, 50, 25, 0, 967, 965, 1, 0, 0, 0, 967, 966, 1, 0, 0, 0, 968, 63, 1, 0,
+	0, 0, 969, 970, 5, 532, 0, 0, 970, 971, 3, 430, 215, 0, 971, 65, 1, 0,
+	0, 0, 972, 973, 7, 5, 0, 0, 973, 67, 1, 0, 0, 0, 974, 975, 5, 456, 0, 0,
+	975, 977, 7, 6, 0, 0, 976, 978, 3, 72, 36, 0, 977, 976, 1, 0, 0, 0, 977,
+	978, 1, 0, 0, 0, 978, 980, 1, 0, 0, 0, 979, 981, 3, 74, 37, 0, 980, 979,
+	1, 0, 0, 0, 980, 981, 1, 0, 0, 0, 981, 1133, 1, 0, 0, 0, 982, 983, 5, 456,
+	0, 0, 983, 985, 5, 489, 0, 0, 984, 986, 3, 72, 36, 0, 985, 984, 1, 0, 0,
+	0, 985, 986, 1, 0, 0, 0, 986, 988, 1, 0, 0, 0, 987, 989, 3, 74, 37, 0,
+	988, 987, 1, 0, 0, 0, 988, 989, 1, 0, 0, 0, 989, 991, 1, 0, 0, 0, 990,
+	992, 3, 76, 38, 0, 991, 990, 1, 0, 0, 0, 991, 992, 1, 0, 0, 0, 992, 1133,
+	1, 0, 0, 0, 993, 994, 5, 456, 0, 0, 994, 995, 5, 488, 0, 0, 995, 997, 5,
+	208, 0, 0, 996, 998, 3, 72, 36, 0, 997, 996, 1, 0, 0, 0, 997, 998, 1, 0,
+	0, 0, 998, 999, 1, 0, 0, 0, 999, 1000, 5, 295, 0, 0, 1000, 1002, 3, 470,
+	235, 0, 1001, 1003, 3, 32, 16, 0, 1002, 1001, 1, 0, 0, 0, 1002, 1003, 1,
+	0, 0, 0, 1003, 1005, 1, 0, 0, 0, 1004, 1006, 3, 76, 38, 0, 1005, 1004,
+	1, 0, 0, 0, 1005, 1006, 1, 0, 0, 0, 1006, 1133, 1, 0, 0, 0, 1007, 1008,
+	5, 456, 0, 0, 1008, 1010, 5, 541, 0, 0, 1009, 1011, 3, 72, 36, 0, 1010,
+	1009, 1, 0, 0, 0, 1010, 1011, 1, 0, 0, 0, 1011, 1013, 1, 0, 0, 0, 1012,
+	1014, 3, 74, 37, 0, 1013, 1012, 1, 0, 0, 0, 1013, 1014, 1, 0, 0, 0, 1014,
+	1133, 1, 0, 0, 0, 1015, 1017, 5, 456, 0, 0, 1016, 1018, 3, 434, 217, 0,
+	1017, 1016, 1, 0, 0, 0, 1017, 1018, 1, 0, 0, 0, 1018, 1019, 1, 0, 0, 0,
+	1019, 1021, 5, 234, 0, 0, 1020, 1022, 3, 72, 36, 0, 1021, 1020, 1, 0, 0,
+	0, 1021, 1022, 1, 0, 0, 0, 1022, 1030, 1, 0, 0, 0, 1023, 1025, 5, 295,
+	0, 0, 1024, 1023, 1, 0, 0, 0, 1024, 1025, 1, 0, 0, 0, 1025, 1028, 1, 0,
+	0, 0, 1026, 1029, 3, 446, 223, 0, 1027, 1029, 3, 468, 234, 0, 1028, 1026,
+	1, 0, 0, 0, 1028, 1027, 1, 0, 0, 0, 1029, 1031, 1, 0, 0, 0, 1030, 1024,
+	1, 0, 0, 0, 1030, 1031, 1, 0, 0, 0, 1031, 1133, 1, 0, 0, 0, 1032, 1033,
+	5, 456, 0, 0, 1033, 1035, 5, 388, 0, 0, 1034, 1036, 3, 72, 36, 0, 1035,
+	1034, 1, 0, 0, 0, 1035, 1036, 1, 0, 0, 0, 1036, 1133, 1, 0, 0, 0, 1037,
+	1038, 5, 456, 0, 0, 1038, 1040, 5, 103, 0, 0, 1039, 1041, 3, 74, 37, 0,
+	1040, 1039, 1, 0, 0, 0, 1040, 1041, 1, 0, 0, 0, 1041, 1133, 1, 0, 0, 0,
+	1042, 1043, 5, 456, 0, 0, 1043, 1045, 5, 117, 0, 0, 1044, 1046, 3, 74,
+	37, 0, 1045, 1044, 1, 0, 0, 0, 1045, 1046, 1, 0, 0, 0, 1046, 1133, 1, 0,
+	0, 0, 1047, 1048, 5, 456, 0, 0, 1048, 1049, 5, 143, 0, 0, 1049, 1133, 3,
+	66, 33, 0, 1050, 1051, 5, 456, 0, 0, 1051, 1052, 5, 120, 0, 0, 1052, 1053,
+	7, 7, 0, 0, 1053, 1055, 3, 450, 225, 0, 1054, 1056, 3, 72, 36, 0, 1055,
+	1054, 1, 0, 0, 0, 1055, 1056, 1, 0, 0, 0, 1056, 1133, 1, 0, 0, 0, 1057,
+	1058, 5, 456, 0, 0, 1058, 1059, 5, 494, 0, 0, 1059, 1067, 3, 450, 225,
+	0, 1060, 1063, 5, 2, 0, 0, 1061, 1064, 3, 446, 223, 0, 1062, 1064, 3, 468,
+	234, 0, 1063, 1061, 1, 0, 0, 0, 1063, 1062, 1, 0, 0, 0, 1064, 1065, 1,
+	0, 0, 0, 1065, 1066, 5, 3, 0, 0, 1066, 1068, 1, 0, 0, 0, 1067, 1060, 1,
+	0, 0, 0, 1067, 1068, 1, 0, 0, 0, 1068, 1133, 1, 0, 0, 0, 1069, 1070, 5,
+	456, 0, 0, 1070, 1071, 5, 374, 0, 0, 1071, 1073, 3, 450, 225, 0, 1072,
+	1074, 3, 32, 16, 0, 1073, 1072, 1, 0, 0, 0, 1073, 1074, 1, 0, 0, 0, 1074,
+	1076, 1, 0, 0, 0, 1075, 1077, 3, 76, 38, 0, 1076, 1075, 1, 0, 0, 0, 1076,
+	1077, 1, 0, 0, 0, 1077, 1133, 1, 0, 0, 0, 1078, 1079, 5, 456, 0, 0, 1079,
+	1080, 5, 137, 0, 0, 1080, 1081, 5, 488, 0, 0, 1081, 1084, 3, 450, 225,
+	0, 1082, 1083, 5, 74, 0, 0, 1083, 1085, 5, 447, 0, 0, 1084, 1082, 1, 0,
+	0, 0, 1084, 1085, 1, 0, 0, 0, 1085, 1133, 1, 0, 0, 0, 1086, 1087, 3, 70,
+	35, 0, 1087, 1089, 5, 233, 0, 0, 1088, 1090, 5, 208, 0, 0, 1089, 1088,
+	1, 0, 0, 0, 1089, 1090, 1, 0, 0, 0, 1090, 1096, 1, 0, 0, 0, 1091, 1097,
+	3, 450, 225, 0, 1092, 1097, 3, 468, 234, 0, 1093, 1097, 3, 388, 194, 0,
+	1094, 1097, 5, 23, 0, 0, 1095, 1097, 5, 24, 0, 0, 1096, 1091, 1, 0, 0,
+	0, 1096, 1092, 1, 0, 0, 0, 1096, 1093, 1, 0, 0, 0, 1096, 1094, 1, 0, 0,
+	0, 1096, 1095, 1, 0, 0, 0, 1097, 1133, 1, 0, 0, 0, 1098, 1099, 3, 70, 35,
+	0, 1099, 1100, 5, 387, 0, 0, 1100, 1101, 3, 450, 225, 0, 1101, 1133, 1,
+	0, 0, 0, 1102, 1103, 3, 70, 35, 0, 1103, 1105, 3, 66, 33, 0, 1104, 1106,
+	5, 208, 0, 0, 1105, 1104, 1, 0, 0, 0, 1105, 1106, 1, 0, 0, 0, 1106, 1107,
+	1, 0, 0, 0, 1107, 1108, 3, 450, 225, 0, 1108, 1133, 1, 0, 0, 0, 1109, 1111,
+	3, 70, 35, 0, 1110, 1112, 5, 488, 0, 0, 1111, 1110, 1, 0, 0, 0, 1111, 1112,
+	1, 0, 0, 0, 1112, 1114, 1, 0, 0, 0, 1113, 1115, 7, 8, 0, 0, 1114, 1113,
+	1, 0, 0, 0, 1114, 1115, 1, 0, 0, 0, 1115, 1116, 1, 0, 0, 0, 1116, 1118,
+	3, 450, 225, 0, 1117, 1119, 3, 32, 16, 0, 1118, 1117, 1, 0, 0, 0, 1118,
+	1119, 1, 0, 0, 0, 1119, 1121, 1, 0, 0, 0, 1120, 1122, 3, 446, 223, 0, 1121,
+	1120, 1, 0, 0, 0, 1121, 1122, 1, 0, 0, 0, 1122, 1124, 1, 0, 0, 0, 1123,
+	1125, 3, 76, 38, 0, 1124, 1123, 1, 0, 0, 0, 1124, 1125, 1, 0, 0, 0, 1125,
+	1133, 1, 0, 0, 0, 1126, 1128, 3, 70, 35, 0, 1127, 1129, 5, 395, 0, 0, 1128,
+	1127, 1, 0, 0, 0, 1128, 1129, 1, 0, 0, 0, 1129, 1130, 1, 0, 0, 0, 1130,
+	1131, 3, 256, 128, 0, 1131, 1133, 1, 0, 0, 0, 1132, 974, 1, 0, 0, 0, 1132,
+	982, 1, 0, 0, 0, 1132, 993, 1, 0, 0, 0, 1132, 1007, 1, 0, 0, 0, 1132, 1015,
+	1, 0, 0, 0, 1132, 1032, 1, 0, 0, 0, 1132, 1037, 1, 0, 0, 0, 1132, 1042,
+	1, 0, 0, 0, 1132, 1047, 1, 0, 0, 0, 1132, 1050, 1, 0, 0, 0, 1132, 1057,
+	1, 0, 0, 0, 1132, 1069, 1, 0, 0, 0, 1132, 1078, 1, 0, 0, 0, 1132, 1086,
+	1, 0, 0, 0, 1132, 1098, 1, 0, 0, 0, 1132, 1102, 1, 0, 0, 0, 1132, 1109,
+	1, 0, 0, 0, 1132, 1126, 1, 0, 0, 0, 1133, 69, 1, 0, 0, 0, 1134, 1135, 7,
+	9, 0, 0, 1135, 71, 1, 0, 0, 0, 1136, 1137, 7, 7, 0, 0, 1137, 1138, 3, 450,
+	225, 0, 1138, 73, 1, 0, 0, 0, 1139, 1141, 5, 295, 0, 0, 1140, 1139, 1,
+	0, 0, 0, 1140, 1141, 1, 0, 0, 0, 1141, 1142, 1, 0, 0, 0, 1142, 1143, 3,
+	470, 235, 0, 1143, 75, 1, 0, 0, 0, 1144, 1145, 5, 74, 0, 0, 1145, 1146,
+	5, 283, 0, 0, 1146, 77, 1, 0, 0, 0, 1147, 1148, 5, 64, 0, 0, 1148, 1149,
+	5, 488, 0, 0, 1149, 1151, 3, 450, 225, 0, 1150, 1152, 3, 32, 16, 0, 1151,
+	1150, 1, 0, 0, 0, 1151, 1152, 1, 0, 0, 0, 1152, 1153, 1, 0, 0, 0, 1153,
+	1155, 5, 126, 0, 0, 1154, 1156, 3, 80, 40, 0, 1155, 1154, 1, 0, 0, 0, 1155,
+	1156, 1, 0, 0, 0, 1156, 1157, 1, 0, 0, 0, 1157, 1165, 5, 472, 0, 0, 1158,
+	1166, 3, 432, 216, 0, 1159, 1160, 5, 224, 0, 0, 1160, 1161, 5, 120, 0,
+	0, 1161, 1166, 3, 452, 226, 0, 1162, 1163, 5, 224, 0, 0, 1163, 1164, 5,
+	61, 0, 0, 1164, 1166, 5, 120, 0, 0, 1165, 1158, 1, 0, 0, 0, 1165, 1159,
+	1, 0, 0, 0, 1165, 1162, 1, 0, 0, 0, 1165, 1166, 1, 0, 0, 0, 1166, 1271,
+	1, 0, 0, 0, 1167, 1168, 5, 64, 0, 0, 1168, 1170, 5, 489, 0, 0, 1169, 1171,
+	3, 72, 36, 0, 1170, 1169, 1, 0, 0, 0, 1170, 1171, 1, 0, 0, 0, 1171, 1172,
+	1, 0, 0, 0, 1172, 1173, 5, 126, 0, 0, 1173, 1175, 5, 472, 0, 0, 1174, 1176,
+	3, 432, 216, 0, 1175, 1174, 1, 0, 0, 0, 1175, 1176, 1, 0, 0, 0, 1176, 1271,
+	1, 0, 0, 0, 1177, 1179, 5, 96, 0, 0, 1178, 1180, 5, 290, 0, 0, 1179, 1178,
+	1, 0, 0, 0, 1179, 1180, 1, 0, 0, 0, 1180, 1181, 1, 0, 0, 0, 1181, 1182,
+	5, 488, 0, 0, 1182, 1185, 3, 450, 225, 0, 1183, 1184, 5, 359, 0, 0, 1184,
+	1186, 3, 508, 254, 0, 1185, 1183, 1, 0, 0, 0, 1185, 1186, 1, 0, 0, 0, 1186,
+	1191, 1, 0, 0, 0, 1187, 1189, 5, 74, 0, 0, 1188, 1187, 1, 0, 0, 0, 1188,
+	1189, 1, 0, 0, 0, 1189, 1190, 1, 0, 0, 0, 1190, 1192, 3, 256, 128, 0, 1191,
+	1188, 1, 0, 0, 0, 1191, 1192, 1, 0, 0, 0, 1192, 1271, 1, 0, 0, 0, 1193,
+	1194, 5, 516, 0, 0, 1194, 1196, 5, 488, 0, 0, 1195, 1197, 3, 460, 230,
+	0, 1196, 1195, 1, 0, 0, 0, 1196, 1197, 1, 0, 0, 0, 1197, 1198, 1, 0, 0,
+	0, 1198, 1271, 3, 450, 225, 0, 1199, 1200, 5, 408, 0, 0, 1200, 1201, 5,
+	488, 0, 0, 1201, 1271, 3, 450, 225, 0, 1202, 1203, 5, 408, 0, 0, 1203,
+	1204, 5, 233, 0, 0, 1204, 1271, 3, 450, 225, 0, 1205, 1206, 5, 301, 0,
+	0, 1206, 1208, 5, 147, 0, 0, 1207, 1209, 5, 302, 0, 0, 1208, 1207, 1, 0,
+	0, 0, 1208, 1209, 1, 0, 0, 0, 1209, 1210, 1, 0, 0, 0, 1210, 1211, 5, 268,
+	0, 0, 1211, 1213, 3, 470, 235, 0, 1212, 1214, 5, 369, 0, 0, 1213, 1212,
+	1, 0, 0, 0, 1213, 1214, 1, 0, 0, 0, 1214, 1215, 1, 0, 0, 0, 1215, 1216,
+	5, 275, 0, 0, 1216, 1217, 5, 488, 0, 0, 1217, 1219, 3, 450, 225, 0, 1218,
+	1220, 3, 32, 16, 0, 1219, 1218, 1, 0, 0, 0, 1219, 1220, 1, 0, 0, 0, 1220,
+	1271, 1, 0, 0, 0, 1221, 1222, 5, 511, 0, 0, 1222, 1223, 5, 488, 0, 0, 1223,
+	1225, 3, 450, 225, 0, 1224, 1226, 3, 32, 16, 0, 1225, 1224, 1, 0, 0, 0,
+	1225, 1226, 1, 0, 0, 0, 1226, 1271, 1, 0, 0, 0, 1227, 1229, 5, 335, 0,
+	0, 1228, 1227, 1, 0, 0, 0, 1228, 1229, 1, 0, 0, 0, 1229, 1230, 1, 0, 0,
+	0, 1230, 1231, 5, 414, 0, 0, 1231, 1232, 5, 488, 0, 0, 1232, 1239, 3, 450,
+	225, 0, 1233, 1234, 7, 10, 0, 0, 1234, 1240, 5, 374, 0, 0, 1235, 1236,
+	3, 12, 6, 0, 1236, 1237, 5, 483, 0, 0, 1237, 1238, 5, 320, 0, 0, 1238,
+	1240, 1, 0, 0, 0, 1239, 1233, 1, 0, 0, 0, 1239, 1235, 1, 0, 0, 0, 1239,
+	1240, 1, 0, 0, 0, 1240, 1271, 1, 0, 0, 0, 1241, 1242, 5, 121, 0, 0, 1242,
+	1243, 5, 353, 0, 0, 1243, 1244, 3, 66, 33, 0, 1244, 1245, 3, 450, 225,
+	0, 1245, 1246, 3, 82, 41, 0, 1246, 1271, 1, 0, 0, 0, 1247, 1248, 5, 121,
+	0, 0, 1248, 1249, 5, 353, 0, 0, 1249, 1250, 5, 488, 0, 0, 1250, 1264, 3,
+	450, 225, 0, 1251, 1265, 3, 82, 41, 0, 1252, 1253, 5, 119, 0, 0, 1253,
+	1254, 5, 2, 0, 0, 1254, 1259, 3, 84, 42, 0, 1255, 1256, 5, 6, 0, 0, 1256,
+	1258, 3, 84, 42, 0, 1257, 1255, 1, 0, 0, 0, 1258, 1261, 1, 0, 0, 0, 1259,
+	1257, 1, 0, 0, 0, 1259, 1260, 1, 0, 0, 0, 1260, 1262, 1, 0, 0, 0, 1261,
+	1259, 1, 0, 0, 0, 1262, 1263, 5, 3, 0, 0, 1263, 1265, 1, 0, 0, 0, 1264,
+	1251, 1, 0, 0, 0, 1264, 1252, 1, 0, 0, 0, 1265, 1271, 1, 0, 0, 0, 1266,
+	1267, 5, 121, 0, 0, 1267, 1268, 5, 353, 0, 0, 1268, 1269, 5, 119, 0, 0,
+	1269, 1271, 3, 84, 42, 0, 1270, 1147, 1, 0, 0, 0, 1270, 1167, 1, 0, 0,
+	0, 1270, 1177, 1, 0, 0, 0, 1270, 1193, 1, 0, 0, 0, 1270, 1199, 1, 0, 0,
+	0, 1270, 1202, 1, 0, 0, 0, 1270, 1205, 1, 0, 0, 0, 1270, 1221, 1, 0, 0,
+	0, 1270, 1228, 1, 0, 0, 0, 1270, 1241, 1, 0, 0, 0, 1270, 1247, 1, 0, 0,
+	0, 1270, 1266, 1, 0, 0, 0, 1271, 79, 1, 0, 0, 0, 1272, 1273, 3, 12, 6,
+	0, 1273, 1274, 5, 164, 0, 0, 1274, 81, 1, 0, 0, 0, 1275, 1278, 5, 278,
+	0, 0, 1276, 1279, 3, 470, 235, 0, 1277, 1279, 5, 349, 0, 0, 1278, 1276,
+	1, 0, 0, 0, 1278, 1277, 1, 0, 0, 0, 1279, 83, 1, 0, 0, 0, 1280, 1281, 3,
+	446, 223, 0, 1281, 1282, 3, 82, 41, 0, 1282, 85, 1, 0, 0, 0, 1283, 1288,
+	7, 11, 0, 0, 1284, 1289, 5, 429, 0, 0, 1285, 1286, 3, 92, 46, 0, 1286,
+	1287, 5, 310, 0, 0, 1287, 1289, 1, 0, 0, 0, 1288, 1284, 1, 0, 0, 0, 1288,
+	1285, 1, 0, 0, 0, 1289, 1314, 1, 0, 0, 0, 1290, 1291, 7, 12, 0, 0, 1291,
+	1314, 5, 488, 0, 0, 1292, 1293, 7, 13, 0, 0, 1293, 1314, 7, 14, 0, 0, 1294,
+	1304, 5, 456, 0, 0, 1295, 1305, 5, 429, 0, 0, 1296, 1305, 5, 430, 0, 0,
+	1297, 1298, 5, 143, 0, 0, 1298, 1305, 5, 430, 0, 0, 1299, 1305, 5, 385,
+	0, 0, 1300, 1305, 5, 124, 0, 0, 1301, 1305, 5, 507, 0, 0, 1302, 1305, 5,
+	263, 0, 0, 1303, 1305, 5, 307, 0, 0, 1304, 1295, 1, 0, 0, 0, 1304, 1296,
+	1, 0, 0, 0, 1304, 1297, 1, 0, 0, 0, 1304, 1299, 1, 0, 0, 0, 1304, 1300,
+	1, 0, 0, 0, 1304, 1301, 1, 0, 0, 0, 1304, 1302, 1, 0, 0, 0, 1304, 1303,
+	1, 0, 0, 0, 1305, 1314, 1, 0, 0, 0, 1306, 1307, 5, 62, 0, 0, 1307, 1314,
+	5, 262, 0, 0, 1308, 1309, 5, 471, 0, 0, 1309, 1314, 5, 506, 0, 0, 1310,
+	1314, 5, 122, 0, 0, 1311, 1314, 5, 431, 0, 0, 1312, 1314, 5, 170, 0, 0,
+	1313, 1283, 1, 0, 0, 0, 1313, 1290, 1, 0, 0, 0, 1313, 1292, 1, 0, 0, 0,
+	1313, 1294, 1, 0, 0, 0, 1313, 1306, 1, 0, 0, 0, 1313, 1308, 1, 0, 0, 0,
+	1313, 1310, 1, 0, 0, 0, 1313, 1311, 1, 0, 0, 0, 1313, 1312, 1, 0, 0, 0,
+	1314, 1315, 1, 0, 0, 0, 1315, 1316, 3, 464, 232, 0, 1316, 87, 1, 0, 0,
+	0, 1317, 1318, 5, 137, 0, 0, 1318, 1320, 3, 66, 33, 0, 1319, 1321, 3, 462,
+	231, 0, 1320, 1319, 1, 0, 0, 0, 1320, 1321, 1, 0, 0, 0, 1321, 1322, 1,
+	0, 0, 0, 1322, 1326, 3, 450, 225, 0, 1323, 1325, 3, 100, 50, 0, 1324, 1323,
+	1, 0, 0, 0, 1325, 1328, 1, 0, 0, 0, 1326, 1324, 1, 0, 0, 0, 1326, 1327,
+	1, 0, 0, 0, 1327, 1636, 1, 0, 0, 0, 1328, 1326, 1, 0, 0, 0, 1329, 1330,
+	3, 102, 51, 0, 1330, 1332, 3, 450, 225, 0, 1331, 1333, 3, 104, 52, 0, 1332,
+	1331, 1, 0, 0, 0, 1332, 1333, 1, 0, 0, 0, 1333, 1335, 1, 0, 0, 0, 1334,
+	1336, 3, 128, 64, 0, 1335, 1334, 1, 0, 0, 0, 1335, 1336, 1, 0, 0, 0, 1336,
+	1340, 1, 0, 0, 0, 1337, 1339, 3, 130, 65, 0, 1338, 1337, 1, 0, 0, 0, 1339,
+	1342, 1, 0, 0, 0, 1340, 1338, 1, 0, 0, 0, 1340, 1341, 1, 0, 0, 0, 1341,
+	1347, 1, 0, 0, 0, 1342, 1340, 1, 0, 0, 0, 1343, 1345, 5, 74, 0, 0, 1344,
+	1343, 1, 0, 0, 0, 1344, 1345, 1, 0, 0, 0, 1345, 1346, 1, 0, 0, 0, 1346,
+	1348, 3, 256, 128, 0, 1347, 1344, 1, 0, 0, 0, 1347, 1348, 1, 0, 0, 0, 1348,
+	1636, 1, 0, 0, 0, 1349, 1350, 3, 102, 51, 0, 1350, 1351, 3, 450, 225, 0,
+	1351, 1352, 5, 295, 0, 0, 1352, 1357, 3, 450, 225, 0, 1353, 1356, 3, 128,
+	64, 0, 1354, 1356, 3, 130, 65, 0, 1355, 1353, 1, 0, 0, 0, 1355, 1354, 1,
+	0, 0, 0, 1356, 1359, 1, 0, 0, 0, 1357, 1355, 1, 0, 0, 0, 1357, 1358, 1,
+	0, 0, 0, 1358, 1636, 1, 0, 0, 0, 1359, 1357, 1, 0, 0, 0, 1360, 1361, 3,
+	102, 51, 0, 1361, 1367, 3, 450, 225, 0, 1362, 1368, 5, 453, 0, 0, 1363,
+	1365, 3, 12, 6, 0, 1364, 1366, 5, 154, 0, 0, 1365, 1364, 1, 0, 0, 0, 1365,
+	1366, 1, 0, 0, 0, 1366, 1368, 1, 0, 0, 0, 1367, 1362, 1, 0, 0, 0, 1367,
+	1363, 1, 0, 0, 0, 1368, 1369, 1, 0, 0, 0, 1369, 1370, 5, 110, 0, 0, 1370,
+	1372, 3, 450, 225, 0, 1371, 1373, 3, 336, 168, 0, 1372, 1371, 1, 0, 0,
+	0, 1372, 1373, 1, 0, 0, 0, 1373, 1375, 1, 0, 0, 0, 1374, 1376, 3, 338,
+	169, 0, 1375, 1374, 1, 0, 0, 0, 1375, 1376, 1, 0, 0, 0, 1376, 1380, 1,
+	0, 0, 0, 1377, 1379, 3, 130, 65, 0, 1378, 1377, 1, 0, 0, 0, 1379, 1382,
+	1, 0, 0, 0, 1380, 1378, 1, 0, 0, 0, 1380, 1381, 1, 0, 0, 0, 1381, 1636,
+	1, 0, 0, 0, 1382, 1380, 1, 0, 0, 0, 1383, 1385, 5, 137, 0, 0, 1384, 1386,
+	3, 90, 45, 0, 1385, 1384, 1, 0, 0, 0, 1385, 1386, 1, 0, 0, 0, 1386, 1388,
+	1, 0, 0, 0, 1387, 1389, 3, 94, 47, 0, 1388, 1387, 1, 0, 0, 0, 1388, 1389,
+	1, 0, 0, 0, 1389, 1390, 1, 0, 0, 0, 1390, 1392, 5, 540, 0, 0, 1391, 1393,
+	3, 462, 231, 0, 1392, 1391, 1, 0, 0, 0, 1392, 1393, 1, 0, 0, 0, 1393, 1394,
+	1, 0, 0, 0, 1394, 1396, 3, 450, 225, 0, 1395, 1397, 3, 144, 72, 0, 1396,
+	1395, 1, 0, 0, 0, 1396, 1397, 1, 0, 0, 0, 1397, 1401, 1, 0, 0, 0, 1398,
+	1400, 3, 148, 74, 0, 1399, 1398, 1, 0, 0, 0, 1400, 1403, 1, 0, 0, 0, 1401,
+	1399, 1, 0, 0, 0, 1401, 1402, 1, 0, 0, 0, 1402, 1404, 1, 0, 0, 0, 1403,
+	1401, 1, 0, 0, 0, 1404, 1407, 5, 74, 0, 0, 1405, 1408, 3, 256, 128, 0,
+	1406, 1408, 5, 37, 0, 0, 1407, 1405, 1, 0, 0, 0, 1407, 1406, 1, 0, 0, 0,
+	1408, 1636, 1, 0, 0, 0, 1409, 1411, 5, 137, 0, 0, 1410, 1412, 3, 90, 45,
+	0, 1411, 1410, 1, 0, 0, 0, 1411, 1412, 1, 0, 0, 0, 1412, 1413, 1, 0, 0,
+	0, 1413, 1414, 3, 94, 47, 0, 1414, 1415, 5, 540, 0, 0, 1415, 1420, 3, 450,
+	225, 0, 1416, 1417, 3, 456, 228, 0, 1417, 1418, 3, 500, 250, 0, 1418, 1419,
+	5, 3, 0, 0, 1419, 1421, 1, 0, 0, 0, 1420, 1416, 1, 0, 0, 0, 1420, 1421,
+	1, 0, 0, 0, 1421, 1422, 1, 0, 0, 0, 1422, 1425, 3, 128, 64, 0, 1423, 1424,
+	5, 359, 0, 0, 1424, 1426, 3, 508, 254, 0, 1425, 1423, 1, 0, 0, 0, 1425,
+	1426, 1, 0, 0, 0, 1426, 1636, 1, 0, 0, 0, 1427, 1429, 3, 152, 76, 0, 1428,
+	1430, 3, 462, 231, 0, 1429, 1428, 1, 0, 0, 0, 1429, 1430, 1, 0, 0, 0, 1430,
+	1431, 1, 0, 0, 0, 1431, 1433, 3, 450, 225, 0, 1432, 1434, 3, 154, 77, 0,
+	1433, 1432, 1, 0, 0, 0, 1433, 1434, 1, 0, 0, 0, 1434, 1436, 1, 0, 0, 0,
+	1435, 1437, 3, 128, 64, 0, 1436, 1435, 1, 0, 0, 0, 1436, 1437, 1, 0, 0,
+	0, 1437, 1441, 1, 0, 0, 0, 1438, 1440, 3, 130, 65, 0, 1439, 1438, 1, 0,
+	0, 0, 1440, 1443, 1, 0, 0, 0, 1441, 1439, 1, 0, 0, 0, 1441, 1442, 1, 0,
+	0, 0, 1442, 1457, 1, 0, 0, 0, 1443, 1441, 1, 0, 0, 0, 1444, 1445, 5, 74,
+	0, 0, 1445, 1458, 3, 256, 128, 0, 1446, 1447, 5, 222, 0, 0, 1447, 1448,
+	5, 81, 0, 0, 1448, 1449, 5, 104, 0, 0, 1449, 1458, 3, 164, 82, 0, 1450,
+	1451, 3, 12, 6, 0, 1451, 1452, 5, 222, 0, 0, 1452, 1453, 5, 272, 0, 0,
+	1453, 1454, 5, 95, 0, 0, 1454, 1455, 5, 336, 0, 0, 1455, 1456, 3, 256,
+	128, 0, 1456, 1458, 1, 0, 0, 0, 1457, 1444, 1, 0, 0, 0, 1457, 1446, 1,
+	0, 0, 0, 1457, 1450, 1, 0, 0, 0, 1457, 1458, 1, 0, 0, 0, 1458, 1636, 1,
+	0, 0, 0, 1459, 1460, 5, 137, 0, 0, 1460, 1461, 5, 222, 0, 0, 1461, 1463,
+	3, 450, 225, 0, 1462, 1464, 3, 506, 253, 0, 1463, 1462, 1, 0, 0, 0, 1463,
+	1464, 1, 0, 0, 0, 1464, 1465, 1, 0, 0, 0, 1465, 1478, 5, 74, 0, 0, 1466,
+	1467, 3, 160, 80, 0, 1467, 1468, 3, 256, 128, 0, 1468, 1479, 1, 0, 0, 0,
+	1469, 1470, 5, 81, 0, 0, 1470, 1476, 5, 104, 0, 0, 1471, 1472, 3, 12, 6,
+	0, 1472, 1473, 5, 70, 0, 0, 1473, 1474, 5, 106, 0, 0, 1474, 1476, 1, 0,
+	0, 0, 1475, 1469, 1, 0, 0, 0, 1475, 1471, 1, 0, 0, 0, 1476, 1477, 1, 0,
+	0, 0, 1477, 1479, 3, 162, 81, 0, 1478, 1466, 1, 0, 0, 0, 1478, 1475, 1,
+	0, 0, 0, 1479, 1636, 1, 0, 0, 0, 1480, 1481, 3, 168, 84, 0, 1481, 1482,
+	5, 74, 0, 0, 1482, 1495, 3, 470, 235, 0, 1483, 1484, 5, 532, 0, 0, 1484,
+	1485, 3, 432, 216, 0, 1485, 1492, 3, 470, 235, 0, 1486, 1487, 5, 6, 0,
+	0, 1487, 1488, 3, 432, 216, 0, 1488, 1489, 3, 470, 235, 0, 1489, 1491,
+	1, 0, 0, 0, 1490, 1486, 1, 0, 0, 0, 1491, 1494, 1, 0, 0, 0, 1492, 1490,
+	1, 0, 0, 0, 1492, 1493, 1, 0, 0, 0, 1493, 1496, 1, 0, 0, 0, 1494, 1492,
+	1, 0, 0, 0, 1495, 1483, 1, 0, 0, 0, 1495, 1496, 1, 0, 0, 0, 1496, 1636,
+	1, 0, 0, 0, 1497, 1498, 3, 168, 84, 0, 1498, 1500, 3, 170, 85, 0, 1499,
+	1501, 3, 172, 86, 0, 1500, 1499, 1, 0, 0, 0, 1500, 1501, 1, 0, 0, 0, 1501,
+	1505, 1, 0, 0, 0, 1502, 1504, 3, 174, 87, 0, 1503, 1502, 1, 0, 0, 0, 1504,
+	1507, 1, 0, 0, 0, 1505, 1503, 1, 0, 0, 0, 1505, 1506, 1, 0, 0, 0, 1506,
+	1516, 1, 0, 0, 0, 1507, 1505, 1, 0, 0, 0, 1508, 1509, 5, 424, 0, 0, 1509,
+	1517, 3, 176, 88, 0, 1510, 1511, 3, 12, 6, 0, 1511, 1514, 5, 74, 0, 0,
+	1512, 1515, 5, 37, 0, 0, 1513, 1515, 3, 468, 234, 0, 1514, 1512, 1, 0,
+	0, 0, 1514, 1513, 1, 0, 0, 0, 1515, 1517, 1, 0, 0, 0, 1516, 1508, 1, 0,
+	0, 0, 1516, 1510, 1, 0, 0, 0, 1517, 1636, 1, 0, 0, 0, 1518, 1519, 5, 137,
+	0, 0, 1519, 1521, 5, 262, 0, 0, 1520, 1522, 3, 462, 231, 0, 1521, 1520,
+	1, 0, 0, 0, 1521, 1522, 1, 0, 0, 0, 1522, 1523, 1, 0, 0, 0, 1523, 1524,
+	3, 432, 216, 0, 1524, 1526, 5, 353, 0, 0, 1525, 1527, 5, 488, 0, 0, 1526,
+	1525, 1, 0, 0, 0, 1526, 1527, 1, 0, 0, 0, 1527, 1528, 1, 0, 0, 0, 1528,
+	1531, 3, 450, 225, 0, 1529, 1530, 5, 532, 0, 0, 1530, 1532, 3, 432, 216,
+	0, 1531, 1529, 1, 0, 0, 0, 1531, 1532, 1, 0, 0, 0, 1532, 1533, 1, 0, 0,
+	0, 1533, 1534, 5, 2, 0, 0, 1534, 1539, 3, 142, 71, 0, 1535, 1536, 5, 6,
+	0, 0, 1536, 1538, 3, 142, 71, 0, 1537, 1535, 1, 0, 0, 0, 1538, 1541, 1,
+	0, 0, 0, 1539, 1537, 1, 0, 0, 0, 1539, 1540, 1, 0, 0, 0, 1540, 1542, 1,
+	0, 0, 0, 1541, 1539, 1, 0, 0, 0, 1542, 1545, 5, 3, 0, 0, 1543, 1544, 5,
+	359, 0, 0, 1544, 1546, 3, 508, 254, 0, 1545, 1543, 1, 0, 0, 0, 1545, 1546,
+	1, 0, 0, 0, 1546, 1636, 1, 0, 0, 0, 1547, 1549, 5, 153, 0, 0, 1548, 1550,
+	3, 90, 45, 0, 1549, 1548, 1, 0, 0, 0, 1549, 1550, 1, 0, 0, 0, 1550, 1552,
+	1, 0, 0, 0, 1551, 1553, 3, 56, 28, 0, 1552, 1551, 1, 0, 0, 0, 1552, 1553,
+	1, 0, 0, 0, 1553, 1554, 1, 0, 0, 0, 1554, 1559, 3, 450, 225, 0, 1555, 1556,
+	5, 6, 0, 0, 1556, 1558, 3, 450, 225, 0, 1557, 1555, 1, 0, 0, 0, 1558, 1561,
+	1, 0, 0, 0, 1559, 1557, 1, 0, 0, 0, 1559, 1560, 1, 0, 0, 0, 1560, 1563,
+	1, 0, 0, 0, 1561, 1559, 1, 0, 0, 0, 1562, 1564, 3, 486, 243, 0, 1563, 1562,
+	1, 0, 0, 0, 1563, 1564, 1, 0, 0, 0, 1564, 1567, 1, 0, 0, 0, 1565, 1566,
+	7, 15, 0, 0, 1566, 1568, 3, 380, 190, 0, 1567, 1565, 1, 0, 0, 0, 1567,
+	1568, 1, 0, 0, 0, 1568, 1636, 1, 0, 0, 0, 1569, 1570, 5, 181, 0, 0, 1570,
+	1572, 3, 66, 33, 0, 1571, 1573, 3, 460, 230, 0, 1572, 1571, 1, 0, 0, 0,
+	1572, 1573, 1, 0, 0, 0, 1573, 1574, 1, 0, 0, 0, 1574, 1576, 3, 450, 225,
+	0, 1575, 1577, 7, 16, 0, 0, 1576, 1575, 1, 0, 0, 0, 1576, 1577, 1, 0, 0,
+	0, 1577, 1636, 1, 0, 0, 0, 1578, 1582, 5, 181, 0, 0, 1579, 1580, 3, 12,
+	6, 0, 1580, 1581, 3, 92, 46, 0, 1581, 1583, 1, 0, 0, 0, 1582, 1579, 1,
+	0, 0, 0, 1582, 1583, 1, 0, 0, 0, 1583, 1584, 1, 0, 0, 0, 1584, 1586, 5,
+	488, 0, 0, 1585, 1587, 3, 460, 230, 0, 1586, 1585, 1, 0, 0, 0, 1586, 1587,
+	1, 0, 0, 0, 1587, 1588, 1, 0, 0, 0, 1588, 1593, 3, 450, 225, 0, 1589, 1594,
+	5, 392, 0, 0, 1590, 1591, 3, 12, 6, 0, 1591, 1592, 5, 225, 0, 0, 1592,
+	1594, 1, 0, 0, 0, 1593, 1589, 1, 0, 0, 0, 1593, 1590, 1, 0, 0, 0, 1593,
+	1594, 1, 0, 0, 0, 1594, 1636, 1, 0, 0, 0, 1595, 1599, 5, 181, 0, 0, 1596,
+	1597, 3, 12, 6, 0, 1597, 1598, 5, 317, 0, 0, 1598, 1600, 1, 0, 0, 0, 1599,
+	1596, 1, 0, 0, 0, 1599, 1600, 1, 0, 0, 0, 1600, 1601, 1, 0, 0, 0, 1601,
+	1603, 5, 540, 0, 0, 1602, 1604, 3, 460, 230, 0, 1603, 1602, 1, 0, 0, 0,
+	1603, 1604, 1, 0, 0, 0, 1604, 1605, 1, 0, 0, 0, 1605, 1636, 3, 450, 225,
+	0, 1606, 1608, 5, 181, 0, 0, 1607, 1609, 3, 92, 46, 0, 1608, 1607, 1, 0,
+	0, 0, 1608, 1609, 1, 0, 0, 0, 1609, 1610, 1, 0, 0, 0, 1610, 1612, 5, 233,
+	0, 0, 1611, 1613, 3, 460, 230, 0, 1612, 1611, 1, 0, 0, 0, 1612, 1613, 1,
+	0, 0, 0, 1613, 1614, 1, 0, 0, 0, 1614, 1636, 3, 450, 225, 0, 1615, 1616,
+	5, 181, 0, 0, 1616, 1617, 3, 92, 46, 0, 1617, 1619, 3, 56, 28, 0, 1618,
+	1620, 3, 460, 230, 0, 1619, 1618, 1, 0, 0, 0, 1619, 1620, 1, 0, 0, 0, 1620,
+	1621, 1, 0, 0, 0, 1621, 1622, 3, 450, 225, 0, 1622, 1636, 1, 0, 0, 0, 1623,
+	1624, 5, 181, 0, 0, 1624, 1626, 5, 262, 0, 0, 1625, 1627, 3, 460, 230,
+	0, 1626, 1625, 1, 0, 0, 0, 1626, 1627, 1, 0, 0, 0, 1627, 1628, 1, 0, 0,
+	0, 1628, 1629, 3, 432, 216, 0, 1629, 1631, 5, 353, 0, 0, 1630, 1632, 5,
+	488, 0, 0, 1631, 1630, 1, 0, 0, 0, 1631, 1632, 1, 0, 0, 0, 1632, 1633,
+	1, 0, 0, 0, 1633, 1634, 3, 450, 225, 0, 1634, 1636, 1, 0, 0, 0, 1635, 1317,
+	1, 0, 0, 0, 1635, 1329, 1, 0, 0, 0, 1635, 1349, 1, 0, 0, 0, 1635, 1360,
+	1, 0, 0, 0, 1635, 1383, 1, 0, 0, 0, 1635, 1409, 1, 0, 0, 0, 1635, 1427,
+	1, 0, 0, 0, 1635, 1459, 1, 0, 0, 0, 1635, 1480, 1, 0, 0, 0, 1635, 1497,
+	1, 0, 0, 0, 1635, 1518, 1, 0, 0, 0, 1635, 1547, 1, 0, 0, 0, 1635, 1569,
+	1, 0, 0, 0, 1635, 1578, 1, 0, 0, 0, 1635, 1595, 1, 0, 0, 0, 1635, 1606,
+	1, 0, 0, 0, 1635, 1615, 1, 0, 0, 0, 1635, 1623, 1, 0, 0, 0, 1636, 89, 1,
+	0, 0, 0, 1637, 1638, 5, 360, 0, 0, 1638, 1639, 5, 417, 0, 0, 1639, 91,
+	1, 0, 0, 0, 1640, 1641, 7, 17, 0, 0, 1641, 93, 1, 0, 0, 0, 1642, 1644,
+	5, 238, 0, 0, 1643, 1642, 1, 0, 0, 0, 1643, 1644, 1, 0, 0, 0, 1644, 1645,
+	1, 0, 0, 0, 1645, 1646, 3, 92, 46, 0, 1646, 95, 1, 0, 0, 0, 1647, 1648,
+	5, 304, 0, 0, 1648, 1656, 3, 470, 235, 0, 1649, 1650, 3, 12, 6, 0, 1650,
+	1651, 5, 554, 0, 0, 1651, 1652, 5, 2, 0, 0, 1652, 1653, 5, 138, 0, 0, 1653,
+	1654, 3, 432, 216, 0, 1654, 1655, 5, 3, 0, 0, 1655, 1657, 1, 0, 0, 0, 1656,
+	1649, 1, 0, 0, 0, 1656, 1657, 1, 0, 0, 0, 1657, 97, 1, 0, 0, 0, 1658, 1659,
+	5, 155, 0, 0, 1659, 1660, 5, 116, 0, 0, 1660, 1661, 3, 432, 216, 0, 1661,
+	99, 1, 0, 0, 0, 1662, 1673, 3, 506, 253, 0, 1663, 1673, 3, 96, 48, 0, 1664,
+	1673, 3, 98, 49, 0, 1665, 1666, 5, 554, 0, 0, 1666, 1667, 7, 18, 0, 0,
+	1667, 1673, 3, 508, 254, 0, 1668, 1669, 3, 12, 6, 0, 1669, 1670, 5, 311,
+	0, 0, 1670, 1671, 3, 96, 48, 0, 1671, 1673, 1, 0, 0, 0, 1672, 1662, 1,
+	0, 0, 0, 1672, 1663, 1, 0, 0, 0, 1672, 1664, 1, 0, 0, 0, 1672, 1665, 1,
+	0, 0, 0, 1672, 1668, 1, 0, 0, 0, 1673, 101, 1, 0, 0, 0, 1674, 1676, 5,
+	137, 0, 0, 1675, 1677, 3, 92, 46, 0, 1676, 1675, 1, 0, 0, 0, 1676, 1677,
+	1, 0, 0, 0, 1677, 1679, 1, 0, 0, 0, 1678, 1680, 5, 209, 0, 0, 1679, 1678,
+	1, 0, 0, 0, 1679, 1680, 1, 0, 0, 0, 1680, 1681, 1, 0, 0, 0, 1681, 1683,
+	5, 488, 0, 0, 1682, 1684, 3, 462, 231, 0, 1683, 1682, 1, 0, 0, 0, 1683,
+	1684, 1, 0, 0, 0, 1684, 1697, 1, 0, 0, 0, 1685, 1686, 5, 137, 0, 0, 1686,
+	1688, 5, 360, 0, 0, 1687, 1685, 1, 0, 0, 0, 1687, 1688, 1, 0, 0, 0, 1688,
+	1689, 1, 0, 0, 0, 1689, 1693, 5, 417, 0, 0, 1690, 1691, 3, 12, 6, 0, 1691,
+	1692, 3, 92, 46, 0, 1692, 1694, 1, 0, 0, 0, 1693, 1690, 1, 0, 0, 0, 1693,
+	1694, 1, 0, 0, 0, 1694, 1695, 1, 0, 0, 0, 1695, 1697, 5, 488, 0, 0, 1696,
+	1674, 1, 0, 0, 0, 1696, 1687, 1, 0, 0, 0, 1697, 103, 1, 0, 0, 0, 1698,
+	1699, 3, 456, 228, 0, 1699, 1704, 3, 106, 53, 0, 1700, 1701, 5, 6, 0, 0,
+	1701, 1703, 3, 106, 53, 0, 1702, 1700, 1, 0, 0, 0, 1703, 1706, 1, 0, 0,
+	0, 1704, 1702, 1, 0, 0, 0, 1704, 1705, 1, 0, 0, 0, 1705, 1707, 1, 0, 0,
+	0, 1706, 1704, 1, 0, 0, 0, 1707, 1708, 5, 3, 0, 0, 1708, 105, 1, 0, 0,
+	0, 1709, 1712, 3, 118, 59, 0, 1710, 1712, 3, 108, 54, 0, 1711, 1709, 1,
+	0, 0, 0, 1711, 1710, 1, 0, 0, 0, 1712, 107, 1, 0, 0, 0, 1713, 1714, 3,
+	432, 216, 0, 1714, 1718, 3, 486, 243, 0, 1715, 1717, 3, 110, 55, 0, 1716,
+	1715, 1, 0, 0, 0, 1717, 1720, 1, 0, 0, 0, 1718, 1716, 1, 0, 0, 0, 1718,
+	1719, 1, 0, 0, 0, 1719, 109, 1, 0, 0, 0, 1720, 1718, 1, 0, 0, 0, 1721,
+	1728, 3, 504, 252, 0, 1722, 1728, 3, 112, 56, 0, 1723, 1728, 3, 114, 57,
+	0, 1724, 1728, 3, 506, 253, 0, 1725, 1728, 3, 116, 58, 0, 1726, 1728, 3,
+	228, 114, 0, 1727, 1721, 1, 0, 0, 0, 1727, 1722, 1, 0, 0, 0, 1727, 1723,
+	1, 0, 0, 0, 1727, 1724, 1, 0, 0, 0, 1727, 1725, 1, 0, 0, 0, 1727, 1726,
+	1, 0, 0, 0, 1728, 111, 1, 0, 0, 0, 1729, 1730, 5, 155, 0, 0, 1730, 1731,
+	3, 380, 190, 0, 1731, 113, 1, 0, 0, 0, 1732, 1733, 5, 236, 0, 0, 1733,
+	1734, 5, 63, 0, 0, 1734, 1735, 5, 74, 0, 0, 1735, 1736, 5, 2, 0, 0, 1736,
+	1737, 3, 380, 190, 0, 1737, 1738, 5, 3, 0, 0, 1738, 1770, 1, 0, 0, 0, 1739,
+	1743, 5, 236, 0, 0, 1740, 1744, 5, 63, 0, 0, 1741, 1742, 5, 95, 0, 0, 1742,
+	1744, 5, 155, 0, 0, 1743, 1740, 1, 0, 0, 0, 1743, 1741, 1, 0, 0, 0, 1744,
+	1745, 1, 0, 0, 0, 1745, 1746, 5, 74, 0, 0, 1746, 1767, 5, 251, 0, 0, 1747,
+	1763, 5, 2, 0, 0, 1748, 1749, 5, 471, 0, 0, 1749, 1753, 5, 554, 0, 0, 1750,
+	1751, 5, 260, 0, 0, 1751, 1753, 5, 95, 0, 0, 1752, 1748, 1, 0, 0, 0, 1752,
+	1750, 1, 0, 0, 0, 1753, 1755, 1, 0, 0, 0, 1754, 1756, 5, 19, 0, 0, 1755,
+	1754, 1, 0, 0, 0, 1755, 1756, 1, 0, 0, 0, 1756, 1759, 1, 0, 0, 0, 1757,
+	1760, 3, 472, 236, 0, 1758, 1760, 5, 40, 0, 0, 1759, 1757, 1, 0, 0, 0,
+	1759, 1758, 1, 0, 0, 0, 1760, 1762, 1, 0, 0, 0, 1761, 1752, 1, 0, 0, 0,
+	1762, 1765, 1, 0, 0, 0, 1763, 1761, 1, 0, 0, 0, 1763, 1764, 1, 0, 0, 0,
+	1764, 1766, 1, 0, 0, 0, 1765, 1763, 1, 0, 0, 0, 1766, 1768, 5, 3, 0, 0,
+	1767, 1747, 1, 0, 0, 0, 1767, 1768, 1, 0, 0, 0, 1768, 1770, 1, 0, 0, 0,
+	1769, 1732, 1, 0, 0, 0, 1769, 1739, 1, 0, 0, 0, 1770, 115, 1, 0, 0, 0,
+	1771, 1772, 5, 131, 0, 0, 1772, 1774, 3, 432, 216, 0, 1773, 1771, 1, 0,
+	0, 0, 1773, 1774, 1, 0, 0, 0, 1774, 1786, 1, 0, 0, 0, 1775, 1787, 3, 120,
+	60, 0, 1776, 1787, 5, 520, 0, 0, 1777, 1778, 5, 384, 0, 0, 1778, 1787,
+	5, 285, 0, 0, 1779, 1780, 3, 12, 6, 0, 1780, 1781, 5, 226, 0, 0, 1781,
+	1782, 5, 285, 0, 0, 1782, 1784, 1, 0, 0, 0, 1783, 1779, 1, 0, 0, 0, 1783,
+	1784, 1, 0, 0, 0, 1784, 1785, 1, 0, 0, 0, 1785, 1787, 3, 124, 62, 0, 1786,
+	1775, 1, 0, 0, 0, 1786, 1776, 1, 0, 0, 0, 1786, 1777, 1, 0, 0, 0, 1786,
+	1783, 1, 0, 0, 0, 1787, 1791, 1, 0, 0, 0, 1788, 1790, 3, 126, 63, 0, 1789,
+	1788, 1, 0, 0, 0, 1790, 1793, 1, 0, 0, 0, 1791, 1789, 1, 0, 0, 0, 1791,
+	1792, 1, 0, 0, 0, 1792, 117, 1, 0, 0, 0, 1793, 1791, 1, 0, 0, 0, 1794,
+	1795, 5, 131, 0, 0, 1795, 1797, 3, 432, 216, 0, 1796, 1794, 1, 0, 0, 0,
+	1796, 1797, 1, 0, 0, 0, 1797, 1810, 1, 0, 0, 0, 1798, 1811, 3, 120, 60,
+	0, 1799, 1803, 5, 520, 0, 0, 1800, 1801, 5, 384, 0, 0, 1801, 1803, 5, 285,
+	0, 0, 1802, 1799, 1, 0, 0, 0, 1802, 1800, 1, 0, 0, 0, 1803, 1804, 1, 0,
+	0, 0, 1804, 1811, 3, 122, 61, 0, 1805, 1806, 5, 226, 0, 0, 1806, 1807,
+	5, 285, 0, 0, 1807, 1808, 3, 454, 227, 0, 1808, 1809, 3, 124, 62, 0, 1809,
+	1811, 1, 0, 0, 0, 1810, 1798, 1, 0, 0, 0, 1810, 1802, 1, 0, 0, 0, 1810,
+	1805, 1, 0, 0, 0, 1811, 1815, 1, 0, 0, 0, 1812, 1814, 3, 126, 63, 0, 1813,
+	1812, 1, 0, 0, 0, 1814, 1817, 1, 0, 0, 0, 1815, 1813, 1, 0, 0, 0, 1815,
+	1816, 1, 0, 0, 0, 1816, 119, 1, 0, 0, 0, 1817, 1815, 1, 0, 0, 0, 1818,
+	1819, 5, 107, 0, 0, 1819, 1820, 5, 2, 0, 0, 1820, 1821, 3, 380, 190, 0,
+	1821, 1822, 5, 3, 0, 0, 1822, 121, 1, 0, 0, 0, 1823, 1824, 3, 456, 228,
+	0, 1824, 1828, 3, 432, 216, 0, 1825, 1826, 3, 12, 6, 0, 1826, 1827, 5,
+	500, 0, 0, 1827, 1829, 1, 0, 0, 0, 1828, 1825, 1, 0, 0, 0, 1828, 1829,
+	1, 0, 0, 0, 1829, 1839, 1, 0, 0, 0, 1830, 1831, 5, 6, 0, 0, 1831, 1835,
+	3, 432, 216, 0, 1832, 1833, 3, 12, 6, 0, 1833, 1834, 5, 500, 0, 0, 1834,
+	1836, 1, 0, 0, 0, 1835, 1832, 1, 0, 0, 0, 1835, 1836, 1, 0, 0, 0, 1836,
+	1838, 1, 0, 0, 0, 1837, 1830, 1, 0, 0, 0, 1838, 1841, 1, 0, 0, 0, 1839,
+	1837, 1, 0, 0, 0, 1839, 1840, 1, 0, 0, 0, 1840, 1842, 1, 0, 0, 0, 1841,
+	1839, 1, 0, 0, 0, 1842, 1843, 5, 3, 0, 0, 1843, 123, 1, 0, 0, 0, 1844,
+	1845, 5, 407, 0, 0, 1845, 1847, 3, 446, 223, 0, 1846, 1848, 3, 454, 227,
+	0, 1847, 1846, 1, 0, 0, 0, 1847, 1848, 1, 0, 0, 0, 1848, 125, 1, 0, 0,
+	0, 1849, 1851, 3, 458, 229, 0, 1850, 1849, 1, 0, 0, 0, 1850, 1851, 1, 0,
+	0, 0, 1851, 1852, 1, 0, 0, 0, 1852, 1870, 5, 189, 0, 0, 1853, 1870, 5,
+	410, 0, 0, 1854, 1870, 5, 346, 0, 0, 1855, 1867, 3, 12, 6, 0, 1856, 1868,
+	5, 157, 0, 0, 1857, 1858, 5, 265, 0, 0, 1858, 1868, 5, 158, 0, 0, 1859,
+	1860, 5, 187, 0, 0, 1860, 1868, 5, 348, 0, 0, 1861, 1862, 5, 314, 0, 0,
+	1862, 1868, 5, 232, 0, 0, 1863, 1864, 5, 353, 0, 0, 1864, 1865, 7, 19,
+	0, 0, 1865, 1866, 5, 344, 0, 0, 1866, 1868, 5, 56, 0, 0, 1867, 1856, 1,
+	0, 0, 0, 1867, 1857, 1, 0, 0, 0, 1867, 1859, 1, 0, 0, 0, 1867, 1861, 1,
+	0, 0, 0, 1867, 1863, 1, 0, 0, 0, 1868, 1870, 1, 0, 0, 0, 1869, 1850, 1,
+	0, 0, 0, 1869, 1853, 1, 0, 0, 0, 1869, 1854, 1, 0, 0, 0, 1869, 1855, 1,
+	0, 0, 0, 1870, 127, 1, 0, 0, 0, 1871, 1872, 5, 532, 0, 0, 1872, 1873, 3,
+	446, 223, 0, 1873, 129, 1, 0, 0, 0, 1874, 1875, 5, 359, 0, 0, 1875, 1967,
+	3, 514, 257, 0, 1876, 1877, 5, 494, 0, 0, 1877, 1967, 3, 508, 254, 0, 1878,
+	1879, 5, 373, 0, 0, 1879, 1880, 5, 95, 0, 0, 1880, 1881, 3, 456, 228, 0,
+	1881, 1886, 3, 132, 66, 0, 1882, 1883, 5, 6, 0, 0, 1883, 1885, 3, 132,
+	66, 0, 1884, 1882, 1, 0, 0, 0, 1885, 1888, 1, 0, 0, 0, 1886, 1884, 1, 0,
+	0, 0, 1886, 1887, 1, 0, 0, 0, 1887, 1889, 1, 0, 0, 0, 1888, 1886, 1, 0,
+	0, 0, 1889, 1890, 5, 3, 0, 0, 1890, 1967, 1, 0, 0, 0, 1891, 1892, 5, 112,
+	0, 0, 1892, 1900, 5, 95, 0, 0, 1893, 1894, 5, 2, 0, 0, 1894, 1895, 3, 448,
+	224, 0, 1895, 1896, 5, 3, 0, 0, 1896, 1901, 1, 0, 0, 0, 1897, 1898, 3,
+	12, 6, 0, 1898, 1899, 7, 20, 0, 0, 1899, 1901, 1, 0, 0, 0, 1900, 1893,
+	1, 0, 0, 0, 1900, 1897, 1, 0, 0, 0, 1901, 1967, 1, 0, 0, 0, 1902, 1903,
+	5, 113, 0, 0, 1903, 1904, 5, 95, 0, 0, 1904, 1918, 3, 454, 227, 0, 1905,
+	1906, 5, 465, 0, 0, 1906, 1907, 5, 95, 0, 0, 1907, 1908, 5, 2, 0, 0, 1908,
+	1913, 3, 136, 68, 0, 1909, 1910, 5, 6, 0, 0, 1910, 1912, 3, 136, 68, 0,
+	1911, 1909, 1, 0, 0, 0, 1912, 1915, 1, 0, 0, 0, 1913, 1911, 1, 0, 0, 0,
+	1913, 1914, 1, 0, 0, 0, 1914, 1916, 1, 0, 0, 0, 1915, 1913, 1, 0, 0, 0,
+	1916, 1917, 5, 3, 0, 0, 1917, 1919, 1, 0, 0, 0, 1918, 1905, 1, 0, 0, 0,
+	1918, 1919, 1, 0, 0, 0, 1919, 1920, 1, 0, 0, 0, 1920, 1921, 5, 275, 0,
+	0, 1921, 1922, 3, 472, 236, 0, 1922, 1923, 5, 94, 0, 0, 1923, 1967, 1,
+	0, 0, 0, 1924, 1925, 5, 460, 0, 0, 1925, 1926, 5, 95, 0, 0, 1926, 1927,
+	3, 454, 227, 0, 1927, 1940, 5, 353, 0, 0, 1928, 1941, 3, 138, 69, 0, 1929,
+	1930, 5, 2, 0, 0, 1930, 1935, 3, 138, 69, 0, 1931, 1932, 5, 6, 0, 0, 1932,
+	1934, 3, 138, 69, 0, 1933, 1931, 1, 0, 0, 0, 1934, 1937, 1, 0, 0, 0, 1935,
+	1933, 1, 0, 0, 0, 1935, 1936, 1, 0, 0, 0, 1936, 1938, 1, 0, 0, 0, 1937,
+	1935, 1, 0, 0, 0, 1938, 1939, 5, 3, 0, 0, 1939, 1941, 1, 0, 0, 0, 1940,
+	1928, 1, 0, 0, 0, 1940, 1929, 1, 0, 0, 0, 1941, 1945, 1, 0, 0, 0, 1942,
+	1943, 5, 474, 0, 0, 1943, 1944, 5, 74, 0, 0, 1944, 1946, 5, 172, 0, 0,
+	1945, 1942, 1, 0, 0, 0, 1945, 1946, 1, 0, 0, 0, 1946, 1967, 1, 0, 0, 0,
+	1947, 1967, 3, 378, 189, 0, 1948, 1967, 3, 140, 70, 0, 1949, 1967, 3, 96,
+	48, 0, 1950, 1967, 3, 506, 253, 0, 1951, 1967, 3, 98, 49, 0, 1952, 1964,
+	3, 12, 6, 0, 1953, 1955, 5, 554, 0, 0, 1954, 1953, 1, 0, 0, 0, 1954, 1955,
+	1, 0, 0, 0, 1955, 1956, 1, 0, 0, 0, 1956, 1965, 3, 230, 115, 0, 1957, 1965,
+	3, 234, 117, 0, 1958, 1959, 5, 408, 0, 0, 1959, 1960, 5, 380, 0, 0, 1960,
+	1962, 3, 432, 216, 0, 1961, 1963, 5, 477, 0, 0, 1962, 1961, 1, 0, 0, 0,
+	1962, 1963, 1, 0, 0, 0, 1963, 1965, 1, 0, 0, 0, 1964, 1954, 1, 0, 0, 0,
+	1964, 1957, 1, 0, 0, 0, 1964, 1958, 1, 0, 0, 0, 1965, 1967, 1, 0, 0, 0,
+	1966, 1874, 1, 0, 0, 0, 1966, 1876, 1, 0, 0, 0, 1966, 1878, 1, 0, 0, 0,
+	1966, 1891, 1, 0, 0, 0, 1966, 1902, 1, 0, 0, 0, 1966, 1924, 1, 0, 0, 0,
+	1966, 1947, 1, 0, 0, 0, 1966, 1948, 1, 0, 0, 0, 1966, 1949, 1, 0, 0, 0,
+	1966, 1950, 1, 0, 0, 0, 1966, 1951, 1, 0, 0, 0, 1966, 1952, 1, 0, 0, 0,
+	1967, 131, 1, 0, 0, 0, 1968, 1971, 3, 134, 67, 0, 1969, 1971, 3, 502, 251,
+	0, 1970, 1968, 1, 0, 0, 0, 1970, 1969, 1, 0, 0, 0, 1971, 133, 1, 0, 0,
+	0, 1972, 1992, 3, 446, 223, 0, 1973, 1974, 3, 432, 216, 0, 1974, 1977,
+	5, 2, 0, 0, 1975, 1978, 3, 478, 239, 0, 1976, 1978, 3, 446, 223, 0, 1977,
+	1975, 1, 0, 0, 0, 1977, 1976, 1, 0, 0, 0, 1978, 1986, 1, 0, 0, 0, 1979,
+	1982, 5, 6, 0, 0, 1980, 1983, 3, 478, 239, 0, 1981, 1983, 3, 446, 223,
+	0, 1982, 1980, 1, 0, 0, 0, 1982, 1981, 1, 0, 0, 0, 1983, 1985, 1, 0, 0,
+	0, 1984, 1979, 1, 0, 0, 0, 1985, 1988, 1, 0, 0, 0, 1986, 1984, 1, 0, 0,
+	0, 1986, 1987, 1, 0, 0, 0, 1987, 1989, 1, 0, 0, 0, 1988, 1986, 1, 0, 0,
+	0, 1989, 1990, 5, 3, 0, 0, 1990, 1992, 1, 0, 0, 0, 1991, 1972, 1, 0, 0,
+	0, 1991, 1973, 1, 0, 0, 0, 1992, 135, 1, 0, 0, 0, 1993, 1995, 3, 432, 216,
+	0, 1994, 1996, 7, 21, 0, 0, 1995, 1994, 1, 0, 0, 0, 1995, 1996, 1, 0, 0,
+	0, 1996, 137, 1, 0, 0, 0, 1997, 1998, 5, 2, 0, 0, 1998, 2003, 3, 478, 239,
+	0, 1999, 2000, 5, 6, 0, 0, 2000, 2002, 3, 478, 239, 0, 2001, 1999, 1, 0,
+	0, 0, 2002, 2005, 1, 0, 0, 0, 2003, 2001, 1, 0, 0, 0, 2003, 2004, 1, 0,
+	0, 0, 2004, 2006, 1, 0, 0, 0, 2005, 2003, 1, 0, 0, 0, 2006, 2007, 5, 3,
+	0, 0, 2007, 139, 1, 0, 0, 0, 2008, 2009, 5, 474, 0, 0, 2009, 2016, 5, 74,
+	0, 0, 2010, 2011, 5, 270, 0, 0, 2011, 2012, 3, 470, 235, 0, 2012, 2013,
+	5, 366, 0, 0, 2013, 2014, 3, 470, 235, 0, 2014, 2017, 1, 0, 0, 0, 2015,
+	2017, 3, 432, 216, 0, 2016, 2010, 1, 0, 0, 0, 2016, 2015, 1, 0, 0, 0, 2017,
+	2027, 1, 0, 0, 0, 2018, 2019, 5, 474, 0, 0, 2019, 2020, 5, 95, 0, 0, 2020,
+	2024, 3, 470, 235, 0, 2021, 2022, 5, 554, 0, 0, 2022, 2023, 5, 448, 0,
+	0, 2023, 2025, 3, 508, 254, 0, 2024, 2021, 1, 0, 0, 0, 2024, 2025, 1, 0,
+	0, 0, 2025, 2027, 1, 0, 0, 0, 2026, 2008, 1, 0, 0, 0, 2026, 2018, 1, 0,
+	0, 0, 2027, 141, 1, 0, 0, 0, 2028, 2031, 3, 446, 223, 0, 2029, 2030, 5,
+	359, 0, 0, 2030, 2032, 3, 508, 254, 0, 2031, 2029, 1, 0, 0, 0, 2031, 2032,
+	1, 0, 0, 0, 2032, 143, 1, 0, 0, 0, 2033, 2034, 3, 456, 228, 0, 2034, 2039,
+	3, 146, 73, 0, 2035, 2036, 5, 6, 0, 0, 2036, 2038, 3, 146, 73, 0, 2037,
+	2035, 1, 0, 0, 0, 2038, 2041, 1, 0, 0, 0, 2039, 2037, 1, 0, 0, 0, 2039,
+	2040, 1, 0, 0, 0, 2040, 2042, 1, 0, 0, 0, 2041, 2039, 1, 0, 0, 0, 2042,
+	2043, 5, 3, 0, 0, 2043, 145, 1, 0, 0, 0, 2044, 2046, 3, 432, 216, 0, 2045,
+	2047, 3, 506, 253, 0, 2046, 2045, 1, 0, 0, 0, 2046, 2047, 1, 0, 0, 0, 2047,
+	147, 1, 0, 0, 0, 2048, 2061, 3, 506, 253, 0, 2049, 2061, 3, 98, 49, 0,
+	2050, 2061, 3, 150, 75, 0, 2051, 2052, 5, 373, 0, 0, 2052, 2053, 5, 353,
+	0, 0, 2053, 2061, 3, 454, 227, 0, 2054, 2055, 5, 494, 0, 0, 2055, 2061,
+	3, 508, 254, 0, 2056, 2057, 5, 554, 0, 0, 2057, 2061, 5, 322, 0, 0, 2058,
+	2059, 5, 287, 0, 0, 2059, 2061, 3, 432, 216, 0, 2060, 2048, 1, 0, 0, 0,
+	2060, 2049, 1, 0, 0, 0, 2060, 2050, 1, 0, 0, 0, 2060, 2051, 1, 0, 0, 0,
+	2060, 2054, 1, 0, 0, 0, 2060, 2056, 1, 0, 0, 0, 2060, 2058, 1, 0, 0, 0,
+	2061, 149, 1, 0, 0, 0, 2062, 2063, 5, 554, 0, 0, 2063, 2070, 5, 439, 0,
+	0, 2064, 2071, 5, 86, 0, 0, 2065, 2071, 5, 125, 0, 0, 2066, 2068, 5, 513,
+	0, 0, 2067, 2066, 1, 0, 0, 0, 2067, 2068, 1, 0, 0, 0, 2068, 2069, 1, 0,
+	0, 0, 2069, 2071, 5, 195, 0, 0, 2070, 2064, 1, 0, 0, 0, 2070, 2065, 1,
+	0, 0, 0, 2070, 2067, 1, 0, 0, 0, 2071, 151, 1, 0, 0, 0, 2072, 2077, 5,
+	137, 0, 0, 2073, 2074, 5, 317, 0, 0, 2074, 2078, 5, 540, 0, 0, 2075, 2076,
+	5, 476, 0, 0, 2076, 2078, 5, 488, 0, 0, 2077, 2073, 1, 0, 0, 0, 2077, 2075,
+	1, 0, 0, 0, 2078, 2101, 1, 0, 0, 0, 2079, 2080, 5, 137, 0, 0, 2080, 2083,
+	3, 12, 6, 0, 2081, 2082, 5, 360, 0, 0, 2082, 2084, 7, 22, 0, 0, 2083, 2081,
+	1, 0, 0, 0, 2083, 2084, 1, 0, 0, 0, 2084, 2087, 1, 0, 0, 0, 2085, 2088,
+	3, 92, 46, 0, 2086, 2088, 5, 386, 0, 0, 2087, 2085, 1, 0, 0, 0, 2087, 2086,
+	1, 0, 0, 0, 2087, 2088, 1, 0, 0, 0, 2088, 2098, 1, 0, 0, 0, 2089, 2090,
+	5, 317, 0, 0, 2090, 2099, 5, 540, 0, 0, 2091, 2092, 5, 476, 0, 0, 2092,
+	2099, 5, 488, 0, 0, 2093, 2095, 7, 23, 0, 0, 2094, 2093, 1, 0, 0, 0, 2094,
+	2095, 1, 0, 0, 0, 2095, 2096, 1, 0, 0, 0, 2096, 2097, 5, 300, 0, 0, 2097,
+	2099, 7, 24, 0, 0, 2098, 2089, 1, 0, 0, 0, 2098, 2091, 1, 0, 0, 0, 2098,
+	2094, 1, 0, 0, 0, 2099, 2101, 1, 0, 0, 0, 2100, 2072, 1, 0, 0, 0, 2100,
+	2079, 1, 0, 0, 0, 2101, 153, 1, 0, 0, 0, 2102, 2111, 3, 456, 228, 0, 2103,
+	2108, 3, 156, 78, 0, 2104, 2105, 5, 6, 0, 0, 2105, 2107, 3, 156, 78, 0,
+	2106, 2104, 1, 0, 0, 0, 2107, 2110, 1, 0, 0, 0, 2108, 2106, 1, 0, 0, 0,
+	2108, 2109, 1, 0, 0, 0, 2109, 2112, 1, 0, 0, 0, 2110, 2108, 1, 0, 0, 0,
+	2111, 2103, 1, 0, 0, 0, 2111, 2112, 1, 0, 0, 0, 2112, 2113, 1, 0, 0, 0,
+	2113, 2114, 5, 3, 0, 0, 2114, 155, 1, 0, 0, 0, 2115, 2120, 3, 118, 59,
+	0, 2116, 2120, 3, 232, 116, 0, 2117, 2120, 3, 158, 79, 0, 2118, 2120, 3,
+	108, 54, 0, 2119, 2115, 1, 0, 0, 0, 2119, 2116, 1, 0, 0, 0, 2119, 2117,
+	1, 0, 0, 0, 2119, 2118, 1, 0, 0, 0, 2120, 157, 1, 0, 0, 0, 2121, 2122,
+	3, 432, 216, 0, 2122, 2124, 3, 12, 6, 0, 2123, 2125, 3, 506, 253, 0, 2124,
+	2123, 1, 0, 0, 0, 2124, 2125, 1, 0, 0, 0, 2125, 2127, 1, 0, 0, 0, 2126,
+	2128, 3, 228, 114, 0, 2127, 2126, 1, 0, 0, 0, 2127, 2128, 1, 0, 0, 0, 2128,
+	159, 1, 0, 0, 0, 2129, 2143, 3, 24, 12, 0, 2130, 2131, 5, 272, 0, 0, 2131,
+	2136, 3, 12, 6, 0, 2132, 2133, 5, 354, 0, 0, 2133, 2137, 5, 275, 0, 0,
+	2134, 2135, 5, 275, 0, 0, 2135, 2137, 5, 354, 0, 0, 2136, 2132, 1, 0, 0,
+	0, 2136, 2134, 1, 0, 0, 0, 2137, 2138, 1, 0, 0, 0, 2138, 2140, 3, 450,
+	225, 0, 2139, 2141, 3, 28, 14, 0, 2140, 2139, 1, 0, 0, 0, 2140, 2141, 1,
+	0, 0, 0, 2141, 2143, 1, 0, 0, 0, 2142, 2129, 1, 0, 0, 0, 2142, 2130, 1,
+	0, 0, 0, 2143, 161, 1, 0, 0, 0, 2144, 2145, 5, 275, 0, 0, 2145, 2146, 3,
+	446, 223, 0, 2146, 2147, 3, 164, 82, 0, 2147, 163, 1, 0, 0, 0, 2148, 2149,
+	5, 230, 0, 0, 2149, 2150, 3, 316, 158, 0, 2150, 2151, 5, 286, 0, 0, 2151,
+	2155, 3, 454, 227, 0, 2152, 2154, 3, 166, 83, 0, 2153, 2152, 1, 0, 0, 0,
+	2154, 2157, 1, 0, 0, 0, 2155, 2153, 1, 0, 0, 0, 2155, 2156, 1, 0, 0, 0,
+	2156, 165, 1, 0, 0, 0, 2157, 2155, 1, 0, 0, 0, 2158, 2159, 5, 70, 0, 0,
+	2159, 2164, 5, 74, 0, 0, 2160, 2165, 5, 162, 0, 0, 2161, 2162, 3, 12, 6,
+	0, 2162, 2163, 5, 511, 0, 0, 2163, 2165, 1, 0, 0, 0, 2164, 2160, 1, 0,
+	0, 0, 2164, 2161, 1, 0, 0, 0, 2165, 2166, 1, 0, 0, 0, 2166, 2167, 5, 548,
+	0, 0, 2167, 2201, 3, 380, 190, 0, 2168, 2169, 5, 446, 0, 0, 2169, 2170,
+	5, 95, 0, 0, 2170, 2201, 3, 380, 190, 0, 2171, 2176, 5, 120, 0, 0, 2172,
+	2173, 5, 504, 0, 0, 2173, 2174, 5, 246, 0, 0, 2174, 2176, 5, 353, 0, 0,
+	2175, 2171, 1, 0, 0, 0, 2175, 2172, 1, 0, 0, 0, 2176, 2186, 1, 0, 0, 0,
+	2177, 2187, 3, 454, 227, 0, 2178, 2179, 5, 20, 0, 0, 2179, 2180, 5, 197,
+	0, 0, 2180, 2187, 3, 454, 227, 0, 2181, 2184, 3, 12, 6, 0, 2182, 2185,
+	3, 452, 226, 0, 2183, 2185, 5, 20, 0, 0, 2184, 2182, 1, 0, 0, 0, 2184,
+	2183, 1, 0, 0, 0, 2185, 2187, 1, 0, 0, 0, 2186, 2177, 1, 0, 0, 0, 2186,
+	2178, 1, 0, 0, 0, 2186, 2181, 1, 0, 0, 0, 2187, 2201, 1, 0, 0, 0, 2188,
+	2189, 5, 474, 0, 0, 2189, 2190, 5, 74, 0, 0, 2190, 2191, 5, 437, 0, 0,
+	2191, 2192, 5, 513, 0, 0, 2192, 2201, 5, 38, 0, 0, 2193, 2198, 3, 12, 6,
+	0, 2194, 2195, 5, 253, 0, 0, 2195, 2196, 5, 349, 0, 0, 2196, 2199, 5, 529,
+	0, 0, 2197, 2199, 3, 292, 146, 0, 2198, 2194, 1, 0, 0, 0, 2198, 2197, 1,
+	0, 0, 0, 2199, 2201, 1, 0, 0, 0, 2200, 2158, 1, 0, 0, 0, 2200, 2168, 1,
+	0, 0, 0, 2200, 2175, 1, 0, 0, 0, 2200, 2188, 1, 0, 0, 0, 2200, 2193, 1,
+	0, 0, 0, 2201, 167, 1, 0, 0, 0, 2202, 2204, 5, 137, 0, 0, 2203, 2205, 3,
+	90, 45, 0, 2204, 2203, 1, 0, 0, 0, 2204, 2205, 1, 0, 0, 0, 2205, 2207,
+	1, 0, 0, 0, 2206, 2208, 3, 92, 46, 0, 2207, 2206, 1, 0, 0, 0, 2207, 2208,
+	1, 0, 0, 0, 2208, 2209, 1, 0, 0, 0, 2209, 2211, 5, 233, 0, 0, 2210, 2212,
+	3, 462, 231, 0, 2211, 2210, 1, 0, 0, 0, 2211, 2212, 1, 0, 0, 0, 2212, 2213,
+	1, 0, 0, 0, 2213, 2214, 3, 450, 225, 0, 2214, 169, 1, 0, 0, 0, 2215, 2224,
+	3, 456, 228, 0, 2216, 2221, 3, 108, 54, 0, 2217, 2218, 5, 6, 0, 0, 2218,
+	2220, 3, 108, 54, 0, 2219, 2217, 1, 0, 0, 0, 2220, 2223, 1, 0, 0, 0, 2221,
+	2219, 1, 0, 0, 0, 2221, 2222, 1, 0, 0, 0, 2222, 2225, 1, 0, 0, 0, 2223,
+	2221, 1, 0, 0, 0, 2224, 2216, 1, 0, 0, 0, 2224, 2225, 1, 0, 0, 0, 2225,
+	2226, 1, 0, 0, 0, 2226, 2227, 5, 3, 0, 0, 2227, 171, 1, 0, 0, 0, 2228,
+	2237, 5, 425, 0, 0, 2229, 2234, 5, 488, 0, 0, 2230, 2231, 3, 456, 228,
+	0, 2231, 2232, 3, 500, 250, 0, 2232, 2233, 5, 3, 0, 0, 2233, 2235, 1, 0,
+	0, 0, 2234, 2230, 1, 0, 0, 0, 2234, 2235, 1, 0, 0, 0, 2235, 2238, 1, 0,
+	0, 0, 2236, 2238, 3, 486, 243, 0, 2237, 2229, 1, 0, 0, 0, 2237, 2236, 1,
+	0, 0, 0, 2238, 173, 1, 0, 0, 0, 2239, 2240, 5, 287, 0, 0, 2240, 2290, 3,
+	432, 216, 0, 2241, 2242, 5, 467, 0, 0, 2242, 2290, 3, 432, 216, 0, 2243,
+	2245, 3, 458, 229, 0, 2244, 2243, 1, 0, 0, 0, 2244, 2245, 1, 0, 0, 0, 2245,
+	2246, 1, 0, 0, 0, 2246, 2290, 5, 169, 0, 0, 2247, 2290, 3, 506, 253, 0,
+	2248, 2290, 3, 98, 49, 0, 2249, 2250, 7, 25, 0, 0, 2250, 2290, 5, 468,
+	0, 0, 2251, 2252, 7, 26, 0, 0, 2252, 2253, 5, 468, 0, 0, 2253, 2290, 5,
+	147, 0, 0, 2254, 2255, 5, 425, 0, 0, 2255, 2258, 5, 349, 0, 0, 2256, 2258,
+	5, 98, 0, 0, 2257, 2254, 1, 0, 0, 0, 2257, 2256, 1, 0, 0, 0, 2258, 2259,
+	1, 0, 0, 0, 2259, 2260, 5, 353, 0, 0, 2260, 2261, 5, 349, 0, 0, 2261, 2290,
+	5, 269, 0, 0, 2262, 2263, 5, 468, 0, 0, 2263, 2264, 5, 443, 0, 0, 2264,
+	2290, 7, 27, 0, 0, 2265, 2287, 3, 12, 6, 0, 2266, 2267, 5, 190, 0, 0, 2267,
+	2288, 3, 508, 254, 0, 2268, 2269, 5, 244, 0, 0, 2269, 2288, 3, 470, 235,
+	0, 2270, 2271, 5, 371, 0, 0, 2271, 2272, 5, 479, 0, 0, 2272, 2288, 3, 432,
+	216, 0, 2273, 2274, 5, 477, 0, 0, 2274, 2288, 5, 279, 0, 0, 2275, 2276,
+	5, 139, 0, 0, 2276, 2277, 5, 2, 0, 0, 2277, 2282, 3, 428, 214, 0, 2278,
+	2279, 5, 6, 0, 0, 2279, 2281, 3, 428, 214, 0, 2280, 2278, 1, 0, 0, 0, 2281,
+	2284, 1, 0, 0, 0, 2282, 2280, 1, 0, 0, 0, 2282, 2283, 1, 0, 0, 0, 2283,
+	2285, 1, 0, 0, 0, 2284, 2282, 1, 0, 0, 0, 2285, 2286, 5, 3, 0, 0, 2286,
+	2288, 1, 0, 0, 0, 2287, 2266, 1, 0, 0, 0, 2287, 2268, 1, 0, 0, 0, 2287,
+	2270, 1, 0, 0, 0, 2287, 2273, 1, 0, 0, 0, 2287, 2275, 1, 0, 0, 0, 2288,
+	2290, 1, 0, 0, 0, 2289, 2239, 1, 0, 0, 0, 2289, 2241, 1, 0, 0, 0, 2289,
+	2244, 1, 0, 0, 0, 2289, 2247, 1, 0, 0, 0, 2289, 2248, 1, 0, 0, 0, 2289,
+	2249, 1, 0, 0, 0, 2289, 2251, 1, 0, 0, 0, 2289, 2257, 1, 0, 0, 0, 2289,
+	2262, 1, 0, 0, 0, 2289, 2265, 1, 0, 0, 0, 2290, 175, 1, 0, 0, 0, 2291,
+	2300, 3, 22, 11, 0, 2292, 2296, 3, 380, 190, 0, 2293, 2295, 3, 274, 137,
+	0, 2294, 2293, 1, 0, 0, 0, 2295, 2298, 1, 0, 0, 0, 2296, 2294, 1, 0, 0,
+	0, 2296, 2297, 1, 0, 0, 0, 2297, 2300, 1, 0, 0, 0, 2298, 2296, 1, 0, 0,
+	0, 2299, 2291, 1, 0, 0, 0, 2299, 2292, 1, 0, 0, 0, 2300, 177, 1, 0, 0,
+	0, 2301, 2302, 5, 62, 0, 0, 2302, 2303, 3, 66, 33, 0, 2303, 2304, 3, 450,
+	225, 0, 2304, 2305, 3, 180, 90, 0, 2305, 2321, 1, 0, 0, 0, 2306, 2307,
+	5, 62, 0, 0, 2307, 2308, 5, 488, 0, 0, 2308, 2311, 3, 450, 225, 0, 2309,
+	2312, 3, 182, 91, 0, 2310, 2312, 3, 186, 93, 0, 2311, 2309, 1, 0, 0, 0,
+	2311, 2310, 1, 0, 0, 0, 2312, 2321, 1, 0, 0, 0, 2313, 2314, 5, 62, 0, 0,
+	2314, 2315, 5, 540, 0, 0, 2315, 2318, 3, 450, 225, 0, 2316, 2319, 3, 182,
+	91, 0, 2317, 2319, 3, 184, 92, 0, 2318, 2316, 1, 0, 0, 0, 2318, 2317, 1,
+	0, 0, 0, 2319, 2321, 1, 0, 0, 0, 2320, 2301, 1, 0, 0, 0, 2320, 2306, 1,
+	0, 0, 0, 2320, 2313, 1, 0, 0, 0, 2321, 179, 1, 0, 0, 0, 2322, 2323, 7,
+	28, 0, 0, 2323, 2324, 7, 18, 0, 0, 2324, 2330, 3, 508, 254, 0, 2325, 2326,
+	5, 451, 0, 0, 2326, 2330, 3, 96, 48, 0, 2327, 2330, 3, 98, 49, 0, 2328,
+	2330, 3, 224, 112, 0, 2329, 2322, 1, 0, 0, 0, 2329, 2325, 1, 0, 0, 0, 2329,
+	2327, 1, 0, 0, 0, 2329, 2328, 1, 0, 0, 0, 2330, 181, 1, 0, 0, 0, 2331,
+	2332, 5, 412, 0, 0, 2332, 2333, 5, 502, 0, 0, 2333, 2372, 3, 446, 223,
+	0, 2334, 2335, 5, 451, 0, 0, 2335, 2336, 5, 494, 0, 0, 2336, 2372, 3, 508,
+	254, 0, 2337, 2338, 5, 526, 0, 0, 2338, 2340, 5, 494, 0, 0, 2339, 2341,
+	3, 460, 230, 0, 2340, 2339, 1, 0, 0, 0, 2340, 2341, 1, 0, 0, 0, 2341, 2342,
+	1, 0, 0, 0, 2342, 2372, 3, 508, 254, 0, 2343, 2345, 5, 57, 0, 0, 2344,
+	2346, 3, 462, 231, 0, 2345, 2344, 1, 0, 0, 0, 2345, 2346, 1, 0, 0, 0, 2346,
+	2351, 1, 0, 0, 0, 2347, 2349, 3, 32, 16, 0, 2348, 2350, 3, 96, 48, 0, 2349,
+	2348, 1, 0, 0, 0, 2349, 2350, 1, 0, 0, 0, 2350, 2352, 1, 0, 0, 0, 2351,
+	2347, 1, 0, 0, 0, 2352, 2353, 1, 0, 0, 0, 2353, 2351, 1, 0, 0, 0, 2353,
+	2354, 1, 0, 0, 0, 2354, 2372, 1, 0, 0, 0, 2355, 2357, 5, 181, 0, 0, 2356,
+	2358, 3, 460, 230, 0, 2357, 2356, 1, 0, 0, 0, 2357, 2358, 1, 0, 0, 0, 2358,
+	2359, 1, 0, 0, 0, 2359, 2364, 3, 32, 16, 0, 2360, 2361, 5, 6, 0, 0, 2361,
+	2363, 3, 32, 16, 0, 2362, 2360, 1, 0, 0, 0, 2363, 2366, 1, 0, 0, 0, 2364,
+	2362, 1, 0, 0, 0, 2364, 2365, 1, 0, 0, 0, 2365, 2368, 1, 0, 0, 0, 2366,
+	2364, 1, 0, 0, 0, 2367, 2369, 5, 392, 0, 0, 2368, 2367, 1, 0, 0, 0, 2368,
+	2369, 1, 0, 0, 0, 2369, 2372, 1, 0, 0, 0, 2370, 2372, 3, 224, 112, 0, 2371,
+	2331, 1, 0, 0, 0, 2371, 2334, 1, 0, 0, 0, 2371, 2337, 1, 0, 0, 0, 2371,
+	2343, 1, 0, 0, 0, 2371, 2355, 1, 0, 0, 0, 2371, 2370, 1, 0, 0, 0, 2372,
+	183, 1, 0, 0, 0, 2373, 2375, 5, 74, 0, 0, 2374, 2373, 1, 0, 0, 0, 2374,
+	2375, 1, 0, 0, 0, 2375, 2376, 1, 0, 0, 0, 2376, 2379, 3, 256, 128, 0, 2377,
+	2379, 3, 150, 75, 0, 2378, 2374, 1, 0, 0, 0, 2378, 2377, 1, 0, 0, 0, 2379,
+	185, 1, 0, 0, 0, 2380, 2381, 5, 57, 0, 0, 2381, 2387, 7, 29, 0, 0, 2382,
+	2388, 3, 188, 94, 0, 2383, 2384, 3, 456, 228, 0, 2384, 2385, 3, 188, 94,
+	0, 2385, 2386, 5, 3, 0, 0, 2386, 2388, 1, 0, 0, 0, 2387, 2382, 1, 0, 0,
+	0, 2387, 2383, 1, 0, 0, 0, 2388, 2531, 1, 0, 0, 0, 2389, 2390, 5, 181,
+	0, 0, 2390, 2392, 7, 29, 0, 0, 2391, 2393, 3, 460, 230, 0, 2392, 2391,
+	1, 0, 0, 0, 2392, 2393, 1, 0, 0, 0, 2393, 2399, 1, 0, 0, 0, 2394, 2400,
+	3, 448, 224, 0, 2395, 2396, 5, 2, 0, 0, 2396, 2397, 3, 448, 224, 0, 2397,
+	2398, 5, 3, 0, 0, 2398, 2400, 1, 0, 0, 0, 2399, 2394, 1, 0, 0, 0, 2399,
+	2395, 1, 0, 0, 0, 2400, 2531, 1, 0, 0, 0, 2401, 2402, 5, 412, 0, 0, 2402,
+	2403, 5, 119, 0, 0, 2403, 2404, 3, 446, 223, 0, 2404, 2405, 5, 502, 0,
+	0, 2405, 2406, 3, 432, 216, 0, 2406, 2531, 1, 0, 0, 0, 2407, 2409, 7, 30,
+	0, 0, 2408, 2410, 5, 119, 0, 0, 2409, 2408, 1, 0, 0, 0, 2409, 2410, 1,
+	0, 0, 0, 2410, 2411, 1, 0, 0, 0, 2411, 2416, 3, 194, 97, 0, 2412, 2413,
+	5, 6, 0, 0, 2413, 2415, 3, 194, 97, 0, 2414, 2412, 1, 0, 0, 0, 2415, 2418,
+	1, 0, 0, 0, 2416, 2414, 1, 0, 0, 0, 2416, 2417, 1, 0, 0, 0, 2417, 2531,
+	1, 0, 0, 0, 2418, 2416, 1, 0, 0, 0, 2419, 2421, 3, 32, 16, 0, 2420, 2419,
+	1, 0, 0, 0, 2420, 2421, 1, 0, 0, 0, 2421, 2422, 1, 0, 0, 0, 2422, 2424,
+	5, 105, 0, 0, 2423, 2425, 5, 119, 0, 0, 2424, 2423, 1, 0, 0, 0, 2424, 2425,
+	1, 0, 0, 0, 2425, 2426, 1, 0, 0, 0, 2426, 2427, 3, 446, 223, 0, 2427, 2429,
+	3, 502, 251, 0, 2428, 2430, 3, 192, 96, 0, 2429, 2428, 1, 0, 0, 0, 2429,
+	2430, 1, 0, 0, 0, 2430, 2531, 1, 0, 0, 0, 2431, 2433, 3, 32, 16, 0, 2432,
+	2431, 1, 0, 0, 0, 2432, 2433, 1, 0, 0, 0, 2433, 2434, 1, 0, 0, 0, 2434,
+	2435, 5, 417, 0, 0, 2435, 2436, 5, 120, 0, 0, 2436, 2437, 3, 456, 228,
+	0, 2437, 2438, 3, 188, 94, 0, 2438, 2439, 5, 3, 0, 0, 2439, 2531, 1, 0,
+	0, 0, 2440, 2442, 3, 32, 16, 0, 2441, 2440, 1, 0, 0, 0, 2441, 2442, 1,
+	0, 0, 0, 2442, 2443, 1, 0, 0, 0, 2443, 2453, 5, 451, 0, 0, 2444, 2445,
+	5, 447, 0, 0, 2445, 2449, 3, 470, 235, 0, 2446, 2447, 5, 554, 0, 0, 2447,
+	2448, 5, 448, 0, 0, 2448, 2450, 3, 508, 254, 0, 2449, 2446, 1, 0, 0, 0,
+	2449, 2450, 1, 0, 0, 0, 2450, 2454, 1, 0, 0, 0, 2451, 2452, 5, 448, 0,
+	0, 2452, 2454, 3, 508, 254, 0, 2453, 2444, 1, 0, 0, 0, 2453, 2451, 1, 0,
+	0, 0, 2454, 2531, 1, 0, 0, 0, 2455, 2457, 3, 32, 16, 0, 2456, 2455, 1,
+	0, 0, 0, 2456, 2457, 1, 0, 0, 0, 2457, 2458, 1, 0, 0, 0, 2458, 2459, 5,
+	451, 0, 0, 2459, 2531, 3, 96, 48, 0, 2460, 2461, 3, 32, 16, 0, 2461, 2462,
+	5, 412, 0, 0, 2462, 2463, 5, 502, 0, 0, 2463, 2464, 3, 32, 16, 0, 2464,
+	2531, 1, 0, 0, 0, 2465, 2466, 5, 403, 0, 0, 2466, 2531, 5, 374, 0, 0, 2467,
+	2468, 5, 112, 0, 0, 2468, 2477, 5, 95, 0, 0, 2469, 2470, 5, 2, 0, 0, 2470,
+	2471, 3, 448, 224, 0, 2471, 2472, 5, 3, 0, 0, 2472, 2478, 1, 0, 0, 0, 2473,
+	2478, 5, 345, 0, 0, 2474, 2475, 3, 12, 6, 0, 2475, 2476, 5, 81, 0, 0, 2476,
+	2478, 1, 0, 0, 0, 2477, 2469, 1, 0, 0, 0, 2477, 2473, 1, 0, 0, 0, 2477,
+	2474, 1, 0, 0, 0, 2478, 2531, 1, 0, 0, 0, 2479, 2531, 3, 98, 49, 0, 2480,
+	2481, 5, 57, 0, 0, 2481, 2531, 3, 118, 59, 0, 2482, 2502, 5, 181, 0, 0,
+	2483, 2485, 5, 131, 0, 0, 2484, 2486, 3, 460, 230, 0, 2485, 2484, 1, 0,
+	0, 0, 2485, 2486, 1, 0, 0, 0, 2486, 2487, 1, 0, 0, 0, 2487, 2503, 3, 432,
+	216, 0, 2488, 2500, 3, 12, 6, 0, 2489, 2490, 5, 384, 0, 0, 2490, 2492,
+	5, 285, 0, 0, 2491, 2493, 3, 460, 230, 0, 2492, 2491, 1, 0, 0, 0, 2492,
+	2493, 1, 0, 0, 0, 2493, 2501, 1, 0, 0, 0, 2494, 2495, 5, 226, 0, 0, 2495,
+	2497, 5, 285, 0, 0, 2496, 2498, 3, 460, 230, 0, 2497, 2496, 1, 0, 0, 0,
+	2497, 2498, 1, 0, 0, 0, 2498, 2499, 1, 0, 0, 0, 2499, 2501, 3, 454, 227,
+	0, 2500, 2489, 1, 0, 0, 0, 2500, 2494, 1, 0, 0, 0, 2501, 2503, 1, 0, 0,
+	0, 2502, 2483, 1, 0, 0, 0, 2502, 2488, 1, 0, 0, 0, 2503, 2505, 1, 0, 0,
+	0, 2504, 2506, 7, 16, 0, 0, 2505, 2504, 1, 0, 0, 0, 2505, 2506, 1, 0, 0,
+	0, 2506, 2531, 1, 0, 0, 0, 2507, 2531, 3, 204, 102, 0, 2508, 2509, 3, 458,
+	229, 0, 2509, 2510, 7, 31, 0, 0, 2510, 2528, 1, 0, 0, 0, 2511, 2512, 7,
+	32, 0, 0, 2512, 2528, 5, 95, 0, 0, 2513, 2514, 5, 451, 0, 0, 2514, 2528,
+	5, 460, 0, 0, 2515, 2528, 5, 503, 0, 0, 2516, 2517, 7, 33, 0, 0, 2517,
+	2528, 5, 372, 0, 0, 2518, 2520, 3, 32, 16, 0, 2519, 2518, 1, 0, 0, 0, 2519,
+	2520, 1, 0, 0, 0, 2520, 2525, 1, 0, 0, 0, 2521, 2526, 5, 123, 0, 0, 2522,
+	2526, 5, 127, 0, 0, 2523, 2524, 5, 451, 0, 0, 2524, 2526, 5, 218, 0, 0,
+	2525, 2521, 1, 0, 0, 0, 2525, 2522, 1, 0, 0, 0, 2525, 2523, 1, 0, 0, 0,
+	2526, 2528, 1, 0, 0, 0, 2527, 2508, 1, 0, 0, 0, 2527, 2511, 1, 0, 0, 0,
+	2527, 2513, 1, 0, 0, 0, 2527, 2515, 1, 0, 0, 0, 2527, 2516, 1, 0, 0, 0,
+	2527, 2519, 1, 0, 0, 0, 2528, 2529, 1, 0, 0, 0, 2529, 2531, 3, 464, 232,
+	0, 2530, 2380, 1, 0, 0, 0, 2530, 2389, 1, 0, 0, 0, 2530, 2401, 1, 0, 0,
+	0, 2530, 2407, 1, 0, 0, 0, 2530, 2420, 1, 0, 0, 0, 2530, 2432, 1, 0, 0,
+	0, 2530, 2441, 1, 0, 0, 0, 2530, 2456, 1, 0, 0, 0, 2530, 2460, 1, 0, 0,
+	0, 2530, 2465, 1, 0, 0, 0, 2530, 2467, 1, 0, 0, 0, 2530, 2479, 1, 0, 0,
+	0, 2530, 2480, 1, 0, 0, 0, 2530, 2482, 1, 0, 0, 0, 2530, 2507, 1, 0, 0,
+	0, 2530, 2527, 1, 0, 0, 0, 2531, 187, 1, 0, 0, 0, 2532, 2537, 3, 190, 95,
+	0, 2533, 2534, 5, 6, 0, 0, 2534, 2536, 3, 190, 95, 0, 2535, 2533, 1, 0,
+	0, 0, 2536, 2539, 1, 0, 0, 0, 2537, 2535, 1, 0, 0, 0, 2537, 2538, 1, 0,
+	0, 0, 2538, 189, 1, 0, 0, 0, 2539, 2537, 1, 0, 0, 0, 2540, 2541, 3, 446,
+	223, 0, 2541, 2549, 3, 486, 243, 0, 2542, 2548, 3, 504, 252, 0, 2543, 2548,
+	3, 112, 56, 0, 2544, 2548, 3, 506, 253, 0, 2545, 2548, 3, 192, 96, 0, 2546,
+	2548, 3, 228, 114, 0, 2547, 2542, 1, 0, 0, 0, 2547, 2543, 1, 0, 0, 0, 2547,
+	2544, 1, 0, 0, 0, 2547, 2545, 1, 0, 0, 0, 2547, 2546, 1, 0, 0, 0, 2548,
+	2551, 1, 0, 0, 0, 2549, 2547, 1, 0, 0, 0, 2549, 2550, 1, 0, 0, 0, 2550,
+	191, 1, 0, 0, 0, 2551, 2549, 1, 0, 0, 0, 2552, 2556, 5, 221, 0, 0, 2553,
+	2554, 5, 58, 0, 0, 2554, 2556, 3, 432, 216, 0, 2555, 2552, 1, 0, 0, 0,
+	2555, 2553, 1, 0, 0, 0, 2556, 193, 1, 0, 0, 0, 2557, 2577, 3, 446, 223,
+	0, 2558, 2559, 5, 513, 0, 0, 2559, 2578, 3, 486, 243, 0, 2560, 2578, 3,
+	506, 253, 0, 2561, 2578, 3, 192, 96, 0, 2562, 2563, 7, 34, 0, 0, 2563,
+	2578, 3, 504, 252, 0, 2564, 2565, 5, 451, 0, 0, 2565, 2578, 3, 112, 56,
+	0, 2566, 2567, 5, 181, 0, 0, 2567, 2578, 5, 155, 0, 0, 2568, 2569, 5, 483,
+	0, 0, 2569, 2578, 5, 251, 0, 0, 2570, 2571, 5, 451, 0, 0, 2571, 2578, 3,
+	228, 114, 0, 2572, 2573, 5, 181, 0, 0, 2573, 2574, 3, 12, 6, 0, 2574, 2575,
+	5, 313, 0, 0, 2575, 2578, 1, 0, 0, 0, 2576, 2578, 3, 226, 113, 0, 2577,
+	2558, 1, 0, 0, 0, 2577, 2560, 1, 0, 0, 0, 2577, 2561, 1, 0, 0, 0, 2577,
+	2562, 1, 0, 0, 0, 2577, 2564, 1, 0, 0, 0, 2577, 2566, 1, 0, 0, 0, 2577,
+	2568, 1, 0, 0, 0, 2577, 2570, 1, 0, 0, 0, 2577, 2572, 1, 0, 0, 0, 2577,
+	2576, 1, 0, 0, 0, 2577, 2578, 1, 0, 0, 0, 2578, 195, 1, 0, 0, 0, 2579,
+	2580, 5, 137, 0, 0, 2580, 2582, 5, 102, 0, 0, 2581, 2583, 3, 462, 231,
+	0, 2582, 2581, 1, 0, 0, 0, 2582, 2583, 1, 0, 0, 0, 2583, 2584, 1, 0, 0,
+	0, 2584, 2586, 3, 432, 216, 0, 2585, 2587, 3, 506, 253, 0, 2586, 2585,
+	1, 0, 0, 0, 2586, 2587, 1, 0, 0, 0, 2587, 2589, 1, 0, 0, 0, 2588, 2590,
+	5, 554, 0, 0, 2589, 2588, 1, 0, 0, 0, 2589, 2590, 1, 0, 0, 0, 2590, 2591,
+	1, 0, 0, 0, 2591, 2592, 5, 389, 0, 0, 2592, 2593, 3, 508, 254, 0, 2593,
+	2659, 1, 0, 0, 0, 2594, 2595, 5, 137, 0, 0, 2595, 2597, 5, 102, 0, 0, 2596,
+	2598, 3, 462, 231, 0, 2597, 2596, 1, 0, 0, 0, 2597, 2598, 1, 0, 0, 0, 2598,
+	2599, 1, 0, 0, 0, 2599, 2600, 3, 432, 216, 0, 2600, 2602, 3, 198, 99, 0,
+	2601, 2603, 3, 506, 253, 0, 2602, 2601, 1, 0, 0, 0, 2602, 2603, 1, 0, 0,
+	0, 2603, 2606, 1, 0, 0, 0, 2604, 2605, 5, 554, 0, 0, 2605, 2607, 3, 508,
+	254, 0, 2606, 2604, 1, 0, 0, 0, 2606, 2607, 1, 0, 0, 0, 2607, 2659, 1,
+	0, 0, 0, 2608, 2609, 5, 181, 0, 0, 2609, 2611, 5, 102, 0, 0, 2610, 2612,
+	3, 460, 230, 0, 2611, 2610, 1, 0, 0, 0, 2611, 2612, 1, 0, 0, 0, 2612, 2613,
+	1, 0, 0, 0, 2613, 2617, 3, 432, 216, 0, 2614, 2615, 3, 12, 6, 0, 2615,
+	2616, 7, 16, 0, 0, 2616, 2618, 1, 0, 0, 0, 2617, 2614, 1, 0, 0, 0, 2617,
+	2618, 1, 0, 0, 0, 2618, 2659, 1, 0, 0, 0, 2619, 2620, 5, 62, 0, 0, 2620,
+	2621, 5, 102, 0, 0, 2621, 2622, 3, 432, 216, 0, 2622, 2624, 5, 412, 0,
+	0, 2623, 2625, 5, 502, 0, 0, 2624, 2623, 1, 0, 0, 0, 2624, 2625, 1, 0,
+	0, 0, 2625, 2626, 1, 0, 0, 0, 2626, 2627, 3, 432, 216, 0, 2627, 2659, 1,
+	0, 0, 0, 2628, 2629, 5, 62, 0, 0, 2629, 2630, 5, 102, 0, 0, 2630, 2631,
+	3, 432, 216, 0, 2631, 2632, 5, 451, 0, 0, 2632, 2633, 5, 389, 0, 0, 2633,
+	2634, 3, 508, 254, 0, 2634, 2659, 1, 0, 0, 0, 2635, 2636, 5, 62, 0, 0,
+	2636, 2637, 5, 102, 0, 0, 2637, 2638, 3, 432, 216, 0, 2638, 2639, 5, 331,
+	0, 0, 2639, 2640, 3, 506, 253, 0, 2640, 2659, 1, 0, 0, 0, 2641, 2642, 5,
+	408, 0, 0, 2642, 2643, 5, 102, 0, 0, 2643, 2646, 3, 432, 216, 0, 2644,
+	2645, 5, 389, 0, 0, 2645, 2647, 3, 508, 254, 0, 2646, 2644, 1, 0, 0, 0,
+	2646, 2647, 1, 0, 0, 0, 2647, 2659, 1, 0, 0, 0, 2648, 2649, 5, 408, 0,
+	0, 2649, 2650, 3, 66, 33, 0, 2650, 2651, 3, 450, 225, 0, 2651, 2659, 1,
+	0, 0, 0, 2652, 2653, 5, 456, 0, 0, 2653, 2654, 5, 137, 0, 0, 2654, 2655,
+	5, 102, 0, 0, 2655, 2659, 3, 432, 216, 0, 2656, 2657, 5, 482, 0, 0, 2657,
+	2659, 3, 432, 216, 0, 2658, 2579, 1, 0, 0, 0, 2658, 2594, 1, 0, 0, 0, 2658,
+	2608, 1, 0, 0, 0, 2658, 2619, 1, 0, 0, 0, 2658, 2628, 1, 0, 0, 0, 2658,
+	2635, 1, 0, 0, 0, 2658, 2641, 1, 0, 0, 0, 2658, 2648, 1, 0, 0, 0, 2658,
+	2652, 1, 0, 0, 0, 2658, 2656, 1, 0, 0, 0, 2659, 197, 1, 0, 0, 0, 2660,
+	2661, 5, 532, 0, 0, 2661, 2662, 3, 432, 216, 0, 2662, 199, 1, 0, 0, 0,
+	2663, 2664, 5, 358, 0, 0, 2664, 2666, 3, 202, 101, 0, 2665, 2667, 5, 232,
+	0, 0, 2666, 2665, 1, 0, 0, 0, 2666, 2667, 1, 0, 0, 0, 2667, 2669, 1, 0,
+	0, 0, 2668, 2670, 3, 292, 146, 0, 2669, 2668, 1, 0, 0, 0, 2669, 2670, 1,
+	0, 0, 0, 2670, 2680, 1, 0, 0, 0, 2671, 2672, 5, 561, 0, 0, 2672, 2678,
+	5, 95, 0, 0, 2673, 2679, 3, 448, 224, 0, 2674, 2675, 5, 2, 0, 0, 2675,
+	2676, 3, 448, 224, 0, 2676, 2677, 5, 3, 0, 0, 2677, 2679, 1, 0, 0, 0, 2678,
+	2673, 1, 0, 0, 0, 2678, 2674, 1, 0, 0, 0, 2679, 2681, 1, 0, 0, 0, 2680,
+	2671, 1, 0, 0, 0, 2680, 2681, 1, 0, 0, 0, 2681, 2764, 1, 0, 0, 0, 2682,
+	2683, 5, 533, 0, 0, 2683, 2690, 3, 202, 101, 0, 2684, 2685, 5, 532, 0,
+	0, 2685, 2688, 5, 276, 0, 0, 2686, 2689, 3, 446, 223, 0, 2687, 2689, 3,
+	258, 129, 0, 2688, 2686, 1, 0, 0, 0, 2688, 2687, 1, 0, 0, 0, 2689, 2691,
+	1, 0, 0, 0, 2690, 2684, 1, 0, 0, 0, 2690, 2691, 1, 0, 0, 0, 2691, 2705,
+	1, 0, 0, 0, 2692, 2704, 5, 299, 0, 0, 2693, 2704, 5, 232, 0, 0, 2694, 2698,
+	5, 422, 0, 0, 2695, 2699, 3, 474, 237, 0, 2696, 2699, 5, 54, 0, 0, 2697,
+	2699, 3, 466, 233, 0, 2698, 2695, 1, 0, 0, 0, 2698, 2696, 1, 0, 0, 0, 2698,
+	2697, 1, 0, 0, 0, 2699, 2700, 1, 0, 0, 0, 2700, 2704, 5, 248, 0, 0, 2701,
+	2702, 5, 183, 0, 0, 2702, 2704, 5, 436, 0, 0, 2703, 2692, 1, 0, 0, 0, 2703,
+	2693, 1, 0, 0, 0, 2703, 2694, 1, 0, 0, 0, 2703, 2701, 1, 0, 0, 0, 2704,
+	2707, 1, 0, 0, 0, 2705, 2703, 1, 0, 0, 0, 2705, 2706, 1, 0, 0, 0, 2706,
+	2764, 1, 0, 0, 0, 2707, 2705, 1, 0, 0, 0, 2708, 2709, 3, 70, 35, 0, 2709,
+	2710, 5, 246, 0, 0, 2710, 2713, 3, 202, 101, 0, 2711, 2712, 5, 296, 0,
+	0, 2712, 2714, 3, 472, 236, 0, 2713, 2711, 1, 0, 0, 0, 2713, 2714, 1, 0,
+	0, 0, 2714, 2764, 1, 0, 0, 0, 2715, 2716, 3, 70, 35, 0, 2716, 2717, 5,
+	168, 0, 0, 2717, 2718, 3, 202, 101, 0, 2718, 2764, 1, 0, 0, 0, 2719, 2721,
+	5, 420, 0, 0, 2720, 2722, 5, 488, 0, 0, 2721, 2720, 1, 0, 0, 0, 2721, 2722,
+	1, 0, 0, 0, 2722, 2723, 1, 0, 0, 0, 2723, 2725, 3, 202, 101, 0, 2724, 2726,
+	5, 502, 0, 0, 2725, 2724, 1, 0, 0, 0, 2725, 2726, 1, 0, 0, 0, 2726, 2727,
+	1, 0, 0, 0, 2727, 2728, 3, 338, 169, 0, 2728, 2764, 1, 0, 0, 0, 2729, 2730,
+	5, 134, 0, 0, 2730, 2731, 5, 502, 0, 0, 2731, 2732, 5, 164, 0, 0, 2732,
+	2735, 3, 202, 101, 0, 2733, 2734, 5, 344, 0, 0, 2734, 2736, 5, 472, 0,
+	0, 2735, 2733, 1, 0, 0, 0, 2735, 2736, 1, 0, 0, 0, 2736, 2743, 1, 0, 0,
+	0, 2737, 2738, 5, 373, 0, 0, 2738, 2739, 5, 95, 0, 0, 2739, 2740, 3, 456,
+	228, 0, 2740, 2741, 3, 500, 250, 0, 2741, 2742, 5, 3, 0, 0, 2742, 2744,
+	1, 0, 0, 0, 2743, 2737, 1, 0, 0, 0, 2743, 2744, 1, 0, 0, 0, 2744, 2764,
+	1, 0, 0, 0, 2745, 2746, 5, 235, 0, 0, 2746, 2747, 3, 432, 216, 0, 2747,
+	2748, 5, 224, 0, 0, 2748, 2749, 5, 488, 0, 0, 2749, 2750, 3, 202, 101,
+	0, 2750, 2764, 1, 0, 0, 0, 2751, 2753, 5, 413, 0, 0, 2752, 2754, 5, 488,
+	0, 0, 2753, 2752, 1, 0, 0, 0, 2753, 2754, 1, 0, 0, 0, 2754, 2755, 1, 0,
+	0, 0, 2755, 2757, 3, 202, 101, 0, 2756, 2758, 3, 292, 146, 0, 2757, 2756,
+	1, 0, 0, 0, 2757, 2758, 1, 0, 0, 0, 2758, 2759, 1, 0, 0, 0, 2759, 2760,
+	5, 70, 0, 0, 2760, 2761, 5, 2, 0, 0, 2761, 2762, 3, 464, 232, 0, 2762,
+	2764, 1, 0, 0, 0, 2763, 2663, 1, 0, 0, 0, 2763, 2682, 1, 0, 0, 0, 2763,
+	2708, 1, 0, 0, 0, 2763, 2715, 1, 0, 0, 0, 2763, 2719, 1, 0, 0, 0, 2763,
+	2729, 1, 0, 0, 0, 2763, 2745, 1, 0, 0, 0, 2763, 2751, 1, 0, 0, 0, 2764,
+	201, 1, 0, 0, 0, 2765, 2768, 3, 468, 234, 0, 2766, 2768, 3, 450, 225, 0,
+	2767, 2765, 1, 0, 0, 0, 2767, 2766, 1, 0, 0, 0, 2768, 203, 1, 0, 0, 0,
+	2769, 2770, 5, 181, 0, 0, 2770, 2773, 5, 213, 0, 0, 2771, 2774, 3, 432,
+	216, 0, 2772, 2774, 3, 468, 234, 0, 2773, 2771, 1, 0, 0, 0, 2773, 2772,
+	1, 0, 0, 0, 2774, 2777, 1, 0, 0, 0, 2775, 2776, 5, 511, 0, 0, 2776, 2778,
+	5, 246, 0, 0, 2777, 2775, 1, 0, 0, 0, 2777, 2778, 1, 0, 0, 0, 2778, 2867,
+	1, 0, 0, 0, 2779, 2780, 7, 35, 0, 0, 2780, 2781, 5, 372, 0, 0, 2781, 2782,
+	5, 215, 0, 0, 2782, 2785, 3, 134, 67, 0, 2783, 2784, 5, 74, 0, 0, 2784,
+	2786, 3, 432, 216, 0, 2785, 2783, 1, 0, 0, 0, 2785, 2786, 1, 0, 0, 0, 2786,
+	2867, 1, 0, 0, 0, 2787, 2788, 5, 417, 0, 0, 2788, 2789, 5, 372, 0, 0, 2789,
+	2790, 5, 215, 0, 0, 2790, 2791, 3, 134, 67, 0, 2791, 2792, 5, 554, 0, 0,
+	2792, 2795, 3, 134, 67, 0, 2793, 2794, 5, 74, 0, 0, 2794, 2796, 3, 432,
+	216, 0, 2795, 2793, 1, 0, 0, 0, 2795, 2796, 1, 0, 0, 0, 2796, 2867, 1,
+	0, 0, 0, 2797, 2814, 5, 557, 0, 0, 2798, 2799, 5, 178, 0, 0, 2799, 2800,
+	5, 95, 0, 0, 2800, 2815, 5, 372, 0, 0, 2801, 2815, 5, 524, 0, 0, 2802,
+	2804, 5, 303, 0, 0, 2803, 2802, 1, 0, 0, 0, 2803, 2804, 1, 0, 0, 0, 2804,
+	2805, 1, 0, 0, 0, 2805, 2806, 5, 362, 0, 0, 2806, 2812, 5, 95, 0, 0, 2807,
+	2813, 3, 206, 103, 0, 2808, 2809, 5, 2, 0, 0, 2809, 2810, 3, 206, 103,
+	0, 2810, 2811, 5, 3, 0, 0, 2811, 2813, 1, 0, 0, 0, 2812, 2807, 1, 0, 0,
+	0, 2812, 2808, 1, 0, 0, 0, 2813, 2815, 1, 0, 0, 0, 2814, 2798, 1, 0, 0,
+	0, 2814, 2801, 1, 0, 0, 0, 2814, 2803, 1, 0, 0, 0, 2815, 2816, 1, 0, 0,
+	0, 2816, 2814, 1, 0, 0, 0, 2816, 2817, 1, 0, 0, 0, 2817, 2867, 1, 0, 0,
+	0, 2818, 2819, 7, 34, 0, 0, 2819, 2820, 5, 250, 0, 0, 2820, 2821, 5, 216,
+	0, 0, 2821, 2867, 3, 448, 224, 0, 2822, 2824, 5, 137, 0, 0, 2823, 2825,
+	3, 90, 45, 0, 2824, 2823, 1, 0, 0, 0, 2824, 2825, 1, 0, 0, 0, 2825, 2828,
+	1, 0, 0, 0, 2826, 2828, 5, 417, 0, 0, 2827, 2822, 1, 0, 0, 0, 2827, 2826,
+	1, 0, 0, 0, 2828, 2829, 1, 0, 0, 0, 2829, 2831, 7, 36, 0, 0, 2830, 2832,
+	3, 462, 231, 0, 2831, 2830, 1, 0, 0, 0, 2831, 2832, 1, 0, 0, 0, 2832, 2833,
+	1, 0, 0, 0, 2833, 2838, 3, 432, 216, 0, 2834, 2835, 5, 74, 0, 0, 2835,
+	2836, 5, 351, 0, 0, 2836, 2837, 5, 539, 0, 0, 2837, 2839, 3, 472, 236,
+	0, 2838, 2834, 1, 0, 0, 0, 2838, 2839, 1, 0, 0, 0, 2839, 2844, 1, 0, 0,
+	0, 2840, 2841, 5, 422, 0, 0, 2841, 2842, 3, 472, 236, 0, 2842, 2843, 3,
+	484, 242, 0, 2843, 2845, 1, 0, 0, 0, 2844, 2840, 1, 0, 0, 0, 2844, 2845,
+	1, 0, 0, 0, 2845, 2858, 1, 0, 0, 0, 2846, 2847, 5, 554, 0, 0, 2847, 2848,
+	5, 461, 0, 0, 2848, 2854, 5, 423, 0, 0, 2849, 2852, 3, 472, 236, 0, 2850,
+	2853, 5, 462, 0, 0, 2851, 2853, 3, 484, 242, 0, 2852, 2850, 1, 0, 0, 0,
+	2852, 2851, 1, 0, 0, 0, 2853, 2855, 1, 0, 0, 0, 2854, 2849, 1, 0, 0, 0,
+	2855, 2856, 1, 0, 0, 0, 2856, 2854, 1, 0, 0, 0, 2856, 2857, 1, 0, 0, 0,
+	2857, 2859, 1, 0, 0, 0, 2858, 2846, 1, 0, 0, 0, 2858, 2859, 1, 0, 0, 0,
+	2859, 2867, 1, 0, 0, 0, 2860, 2861, 5, 181, 0, 0, 2861, 2863, 7, 36, 0,
+	0, 2862, 2864, 3, 460, 230, 0, 2863, 2862, 1, 0, 0, 0, 2863, 2864, 1, 0,
+	0, 0, 2864, 2865, 1, 0, 0, 0, 2865, 2867, 3, 432, 216, 0, 2866, 2769, 1,
+	0, 0, 0, 2866, 2779, 1, 0, 0, 0, 2866, 2787, 1, 0, 0, 0, 2866, 2797, 1,
+	0, 0, 0, 2866, 2818, 1, 0, 0, 0, 2866, 2827, 1, 0, 0, 0, 2866, 2860, 1,
+	0, 0, 0, 2867, 205, 1, 0, 0, 0, 2868, 2873, 3, 208, 104, 0, 2869, 2870,
+	5, 6, 0, 0, 2870, 2872, 3, 208, 104, 0, 2871, 2869, 1, 0, 0, 0, 2872, 2875,
+	1, 0, 0, 0, 2873, 2871, 1, 0, 0, 0, 2873, 2874, 1, 0, 0, 0, 2874, 207,
+	1, 0, 0, 0, 2875, 2873, 1, 0, 0, 0, 2876, 2878, 3, 134, 67, 0, 2877, 2879,
+	7, 21, 0, 0, 2878, 2877, 1, 0, 0, 0, 2878, 2879, 1, 0, 0, 0, 2879, 2882,
+	1, 0, 0, 0, 2880, 2881, 5, 350, 0, 0, 2881, 2883, 7, 37, 0, 0, 2882, 2880,
+	1, 0, 0, 0, 2882, 2883, 1, 0, 0, 0, 2883, 209, 1, 0, 0, 0, 2884, 2885,
+	5, 530, 0, 0, 2885, 2886, 5, 102, 0, 0, 2886, 2889, 3, 12, 6, 0, 2887,
+	2890, 3, 450, 225, 0, 2888, 2890, 3, 468, 234, 0, 2889, 2887, 1, 0, 0,
+	0, 2889, 2888, 1, 0, 0, 0, 2890, 3086, 1, 0, 0, 0, 2891, 2892, 3, 12, 6,
+	0, 2892, 2893, 5, 135, 0, 0, 2893, 2894, 5, 275, 0, 0, 2894, 2898, 3, 450,
+	225, 0, 2895, 2896, 5, 95, 0, 0, 2896, 2899, 5, 381, 0, 0, 2897, 2899,
+	3, 454, 227, 0, 2898, 2895, 1, 0, 0, 0, 2898, 2897, 1, 0, 0, 0, 2898, 2899,
+	1, 0, 0, 0, 2899, 2900, 1, 0, 0, 0, 2900, 2901, 5, 230, 0, 0, 2901, 2902,
+	3, 464, 232, 0, 2902, 3086, 1, 0, 0, 0, 2903, 2904, 3, 12, 6, 0, 2904,
+	2905, 7, 38, 0, 0, 2905, 2906, 3, 218, 109, 0, 2906, 2907, 5, 353, 0, 0,
+	2907, 2908, 3, 220, 110, 0, 2908, 2909, 7, 39, 0, 0, 2909, 2910, 3, 464,
+	232, 0, 2910, 3086, 1, 0, 0, 0, 2911, 2912, 5, 456, 0, 0, 2912, 2913, 3,
+	12, 6, 0, 2913, 2915, 7, 40, 0, 0, 2914, 2916, 3, 432, 216, 0, 2915, 2914,
+	1, 0, 0, 0, 2915, 2916, 1, 0, 0, 0, 2916, 2917, 1, 0, 0, 0, 2917, 2918,
+	5, 353, 0, 0, 2918, 2919, 3, 220, 110, 0, 2919, 3086, 1, 0, 0, 0, 2920,
+	2925, 3, 12, 6, 0, 2921, 2922, 5, 70, 0, 0, 2922, 2926, 5, 106, 0, 0, 2923,
+	2924, 5, 81, 0, 0, 2924, 2926, 5, 104, 0, 0, 2925, 2921, 1, 0, 0, 0, 2925,
+	2923, 1, 0, 0, 0, 2926, 2927, 1, 0, 0, 0, 2927, 2928, 3, 162, 81, 0, 2928,
+	3086, 1, 0, 0, 0, 2929, 2931, 5, 137, 0, 0, 2930, 2932, 3, 90, 45, 0, 2931,
+	2930, 1, 0, 0, 0, 2931, 2932, 1, 0, 0, 0, 2932, 2933, 1, 0, 0, 0, 2933,
+	2934, 3, 12, 6, 0, 2934, 2936, 5, 387, 0, 0, 2935, 2937, 3, 462, 231, 0,
+	2936, 2935, 1, 0, 0, 0, 2936, 2937, 1, 0, 0, 0, 2937, 2938, 1, 0, 0, 0,
+	2938, 2939, 3, 450, 225, 0, 2939, 2948, 3, 456, 228, 0, 2940, 2945, 3,
+	222, 111, 0, 2941, 2942, 5, 6, 0, 0, 2942, 2944, 3, 222, 111, 0, 2943,
+	2941, 1, 0, 0, 0, 2944, 2947, 1, 0, 0, 0, 2945, 2943, 1, 0, 0, 0, 2945,
+	2946, 1, 0, 0, 0, 2946, 2949, 1, 0, 0, 0, 2947, 2945, 1, 0, 0, 0, 2948,
+	2940, 1, 0, 0, 0, 2948, 2949, 1, 0, 0, 0, 2949, 2950, 1, 0, 0, 0, 2950,
+	2954, 5, 3, 0, 0, 2951, 2953, 3, 174, 87, 0, 2952, 2951, 1, 0, 0, 0, 2953,
+	2956, 1, 0, 0, 0, 2954, 2952, 1, 0, 0, 0, 2954, 2955, 1, 0, 0, 0, 2955,
+	2958, 1, 0, 0, 0, 2956, 2954, 1, 0, 0, 0, 2957, 2959, 5, 74, 0, 0, 2958,
+	2957, 1, 0, 0, 0, 2958, 2959, 1, 0, 0, 0, 2959, 2961, 1, 0, 0, 0, 2960,
+	2962, 3, 244, 122, 0, 2961, 2960, 1, 0, 0, 0, 2961, 2962, 1, 0, 0, 0, 2962,
+	2963, 1, 0, 0, 0, 2963, 2965, 3, 236, 118, 0, 2964, 2966, 3, 246, 123,
+	0, 2965, 2964, 1, 0, 0, 0, 2965, 2966, 1, 0, 0, 0, 2966, 3086, 1, 0, 0,
+	0, 2967, 2968, 5, 181, 0, 0, 2968, 2969, 3, 12, 6, 0, 2969, 2971, 5, 387,
+	0, 0, 2970, 2972, 3, 460, 230, 0, 2971, 2970, 1, 0, 0, 0, 2971, 2972, 1,
+	0, 0, 0, 2972, 2973, 1, 0, 0, 0, 2973, 2974, 3, 450, 225, 0, 2974, 3086,
+	1, 0, 0, 0, 2975, 2976, 5, 62, 0, 0, 2976, 2977, 3, 12, 6, 0, 2977, 2978,
+	3, 216, 108, 0, 2978, 2987, 3, 450, 225, 0, 2979, 2988, 3, 224, 112, 0,
+	2980, 2981, 7, 41, 0, 0, 2981, 2988, 3, 234, 117, 0, 2982, 2983, 5, 181,
+	0, 0, 2983, 2988, 5, 438, 0, 0, 2984, 2985, 5, 62, 0, 0, 2985, 2986, 5,
+	119, 0, 0, 2986, 2988, 3, 194, 97, 0, 2987, 2979, 1, 0, 0, 0, 2987, 2980,
+	1, 0, 0, 0, 2987, 2982, 1, 0, 0, 0, 2987, 2984, 1, 0, 0, 0, 2988, 3086,
+	1, 0, 0, 0, 2989, 2990, 5, 408, 0, 0, 2990, 3006, 3, 12, 6, 0, 2991, 2992,
+	3, 216, 108, 0, 2992, 2996, 3, 450, 225, 0, 2993, 2995, 7, 42, 0, 0, 2994,
+	2993, 1, 0, 0, 0, 2995, 2998, 1, 0, 0, 0, 2996, 2994, 1, 0, 0, 0, 2996,
+	2997, 1, 0, 0, 0, 2997, 3007, 1, 0, 0, 0, 2998, 2996, 1, 0, 0, 0, 2999,
+	3000, 5, 488, 0, 0, 3000, 3002, 3, 450, 225, 0, 3001, 3003, 7, 42, 0, 0,
+	3002, 3001, 1, 0, 0, 0, 3003, 3004, 1, 0, 0, 0, 3004, 3002, 1, 0, 0, 0,
+	3004, 3005, 1, 0, 0, 0, 3005, 3007, 1, 0, 0, 0, 3006, 2991, 1, 0, 0, 0,
+	3006, 2999, 1, 0, 0, 0, 3007, 3086, 1, 0, 0, 0, 3008, 3009, 3, 12, 6, 0,
+	3009, 3010, 5, 231, 0, 0, 3010, 3011, 5, 414, 0, 0, 3011, 3012, 5, 488,
+	0, 0, 3012, 3018, 3, 450, 225, 0, 3013, 3014, 5, 320, 0, 0, 3014, 3019,
+	5, 355, 0, 0, 3015, 3016, 5, 538, 0, 0, 3016, 3017, 5, 61, 0, 0, 3017,
+	3019, 5, 219, 0, 0, 3018, 3013, 1, 0, 0, 0, 3018, 3015, 1, 0, 0, 0, 3018,
+	3019, 1, 0, 0, 0, 3019, 3021, 1, 0, 0, 0, 3020, 3022, 3, 292, 146, 0, 3021,
+	3020, 1, 0, 0, 0, 3021, 3022, 1, 0, 0, 0, 3022, 3025, 1, 0, 0, 0, 3023,
+	3024, 5, 183, 0, 0, 3024, 3026, 5, 436, 0, 0, 3025, 3023, 1, 0, 0, 0, 3025,
+	3026, 1, 0, 0, 0, 3026, 3086, 1, 0, 0, 0, 3027, 3028, 5, 96, 0, 0, 3028,
+	3029, 3, 12, 6, 0, 3029, 3030, 3, 282, 141, 0, 3030, 3032, 3, 310, 155,
+	0, 3031, 3033, 3, 292, 146, 0, 3032, 3031, 1, 0, 0, 0, 3032, 3033, 1, 0,
+	0, 0, 3033, 3086, 1, 0, 0, 0, 3034, 3035, 7, 11, 0, 0, 3035, 3036, 3, 12,
+	6, 0, 3036, 3037, 5, 90, 0, 0, 3037, 3038, 5, 262, 0, 0, 3038, 3040, 5,
+	353, 0, 0, 3039, 3041, 5, 488, 0, 0, 3040, 3039, 1, 0, 0, 0, 3040, 3041,
+	1, 0, 0, 0, 3041, 3042, 1, 0, 0, 0, 3042, 3046, 3, 450, 225, 0, 3043, 3044,
+	5, 224, 0, 0, 3044, 3045, 5, 120, 0, 0, 3045, 3047, 3, 464, 232, 0, 3046,
+	3043, 1, 0, 0, 0, 3046, 3047, 1, 0, 0, 0, 3047, 3086, 1, 0, 0, 0, 3048,
+	3049, 5, 121, 0, 0, 3049, 3050, 5, 353, 0, 0, 3050, 3051, 3, 12, 6, 0,
+	3051, 3052, 5, 540, 0, 0, 3052, 3053, 3, 450, 225, 0, 3053, 3054, 3, 82,
+	41, 0, 3054, 3086, 1, 0, 0, 0, 3055, 3056, 5, 137, 0, 0, 3056, 3058, 5,
+	102, 0, 0, 3057, 3059, 3, 462, 231, 0, 3058, 3057, 1, 0, 0, 0, 3058, 3059,
+	1, 0, 0, 0, 3059, 3060, 1, 0, 0, 0, 3060, 3061, 3, 432, 216, 0, 3061, 3081,
+	3, 12, 6, 0, 3062, 3063, 5, 532, 0, 0, 3063, 3064, 5, 454, 0, 0, 3064,
+	3080, 3, 446, 223, 0, 3065, 3067, 5, 311, 0, 0, 3066, 3065, 1, 0, 0, 0,
+	3066, 3067, 1, 0, 0, 0, 3067, 3068, 1, 0, 0, 0, 3068, 3080, 3, 96, 48,
+	0, 3069, 3080, 3, 506, 253, 0, 3070, 3080, 3, 98, 49, 0, 3071, 3072, 5,
+	359, 0, 0, 3072, 3080, 3, 508, 254, 0, 3073, 3074, 5, 422, 0, 0, 3074,
+	3075, 5, 182, 0, 0, 3075, 3076, 5, 224, 0, 0, 3076, 3077, 3, 472, 236,
+	0, 3077, 3078, 3, 484, 242, 0, 3078, 3080, 1, 0, 0, 0, 3079, 3062, 1, 0,
+	0, 0, 3079, 3066, 1, 0, 0, 0, 3079, 3069, 1, 0, 0, 0, 3079, 3070, 1, 0,
+	0, 0, 3079, 3071, 1, 0, 0, 0, 3079, 3073, 1, 0, 0, 0, 3080, 3083, 1, 0,
+	0, 0, 3081, 3079, 1, 0, 0, 0, 3081, 3082, 1, 0, 0, 0, 3082, 3086, 1, 0,
+	0, 0, 3083, 3081, 1, 0, 0, 0, 3084, 3086, 3, 212, 106, 0, 3085, 2884, 1,
+	0, 0, 0, 3085, 2891, 1, 0, 0, 0, 3085, 2903, 1, 0, 0, 0, 3085, 2911, 1,
+	0, 0, 0, 3085, 2920, 1, 0, 0, 0, 3085, 2929, 1, 0, 0, 0, 3085, 2967, 1,
+	0, 0, 0, 3085, 2975, 1, 0, 0, 0, 3085, 2989, 1, 0, 0, 0, 3085, 3008, 1,
+	0, 0, 0, 3085, 3027, 1, 0, 0, 0, 3085, 3034, 1, 0, 0, 0, 3085, 3048, 1,
+	0, 0, 0, 3085, 3055, 1, 0, 0, 0, 3085, 3084, 1, 0, 0, 0, 3086, 211, 1,
+	0, 0, 0, 3087, 3089, 5, 137, 0, 0, 3088, 3090, 3, 90, 45, 0, 3089, 3088,
+	1, 0, 0, 0, 3089, 3090, 1, 0, 0, 0, 3090, 3096, 1, 0, 0, 0, 3091, 3096,
+	5, 62, 0, 0, 3092, 3096, 5, 181, 0, 0, 3093, 3094, 5, 121, 0, 0, 3094,
+	3096, 5, 353, 0, 0, 3095, 3087, 1, 0, 0, 0, 3095, 3091, 1, 0, 0, 0, 3095,
+	3092, 1, 0, 0, 0, 3095, 3093, 1, 0, 0, 0, 3096, 3097, 1, 0, 0, 0, 3097,
+	3098, 3, 12, 6, 0, 3098, 3099, 3, 214, 107, 0, 3099, 3100, 3, 464, 232,
+	0, 3100, 3193, 1, 0, 0, 0, 3101, 3102, 3, 70, 35, 0, 3102, 3109, 3, 12,
+	6, 0, 3103, 3104, 5, 209, 0, 0, 3104, 3110, 5, 304, 0, 0, 3105, 3106, 7,
+	43, 0, 0, 3106, 3110, 5, 138, 0, 0, 3107, 3108, 5, 102, 0, 0, 3108, 3110,
+	5, 208, 0, 0, 3109, 3103, 1, 0, 0, 0, 3109, 3105, 1, 0, 0, 0, 3109, 3107,
+	1, 0, 0, 0, 3110, 3111, 1, 0, 0, 0, 3111, 3112, 3, 446, 223, 0, 3112, 3193,
+	1, 0, 0, 0, 3113, 3114, 5, 62, 0, 0, 3114, 3115, 5, 102, 0, 0, 3115, 3123,
+	3, 432, 216, 0, 3116, 3124, 3, 224, 112, 0, 3117, 3121, 3, 12, 6, 0, 3118,
+	3122, 3, 98, 49, 0, 3119, 3120, 5, 359, 0, 0, 3120, 3122, 3, 508, 254,
+	0, 3121, 3118, 1, 0, 0, 0, 3121, 3119, 1, 0, 0, 0, 3122, 3124, 1, 0, 0,
+	0, 3123, 3116, 1, 0, 0, 0, 3123, 3117, 1, 0, 0, 0, 3124, 3133, 1, 0, 0,
+	0, 3125, 3126, 5, 121, 0, 0, 3126, 3127, 5, 353, 0, 0, 3127, 3128, 3, 12,
+	6, 0, 3128, 3129, 5, 102, 0, 0, 3129, 3130, 3, 432, 216, 0, 3130, 3131,
+	3, 82, 41, 0, 3131, 3133, 1, 0, 0, 0, 3132, 3113, 1, 0, 0, 0, 3132, 3125,
+	1, 0, 0, 0, 3133, 3193, 1, 0, 0, 0, 3134, 3135, 5, 62, 0, 0, 3135, 3136,
+	3, 12, 6, 0, 3136, 3137, 5, 233, 0, 0, 3137, 3138, 3, 450, 225, 0, 3138,
+	3139, 3, 224, 112, 0, 3139, 3193, 1, 0, 0, 0, 3140, 3141, 5, 456, 0, 0,
+	3141, 3166, 3, 12, 6, 0, 3142, 3167, 5, 544, 0, 0, 3143, 3167, 5, 130,
+	0, 0, 3144, 3167, 5, 455, 0, 0, 3145, 3167, 5, 400, 0, 0, 3146, 3167, 5,
+	391, 0, 0, 3147, 3167, 5, 243, 0, 0, 3148, 3167, 5, 531, 0, 0, 3149, 3151,
+	5, 184, 0, 0, 3150, 3149, 1, 0, 0, 0, 3150, 3151, 1, 0, 0, 0, 3151, 3152,
+	1, 0, 0, 0, 3152, 3167, 5, 379, 0, 0, 3153, 3154, 5, 209, 0, 0, 3154, 3167,
+	5, 305, 0, 0, 3155, 3157, 7, 43, 0, 0, 3156, 3155, 1, 0, 0, 0, 3156, 3157,
+	1, 0, 0, 0, 3157, 3158, 1, 0, 0, 0, 3158, 3167, 5, 139, 0, 0, 3159, 3160,
+	5, 61, 0, 0, 3160, 3161, 5, 257, 0, 0, 3161, 3167, 5, 454, 0, 0, 3162,
+	3163, 5, 489, 0, 0, 3163, 3167, 5, 182, 0, 0, 3164, 3165, 5, 240, 0, 0,
+	3165, 3167, 5, 502, 0, 0, 3166, 3142, 1, 0, 0, 0, 3166, 3143, 1, 0, 0,
+	0, 3166, 3144, 1, 0, 0, 0, 3166, 3145, 1, 0, 0, 0, 3166, 3146, 1, 0, 0,
+	0, 3166, 3147, 1, 0, 0, 0, 3166, 3148, 1, 0, 0, 0, 3166, 3150, 1, 0, 0,
+	0, 3166, 3153, 1, 0, 0, 0, 3166, 3156, 1, 0, 0, 0, 3166, 3159, 1, 0, 0,
+	0, 3166, 3162, 1, 0, 0, 0, 3166, 3164, 1, 0, 0, 0, 3167, 3168, 1, 0, 0,
+	0, 3168, 3169, 3, 464, 232, 0, 3169, 3193, 1, 0, 0, 0, 3170, 3188, 3, 12,
+	6, 0, 3171, 3172, 7, 28, 0, 0, 3172, 3173, 5, 491, 0, 0, 3173, 3189, 5,
+	353, 0, 0, 3174, 3175, 5, 411, 0, 0, 3175, 3189, 5, 551, 0, 0, 3176, 3189,
+	5, 517, 0, 0, 3177, 3180, 5, 483, 0, 0, 3178, 3181, 3, 66, 33, 0, 3179,
+	3181, 5, 488, 0, 0, 3180, 3178, 1, 0, 0, 0, 3180, 3179, 1, 0, 0, 0, 3181,
+	3189, 1, 0, 0, 0, 3182, 3183, 5, 408, 0, 0, 3183, 3189, 5, 226, 0, 0, 3184,
+	3185, 7, 44, 0, 0, 3185, 3189, 5, 36, 0, 0, 3186, 3187, 5, 82, 0, 0, 3187,
+	3189, 5, 506, 0, 0, 3188, 3171, 1, 0, 0, 0, 3188, 3174, 1, 0, 0, 0, 3188,
+	3176, 1, 0, 0, 0, 3188, 3177, 1, 0, 0, 0, 3188, 3182, 1, 0, 0, 0, 3188,
+	3184, 1, 0, 0, 0, 3188, 3186, 1, 0, 0, 0, 3189, 3190, 1, 0, 0, 0, 3190,
+	3191, 3, 464, 232, 0, 3191, 3193, 1, 0, 0, 0, 3192, 3095, 1, 0, 0, 0, 3192,
+	3101, 1, 0, 0, 0, 3192, 3132, 1, 0, 0, 0, 3192, 3134, 1, 0, 0, 0, 3192,
+	3140, 1, 0, 0, 0, 3192, 3170, 1, 0, 0, 0, 3193, 213, 1, 0, 0, 0, 3194,
+	3196, 5, 209, 0, 0, 3195, 3194, 1, 0, 0, 0, 3195, 3196, 1, 0, 0, 0, 3196,
+	3197, 1, 0, 0, 0, 3197, 3215, 5, 543, 0, 0, 3198, 3199, 5, 209, 0, 0, 3199,
+	3215, 5, 304, 0, 0, 3200, 3202, 7, 43, 0, 0, 3201, 3200, 1, 0, 0, 0, 3201,
+	3202, 1, 0, 0, 0, 3202, 3203, 1, 0, 0, 0, 3203, 3215, 5, 138, 0, 0, 3204,
+	3215, 5, 129, 0, 0, 3205, 3215, 5, 449, 0, 0, 3206, 3207, 5, 226, 0, 0,
+	3207, 3215, 5, 102, 0, 0, 3208, 3215, 5, 454, 0, 0, 3209, 3215, 5, 399,
+	0, 0, 3210, 3215, 5, 390, 0, 0, 3211, 3215, 5, 241, 0, 0, 3212, 3215, 5,
+	380, 0, 0, 3213, 3215, 5, 551, 0, 0, 3214, 3195, 1, 0, 0, 0, 3214, 3198,
+	1, 0, 0, 0, 3214, 3201, 1, 0, 0, 0, 3214, 3204, 1, 0, 0, 0, 3214, 3205,
+	1, 0, 0, 0, 3214, 3206, 1, 0, 0, 0, 3214, 3208, 1, 0, 0, 0, 3214, 3209,
+	1, 0, 0, 0, 3214, 3210, 1, 0, 0, 0, 3214, 3211, 1, 0, 0, 0, 3214, 3212,
+	1, 0, 0, 0, 3214, 3213, 1, 0, 0, 0, 3215, 215, 1, 0, 0, 0, 3216, 3217,
+	5, 317, 0, 0, 3217, 3221, 5, 540, 0, 0, 3218, 3219, 5, 476, 0, 0, 3219,
+	3221, 5, 488, 0, 0, 3220, 3216, 1, 0, 0, 0, 3220, 3218, 1, 0, 0, 0, 3221,
+	217, 1, 0, 0, 0, 3222, 3224, 8, 45, 0, 0, 3223, 3222, 1, 0, 0, 0, 3224,
+	3225, 1, 0, 0, 0, 3225, 3223, 1, 0, 0, 0, 3225, 3226, 1, 0, 0, 0, 3226,
+	219, 1, 0, 0, 0, 3227, 3236, 5, 488, 0, 0, 3228, 3230, 5, 317, 0, 0, 3229,
+	3228, 1, 0, 0, 0, 3229, 3230, 1, 0, 0, 0, 3230, 3231, 1, 0, 0, 0, 3231,
+	3236, 5, 540, 0, 0, 3232, 3236, 3, 66, 33, 0, 3233, 3236, 5, 233, 0, 0,
+	3234, 3236, 5, 387, 0, 0, 3235, 3227, 1, 0, 0, 0, 3235, 3229, 1, 0, 0,
+	0, 3235, 3232, 1, 0, 0, 0, 3235, 3233, 1, 0, 0, 0, 3235, 3234, 1, 0, 0,
+	0, 3235, 3236, 1, 0, 0, 0, 3236, 3237, 1, 0, 0, 0, 3237, 3255, 3, 450,
+	225, 0, 3238, 3250, 5, 102, 0, 0, 3239, 3250, 5, 321, 0, 0, 3240, 3241,
+	5, 68, 0, 0, 3241, 3250, 5, 217, 0, 0, 3242, 3243, 5, 66, 0, 0, 3243, 3250,
+	5, 233, 0, 0, 3244, 3245, 5, 108, 0, 0, 3245, 3250, 5, 433, 0, 0, 3246,
+	3247, 5, 209, 0, 0, 3247, 3250, 5, 320, 0, 0, 3248, 3250, 3, 214, 107,
+	0, 3249, 3238, 1, 0, 0, 0, 3249, 3239, 1, 0, 0, 0, 3249, 3240, 1, 0, 0,
+	0, 3249, 3242, 1, 0, 0, 0, 3249, 3244, 1, 0, 0, 0, 3249, 3246, 1, 0, 0,
+	0, 3249, 3248, 1, 0, 0, 0, 3250, 3252, 1, 0, 0, 0, 3251, 3253, 3, 446,
+	223, 0, 3252, 3251, 1, 0, 0, 0, 3252, 3253, 1, 0, 0, 0, 3253, 3255, 1,
+	0, 0, 0, 3254, 3235, 1, 0, 0, 0, 3254, 3249, 1, 0, 0, 0, 3255, 221, 1,
+	0, 0, 0, 3256, 3258, 7, 46, 0, 0, 3257, 3256, 1, 0, 0, 0, 3257, 3258, 1,
+	0, 0, 0, 3258, 3259, 1, 0, 0, 0, 3259, 3260, 3, 108, 54, 0, 3260, 223,
+	1, 0, 0, 0, 3261, 3285, 3, 226, 113, 0, 3262, 3282, 3, 12, 6, 0, 3263,
+	3265, 5, 451, 0, 0, 3264, 3263, 1, 0, 0, 0, 3264, 3265, 1, 0, 0, 0, 3265,
+	3266, 1, 0, 0, 0, 3266, 3267, 5, 370, 0, 0, 3267, 3268, 5, 502, 0, 0, 3268,
+	3283, 3, 432, 216, 0, 3269, 3270, 5, 451, 0, 0, 3270, 3283, 3, 230, 115,
+	0, 3271, 3272, 5, 181, 0, 0, 3272, 3273, 5, 434, 0, 0, 3273, 3283, 5, 220,
+	0, 0, 3274, 3275, 7, 47, 0, 0, 3275, 3276, 5, 383, 0, 0, 3276, 3283, 5,
+	357, 0, 0, 3277, 3278, 7, 28, 0, 0, 3278, 3280, 5, 311, 0, 0, 3279, 3281,
+	3, 96, 48, 0, 3280, 3279, 1, 0, 0, 0, 3280, 3281, 1, 0, 0, 0, 3281, 3283,
+	1, 0, 0, 0, 3282, 3264, 1, 0, 0, 0, 3282, 3269, 1, 0, 0, 0, 3282, 3271,
+	1, 0, 0, 0, 3282, 3274, 1, 0, 0, 0, 3282, 3277, 1, 0, 0, 0, 3283, 3285,
+	1, 0, 0, 0, 3284, 3261, 1, 0, 0, 0, 3284, 3262, 1, 0, 0, 0, 3285, 225,
+	1, 0, 0, 0, 3286, 3287, 7, 28, 0, 0, 3287, 3288, 3, 12, 6, 0, 3288, 3289,
+	5, 492, 0, 0, 3289, 3290, 3, 508, 254, 0, 3290, 227, 1, 0, 0, 0, 3291,
+	3292, 3, 12, 6, 0, 3292, 3293, 5, 313, 0, 0, 3293, 3300, 3, 446, 223, 0,
+	3294, 3295, 5, 532, 0, 0, 3295, 3296, 5, 120, 0, 0, 3296, 3297, 5, 2, 0,
+	0, 3297, 3298, 3, 382, 191, 0, 3298, 3299, 5, 3, 0, 0, 3299, 3301, 1, 0,
+	0, 0, 3300, 3294, 1, 0, 0, 0, 3300, 3301, 1, 0, 0, 0, 3301, 229, 1, 0,
+	0, 0, 3302, 3303, 5, 434, 0, 0, 3303, 3304, 5, 220, 0, 0, 3304, 3305, 3,
+	446, 223, 0, 3305, 3306, 5, 353, 0, 0, 3306, 3308, 5, 2, 0, 0, 3307, 3309,
+	3, 382, 191, 0, 3308, 3307, 1, 0, 0, 0, 3308, 3309, 1, 0, 0, 0, 3309, 3310,
+	1, 0, 0, 0, 3310, 3311, 5, 3, 0, 0, 3311, 231, 1, 0, 0, 0, 3312, 3313,
+	5, 131, 0, 0, 3313, 3314, 3, 432, 216, 0, 3314, 3315, 3, 12, 6, 0, 3315,
+	3316, 5, 204, 0, 0, 3316, 3317, 5, 2, 0, 0, 3317, 3318, 3, 380, 190, 0,
+	3318, 3327, 5, 3, 0, 0, 3319, 3320, 5, 353, 0, 0, 3320, 3325, 5, 542, 0,
+	0, 3321, 3322, 5, 211, 0, 0, 3322, 3326, 5, 528, 0, 0, 3323, 3324, 5, 181,
+	0, 0, 3324, 3326, 5, 434, 0, 0, 3325, 3321, 1, 0, 0, 0, 3325, 3323, 1,
+	0, 0, 0, 3326, 3328, 1, 0, 0, 0, 3327, 3319, 1, 0, 0, 0, 3327, 3328, 1,
+	0, 0, 0, 3328, 233, 1, 0, 0, 0, 3329, 3331, 5, 438, 0, 0, 3330, 3332, 5,
+	408, 0, 0, 3331, 3330, 1, 0, 0, 0, 3331, 3332, 1, 0, 0, 0, 3332, 3345,
+	1, 0, 0, 0, 3333, 3334, 5, 194, 0, 0, 3334, 3335, 3, 472, 236, 0, 3335,
+	3336, 3, 484, 242, 0, 3336, 3346, 1, 0, 0, 0, 3337, 3338, 5, 140, 0, 0,
+	3338, 3343, 3, 470, 235, 0, 3339, 3340, 5, 79, 0, 0, 3340, 3341, 5, 499,
+	0, 0, 3341, 3342, 5, 560, 0, 0, 3342, 3344, 3, 470, 235, 0, 3343, 3339,
+	1, 0, 0, 0, 3343, 3344, 1, 0, 0, 0, 3344, 3346, 1, 0, 0, 0, 3345, 3333,
+	1, 0, 0, 0, 3345, 3337, 1, 0, 0, 0, 3346, 3357, 1, 0, 0, 0, 3347, 3348,
+	5, 508, 0, 0, 3348, 3349, 5, 353, 0, 0, 3349, 3354, 5, 528, 0, 0, 3350,
+	3351, 5, 79, 0, 0, 3351, 3352, 5, 334, 0, 0, 3352, 3353, 5, 194, 0, 0,
+	3353, 3355, 3, 480, 240, 0, 3354, 3350, 1, 0, 0, 0, 3354, 3355, 1, 0, 0,
+	0, 3355, 3357, 1, 0, 0, 0, 3356, 3329, 1, 0, 0, 0, 3356, 3347, 1, 0, 0,
+	0, 3357, 235, 1, 0, 0, 0, 3358, 3365, 5, 82, 0, 0, 3359, 3360, 3, 458,
+	229, 0, 3360, 3361, 5, 80, 0, 0, 3361, 3366, 1, 0, 0, 0, 3362, 3363, 3,
+	12, 6, 0, 3363, 3364, 5, 80, 0, 0, 3364, 3366, 1, 0, 0, 0, 3365, 3359,
+	1, 0, 0, 0, 3365, 3362, 1, 0, 0, 0, 3365, 3366, 1, 0, 0, 0, 3366, 3368,
+	1, 0, 0, 0, 3367, 3369, 3, 238, 119, 0, 3368, 3367, 1, 0, 0, 0, 3368, 3369,
+	1, 0, 0, 0, 3369, 3370, 1, 0, 0, 0, 3370, 3371, 5, 188, 0, 0, 3371, 237,
+	1, 0, 0, 0, 3372, 3373, 3, 240, 120, 0, 3373, 3374, 5, 1, 0, 0, 3374, 3376,
+	1, 0, 0, 0, 3375, 3372, 1, 0, 0, 0, 3376, 3377, 1, 0, 0, 0, 3377, 3375,
+	1, 0, 0, 0, 3377, 3378, 1, 0, 0, 0, 3378, 239, 1, 0, 0, 0, 3379, 3380,
+	5, 153, 0, 0, 3380, 3381, 3, 436, 218, 0, 3381, 3384, 5, 128, 0, 0, 3382,
+	3383, 5, 224, 0, 0, 3383, 3385, 3, 248, 124, 0, 3384, 3382, 1, 0, 0, 0,
+	3384, 3385, 1, 0, 0, 0, 3385, 3527, 1, 0, 0, 0, 3386, 3387, 5, 153, 0,
+	0, 3387, 3388, 7, 48, 0, 0, 3388, 3389, 5, 244, 0, 0, 3389, 3390, 5, 224,
+	0, 0, 3390, 3395, 3, 250, 125, 0, 3391, 3392, 5, 6, 0, 0, 3392, 3394, 3,
+	250, 125, 0, 3393, 3391, 1, 0, 0, 0, 3394, 3397, 1, 0, 0, 0, 3395, 3393,
+	1, 0, 0, 0, 3395, 3396, 1, 0, 0, 0, 3396, 3398, 1, 0, 0, 0, 3397, 3395,
+	1, 0, 0, 0, 3398, 3399, 3, 252, 126, 0, 3399, 3527, 1, 0, 0, 0, 3400, 3527,
+	3, 14, 7, 0, 3401, 3527, 3, 242, 121, 0, 3402, 3404, 3, 244, 122, 0, 3403,
+	3402, 1, 0, 0, 0, 3403, 3404, 1, 0, 0, 0, 3404, 3405, 1, 0, 0, 0, 3405,
+	3407, 3, 236, 118, 0, 3406, 3408, 3, 246, 123, 0, 3407, 3406, 1, 0, 0,
+	0, 3407, 3408, 1, 0, 0, 0, 3408, 3527, 1, 0, 0, 0, 3409, 3410, 5, 252,
+	0, 0, 3410, 3411, 3, 380, 190, 0, 3411, 3412, 5, 498, 0, 0, 3412, 3420,
+	3, 238, 119, 0, 3413, 3414, 5, 186, 0, 0, 3414, 3415, 3, 380, 190, 0, 3415,
+	3416, 5, 498, 0, 0, 3416, 3417, 3, 238, 119, 0, 3417, 3419, 1, 0, 0, 0,
+	3418, 3413, 1, 0, 0, 0, 3419, 3422, 1, 0, 0, 0, 3420, 3418, 1, 0, 0, 0,
+	3420, 3421, 1, 0, 0, 0, 3421, 3425, 1, 0, 0, 0, 3422, 3420, 1, 0, 0, 0,
+	3423, 3424, 5, 185, 0, 0, 3424, 3426, 3, 238, 119, 0, 3425, 3423, 1, 0,
+	0, 0, 3425, 3426, 1, 0, 0, 0, 3426, 3427, 1, 0, 0, 0, 3427, 3428, 5, 188,
+	0, 0, 3428, 3429, 5, 252, 0, 0, 3429, 3527, 1, 0, 0, 0, 3430, 3434, 5,
+	45, 0, 0, 3431, 3432, 5, 46, 0, 0, 3432, 3434, 3, 380, 190, 0, 3433, 3430,
+	1, 0, 0, 0, 3433, 3431, 1, 0, 0, 0, 3434, 3440, 1, 0, 0, 0, 3435, 3436,
+	5, 548, 0, 0, 3436, 3437, 3, 380, 190, 0, 3437, 3438, 5, 498, 0, 0, 3438,
+	3439, 3, 238, 119, 0, 3439, 3441, 1, 0, 0, 0, 3440, 3435, 1, 0, 0, 0, 3441,
+	3442, 1, 0, 0, 0, 3442, 3440, 1, 0, 0, 0, 3442, 3443, 1, 0, 0, 0, 3443,
+	3446, 1, 0, 0, 0, 3444, 3445, 5, 185, 0, 0, 3445, 3447, 3, 238, 119, 0,
+	3446, 3444, 1, 0, 0, 0, 3446, 3447, 1, 0, 0, 0, 3447, 3448, 1, 0, 0, 0,
+	3448, 3449, 5, 188, 0, 0, 3449, 3450, 5, 100, 0, 0, 3450, 3527, 1, 0, 0,
+	0, 3451, 3453, 3, 244, 122, 0, 3452, 3451, 1, 0, 0, 0, 3452, 3453, 1, 0,
+	0, 0, 3453, 3454, 1, 0, 0, 0, 3454, 3455, 5, 550, 0, 0, 3455, 3456, 3,
+	380, 190, 0, 3456, 3457, 5, 180, 0, 0, 3457, 3458, 3, 238, 119, 0, 3458,
+	3459, 5, 188, 0, 0, 3459, 3461, 5, 550, 0, 0, 3460, 3462, 3, 246, 123,
+	0, 3461, 3460, 1, 0, 0, 0, 3461, 3462, 1, 0, 0, 0, 3462, 3527, 1, 0, 0,
+	0, 3463, 3465, 3, 244, 122, 0, 3464, 3463, 1, 0, 0, 0, 3464, 3465, 1, 0,
+	0, 0, 3465, 3466, 1, 0, 0, 0, 3466, 3467, 5, 415, 0, 0, 3467, 3468, 3,
+	238, 119, 0, 3468, 3469, 5, 527, 0, 0, 3469, 3470, 3, 380, 190, 0, 3470,
+	3471, 5, 188, 0, 0, 3471, 3473, 5, 415, 0, 0, 3472, 3474, 3, 246, 123,
+	0, 3473, 3472, 1, 0, 0, 0, 3473, 3474, 1, 0, 0, 0, 3474, 3527, 1, 0, 0,
+	0, 3475, 3477, 3, 244, 122, 0, 3476, 3475, 1, 0, 0, 0, 3476, 3477, 1, 0,
+	0, 0, 3477, 3478, 1, 0, 0, 0, 3478, 3479, 5, 309, 0, 0, 3479, 3480, 3,
+	238, 119, 0, 3480, 3481, 5, 188, 0, 0, 3481, 3483, 5, 309, 0, 0, 3482,
+	3484, 3, 246, 123, 0, 3483, 3482, 1, 0, 0, 0, 3483, 3484, 1, 0, 0, 0, 3484,
+	3527, 1, 0, 0, 0, 3485, 3487, 3, 244, 122, 0, 3486, 3485, 1, 0, 0, 0, 3486,
+	3487, 1, 0, 0, 0, 3487, 3488, 1, 0, 0, 0, 3488, 3492, 5, 224, 0, 0, 3489,
+	3490, 3, 436, 218, 0, 3490, 3491, 5, 74, 0, 0, 3491, 3493, 1, 0, 0, 0,
+	3492, 3489, 1, 0, 0, 0, 3492, 3493, 1, 0, 0, 0, 3493, 3494, 1, 0, 0, 0,
+	3494, 3495, 3, 256, 128, 0, 3495, 3496, 5, 52, 0, 0, 3496, 3497, 3, 238,
+	119, 0, 3497, 3498, 5, 188, 0, 0, 3498, 3500, 5, 224, 0, 0, 3499, 3501,
+	3, 246, 123, 0, 3500, 3499, 1, 0, 0, 0, 3500, 3501, 1, 0, 0, 0, 3501, 3527,
+	1, 0, 0, 0, 3502, 3503, 7, 49, 0, 0, 3503, 3527, 3, 436, 218, 0, 3504,
+	3515, 3, 12, 6, 0, 3505, 3508, 5, 457, 0, 0, 3506, 3509, 3, 248, 124, 0,
+	3507, 3509, 3, 446, 223, 0, 3508, 3506, 1, 0, 0, 0, 3508, 3507, 1, 0, 0,
+	0, 3509, 3512, 1, 0, 0, 0, 3510, 3511, 5, 451, 0, 0, 3511, 3513, 3, 36,
+	18, 0, 3512, 3510, 1, 0, 0, 0, 3512, 3513, 1, 0, 0, 0, 3513, 3516, 1, 0,
+	0, 0, 3514, 3516, 5, 418, 0, 0, 3515, 3505, 1, 0, 0, 0, 3515, 3514, 1,
+	0, 0, 0, 3516, 3527, 1, 0, 0, 0, 3517, 3518, 3, 12, 6, 0, 3518, 3519, 5,
+	237, 0, 0, 3519, 3522, 5, 171, 0, 0, 3520, 3521, 5, 128, 0, 0, 3521, 3523,
+	3, 472, 236, 0, 3522, 3520, 1, 0, 0, 0, 3522, 3523, 1, 0, 0, 0, 3523, 3524,
+	1, 0, 0, 0, 3524, 3525, 3, 36, 18, 0, 3525, 3527, 1, 0, 0, 0, 3526, 3379,
+	1, 0, 0, 0, 3526, 3386, 1, 0, 0, 0, 3526, 3400, 1, 0, 0, 0, 3526, 3401,
+	1, 0, 0, 0, 3526, 3403, 1, 0, 0, 0, 3526, 3409, 1, 0, 0, 0, 3526, 3433,
+	1, 0, 0, 0, 3526, 3452, 1, 0, 0, 0, 3526, 3464, 1, 0, 0, 0, 3526, 3476,
+	1, 0, 0, 0, 3526, 3486, 1, 0, 0, 0, 3526, 3502, 1, 0, 0, 0, 3526, 3504,
+	1, 0, 0, 0, 3526, 3517, 1, 0, 0, 0, 3527, 241, 1, 0, 0, 0, 3528, 3532,
+	5, 451, 0, 0, 3529, 3530, 3, 12, 6, 0, 3530, 3531, 3, 56, 28, 0, 3531,
+	3533, 1, 0, 0, 0, 3532, 3529, 1, 0, 0, 0, 3532, 3533, 1, 0, 0, 0, 3533,
+	3534, 1, 0, 0, 0, 3534, 3535, 3, 58, 29, 0, 3535, 243, 1, 0, 0, 0, 3536,
+	3537, 3, 436, 218, 0, 3537, 3538, 5, 8, 0, 0, 3538, 245, 1, 0, 0, 0, 3539,
+	3540, 3, 436, 218, 0, 3540, 247, 1, 0, 0, 0, 3541, 3543, 5, 470, 0, 0,
+	3542, 3544, 5, 534, 0, 0, 3543, 3542, 1, 0, 0, 0, 3543, 3544, 1, 0, 0,
+	0, 3544, 3545, 1, 0, 0, 0, 3545, 3546, 3, 470, 235, 0, 3546, 249, 1, 0,
+	0, 0, 3547, 3554, 3, 248, 124, 0, 3548, 3554, 5, 469, 0, 0, 3549, 3550,
+	3, 458, 229, 0, 3550, 3551, 5, 229, 0, 0, 3551, 3554, 1, 0, 0, 0, 3552,
+	3554, 3, 446, 223, 0, 3553, 3547, 1, 0, 0, 0, 3553, 3548, 1, 0, 0, 0, 3553,
+	3549, 1, 0, 0, 0, 3553, 3552, 1, 0, 0, 0, 3554, 251, 1, 0, 0, 0, 3555,
+	3557, 3, 244, 122, 0, 3556, 3555, 1, 0, 0, 0, 3556, 3557, 1, 0, 0, 0, 3557,
+	3558, 1, 0, 0, 0, 3558, 3560, 3, 236, 118, 0, 3559, 3561, 3, 246, 123,
+	0, 3560, 3559, 1, 0, 0, 0, 3560, 3561, 1, 0, 0, 0, 3561, 3565, 1, 0, 0,
+	0, 3562, 3565, 3, 14, 7, 0, 3563, 3565, 3, 242, 121, 0, 3564, 3556, 1,
+	0, 0, 0, 3564, 3562, 1, 0, 0, 0, 3564, 3563, 1, 0, 0, 0, 3565, 253, 1,
+	0, 0, 0, 3566, 3567, 5, 153, 0, 0, 3567, 3569, 3, 432, 216, 0, 3568, 3570,
+	7, 50, 0, 0, 3569, 3568, 1, 0, 0, 0, 3569, 3570, 1, 0, 0, 0, 3570, 3571,
+	1, 0, 0, 0, 3571, 3572, 5, 146, 0, 0, 3572, 3573, 5, 224, 0, 0, 3573, 3577,
+	3, 256, 128, 0, 3574, 3575, 5, 224, 0, 0, 3575, 3576, 5, 397, 0, 0, 3576,
+	3578, 5, 355, 0, 0, 3577, 3574, 1, 0, 0, 0, 3577, 3578, 1, 0, 0, 0, 3578,
+	3598, 1, 0, 0, 0, 3579, 3580, 5, 356, 0, 0, 3580, 3582, 3, 446, 223, 0,
+	3581, 3583, 3, 64, 32, 0, 3582, 3581, 1, 0, 0, 0, 3582, 3583, 1, 0, 0,
+	0, 3583, 3598, 1, 0, 0, 0, 3584, 3589, 5, 214, 0, 0, 3585, 3587, 5, 343,
+	0, 0, 3586, 3585, 1, 0, 0, 0, 3586, 3587, 1, 0, 0, 0, 3587, 3588, 1, 0,
+	0, 0, 3588, 3590, 5, 230, 0, 0, 3589, 3586, 1, 0, 0, 0, 3589, 3590, 1,
+	0, 0, 0, 3590, 3591, 1, 0, 0, 0, 3591, 3592, 3, 446, 223, 0, 3592, 3593,
+	5, 275, 0, 0, 3593, 3594, 3, 448, 224, 0, 3594, 3598, 1, 0, 0, 0, 3595,
+	3596, 5, 111, 0, 0, 3596, 3598, 3, 446, 223, 0, 3597, 3566, 1, 0, 0, 0,
+	3597, 3579, 1, 0, 0, 0, 3597, 3584, 1, 0, 0, 0, 3597, 3595, 1, 0, 0, 0,
+	3598, 255, 1, 0, 0, 0, 3599, 3601, 3, 262, 131, 0, 3600, 3599, 1, 0, 0,
+	0, 3600, 3601, 1, 0, 0, 0, 3601, 3602, 1, 0, 0, 0, 3602, 3606, 3, 266,
+	133, 0, 3603, 3605, 3, 274, 137, 0, 3604, 3603, 1, 0, 0, 0, 3605, 3608,
+	1, 0, 0, 0, 3606, 3604, 1, 0, 0, 0, 3606, 3607, 1, 0, 0, 0, 3607, 257,
+	1, 0, 0, 0, 3608, 3606, 1, 0, 0, 0, 3609, 3610, 5, 42, 0, 0, 3610, 3611,
+	3, 256, 128, 0, 3611, 3612, 5, 3, 0, 0, 3612, 259, 1, 0, 0, 0, 3613, 3614,
+	3, 456, 228, 0, 3614, 3615, 3, 256, 128, 0, 3615, 3616, 5, 3, 0, 0, 3616,
+	261, 1, 0, 0, 0, 3617, 3619, 5, 554, 0, 0, 3618, 3620, 5, 405, 0, 0, 3619,
+	3618, 1, 0, 0, 0, 3619, 3620, 1, 0, 0, 0, 3620, 3621, 1, 0, 0, 0, 3621,
+	3626, 3, 264, 132, 0, 3622, 3623, 5, 6, 0, 0, 3623, 3625, 3, 264, 132,
+	0, 3624, 3622, 1, 0, 0, 0, 3625, 3628, 1, 0, 0, 0, 3626, 3624, 1, 0, 0,
+	0, 3626, 3627, 1, 0, 0, 0, 3627, 263, 1, 0, 0, 0, 3628, 3626, 1, 0, 0,
+	0, 3629, 3631, 3, 432, 216, 0, 3630, 3632, 3, 454, 227, 0, 3631, 3630,
+	1, 0, 0, 0, 3631, 3632, 1, 0, 0, 0, 3632, 3637, 1, 0, 0, 0, 3633, 3634,
+	5, 318, 0, 0, 3634, 3635, 5, 404, 0, 0, 3635, 3636, 5, 294, 0, 0, 3636,
+	3638, 3, 472, 236, 0, 3637, 3633, 1, 0, 0, 0, 3637, 3638, 1, 0, 0, 0, 3638,
+	3640, 1, 0, 0, 0, 3639, 3641, 5, 74, 0, 0, 3640, 3639, 1, 0, 0, 0, 3640,
+	3641, 1, 0, 0, 0, 3641, 3642, 1, 0, 0, 0, 3642, 3643, 3, 260, 130, 0, 3643,
+	265, 1, 0, 0, 0, 3644, 3647, 3, 268, 134, 0, 3645, 3647, 3, 260, 130, 0,
+	3646, 3644, 1, 0, 0, 0, 3646, 3645, 1, 0, 0, 0, 3647, 267, 1, 0, 0, 0,
+	3648, 3651, 3, 282, 141, 0, 3649, 3651, 3, 284, 142, 0, 3650, 3648, 1,
+	0, 0, 0, 3650, 3649, 1, 0, 0, 0, 3651, 3658, 1, 0, 0, 0, 3652, 3659, 3,
+	310, 155, 0, 3653, 3655, 3, 364, 182, 0, 3654, 3653, 1, 0, 0, 0, 3655,
+	3656, 1, 0, 0, 0, 3656, 3654, 1, 0, 0, 0, 3656, 3657, 1, 0, 0, 0, 3657,
+	3659, 1, 0, 0, 0, 3658, 3652, 1, 0, 0, 0, 3658, 3654, 1, 0, 0, 0, 3658,
+	3659, 1, 0, 0, 0, 3659, 3660, 1, 0, 0, 0, 3660, 3661, 3, 272, 136, 0, 3661,
+	3684, 1, 0, 0, 0, 3662, 3666, 3, 310, 155, 0, 3663, 3665, 3, 270, 135,
+	0, 3664, 3663, 1, 0, 0, 0, 3665, 3668, 1, 0, 0, 0, 3666, 3664, 1, 0, 0,
+	0, 3666, 3667, 1, 0, 0, 0, 3667, 3684, 1, 0, 0, 0, 3668, 3666, 1, 0, 0,
+	0, 3669, 3670, 5, 488, 0, 0, 3670, 3684, 3, 450, 225, 0, 3671, 3672, 7,
+	51, 0, 0, 3672, 3677, 3, 380, 190, 0, 3673, 3674, 5, 6, 0, 0, 3674, 3676,
+	3, 380, 190, 0, 3675, 3673, 1, 0, 0, 0, 3676, 3679, 1, 0, 0, 0, 3677, 3675,
+	1, 0, 0, 0, 3677, 3678, 1, 0, 0, 0, 3678, 3681, 1, 0, 0, 0, 3679, 3677,
+	1, 0, 0, 0, 3680, 3682, 3, 322, 161, 0, 3681, 3680, 1, 0, 0, 0, 3681, 3682,
+	1, 0, 0, 0, 3682, 3684, 1, 0, 0, 0, 3683, 3650, 1, 0, 0, 0, 3683, 3662,
+	1, 0, 0, 0, 3683, 3669, 1, 0, 0, 0, 3683, 3671, 1, 0, 0, 0, 3684, 269,
+	1, 0, 0, 0, 3685, 3688, 3, 282, 141, 0, 3686, 3688, 3, 284, 142, 0, 3687,
+	3685, 1, 0, 0, 0, 3687, 3686, 1, 0, 0, 0, 3688, 3692, 1, 0, 0, 0, 3689,
+	3691, 3, 364, 182, 0, 3690, 3689, 1, 0, 0, 0, 3691, 3694, 1, 0, 0, 0, 3692,
+	3690, 1, 0, 0, 0, 3692, 3693, 1, 0, 0, 0, 3693, 3695, 1, 0, 0, 0, 3694,
+	3692, 1, 0, 0, 0, 3695, 3696, 3, 272, 136, 0, 3696, 271, 1, 0, 0, 0, 3697,
+	3699, 3, 292, 146, 0, 3698, 3697, 1, 0, 0, 0, 3698, 3699, 1, 0, 0, 0, 3699,
+	3701, 1, 0, 0, 0, 3700, 3702, 3, 302, 151, 0, 3701, 3700, 1, 0, 0, 0, 3701,
+	3702, 1, 0, 0, 0, 3702, 3704, 1, 0, 0, 0, 3703, 3705, 3, 294, 147, 0, 3704,
+	3703, 1, 0, 0, 0, 3704, 3705, 1, 0, 0, 0, 3705, 3707, 1, 0, 0, 0, 3706,
+	3708, 3, 298, 149, 0, 3707, 3706, 1, 0, 0, 0, 3707, 3708, 1, 0, 0, 0, 3708,
+	3710, 1, 0, 0, 0, 3709, 3711, 3, 296, 148, 0, 3710, 3709, 1, 0, 0, 0, 3710,
+	3711, 1, 0, 0, 0, 3711, 273, 1, 0, 0, 0, 3712, 3719, 3, 276, 138, 0, 3713,
+	3719, 3, 278, 139, 0, 3714, 3716, 5, 29, 0, 0, 3715, 3717, 3, 280, 140,
+	0, 3716, 3715, 1, 0, 0, 0, 3716, 3717, 1, 0, 0, 0, 3717, 3719, 1, 0, 0,
+	0, 3718, 3712, 1, 0, 0, 0, 3718, 3713, 1, 0, 0, 0, 3718, 3714, 1, 0, 0,
+	0, 3719, 275, 1, 0, 0, 0, 3720, 3722, 7, 52, 0, 0, 3721, 3723, 7, 53, 0,
+	0, 3722, 3721, 1, 0, 0, 0, 3722, 3723, 1, 0, 0, 0, 3723, 3724, 1, 0, 0,
+	0, 3724, 3725, 3, 266, 133, 0, 3725, 277, 1, 0, 0, 0, 3726, 3727, 5, 361,
+	0, 0, 3727, 3728, 5, 95, 0, 0, 3728, 3747, 3, 424, 212, 0, 3729, 3730,
+	5, 112, 0, 0, 3730, 3731, 5, 95, 0, 0, 3731, 3747, 3, 382, 191, 0, 3732,
+	3733, 5, 177, 0, 0, 3733, 3734, 5, 95, 0, 0, 3734, 3747, 3, 382, 191, 0,
+	3735, 3736, 5, 464, 0, 0, 3736, 3737, 5, 95, 0, 0, 3737, 3747, 3, 424,
+	212, 0, 3738, 3747, 3, 298, 149, 0, 3739, 3742, 5, 296, 0, 0, 3740, 3743,
+	5, 61, 0, 0, 3741, 3743, 3, 380, 190, 0, 3742, 3740, 1, 0, 0, 0, 3742,
+	3741, 1, 0, 0, 0, 3743, 3747, 1, 0, 0, 0, 3744, 3745, 5, 352, 0, 0, 3745,
+	3747, 3, 380, 190, 0, 3746, 3726, 1, 0, 0, 0, 3746, 3729, 1, 0, 0, 0, 3746,
+	3732, 1, 0, 0, 0, 3746, 3735, 1, 0, 0, 0, 3746, 3738, 1, 0, 0, 0, 3746,
+	3739, 1, 0, 0, 0, 3746, 3744, 1, 0, 0, 0, 3747, 279, 1, 0, 0, 0, 3748,
+	3750, 3, 282, 141, 0, 3749, 3751, 3, 302, 151, 0, 3750, 3749, 1, 0, 0,
+	0, 3750, 3751, 1, 0, 0, 0, 3751, 3753, 1, 0, 0, 0, 3752, 3754, 3, 298,
+	149, 0, 3753, 3752, 1, 0, 0, 0, 3753, 3754, 1, 0, 0, 0, 3754, 3778, 1,
+	0, 0, 0, 3755, 3756, 5, 207, 0, 0, 3756, 3778, 3, 430, 215, 0, 3757, 3758,
+	5, 451, 0, 0, 3758, 3778, 3, 36, 18, 0, 3759, 3760, 5, 181, 0, 0, 3760,
+	3778, 3, 448, 224, 0, 3761, 3762, 5, 74, 0, 0, 3762, 3778, 3, 432, 216,
+	0, 3763, 3778, 3, 292, 146, 0, 3764, 3766, 5, 59, 0, 0, 3765, 3767, 3,
+	430, 215, 0, 3766, 3765, 1, 0, 0, 0, 3766, 3767, 1, 0, 0, 0, 3767, 3769,
+	1, 0, 0, 0, 3768, 3770, 3, 308, 154, 0, 3769, 3768, 1, 0, 0, 0, 3769, 3770,
+	1, 0, 0, 0, 3770, 3778, 1, 0, 0, 0, 3771, 3774, 3, 314, 157, 0, 3772, 3774,
+	3, 344, 172, 0, 3773, 3771, 1, 0, 0, 0, 3773, 3772, 1, 0, 0, 0, 3774, 3778,
+	1, 0, 0, 0, 3775, 3778, 3, 276, 138, 0, 3776, 3778, 3, 278, 139, 0, 3777,
+	3748, 1, 0, 0, 0, 3777, 3755, 1, 0, 0, 0, 3777, 3757, 1, 0, 0, 0, 3777,
+	3759, 1, 0, 0, 0, 3777, 3761, 1, 0, 0, 0, 3777, 3763, 1, 0, 0, 0, 3777,
+	3764, 1, 0, 0, 0, 3777, 3773, 1, 0, 0, 0, 3777, 3775, 1, 0, 0, 0, 3777,
+	3776, 1, 0, 0, 0, 3778, 281, 1, 0, 0, 0, 3779, 3783, 5, 444, 0, 0, 3780,
+	3782, 3, 288, 144, 0, 3781, 3780, 1, 0, 0, 0, 3782, 3785, 1, 0, 0, 0, 3783,
+	3781, 1, 0, 0, 0, 3783, 3784, 1, 0, 0, 0, 3784, 3787, 1, 0, 0, 0, 3785,
+	3783, 1, 0, 0, 0, 3786, 3788, 5, 48, 0, 0, 3787, 3786, 1, 0, 0, 0, 3787,
+	3788, 1, 0, 0, 0, 3788, 3789, 1, 0, 0, 0, 3789, 3791, 3, 430, 215, 0, 3790,
+	3792, 3, 286, 143, 0, 3791, 3790, 1, 0, 0, 0, 3791, 3792, 1, 0, 0, 0, 3792,
+	283, 1, 0, 0, 0, 3793, 3794, 7, 54, 0, 0, 3794, 3795, 3, 382, 191, 0, 3795,
+	3796, 3, 286, 143, 0, 3796, 285, 1, 0, 0, 0, 3797, 3799, 3, 378, 189, 0,
+	3798, 3797, 1, 0, 0, 0, 3798, 3799, 1, 0, 0, 0, 3799, 3802, 1, 0, 0, 0,
+	3800, 3801, 5, 402, 0, 0, 3801, 3803, 3, 470, 235, 0, 3802, 3800, 1, 0,
+	0, 0, 3802, 3803, 1, 0, 0, 0, 3803, 3804, 1, 0, 0, 0, 3804, 3805, 5, 532,
+	0, 0, 3805, 3818, 3, 470, 235, 0, 3806, 3816, 5, 74, 0, 0, 3807, 3817,
+	3, 452, 226, 0, 3808, 3817, 3, 500, 250, 0, 3809, 3812, 3, 456, 228, 0,
+	3810, 3813, 3, 452, 226, 0, 3811, 3813, 3, 500, 250, 0, 3812, 3810, 1,
+	0, 0, 0, 3812, 3811, 1, 0, 0, 0, 3813, 3814, 1, 0, 0, 0, 3814, 3815, 5,
+	3, 0, 0, 3815, 3817, 1, 0, 0, 0, 3816, 3807, 1, 0, 0, 0, 3816, 3808, 1,
+	0, 0, 0, 3816, 3809, 1, 0, 0, 0, 3817, 3819, 1, 0, 0, 0, 3818, 3806, 1,
+	0, 0, 0, 3818, 3819, 1, 0, 0, 0, 3819, 3821, 1, 0, 0, 0, 3820, 3822, 3,
+	378, 189, 0, 3821, 3820, 1, 0, 0, 0, 3821, 3822, 1, 0, 0, 0, 3822, 3825,
+	1, 0, 0, 0, 3823, 3824, 5, 401, 0, 0, 3824, 3826, 3, 470, 235, 0, 3825,
+	3823, 1, 0, 0, 0, 3825, 3826, 1, 0, 0, 0, 3826, 287, 1, 0, 0, 0, 3827,
+	3828, 5, 34, 0, 0, 3828, 3835, 3, 290, 145, 0, 3829, 3831, 5, 6, 0, 0,
+	3830, 3829, 1, 0, 0, 0, 3830, 3831, 1, 0, 0, 0, 3831, 3832, 1, 0, 0, 0,
+	3832, 3834, 3, 290, 145, 0, 3833, 3830, 1, 0, 0, 0, 3834, 3837, 1, 0, 0,
+	0, 3835, 3833, 1, 0, 0, 0, 3835, 3836, 1, 0, 0, 0, 3836, 3838, 1, 0, 0,
+	0, 3837, 3835, 1, 0, 0, 0, 3838, 3839, 5, 35, 0, 0, 3839, 289, 1, 0, 0,
+	0, 3840, 3852, 3, 434, 217, 0, 3841, 3842, 5, 2, 0, 0, 3842, 3847, 3, 394,
+	197, 0, 3843, 3844, 5, 6, 0, 0, 3844, 3846, 3, 394, 197, 0, 3845, 3843,
+	1, 0, 0, 0, 3846, 3849, 1, 0, 0, 0, 3847, 3845, 1, 0, 0, 0, 3847, 3848,
+	1, 0, 0, 0, 3848, 3850, 1, 0, 0, 0, 3849, 3847, 1, 0, 0, 0, 3850, 3851,
+	5, 3, 0, 0, 3851, 3853, 1, 0, 0, 0, 3852, 3841, 1, 0, 0, 0, 3852, 3853,
+	1, 0, 0, 0, 3853, 291, 1, 0, 0, 0, 3854, 3855, 5, 549, 0, 0, 3855, 3856,
+	3, 380, 190, 0, 3856, 293, 1, 0, 0, 0, 3857, 3858, 5, 245, 0, 0, 3858,
+	3859, 3, 380, 190, 0, 3859, 295, 1, 0, 0, 0, 3860, 3861, 5, 394, 0, 0,
+	3861, 3862, 3, 380, 190, 0, 3862, 297, 1, 0, 0, 0, 3863, 3864, 5, 553,
+	0, 0, 3864, 3869, 3, 300, 150, 0, 3865, 3866, 5, 6, 0, 0, 3866, 3868, 3,
+	300, 150, 0, 3867, 3865, 1, 0, 0, 0, 3868, 3871, 1, 0, 0, 0, 3869, 3867,
+	1, 0, 0, 0, 3869, 3870, 1, 0, 0, 0, 3870, 299, 1, 0, 0, 0, 3871, 3869,
+	1, 0, 0, 0, 3872, 3873, 3, 432, 216, 0, 3873, 3874, 5, 74, 0, 0, 3874,
+	3875, 3, 418, 209, 0, 3875, 301, 1, 0, 0, 0, 3876, 3877, 5, 241, 0, 0,
+	3877, 3878, 5, 95, 0, 0, 3878, 3883, 3, 304, 152, 0, 3879, 3880, 5, 6,
+	0, 0, 3880, 3882, 3, 304, 152, 0, 3881, 3879, 1, 0, 0, 0, 3882, 3885, 1,
+	0, 0, 0, 3883, 3881, 1, 0, 0, 0, 3883, 3884, 1, 0, 0, 0, 3884, 3889, 1,
+	0, 0, 0, 3885, 3883, 1, 0, 0, 0, 3886, 3887, 5, 554, 0, 0, 3887, 3890,
+	7, 55, 0, 0, 3888, 3890, 3, 306, 153, 0, 3889, 3886, 1, 0, 0, 0, 3889,
+	3888, 1, 0, 0, 0, 3889, 3890, 1, 0, 0, 0, 3890, 303, 1, 0, 0, 0, 3891,
+	3894, 3, 306, 153, 0, 3892, 3894, 3, 380, 190, 0, 3893, 3891, 1, 0, 0,
+	0, 3893, 3892, 1, 0, 0, 0, 3894, 305, 1, 0, 0, 0, 3895, 3896, 5, 242, 0,
+	0, 3896, 3897, 5, 452, 0, 0, 3897, 3898, 5, 2, 0, 0, 3898, 3903, 3, 304,
+	152, 0, 3899, 3900, 5, 6, 0, 0, 3900, 3902, 3, 304, 152, 0, 3901, 3899,
+	1, 0, 0, 0, 3902, 3905, 1, 0, 0, 0, 3903, 3901, 1, 0, 0, 0, 3903, 3904,
+	1, 0, 0, 0, 3904, 3906, 1, 0, 0, 0, 3905, 3903, 1, 0, 0, 0, 3906, 3907,
+	5, 3, 0, 0, 3907, 307, 1, 0, 0, 0, 3908, 3909, 5, 241, 0, 0, 3909, 3917,
+	5, 95, 0, 0, 3910, 3918, 3, 306, 153, 0, 3911, 3915, 3, 430, 215, 0, 3912,
+	3913, 5, 554, 0, 0, 3913, 3916, 7, 55, 0, 0, 3914, 3916, 3, 306, 153, 0,
+	3915, 3912, 1, 0, 0, 0, 3915, 3914, 1, 0, 0, 0, 3915, 3916, 1, 0, 0, 0,
+	3916, 3918, 1, 0, 0, 0, 3917, 3910, 1, 0, 0, 0, 3917, 3911, 1, 0, 0, 0,
+	3918, 309, 1, 0, 0, 0, 3919, 3920, 5, 230, 0, 0, 3920, 3925, 3, 312, 156,
+	0, 3921, 3922, 5, 6, 0, 0, 3922, 3924, 3, 312, 156, 0, 3923, 3921, 1, 0,
+	0, 0, 3924, 3927, 1, 0, 0, 0, 3925, 3923, 1, 0, 0, 0, 3925, 3926, 1, 0,
+	0, 0, 3926, 3937, 1, 0, 0, 0, 3927, 3925, 1, 0, 0, 0, 3928, 3930, 3, 364,
+	182, 0, 3929, 3928, 1, 0, 0, 0, 3930, 3931, 1, 0, 0, 0, 3931, 3929, 1,
+	0, 0, 0, 3931, 3932, 1, 0, 0, 0, 3932, 3935, 1, 0, 0, 0, 3933, 3936, 3,
+	366, 183, 0, 3934, 3936, 3, 370, 185, 0, 3935, 3933, 1, 0, 0, 0, 3935,
+	3934, 1, 0, 0, 0, 3935, 3936, 1, 0, 0, 0, 3936, 3938, 1, 0, 0, 0, 3937,
+	3929, 1, 0, 0, 0, 3937, 3938, 1, 0, 0, 0, 3938, 311, 1, 0, 0, 0, 3939,
+	3941, 5, 289, 0, 0, 3940, 3939, 1, 0, 0, 0, 3940, 3941, 1, 0, 0, 0, 3941,
+	3942, 1, 0, 0, 0, 3942, 3946, 3, 316, 158, 0, 3943, 3945, 3, 314, 157,
+	0, 3944, 3943, 1, 0, 0, 0, 3945, 3948, 1, 0, 0, 0, 3946, 3944, 1, 0, 0,
+	0, 3946, 3947, 1, 0, 0, 0, 3947, 313, 1, 0, 0, 0, 3948, 3946, 1, 0, 0,
+	0, 3949, 3959, 3, 356, 178, 0, 3950, 3954, 3, 366, 183, 0, 3951, 3954,
+	3, 370, 185, 0, 3952, 3954, 3, 374, 187, 0, 3953, 3950, 1, 0, 0, 0, 3953,
+	3951, 1, 0, 0, 0, 3953, 3952, 1, 0, 0, 0, 3954, 3956, 1, 0, 0, 0, 3955,
+	3957, 3, 376, 188, 0, 3956, 3955, 1, 0, 0, 0, 3956, 3957, 1, 0, 0, 0, 3957,
+	3959, 1, 0, 0, 0, 3958, 3949, 1, 0, 0, 0, 3958, 3953, 1, 0, 0, 0, 3959,
+	315, 1, 0, 0, 0, 3960, 3962, 3, 318, 159, 0, 3961, 3963, 3, 322, 161, 0,
+	3962, 3961, 1, 0, 0, 0, 3962, 3963, 1, 0, 0, 0, 3963, 317, 1, 0, 0, 0,
+	3964, 3965, 5, 475, 0, 0, 3965, 3968, 3, 326, 163, 0, 3966, 3969, 3, 340,
+	170, 0, 3967, 3969, 5, 106, 0, 0, 3968, 3966, 1, 0, 0, 0, 3968, 3967, 1,
+	0, 0, 0, 3968, 3969, 1, 0, 0, 0, 3969, 3971, 1, 0, 0, 0, 3970, 3972, 3,
+	324, 162, 0, 3971, 3970, 1, 0, 0, 0, 3971, 3972, 1, 0, 0, 0, 3972, 3973,
+	1, 0, 0, 0, 3973, 3974, 3, 328, 164, 0, 3974, 4053, 1, 0, 0, 0, 3975, 3981,
+	5, 475, 0, 0, 3976, 3982, 3, 348, 174, 0, 3977, 3978, 5, 2, 0, 0, 3978,
+	3979, 3, 348, 174, 0, 3979, 3980, 5, 3, 0, 0, 3980, 3982, 1, 0, 0, 0, 3981,
+	3976, 1, 0, 0, 0, 3981, 3977, 1, 0, 0, 0, 3982, 3983, 1, 0, 0, 0, 3983,
+	3984, 3, 328, 164, 0, 3984, 4053, 1, 0, 0, 0, 3985, 3993, 3, 450, 225,
+	0, 3986, 3994, 3, 340, 170, 0, 3987, 3989, 3, 336, 168, 0, 3988, 3987,
+	1, 0, 0, 0, 3988, 3989, 1, 0, 0, 0, 3989, 3991, 1, 0, 0, 0, 3990, 3992,
+	3, 338, 169, 0, 3991, 3990, 1, 0, 0, 0, 3991, 3992, 1, 0, 0, 0, 3992, 3994,
+	1, 0, 0, 0, 3993, 3986, 1, 0, 0, 0, 3993, 3988, 1, 0, 0, 0, 3994, 3996,
+	1, 0, 0, 0, 3995, 3997, 3, 324, 162, 0, 3996, 3995, 1, 0, 0, 0, 3996, 3997,
+	1, 0, 0, 0, 3997, 3998, 1, 0, 0, 0, 3998, 3999, 3, 320, 160, 0, 3999, 4053,
+	1, 0, 0, 0, 4000, 4001, 3, 258, 129, 0, 4001, 4002, 3, 320, 160, 0, 4002,
+	4053, 1, 0, 0, 0, 4003, 4004, 5, 2, 0, 0, 4004, 4005, 3, 312, 156, 0, 4005,
+	4006, 5, 3, 0, 0, 4006, 4007, 3, 320, 160, 0, 4007, 4053, 1, 0, 0, 0, 4008,
+	4009, 7, 51, 0, 0, 4009, 4010, 3, 380, 190, 0, 4010, 4015, 6, 159, -1,
+	0, 4011, 4012, 5, 6, 0, 0, 4012, 4014, 3, 380, 190, 0, 4013, 4011, 1, 0,
+	0, 0, 4014, 4017, 1, 0, 0, 0, 4015, 4013, 1, 0, 0, 0, 4015, 4016, 1, 0,
+	0, 0, 4016, 4053, 1, 0, 0, 0, 4017, 4015, 1, 0, 0, 0, 4018, 4019, 5, 523,
+	0, 0, 4019, 4020, 5, 2, 0, 0, 4020, 4021, 3, 382, 191, 0, 4021, 4024, 5,
+	3, 0, 0, 4022, 4023, 5, 554, 0, 0, 4023, 4025, 5, 363, 0, 0, 4024, 4022,
+	1, 0, 0, 0, 4024, 4025, 1, 0, 0, 0, 4025, 4053, 1, 0, 0, 0, 4026, 4027,
+	5, 284, 0, 0, 4027, 4028, 5, 43, 0, 0, 4028, 4029, 3, 380, 190, 0, 4029,
+	4030, 5, 6, 0, 0, 4030, 4031, 3, 470, 235, 0, 4031, 4032, 5, 120, 0, 0,
+	4032, 4033, 3, 456, 228, 0, 4033, 4038, 3, 332, 166, 0, 4034, 4035, 5,
+	6, 0, 0, 4035, 4037, 3, 332, 166, 0, 4036, 4034, 1, 0, 0, 0, 4037, 4040,
+	1, 0, 0, 0, 4038, 4036, 1, 0, 0, 0, 4038, 4039, 1, 0, 0, 0, 4039, 4041,
+	1, 0, 0, 0, 4040, 4038, 1, 0, 0, 0, 4041, 4045, 5, 3, 0, 0, 4042, 4043,
+	7, 56, 0, 0, 4043, 4044, 5, 353, 0, 0, 4044, 4046, 5, 191, 0, 0, 4045,
+	4042, 1, 0, 0, 0, 4045, 4046, 1, 0, 0, 0, 4046, 4047, 1, 0, 0, 0, 4047,
+	4048, 5, 3, 0, 0, 4048, 4053, 1, 0, 0, 0, 4049, 4050, 3, 348, 174, 0, 4050,
+	4051, 3, 328, 164, 0, 4051, 4053, 1, 0, 0, 0, 4052, 3964, 1, 0, 0, 0, 4052,
+	3975, 1, 0, 0, 0, 4052, 3985, 1, 0, 0, 0, 4052, 4000, 1, 0, 0, 0, 4052,
+	4003, 1, 0, 0, 0, 4052, 4008, 1, 0, 0, 0, 4052, 4018, 1, 0, 0, 0, 4052,
+	4026, 1, 0, 0, 0, 4052, 4049, 1, 0, 0, 0, 4053, 319, 1, 0, 0, 0, 4054,
+	4056, 3, 344, 172, 0, 4055, 4054, 1, 0, 0, 0, 4055, 4056, 1, 0, 0, 0, 4056,
+	4058, 1, 0, 0, 0, 4057, 4059, 3, 330, 165, 0, 4058, 4057, 1, 0, 0, 0, 4058,
+	4059, 1, 0, 0, 0, 4059, 321, 1, 0, 0, 0, 4060, 4062, 5, 74, 0, 0, 4061,
+	4060, 1, 0, 0, 0, 4061, 4062, 1, 0, 0, 0, 4062, 4063, 1, 0, 0, 0, 4063,
+	4065, 3, 436, 218, 0, 4064, 4066, 3, 454, 227, 0, 4065, 4064, 1, 0, 0,
+	0, 4065, 4066, 1, 0, 0, 0, 4066, 323, 1, 0, 0, 0, 4067, 4068, 5, 554, 0,
+	0, 4068, 4069, 3, 508, 254, 0, 4069, 325, 1, 0, 0, 0, 4070, 4076, 3, 446,
+	223, 0, 4071, 4072, 5, 2, 0, 0, 4072, 4073, 3, 446, 223, 0, 4073, 4074,
+	5, 3, 0, 0, 4074, 4076, 1, 0, 0, 0, 4075, 4070, 1, 0, 0, 0, 4075, 4071,
+	1, 0, 0, 0, 4076, 327, 1, 0, 0, 0, 4077, 4078, 5, 249, 0, 0, 4078, 4079,
+	5, 95, 0, 0, 4079, 4081, 3, 432, 216, 0, 4080, 4077, 1, 0, 0, 0, 4080,
+	4081, 1, 0, 0, 0, 4081, 4083, 1, 0, 0, 0, 4082, 4084, 3, 330, 165, 0, 4083,
+	4082, 1, 0, 0, 0, 4083, 4084, 1, 0, 0, 0, 4084, 329, 1, 0, 0, 0, 4085,
+	4086, 5, 545, 0, 0, 4086, 4087, 3, 428, 214, 0, 4087, 4088, 5, 161, 0,
+	0, 4088, 4089, 5, 351, 0, 0, 4089, 4090, 3, 480, 240, 0, 4090, 331, 1,
+	0, 0, 0, 4091, 4102, 3, 432, 216, 0, 4092, 4093, 5, 224, 0, 0, 4093, 4103,
+	5, 363, 0, 0, 4094, 4096, 3, 486, 243, 0, 4095, 4097, 5, 202, 0, 0, 4096,
+	4095, 1, 0, 0, 0, 4096, 4097, 1, 0, 0, 0, 4097, 4100, 1, 0, 0, 0, 4098,
+	4099, 5, 375, 0, 0, 4099, 4101, 3, 470, 235, 0, 4100, 4098, 1, 0, 0, 0,
+	4100, 4101, 1, 0, 0, 0, 4101, 4103, 1, 0, 0, 0, 4102, 4092, 1, 0, 0, 0,
+	4102, 4094, 1, 0, 0, 0, 4103, 333, 1, 0, 0, 0, 4104, 4107, 5, 38, 0, 0,
+	4105, 4107, 3, 470, 235, 0, 4106, 4104, 1, 0, 0, 0, 4106, 4105, 1, 0, 0,
+	0, 4107, 335, 1, 0, 0, 0, 4108, 4109, 5, 32, 0, 0, 4109, 4113, 7, 57, 0,
+	0, 4110, 4111, 5, 33, 0, 0, 4111, 4113, 3, 334, 167, 0, 4112, 4108, 1,
+	0, 0, 0, 4112, 4110, 1, 0, 0, 0, 4113, 337, 1, 0, 0, 0, 4114, 4116, 5,
+	224, 0, 0, 4115, 4114, 1, 0, 0, 0, 4115, 4116, 1, 0, 0, 0, 4116, 4125,
+	1, 0, 0, 0, 4117, 4118, 7, 58, 0, 0, 4118, 4119, 5, 74, 0, 0, 4119, 4120,
+	5, 351, 0, 0, 4120, 4126, 3, 334, 167, 0, 4121, 4122, 7, 59, 0, 0, 4122,
+	4123, 5, 74, 0, 0, 4123, 4124, 5, 351, 0, 0, 4124, 4126, 3, 386, 193, 0,
+	4125, 4117, 1, 0, 0, 0, 4125, 4121, 1, 0, 0, 0, 4126, 339, 1, 0, 0, 0,
+	4127, 4128, 5, 106, 0, 0, 4128, 4129, 5, 230, 0, 0, 4129, 4132, 3, 342,
+	171, 0, 4130, 4131, 5, 502, 0, 0, 4131, 4133, 3, 342, 171, 0, 4132, 4130,
+	1, 0, 0, 0, 4132, 4133, 1, 0, 0, 0, 4133, 341, 1, 0, 0, 0, 4134, 4135,
+	7, 58, 0, 0, 4135, 4139, 3, 334, 167, 0, 4136, 4137, 7, 59, 0, 0, 4137,
+	4139, 3, 386, 193, 0, 4138, 4134, 1, 0, 0, 0, 4138, 4136, 1, 0, 0, 0, 4139,
+	4141, 1, 0, 0, 0, 4140, 4142, 7, 60, 0, 0, 4141, 4140, 1, 0, 0, 0, 4141,
+	4142, 1, 0, 0, 0, 4142, 343, 1, 0, 0, 0, 4143, 4145, 5, 490, 0, 0, 4144,
+	4146, 7, 61, 0, 0, 4145, 4144, 1, 0, 0, 0, 4145, 4146, 1, 0, 0, 0, 4146,
+	4147, 1, 0, 0, 0, 4147, 4149, 5, 2, 0, 0, 4148, 4150, 3, 346, 173, 0, 4149,
+	4148, 1, 0, 0, 0, 4149, 4150, 1, 0, 0, 0, 4150, 4151, 1, 0, 0, 0, 4151,
+	4157, 5, 3, 0, 0, 4152, 4153, 5, 416, 0, 0, 4153, 4154, 5, 2, 0, 0, 4154,
+	4155, 3, 472, 236, 0, 4155, 4156, 5, 3, 0, 0, 4156, 4158, 1, 0, 0, 0, 4157,
+	4152, 1, 0, 0, 0, 4157, 4158, 1, 0, 0, 0, 4158, 345, 1, 0, 0, 0, 4159,
+	4161, 5, 19, 0, 0, 4160, 4159, 1, 0, 0, 0, 4160, 4161, 1, 0, 0, 0, 4161,
+	4164, 1, 0, 0, 0, 4162, 4165, 3, 472, 236, 0, 4163, 4165, 5, 39, 0, 0,
+	4164, 4162, 1, 0, 0, 0, 4164, 4163, 1, 0, 0, 0, 4165, 4166, 1, 0, 0, 0,
+	4166, 4185, 5, 376, 0, 0, 4167, 4168, 5, 93, 0, 0, 4168, 4169, 3, 472,
+	236, 0, 4169, 4170, 5, 364, 0, 0, 4170, 4171, 5, 351, 0, 0, 4171, 4178,
+	3, 472, 236, 0, 4172, 4173, 5, 353, 0, 0, 4173, 4176, 3, 446, 223, 0, 4174,
+	4175, 5, 2, 0, 0, 4175, 4177, 5, 3, 0, 0, 4176, 4174, 1, 0, 0, 0, 4176,
+	4177, 1, 0, 0, 0, 4177, 4179, 1, 0, 0, 0, 4178, 4172, 1, 0, 0, 0, 4178,
+	4179, 1, 0, 0, 0, 4179, 4185, 1, 0, 0, 0, 4180, 4182, 3, 380, 190, 0, 4181,
+	4183, 5, 435, 0, 0, 4182, 4181, 1, 0, 0, 0, 4182, 4183, 1, 0, 0, 0, 4183,
+	4185, 1, 0, 0, 0, 4184, 4160, 1, 0, 0, 0, 4184, 4167, 1, 0, 0, 0, 4184,
+	4180, 1, 0, 0, 0, 4185, 347, 1, 0, 0, 0, 4186, 4187, 3, 450, 225, 0, 4187,
+	4196, 5, 2, 0, 0, 4188, 4193, 3, 350, 175, 0, 4189, 4190, 5, 6, 0, 0, 4190,
+	4192, 3, 350, 175, 0, 4191, 4189, 1, 0, 0, 0, 4192, 4195, 1, 0, 0, 0, 4193,
+	4191, 1, 0, 0, 0, 4193, 4194, 1, 0, 0, 0, 4194, 4197, 1, 0, 0, 0, 4195,
+	4193, 1, 0, 0, 0, 4196, 4188, 1, 0, 0, 0, 4196, 4197, 1, 0, 0, 0, 4197,
+	4198, 1, 0, 0, 0, 4198, 4199, 5, 3, 0, 0, 4199, 349, 1, 0, 0, 0, 4200,
+	4201, 3, 432, 216, 0, 4201, 4202, 5, 31, 0, 0, 4202, 4204, 1, 0, 0, 0,
+	4203, 4200, 1, 0, 0, 0, 4203, 4204, 1, 0, 0, 0, 4204, 4207, 1, 0, 0, 0,
+	4205, 4208, 3, 352, 176, 0, 4206, 4208, 3, 380, 190, 0, 4207, 4205, 1,
+	0, 0, 0, 4207, 4206, 1, 0, 0, 0, 4208, 351, 1, 0, 0, 0, 4209, 4216, 5,
+	488, 0, 0, 4210, 4217, 3, 450, 225, 0, 4211, 4212, 5, 2, 0, 0, 4212, 4213,
+	3, 450, 225, 0, 4213, 4214, 5, 3, 0, 0, 4214, 4217, 1, 0, 0, 0, 4215, 4217,
+	3, 260, 130, 0, 4216, 4210, 1, 0, 0, 0, 4216, 4211, 1, 0, 0, 0, 4216, 4215,
+	1, 0, 0, 0, 4217, 4219, 1, 0, 0, 0, 4218, 4220, 3, 354, 177, 0, 4219, 4218,
+	1, 0, 0, 0, 4219, 4220, 1, 0, 0, 0, 4220, 353, 1, 0, 0, 0, 4221, 4222,
+	5, 554, 0, 0, 4222, 4223, 5, 459, 0, 0, 4223, 4228, 5, 372, 0, 0, 4224,
+	4225, 7, 62, 0, 0, 4225, 4226, 5, 95, 0, 0, 4226, 4228, 3, 380, 190, 0,
+	4227, 4221, 1, 0, 0, 0, 4227, 4224, 1, 0, 0, 0, 4228, 4238, 1, 0, 0, 0,
+	4229, 4230, 7, 63, 0, 0, 4230, 4236, 5, 95, 0, 0, 4231, 4232, 5, 2, 0,
+	0, 4232, 4233, 3, 424, 212, 0, 4233, 4234, 5, 3, 0, 0, 4234, 4237, 1, 0,
+	0, 0, 4235, 4237, 3, 426, 213, 0, 4236, 4231, 1, 0, 0, 0, 4236, 4235, 1,
+	0, 0, 0, 4237, 4239, 1, 0, 0, 0, 4238, 4229, 1, 0, 0, 0, 4238, 4239, 1,
+	0, 0, 0, 4239, 355, 1, 0, 0, 0, 4240, 4241, 3, 358, 179, 0, 4241, 4243,
+	5, 282, 0, 0, 4242, 4244, 5, 289, 0, 0, 4243, 4242, 1, 0, 0, 0, 4243, 4244,
+	1, 0, 0, 0, 4244, 4245, 1, 0, 0, 0, 4245, 4248, 3, 316, 158, 0, 4246, 4249,
+	3, 360, 180, 0, 4247, 4249, 3, 362, 181, 0, 4248, 4246, 1, 0, 0, 0, 4248,
+	4247, 1, 0, 0, 0, 4248, 4249, 1, 0, 0, 0, 4249, 4270, 1, 0, 0, 0, 4250,
+	4251, 5, 341, 0, 0, 4251, 4252, 3, 358, 179, 0, 4252, 4254, 5, 282, 0,
+	0, 4253, 4255, 5, 289, 0, 0, 4254, 4253, 1, 0, 0, 0, 4254, 4255, 1, 0,
+	0, 0, 4255, 4256, 1, 0, 0, 0, 4256, 4257, 3, 316, 158, 0, 4257, 4270, 1,
+	0, 0, 0, 4258, 4259, 3, 358, 179, 0, 4259, 4260, 5, 77, 0, 0, 4260, 4261,
+	5, 282, 0, 0, 4261, 4262, 3, 316, 158, 0, 4262, 4263, 5, 316, 0, 0, 4263,
+	4264, 5, 2, 0, 0, 4264, 4265, 3, 380, 190, 0, 4265, 4267, 5, 3, 0, 0, 4266,
+	4268, 3, 360, 180, 0, 4267, 4266, 1, 0, 0, 0, 4267, 4268, 1, 0, 0, 0, 4268,
+	4270, 1, 0, 0, 0, 4269, 4240, 1, 0, 0, 0, 4269, 4250, 1, 0, 0, 0, 4269,
+	4258, 1, 0, 0, 0, 4270, 357, 1, 0, 0, 0, 4271, 4282, 5, 266, 0, 0, 4272,
+	4282, 5, 141, 0, 0, 4273, 4275, 7, 64, 0, 0, 4274, 4276, 5, 365, 0, 0,
+	4275, 4274, 1, 0, 0, 0, 4275, 4276, 1, 0, 0, 0, 4276, 4282, 1, 0, 0, 0,
+	4277, 4279, 5, 293, 0, 0, 4278, 4277, 1, 0, 0, 0, 4278, 4279, 1, 0, 0,
+	0, 4279, 4280, 1, 0, 0, 0, 4280, 4282, 7, 65, 0, 0, 4281, 4271, 1, 0, 0,
+	0, 4281, 4272, 1, 0, 0, 0, 4281, 4273, 1, 0, 0, 0, 4281, 4278, 1, 0, 0,
+	0, 4281, 4282, 1, 0, 0, 0, 4282, 359, 1, 0, 0, 0, 4283, 4284, 5, 353, 0,
+	0, 4284, 4288, 3, 380, 190, 0, 4285, 4286, 5, 532, 0, 0, 4286, 4288, 3,
+	454, 227, 0, 4287, 4283, 1, 0, 0, 0, 4287, 4285, 1, 0, 0, 0, 4288, 361,
+	1, 0, 0, 0, 4289, 4290, 7, 66, 0, 0, 4290, 4292, 5, 342, 0, 0, 4291, 4293,
+	5, 38, 0, 0, 4292, 4291, 1, 0, 0, 0, 4292, 4293, 1, 0, 0, 0, 4293, 4294,
+	1, 0, 0, 0, 4294, 4295, 5, 95, 0, 0, 4295, 4296, 7, 67, 0, 0, 4296, 4297,
+	3, 380, 190, 0, 4297, 363, 1, 0, 0, 0, 4298, 4299, 5, 289, 0, 0, 4299,
+	4301, 5, 540, 0, 0, 4300, 4302, 5, 365, 0, 0, 4301, 4300, 1, 0, 0, 0, 4301,
+	4302, 1, 0, 0, 0, 4302, 4303, 1, 0, 0, 0, 4303, 4304, 3, 446, 223, 0, 4304,
+	4306, 5, 2, 0, 0, 4305, 4307, 3, 382, 191, 0, 4306, 4305, 1, 0, 0, 0, 4306,
+	4307, 1, 0, 0, 0, 4307, 4308, 1, 0, 0, 0, 4308, 4309, 5, 3, 0, 0, 4309,
+	4314, 3, 432, 216, 0, 4310, 4312, 5, 74, 0, 0, 4311, 4310, 1, 0, 0, 0,
+	4311, 4312, 1, 0, 0, 0, 4312, 4313, 1, 0, 0, 0, 4313, 4315, 3, 452, 226,
+	0, 4314, 4311, 1, 0, 0, 0, 4314, 4315, 1, 0, 0, 0, 4315, 365, 1, 0, 0,
+	0, 4316, 4317, 5, 377, 0, 0, 4317, 4318, 5, 2, 0, 0, 4318, 4319, 3, 430,
+	215, 0, 4319, 4322, 5, 224, 0, 0, 4320, 4323, 3, 432, 216, 0, 4321, 4323,
+	3, 454, 227, 0, 4322, 4320, 1, 0, 0, 0, 4322, 4321, 1, 0, 0, 0, 4323, 4324,
+	1, 0, 0, 0, 4324, 4325, 5, 257, 0, 0, 4325, 4326, 5, 2, 0, 0, 4326, 4331,
+	3, 368, 184, 0, 4327, 4328, 5, 6, 0, 0, 4328, 4330, 3, 368, 184, 0, 4329,
+	4327, 1, 0, 0, 0, 4330, 4333, 1, 0, 0, 0, 4331, 4329, 1, 0, 0, 0, 4331,
+	4332, 1, 0, 0, 0, 4332, 4334, 1, 0, 0, 0, 4333, 4331, 1, 0, 0, 0, 4334,
+	4335, 5, 3, 0, 0, 4335, 4336, 5, 3, 0, 0, 4336, 367, 1, 0, 0, 0, 4337,
+	4339, 3, 380, 190, 0, 4338, 4340, 3, 376, 188, 0, 4339, 4338, 1, 0, 0,
+	0, 4339, 4340, 1, 0, 0, 0, 4340, 369, 1, 0, 0, 0, 4341, 4344, 5, 525, 0,
+	0, 4342, 4343, 7, 68, 0, 0, 4343, 4345, 5, 350, 0, 0, 4344, 4342, 1, 0,
+	0, 0, 4344, 4345, 1, 0, 0, 0, 4345, 4346, 1, 0, 0, 0, 4346, 4349, 3, 456,
+	228, 0, 4347, 4350, 3, 432, 216, 0, 4348, 4350, 3, 454, 227, 0, 4349, 4347,
+	1, 0, 0, 0, 4349, 4348, 1, 0, 0, 0, 4350, 4351, 1, 0, 0, 0, 4351, 4352,
+	5, 224, 0, 0, 4352, 4353, 3, 432, 216, 0, 4353, 4354, 5, 257, 0, 0, 4354,
+	4355, 3, 456, 228, 0, 4355, 4360, 3, 372, 186, 0, 4356, 4357, 5, 6, 0,
+	0, 4357, 4359, 3, 372, 186, 0, 4358, 4356, 1, 0, 0, 0, 4359, 4362, 1, 0,
+	0, 0, 4360, 4358, 1, 0, 0, 0, 4360, 4361, 1, 0, 0, 0, 4361, 4363, 1, 0,
+	0, 0, 4362, 4360, 1, 0, 0, 0, 4363, 4364, 5, 3, 0, 0, 4364, 4365, 5, 3,
+	0, 0, 4365, 371, 1, 0, 0, 0, 4366, 4372, 3, 446, 223, 0, 4367, 4368, 5,
+	2, 0, 0, 4368, 4369, 3, 448, 224, 0, 4369, 4370, 5, 3, 0, 0, 4370, 4372,
+	1, 0, 0, 0, 4371, 4366, 1, 0, 0, 0, 4371, 4367, 1, 0, 0, 0, 4372, 4374,
+	1, 0, 0, 0, 4373, 4375, 3, 376, 188, 0, 4374, 4373, 1, 0, 0, 0, 4374, 4375,
+	1, 0, 0, 0, 4375, 373, 1, 0, 0, 0, 4376, 4377, 5, 85, 0, 0, 4377, 4378,
+	5, 95, 0, 0, 4378, 4379, 5, 2, 0, 0, 4379, 4380, 5, 396, 0, 0, 4380, 4381,
+	3, 446, 223, 0, 4381, 4382, 5, 502, 0, 0, 4382, 4383, 3, 446, 223, 0, 4383,
+	4384, 5, 85, 0, 0, 4384, 4385, 5, 552, 0, 0, 4385, 4389, 3, 380, 190, 0,
+	4386, 4387, 5, 60, 0, 0, 4387, 4388, 5, 502, 0, 0, 4388, 4390, 3, 380,
+	190, 0, 4389, 4386, 1, 0, 0, 0, 4389, 4390, 1, 0, 0, 0, 4390, 4391, 1,
+	0, 0, 0, 4391, 4392, 5, 177, 0, 0, 4392, 4393, 5, 518, 0, 0, 4393, 4394,
+	5, 2, 0, 0, 4394, 4395, 3, 448, 224, 0, 4395, 4399, 5, 3, 0, 0, 4396, 4397,
+	5, 89, 0, 0, 4397, 4398, 5, 74, 0, 0, 4398, 4400, 3, 432, 216, 0, 4399,
+	4396, 1, 0, 0, 0, 4399, 4400, 1, 0, 0, 0, 4400, 4404, 1, 0, 0, 0, 4401,
+	4402, 5, 88, 0, 0, 4402, 4403, 5, 74, 0, 0, 4403, 4405, 3, 432, 216, 0,
+	4404, 4401, 1, 0, 0, 0, 4404, 4405, 1, 0, 0, 0, 4405, 4409, 1, 0, 0, 0,
+	4406, 4407, 5, 87, 0, 0, 4407, 4408, 5, 74, 0, 0, 4408, 4410, 3, 432, 216,
+	0, 4409, 4406, 1, 0, 0, 0, 4409, 4410, 1, 0, 0, 0, 4410, 4411, 1, 0, 0,
+	0, 4411, 4412, 5, 3, 0, 0, 4412, 375, 1, 0, 0, 0, 4413, 4415, 5, 74, 0,
+	0, 4414, 4413, 1, 0, 0, 0, 4414, 4415, 1, 0, 0, 0, 4415, 4416, 1, 0, 0,
+	0, 4416, 4417, 3, 432, 216, 0, 4417, 377, 1, 0, 0, 0, 4418, 4419, 5, 434,
+	0, 0, 4419, 4420, 5, 227, 0, 0, 4420, 4421, 5, 447, 0, 0, 4421, 4425, 3,
+	470, 235, 0, 4422, 4423, 5, 554, 0, 0, 4423, 4424, 5, 448, 0, 0, 4424,
+	4426, 3, 508, 254, 0, 4425, 4422, 1, 0, 0, 0, 4425, 4426, 1, 0, 0, 0, 4426,
+	4468, 1, 0, 0, 0, 4427, 4428, 5, 434, 0, 0, 4428, 4429, 5, 227, 0, 0, 4429,
+	4439, 5, 163, 0, 0, 4430, 4431, 5, 216, 0, 0, 4431, 4432, 5, 497, 0, 0,
+	4432, 4433, 5, 95, 0, 0, 4433, 4437, 3, 470, 235, 0, 4434, 4435, 5, 193,
+	0, 0, 4435, 4436, 5, 95, 0, 0, 4436, 4438, 3, 470, 235, 0, 4437, 4434,
+	1, 0, 0, 0, 4437, 4438, 1, 0, 0, 0, 4438, 4440, 1, 0, 0, 0, 4439, 4430,
+	1, 0, 0, 0, 4439, 4440, 1, 0, 0, 0, 4440, 4446, 1, 0, 0, 0, 4441, 4442,
+	5, 118, 0, 0, 4442, 4443, 5, 280, 0, 0, 4443, 4444, 5, 497, 0, 0, 4444,
+	4445, 5, 95, 0, 0, 4445, 4447, 3, 470, 235, 0, 4446, 4441, 1, 0, 0, 0,
+	4446, 4447, 1, 0, 0, 0, 4447, 4453, 1, 0, 0, 0, 4448, 4449, 5, 312, 0,
+	0, 4449, 4450, 5, 286, 0, 0, 4450, 4451, 5, 497, 0, 0, 4451, 4452, 5, 95,
+	0, 0, 4452, 4454, 3, 470, 235, 0, 4453, 4448, 1, 0, 0, 0, 4453, 4454, 1,
+	0, 0, 0, 4454, 4459, 1, 0, 0, 0, 4455, 4456, 5, 297, 0, 0, 4456, 4457,
+	5, 497, 0, 0, 4457, 4458, 5, 95, 0, 0, 4458, 4460, 3, 470, 235, 0, 4459,
+	4455, 1, 0, 0, 0, 4459, 4460, 1, 0, 0, 0, 4460, 4465, 1, 0, 0, 0, 4461,
+	4462, 5, 349, 0, 0, 4462, 4463, 5, 159, 0, 0, 4463, 4464, 5, 74, 0, 0,
+	4464, 4466, 3, 470, 235, 0, 4465, 4461, 1, 0, 0, 0, 4465, 4466, 1, 0, 0,
+	0, 4466, 4468, 1, 0, 0, 0, 4467, 4418, 1, 0, 0, 0, 4467, 4427, 1, 0, 0,
+	0, 4468, 379, 1, 0, 0, 0, 4469, 4479, 3, 390, 195, 0, 4470, 4475, 3, 384,
+	192, 0, 4471, 4472, 7, 69, 0, 0, 4472, 4474, 3, 384, 192, 0, 4473, 4471,
+	1, 0, 0, 0, 4474, 4477, 1, 0, 0, 0, 4475, 4473, 1, 0, 0, 0, 4475, 4476,
+	1, 0, 0, 0, 4476, 4479, 1, 0, 0, 0, 4477, 4475, 1, 0, 0, 0, 4478, 4469,
+	1, 0, 0, 0, 4478, 4470, 1, 0, 0, 0, 4479, 381, 1, 0, 0, 0, 4480, 4485,
+	3, 380, 190, 0, 4481, 4482, 5, 6, 0, 0, 4482, 4484, 3, 380, 190, 0, 4483,
+	4481, 1, 0, 0, 0, 4484, 4487, 1, 0, 0, 0, 4485, 4483, 1, 0, 0, 0, 4485,
+	4486, 1, 0, 0, 0, 4486, 383, 1, 0, 0, 0, 4487, 4485, 1, 0, 0, 0, 4488,
+	4490, 7, 70, 0, 0, 4489, 4488, 1, 0, 0, 0, 4490, 4493, 1, 0, 0, 0, 4491,
+	4489, 1, 0, 0, 0, 4491, 4492, 1, 0, 0, 0, 4492, 4494, 1, 0, 0, 0, 4493,
+	4491, 1, 0, 0, 0, 4494, 4496, 3, 386, 193, 0, 4495, 4497, 3, 392, 196,
+	0, 4496, 4495, 1, 0, 0, 0, 4496, 4497, 1, 0, 0, 0, 4497, 385, 1, 0, 0,
+	0, 4498, 4504, 3, 394, 197, 0, 4499, 4500, 3, 388, 194, 0, 4500, 4501,
+	3, 394, 197, 0, 4501, 4503, 1, 0, 0, 0, 4502, 4499, 1, 0, 0, 0, 4503, 4506,
+	1, 0, 0, 0, 4504, 4502, 1, 0, 0, 0, 4504, 4505, 1, 0, 0, 0, 4505, 387,
+	1, 0, 0, 0, 4506, 4504, 1, 0, 0, 0, 4507, 4508, 7, 71, 0, 0, 4508, 389,
+	1, 0, 0, 0, 4509, 4521, 3, 432, 216, 0, 4510, 4511, 5, 2, 0, 0, 4511, 4514,
+	3, 432, 216, 0, 4512, 4513, 5, 6, 0, 0, 4513, 4515, 3, 432, 216, 0, 4514,
+	4512, 1, 0, 0, 0, 4515, 4516, 1, 0, 0, 0, 4516, 4514, 1, 0, 0, 0, 4516,
+	4517, 1, 0, 0, 0, 4517, 4518, 1, 0, 0, 0, 4518, 4519, 5, 3, 0, 0, 4519,
+	4521, 1, 0, 0, 0, 4520, 4509, 1, 0, 0, 0, 4520, 4510, 1, 0, 0, 0, 4521,
+	4522, 1, 0, 0, 0, 4522, 4523, 5, 30, 0, 0, 4523, 4524, 3, 380, 190, 0,
+	4524, 391, 1, 0, 0, 0, 4525, 4527, 3, 458, 229, 0, 4526, 4525, 1, 0, 0,
+	0, 4526, 4527, 1, 0, 0, 0, 4527, 4528, 1, 0, 0, 0, 4528, 4529, 5, 84, 0,
+	0, 4529, 4530, 3, 386, 193, 0, 4530, 4531, 5, 65, 0, 0, 4531, 4532, 3,
+	386, 193, 0, 4532, 4582, 1, 0, 0, 0, 4533, 4535, 3, 458, 229, 0, 4534,
+	4533, 1, 0, 0, 0, 4534, 4535, 1, 0, 0, 0, 4535, 4536, 1, 0, 0, 0, 4536,
+	4543, 5, 257, 0, 0, 4537, 4544, 3, 258, 129, 0, 4538, 4540, 5, 2, 0, 0,
+	4539, 4541, 3, 382, 191, 0, 4540, 4539, 1, 0, 0, 0, 4540, 4541, 1, 0, 0,
+	0, 4541, 4542, 1, 0, 0, 0, 4542, 4544, 5, 3, 0, 0, 4543, 4537, 1, 0, 0,
+	0, 4543, 4538, 1, 0, 0, 0, 4544, 4582, 1, 0, 0, 0, 4545, 4547, 3, 458,
+	229, 0, 4546, 4545, 1, 0, 0, 0, 4546, 4547, 1, 0, 0, 0, 4547, 4548, 1,
+	0, 0, 0, 4548, 4549, 7, 72, 0, 0, 4549, 4550, 7, 73, 0, 0, 4550, 4552,
+	5, 2, 0, 0, 4551, 4553, 3, 382, 191, 0, 4552, 4551, 1, 0, 0, 0, 4552, 4553,
+	1, 0, 0, 0, 4553, 4554, 1, 0, 0, 0, 4554, 4582, 5, 3, 0, 0, 4555, 4557,
+	3, 458, 229, 0, 4556, 4555, 1, 0, 0, 0, 4556, 4557, 1, 0, 0, 0, 4557, 4558,
+	1, 0, 0, 0, 4558, 4559, 7, 72, 0, 0, 4559, 4562, 3, 386, 193, 0, 4560,
+	4561, 5, 192, 0, 0, 4561, 4563, 3, 470, 235, 0, 4562, 4560, 1, 0, 0, 0,
+	4562, 4563, 1, 0, 0, 0, 4563, 4582, 1, 0, 0, 0, 4564, 4566, 3, 458, 229,
+	0, 4565, 4564, 1, 0, 0, 0, 4565, 4566, 1, 0, 0, 0, 4566, 4567, 1, 0, 0,
+	0, 4567, 4568, 7, 74, 0, 0, 4568, 4582, 3, 386, 193, 0, 4569, 4571, 5,
+	278, 0, 0, 4570, 4572, 3, 458, 229, 0, 4571, 4570, 1, 0, 0, 0, 4571, 4572,
+	1, 0, 0, 0, 4572, 4573, 1, 0, 0, 0, 4573, 4582, 7, 75, 0, 0, 4574, 4576,
+	5, 278, 0, 0, 4575, 4577, 3, 458, 229, 0, 4576, 4575, 1, 0, 0, 0, 4576,
+	4577, 1, 0, 0, 0, 4577, 4578, 1, 0, 0, 0, 4578, 4579, 5, 176, 0, 0, 4579,
+	4580, 5, 230, 0, 0, 4580, 4582, 3, 386, 193, 0, 4581, 4526, 1, 0, 0, 0,
+	4581, 4534, 1, 0, 0, 0, 4581, 4546, 1, 0, 0, 0, 4581, 4556, 1, 0, 0, 0,
+	4581, 4565, 1, 0, 0, 0, 4581, 4569, 1, 0, 0, 0, 4581, 4574, 1, 0, 0, 0,
+	4582, 393, 1, 0, 0, 0, 4583, 4585, 7, 76, 0, 0, 4584, 4583, 1, 0, 0, 0,
+	4585, 4588, 1, 0, 0, 0, 4586, 4584, 1, 0, 0, 0, 4586, 4587, 1, 0, 0, 0,
+	4587, 4613, 1, 0, 0, 0, 4588, 4586, 1, 0, 0, 0, 4589, 4603, 3, 396, 198,
+	0, 4590, 4591, 5, 7, 0, 0, 4591, 4604, 3, 400, 200, 0, 4592, 4595, 3, 410,
+	205, 0, 4593, 4595, 3, 402, 201, 0, 4594, 4592, 1, 0, 0, 0, 4594, 4593,
+	1, 0, 0, 0, 4595, 4600, 1, 0, 0, 0, 4596, 4599, 3, 402, 201, 0, 4597, 4599,
+	3, 398, 199, 0, 4598, 4596, 1, 0, 0, 0, 4598, 4597, 1, 0, 0, 0, 4599, 4602,
+	1, 0, 0, 0, 4600, 4598, 1, 0, 0, 0, 4600, 4601, 1, 0, 0, 0, 4601, 4604,
+	1, 0, 0, 0, 4602, 4600, 1, 0, 0, 0, 4603, 4590, 1, 0, 0, 0, 4603, 4594,
+	1, 0, 0, 0, 4603, 4604, 1, 0, 0, 0, 4604, 4614, 1, 0, 0, 0, 4605, 4610,
+	3, 404, 202, 0, 4606, 4609, 3, 402, 201, 0, 4607, 4609, 3, 398, 199, 0,
+	4608, 4606, 1, 0, 0, 0, 4608, 4607, 1, 0, 0, 0, 4609, 4612, 1, 0, 0, 0,
+	4610, 4608, 1, 0, 0, 0, 4610, 4611, 1, 0, 0, 0, 4611, 4614, 1, 0, 0, 0,
+	4612, 4610, 1, 0, 0, 0, 4613, 4589, 1, 0, 0, 0, 4613, 4605, 1, 0, 0, 0,
+	4614, 395, 1, 0, 0, 0, 4615, 4620, 3, 438, 219, 0, 4616, 4617, 5, 7, 0,
+	0, 4617, 4619, 3, 432, 216, 0, 4618, 4616, 1, 0, 0, 0, 4619, 4622, 1, 0,
+	0, 0, 4620, 4618, 1, 0, 0, 0, 4620, 4621, 1, 0, 0, 0, 4621, 397, 1, 0,
+	0, 0, 4622, 4620, 1, 0, 0, 0, 4623, 4624, 5, 7, 0, 0, 4624, 4625, 3, 432,
+	216, 0, 4625, 399, 1, 0, 0, 0, 4626, 4632, 5, 20, 0, 0, 4627, 4628, 5,
+	197, 0, 0, 4628, 4629, 5, 2, 0, 0, 4629, 4630, 3, 448, 224, 0, 4630, 4631,
+	5, 3, 0, 0, 4631, 4633, 1, 0, 0, 0, 4632, 4627, 1, 0, 0, 0, 4632, 4633,
+	1, 0, 0, 0, 4633, 401, 1, 0, 0, 0, 4634, 4635, 5, 4, 0, 0, 4635, 4636,
+	3, 386, 193, 0, 4636, 4637, 5, 5, 0, 0, 4637, 4659, 1, 0, 0, 0, 4638, 4643,
+	5, 9, 0, 0, 4639, 4640, 3, 12, 6, 0, 4640, 4641, 5, 10, 0, 0, 4641, 4643,
+	1, 0, 0, 0, 4642, 4638, 1, 0, 0, 0, 4642, 4639, 1, 0, 0, 0, 4643, 4646,
+	1, 0, 0, 0, 4644, 4647, 3, 488, 244, 0, 4645, 4647, 3, 490, 245, 0, 4646,
+	4644, 1, 0, 0, 0, 4646, 4645, 1, 0, 0, 0, 4647, 4659, 1, 0, 0, 0, 4648,
+	4654, 5, 8, 0, 0, 4649, 4655, 3, 432, 216, 0, 4650, 4651, 5, 4, 0, 0, 4651,
+	4652, 3, 386, 193, 0, 4652, 4653, 5, 5, 0, 0, 4653, 4655, 1, 0, 0, 0, 4654,
+	4649, 1, 0, 0, 0, 4654, 4650, 1, 0, 0, 0, 4655, 4659, 1, 0, 0, 0, 4656,
+	4657, 5, 115, 0, 0, 4657, 4659, 3, 492, 246, 0, 4658, 4634, 1, 0, 0, 0,
+	4658, 4642, 1, 0, 0, 0, 4658, 4648, 1, 0, 0, 0, 4658, 4656, 1, 0, 0, 0,
+	4659, 403, 1, 0, 0, 0, 4660, 4756, 3, 474, 237, 0, 4661, 4756, 3, 468,
+	234, 0, 4662, 4756, 3, 480, 240, 0, 4663, 4756, 3, 476, 238, 0, 4664, 4756,
+	3, 400, 200, 0, 4665, 4667, 5, 2, 0, 0, 4666, 4668, 3, 430, 215, 0, 4667,
+	4666, 1, 0, 0, 0, 4667, 4668, 1, 0, 0, 0, 4668, 4669, 1, 0, 0, 0, 4669,
+	4756, 5, 3, 0, 0, 4670, 4756, 3, 258, 129, 0, 4671, 4672, 5, 202, 0, 0,
+	4672, 4673, 5, 43, 0, 0, 4673, 4674, 3, 256, 128, 0, 4674, 4675, 5, 3,
+	0, 0, 4675, 4756, 1, 0, 0, 0, 4676, 4756, 3, 406, 203, 0, 4677, 4678, 5,
+	250, 0, 0, 4678, 4679, 5, 2, 0, 0, 4679, 4680, 3, 380, 190, 0, 4680, 4681,
+	5, 3, 0, 0, 4681, 4682, 3, 410, 205, 0, 4682, 4756, 1, 0, 0, 0, 4683, 4684,
+	7, 77, 0, 0, 4684, 4685, 5, 43, 0, 0, 4685, 4686, 3, 380, 190, 0, 4686,
+	4687, 5, 74, 0, 0, 4687, 4688, 3, 486, 243, 0, 4688, 4689, 5, 3, 0, 0,
+	4689, 4756, 1, 0, 0, 0, 4690, 4691, 5, 478, 0, 0, 4691, 4693, 5, 43, 0,
+	0, 4692, 4694, 3, 430, 215, 0, 4693, 4692, 1, 0, 0, 0, 4693, 4694, 1, 0,
+	0, 0, 4694, 4695, 1, 0, 0, 0, 4695, 4756, 5, 3, 0, 0, 4696, 4697, 7, 78,
+	0, 0, 4697, 4698, 5, 43, 0, 0, 4698, 4699, 3, 380, 190, 0, 4699, 4700,
+	5, 253, 0, 0, 4700, 4701, 5, 350, 0, 0, 4701, 4702, 5, 3, 0, 0, 4702, 4756,
+	1, 0, 0, 0, 4703, 4704, 5, 381, 0, 0, 4704, 4705, 5, 43, 0, 0, 4705, 4706,
+	3, 386, 193, 0, 4706, 4707, 5, 257, 0, 0, 4707, 4708, 3, 386, 193, 0, 4708,
+	4709, 5, 3, 0, 0, 4709, 4756, 1, 0, 0, 0, 4710, 4711, 5, 210, 0, 0, 4711,
+	4712, 5, 43, 0, 0, 4712, 4713, 3, 434, 217, 0, 4713, 4714, 5, 230, 0, 0,
+	4714, 4715, 3, 386, 193, 0, 4715, 4716, 5, 3, 0, 0, 4716, 4756, 1, 0, 0,
+	0, 4717, 4718, 7, 79, 0, 0, 4718, 4719, 5, 43, 0, 0, 4719, 4720, 3, 386,
+	193, 0, 4720, 4721, 7, 80, 0, 0, 4721, 4724, 3, 386, 193, 0, 4722, 4723,
+	7, 81, 0, 0, 4723, 4725, 3, 386, 193, 0, 4724, 4722, 1, 0, 0, 0, 4724,
+	4725, 1, 0, 0, 0, 4725, 4726, 1, 0, 0, 0, 4726, 4727, 5, 3, 0, 0, 4727,
+	4756, 1, 0, 0, 0, 4728, 4729, 5, 509, 0, 0, 4729, 4731, 5, 43, 0, 0, 4730,
+	4732, 7, 82, 0, 0, 4731, 4730, 1, 0, 0, 0, 4731, 4732, 1, 0, 0, 0, 4732,
+	4737, 1, 0, 0, 0, 4733, 4738, 5, 230, 0, 0, 4734, 4735, 3, 386, 193, 0,
+	4735, 4736, 5, 230, 0, 0, 4736, 4738, 1, 0, 0, 0, 4737, 4733, 1, 0, 0,
+	0, 4737, 4734, 1, 0, 0, 0, 4738, 4739, 1, 0, 0, 0, 4739, 4740, 3, 386,
+	193, 0, 4740, 4741, 5, 3, 0, 0, 4741, 4756, 1, 0, 0, 0, 4742, 4743, 5,
+	368, 0, 0, 4743, 4744, 5, 43, 0, 0, 4744, 4745, 3, 386, 193, 0, 4745, 4746,
+	5, 378, 0, 0, 4746, 4747, 3, 386, 193, 0, 4747, 4748, 5, 230, 0, 0, 4748,
+	4751, 3, 386, 193, 0, 4749, 4750, 5, 224, 0, 0, 4750, 4752, 3, 386, 193,
+	0, 4751, 4749, 1, 0, 0, 0, 4751, 4752, 1, 0, 0, 0, 4752, 4753, 1, 0, 0,
+	0, 4753, 4754, 5, 3, 0, 0, 4754, 4756, 1, 0, 0, 0, 4755, 4660, 1, 0, 0,
+	0, 4755, 4661, 1, 0, 0, 0, 4755, 4662, 1, 0, 0, 0, 4755, 4663, 1, 0, 0,
+	0, 4755, 4664, 1, 0, 0, 0, 4755, 4665, 1, 0, 0, 0, 4755, 4670, 1, 0, 0,
+	0, 4755, 4671, 1, 0, 0, 0, 4755, 4676, 1, 0, 0, 0, 4755, 4677, 1, 0, 0,
+	0, 4755, 4683, 1, 0, 0, 0, 4755, 4690, 1, 0, 0, 0, 4755, 4696, 1, 0, 0,
+	0, 4755, 4703, 1, 0, 0, 0, 4755, 4710, 1, 0, 0, 0, 4755, 4717, 1, 0, 0,
+	0, 4755, 4728, 1, 0, 0, 0, 4755, 4742, 1, 0, 0, 0, 4756, 405, 1, 0, 0,
+	0, 4757, 4761, 5, 45, 0, 0, 4758, 4759, 5, 46, 0, 0, 4759, 4761, 3, 380,
+	190, 0, 4760, 4757, 1, 0, 0, 0, 4760, 4758, 1, 0, 0, 0, 4761, 4763, 1,
+	0, 0, 0, 4762, 4764, 3, 408, 204, 0, 4763, 4762, 1, 0, 0, 0, 4764, 4765,
+	1, 0, 0, 0, 4765, 4763, 1, 0, 0, 0, 4765, 4766, 1, 0, 0, 0, 4766, 4769,
+	1, 0, 0, 0, 4767, 4768, 5, 185, 0, 0, 4768, 4770, 3, 380, 190, 0, 4769,
+	4767, 1, 0, 0, 0, 4769, 4770, 1, 0, 0, 0, 4770, 4771, 1, 0, 0, 0, 4771,
+	4772, 5, 188, 0, 0, 4772, 407, 1, 0, 0, 0, 4773, 4774, 5, 548, 0, 0, 4774,
+	4775, 3, 380, 190, 0, 4775, 4776, 5, 498, 0, 0, 4776, 4777, 3, 380, 190,
+	0, 4777, 409, 1, 0, 0, 0, 4778, 4790, 5, 2, 0, 0, 4779, 4781, 5, 48, 0,
+	0, 4780, 4779, 1, 0, 0, 0, 4780, 4781, 1, 0, 0, 0, 4781, 4782, 1, 0, 0,
+	0, 4782, 4787, 3, 412, 206, 0, 4783, 4784, 5, 6, 0, 0, 4784, 4786, 3, 412,
+	206, 0, 4785, 4783, 1, 0, 0, 0, 4786, 4789, 1, 0, 0, 0, 4787, 4785, 1,
+	0, 0, 0, 4787, 4788, 1, 0, 0, 0, 4788, 4791, 1, 0, 0, 0, 4789, 4787, 1,
+	0, 0, 0, 4790, 4780, 1, 0, 0, 0, 4790, 4791, 1, 0, 0, 0, 4791, 4792, 1,
+	0, 0, 0, 4792, 4794, 5, 3, 0, 0, 4793, 4795, 3, 414, 207, 0, 4794, 4793,
+	1, 0, 0, 0, 4794, 4795, 1, 0, 0, 0, 4795, 4797, 1, 0, 0, 0, 4796, 4798,
+	3, 416, 208, 0, 4797, 4796, 1, 0, 0, 0, 4797, 4798, 1, 0, 0, 0, 4798, 4801,
+	1, 0, 0, 0, 4799, 4800, 7, 83, 0, 0, 4800, 4802, 5, 350, 0, 0, 4801, 4799,
+	1, 0, 0, 0, 4801, 4802, 1, 0, 0, 0, 4802, 4805, 1, 0, 0, 0, 4803, 4804,
+	5, 367, 0, 0, 4804, 4806, 3, 418, 209, 0, 4805, 4803, 1, 0, 0, 0, 4805,
+	4806, 1, 0, 0, 0, 4806, 411, 1, 0, 0, 0, 4807, 4808, 3, 432, 216, 0, 4808,
+	4809, 5, 31, 0, 0, 4809, 4811, 1, 0, 0, 0, 4810, 4807, 1, 0, 0, 0, 4810,
+	4811, 1, 0, 0, 0, 4811, 4812, 1, 0, 0, 0, 4812, 4813, 3, 380, 190, 0, 4813,
+	413, 1, 0, 0, 0, 4814, 4815, 5, 555, 0, 0, 4815, 4816, 5, 241, 0, 0, 4816,
+	4817, 5, 2, 0, 0, 4817, 4818, 5, 361, 0, 0, 4818, 4819, 5, 95, 0, 0, 4819,
+	4820, 3, 424, 212, 0, 4820, 4821, 5, 3, 0, 0, 4821, 415, 1, 0, 0, 0, 4822,
+	4823, 5, 220, 0, 0, 4823, 4824, 5, 2, 0, 0, 4824, 4825, 5, 549, 0, 0, 4825,
+	4826, 3, 380, 190, 0, 4826, 4827, 5, 3, 0, 0, 4827, 417, 1, 0, 0, 0, 4828,
+	4854, 3, 432, 216, 0, 4829, 4830, 5, 2, 0, 0, 4830, 4831, 3, 432, 216,
+	0, 4831, 4832, 5, 3, 0, 0, 4832, 4854, 1, 0, 0, 0, 4833, 4847, 5, 2, 0,
+	0, 4834, 4835, 5, 112, 0, 0, 4835, 4836, 5, 95, 0, 0, 4836, 4848, 3, 382,
+	191, 0, 4837, 4838, 7, 62, 0, 0, 4838, 4839, 5, 95, 0, 0, 4839, 4841, 3,
+	382, 191, 0, 4840, 4837, 1, 0, 0, 0, 4840, 4841, 1, 0, 0, 0, 4841, 4845,
+	1, 0, 0, 0, 4842, 4843, 7, 63, 0, 0, 4843, 4844, 5, 95, 0, 0, 4844, 4846,
+	3, 424, 212, 0, 4845, 4842, 1, 0, 0, 0, 4845, 4846, 1, 0, 0, 0, 4846, 4848,
+	1, 0, 0, 0, 4847, 4834, 1, 0, 0, 0, 4847, 4840, 1, 0, 0, 0, 4848, 4850,
+	1, 0, 0, 0, 4849, 4851, 3, 420, 210, 0, 4850, 4849, 1, 0, 0, 0, 4850, 4851,
+	1, 0, 0, 0, 4851, 4852, 1, 0, 0, 0, 4852, 4854, 5, 3, 0, 0, 4853, 4828,
+	1, 0, 0, 0, 4853, 4829, 1, 0, 0, 0, 4853, 4833, 1, 0, 0, 0, 4854, 419,
+	1, 0, 0, 0, 4855, 4862, 7, 84, 0, 0, 4856, 4857, 5, 84, 0, 0, 4857, 4858,
+	3, 422, 211, 0, 4858, 4859, 5, 65, 0, 0, 4859, 4860, 3, 422, 211, 0, 4860,
+	4863, 1, 0, 0, 0, 4861, 4863, 3, 422, 211, 0, 4862, 4856, 1, 0, 0, 0, 4862,
+	4861, 1, 0, 0, 0, 4863, 421, 1, 0, 0, 0, 4864, 4865, 5, 143, 0, 0, 4865,
+	4872, 5, 434, 0, 0, 4866, 4869, 5, 515, 0, 0, 4867, 4869, 3, 380, 190,
+	0, 4868, 4866, 1, 0, 0, 0, 4868, 4867, 1, 0, 0, 0, 4869, 4870, 1, 0, 0,
+	0, 4870, 4872, 7, 85, 0, 0, 4871, 4864, 1, 0, 0, 0, 4871, 4868, 1, 0, 0,
+	0, 4872, 423, 1, 0, 0, 0, 4873, 4878, 3, 426, 213, 0, 4874, 4875, 5, 6,
+	0, 0, 4875, 4877, 3, 426, 213, 0, 4876, 4874, 1, 0, 0, 0, 4877, 4880, 1,
+	0, 0, 0, 4878, 4876, 1, 0, 0, 0, 4878, 4879, 1, 0, 0, 0, 4879, 425, 1,
+	0, 0, 0, 4880, 4878, 1, 0, 0, 0, 4881, 4883, 3, 380, 190, 0, 4882, 4884,
+	7, 21, 0, 0, 4883, 4882, 1, 0, 0, 0, 4883, 4884, 1, 0, 0, 0, 4884, 4887,
+	1, 0, 0, 0, 4885, 4886, 5, 350, 0, 0, 4886, 4888, 7, 37, 0, 0, 4887, 4885,
+	1, 0, 0, 0, 4887, 4888, 1, 0, 0, 0, 4888, 427, 1, 0, 0, 0, 4889, 4897,
+	3, 380, 190, 0, 4890, 4892, 5, 74, 0, 0, 4891, 4890, 1, 0, 0, 0, 4891,
+	4892, 1, 0, 0, 0, 4892, 4893, 1, 0, 0, 0, 4893, 4898, 3, 432, 216, 0, 4894,
+	4895, 5, 74, 0, 0, 4895, 4898, 3, 454, 227, 0, 4896, 4898, 6, 214, -1,
+	0, 4897, 4891, 1, 0, 0, 0, 4897, 4894, 1, 0, 0, 0, 4897, 4896, 1, 0, 0,
+	0, 4898, 429, 1, 0, 0, 0, 4899, 4904, 3, 428, 214, 0, 4900, 4901, 5, 6,
+	0, 0, 4901, 4903, 3, 428, 214, 0, 4902, 4900, 1, 0, 0, 0, 4903, 4906, 1,
+	0, 0, 0, 4904, 4902, 1, 0, 0, 0, 4904, 4905, 1, 0, 0, 0, 4905, 431, 1,
+	0, 0, 0, 4906, 4904, 1, 0, 0, 0, 4907, 4916, 5, 55, 0, 0, 4908, 4916, 5,
+	53, 0, 0, 4909, 4916, 5, 54, 0, 0, 4910, 4916, 3, 444, 222, 0, 4911, 4916,
+	3, 442, 221, 0, 4912, 4916, 5, 50, 0, 0, 4913, 4916, 5, 48, 0, 0, 4914,
+	4916, 3, 440, 220, 0, 4915, 4907, 1, 0, 0, 0, 4915, 4908, 1, 0, 0, 0, 4915,
+	4909, 1, 0, 0, 0, 4915, 4910, 1, 0, 0, 0, 4915, 4911, 1, 0, 0, 0, 4915,
+	4912, 1, 0, 0, 0, 4915, 4913, 1, 0, 0, 0, 4915, 4914, 1, 0, 0, 0, 4916,
+	433, 1, 0, 0, 0, 4917, 4924, 5, 55, 0, 0, 4918, 4924, 5, 53, 0, 0, 4919,
+	4924, 5, 54, 0, 0, 4920, 4924, 3, 444, 222, 0, 4921, 4924, 3, 442, 221,
+	0, 4922, 4924, 5, 50, 0, 0, 4923, 4917, 1, 0, 0, 0, 4923, 4918, 1, 0, 0,
+	0, 4923, 4919, 1, 0, 0, 0, 4923, 4920, 1, 0, 0, 0, 4923, 4921, 1, 0, 0,
+	0, 4923, 4922, 1, 0, 0, 0, 4924, 435, 1, 0, 0, 0, 4925, 4932, 5, 55, 0,
+	0, 4926, 4932, 5, 53, 0, 0, 4927, 4932, 5, 54, 0, 0, 4928, 4932, 3, 444,
+	222, 0, 4929, 4932, 5, 50, 0, 0, 4930, 4932, 3, 440, 220, 0, 4931, 4925,
+	1, 0, 0, 0, 4931, 4926, 1, 0, 0, 0, 4931, 4927, 1, 0, 0, 0, 4931, 4928,
+	1, 0, 0, 0, 4931, 4929, 1, 0, 0, 0, 4931, 4930, 1, 0, 0, 0, 4932, 437,
+	1, 0, 0, 0, 4933, 4941, 5, 55, 0, 0, 4934, 4941, 5, 53, 0, 0, 4935, 4941,
+	5, 54, 0, 0, 4936, 4941, 3, 444, 222, 0, 4937, 4941, 3, 442, 221, 0, 4938,
+	4941, 5, 49, 0, 0, 4939, 4941, 3, 440, 220, 0, 4940, 4933, 1, 0, 0, 0,
+	4940, 4934, 1, 0, 0, 0, 4940, 4935, 1, 0, 0, 0, 4940, 4936, 1, 0, 0, 0,
+	4940, 4937, 1, 0, 0, 0, 4940, 4938, 1, 0, 0, 0, 4940, 4939, 1, 0, 0, 0,
+	4941, 439, 1, 0, 0, 0, 4942, 4943, 5, 44, 0, 0, 4943, 4944, 5, 2, 0, 0,
+	4944, 4945, 3, 468, 234, 0, 4945, 4946, 5, 3, 0, 0, 4946, 441, 1, 0, 0,
+	0, 4947, 4948, 7, 86, 0, 0, 4948, 443, 1, 0, 0, 0, 4949, 4950, 8, 87, 0,
+	0, 4950, 445, 1, 0, 0, 0, 4951, 4956, 3, 432, 216, 0, 4952, 4953, 5, 7,
+	0, 0, 4953, 4955, 3, 432, 216, 0, 4954, 4952, 1, 0, 0, 0, 4955, 4958, 1,
+	0, 0, 0, 4956, 4954, 1, 0, 0, 0, 4956, 4957, 1, 0, 0, 0, 4957, 447, 1,
+	0, 0, 0, 4958, 4956, 1, 0, 0, 0, 4959, 4964, 3, 446, 223, 0, 4960, 4961,
+	5, 6, 0, 0, 4961, 4963, 3, 446, 223, 0, 4962, 4960, 1, 0, 0, 0, 4963, 4966,
+	1, 0, 0, 0, 4964, 4962, 1, 0, 0, 0, 4964, 4965, 1, 0, 0, 0, 4965, 449,
+	1, 0, 0, 0, 4966, 4964, 1, 0, 0, 0, 4967, 4968, 5, 250, 0, 0, 4968, 4969,
+	5, 2, 0, 0, 4969, 4970, 3, 380, 190, 0, 4970, 4971, 5, 3, 0, 0, 4971, 4974,
+	1, 0, 0, 0, 4972, 4974, 3, 446, 223, 0, 4973, 4967, 1, 0, 0, 0, 4973, 4972,
+	1, 0, 0, 0, 4974, 451, 1, 0, 0, 0, 4975, 4980, 3, 432, 216, 0, 4976, 4977,
+	5, 6, 0, 0, 4977, 4979, 3, 432, 216, 0, 4978, 4976, 1, 0, 0, 0, 4979, 4982,
+	1, 0, 0, 0, 4980, 4978, 1, 0, 0, 0, 4980, 4981, 1, 0, 0, 0, 4981, 453,
+	1, 0, 0, 0, 4982, 4980, 1, 0, 0, 0, 4983, 4984, 7, 88, 0, 0, 4984, 4985,
+	3, 452, 226, 0, 4985, 4986, 5, 3, 0, 0, 4986, 455, 1, 0, 0, 0, 4987, 4988,
+	7, 89, 0, 0, 4988, 457, 1, 0, 0, 0, 4989, 4990, 7, 90, 0, 0, 4990, 459,
+	1, 0, 0, 0, 4991, 4992, 5, 252, 0, 0, 4992, 4993, 5, 202, 0, 0, 4993, 461,
+	1, 0, 0, 0, 4994, 4995, 5, 252, 0, 0, 4995, 4996, 3, 458, 229, 0, 4996,
+	4997, 5, 202, 0, 0, 4997, 463, 1, 0, 0, 0, 4998, 5000, 8, 91, 0, 0, 4999,
+	4998, 1, 0, 0, 0, 5000, 5003, 1, 0, 0, 0, 5001, 4999, 1, 0, 0, 0, 5001,
+	5002, 1, 0, 0, 0, 5002, 465, 1, 0, 0, 0, 5003, 5001, 1, 0, 0, 0, 5004,
+	5008, 5, 11, 0, 0, 5005, 5006, 5, 8, 0, 0, 5006, 5008, 3, 434, 217, 0,
+	5007, 5004, 1, 0, 0, 0, 5007, 5005, 1, 0, 0, 0, 5008, 467, 1, 0, 0, 0,
+	5009, 5012, 5, 36, 0, 0, 5010, 5012, 3, 466, 233, 0, 5011, 5009, 1, 0,
+	0, 0, 5011, 5010, 1, 0, 0, 0, 5012, 5013, 1, 0, 0, 0, 5013, 5011, 1, 0,
+	0, 0, 5013, 5014, 1, 0, 0, 0, 5014, 469, 1, 0, 0, 0, 5015, 5018, 3, 468,
+	234, 0, 5016, 5018, 5, 54, 0, 0, 5017, 5015, 1, 0, 0, 0, 5017, 5016, 1,
+	0, 0, 0, 5018, 471, 1, 0, 0, 0, 5019, 5023, 5, 38, 0, 0, 5020, 5023, 3,
+	466, 233, 0, 5021, 5023, 5, 54, 0, 0, 5022, 5019, 1, 0, 0, 0, 5022, 5020,
+	1, 0, 0, 0, 5022, 5021, 1, 0, 0, 0, 5023, 473, 1, 0, 0, 0, 5024, 5025,
+	7, 92, 0, 0, 5025, 475, 1, 0, 0, 0, 5026, 5027, 3, 438, 219, 0, 5027, 5028,
+	5, 36, 0, 0, 5028, 477, 1, 0, 0, 0, 5029, 5041, 5, 349, 0, 0, 5030, 5041,
+	5, 510, 0, 0, 5031, 5041, 5, 212, 0, 0, 5032, 5041, 5, 54, 0, 0, 5033,
+	5035, 5, 19, 0, 0, 5034, 5033, 1, 0, 0, 0, 5034, 5035, 1, 0, 0, 0, 5035,
+	5036, 1, 0, 0, 0, 5036, 5041, 3, 474, 237, 0, 5037, 5041, 3, 468, 234,
+	0, 5038, 5041, 3, 480, 240, 0, 5039, 5041, 3, 476, 238, 0, 5040, 5029,
+	1, 0, 0, 0, 5040, 5030, 1, 0, 0, 0, 5040, 5031, 1, 0, 0, 0, 5040, 5032,
+	1, 0, 0, 0, 5040, 5034, 1, 0, 0, 0, 5040, 5037, 1, 0, 0, 0, 5040, 5038,
+	1, 0, 0, 0, 5040, 5039, 1, 0, 0, 0, 5041, 479, 1, 0, 0, 0, 5042, 5044,
+	5, 47, 0, 0, 5043, 5045, 3, 482, 241, 0, 5044, 5043, 1, 0, 0, 0, 5045,
+	5046, 1, 0, 0, 0, 5046, 5044, 1, 0, 0, 0, 5046, 5047, 1, 0, 0, 0, 5047,
+	481, 1, 0, 0, 0, 5048, 5050, 7, 93, 0, 0, 5049, 5048, 1, 0, 0, 0, 5049,
+	5050, 1, 0, 0, 0, 5050, 5054, 1, 0, 0, 0, 5051, 5055, 5, 38, 0, 0, 5052,
+	5055, 5, 39, 0, 0, 5053, 5055, 3, 470, 235, 0, 5054, 5051, 1, 0, 0, 0,
+	5054, 5052, 1, 0, 0, 0, 5054, 5053, 1, 0, 0, 0, 5055, 5056, 1, 0, 0, 0,
+	5056, 5059, 3, 484, 242, 0, 5057, 5058, 5, 502, 0, 0, 5058, 5060, 3, 484,
+	242, 0, 5059, 5057, 1, 0, 0, 0, 5059, 5060, 1, 0, 0, 0, 5060, 483, 1, 0,
+	0, 0, 5061, 5062, 7, 94, 0, 0, 5062, 485, 1, 0, 0, 0, 5063, 5066, 3, 488,
+	244, 0, 5064, 5066, 3, 490, 245, 0, 5065, 5063, 1, 0, 0, 0, 5065, 5064,
+	1, 0, 0, 0, 5066, 487, 1, 0, 0, 0, 5067, 5068, 5, 73, 0, 0, 5068, 5069,
+	5, 13, 0, 0, 5069, 5070, 3, 486, 243, 0, 5070, 5071, 5, 14, 0, 0, 5071,
+	5096, 1, 0, 0, 0, 5072, 5073, 5, 312, 0, 0, 5073, 5074, 5, 13, 0, 0, 5074,
+	5075, 3, 486, 243, 0, 5075, 5076, 5, 6, 0, 0, 5076, 5077, 3, 486, 243,
+	0, 5077, 5078, 5, 14, 0, 0, 5078, 5096, 1, 0, 0, 0, 5079, 5093, 5, 478,
+	0, 0, 5080, 5089, 5, 13, 0, 0, 5081, 5086, 3, 498, 249, 0, 5082, 5083,
+	5, 6, 0, 0, 5083, 5085, 3, 498, 249, 0, 5084, 5082, 1, 0, 0, 0, 5085, 5088,
+	1, 0, 0, 0, 5086, 5084, 1, 0, 0, 0, 5086, 5087, 1, 0, 0, 0, 5087, 5090,
+	1, 0, 0, 0, 5088, 5086, 1, 0, 0, 0, 5089, 5081, 1, 0, 0, 0, 5089, 5090,
+	1, 0, 0, 0, 5090, 5091, 1, 0, 0, 0, 5091, 5094, 5, 14, 0, 0, 5092, 5094,
+	5, 15, 0, 0, 5093, 5080, 1, 0, 0, 0, 5093, 5092, 1, 0, 0, 0, 5094, 5096,
+	1, 0, 0, 0, 5095, 5067, 1, 0, 0, 0, 5095, 5072, 1, 0, 0, 0, 5095, 5079,
+	1, 0, 0, 0, 5096, 489, 1, 0, 0, 0, 5097, 5098, 5, 274, 0, 0, 5098, 5101,
+	3, 494, 247, 0, 5099, 5100, 5, 502, 0, 0, 5100, 5102, 3, 494, 247, 0, 5101,
+	5099, 1, 0, 0, 0, 5101, 5102, 1, 0, 0, 0, 5102, 5123, 1, 0, 0, 0, 5103,
+	5105, 7, 95, 0, 0, 5104, 5106, 3, 496, 248, 0, 5105, 5104, 1, 0, 0, 0,
+	5105, 5106, 1, 0, 0, 0, 5106, 5110, 1, 0, 0, 0, 5107, 5108, 5, 554, 0,
+	0, 5108, 5111, 5, 302, 0, 0, 5109, 5111, 5, 556, 0, 0, 5110, 5107, 1, 0,
+	0, 0, 5110, 5109, 1, 0, 0, 0, 5111, 5112, 1, 0, 0, 0, 5112, 5113, 5, 499,
+	0, 0, 5113, 5123, 5, 560, 0, 0, 5114, 5116, 3, 432, 216, 0, 5115, 5117,
+	3, 496, 248, 0, 5116, 5115, 1, 0, 0, 0, 5116, 5117, 1, 0, 0, 0, 5117, 5120,
+	1, 0, 0, 0, 5118, 5119, 5, 115, 0, 0, 5119, 5121, 3, 492, 246, 0, 5120,
+	5118, 1, 0, 0, 0, 5120, 5121, 1, 0, 0, 0, 5121, 5123, 1, 0, 0, 0, 5122,
+	5097, 1, 0, 0, 0, 5122, 5103, 1, 0, 0, 0, 5122, 5114, 1, 0, 0, 0, 5123,
+	491, 1, 0, 0, 0, 5124, 5129, 3, 432, 216, 0, 5125, 5126, 5, 7, 0, 0, 5126,
+	5128, 3, 432, 216, 0, 5127, 5125, 1, 0, 0, 0, 5128, 5131, 1, 0, 0, 0, 5129,
+	5127, 1, 0, 0, 0, 5129, 5130, 1, 0, 0, 0, 5130, 493, 1, 0, 0, 0, 5131,
+	5129, 1, 0, 0, 0, 5132, 5133, 7, 96, 0, 0, 5133, 495, 1, 0, 0, 0, 5134,
+	5144, 5, 2, 0, 0, 5135, 5140, 3, 472, 236, 0, 5136, 5137, 5, 6, 0, 0, 5137,
+	5139, 3, 472, 236, 0, 5138, 5136, 1, 0, 0, 0, 5139, 5142, 1, 0, 0, 0, 5140,
+	5138, 1, 0, 0, 0, 5140, 5141, 1, 0, 0, 0, 5141, 5145, 1, 0, 0, 0, 5142,
+	5140, 1, 0, 0, 0, 5143, 5145, 5, 68, 0, 0, 5144, 5135, 1, 0, 0, 0, 5144,
+	5143, 1, 0, 0, 0, 5145, 5146, 1, 0, 0, 0, 5146, 5147, 5, 3, 0, 0, 5147,
+	497, 1, 0, 0, 0, 5148, 5150, 3, 432, 216, 0, 5149, 5151, 5, 8, 0, 0, 5150,
+	5149, 1, 0, 0, 0, 5150, 5151, 1, 0, 0, 0, 5151, 5152, 1, 0, 0, 0, 5152,
+	5154, 3, 486, 243, 0, 5153, 5155, 3, 504, 252, 0, 5154, 5153, 1, 0, 0,
+	0, 5154, 5155, 1, 0, 0, 0, 5155, 5157, 1, 0, 0, 0, 5156, 5158, 3, 506,
+	253, 0, 5157, 5156, 1, 0, 0, 0, 5157, 5158, 1, 0, 0, 0, 5158, 499, 1, 0,
+	0, 0, 5159, 5164, 3, 502, 251, 0, 5160, 5161, 5, 6, 0, 0, 5161, 5163, 3,
+	502, 251, 0, 5162, 5160, 1, 0, 0, 0, 5163, 5166, 1, 0, 0, 0, 5164, 5162,
+	1, 0, 0, 0, 5164, 5165, 1, 0, 0, 0, 5165, 501, 1, 0, 0, 0, 5166, 5164,
+	1, 0, 0, 0, 5167, 5168, 3, 432, 216, 0, 5168, 5170, 3, 486, 243, 0, 5169,
+	5171, 3, 504, 252, 0, 5170, 5169, 1, 0, 0, 0, 5170, 5171, 1, 0, 0, 0, 5171,
+	5173, 1, 0, 0, 0, 5172, 5174, 3, 506, 253, 0, 5173, 5172, 1, 0, 0, 0, 5173,
+	5174, 1, 0, 0, 0, 5174, 503, 1, 0, 0, 0, 5175, 5176, 3, 458, 229, 0, 5176,
+	5177, 5, 349, 0, 0, 5177, 505, 1, 0, 0, 0, 5178, 5179, 5, 121, 0, 0, 5179,
+	5180, 3, 470, 235, 0, 5180, 507, 1, 0, 0, 0, 5181, 5182, 3, 456, 228, 0,
+	5182, 5187, 3, 510, 255, 0, 5183, 5184, 5, 6, 0, 0, 5184, 5186, 3, 510,
+	255, 0, 5185, 5183, 1, 0, 0, 0, 5186, 5189, 1, 0, 0, 0, 5187, 5185, 1,
+	0, 0, 0, 5187, 5188, 1, 0, 0, 0, 5188, 5190, 1, 0, 0, 0, 5189, 5187, 1,
+	0, 0, 0, 5190, 5191, 5, 3, 0, 0, 5191, 509, 1, 0, 0, 0, 5192, 5195, 3,
+	446, 223, 0, 5193, 5195, 3, 468, 234, 0, 5194, 5192, 1, 0, 0, 0, 5194,
+	5193, 1, 0, 0, 0, 5195, 5196, 1, 0, 0, 0, 5196, 5197, 5, 12, 0, 0, 5197,
+	5198, 3, 512, 256, 0, 5198, 5208, 1, 0, 0, 0, 5199, 5203, 3, 446, 223,
+	0, 5200, 5203, 5, 36, 0, 0, 5201, 5203, 3, 466, 233, 0, 5202, 5199, 1,
+	0, 0, 0, 5202, 5200, 1, 0, 0, 0, 5202, 5201, 1, 0, 0, 0, 5203, 5205, 1,
+	0, 0, 0, 5204, 5206, 3, 512, 256, 0, 5205, 5204, 1, 0, 0, 0, 5205, 5206,
+	1, 0, 0, 0, 5206, 5208, 1, 0, 0, 0, 5207, 5194, 1, 0, 0, 0, 5207, 5202,
+	1, 0, 0, 0, 5208, 511, 1, 0, 0, 0, 5209, 5215, 5, 38, 0, 0, 5210, 5215,
+	5, 39, 0, 0, 5211, 5215, 5, 510, 0, 0, 5212, 5215, 5, 212, 0, 0, 5213,
+	5215, 3, 470, 235, 0, 5214, 5209, 1, 0, 0, 0, 5214, 5210, 1, 0, 0, 0, 5214,
+	5211, 1, 0, 0, 0, 5214, 5212, 1, 0, 0, 0, 5214, 5213, 1, 0, 0, 0, 5215,
+	513, 1, 0, 0, 0, 5216, 5217, 3, 456, 228, 0, 5217, 5222, 3, 516, 258, 0,
+	5218, 5219, 5, 6, 0, 0, 5219, 5221, 3, 516, 258, 0, 5220, 5218, 1, 0, 0,
+	0, 5221, 5224, 1, 0, 0, 0, 5222, 5220, 1, 0, 0, 0, 5222, 5223, 1, 0, 0,
+	0, 5223, 5225, 1, 0, 0, 0, 5224, 5222, 1, 0, 0, 0, 5225, 5226, 5, 3, 0,
+	0, 5226, 515, 1, 0, 0, 0, 5227, 5230, 3, 446, 223, 0, 5228, 5230, 3, 468,
+	234, 0, 5229, 5227, 1, 0, 0, 0, 5229, 5228, 1, 0, 0, 0, 5230, 5231, 1,
+	0, 0, 0, 5231, 5232, 5, 12, 0, 0, 5232, 5233, 3, 380, 190, 0, 5233, 5243,
+	1, 0, 0, 0, 5234, 5238, 3, 446, 223, 0, 5235, 5238, 5, 36, 0, 0, 5236,
+	5238, 3, 466, 233, 0, 5237, 5234, 1, 0, 0, 0, 5237, 5235, 1, 0, 0, 0, 5237,
+	5236, 1, 0, 0, 0, 5238, 5240, 1, 0, 0, 0, 5239, 5241, 3, 380, 190, 0, 5240,
+	5239, 1, 0, 0, 0, 5240, 5241, 1, 0, 0, 0, 5241, 5243, 1, 0, 0, 0, 5242,
+	5229, 1, 0, 0, 0, 5242, 5237, 1, 0, 0, 0, 5243, 517, 1, 0, 0, 0, 752, 521,
+	526, 559, 562, 569, 574, 576, 578, 585, 595, 597, 599, 608, 610, 612, 618,
+	621, 624, 629, 632, 637, 641, 646, 649, 658, 664, 670, 673, 679, 684, 690,
+	695, 698, 701, 706, 708, 712, 716, 720, 723, 726, 729, 731, 735, 739, 743,
+	746, 749, 756, 761, 774, 783, 785, 792, 801, 804, 807, 813, 821, 823, 830,
+	834, 847, 856, 863, 872, 888, 890, 897, 906, 917, 921, 932, 935, 945, 948,
+	959, 963, 967, 977, 980, 985, 988, 991, 997, 1002, 1005, 1010, 1013, 1017,
+	1021, 1024, 1028, 1030, 1035, 1040, 1045, 1055, 1063, 1067, 1073, 1076,
+	1084, 1089, 1096, 1105, 1111, 1114, 1118, 1121, 1124, 1128, 1132, 1140,
+	1151, 1155, 1165, 1170, 1175, 1179, 1185, 1188, 1191, 1196, 1208, 1213,
+	1219, 1225, 1228, 1239, 1259, 1264, 1270, 1278, 1288, 1304, 1313, 1320,
+	1326, 1332, 1335, 1340, 1344, 1347, 1355, 1357, 1365, 1367, 1372, 1375,
+	1380, 1385, 1388, 1392, 1396, 1401, 1407, 1411, 1420, 1425, 1429, 1433,
+	1436, 1441, 1457, 1463, 1475, 1478, 1492, 1495, 1500, 1505, 1514, 1516,
+	1521, 1526, 1531, 1539, 1545, 1549, 1552, 1559, 1563, 1567, 1572, 1576,
+	1582, 1586, 1593, 1599, 1603, 1608, 1612, 1619, 1626, 1631, 1635, 1643,
+	1656, 1672, 1676, 1679, 1683, 1687, 1693, 1696, 1704, 1711, 1718, 1727,
+	1743, 1752, 1755, 1759, 1763, 1767, 1769, 1773, 1783, 1786, 1791, 1796,
+	1802, 1810, 1815, 1828, 1835, 1839, 1847, 1850, 1867, 1869, 1886, 1900,
+	1913, 1918, 1935, 1940, 1945, 1954, 1962, 1964, 1966, 1970, 1977, 1982,
+	1986, 1991, 1995, 2003, 2016, 2024, 2026, 2031, 2039, 2046, 2060, 2067,
+	2070, 2077, 2083, 2087, 2094, 2098, 2100, 2108, 2111, 2119, 2124, 2127,
+	2136, 2140, 2142, 2155, 2164, 2175, 2184, 2186, 2198, 2200, 2204, 2207,
+	2211, 2221, 2224, 2234, 2237, 2244, 2257, 2282, 2287, 2289, 2296, 2299,
+	2311, 2318, 2320, 2329, 2340, 2345, 2349, 2353, 2357, 2364, 2368, 2371,
+	2374, 2378, 2387, 2392, 2399, 2409, 2416, 2420, 2424, 2429, 2432, 2441,
+	2449, 2453, 2456, 2477, 2485, 2492, 2497, 2500, 2502, 2505, 2519, 2525,
+	2527, 2530, 2537, 2547, 2549, 2555, 2577, 2582, 2586, 2589, 2597, 2602,
+	2606, 2611, 2617, 2624, 2646, 2658, 2666, 2669, 2678, 2680, 2688, 2690,
+	2698, 2703, 2705, 2713, 2721, 2725, 2735, 2743, 2753, 2757, 2763, 2767,
+	2773, 2777, 2785, 2795, 2803, 2812, 2814, 2816, 2824, 2827, 2831, 2838,
+	2844, 2852, 2856, 2858, 2863, 2866, 2873, 2878, 2882, 2889, 2898, 2915,
+	2925, 2931, 2936, 2945, 2948, 2954, 2958, 2961, 2965, 2971, 2987, 2996,
+	3004, 3006, 3018, 3021, 3025, 3032, 3040, 3046, 3058, 3066, 3079, 3081,
+	3085, 3089, 3095, 3109, 3121, 3123, 3132, 3150, 3156, 3166, 3180, 3188,
+	3192, 3195, 3201, 3214, 3220, 3225, 3229, 3235, 3249, 3252, 3254, 3257,
+	3264, 3280, 3282, 3284, 3300, 3308, 3325, 3327, 3331, 3343, 3345, 3354,
+	3356, 3365, 3368, 3377, 3384, 3395, 3403, 3407, 3420, 3425, 3433, 3442,
+	3446, 3452, 3461, 3464, 3473, 3476, 3483, 3486, 3492, 3500, 3508, 3512,
+	3515, 3522, 3526, 3532, 3543, 3553, 3556, 3560, 3564, 3569, 3577, 3582,
+	3586, 3589, 3597, 3600, 3606, 3619, 3626, 3631, 3637, 3640, 3646, 3650,
+	3656, 3658, 3666, 3677, 3681, 3683, 3687, 3692, 3698, 3701, 3704, 3707,
+	3710, 3716, 3718, 3722, 3742, 3746, 3750, 3753, 3766, 3769, 3773, 3777,
+	3783, 3787, 3791, 3798, 3802, 3812, 3816, 3818, 3821, 3825, 3830, 3835,
+	3847, 3852, 3869, 3883, 3889, 3893, 3903, 3915, 3917, 3925, 3931, 3935,
+	3937, 3940, 3946, 3953, 3956, 3958, 3962, 3968, 3971, 3981, 3988, 3991,
+	3993, 3996, 4015, 4024, 4038, 4045, 4052, 4055, 4058, 4061, 4065, 4075,
+	4080, 4083, 4096, 4100, 4102, 4106, 4112, 4115, 4125, 4132, 4138, 4141,
+	4145, 4149, 4157, 4160, 4164, 4176, 4178, 4182, 4184, 4193, 4196, 4203,
+	4207, 4216, 4219, 4227, 4236, 4238, 4243, 4248, 4254, 4267, 4269, 4275,
+	4278, 4281, 4287, 4292, 4301, 4306, 4311, 4314, 4322, 4331, 4339, 4344,
+	4349, 4360, 4371, 4374, 4389, 4399, 4404, 4409, 4414, 4425, 4437, 4439,
+	4446, 4453, 4459, 4465, 4467, 4475, 4478, 4485, 4491, 4496, 4504, 4516,
+	4520, 4526, 4534, 4540, 4543, 4546, 4552, 4556, 4562, 4565, 4571, 4576,
+	4581, 4586, 4594, 4598, 4600, 4603, 4608, 4610, 4613, 4620, 4632, 4642,
+	4646, 4654, 4658, 4667, 4693, 4724, 4731, 4737, 4751, 4755, 4760, 4765,
+	4769, 4780, 4787, 4790, 4794, 4797, 4801, 4805, 4810, 4840, 4845, 4847,
+	4850, 4853, 4862, 4868, 4871, 4878, 4883, 4887, 4891, 4897, 4904, 4915,
+	4923, 4931, 4940, 4956, 4964, 4973, 4980, 5001, 5007, 5011, 5013, 5017,
+	5022, 5034, 5040, 5046, 5049, 5054, 5059, 5065, 5086, 5089, 5093, 5095,
+	5101, 5105, 5110, 5116, 5120, 5122, 5129, 5140, 5144, 5150, 5154, 5157,
+	5164, 5170, 5173, 5187, 5194, 5202, 5205, 5207, 5214, 5222, 5229, 5237,
+	5240, 5242,
 }

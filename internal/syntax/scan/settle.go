@@ -24,6 +24,10 @@ func (t *Tokenizer) settle(o Options) {
 			if t.startsOperand(i + 1) {
 				token.Type = gen.NEGATION
 			}
+		case gen.BANG:
+			if o.BangIsNot {
+				token.Type = gen.NEGATION
+			}
 		case gen.CASE:
 			token.Type = t.caseType(i)
 		case gen.INTERVAL:
@@ -37,6 +41,14 @@ func (t *Tokenizer) settle(o Options) {
 		case gen.UNION, gen.INTERSECT, gen.EXCEPT, gen.MINUS:
 			if t.at(i+1) == gen.SELECT && t.at(i-1) != gen.AS && t.startsSelectList(i+2) {
 				token.Type = gen.SET_OPERATOR
+			}
+		case gen.DISTINCT, gen.ALL:
+			if t.isQuantifier(i) {
+				token.Type = gen.QUANTIFIER
+			}
+		case gen.VALUES:
+			if t.at(i+1) == gen.LEFT_PAREN && !precedesName(t.at(i-1)) {
+				token.Type = gen.VALUES_OF_ROWS
 			}
 		case gen.FOR:
 			t.settleLoop(i)
@@ -71,7 +83,7 @@ func (t *Tokenizer) startsOperand(i int) bool {
 	switch next := t.at(i); next {
 	case gen.LEFT_PAREN, gen.QUERY_PAREN, gen.STRING_LITERAL, gen.INTEGER_LITERAL, gen.DECIMAL_LITERAL, gen.OTHER_NUMBER,
 		gen.PLUS, gen.DASH, gen.TILDE, gen.BANG, gen.COLON, gen.QUESTION, gen.NEGATION, gen.LITERAL_IDENTIFIER,
-		gen.SEARCHED_CASE, gen.SIMPLE_CASE, gen.COUNTED_INTERVAL:
+		gen.SEARCHED_CASE, gen.SIMPLE_CASE, gen.COUNTED_INTERVAL, gen.VALUES_OF_ROWS:
 		return true
 	case gen.NOT:
 		return !isOperatorWord(t.at(i + 1))
@@ -82,7 +94,18 @@ func (t *Tokenizer) startsOperand(i int) bool {
 }
 
 func (t *Tokenizer) startsSelectList(i int) bool {
-	return t.startsOperand(i) || t.at(i) == gen.STAR || t.at(i) == gen.HINT_START
+	return t.startsOperand(i) || t.at(i) == gen.STAR || t.at(i) == gen.HINT_START || t.at(i) == gen.QUANTIFIER
+}
+
+func (t *Tokenizer) isQuantifier(i int) bool {
+	switch t.at(i - 1) {
+	case gen.SELECT, gen.HINT_END:
+		return t.startsSelectList(i+1) && (t.at(i+1) != gen.FROM || !t.startsOperand(i+2) || t.at(i+2) == gen.FROM) ||
+			isOperatorWord(t.at(i+1)) && (t.at(i+2) == gen.COMMA || t.at(i+2) == gen.FROM)
+	case gen.LEFT_PAREN:
+		return endsOperand(t.at(i-2)) && (t.startsSelectList(i+1) || IsWord(t.at(i+1)) && t.at(i+2) == gen.RIGHT_PAREN)
+	}
+	return false
 }
 
 // settleLoop finds the DO of the FOR at i, if that starts a statement.
@@ -157,7 +180,7 @@ func (t *Tokenizer) opensQuery(i int) bool {
 		return IsWord(t.at(i+2)) && t.startsOperand(i+2) || t.at(i+2) == gen.LITERAL_IDENTIFIER
 	case gen.FROM:
 		return t.startsOperand(i+2) && t.at(i+2) != gen.PLUS && t.at(i+2) != gen.DASH
-	case gen.VALUES:
+	case gen.VALUES, gen.VALUES_OF_ROWS:
 		return t.opensValues(i)
 	case gen.MAP, gen.REDUCE:
 		return t.separates(gen.USING, i+2)
@@ -259,6 +282,10 @@ func (t *Tokenizer) startsInterval(i int) bool {
 		return unit > i
 	}
 	return false
+}
+
+func precedesName(t descent.TokenType) bool {
+	return t == gen.TABLE || t == gen.VIEW || t == gen.FUNCTION || t == gen.EXISTS || t == gen.INTO || t == gen.OVERWRITE || t == gen.WITH
 }
 
 // startsPipeOperator reports whether a word makes the | before it a pipe.

@@ -7,8 +7,8 @@ import (
 
 // Options are the settings that change tokens.
 type Options struct {
-	DoubleQuotedIdentifiers, LegacyIdentifierClause bool
-	MaxNesting                                      int
+	DoubleQuotedIdentifiers, LegacyIdentifierClause, BangIsNot bool
+	MaxNesting                                                 int
 }
 
 // Tokenizer scans statements, reusing its memory. The zero value is ready.
