@@ -9,11 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/audit/qualify"
-	"sqlpath.example/sqlpath.git/internal/replay"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -117,10 +115,11 @@ func (a *app) afterSide(ctx context.Context, job settings, before *start, to cha
 	}
 	redeploy := to.snapshot != "" || len(to.initFiles) > 0
 	conf = slices.DeleteFunc(conf, func(c setting) bool {
-		if describesCatalog(c.key) {
+		moves := movesCatalog(c.key, before.session.Catalogs())
+		if moves {
 			job.conf, redeploy = append(slices.Clip(job.conf), c.key+"="+c.value), true
 		}
-		return describesCatalog(c.key)
+		return moves
 	})
 	if to.path != nil {
 		conf = append(conf, setting{audit.PathEnabledKey, "true", "--to-path"}, setting{audit.DefaultPathKey, *to.path, "--to-path, as"})
@@ -137,6 +136,10 @@ func (a *app) afterSide(ctx context.Context, job settings, before *start, to cha
 	if err != nil {
 		return nil, err
 	}
+	job.conf = slices.Concat(job.conf, to.conf)
+	if after, err = a.connectNewCatalogs(ctx, job, deployed.session, after); err != nil {
+		return nil, err
+	}
 	deployed.storePathAgain(ctx, after)
 	if to.path != nil && len(deployed.setPaths) > 0 && !diff.PathDiffers(before.session, after) {
 		s.note("an init file's SET PATH overrides the default path, so the new one does not reach the starting session")
@@ -144,9 +147,33 @@ func (a *app) afterSide(ctx context.Context, job settings, before *start, to cha
 	return after, nil
 }
 
-func describesCatalog(key string) bool {
-	return slices.ContainsFunc([]string{"spark.sql.catalog.", "spark.sql.catalogImplementation", "spark.hadoop.", "spark.sql.hive.", "hive."},
+const catalogKey = "spark.sql.catalog."
+
+// movesCatalog reports whether a setting is one of a catalog that the init files run against.
+func movesCatalog(key string, catalogs []string) bool {
+	if rest, ok := strings.CutPrefix(key, catalogKey); ok {
+		name, _, _ := strings.Cut(rest, ".")
+		return slices.Contains(catalogs, name)
+	}
+	return slices.ContainsFunc([]string{"spark.sql.catalogImplementation", "spark.hadoop.", "spark.sql.hive.", "hive."},
 		func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+}
+
+// connectNewCatalogs opens the catalogs that only the after side declares. They
+// come after the init files, which would otherwise create in them what they hide.
+func (a *app) connectNewCatalogs(ctx context.Context, job settings, deployed, after *resolve.Session) (*resolve.Session, error) {
+	added := slices.DeleteFunc(after.Catalogs(), func(name string) bool {
+		class, _ := after.Conf(catalogKey + name)
+		return class == "memory" || slices.Contains(deployed.Catalogs(), name)
+	})
+	if len(added) == 0 {
+		return after, nil
+	}
+	connected, err := a.configuredSession(ctx, job, resolve.Setup)
+	for i := 0; err == nil && i < len(added); i++ {
+		after, err = after.With(resolve.WithCatalog(added[i], connected.Catalog(added[i])))
+	}
+	return after, err
 }
 
 // storePathAgain repeats the init files' SET PATH under the new settings. A stored
@@ -159,55 +186,3 @@ func (st *start) storePathAgain(ctx context.Context, after *resolve.Session) {
 		_, _ = after.Exec(ctx, sql) // one that fails now leaves the path as it is, as it would on the cluster
 	}
 }
-
-// newInitFiles tells a new version of the init files, which creates again what they create, from a migration.
-func newInitFiles(ctx context.Context, old []string, before *start, added []string, s *sides) []string {
-	if len(old) == 0 || len(added) == 0 {
-		return slices.Concat(old, added)
-	}
-	probe := &recreation{existing: map[string]bool{}}
-	for _, d := range before.defined {
-		probe.existing[strings.ToLower(audit.FullName(d.Definition))] = true
-	}
-	runner := replay.Runner{Session: before.session.Clone(), Output: probe}
-	for _, name := range added {
-		_ = runner.Path(ctx, name) // it is run again in earnest, and fails then
-	}
-	if probe.found == "" {
-		s.note("--to-init runs after the init files")
-		return slices.Concat(old, added)
-	}
-	s.note("--to-init takes the place of the init files, since it creates " + probe.found + " again")
-	return added
-}
-
-// recreation finds the first object that is created although the init files create it.
-type recreation struct {
-	existing  map[string]bool
-	hasSchema bool
-	found     string
-}
-
-func (r *recreation) Statement(s *report.Statement) {
-	for _, b := range s.Result.Bindings {
-		if b.Role == resolve.Drop {
-			delete(r.existing, strings.ToLower(b.Target))
-		}
-	}
-	start := strings.ToUpper(report.OneLine(s.Text, 30))
-	for _, d := range s.Result.Defined {
-		name := audit.FullName(d)
-		if r.found != "" || audit.Keyword(s.Text) != "CREATE" || !r.existing[strings.ToLower(name)] {
-			continue
-		}
-		// A migration may make sure of its schema, or replace a view or function. What does both is a new version.
-		switch {
-		case d.Object.Kind == catalog.Namespace && strings.Contains(start, "IF NOT EXISTS"):
-			r.hasSchema = true
-		case r.hasSchema || d.Object.Kind == catalog.Table || !strings.HasPrefix(start, "CREATE OR REPLACE"):
-			r.found = name
-		}
-	}
-}
-
-func (*recreation) Diagnostic(report.Diagnostic) {}
