@@ -31,7 +31,7 @@ func Open(p props.Properties) (*sqldb.Catalog, error) {
 	config.User, config.Passwd, config.DBName = u.Options["user"], u.Options["password"], u.Database()
 	config.Net, config.Logger = "tcp", &mysql.NopLogger{}
 	config.InterpolateParams = true // Doris cannot prepare these statements
-	if err := secure(config, u.Options); err != nil {
+	if err := secure(config, u); err != nil {
 		return nil, err
 	}
 	pool := wire.NewPool("MySQL at "+strings.Join(u.Hosts, ","), limits, func(ctx context.Context, dial wire.Dial) (connection, error) {
@@ -43,7 +43,8 @@ func Open(p props.Properties) (*sqldb.Catalog, error) {
 }
 
 // secure applies the TLS options of MySQL's and MariaDB's JDBC drivers.
-func secure(config *mysql.Config, options props.Properties) error {
+func secure(config *mysql.Config, u *sqldb.URL) error {
+	options := u.Options
 	trust, err := props.Properties{props.CAFileKey: options.First(props.CAFileKey, "serversslcert")}.TLS()
 	if err != nil {
 		return err
@@ -51,7 +52,7 @@ func secure(config *mysql.Config, options props.Properties) error {
 	if trust == nil && options.First("trustcertificatekeystoreurl", "truststore") != "" {
 		return fmt.Errorf("a Java trust store cannot be read: set the property %s to its certificates, as PEM", props.CAFileKey)
 	}
-	mode := sslMode(options, trust != nil)
+	mode := sslMode(u, trust != nil)
 	config.TLS = cmp.Or(trust, &tls.Config{MinVersion: tls.VersionTLS12})
 	switch mode {
 	case "disabled", "disable":
@@ -70,8 +71,8 @@ func secure(config *mysql.Config, options props.Properties) error {
 	return nil
 }
 
-func sslMode(options props.Properties, hasCA bool) string {
-	switch {
+func sslMode(u *sqldb.URL, hasCA bool) string {
+	switch options := u.Options; {
 	case options["sslmode"] != "":
 		return strings.ReplaceAll(strings.ToLower(options["sslmode"]), "_", "-")
 	case options.Bool("verifyservercertificate"):
@@ -80,7 +81,9 @@ func sslMode(options props.Properties, hasCA bool) string {
 		return "verify-identity"
 	case strings.EqualFold(options["usessl"], "false"):
 		return "disabled"
-	case options.Bool("requiressl"):
+	case options.Bool("usessl") && u.Scheme == "mariadb" && !options.Bool("trustservercertificate"):
+		return "verify-identity"
+	case options.Bool("requiressl") || options.Bool("trustservercertificate"):
 		return "required"
 	}
 	return "preferred"

@@ -17,7 +17,10 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 )
 
-const database = "default_db"
+const (
+	database     = "default_db"
+	maxNameBytes = 255
+)
 
 // Catalog is one cluster.
 type Catalog struct {
@@ -105,7 +108,7 @@ func (c *Catalog) Load(ctx context.Context, class catalog.Class, name path.Name)
 // arithmetic, another cluster or another route. No index has such a name.
 func (c *Catalog) isTable(name string) bool {
 	return strings.Trim(name, ".") != "" && !strings.ContainsAny(name, "*,:<") && !strings.ContainsAny(name[:1], "_-+") &&
-		(c.showsHidden || name[0] != '.')
+		len(name) <= maxNameBytes && (c.showsHidden || name[0] != '.')
 }
 
 // List implements [catalog.Catalog].

@@ -14,6 +14,8 @@ import (
 
 // URL is a JDBC URL together with the properties beside it.
 type URL struct {
+	// Scheme is in lower case, and without "jdbc:".
+	Scheme string
 	// Hosts are each host:port; there is at least one.
 	Hosts []string
 	// Path is the database, or for Trino the catalog and the schema.
@@ -41,7 +43,10 @@ func ParseURL(p props.Properties, defaultPort string, schemes ...string) (*URL, 
 	if strings.Contains(database, "@") {
 		return nil, errBadHost
 	}
-	u := &URL{Options: props.Properties{}}
+	if strings.Contains(database, "=") {
+		return nil, errors.New("the property url must have its parameters after ?, joined by &")
+	}
+	u := &URL{Scheme: strings.ToLower(scheme), Options: props.Properties{}}
 	for part := range strings.FieldsFuncSeq(database, func(r rune) bool { return r == '/' }) {
 		u.Path = append(u.Path, decoded(part, url.PathUnescape))
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -50,20 +51,30 @@ func Open(p props.Properties) (*sqldb.Catalog, error) {
 // clientProperties translates the JDBC driver's options.
 func clientProperties(p, options props.Properties) props.Properties {
 	translated := maps.Clone(p)
-	pairs := strings.NewReplacer(":", "=", ";", ",")
 	for key, value := range map[string]string{
 		"user": options["user"], "password": options["password"], "source": options["source"],
 		"token":                           options.First("token", "accesstoken"),
 		props.CAFileKey:                   options.First(props.CAFileKey, "ssltruststorepath"),
 		"header.X-Trino-User":             options["sessionuser"],
 		"header.X-Trino-Client-Tags":      options["clienttags"],
-		"header.X-Trino-Extra-Credential": pairs.Replace(options["extracredentials"]),
+		"header.X-Trino-Extra-Credential": extraCredentials(options["extracredentials"]),
 	} {
 		if value != "" {
 			translated[key] = value
 		}
 	}
 	return translated
+}
+
+// extraCredentials turns the driver's NAME:VALUE;... into the header's NAME=VALUE,...
+func extraCredentials(option string) string {
+	var pairs []string
+	for pair := range strings.SplitSeq(option, ";") {
+		if name, value, ok := strings.Cut(pair, ":"); ok {
+			pairs = append(pairs, name+"="+url.QueryEscape(value))
+		}
+	}
+	return strings.Join(pairs, ",")
 }
 
 type server struct {
@@ -125,10 +136,7 @@ func (s *server) Namespaces(ctx context.Context, parent path.Name) ([]string, er
 	return rows.Names(), err
 }
 
-func relationsQuery(schema path.Name) string {
-	return fmt.Sprintf(`SELECT table_name, if(table_type = 'VIEW', 'view', 'table') kind FROM %s.information_schema.tables WHERE table_schema = %s`,
-		quoted(schema[0]), trinoclient.Literal(schema[1]))
-}
+const relationsQuery = `SELECT table_name, if(table_type = 'VIEW', 'view', 'table') FROM %s.information_schema.tables WHERE table_schema = %s`
 
 func (s *server) Entries(ctx context.Context, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
 	schema := s.schemaOf(namespace)
@@ -136,7 +144,7 @@ func (s *server) Entries(ctx context.Context, class catalog.Class, namespace pat
 		return nil, nil
 	}
 	if class == catalog.Relations {
-		rows, err := s.query(ctx, 2, relationsQuery(schema))
+		rows, err := s.query(ctx, 2, fmt.Sprintf(relationsQuery, quoted(schema[0]), trinoclient.Literal(schema[1])))
 		return rows.Entries(), err
 	}
 	functions, err := s.functions(ctx, schema)
@@ -167,31 +175,33 @@ func (s *server) Object(ctx context.Context, class catalog.Class, name path.Name
 	return function, nil
 }
 
+// detailsQuery gives a row for each column, and one without a name for the relation itself.
+const detailsQuery = `SELECT column_name, is_nullable, column_default IS NOT NULL FROM %[1]s.information_schema.columns WHERE %[2]s
+	UNION ALL SELECT '', table_type, false FROM %[1]s.information_schema.tables WHERE %[2]s`
+
+// relation starts with SHOW COLUMNS: a miss then costs Trino little, and
+// information_schema is silent about what is forbidden, broken or hidden.
 func (s *server) relation(ctx context.Context, schema, name path.Name) (*catalog.Object, error) {
-	table := trinoclient.Literal(name.Last())
-	rows, err := s.query(ctx, 5, fmt.Sprintf(`SELECT column_name, data_type, is_nullable, column_default IS NOT NULL, kind
-		FROM %s.information_schema.columns, (%s AND table_name = %s) t
-		WHERE table_schema = %s AND columns.table_name = %[3]s ORDER BY ordinal_position`,
-		quoted(schema[0]), relationsQuery(schema), table, trinoclient.Literal(schema[1])))
+	columns, err := s.query(ctx, 2, "SHOW COLUMNS FROM "+quoted(schema.Child(name.Last())...))
 	if err != nil {
 		return nil, err
 	}
-	object := &catalog.Object{Kind: catalog.Table, Name: name}
-	for _, row := range rows {
-		object.Kind = catalog.Kind(row[4])
-		object.Columns = append(object.Columns, catalog.Column{
-			Name: row[0], Type: sparkType(row[1], 0), NotNull: row[2] == "NO", HasDefault: row[3] == "true",
-		})
-	}
-	if len(rows) > 0 {
-		return object, nil
-	}
-	// information_schema is silent about a table that is forbidden, broken or hidden, such as t$partitions.
-	if rows, err = s.query(ctx, 2, "SHOW COLUMNS FROM "+quoted(schema.Child(name.Last())...)); err != nil {
+	where := "table_schema = " + trinoclient.Literal(schema[1]) + " AND table_name = " + trinoclient.Literal(name.Last())
+	rows, err := s.query(ctx, 3, fmt.Sprintf(detailsQuery, quoted(schema[0]), where))
+	if err != nil {
 		return nil, err
 	}
+	object, details := &catalog.Object{Kind: catalog.Table, Name: name}, map[string]catalog.Column{}
 	for _, row := range rows {
-		object.Columns = append(object.Columns, catalog.Column{Name: row[0], Type: sparkType(row[1], 0)})
+		details[row[0]] = catalog.Column{NotNull: row[1] == "NO", HasDefault: row[2] == "true"}
+		if row[1] == "VIEW" {
+			object.Kind = catalog.View
+		}
+	}
+	for _, row := range columns {
+		column := details[row[0]]
+		column.Name, column.Type = row[0], sparkType(row[1], 0)
+		object.Columns = append(object.Columns, column)
 	}
 	return object, nil
 }
@@ -199,6 +209,9 @@ func (s *server) relation(ctx context.Context, schema, name path.Name) (*catalog
 // functions gives no signatures: Trino tells neither the parameters' names nor which may repeat or be left out.
 func (s *server) functions(ctx context.Context, schema path.Name) (map[string]*catalog.Object, error) {
 	rows, err := s.query(ctx, 4, "SHOW FUNCTIONS FROM "+quoted(schema...))
+	if err == nil && len(rows) == 0 { // also the answer for a catalog that is missing
+		_, err = s.query(ctx, 1, "SHOW SCHEMAS FROM "+quoted(schema[0])+" LIKE ''")
+	}
 	functions := map[string]*catalog.Object{}
 	for _, row := range rows {
 		name, kind := strings.ToLower(row[0]), catalog.Function

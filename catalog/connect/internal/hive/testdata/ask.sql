@@ -1,0 +1,18 @@
+SELECT who FROM sales.frozen;
+SELECT who FROM utils.unfrozen;
+SELECT sales.scalar(1);
+SELECT sales.scalar(`y z` => 'a', x => 1);
+SELECT who FROM utils.lines(1);
+SET PATH = spark_catalog.sales, spark_catalog.utils, system.builtin;
+SELECT concat_ws(' ', who, f(), upper('')) FROM t;
+SELECT who FROM frozen;
+SELECT who FROM unfrozen;
+SELECT scalar(1, 'a');
+SET PATH = system.builtin, spark_catalog.utils;
+SELECT concat_ws(' ', who, f(), upper('')) FROM T;
+SELECT who FROM lines(1);
+SELECT who FROM unfrozen;
+SET PATH = DEFAULT_PATH;
+USE utils;
+SELECT concat_ws(' ', who, sales.f()) FROM t;
+SELECT who FROM unfrozen;

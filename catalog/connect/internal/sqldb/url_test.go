@@ -1,0 +1,58 @@
+package sqldb
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"sqlpath.example/sqlpath.git/internal/props"
+)
+
+func TestParseURL(t *testing.T) {
+	for text, want := range map[string]URL{
+		"jdbc:x://h":                      {Hosts: []string{"h:1"}},
+		" x://h:2/ ":                      {Hosts: []string{"h:2"}},
+		"jdbc:x:db":                       {Hosts: []string{"localhost:1"}, Path: []string{"db"}},
+		"jdbc:x:///db":                    {Hosts: []string{"localhost:1"}, Path: []string{"db"}},
+		"jdbc:x:aurora://a,[::1]:2,[::2]": {Hosts: []string{"a:1", "[::1]:2", "[::2]:1"}},
+		"jdbc:x://h/c/my%20s":             {Hosts: []string{"h:1"}, Path: []string{"c", "my s"}},
+		"x://me:p%2Fw@d@h":                {Hosts: []string{"h:1"}, Options: props.Properties{"user": "me", "password": "p/w@d"}},
+		"jdbc:x://h?User=me@site&password=100%#;=&ssl": {
+			Hosts: []string{"h:1"}, Options: props.Properties{"user": "me@site", "password": "100%#;=", "ssl": "true"},
+		},
+	} {
+		got, err := ParseURL(props.Properties{"url": text}, "1", "x")
+		require.NoError(t, err, text)
+		assert.Equal(t, want.Hosts, got.Hosts, text)
+		assert.Equal(t, want.Path, got.Path, text)
+		for key, value := range want.Options {
+			assert.Equal(t, value, got.Options[key], text)
+		}
+	}
+}
+
+func TestPropertiesOverrideTheURL(t *testing.T) {
+	got, err := ParseURL(props.Properties{"url": "jdbc:x://h?user=a&password=b", "user": "c", "password": ""}, "1", "x")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"c", "b"}, []string{got.Options["user"], got.Options["password"]})
+}
+
+func TestBadURLsAreNotQuoted(t *testing.T) {
+	for text, cause := range map[string]string{
+		"":                                     "not set",
+		"jdbc:y://h?password=hunter2":          "jdbc:x:",
+		"jdbc:x://h:99999?password=hunter2":    "HOST[:PORT]",
+		"jdbc:x://me:hunter2/x@h":              "percent-encoded",
+		"jdbc:x://me:hunter2?x@h":              "percent-encoded",
+		"jdbc:x://(host=h,password=hunter2)":   "HOST[:PORT]",
+		"jdbc:x://h/db;password=hunter2":       "after ?",
+		"jdbc:x://h?KerberosPrincipal=hunter2": "Kerberos",
+	} {
+		_, err := ParseURL(props.Properties{"url": text}, "1", "x")
+		require.ErrorContains(t, err, cause, text)
+		assert.NotContains(t, err.Error(), "hunter2")
+	}
+	_, err := ParseURL(props.Properties{"url": "jdbc:x://h", "keytab": "/etc/spark.keytab"}, "1", "x")
+	assert.ErrorContains(t, err, "Kerberos")
+}
