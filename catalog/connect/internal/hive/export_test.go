@@ -135,6 +135,9 @@ func (c *Catalog) Create(ctx context.Context, t table) error {
 	return c.client.call(ctx, request{method: "create_table", arguments: fields{1: t.codec()}})
 }
 
-func (c *Catalog) Alter(ctx context.Context, t table) error {
-	return c.client.call(ctx, request{method: "alter_table", arguments: fields{1: text(&t.Database), 2: text(&t.Name), 3: t.codec()}})
+func (c *Catalog) Alter(ctx context.Context, t table, location string) error {
+	storage := fields{1: list(&t.Columns, (*column).codec), 2: text(&location), 7: record(nil)}
+	altered := fields{1: text(&t.Name), 2: text(&t.Database), 7: record(storage), 12: text(&t.Type)}
+	altered[8], altered[9] = list(&t.PartitionKeys, (*column).codec), textMap(&t.Parameters)
+	return c.client.call(ctx, request{method: "alter_table", arguments: fields{1: text(&t.Database), 2: text(&t.Name), 3: record(altered)}})
 }

@@ -131,6 +131,6 @@ func TestLiveSchemaChanges(t *testing.T) {
 		if present {
 			table.Columns = append(table.Columns, hive.Column{Name: "extra", Type: "int"})
 		}
-		require.NoError(t, admin.Alter(t.Context(), table))
+		require.NoError(t, admin.Alter(t.Context(), table, "file:"+t.TempDir()))
 	})
 }

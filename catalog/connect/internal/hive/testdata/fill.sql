@@ -1,6 +1,3 @@
-DROP SCHEMA IF EXISTS sales CASCADE;
-DROP SCHEMA IF EXISTS utils CASCADE;
-DROP SCHEMA IF EXISTS shapes CASCADE;
 CREATE SCHEMA sales;
 CREATE SCHEMA utils;
 CREATE SCHEMA shapes;
@@ -15,7 +12,8 @@ CREATE FUNCTION utils.upper(x STRING) RETURN 'spark_catalog.utils.upper';
 SET PATH = spark_catalog.utils, system.builtin;
 CREATE VIEW sales.frozen AS SELECT concat_ws(' ', 'spark_catalog.sales.frozen', who, f(), upper('')) AS who FROM t;
 CREATE FUNCTION sales.scalar(x INT COMMENT 'a, b', `y z` STRING DEFAULT 'q,') RETURNS STRING
-  RETURN concat_ws(' ', 'spark_catalog.sales.scalar', f(), (SELECT max(who) FROM t));
+  RETURN concat_ws(' ', 'spark_catalog.sales.scalar', utils.f(), (SELECT max(who) FROM t));
+USE utils;
 SET PATH = system.builtin, spark_catalog.sales, spark_catalog.utils;
 CREATE FUNCTION utils.lines(n INT) RETURNS TABLE (Who STRING)
   RETURN SELECT concat_ws(' ', 'spark_catalog.utils.lines', who, upper('')) FROM frozen;
