@@ -22,6 +22,7 @@ const cancelTimeout = 500 * time.Millisecond
 // Client talks to one coordinator. It is safe for concurrent use.
 type Client struct {
 	web      *web.Client
+	host     string
 	timeout  time.Duration
 	maxReply int
 }
@@ -50,7 +51,7 @@ func New(address string, p props.Properties) (*Client, error) {
 	if user := cmp.Or(p["user"], parsed.User.Username()); user != "" || p["token"] == "" {
 		client.Header.Set("X-Trino-User", cmp.Or(client.Header.Get("X-Trino-User"), user, "sqlpath"))
 	}
-	return &Client{web: client, timeout: timeout, maxReply: maxReply}, nil
+	return &Client{web: client, host: parsed.Host, timeout: timeout, maxReply: maxReply}, nil
 }
 
 // Query runs a statement that changes nothing. Cells are text, and NULL is "".
@@ -98,7 +99,7 @@ func (c *Client) run(ctx context.Context, sql string, once bool) ([][]string, er
 		return rows, err
 	}
 	if ctx.Err() == nil && timed.Err() != nil {
-		err = fmt.Errorf("a statement timed out after %s", c.timeout)
+		err = fmt.Errorf("a statement on %s timed out after %s", c.host, c.timeout)
 	}
 	if request.Method == http.MethodGet {
 		c.abandon(ctx, request.Path)
@@ -128,7 +129,7 @@ func (c *Client) follow(ctx context.Context, request *web.Request) (rows [][]str
 		case reply.NextURI != "":
 			*request = web.Request{Method: http.MethodGet, Path: reply.NextURI}
 		case reply.Stats.State == "":
-			return nil, errors.New("the reply is not Trino's: check the URL and any proxy")
+			return nil, fmt.Errorf("the reply from %s is not Trino's: check the URL and any proxy", c.host)
 		default:
 			return rows, nil
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,9 +29,12 @@ var rerecord = flag.Bool("record-spark", false, "have TestLiveFilledBySpark rewr
 
 const recordingFile = "testdata/spark.json"
 
-// recording is what Spark stored for fill.sql, and what it answered to each query of ask.sql.
+// answers are what Spark made of ask.sql: the row of each query that ran, and the condition of each that failed.
+type answers struct{ Rows, Conditions []string }
+
+// recording adds what Spark stored for fill.sql.
 type recording struct {
-	Answers []string
+	Answers answers
 	*hive.Store
 }
 
@@ -55,28 +59,31 @@ func TestLiveFilledBySpark(t *testing.T) {
 	spark := exec.CommandContext(t.Context(), filepath.Join(ct.Server(t, "SPARK_HOME"), "bin", "spark-sql"),
 		"--master", "local[1]", "--driver-java-options", "-XX:TieredStopAtLevel=1", "--conf", "spark.ui.enabled=false",
 		"--conf", "spark.sql.path.enabled=true", "--conf", "spark.hadoop.hive.metastore.uris="+uri,
-		"-e", readFile(t, "testdata/fill.sql")+readFile(t, "testdata/ask.sql"))
+		"--hiveconf", "hive.cli.errors.ignore=true", "-e", readFile(t, "testdata/fill.sql")+readFile(t, "testdata/ask.sql"))
 	var log bytes.Buffer
 	spark.Dir, spark.Stderr = t.TempDir(), &log
 	spark.Env = append(os.Environ(), "SPARK_HOME="+ct.Server(t, "SPARK_HOME"), "SPARK_LOCAL_IP=127.0.0.1")
 	output, err := spark.Output()
 	require.NoError(t, err, "%s", &log)
-	answers := slices.DeleteFunc(strings.Split(string(output), "\n"), func(line string) bool { return !strings.HasPrefix(line, "spark_catalog.") })
+	given := answers{
+		Rows:       regexp.MustCompile(`(?m)^spark_catalog\..*`).FindAllString(string(output), -1),
+		Conditions: regexp.MustCompile(`(?m)^\[[A-Z_.]+]`).FindAllString(log.String(), -1),
+	}
 	if *rerecord {
 		store, err := open(t, props.Properties{"uri": uri}).Dump(t.Context(), "sales", "shapes", "utils")
 		require.NoError(t, err)
-		text, err := json.MarshalIndent(recording{answers, store}, "", " ")
+		text, err := json.MarshalIndent(recording{given, store}, "", " ")
 		require.NoError(t, err)
 		require.NoError(t, os.WriteFile(recordingFile, append(text, '\n'), 0o600))
 	}
-	checkFilledBySpark(t, uri, answers)
+	checkFilledBySpark(t, uri, given)
 }
 
-func checkFilledBySpark(t *testing.T, uri string, answers []string) {
+func checkFilledBySpark(t *testing.T, uri string, given answers) {
 	conf := map[string]string{"spark.hadoop.hive.metastore.uris": uri}
 	t.Run("contract", func(t *testing.T) { catalogtest.Run(t, open(t, props.Properties{"uri": uri}), filledBySpark()...) })
-	t.Run("bindings", func(t *testing.T) { checkBindings(t, ct.Session(t, conf), answers) })
-	t.Run("snapshot", func(t *testing.T) { checkBindings(t, ct.Offline(t, conf), answers) })
+	t.Run("bindings", func(t *testing.T) { checkBindings(t, ct.Session(t, conf), given) })
+	t.Run("snapshot", func(t *testing.T) { checkBindings(t, ct.Offline(t, conf), given) })
 	t.Run("properties", func(t *testing.T) {
 		table, err := open(t, props.Properties{"uri": uri}).Load(t.Context(), catalog.Relations, path.Name{"shapes", "source"})
 		require.NoError(t, err)
@@ -89,19 +96,21 @@ func checkFilledBySpark(t *testing.T, uri string, answers []string) {
 	})
 }
 
-func checkBindings(t *testing.T, session *resolve.Session, answers []string) {
-	var bound, want [][]string
+func checkBindings(t *testing.T, session *resolve.Session, given answers) {
+	var got, want answers
 	for sql := range strings.Lines(readFile(t, "testdata/ask.sql")) {
 		result, err := session.Exec(t.Context(), sql)
-		require.NoError(t, err, sql)
-		if strings.HasPrefix(sql, "SELECT") {
-			bound = append(bound, storedTargets(result))
+		if len(result.Errors) > 0 {
+			got.Conditions = append(got.Conditions, "["+result.Errors[0].Condition+"]")
+		} else if require.NoError(t, err, sql); strings.HasPrefix(sql, "SELECT") {
+			got.Rows = append(got.Rows, strings.Join(storedTargets(result), " "))
 		}
 	}
-	for _, answer := range answers {
-		want = append(want, slices.Compact(slices.Sorted(strings.FieldsSeq(answer))))
+	want.Conditions = given.Conditions
+	for _, row := range given.Rows {
+		want.Rows = append(want.Rows, strings.Join(slices.Compact(slices.Sorted(strings.FieldsSeq(row))), " "))
 	}
-	assert.Equal(t, want, bound)
+	assert.Equal(t, want, got)
 }
 
 func storedTargets(result *resolve.Result) (targets []string) {
