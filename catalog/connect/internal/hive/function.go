@@ -8,6 +8,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/sparkmeta"
+	"sqlpath.example/sqlpath.git/internal/ast"
 	"sqlpath.example/sqlpath.git/internal/props"
 	"sqlpath.example/sqlpath.git/internal/syntax"
 	"sqlpath.example/sqlpath.git/path"
@@ -58,14 +59,16 @@ func (f *function) properties() (p props.Properties, err error) {
 	return p, nil
 }
 
-// signatureOf returns nil if the parameters do not parse.
+// signatureOf returns nil if the parameters do not parse. They may have defaults, unlike a list of columns.
 func signatureOf(parameters string) *catalog.Signature {
-	if parameters == "" {
-		return &catalog.Signature{}
-	}
-	list, err := syntax.Type(parameters)
-	if err != nil {
+	statement, _ := syntax.Statement("CREATE FUNCTION f("+parameters+") RETURN 1", syntax.Options{})
+	create, ok := statement.(*ast.CreateFunction)
+	if !ok {
 		return nil
 	}
-	return &catalog.Signature{Params: list.Fields}
+	signature := &catalog.Signature{}
+	for _, p := range create.Params {
+		signature.Params = append(signature.Params, catalog.Column{Name: p.Name.Text, Type: p.Type, HasDefault: p.Default != nil})
+	}
+	return signature
 }

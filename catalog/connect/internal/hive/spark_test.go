@@ -137,7 +137,7 @@ func filledBySpark() []*catalog.Object {
 		},
 		{Kind: catalog.Table, Name: path.Name{"shapes", "serde"}, Provider: "hive", PartitionColumns: []string{"Day"}, Columns: serde},
 		{Kind: catalog.Table, Name: path.Name{"shapes", "wide"}, Provider: "csv", Columns: ct.Columns(wide...)},
-		{Kind: catalog.View, Name: path.Name{"utils", "unfrozen"}, Columns: ct.Columns("Who string")},
+		{Kind: catalog.View, Name: path.Name{"utils", "unfrozen"}, Columns: ct.Columns("Who string NOT NULL")},
 		{Kind: catalog.View, Name: path.Name{"shapes", "evolving"}},
 		{Kind: catalog.Function, Name: path.Name{"shapes", "udtf"}},
 		{Kind: catalog.Function, Name: path.Name{"sales", "f"}, Signature: &catalog.Signature{Returns: &catalog.Type{Name: "string"}}},

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strings"
 	"time"
 
@@ -107,7 +108,13 @@ func connectError(err error) error {
 	if strings.Contains(err.Error(), "no GSSAPI provider") {
 		return errors.New("the server demands Kerberos, which sqlpath does not support")
 	}
-	return errors.New(strings.ReplaceAll(cmp.Or(errors.Unwrap(err), err).Error(), "\n", "; "))
+	attempts := strings.Split(cmp.Or(errors.Unwrap(err), err).Error(), "\n")
+	for i, attempt := range attempts {
+		if _, cause, ok := strings.Cut(attempt, "): "); ok { // after the host, given twice
+			attempts[i] = cause
+		}
+	}
+	return errors.New(strings.Join(slices.Compact(attempts), "; "))
 }
 
 type connection struct{ *pgconn.PgConn }

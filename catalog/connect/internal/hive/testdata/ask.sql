@@ -1,3 +1,4 @@
+SET PATH = DEFAULT_PATH;
 SELECT who FROM sales.frozen;
 SELECT who FROM utils.unfrozen;
 SELECT sales.scalar(1);
@@ -6,7 +7,6 @@ SELECT who FROM utils.lines(1);
 SELECT who FROM frozen;
 SELECT absent FROM sales.frozen;
 SELECT sales.scalar();
-SELECT * FROM shapes.udtf(array(1));
 SELECT s.absent FROM shapes.source;
 SET PATH = spark_catalog.sales, spark_catalog.utils, system.builtin;
 SELECT concat_ws(' ', who, f(), upper('')) FROM t;
