@@ -16,3 +16,8 @@ DECLARE name = 'ORDERS';
 SELECT id FROM IDENTIFIER(current_schema() || '.' || lower(name));
 SET VAR name = (SELECT max(string(id)) FROM orders);
 SELECT id FROM IDENTIFIER(name);
+
+-- A variable may also stand for a query, a list of columns or assignments.
+CREATE TEMP VIEW picked AS ${query};
+CREATE TABLE staged (${schema}) USING ${format};
+UPDATE staged SET ${changes} WHERE id IN (SELECT id FROM picked);

@@ -40,7 +40,9 @@ type Binder struct {
 	lastID   int32
 	lastNode int
 	// stalled marks a subquery that Spark never reaches, since its operator's input failed.
-	stalled, inSubquery, inName, inCTE bool
+	stalled, inSubquery, inName bool
+	// unsurveyed marks the definitions of WITH and WINDOW, which Spark's survey of a new function's calls does not enter.
+	unsurveyed bool
 }
 
 // frame is the text being bound: the statement, the text of an EXECUTE

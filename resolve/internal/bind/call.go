@@ -107,7 +107,7 @@ func (b *Binder) callArguments(
 	inAggregate, inWindow := s.inAggregate, s.inWindow
 	switch {
 	case e.Over != nil:
-		s.inWindow = true
+		s.inWindow, s.sawWindow = true, true
 	case builtin != nil && builtin.Aggregate:
 		s.inAggregate, s.sawAggregate = true, true
 	case builtin == nil && foreign:

@@ -82,10 +82,10 @@ func (b *Binder) define(def ast.CTE, recursive bool, l level) *cte {
 		defined.result = openRelation(nil, false)
 		l.ctes, l.anchored = defined, defined
 	}
-	inCTE := b.inCTE
-	b.inCTE = true
+	unsurveyed := b.unsurveyed
+	b.unsurveyed = true
 	r := b.relation(def.Query, l)
-	b.inCTE = inCTE
+	b.unsurveyed = unsurveyed
 	if !b.rename(r, def.Columns) {
 		at := def.Name.Span
 		b.throw(&scope{input: r}, at, cond.AssignmentArity.New(at, strconv.Itoa(len(def.Columns)), strconv.Itoa(len(r.columns))))

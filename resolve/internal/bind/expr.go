@@ -327,6 +327,7 @@ func (w *windows) find(name string) *ast.Window {
 // window binds what follows OVER. A named window is bound where it is used, and only there.
 func (b *Binder) window(w *ast.Window, s *scope) value {
 	const longestChain = 100 // of windows that name each other; a longer one is a cycle
+	named := w.Name.Text != ""
 	for range longestChain {
 		if w.Name.Text == "" || ast.HasHole(w.Name.Text) {
 			break
@@ -339,9 +340,9 @@ func (b *Binder) window(w *ast.Window, s *scope) value {
 		w = def
 	}
 	// A window that its own definition uses is not entered again.
-	visible := s.windows
-	s.windows = nil
+	visible, unsurveyed := s.windows, b.unsurveyed
+	s.windows, b.unsurveyed = nil, unsurveyed || named
 	v := b.exprs(w.Exprs, s)
-	s.windows = visible
+	s.windows, b.unsurveyed = visible, unsurveyed
 	return v
 }

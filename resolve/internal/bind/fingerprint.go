@@ -59,7 +59,13 @@ func (f *fingerprinter) compound(e ast.Expr) (hash uint64, needsMore bool) {
 		if e.Op == "+" || e.Op == "*" {
 			return hash + mix(0, e.Op), needsMore // Sums and products stay linear, so that their grouping does not matter.
 		}
+		if e.Op == "FIRST" || e.Op == "LAST" || e.Op == "ANY_VALUE" {
+			return mix(hash, strings.ToLower(e.Op)), true
+		}
 	case *ast.Call:
+		if e.Distinct {
+			hash++
+		}
 		if builtin := f.b.Env().Builtin(e.Name.Parts.Last()).Builtin; builtin != nil && builtin.Aggregate && e.Over == nil {
 			return mix(hash, cmp.Or(synonyms[builtin.Name], builtin.Name)), true
 		}
@@ -71,6 +77,7 @@ func (f *fingerprinter) compound(e ast.Expr) (hash uint64, needsMore bool) {
 var synonyms = map[string]string{
 	"mean": "avg", "std": "stddev", "stddev_samp": "stddev", "var_samp": "variance", "any": "bool_or", "some": "bool_or",
 	"every": "bool_and", "array_agg": "collect_list", "approx_percentile": "percentile_approx", "string_agg": "listagg",
+	"first_value": "first", "last_value": "last",
 }
 
 func (f *fingerprinter) name(ref *ast.Ref) uint64 {

@@ -16,8 +16,8 @@ type grouping struct {
 	// columns are the ids of the input columns that come out whole.
 	columns []int32
 	// anything says that a key is unknown.
-	anything bool
-	sets     bool
+	anything       bool
+	sets, windowed bool
 
 	// prints holds the fingerprints of items and keys, and covered the parts of root that have one.
 	prints map[uint64]role
@@ -37,7 +37,7 @@ const (
 
 // group binds GROUP BY, given the query's output and the scope of its select list.
 func (b *Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
-	g := &grouping{having: node.Having}
+	g := &grouping{having: node.Having, windowed: s.sawWindow}
 	for _, c := range r.columns {
 		g.columns = append(g.columns, c.id)
 	}
@@ -77,14 +77,14 @@ func (b *Binder) isGrouped(ref *ast.Name, m match, above *relation, s *scope) bo
 		return true
 	}
 	g := above.grouping
-	sortsAfterHaving := s.clause == orderBy && g.having != nil && !b.Env().State.Databricks
-	if g.anything || s.inAggregate && !sortsAfterHaving || slices.Contains(g.columns, m.column.id) {
+	mayBeScreened := s.clause == orderBy && (g.having != nil || g.windowed) && !b.Env().State.Databricks
+	if g.anything || s.inAggregate && !mayBeScreened || slices.Contains(g.columns, m.column.id) {
 		return true
 	}
 	f := fingerprinter{b: b, input: above.below, known: g.fingerprints(b, above.below)}
-	if sortsAfterHaving && g.screened {
-		// Spark adds what HAVING needs to the aggregate and projects it away again.
-		// Only whole grouping columns can be reached through that projection.
+	if mayBeScreened && (g.screened || g.windowed) {
+		// Spark puts a projection above the aggregate to compute a window, or to drop
+		// what it added for HAVING. Only whole grouping columns can be reached through it.
 		return f.known[columnPrint(m.column)] != 0
 	}
 	// A named window's expressions lie outside the root.

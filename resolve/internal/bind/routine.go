@@ -25,8 +25,7 @@ type mention struct {
 }
 
 func (b *Binder) mention(kind Kind, name path.Name, at ast.Span, order int) {
-	// Spark's survey of calls does not enter the definitions of a WITH clause.
-	if b.mentions != nil && len(b.frame.via) == 0 && (kind == Table || !b.inCTE) {
+	if b.mentions != nil && len(b.frame.via) == 0 && (kind == Table || !b.unsurveyed) {
 		*b.mentions = append(*b.mentions, mention{kind, name, at, order})
 	}
 }

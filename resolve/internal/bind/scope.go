@@ -58,8 +58,8 @@ type scope struct {
 	// order is the place of the clause in Spark's plan, from the top down.
 	order int
 
-	inAggregate, sawAggregate, inWindow, inSelect bool
-	noVariables, quiet                            bool
+	inAggregate, sawAggregate, inWindow, sawWindow, inSelect bool
+	noVariables, quiet                                       bool
 }
 
 type lambdaParams struct {
@@ -282,7 +282,7 @@ func explainColumn(err *sqlerr.Error, name path.Name, visible *relation, env *lo
 	near := lookup.Nearest(name.Last(), slices.Values(names))
 	switch below := visible.below; {
 	case below != nil && visible.grouping != nil && below.find(name, env.Settings).column != nil:
-		err.Hint = "after grouping, only grouping keys, aggregates and the select list's aliases are visible"
+		err.Hint = "Spark cannot reach that column here, above the grouping; select what you need under an alias, and use the alias"
 	case len(name) > 1 && visible.find(name[len(name)-1:], env.Settings).column != nil:
 		err.Hint = "there is a column " + name[len(name)-1:].String() + ", but not under " + name.Parent().String()
 	case near != "":

@@ -24,11 +24,11 @@ func (b *Binder) table(node *ast.Table, l level) *relation {
 		}
 		return openRelation(name, false)
 	}
+	b.mention(Table, name, node.Name.Span, 0)
 	if def := l.ctes.find(name, b.settings()); def != nil {
 		b.Note(CTE, Read, &node.Name, &lookup.Result{Status: lookup.Found})
 		return b.fresh(def.result, name)
 	}
-	b.mention(Table, name, node.Name.Span, 0)
 	found := b.FindRelation(lookup.Relation, Read, &node.Name, name, false)
 	r := b.relationFor(&found, name, node.Name.Span)
 	if node.Changes {

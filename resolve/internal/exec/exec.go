@@ -77,6 +77,9 @@ func Run(ctx context.Context, s *state.State, p *Prepared, options Options) *Out
 func spanOf(err *sqlerr.Error) ast.Span { return ast.Span{Start: err.Span.Start, End: err.Span.End} }
 
 func (x *executor) warnOfUnset(p *Prepared) {
+	if _, ok := p.statement.(*ast.ManageCatalog); ok {
+		return // Its values hold no names, and ${ENV:X} is the usual way to give a secret.
+	}
 	warned := map[string]bool{}
 	for _, edit := range p.Text.Edits {
 		if hole := p.Text.SQL[edit.To.Start:edit.To.End]; edit.Unset && !warned[hole] {

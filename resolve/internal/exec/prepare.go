@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+	"sort"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/ast"
@@ -18,7 +20,7 @@ type Prepared struct {
 	// statement is nil if there is an error, or if unset variables keep it from parsing.
 	statement ast.Statement
 	err       *sqlerr.Error
-	// vague says that it parsed only once unset variables were taken for empty.
+	// vague says that it parsed only once unset variables were guessed at.
 	vague bool
 }
 
@@ -41,46 +43,56 @@ func Prepare(s *state.State, sql string) Prepared {
 	return p
 }
 
-// maxBlanked bounds how many holes are tried as empty text.
-const maxBlanked = 8
+// maxGuessed bounds how many holes of one statement are guessed at.
+const maxGuessed = 8
 
-// parse parses the text. A hole that breaks the syntax may stand for a whole
-// clause, so it is blanked out; if that does not help, nothing is known.
+// guesses are what a hole may stand for other than a name or a value: nothing
+// that matters, a query, a column's definition, or an assignment. None is longer than a hole.
+var guesses = []string{"", "FROM " + ast.Hole, ast.Hole + " " + ast.Hole, ast.Hole + "=" + ast.Hole}
+
+// parse parses the text. Where a hole breaks the syntax, it takes the guess
+// that gets furthest; if that leads nowhere, nothing is known of the statement.
 func (p *Prepared) parse(options syntax.Options) {
 	text := p.Text.SQL
-	for range maxBlanked {
-		statement, err := syntax.Statement(text, options)
-		if err == nil {
-			p.statement = statement
-			return
+	statement, err := syntax.Statement(text, options)
+	var holes []ast.Span
+	if err != nil && err.Condition != fault.LimitExceeded.Name {
+		holes = subst.Holes(text)
+	}
+	for tries := 0; err != nil && tries < maxGuessed; tries++ {
+		i := culprit(holes, text, err.Span.End)
+		if i < 0 {
+			break
 		}
-		hole, ok := holeAt(text, err.Span.End)
-		if err.Condition == fault.LimitExceeded.Name || !ok && !p.vague {
-			p.err = err
+		hole, before, furthest := holes[i], text, -1
+		holes, p.vague = slices.Delete(holes, i, i+1), true
+		for _, guess := range guesses {
+			if err == nil || len(guess) > hole.End-hole.Start {
+				break
+			}
+			guessed := before[:hole.Start] + guess + strings.Repeat(" ", hole.End-hole.Start-len(guess)) + before[hole.End:]
+			if parsed, next := syntax.Statement(guessed, options); next == nil {
+				statement, err = parsed, nil
+			} else if reach := max(next.Span.Start, hole.End); reach > furthest {
+				text, err, furthest = guessed, next, reach
+			}
 		}
-		if p.err != nil || !ok {
-			return
-		}
-		text, p.vague = text[:hole.Start]+strings.Repeat(" ", hole.End-hole.Start)+text[hole.End:], true
+	}
+	if err == nil {
+		p.statement = statement
+	} else if !p.vague {
+		p.err = err
 	}
 }
 
-// holeAt returns the last hole that starts before an offset, or just after it.
-func holeAt(text string, offset int) (hole ast.Span, found bool) {
+// culprit returns the index of the last hole that starts before an offset, or else of one that comes right after it; or -1.
+func culprit(holes []ast.Span, text string, offset int) int {
 	offset = min(offset, len(text))
-	reach := len(text) - len(strings.TrimLeft(text[offset:], " \t\r\n"))
-	for at := 0; ; at = hole.End {
-		start := strings.Index(text[at:], ast.Hole)
-		if start < 0 || at+start > reach || found && at+start >= offset {
-			return hole, found
-		}
-		inner := at + start + len(ast.Hole)
-		length := strings.Index(text[inner:], ast.Hole)
-		if length < 0 {
-			return hole, found
-		}
-		hole, found = ast.Span{Start: at + start, End: inner + length + len(ast.Hole)}, true
+	before := sort.Search(len(holes), func(i int) bool { return holes[i].Start >= offset })
+	if before == 0 && len(holes) > 0 && strings.TrimSpace(text[offset:holes[0].Start]) == "" {
+		return 0
 	}
+	return before - 1
 }
 
 // Changes reports whether the statement could change the session.

@@ -21,8 +21,8 @@ type walk struct {
 	bare bool
 	// draft says that the name was missing from a schema known only from reviewed SQL.
 	draft bool
-	// session says that temporary objects were searched.
-	session bool
+	// searched has the system schemas that were looked in.
+	searched system
 }
 
 // Find walks the candidates of a name, and returns the first that does not miss.
@@ -147,7 +147,7 @@ func (w *walk) system(schema system) {
 	step := Result{Status: skipped}
 	if schema&w.policy.systems != 0 && !w.policy.storedOnly {
 		step = w.env.inSystem(schema, w.policy.class, w.last)
-		w.session = w.session || schema&(session|global) != 0
+		w.searched |= schema
 	}
 	var name path.Name
 	if w.env.Trace {
@@ -263,7 +263,8 @@ func (w *walk) excuseMiss() {
 	s, class := w.env.State, w.policy.class
 	unseen := class == catalog.Relations && s.UnknownViews || class == catalog.Functions && s.UnknownFunctions
 	switch {
-	case unseen && w.session && w.env.Sees == nil:
+	case unseen && w.searched&(session|global) != 0 && w.env.Sees == nil,
+		s.Mode != state.Replay && w.searched == global: // Another session may make it.
 		w.result.Status, w.result.Reason, w.ended = Unknown, OutsideSQL, true
 	case w.draft:
 		w.result.Status, w.result.Reason, w.ended = Unknown, NotCreated, true

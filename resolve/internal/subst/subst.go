@@ -140,6 +140,20 @@ func Hole(reference string) string {
 	return ast.Hole + hex.EncodeToString([]byte(reference)) + ast.Hole
 }
 
+// Holes returns the places of the holes in a text.
+func Holes(text string) (holes []ast.Span) {
+	for at := 0; ; {
+		before, rest, _ := strings.Cut(text[at:], ast.Hole)
+		inner, _, closed := strings.Cut(rest, ast.Hole)
+		if !closed {
+			return holes
+		}
+		start := at + len(before)
+		at = start + len(inner) + 2*len(ast.Hole)
+		holes = append(holes, ast.Span{Start: start, End: at})
+	}
+}
+
 // IsHole reports whether text is one hole and nothing else, and so could stand for any SQL.
 func IsHole(text string) bool {
 	return strings.HasPrefix(text, ast.Hole) && strings.HasSuffix(text, ast.Hole) && strings.Count(text, ast.Hole) == 2
