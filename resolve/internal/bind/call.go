@@ -246,7 +246,7 @@ func (b *Binder) Call(ref *ast.Name, args []ast.Expr) lookup.Result {
 	}
 	found := b.Env().Find(lookup.Procedure, name)
 	if found.Status == lookup.Missing {
-		found.Err = b.Env().Unresolved(name)
+		found.Err = b.Env().Unresolved(lookup.Procedure, name)
 	}
 	b.Note(Procedure, Read, ref, &found)
 	if found.Err != nil {

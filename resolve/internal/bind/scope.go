@@ -195,8 +195,9 @@ func (b *Binder) columnValue(ref *ast.Name, name path.Name, m match, s *scope, o
 	case v.failed:
 		b.noteColumn(ref, lookup.Failed, "", nil)
 	case m.column.isParameter:
-		b.Note(Parameter, Read, ref, &lookup.Result{Status: lookup.Found})
-		v.Constant = opaque(false).Constant
+		if v.Constant = opaque(false).Constant; len(b.frame.via) == 0 {
+			b.Note(Parameter, Read, ref, &lookup.Result{Status: lookup.Found})
+		}
 	default:
 		b.noteColumn(ref, lookup.Found, "", m.column)
 	}

@@ -70,7 +70,9 @@ func (b *Binder) FindRelation(p *lookup.Policy, role Role, ref *ast.Name, name p
 		if role == Write {
 			when = targeting
 		}
-		b.hint(b.report(when, ref.Span, cond.RelationNotFound.New(ref.Span, name.Quoted(), b.searchPath(p, name))), p, name)
+		err := cond.RelationNotFound.New(ref.Span, name.Quoted(), b.searchPath(p, name))
+		err.Message += env.Searched(p, name)
+		b.hint(b.report(when, ref.Span, err), p, name)
 	}
 	return found
 }

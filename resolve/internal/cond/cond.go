@@ -53,7 +53,7 @@ func lacks(ability, message string) *fault.Condition {
 // Functions and procedures.
 var (
 	UnresolvedRoutine = fault.Define("UNRESOLVED_ROUTINE", "42883", "routineName searchPath",
-		"no function or procedure {routineName} was found; the path is {searchPath}")
+		"no routine {routineName} was found")
 	UnresolvedTableFunction = fault.Define("UNRESOLVABLE_TABLE_VALUED_FUNCTION", "42883", "name",
 		"no table function {name} was found")
 	RoutineNotFound = fault.Define("ROUTINE_NOT_FOUND", "42883", "routineName", "there is no function {routineName}")
@@ -85,7 +85,7 @@ var (
 // Tables and views.
 var (
 	RelationNotFound = fault.Define("TABLE_OR_VIEW_NOT_FOUND", "42P01", "relationName searchPath",
-		"no table or view {relationName} was found; the path is {searchPath}")
+		"no table or view {relationName} was found")
 	RelationExists = fault.Define("TABLE_OR_VIEW_ALREADY_EXISTS", "42P07", "relationName",
 		"a table or view {relationName} already exists")
 	TempViewExists = fault.Define("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "42P07", "relationName",
@@ -128,7 +128,7 @@ func viewArity(subclass string) *fault.Condition {
 // Variables and computed names.
 var (
 	UnresolvedVariable = fault.Define("UNRESOLVED_VARIABLE", "42883", "variableName searchPath",
-		"no variable {variableName} was found; the path is {searchPath}")
+		"no variable {variableName} was found")
 	VariableNotFound = fault.Define("VARIABLE_NOT_FOUND", "42883", "variableName", "there is no variable {variableName}")
 	VariableExists   = fault.Define("VARIABLE_ALREADY_EXISTS", "42723", "variableName", "the variable {variableName} already exists")
 	QualifiedLocal   = fault.Define("INVALID_VARIABLE_DECLARATION.QUALIFIED_LOCAL_VARIABLE", "42K0M", "varName",

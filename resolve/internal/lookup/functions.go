@@ -62,7 +62,7 @@ func (e *Env) FindScalar(name path.Name, computed bool) Call {
 	}
 	switch {
 	case call.Status == Missing:
-		call.fail(e.Unresolved(name))
+		call.fail(e.Unresolved(Scalar, name))
 	case call.Status == Found && !call.IsScalar():
 		call.fail(call.WrongKind(false, name))
 	}
@@ -123,14 +123,16 @@ func (e *Env) precheck(name path.Name, call *Call) *sqlerr.Error {
 	quiet.Trace = false
 	probe := quiet.Find(storedScalar, name)
 	if probe.Status == Missing {
-		return e.Unresolved(name)
+		return e.Unresolved(Scalar, name)
 	}
 	return probe.Err
 }
 
 // Unresolved returns the error for a function or procedure that was not found.
-func (e *Env) Unresolved(name path.Name) *sqlerr.Error {
-	return cond.UnresolvedRoutine.New(ast.Span{}, name.Quoted(), e.SearchPath())
+func (e *Env) Unresolved(p *Policy, name path.Name) *sqlerr.Error {
+	err := cond.UnresolvedRoutine.New(ast.Span{}, name.Quoted(), e.SearchPath())
+	err.Message += e.Searched(p, name)
+	return err
 }
 
 // FindTableFunction finds the function of a call in FROM (rules F3, F6).
@@ -139,6 +141,7 @@ func (e *Env) FindTableFunction(name path.Name) Result {
 	switch {
 	case found.Status == Missing:
 		found.fail(cond.UnresolvedTableFunction.New(ast.Span{}, name.Quoted()))
+		found.Err.Message += e.Searched(TableFunction, name)
 	case found.Status == Found && !found.IsTableFunction():
 		found.fail(found.WrongKind(true, name))
 	}
@@ -194,7 +197,7 @@ func (e *Env) NoSuchFunction(address Address) *sqlerr.Error {
 func (e *Env) FindDescribed(name path.Name) Result {
 	found := e.Find(DescribedFunction, name)
 	if found.Status == Missing {
-		found.fail(e.Unresolved(name))
+		found.fail(e.Unresolved(DescribedFunction, name))
 	}
 	if found.Status != Found || found.Store != nil || found.IsScalar() || len(name) > 1 {
 		return found

@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/fault"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
@@ -18,6 +19,26 @@ const (
 	maxHintObjects = 5000
 	maxHintName    = 128
 )
+
+// Searched returns the end of a message about a name that was not found. It
+// says where the name was really sought, which Spark's searchPath often does not.
+func (e *Env) Searched(p *Policy, name path.Name) string {
+	switch {
+	case len(name) > 1:
+		return ""
+	case p.order != wholePath:
+		return " in the current schema, " + e.Home.String()
+	}
+	const listed = 10
+	var entries []string
+	for i := range min(e.Path.Len(), listed) {
+		entries = append(entries, e.Path.At(i, e.Current).String())
+	}
+	if e.Path.Len() > listed {
+		entries = append(entries, "...")
+	}
+	return " on the path " + fault.Clip(strings.Join(entries, ", "))
+}
 
 // Hint says what a name that was not found could have been meant as, or returns "".
 func (e *Env) Hint(p *Policy, name path.Name) string {
