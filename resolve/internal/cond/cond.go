@@ -98,6 +98,8 @@ var (
 		"{operation} needs a view, but {tableName} is a table")
 	UseAlterTable = fault.Define("EXPECT_VIEW_NOT_TABLE.USE_ALTER_TABLE", "42809", "operation tableName",
 		"{operation} needs a view, but {tableName} is a table; use ALTER TABLE")
+	DescribeViewPartition = fault.Define("FORBIDDEN_OPERATION", "42809", "statement objectType objectName",
+		"{objectName} is a view, which has no partitions to describe")
 	WrongCommand = fault.Define("WRONG_COMMAND_FOR_OBJECT_TYPE", "42809",
 		"operation requiredType objectName foundType alternative", "{operation} cannot act on {objectName}; use {alternative}")
 	RenameAcrossSchemas = fault.Define("RENAME_TABLE_SOURCE_DESTINATION_DATABASE_MISMATCH", "3F000", "db newDb",

@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 )
 
@@ -53,6 +54,8 @@ func (x *executor) describeRelation(node *ast.Describe) {
 	}
 	columns := x.shownColumns(&found, node.Name.Span)
 	switch {
+	case node.Partition && found.Object.Kind == catalog.View:
+		x.b.Fail(node.Name.Span, cond.DescribeViewPartition.New(node.Name.Span, "DESC PARTITION", "VIEW", path.Name{found.Object.Name.Last()}.Quoted()))
 	case columns == nil:
 	case node.Column != nil:
 		x.describeColumn(node.Column, &found, columns)

@@ -5,10 +5,12 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -86,27 +88,46 @@ func (x *executor) showRelations(node *ast.Show, matches func(string) bool) {
 	if !x.isGlobalTemp(address) && x.loadSchema(node.In, address, false) != lookup.Found {
 		return
 	}
-	var rows [][]string
-	add := func(namespace string, entries []catalog.Entry, temporary string) {
+	listed := []listedTable{}
+	add := func(namespace path.Name, entries []catalog.Entry, temporary bool) {
 		for _, entry := range entries {
-			if temporary == "true" {
+			if temporary {
 				entry.Name = x.settings().Fold(entry.Name)
 			}
 			if matches(entry.Name) && (node.What == ast.ShowTables || x.isView(address, entry)) {
-				rows = append(rows, []string{namespace, entry.Name, temporary})
+				listed = append(listed, listedTable{entry.Name, append(path.Name{}, namespace...), temporary})
 			}
 		}
 	}
 	if x.isGlobalTemp(address) {
-		add(x.settings().GlobalTemp, env.ListGlobalViews(), "true")
+		add(address.Key, env.ListGlobalViews(), true)
 	} else {
 		entries, status := env.List(catalog.Relations, address)
-		if add(address.Key.String(), entries, "false"); status == lookup.Unknown {
+		if add(address.Key, entries, false); status == lookup.Unknown {
 			return
 		}
 	}
 	if address.Store.IsSession() {
-		add("", env.ListTemporary(catalog.Relations), "true")
+		add(nil, env.ListTemporary(catalog.Relations), true)
+	}
+	x.answerTables(node, columns, listed)
+}
+
+type listedTable struct {
+	Name      string    `json:"name"`
+	Namespace path.Name `json:"namespace"`
+	Temporary bool      `json:"isTemporary"`
+}
+
+func (x *executor) answerTables(node *ast.Show, columns []string, listed []listedTable) {
+	if node.JSON {
+		text, _ := json.Marshal(map[string][]listedTable{"tables": listed}) // Strings always encode.
+		x.answer([]string{"json_metadata"}, [][]string{{string(text)}})
+		return
+	}
+	var rows [][]string
+	for _, table := range listed {
+		rows = append(rows, []string{table.Namespace.String(), table.Name, strconv.FormatBool(table.Temporary)})
 	}
 	x.answer(columns, rows)
 }

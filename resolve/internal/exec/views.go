@@ -2,6 +2,7 @@ package exec
 
 import (
 	"slices"
+	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/ast"
@@ -55,6 +56,7 @@ func (x *executor) createView(node *ast.CreateView) {
 		address, ok = x.placeView(&node.Name)
 	}
 	view, first := x.newView(node.Query, node.Body, temporary)
+	collateLiterals(view, node)
 	if view.Properties = withProperties(nil, node.Properties); view.Body != nil {
 		// With a list of columns only their types evolve.
 		view.Body.Evolves = node.Evolves && len(node.Columns) == 0
@@ -97,6 +99,23 @@ func viewTaken(node *ast.CreateView, address lookup.Address) func(*catalog.Objec
 			return cond.ExpectView.New(ast.Span{}, "CREATE OR REPLACE VIEW", address.Typed().Quoted())
 		}
 		return nil
+	}
+}
+
+// collateLiterals names a view's unaliased strings as Spark does under DEFAULT COLLATION.
+func collateLiterals(view *catalog.Object, node *ast.CreateView) {
+	selection, ok := node.Query.(*ast.Select)
+	if !ok || node.Collation == "" || strings.EqualFold(node.Collation, "UTF8_BINARY") {
+		return
+	}
+	for _, item := range selection.Items {
+		literal, ok := item.Expr.(*ast.Literal)
+		if !ok || literal.Kind != ast.String || len(item.Aliases) > 0 {
+			continue
+		}
+		if i := slices.IndexFunc(view.Columns, func(c catalog.Column) bool { return c.Name == literal.Value }); i >= 0 {
+			view.Columns[i].Name = "'" + literal.Value + "' collate " + strings.ToUpper(node.Collation)
+		}
 	}
 }
 
