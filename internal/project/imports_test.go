@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"resolve/internal/lookup"},
 	{"resolve/internal/state"},
 	{"catalog"},
-	{"path", "sqlerr"},
+	{"path"},
 }
 
 func TestImports(t *testing.T) {
