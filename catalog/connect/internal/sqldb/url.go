@@ -34,7 +34,7 @@ func ParseURL(p props.Properties, defaultPort string, schemes ...string) (*URL, 
 	text, query, _ := strings.Cut(strings.TrimSpace(text), "?")
 	scheme, rest, _ := strings.Cut(strings.TrimPrefix(text, "jdbc:"), ":")
 	if !slices.Contains(schemes, strings.ToLower(scheme)) {
-		return nil, fmt.Errorf("the property url does not start with jdbc:%s:", schemes[0])
+		return nil, fmt.Errorf("the property url does not start with jdbc:%s://", schemes[0])
 	}
 	authority, database := "", strings.TrimPrefix(rest, "/") // jdbc:postgresql:DATABASE has no host
 	if _, after, ok := strings.Cut(rest, "//"); ok {         // a mode such as loadbalance: may come first
@@ -91,7 +91,7 @@ func HostPort(text, defaultPort string) (address string, ok bool) {
 func (u *URL) readOptions(query string, p props.Properties) {
 	for parameter := range strings.SplitSeq(query, "&") {
 		if key, value, hasValue := strings.Cut(parameter, "="); hasValue {
-			u.Options[strings.ToLower(key)] = decoded(value, url.QueryUnescape)
+			u.Options[strings.ToLower(key)] = u.decodedOption(value)
 		} else if key != "" {
 			u.Options[strings.ToLower(key)] = "true"
 		}
@@ -103,7 +103,18 @@ func (u *URL) readOptions(query string, p props.Properties) {
 	}
 }
 
-// decoded leaves text that is not percent-encoded as it is, since some drivers decode nothing.
+// decodedOption reads a parameter as the URL's own JDBC driver does.
+func (u *URL) decodedOption(value string) string {
+	switch u.Scheme {
+	case "mariadb":
+		return value
+	case "trino":
+		return decoded(value, url.PathUnescape)
+	}
+	return decoded(value, url.QueryUnescape)
+}
+
+// decoded leaves text that is not percent-encoded as it is.
 func decoded(text string, unescape func(string) (string, error)) string {
 	if plain, err := unescape(text); err == nil {
 		return plain

@@ -38,6 +38,14 @@ func TestPropertiesOverrideTheURL(t *testing.T) {
 	assert.Equal(t, []string{"c", "b"}, []string{got.Options["user"], got.Options["password"]})
 }
 
+func TestEachDriverDecodesInItsOwnWay(t *testing.T) {
+	for scheme, want := range map[string]string{"mariadb": "a+%41", "trino": "a+A", "mysql": "a A"} {
+		got, err := ParseURL(props.Properties{"url": "jdbc:" + scheme + "://h?password=a+%41"}, "1", scheme)
+		require.NoError(t, err)
+		assert.Equal(t, want, got.Options["password"], scheme)
+	}
+}
+
 func TestBadURLsAreNotQuoted(t *testing.T) {
 	for text, cause := range map[string]string{
 		"":                                     "not set",
