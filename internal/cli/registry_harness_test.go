@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sqlpath.example/sqlpath.git/internal/props"
 	"sqlpath.example/sqlpath.git/internal/registry/binder"
 	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
 	"sqlpath.example/sqlpath.git/internal/trinoclient"
@@ -41,7 +42,8 @@ func inBothStores(t *testing.T, test func(t *testing.T, location string)) {
 
 func newSite(t *testing.T, location string) *site {
 	address := registrytest.Server(t, "SQLPATH_TEST_TRINO")
-	client, err := trinoclient.New(address.String(), nil)
+	// The first query on tpch generates 300 MB of text, which is slow on a busy machine.
+	client, err := trinoclient.New(address.String(), props.Properties{props.TimeoutKey: "5m"})
 	require.NoError(t, err)
 	s := &site{T: t, registry: location, trino: client, prefix: registrytest.Name() + "_", tap: &trinoTap{}}
 	s.tap.proxy = &httputil.ReverseProxy{
