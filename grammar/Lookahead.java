@@ -30,11 +30,14 @@ import org.antlr.v4.tool.Grammar;
  */
 public final class Lookahead extends ParserATNSimulator {
   /** A decision gets states until they hold this many configurations, which is what they cost to build. */
-  private static final int CONFIGS_PER_DECISION = 12_000;
+  private static final int CONFIGS_PER_DECISION = 8_000;
 
-  /** Where a name could stand, only these tokens are likely enough to be followed further. */
+  /** From a larger state than this, where a name could stand, only the likely tokens are followed. */
+  private static final int SMALL_STATE = 60;
+
   private static final List<String> LIKELY =
-      List.of("WORD", "DOT", "COMMA", "LEFT_PAREN", "RIGHT_PAREN", "STAR", "INTEGER_LITERAL", "STRING_LITERAL", "FROM", "AS", "PARTITION");
+      List.of("WORD", "DOT", "COMMA", "LEFT_PAREN", "RIGHT_PAREN", "SYNTAX_PAREN", "STAR", "INTEGER_LITERAL",
+          "STRING_LITERAL", "AS", "BY", "FROM", "IN", "ORDER", "PARTITION", "TABLE", "WHERE");
 
   private static final int DEAD_END = Short.MIN_VALUE;
 
@@ -78,7 +81,7 @@ public final class Lookahead extends ParserATNSimulator {
     for (int i = 0; i < states.size(); i++) {
       DFAState state = states.get(i);
       DFAState[] targets = targets(state);
-      boolean takesNames = targets[likely.get(0)] != ERROR;
+      boolean takesNames = targets[likely.get(0)] != ERROR && state.configs.size() > SMALL_STATE;
       int[] row = new int[tokenTypes];
       for (int type = 0; type < tokenTypes; type++) {
         DFAState target = targets[type];

@@ -13,6 +13,7 @@ queryPrimary: simpleQuery | nestedQuery;
 simpleQuery
   : (select | transform) (from | lateralView+)? selectTail # selectFirst
   | from fromSelect*                                     # fromFirst
+  | describe (HISTORY | DETAIL) lakeTable                # historyQuery
   | TABLE objectName                                     # tableQuery
   | (VALUES | VALUES_OF_ROWS) expression (',' expression)* tableAlias?      # valuesQuery
   ;

@@ -2,7 +2,7 @@
 parser grammar Statements;
 
 statement
-  : dataStatement | definition | alteration | catalogStatement | lakehouseStatement | sessionStatement | inspection
+  : lakehouseStatement | dataStatement | definition | alteration | catalogStatement | sessionStatement | inspection
   | maintenance | cursorStatement | databricksStatement | hiveStatement
   ;
 

@@ -110,15 +110,10 @@ func (b *builder) grant(n node) ast.Statement {
 	switch {
 	case has(securable, gen.Schema):
 		command.Kind = ast.SchemaObject
-	case securable.Has(gen.FUNCTION) || securable.Has(gen.PROCEDURE):
-		return &ast.Describe{Stmt: stmt(n), Kind: routineKind(securable), Name: command.Name}
+	case securable.Has(gen.FUNCTION):
+		command.Kind = ast.FunctionObject
+	case securable.Has(gen.PROCEDURE):
+		return &ast.Inert{Stmt: stmt(n)}
 	}
 	return command
-}
-
-func routineKind(securable node) ast.ObjectKind {
-	if securable.Has(gen.PROCEDURE) {
-		return ast.ProcedureObject
-	}
-	return ast.FunctionObject
 }

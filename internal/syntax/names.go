@@ -43,9 +43,11 @@ func unquote(quoted string) string {
 	return strings.ReplaceAll(quoted[1:len(quoted)-1], quote+quote, quote)
 }
 
-// nameIn parses a string as a name. Each level of IDENTIFIER within the string doubles its quotes, so there are few.
+// nameIn parses a string as a name, which cannot hold another IDENTIFIER.
 func (b *builder) nameIn(text node) path.Name {
-	parts, err := Name(b.stringValue(text), b.Options)
+	inner := b.Options
+	inner.LegacyIdentifierClause = true
+	parts, err := Name(b.stringValue(text), inner)
 	if err != nil {
 		at := span(text)
 		err.Span = sqlerr.Span{Start: at.Start, End: at.End}

@@ -35,6 +35,12 @@ func (b *builder) queryPrimary(n node) ast.Relation {
 		return b.selection(n, span(n), b.from(n.Child(gen.From)))
 	case gen.FromFirst:
 		return b.fromFirst(n)
+	case gen.HistoryQuery:
+		history := &ast.Reshaped{Span: span(n), Input: &ast.Select{Span: span(n)}}
+		if has(n.Last(), gen.ObjectName) {
+			history.Input = &ast.Table{Span: span(n), Name: b.subject(n.Last())}
+		}
+		return history
 	case gen.TableQuery:
 		return &ast.Table{Span: span(n), Name: b.subject(n)}
 	}

@@ -17,47 +17,43 @@ func (t *Tokenizer) settle(o Options) {
 		if token.Type > gen.WORD && t.at(i-1) == gen.DOT && t.at(i-2) != gen.INTEGER_LITERAL && token.Type != gen.IDENTIFIER {
 			token.Type = gen.WORD
 		}
-		switch token.Type {
-		case gen.LEFT_PAREN:
-			token.Type = t.parenType(i)
-		case gen.NOT:
-			if t.startsOperand(i + 1) {
-				token.Type = gen.NEGATION
-			}
-		case gen.BANG:
-			if o.BangIsNot {
-				token.Type = gen.NEGATION
-			}
-		case gen.CASE:
-			token.Type = t.caseType(i)
-		case gen.INTERVAL:
-			if t.startsInterval(i + 1) {
-				token.Type = gen.COUNTED_INTERVAL
-			}
-		case gen.IDENTIFIER:
-			if end := t.skipText(i + 2); !o.LegacyIdentifierClause && t.at(i+1) == gen.LEFT_PAREN && end > i+2 && t.at(end) == gen.RIGHT_PAREN {
-				token.Type = gen.LITERAL_IDENTIFIER
-			}
-		case gen.UNION, gen.INTERSECT, gen.EXCEPT, gen.MINUS:
-			if t.at(i+1) == gen.SELECT && t.at(i-1) != gen.AS && t.startsSelectList(i+2) {
-				token.Type = gen.SET_OPERATOR
-			}
-		case gen.DISTINCT, gen.ALL:
-			if t.isQuantifier(i) {
-				token.Type = gen.QUANTIFIER
-			}
-		case gen.VALUES:
-			if t.at(i+1) == gen.LEFT_PAREN && !precedesName(t.at(i-1)) {
-				token.Type = gen.VALUES_OF_ROWS
-			}
-		case gen.FOR:
+		if token.Type == gen.FOR && precedesStatement(t.at(i-1)) {
 			t.settleLoop(i)
-		case gen.BAR:
-			if startsPipeOperator(t.at(i + 1)) {
-				token.Type = gen.PIPE
+		}
+		if token.Type != gen.WORD {
+			if special, isSpecial := t.specialType(i, o); isSpecial {
+				token.Type = special
 			}
 		}
 	}
+}
+
+// specialType returns the other type that the token at i can have, and whether it has it.
+func (t *Tokenizer) specialType(i int, o Options) (descent.TokenType, bool) {
+	switch t.tokens[i].Type {
+	case gen.LEFT_PAREN:
+		return t.parenType(i), true
+	case gen.CASE:
+		return t.caseType(i), true
+	case gen.NOT:
+		return gen.NEGATION, t.startsOperand(i+1) || IsWord(t.at(i+1)) && !t.startsOperand(i+2)
+	case gen.BANG:
+		return gen.NEGATION, o.BangIsNot
+	case gen.INTERVAL:
+		return gen.COUNTED_INTERVAL, t.startsInterval(i + 1)
+	case gen.IDENTIFIER:
+		end := t.skipText(i + 2)
+		return gen.LITERAL_IDENTIFIER, !o.LegacyIdentifierClause && t.at(i+1) == gen.LEFT_PAREN && end > i+2 && t.at(end) == gen.RIGHT_PAREN
+	case gen.UNION, gen.INTERSECT, gen.EXCEPT, gen.MINUS:
+		return gen.SET_OPERATOR, t.at(i+1) == gen.SELECT && t.at(i-1) != gen.AS && !precedesName(t.at(i-1)) && t.startsSelectList(i+2)
+	case gen.DISTINCT, gen.ALL:
+		return gen.QUANTIFIER, t.isQuantifier(i)
+	case gen.VALUES:
+		return gen.VALUES_OF_ROWS, t.at(i+1) == gen.LEFT_PAREN && !precedesName(t.at(i-1))
+	case gen.BAR:
+		return gen.PIPE, startsPipeOperator(t.at(i + 1))
+	}
+	return 0, false
 }
 
 func (t *Tokenizer) at(i int) descent.TokenType {
@@ -108,127 +104,24 @@ func (t *Tokenizer) isQuantifier(i int) bool {
 	return false
 }
 
-// settleLoop finds the DO of the FOR at i, if that starts a statement.
+// settleLoop finds the DO of the FOR that starts a statement at i.
 func (t *Tokenizer) settleLoop(i int) {
-	switch t.at(i - 1) {
+	for j, next := range t.level(i + 1) {
+		before := t.at(j - 1)
+		if next == gen.LOOP_DO || next == gen.FOR && precedesStatement(before) {
+			return
+		}
+		if next == gen.DO && (endsOperand(before) || before == gen.STAR || before == gen.ALL) && t.at(j+1) != gen.DO {
+			t.tokens[j].Type = gen.LOOP_DO
+			return
+		}
+	}
+}
+
+func precedesStatement(t descent.TokenType) bool {
+	switch t {
 	case gen.SEMICOLON, gen.COLON, gen.BEGIN, gen.ATOMIC, gen.THEN, gen.ELSE, gen.DO, gen.LOOP, gen.REPEAT:
-		for j, next := range t.level(i + 1) {
-			if next == gen.DO && (endsOperand(t.at(j-1)) || t.at(j-1) == gen.STAR || t.at(j-1) == gen.ALL) && t.at(j+1) != gen.DO {
-				t.tokens[j].Type = gen.LOOP_DO
-				return
-			}
-			if next == gen.LOOP_DO {
-				return
-			}
-		}
-	}
-}
-
-func (t *Tokenizer) parenType(i int) descent.TokenType {
-	switch {
-	case t.at(i-2) != gen.DOT && t.hasOwnSyntax(i):
-		return gen.SYNTAX_PAREN
-	case t.opensQuery(i):
-		return gen.QUERY_PAREN
-	}
-	return gen.LEFT_PAREN
-}
-
-// hasOwnSyntax reports whether the parenthesis at i holds more than a list of arguments.
-func (t *Tokenizer) hasOwnSyntax(i int) bool {
-	switch t.at(i - 1) {
-	case gen.STRUCT:
 		return true
-	case gen.EXISTS:
-		return t.opensQuery(i) || t.wrapsQuery(i)
-	case gen.CAST, gen.TRY_CAST:
-		return t.separates(gen.AS, int(t.closers[i+1])+1)
-	case gen.EXTRACT:
-		return t.at(i+2) == gen.FROM
-	case gen.TRIM:
-		return t.separates(gen.FROM, i+1)
-	case gen.SUBSTR, gen.SUBSTRING:
-		return t.separates(gen.FROM, i+1) || t.separates(gen.FOR, i+1)
-	case gen.POSITION:
-		return t.separates(gen.IN, i+1) && !t.separates(gen.COMMA, i+1)
-	case gen.OVERLAY:
-		return t.separates(gen.PLACING, i+1)
-	case gen.JSON_TABLE:
-		return t.separates(gen.COLUMNS, i+1)
-	case gen.FIRST, gen.LAST, gen.ANY_VALUE:
-		end := int(t.closers[i])
-		return t.at(end-2) == gen.IGNORE && t.at(end-1) == gen.NULLS
-	}
-	return false
-}
-
-// separates reports whether a token stands before an operand, from i on in the same brackets.
-func (t *Tokenizer) separates(separator descent.TokenType, i int) bool {
-	for j, next := range t.level(i) {
-		if next == separator && t.startsOperand(j+1) && t.at(j-1) != gen.DISTINCT {
-			return true
-		}
-	}
-	return false
-}
-
-func (t *Tokenizer) opensQuery(i int) bool {
-	switch t.at(i + 1) {
-	case gen.SELECT:
-		return t.startsSelectList(i+2) || isOperatorWord(t.at(i+2)) && t.separates(gen.FROM, i+3)
-	case gen.WITH, gen.TABLE:
-		return IsWord(t.at(i+2)) && t.startsOperand(i+2) || t.at(i+2) == gen.LITERAL_IDENTIFIER
-	case gen.FROM:
-		return t.startsOperand(i+2) && t.at(i+2) != gen.PLUS && t.at(i+2) != gen.DASH
-	case gen.VALUES, gen.VALUES_OF_ROWS:
-		return t.opensValues(i)
-	case gen.MAP, gen.REDUCE:
-		return t.separates(gen.USING, i+2)
-	case gen.QUERY_PAREN, gen.LEFT_PAREN:
-		return t.continuesQuery(int(t.closers[i+1])+1) && (t.at(i+1) == gen.QUERY_PAREN || t.wrapsQuery(i+1))
-	}
-	return false
-}
-
-// opensValues tells a query from a join that starts with an inline table, and from a column or function called values.
-func (t *Tokenizer) opensValues(i int) bool {
-	signed := t.at(i+2) == gen.PLUS || t.at(i+2) == gen.DASH
-	if !t.startsOperand(i+2) || signed && t.at(i-1) == gen.WORD {
-		return false
-	}
-	for j, next := range t.level(i + 2) {
-		if t.continuesQuery(j) {
-			return true
-		}
-		if next == gen.JOIN || next == gen.PIVOT || next == gen.UNPIVOT {
-			return false
-		}
-	}
-	// Spark reads x IN (VALUES (1), (2)) as a list that starts with a call.
-	return t.at(i-1) != gen.IN || t.at(i+2) != gen.LEFT_PAREN || IsWord(t.at(int(t.closers[i])-1))
-}
-
-// wrapsQuery reports whether the parenthesis at i holds nothing but a query in further parentheses.
-func (t *Tokenizer) wrapsQuery(i int) bool {
-	for ; t.at(i) == gen.LEFT_PAREN; i++ {
-		if i+1 == len(t.tokens) || t.closers[i+1]+1 != t.closers[i] {
-			return false
-		}
-	}
-	return t.at(i) == gen.QUERY_PAREN
-}
-
-// continuesQuery reports whether a set operation, a pipe or a clause such as LIMIT starts at i.
-func (t *Tokenizer) continuesQuery(i int) bool {
-	switch t.at(i) {
-	case gen.PIPE, gen.SET_OPERATOR:
-		return true
-	case gen.UNION, gen.INTERSECT, gen.EXCEPT, gen.MINUS, gen.LIMIT, gen.OFFSET:
-		return t.startsOperand(i+1) && t.at(i+1) != gen.JOIN
-	case gen.ORDER, gen.SORT, gen.CLUSTER, gen.DISTRIBUTE:
-		return t.at(i+1) == gen.BY
-	case gen.WINDOW:
-		return t.at(i+2) == gen.AS
 	}
 	return false
 }
@@ -237,14 +130,19 @@ func (t *Tokenizer) caseType(i int) descent.TokenType {
 	if t.at(i+1) == gen.WHEN && t.at(i+2) != gen.WHEN {
 		return gen.SEARCHED_CASE
 	}
-	if !t.startsOperand(i + 1) {
+	if !t.startsOperand(i+1) && (!IsWord(t.at(i+1)) || t.at(i+2) != gen.WHEN) {
 		return gen.CASE
 	}
 	for j, next := range t.level(i + 1) {
 		switch next {
 		case gen.WHEN, gen.SEARCHED_CASE, gen.SIMPLE_CASE:
 			return gen.SIMPLE_CASE
-		case gen.CASE, gen.COMMA, gen.THEN, gen.ELSE, gen.AS, gen.FROM, gen.WHERE, gen.END:
+		case gen.CASE:
+			if t.at(j+1) == gen.WHEN {
+				return gen.SIMPLE_CASE
+			}
+			return gen.CASE
+		case gen.COMMA, gen.THEN, gen.ELSE, gen.AS, gen.FROM, gen.WHERE, gen.END:
 			if t.at(j+1) != gen.WHEN && t.at(j-1) != gen.DISTINCT {
 				return gen.CASE
 			}
@@ -253,9 +151,10 @@ func (t *Tokenizer) caseType(i int) descent.TokenType {
 	return gen.CASE
 }
 
-// skipText steps over adjacent strings and parameter markers.
+// skipText steps over adjacent strings and parameter markers, up to more than anyone writes.
 func (t *Tokenizer) skipText(i int) int {
-	for {
+	const maxPieces = 100
+	for range maxPieces {
 		switch next := t.at(i); {
 		case next == gen.STRING_LITERAL || next == gen.QUESTION:
 			i++
@@ -265,6 +164,7 @@ func (t *Tokenizer) skipText(i int) int {
 			return i
 		}
 	}
+	return i
 }
 
 func (t *Tokenizer) startsInterval(i int) bool {
