@@ -6,7 +6,6 @@ CREATE TEMPORARY FUNCTION upper(s STRING) RETURN s;
 --> parameter s
 SELECT upper('a'), iff(true, 1, 2), ai_summarize('text');
 --> function upper is system.session.upper
---> parameter s, via system.session.upper
 --> function iff is system.builtin.iff
 --> function ai_summarize is system.ai.ai_summarize
 

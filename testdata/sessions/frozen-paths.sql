@@ -24,5 +24,5 @@ DROP TABLE eu.rates;
 SELECT * FROM default.top_rate;
 --> view default.top_rate is spark_catalog.default.top_rate
 --> function max is system.builtin.max, via spark_catalog.default.top_rate
---> error 1:15: [TABLE_OR_VIEW_NOT_FOUND] no table or view `rates` was found; the path is [`spark_catalog`.`us`, `system`.`builtin`] (in the body of spark_catalog.default.top_rate)
+--> error 1:15: [TABLE_OR_VIEW_NOT_FOUND] no table or view `rates` was found on the path spark_catalog.eu, system.builtin (in the body of spark_catalog.default.top_rate)
 --> hint: it exists in spark_catalog.us, which is not on the path

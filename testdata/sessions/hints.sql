@@ -5,14 +5,14 @@ CREATE FUNCTION utils.tax(amount DOUBLE) RETURN amount * 0.1;
 --> parameter amount
 SELECT tax(total), uper('x'), totl FROM orders;
 --> table orders is spark_catalog.default.orders
---> error 1:8: [UNRESOLVED_ROUTINE] no function or procedure `tax` was found; the path is [`system`.`builtin`, `system`.`session`, `spark_catalog`.`default`]
+--> error 1:8: [UNRESOLVED_ROUTINE] no routine `tax` was found on the path system.builtin, system.session, spark_catalog.default
 --> hint: it exists in spark_catalog.utils, which is not on the path
---> error 1:20: [UNRESOLVED_ROUTINE] no function or procedure `uper` was found; the path is [`system`.`builtin`, `system`.`session`, `spark_catalog`.`default`]
+--> error 1:20: [UNRESOLVED_ROUTINE] no routine `uper` was found on the path system.builtin, system.session, spark_catalog.default
 --> hint: did you mean upper?
 --> error 1:31: [UNRESOLVED_COLUMN.WITH_SUGGESTION] no column, variable or parameter `totl` is visible here
 --> hint: did you mean total?
 SELECT * FROM ordres;
---> error 1:15: [TABLE_OR_VIEW_NOT_FOUND] no table or view `ordres` was found; the path is [`system`.`builtin`, `system`.`session`, `spark_catalog`.`default`]
+--> error 1:15: [TABLE_OR_VIEW_NOT_FOUND] no table or view `ordres` was found on the path system.builtin, system.session, spark_catalog.default
 --> hint: did you mean orders?
 SELECT o.id FROM orders;
 --> table orders is spark_catalog.default.orders
@@ -37,7 +37,6 @@ SET PATH = DEFAULT_PATH, spark_catalog.utils;
 CREATE FUNCTION gross(amount DOUBLE) RETURN amount + tax(amount);
 --> parameter amount
 --> function tax is spark_catalog.utils.tax
---> parameter amount, via spark_catalog.utils.tax
 --> parameter amount
 --> error 1:54: [ROUTINE_NOT_FOUND] there is no function `default`.`tax`
 --> hint: Spark does not search the path here, so it misses spark_catalog.utils.tax

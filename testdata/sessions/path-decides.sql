@@ -11,9 +11,9 @@ CREATE FUNCTION utils.round(amount DOUBLE) RETURN amount;
 
 SELECT tax(total) FROM orders;
 --> column total is unchecked (unknown-columns)
---> error 1:8: [UNRESOLVED_ROUTINE] no function or procedure `tax` was found; the path is [`system`.`builtin`, `system`.`session`, `spark_catalog`.`default`]
+--> error 1:8: [UNRESOLVED_ROUTINE] no routine `tax` was found on the path system.builtin, system.session, spark_catalog.default
 --> hint: it exists in spark_catalog.sales, which is not on the path
---> error 1:24: [TABLE_OR_VIEW_NOT_FOUND] no table or view `orders` was found; the path is [`system`.`builtin`, `system`.`session`, `spark_catalog`.`default`]
+--> error 1:24: [TABLE_OR_VIEW_NOT_FOUND] no table or view `orders` was found on the path system.builtin, system.session, spark_catalog.default
 --> hint: it exists in spark_catalog.sales, which is not on the path
 SET PATH = DEFAULT_PATH, spark_catalog.sales, spark_catalog.utils;
 SELECT current_path();
@@ -22,22 +22,18 @@ SELECT current_path();
 SELECT round(tax(total)) FROM orders;
 --> function round is system.builtin.round
 --> function tax is spark_catalog.sales.tax
---> parameter amount, via spark_catalog.sales.tax
 --> table orders is spark_catalog.sales.orders
 
 -- A schema ahead of system.builtin captures calls of builtins too.
 SET PATH = spark_catalog.utils, SYSTEM_PATH, spark_catalog.sales;
 SELECT round(tax(total)) FROM orders;
 --> function round is spark_catalog.utils.round
---> parameter amount, via spark_catalog.utils.round
 --> function tax is spark_catalog.utils.tax
---> parameter amount, via spark_catalog.utils.tax
 --> table orders is spark_catalog.sales.orders
 
 -- There is no overloading: wrong arguments are the winner's error.
 SELECT round(total, 2) FROM orders;
 --> function round is spark_catalog.utils.round
---> parameter amount, via spark_catalog.utils.round
 --> table orders is spark_catalog.sales.orders
 --> error 1:8: [WRONG_NUM_ARGS.WITHOUT_SUGGESTION] `spark_catalog`.`utils`.`round` cannot take 2 argument(s)
 --> hint: its parameters are (`amount`); Spark does not try another function of that name

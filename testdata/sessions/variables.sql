@@ -32,7 +32,7 @@ SELECT id FROM ${area}.orders;
 --> table ${area}.orders is spark_catalog.default.orders
 SELECT id FROM ${hivevar:area}.extras;
 --> column id is unchecked (unknown-columns)
---> error 1:16: [TABLE_OR_VIEW_NOT_FOUND] no table or view `default`.`extras` was found; the path is [`system`.`builtin`, `system`.`session`, `spark_catalog`.`default`]
+--> error 1:16: [TABLE_OR_VIEW_NOT_FOUND] no table or view `default`.`extras` was found
 
 -- A computed name is followed as far as it is constant.
 DECLARE name = 'ORDERS';

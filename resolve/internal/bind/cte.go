@@ -97,8 +97,9 @@ func (b *Binder) define(def ast.CTE, recursive bool, l level) *cte {
 
 func (b *Binder) setOp(node *ast.SetOp, l level) *relation {
 	anchored := l.anchored
+	l.defaults = false
 	first := b.relation(node.Branches[0], l)
-	if l.anchored, l.defaults = nil, false; anchored != nil {
+	if l.anchored = nil; anchored != nil {
 		if anchor := b.fresh(first, nil); b.rename(anchor, anchored.columns) {
 			anchored.result = anchor
 		}

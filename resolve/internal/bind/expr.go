@@ -86,7 +86,7 @@ func (b *Binder) expr(e ast.Expr, s *scope) value {
 		return value{failed: b.star(e, s).broken}
 	case *ast.Marker:
 		// Only a replay knows that nobody will supply the parameter.
-		if b.Env().State.Mode != state.Replay || b.frame.anchor != nil {
+		if b.Env().State.Mode != state.Replay || b.frame.anchor != nil || b.Locals != nil {
 			return opaque(false)
 		}
 	}

@@ -46,11 +46,11 @@ type NewRoutine struct {
 // Routine binds the body of a new function, and makes Spark's checks on it (rules Z6, Z11, Z12).
 func (b *Binder) Routine(r NewRoutine) Output {
 	var mentions []mention
-	faults, locals := b.Faults(), b.Locals
-	b.mentions, b.Locals, b.Uses = &mentions, nil, nil
+	faults := b.Faults()
+	b.mentions, b.Uses = &mentions, nil
 	b.exprs(r.Defaults, &scope{input: &relation{}})
 	result := b.routine(r.Name.Last(), r.IsTable, r.Params, r.Expr, r.Query)
-	b.mentions, b.Locals = nil, locals
+	b.mentions = nil
 
 	for i := faults; i < len(b.findings); i++ {
 		b.findings[i].phase = max(b.findings[i].phase, prechecking)

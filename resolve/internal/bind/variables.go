@@ -59,9 +59,7 @@ func (b *Binder) variable(ref *ast.Name, name path.Name, s *scope, unsure bool) 
 		if n < len(name) {
 			b.fix("it is followed by a field")
 		}
-		if !isLocal {
-			b.use(found.TempKey, name[:n], ref.Span)
-		}
+		b.use(found.TempKey, name[:n], ref.Span)
 		v := b.fields(found.Variable.Type, name[n:], ref.Span, s)
 		if v.Constant = found.Variable.Value; n < len(name) {
 			v.Constant = opaque(false).Constant
@@ -76,11 +74,9 @@ func (b *Binder) variable(ref *ast.Name, name path.Name, s *scope, unsure bool) 
 }
 
 func (b *Binder) findVariable(name path.Name) (found lookup.Result, isLocal, open bool) {
-	if !b.frame.inFunction {
-		var local *state.Variable
-		if local, open = b.Locals.find(name, b.settings()); local != nil {
-			return lookup.Result{Status: lookup.Found, Variable: local}, true, false
-		}
+	local, open := b.Locals.find(name, b.settings())
+	if local != nil {
+		return lookup.Result{Status: lookup.Found, Variable: local, TempKey: state.TempKey{Kind: state.TempVariable}}, true, false
 	}
 	if b.Env().State.Variables.Len() > 0 && lookup.IsSessionName(name) {
 		found = b.Env().Find(lookup.Variable, name)
