@@ -1,5 +1,5 @@
 // Package catalog is where sqlpath finds stored objects: the [Catalog]
-// interface, an in-memory catalog, a cache and snapshots.
+// interface, an in-memory catalog and a cache.
 // A catalog stores objects; it never decides the order of a search.
 package catalog
 

@@ -21,6 +21,7 @@ type converter struct {
 
 // newResult returns the Result of an outcome, and the error that goes with it.
 func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) {
+	defer out.Release()
 	c := converter{sql: secret.MaskSQL(sql), text: text, locator: fault.NewLocator(sql)}
 	res := &Result{SQL: c.sql, Columns: out.Columns, Rows: out.Rows, Errors: out.Errors, Bindings: c.bindings(out.Bindings)}
 	for _, row := range res.Rows {

@@ -4,6 +4,7 @@ package secret
 import (
 	"cmp"
 	"encoding/base64"
+	"math/bits"
 	"net/url"
 	"slices"
 	"strings"
@@ -18,6 +19,18 @@ var secretWords = [...]string{
 	"accesskey", "apikey", "privatekey", "accountkey", "sharedkey", "encryptionkey", "ssekey",
 	"keytabcontent", "jaasconfig", "connectionstring", "azuresas",
 }
+
+// openings has, for each of the first three letters and each byte, a bit for
+// every secret word with that letter there. Every statement is scanned with it.
+var openings = func() (table [3][256]uint32) {
+	for w, word := range secretWords {
+		for i := range table {
+			table[i][word[i]] |= 1 << w
+			table[i][word[i]-'a'+'A'] |= 1 << w
+		}
+	}
+	return table
+}()
 
 // plainEndings mark a key that is about a secret but does not hold one.
 var plainEndings = [...]string{"uri", "url", "endpoint", "enabled", "provider", "type", "file", "path", "-ms"}
@@ -40,12 +53,9 @@ func IsKey(key string) bool {
 
 // secretWordEnd returns where the first secret word in text ends, or -1.
 func secretWordEnd(text string) int {
-	for i := range len(text) {
-		for _, word := range secretWords {
-			if text[i]|0x20 != word[0] {
-				continue
-			}
-			if n := spelled(text[i:], word); n > 0 {
+	for i := range max(len(text)-2, 0) {
+		for words := openings[0][text[i]] & openings[1][text[i+1]] & openings[2][text[i+2]]; words != 0; words &= words - 1 {
+			if n := spelled(text[i:], secretWords[bits.TrailingZeros32(words)]); n > 0 {
 				return i + n
 			}
 		}

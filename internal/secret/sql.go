@@ -8,11 +8,24 @@ import "strings"
 func MaskSQL(sql string) string {
 	m := masker{sql: sql}
 	urlSecrets(sql, m.mask)
-	m.scan()
+	if secretWordEnd(sql) >= 0 || mentionsHeader(sql) {
+		m.scan()
+	}
 	if m.masked == nil {
 		return sql
 	}
 	return string(m.masked)
+}
+
+// mentionsHeader reports whether text may hold a key for an HTTP header, which is secret whatever it is called.
+func mentionsHeader(text string) bool {
+	for before := range strings.SplitSeq(text, ".") {
+		before = strings.TrimRight(before, "sS")
+		if isWord(before[max(len(before)-len("header"), 0):], "header") {
+			return true
+		}
+	}
+	return false
 }
 
 type masker struct {

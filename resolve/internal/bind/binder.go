@@ -30,6 +30,7 @@ type Binder struct {
 	// Shallow keeps the binder out of the bodies of views and functions.
 	Shallow bool
 
+	scratch  *scratch
 	findings []finding
 	step     int
 	frame    *frame
@@ -81,7 +82,8 @@ type Use struct {
 func New(s *state.State, loader *lookup.Loader, trace bool, text string) *Binder {
 	b := &Binder{top: frame{env: lookup.NewEnv(s, loader, trace), text: text}}
 	b.frame = &b.top
-	b.Bindings = make([]Binding, 0, min(len(text)/20+2, 256))
+	b.scratch = scratches.Get().(*scratch)
+	b.Bindings = b.scratch.bindings[:0]
 	return b
 }
 

@@ -15,8 +15,9 @@ type column struct {
 	typ  *catalog.Type
 	// qualifier is the name of its relation, any suffix of which may precede it; nil if it has none.
 	qualifier *path.Name
-	// origin is the column of a table or view that it is, unchanged.
-	origin *origin
+	// origin and position say which column of a table or view it is, unchanged; origin may be nil.
+	origin   *origin
+	position int32
 	// id is the same for a column that is selected twice.
 	id int32
 	// madeUp says that Spark derives the name from an expression, so ours may differ.
@@ -33,10 +34,14 @@ var anyQualifier path.Name
 // unnamedSubquery is what Spark calls a subquery that has no alias.
 var unnamedSubquery = path.Name{"__auto_generated_subquery_name"}
 
+// origin is a table or view, and the name that its columns answer to.
 type origin struct {
-	table  string
-	column *catalog.Column
+	target    string
+	columns   []catalog.Column
+	qualifier path.Name
 }
+
+func (col *column) stored() *catalog.Column { return &col.origin.columns[col.position] }
 
 // relation is what a query or an item of FROM gives.
 type relation struct {
@@ -69,16 +74,13 @@ func (b *Binder) relationOf(qualifier path.Name, target string, columns []catalo
 	if columns == nil {
 		return openRelation(qualifier, false)
 	}
-	r := &relation{columns: make([]column, len(columns))}
-	var origins []origin
-	if target != "" {
-		origins = make([]origin, len(columns))
-	}
+	r := &relation{columns: b.newColumns(len(columns))}
+	from := &origin{target: target, columns: columns, qualifier: qualifier}
 	for i := range columns {
-		r.columns[i] = column{name: columns[i].Name, typ: columns[i].Type, qualifier: &qualifier, id: b.newID()}
-		if origins != nil {
-			origins[i] = origin{table: target, column: &columns[i]}
-			r.columns[i].origin = &origins[i]
+		c := &r.columns[i]
+		c.name, c.typ, c.qualifier, c.id = columns[i].Name, columns[i].Type, &from.qualifier, b.newID()
+		if target != "" {
+			c.origin, c.position = from, int32(i)
 		}
 	}
 	return r
@@ -86,7 +88,7 @@ func (b *Binder) relationOf(qualifier path.Name, target string, columns []catalo
 
 // fresh returns a copy of a relation's columns under a name, as distinct from the originals.
 func (b *Binder) fresh(r *relation, qualifier path.Name) *relation {
-	copied := &relation{columns: slices.Clone(r.columns), broken: r.broken}
+	copied := &relation{columns: b.joinColumns(nil, r.columns), broken: r.broken}
 	if r.isOpen() {
 		copied.unknown = []path.Name{qualifier}
 	}

@@ -139,7 +139,7 @@ func (b *Binder) aliased(node *ast.Aliased, l level) *relation {
 		mismatch(strconv.Itoa(len(node.Columns)), strconv.Itoa(len(r.columns)))
 		r = openRelation(nil, true)
 	}
-	return requalify(r, node.Alias.Text)
+	return b.requalify(r, node.Alias.Text)
 }
 
 // rename gives a relation's columns the names of a list, if there is one and it fits.
@@ -163,7 +163,7 @@ func (b *Binder) rename(r *relation, names []ast.Ident) bool {
 }
 
 // requalify makes an alias, which may be empty, the only name of a relation.
-func requalify(r *relation, alias string) *relation {
+func (b *Binder) requalify(r *relation, alias string) *relation {
 	r.below, r.grouping, r.row = nil, nil, nil
 	if ast.HasHole(alias) {
 		// It may be no alias at all, but a join or a clause.
@@ -179,7 +179,7 @@ func requalify(r *relation, alias string) *relation {
 	if alias == "" {
 		qualifier = &unnamedSubquery
 	}
-	r.hidden = slices.DeleteFunc(slices.Clone(r.hidden), func(c column) bool { return c.qualifiedOnly })
+	r.hidden = slices.DeleteFunc(b.joinColumns(nil, r.hidden), func(c column) bool { return c.qualifiedOnly })
 	for _, columns := range [][]column{r.columns, r.hidden} {
 		for i := range columns {
 			columns[i].qualifier = qualifier

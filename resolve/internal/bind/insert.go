@@ -60,7 +60,7 @@ func (b *Binder) writeTarget(ref *ast.Name, alias ast.Ident) *target {
 		}
 	}
 	if alias.Text != "" {
-		requalify(t.relation, alias.Text)
+		b.requalify(t.relation, alias.Text)
 	}
 	return t
 }
@@ -92,7 +92,7 @@ func (b *Binder) insert(node *ast.Insert, l level) []Evolution {
 	source := b.relation(node.Source, sourceLevel)
 	b.clause(&scope{level: l, input: t.relation}, node.ReplaceWhere)
 	if node.ReplaceOn != nil {
-		both := appendRelation(&relation{columns: slices.Clone(t.relation.columns), unknown: slices.Clone(t.relation.unknown)}, source)
+		both := b.appendRelation(t.relation.clipped(), source)
 		b.clause(&scope{level: l, input: both}, node.ReplaceOn)
 	}
 	if t.columns == nil || source.broken || insertHasHole(node) {

@@ -19,13 +19,13 @@ func (b *Binder) join(node *ast.Join, l level, order int) *relation {
 	b.stalled = stalled
 	if node.Natural || len(node.Using) > 0 {
 		if len(node.On) > 0 {
-			s.input = appendRelation(left.clipped(), right)
+			s.input = b.appendRelation(left.clipped(), right)
 			right.broken = b.clause(s, node.On...) || right.broken
 		}
 		return b.joinUsing(node, left, right, s)
 	}
 	width, hidden, unknown := len(left.columns), len(left.hidden), len(left.unknown)
-	s.input = appendRelation(left, right)
+	s.input = b.appendRelation(left, right)
 	failed := b.clause(s, node.On...)
 	joined := s.input
 	if node.Kind == ast.LeftOnly {
@@ -39,14 +39,14 @@ func (b *Binder) join(node *ast.Join, l level, order int) *relation {
 
 // clipped returns the relation in a form that appendRelation leaves alone.
 func (r *relation) clipped() *relation {
-	return &relation{columns: slices.Clip(r.columns), hidden: r.hidden, unknown: slices.Clip(r.unknown), broken: r.broken}
+	return &relation{columns: slices.Clip(r.columns), hidden: slices.Clip(r.hidden), unknown: slices.Clip(r.unknown), broken: r.broken}
 }
 
 // appendRelation returns the columns of both relations, reusing the storage of the first.
-func appendRelation(left, right *relation) *relation {
+func (b *Binder) appendRelation(left, right *relation) *relation {
 	return &relation{
-		columns: append(left.columns, right.columns...),
-		hidden:  append(slices.Clip(left.hidden), right.hidden...),
+		columns: b.joinColumns(left.columns, right.columns),
+		hidden:  b.joinColumns(left.hidden, right.hidden),
 		unknown: append(left.unknown, right.unknown...),
 		broken:  left.broken || right.broken,
 	}
@@ -159,5 +159,5 @@ func (b *Binder) lateralView(node *ast.LateralView, l level, order int) *relatio
 		generated = b.relationOf(nil, "", generatorColumns(found.Builtin, args))
 	}
 	generated = b.nameGenerated(generated, node.Columns, node.Span, s)
-	return appendRelation(s.input, requalify(generated, node.Alias.Text))
+	return b.appendRelation(s.input, b.requalify(generated, node.Alias.Text))
 }

@@ -73,7 +73,7 @@ func (b *Binder) checkAssignment(a *ast.Assignment, name path.Name, earlier []pa
 	}):
 		err = cond.BadAssignments.New(at, name.Quoted()+" is assigned more than once")
 	case v.isDefault && len(name) == 1 && col.origin != nil:
-		err = noDefault(*col.origin.column)
+		err = noDefault(*col.stored())
 	}
 	if err != nil {
 		b.ColumnFault = true
@@ -84,10 +84,7 @@ func (b *Binder) checkAssignment(a *ast.Assignment, name path.Name, earlier []pa
 func (b *Binder) merge(node *ast.Merge, l level) []Evolution {
 	t := b.writeTarget(&node.Table, node.Alias)
 	m := merger{b: b, target: t, source: b.relation(node.Source, l), evolves: node.Evolve || b.alwaysEvolves(t)}
-	both := appendRelation(&relation{
-		columns: slices.Clone(t.relation.columns), hidden: t.relation.hidden,
-		unknown: slices.Clone(t.relation.unknown), broken: t.relation.broken,
-	}, m.source)
+	both := b.appendRelation(t.relation.clipped(), m.source)
 	b.clause(&scope{level: l, input: both}, node.On)
 	for i := range node.Clauses {
 		clause := &node.Clauses[i]

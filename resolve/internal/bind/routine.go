@@ -114,9 +114,10 @@ func (s *cycleSurvey) visit(mentions []mention, route []string) (ast.Span, *sqle
 func mentionsOf(function *catalog.Object, env *lookup.Env) (mentions []mention) {
 	e, query, err := syntax.FunctionBody(function.Body.SQL, env.State.BodySettings(function.Body.Conf).Syntax)
 	if err == nil {
-		scratch := New(env.State, env.Loader, false, function.Body.SQL)
-		scratch.mentions, scratch.Shallow = &mentions, true
-		scratch.routine("", function.Kind == catalog.TableFunction, nil, e, query)
+		survey := New(env.State, env.Loader, false, function.Body.SQL)
+		defer survey.Release()
+		survey.mentions, survey.Shallow = &mentions, true
+		survey.routine("", function.Kind == catalog.TableFunction, nil, e, query)
 	}
 	return mentions
 }

@@ -257,7 +257,7 @@ func (b *Binder) noteColumn(ref *ast.Name, status lookup.Status, reason lookup.R
 		binding.Reason = reason
 	}
 	if col != nil && col.origin != nil {
-		binding.Target = col.origin.table + "." + path.Name{col.origin.column.Name}.String()
+		binding.Target = col.origin.target + "." + path.Name{col.stored().Name}.String()
 	}
 	b.add(ref.Span, &binding)
 }

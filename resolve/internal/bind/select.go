@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,13 +33,13 @@ func (b *Binder) selection(node *ast.Select, l level, order int) *relation {
 
 	s.order, s.sawAggregate = order+itemsOrder, false
 	b.addTimeWindows(input, node.Items, node.GroupBy)
-	r := b.items(node.Items, s, &relation{columns: make([]column, 0, len(node.Items))})
+	r := b.items(node.Items, s, &relation{columns: b.newColumns(len(node.Items))[:0]})
 	r.below = input
 	if node.GroupBy != nil || s.sawAggregate || node.Having != nil && !havingAsWhere {
 		s.order = order + groupOrder
 		r.grouping = b.group(node, r, s)
 	} else {
-		r.hidden = input.hidden
+		r.hidden = slices.Clip(input.hidden)
 	}
 	if node.Transform != nil {
 		r = b.transformed(node.Transform, r.broken)

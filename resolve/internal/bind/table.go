@@ -118,8 +118,8 @@ func (b *Binder) relationFor(found *lookup.Result, name path.Name, at ast.Span) 
 	}
 	qualifier := found.FullName()
 	r := b.relationOf(qualifier, found.Target, found.Object.Columns)
-	for _, c := range metadataColumns(found.Object.Provider) {
-		r.hidden = append(r.hidden, column{name: c.Name, typ: c.Type, qualifier: &qualifier, id: b.newID()})
+	if hidden := metadataColumns(found.Object.Provider); hidden != nil {
+		r.hidden = b.relationOf(qualifier, "", hidden).columns
 	}
 	return r
 }

@@ -34,6 +34,14 @@ type Outcome struct {
 	Defined     []Definition
 	PathEntries []PathEntry
 	Failure     *lookup.Failure
+
+	binder *bind.Binder
+}
+
+// Release lets the next statement use the memory of Bindings.
+func (o *Outcome) Release() {
+	o.Bindings = nil
+	o.binder.Release()
 }
 
 // Definition is a stored object that a statement creates or alters.

@@ -22,8 +22,10 @@ func withFreshSchemas(ctx context.Context, s *state.State, text string, options 
 		x.b = bind.New(s, &x.loader, options.Trace, text)
 		work(x)
 		if attempt < maxAttempts && x.loader.Failure == nil && x.reload(x.b.ColumnFault && attempt == 1) {
+			x.b.Release()
 			continue
 		}
+		x.binder = x.b
 		x.Bindings, x.Warnings, x.Errors, x.Failure = x.b.Bindings, x.b.Warnings, x.b.Errors(), x.loader.Failure
 		if len(x.Errors) > 0 || x.Failure != nil {
 			x.State, x.Columns, x.Rows = s, nil, nil

@@ -103,7 +103,9 @@ func (s *Store) List(ctx context.Context, mode Mode, class catalog.Class, namesp
 		if sourceErr != nil && (err != nil || !IsAnswer(sourceErr)) {
 			return nil, sourceErr
 		}
-		err = nil
+		if err = nil; errors.Is(sourceErr, catalog.ErrUnknown) && !s.Knows(namespace) {
+			err = sourceErr
+		}
 		for _, entry := range stored {
 			name := namespace.Child(entry.Name)
 			if _, hidden := s.local.Load(ctx, class, name); hidden != nil && !s.isDropped(class, name) {
