@@ -29,14 +29,15 @@ type review struct {
 	session *resolve.Session
 	// statement is nil for the starting session.
 	statement *audit.Statement
-	strict    bool
-	findings  []finding
-	said      map[string]bool
+	// compared counts the names that the file's spelling has been held against.
+	compared *int
+	findings []finding
+	said     map[string]bool
 }
 
-// reviewStatement returns the findings of a statement that has just been bound in session.
-func reviewStatement(ctx context.Context, session *resolve.Session, s *audit.Statement, strict bool) []finding {
-	r := review{ctx: ctx, session: session, statement: s, strict: strict}
+// review returns the findings of a statement that has just been bound in session.
+func (b *batch) review(ctx context.Context, session *resolve.Session, s *audit.Statement) []finding {
+	r := review{ctx: ctx, session: session, statement: s, compared: &b.compared}
 	for _, e := range s.Result.Errors {
 		r.add(report.Error, e.Condition, e.Span, e.Message, e.Hint).fault = e
 	}
@@ -46,7 +47,7 @@ func reviewStatement(ctx context.Context, session *resolve.Session, s *audit.Sta
 	for i := range s.Result.Bindings {
 		r.binding(&s.Result.Bindings[i])
 	}
-	if strict {
+	if b.Strict {
 		r.unchecked()
 	}
 	r.createdSchemas()

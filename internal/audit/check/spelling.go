@@ -12,6 +12,9 @@ import (
 // shortestSuspect keeps short names out: too many of them are one letter apart.
 const shortestSuspect = 5
 
+// maxCompared bounds the names that are listed for one file: this is a courtesy.
+const maxCompared = 1 << 20
+
 // misspelling points out an unchecked name that is one slip from something that
 // is known to be where it was sought. It may well exist, so this is only a notice.
 func (r *review) misspelling(b *resolve.Binding) {
@@ -26,12 +29,16 @@ func (r *review) misspelling(b *resolve.Binding) {
 	}
 	var nearest string
 	for _, candidate := range b.Search.Candidates {
+		if *r.compared > maxCompared {
+			break
+		}
 		full, err := parser.ParseName(candidate.Name)
 		if err != nil || r.session.Catalog(full[0]) == nil {
 			continue
 		}
 		// What is not known in full is still listed in part.
 		entries, _ := r.session.Catalog(full[0]).List(r.ctx, class, full.Parent()[1:])
+		*r.compared += len(entries) + 1
 		for _, entry := range entries {
 			if !oneSlipApart(name, strings.ToLower(entry.Name)) {
 				continue

@@ -42,19 +42,17 @@ func possible(b *resolve.Binding) []string {
 		return nil
 	}
 	var names []string
+	seen := map[string]bool{}
 	for _, c := range b.Search.Candidates {
-		if c.Outcome == resolve.Missing || c.Outcome == resolve.Skipped || slices.ContainsFunc(names, equalFold(c.Name)) {
+		if c.Outcome == resolve.Missing || c.Outcome == resolve.Skipped || seen[c.Name] {
 			continue
 		}
+		seen[c.Name] = true
 		if names = append(names, c.Name); c.Outcome != resolve.Unknown {
 			break
 		}
 	}
 	return names
-}
-
-func equalFold(a string) func(string) bool {
-	return func(b string) bool { return strings.EqualFold(a, b) }
 }
 
 // doubt says what would have to be known to tell whether a name changes.
