@@ -25,7 +25,7 @@ func TestSyntaxErrors(t *testing.T) {
 		"SELECT a b «c»":                       `expected the end of the statement, found "c"`,
 		"SELECT (1 + «)»":                      `expected an expression, found ")"`,
 		"SELECT f(1«» -- c":                    `expected ")" or ",", found the end of the text`,
-		"SELECT * FROM t JOIN «1»":             `expected a table or a subquery, found "1"`,
+		"SELECT * FROM t, «1»":                 `expected a table or a subquery, found "1"`,
 		"SELECT CAST(a AS «1»)":                `expected a data type, found "1"`,
 		"SELECT («)»":                          `expected an expression, found ")"`,
 		"SELECT 1 FROM t o«-»x":                `expected the end of the statement, found "-"`,

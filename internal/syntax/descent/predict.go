@@ -113,11 +113,8 @@ func (p *predictor) simulate(decision int, tokens []Token) (alternative, seen in
 	alternative = p.recognizer.Interpreter.AdaptivePredict(p.recognizer, &p.stream, decision, antlr.ParserRuleContextEmpty)
 	p.stream.tokens = nil
 	p.states += p.dfas[decision].Len() - before
-	Trace(decision, tokens[:p.stream.furthest+1], alternative)
 	return alternative, p.stream.furthest + 1
 }
-
-var Trace = func(int, []Token, int) {}
 
 // stream shows tokens to ANTLR's prediction, which needs only these of the interface's methods.
 type stream struct {

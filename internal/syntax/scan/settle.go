@@ -142,7 +142,9 @@ func (t *Tokenizer) caseType(i int) descent.TokenType {
 				return gen.SIMPLE_CASE
 			}
 			return gen.CASE
-		case gen.COMMA, gen.THEN, gen.ELSE, gen.AS, gen.FROM, gen.WHERE, gen.END:
+		case gen.COMMA:
+			return gen.CASE
+		case gen.THEN, gen.ELSE, gen.AS, gen.FROM, gen.WHERE, gen.END:
 			if t.at(j+1) != gen.WHEN && t.at(j-1) != gen.DISTINCT {
 				return gen.CASE
 			}
