@@ -21,6 +21,8 @@ func (b *builder) failure(f *descent.Failure) *sqlerr.Error {
 		return fault.Limit(tokenSpan(token), "nesting", b.MaxNesting)
 	case f.Cause == descent.TooMuchLookahead:
 		return fault.Limit(tokenSpan(token), "lookahead for each token", descent.LookaheadPerToken)
+	case f.Cause == descent.TooManyStates:
+		return fault.Limit(tokenSpan(token), "the steps to decide what a word means", descent.StatesPerDecision)
 	case last.Type == gen.STRAY_CHARACTER && b.text[last.Start] == '/':
 		return unclosedComment.at(ast.Span{Start: int(last.Start), End: int(last.Start) + len("/*")})
 	case strings.TrimSpace(b.text) == "":

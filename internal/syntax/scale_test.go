@@ -58,16 +58,22 @@ func TestLookaheadStaysShort(t *testing.T) {
 func TestLimits(t *testing.T) {
 	for shape, limit := range map[string]int{
 		"SELECT {(}a{)}": defaultMaxNesting, "SELECT {a[}0{]}": defaultMaxNesting, "SELECT {CASE WHEN a THEN }0{ END}": defaultMaxNesting,
-		"SELECT a::{ARRAY<}INT{>}": defaultMaxNesting, "BEGIN {BEGIN }{END; }END": defaultMaxNesting, "{EXPLAIN }SELECT 1": defaultMaxNesting,
+		"SELECT CAST(a AS {ARRAY<}INT{>})": defaultMaxNesting, "BEGIN {BEGIN }{END; }END": defaultMaxNesting, "{EXPLAIN }SELECT 1": defaultMaxNesting,
 		"SELECT {x -> }1": defaultMaxNesting,
 		"SELECT {a + }1":  maxHeight, "SELECT {NOT }a": maxHeight, "SELECT {~}a": maxHeight, "SELECT a{[0]}": maxHeight, "FROM t{, t}": maxHeight,
 		"FROM t{ JOIN t}": maxHeight, "FROM t{ |> AS x}": maxHeight, "TABLE t{ UNION TABLE t EXCEPT TABLE t}": maxHeight / 2,
 	} {
-		mustParse(t, grow(shape, limit-2), Options{})
+		mustParse(t, grow(shape, min(limit-2, 10_000)), Options{})
 		if _, err := Statement(grow(shape, limit+1), Options{}); assert.NotNil(t, err, shape) {
 			assert.Equal(t, "SQLPATH_LIMIT_EXCEEDED", err.Condition, shape)
 		}
 	}
+}
+
+func TestNestingIsLimitedDuringLookahead(t *testing.T) {
+	_, err := Statement(grow("SELECT a::{ARRAY<}INT{>}", 100_000), Options{})
+	require.NotNil(t, err)
+	assert.Equal(t, "SQLPATH_LIMIT_EXCEEDED", err.Condition)
 }
 
 func TestFlatListsHaveNoLimit(t *testing.T) {

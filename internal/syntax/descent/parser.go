@@ -25,6 +25,7 @@ const (
 	Mismatch Cause = iota
 	TooDeep
 	TooMuchLookahead
+	TooManyStates
 )
 
 // Parser is embedded in the generated parser. It serves one goroutine at a time.

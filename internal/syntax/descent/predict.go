@@ -9,6 +9,8 @@ import (
 const (
 	// maxStates bounds ANTLR's cache, which would otherwise grow with every new shape of input.
 	maxStates = 2048
+	// StatesPerDecision bounds the states that one decision may add, since ANTLR's cost for each grows with nesting.
+	StatesPerDecision = 1000
 	// LookaheadPerToken and lookaheadBase bound the lookahead of one parse, so that its cost stays linear.
 	LookaheadPerToken = 50
 	lookaheadBase     = 100_000
@@ -99,7 +101,7 @@ func (p *predictor) row(index int) []int16 {
 func (p *Parser) Lookahead() int { return p.lookahead }
 
 // simulate asks ANTLR, and also returns how many tokens it looked at.
-func (p *predictor) simulate(decision int, tokens []Token) (alternative, seen int) {
+func (p *Parser) simulate(decision int, tokens []Token) (alternative, seen int) {
 	if p.recognizer == nil || p.states > maxStates {
 		p.recognizer, p.dfas, p.states = antlr.NewBaseParser(&p.stream), make([]*antlr.DFA, len(p.roots)), 0
 		p.recognizer.Interpreter = antlr.NewParserATNSimulator(p.recognizer, p.atn(), p.dfas, antlr.NewPredictionContextCache())
@@ -109,10 +111,9 @@ func (p *predictor) simulate(decision int, tokens []Token) (alternative, seen in
 		p.dfas[decision] = antlr.NewDFA(p.atn().DecisionToState[decision], decision)
 	}
 	before := p.dfas[decision].Len()
-	p.stream = stream{tokens: tokens}
+	p.stream = stream{tokens: tokens, dfa: p.dfas[decision], limit: before + StatesPerDecision, at: int(p.position)}
+	defer func() { p.states, p.stream.tokens = p.states+p.dfas[decision].Len()-before, nil }()
 	alternative = p.recognizer.Interpreter.AdaptivePredict(p.recognizer, &p.stream, decision, antlr.ParserRuleContextEmpty)
-	p.stream.tokens = nil
-	p.states += p.dfas[decision].Len() - before
 	return alternative, p.stream.furthest + 1
 }
 
@@ -121,6 +122,9 @@ type stream struct {
 	antlr.TokenStream
 	tokens             []Token
 	position, furthest int
+	// The parse stops at the token at if dfa comes to hold more states than limit.
+	dfa       *antlr.DFA
+	limit, at int
 }
 
 func (s *stream) LA(int) int {
@@ -131,7 +135,12 @@ func (s *stream) LA(int) int {
 	return antlr.TokenEOF
 }
 
-func (s *stream) Consume()            { s.position++ }
+func (s *stream) Consume() {
+	if s.position++; s.dfa.Len() > s.limit {
+		panic(&Failure{Cause: TooManyStates, At: s.at})
+	}
+}
+
 func (s *stream) Index() int          { return s.position }
 func (s *stream) Seek(index int)      { s.position = index }
 func (s *stream) Mark() int           { return 0 }
