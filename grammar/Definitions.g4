@@ -2,28 +2,28 @@
 parser grammar Definitions;
 
 definition
-  : CREATE schema ifNotExists? objectName schemaClause*                                         # createSchema
-  | tableHead objectName tableElements? provider? tableClause* (AS? query)?                     # createTable
-  | tableHead objectName LIKE objectName (provider | tableClause)*                              # createTableLike
-  | tableHead objectName (SHALLOW | databricks DEEP?) CLONE objectName versionSuffix? asOf? tableClause* # cloneTable
+  : CREATE schema ifNotExists? objectName schemaClause*                                  # createSchema
+  | tableHead objectName tableElements? provider? tableClause* (AS? query)?              # createTable
+  | tableHead objectName LIKE objectName (provider | tableClause)*                       # createTableLike
+  | tableHead objectName (SHALLOW | databricks DEEP?) CLONE objectName versionSuffix? asOf? tableClause*  # cloneTable
   | CREATE orReplace? lifetime? VIEW ifNotExists? objectName viewColumns? viewClause*
-    AS (query | DOLLAR_STRING)                                                                  # createView
-  | CREATE orReplace? lifetime VIEW objectName (open typedColumns ')')? provider (OPTIONS properties)? # createSourceView
+    AS (query | DOLLAR_STRING)                                                           # createView
+  | CREATE orReplace? lifetime VIEW objectName (open typedColumns ')')? provider (OPTIONS properties)?  # createSourceView
   | datasetHead ifNotExists? objectName datasetElements? provider? tableClause*
-    (AS query | FLOW AUTO CDC changeFeed | databricks FLOW INSERT BY NAME query)?               # createDataset
-  | CREATE FLOW objectName comment? AS (flowTarget query | (AUTO CDC | databricks APPLY CHANGES) changeTarget) # createFlow
-  | functionHead AS string (USING identifier string (',' identifier string)*)?                  # createClassFunction
+    (AS query | FLOW AUTO CDC changeFeed | databricks FLOW INSERT BY NAME query)?        # createDataset
+  | CREATE FLOW objectName comment? AS (flowTarget query | (AUTO CDC | databricks APPLY CHANGES) changeTarget)  # createFlow
+  | functionHead AS string (USING identifier string (',' identifier string)*)?           # createClassFunction
   | functionHead parameters returnType? characteristic*
-    (RETURN functionBody | databricks AS (DOLLAR_STRING | text))                                # createFunction
+    (RETURN functionBody | databricks AS (DOLLAR_STRING | text))                         # createFunction
   | CREATE INDEX ifNotExists? identifier ON TABLE? objectName (USING identifier)?
-    '(' indexColumn (',' indexColumn)* ')' (OPTIONS properties)?                                # createIndex
-  | DECLARE orReplace? variable? objectName (',' objectName)* dataType? ((DEFAULT | '=') expression)? # declareVariable
-  | DROP schema ifExists? objectName (RESTRICT | CASCADE)?                                      # dropSchema
-  | DROP (databricks temporary)? TABLE ifExists? objectName (PURGE | databricks FORCE)?         # dropTable
-  | DROP (databricks MATERIALIZED)? VIEW ifExists? objectName                                   # dropView
-  | DROP temporary? FUNCTION ifExists? objectName                                               # dropFunction
-  | DROP temporary variable ifExists? objectName                                                # dropVariable
-  | DROP INDEX ifExists? identifier ON TABLE? objectName                                        # dropIndex
+    '(' indexColumn (',' indexColumn)* ')' (OPTIONS properties)?                         # createIndex
+  | DECLARE orReplace? variable? objectName (',' objectName)* dataType? ((DEFAULT | '=') expression)?  # declareVariable
+  | DROP schema ifExists? objectName (RESTRICT | CASCADE)?                               # dropSchema
+  | DROP (databricks temporary)? TABLE ifExists? objectName (PURGE | databricks FORCE)?  # dropTable
+  | DROP (databricks MATERIALIZED)? VIEW ifExists? objectName                            # dropView
+  | DROP temporary? FUNCTION ifExists? objectName                                        # dropFunction
+  | DROP temporary variable ifExists? objectName                                         # dropVariable
+  | DROP INDEX ifExists? identifier ON TABLE? objectName                                 # dropIndex
   ;
 orReplace: OR REPLACE;
 temporary: TEMPORARY | TEMP;
@@ -60,18 +60,18 @@ constraintOption
 
 provider: USING dottedName;
 tableClause
-  : OPTIONS computedProperties                                                             # optionsClause
-  | TBLPROPERTIES properties                                                               # propertiesClause
-  | PARTITIONED BY open partitionField (',' partitionField)* ')'                           # partitionClause
-  | CLUSTER BY ('(' dottedNames ')' | databricks (AUTO | NONE))                            # clusterClause
-  | CLUSTERED BY identifierList (SORTED BY '(' sortedColumn (',' sortedColumn)* ')')? INTO integer BUCKETS # bucketClause
-  | SKEWED BY identifierList ON (constants | '(' constants (',' constants)* ')') (STORED AS DIRECTORIES)? # skewClause
-  | rowFormat                                                                              # rowFormatClause
-  | fileFormat                                                                             # fileFormatClause
-  | location                                                                               # locationClause
-  | comment                                                                                # commentClause
-  | collation                                                                              # collationClause
-  | databricks (WITH? rowFilter | schedule | REFRESH POLICY identifier STRICT?)            # databricksClause
+  : OPTIONS computedProperties                                                   # optionsClause
+  | TBLPROPERTIES properties                                                     # propertiesClause
+  | PARTITIONED BY open partitionField (',' partitionField)* ')'                 # partitionClause
+  | CLUSTER BY ('(' dottedNames ')' | databricks (AUTO | NONE))                  # clusterClause
+  | CLUSTERED BY identifierList (SORTED BY '(' sortedColumn (',' sortedColumn)* ')')? INTO integer BUCKETS  # bucketClause
+  | SKEWED BY identifierList ON (constants | '(' constants (',' constants)* ')') (STORED AS DIRECTORIES)?  # skewClause
+  | rowFormat                                                                    # rowFormatClause
+  | fileFormat                                                                   # fileFormatClause
+  | location                                                                     # locationClause
+  | comment                                                                      # commentClause
+  | collation                                                                    # collationClause
+  | databricks (WITH? rowFilter | schedule | REFRESH POLICY identifier STRICT?)  # databricksClause
   ;
 partitionField: partitionTransform | typedColumn;
 partitionTransform: dottedName | identifier '(' (constant | dottedName) (',' (constant | dottedName))* ')';
@@ -124,41 +124,41 @@ characteristic
 functionBody: bareQuery | expression queryStep*;
 
 alteration
-  : ALTER schema objectName schemaChange                  # alterSchema
-  | ALTER TABLE objectName (relationChange | tableChange) # alterTable
-  | ALTER VIEW objectName (relationChange | viewChange)   # alterView
+  : ALTER schema objectName schemaChange                   # alterSchema
+  | ALTER TABLE objectName (relationChange | tableChange)  # alterTable
+  | ALTER VIEW objectName (relationChange | viewChange)    # alterView
   ;
 schemaChange: (SET | UNSET) (DBPROPERTIES | PROPERTIES) properties | SET location | collation | governance;
 
 relationChange
-  : RENAME TO dottedName                                            # renameTo
-  | SET TBLPROPERTIES properties                                    # setProperties
-  | UNSET TBLPROPERTIES ifExists? properties                        # unsetProperties
-  | ADD ifNotExists? (partition location?)+                         # addPartitions
-  | DROP ifExists? partition (',' partition)* PURGE?                # dropPartitions
-  | governance                                                      # governRelation
+  : RENAME TO dottedName                              # renameTo
+  | SET TBLPROPERTIES properties                      # setProperties
+  | UNSET TBLPROPERTIES ifExists? properties          # unsetProperties
+  | ADD ifNotExists? (partition location?)+           # addPartitions
+  | DROP ifExists? partition (',' partition)* PURGE?  # dropPartitions
+  | governance                                        # governRelation
   ;
 viewChange: AS? query | schemaBinding;
 tableChange
-  : ADD (COLUMN | COLUMNS) (newColumns | open newColumns ')')       # addColumns
-  | DROP (COLUMN | COLUMNS) ifExists? (dottedNames | '(' dottedNames ')') # dropColumns
-  | RENAME COLUMN dottedName TO identifier                          # renameColumn
-  | (ALTER | CHANGE) COLUMN? columnChange (',' columnChange)*       # changeColumns
-  | partition? CHANGE COLUMN? dottedName typedColumn columnPosition? # redefineColumn
-  | partition? REPLACE COLUMNS open newColumns ')'                  # replaceColumns
-  | partition? SET (SERDE string (WITH SERDEPROPERTIES properties)? | SERDEPROPERTIES properties) # setSerde
-  | partition? SET location                                         # setLocation
-  | partition RENAME TO partition                                   # renamePartition
-  | RECOVER PARTITIONS                                              # recoverPartitions
-  | CLUSTER BY ('(' dottedNames ')' | NONE | databricks AUTO)       # recluster
-  | collation                                                       # setCollation
-  | ADD tableConstraint                                             # addConstraint
+  : ADD (COLUMN | COLUMNS) (newColumns | open newColumns ')')              # addColumns
+  | DROP (COLUMN | COLUMNS) ifExists? (dottedNames | '(' dottedNames ')')  # dropColumns
+  | RENAME COLUMN dottedName TO identifier                                 # renameColumn
+  | (ALTER | CHANGE) COLUMN? columnChange (',' columnChange)*              # changeColumns
+  | partition? CHANGE COLUMN? dottedName typedColumn columnPosition?       # redefineColumn
+  | partition? REPLACE COLUMNS open newColumns ')'                         # replaceColumns
+  | partition? SET (SERDE string (WITH SERDEPROPERTIES properties)? | SERDEPROPERTIES properties)  # setSerde
+  | partition? SET location                                                # setLocation
+  | partition RENAME TO partition                                          # renamePartition
+  | RECOVER PARTITIONS                                                     # recoverPartitions
+  | CLUSTER BY ('(' dottedNames ')' | NONE | databricks AUTO)              # recluster
+  | collation                                                              # setCollation
+  | ADD tableConstraint                                                    # addConstraint
   | DROP (CONSTRAINT ifExists? identifier | databricks (PRIMARY KEY ifExists? | FOREIGN KEY ifExists? identifierList))
-    (RESTRICT | CASCADE)?                                           # dropConstraint
-  | lakehouseChange                                                 # changeLakehouseTable
+    (RESTRICT | CASCADE)?                                                  # dropConstraint
+  | lakehouseChange                                                        # changeLakehouseTable
   | ( not (CLUSTERED | SORTED | SKEWED | STORED) | (CLUSTERED | SKEWED) BY | SET SKEWED | TOUCH
     | (EXCHANGE | ARCHIVE | UNARCHIVE) PARTITION | partition? (COMPACT | CONCATENATE | SET FILEFORMAT)
-    ) anything                                                      # hiveChange
+    ) anything                                                             # hiveChange
   ;
 newColumns: newColumn (',' newColumn)*;
 newColumn: dottedName dataType (notNull | default | comment | columnPosition | mask)*;

@@ -13,13 +13,13 @@ lambda
   ;
 
 predicate
-  : not? BETWEEN value AND value                                  # between
-  | not? IN (subquery | '(' expressions? ')')                     # in
-  | not? (LIKE | ILIKE) (ALL | ANY | SOME) '(' expressions? ')'   # likeMany
-  | not? (LIKE | ILIKE) value (ESCAPE string)?                    # like
-  | not? (RLIKE | REGEXP) value                                   # rlike
-  | IS not? (NULL | TRUE | FALSE | UNKNOWN)                       # is
-  | IS not? DISTINCT FROM value                                   # isDistinct
+  : not? BETWEEN value AND value                                 # between
+  | not? IN (subquery | '(' expressions? ')')                    # in
+  | not? (LIKE | ILIKE) (ALL | ANY | SOME) '(' expressions? ')'  # likeMany
+  | not? (LIKE | ILIKE) value (ESCAPE string)?                   # like
+  | not? (RLIKE | REGEXP) value                                  # rlike
+  | IS not? (NULL | TRUE | FALSE | UNKNOWN)                      # is
+  | IS not? DISTINCT FROM value                                  # isDistinct
   ;
 
 // A dot after a name belongs to the name, so no field comes directly after one.
@@ -41,25 +41,25 @@ subscript
   ;
 
 primary
-  : number                                                                              # numeric
-  | text                                                                                # textual
-  | interval                                                                            # duration
-  | typedLiteral                                                                        # typed
-  | star                                                                                # everything
+  : number                                                                               # numeric
+  | text                                                                                 # textual
+  | interval                                                                             # duration
+  | typedLiteral                                                                         # typed
+  | star                                                                                 # everything
   // Empty only as a grouping set.
-  | '(' items? ')'                                                                      # parenthesized
-  | subquery                                                                            # scalarSubquery
-  | EXISTS SYNTAX_PAREN query ')'                                                       # exists
-  | caseExpression                                                                      # conditional
-  | IDENTIFIER '(' expression ')' call                                                  # computedCall
-  | (CAST | TRY_CAST) SYNTAX_PAREN expression AS dataType ')'                           # cast
-  | STRUCT SYNTAX_PAREN items? ')'                                                      # struct
-  | (FIRST | LAST | ANY_VALUE) SYNTAX_PAREN expression IGNORE NULLS ')'                 # firstOrLast
-  | POSITION SYNTAX_PAREN value IN value ')'                                            # position
-  | EXTRACT SYNTAX_PAREN plainIdentifier FROM value ')'                                 # extract
-  | (SUBSTR | SUBSTRING) SYNTAX_PAREN value (',' | FROM) value ((',' | FOR) value)? ')' # substring
-  | TRIM SYNTAX_PAREN (BOTH | LEADING | TRAILING)? (FROM | value FROM) value ')'        # trim
-  | OVERLAY SYNTAX_PAREN value PLACING value FROM value (FOR value)? ')'                # overlay
+  | '(' items? ')'                                                                       # parenthesized
+  | subquery                                                                             # scalarSubquery
+  | EXISTS SYNTAX_PAREN query ')'                                                        # exists
+  | caseExpression                                                                       # conditional
+  | IDENTIFIER '(' expression ')' call                                                   # computedCall
+  | (CAST | TRY_CAST) SYNTAX_PAREN expression AS dataType ')'                            # cast
+  | STRUCT SYNTAX_PAREN items? ')'                                                       # struct
+  | (FIRST | LAST | ANY_VALUE) SYNTAX_PAREN expression IGNORE NULLS ')'                  # firstOrLast
+  | POSITION SYNTAX_PAREN value IN value ')'                                             # position
+  | EXTRACT SYNTAX_PAREN plainIdentifier FROM value ')'                                  # extract
+  | (SUBSTR | SUBSTRING) SYNTAX_PAREN value (',' | FROM) value ((',' | FOR) value)? ')'  # substring
+  | TRIM SYNTAX_PAREN (BOTH | LEADING | TRAILING)? (FROM | value FROM) value ')'         # trim
+  | OVERLAY SYNTAX_PAREN value PLACING value FROM value (FOR value)? ')'                 # overlay
   ;
 
 caseExpression

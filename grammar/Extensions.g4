@@ -3,30 +3,30 @@ parser grammar Extensions;
 
 // As in Doris, with Trino's form of CREATE CATALOG.
 catalogStatement
-  : CREATE CATALOG ifNotExists? identifier comment? WITH? PROPERTIES properties                   # createCatalog
-  | CREATE CATALOG ifNotExists? identifier connector comment? (WITH properties)?                  # createConnectorCatalog
-  | DROP CATALOG ifExists? identifier (databricks (RESTRICT | CASCADE))?                          # dropCatalog
-  | ALTER CATALOG identifier RENAME TO? identifier                                                # renameCatalog
-  | ALTER CATALOG identifier SET PROPERTIES properties                                            # setCatalogProperties
-  | ALTER CATALOG identifier MODIFY comment                                                       # commentCatalog
-  | REFRESH CATALOG identifier (PROPERTIES properties)?                                           # refreshCatalog
-  | REFRESH schema objectName                                                                     # refreshSchema
-  | SHOW CREATE CATALOG identifier                                                                # showCreateCatalog
-  | SWITCH identifier                                                                             # switchCatalog
+  : CREATE CATALOG ifNotExists? identifier comment? WITH? PROPERTIES properties   # createCatalog
+  | CREATE CATALOG ifNotExists? identifier connector comment? (WITH properties)?  # createConnectorCatalog
+  | DROP CATALOG ifExists? identifier (databricks (RESTRICT | CASCADE))?          # dropCatalog
+  | ALTER CATALOG identifier RENAME TO? identifier                                # renameCatalog
+  | ALTER CATALOG identifier SET PROPERTIES properties                            # setCatalogProperties
+  | ALTER CATALOG identifier MODIFY comment                                       # commentCatalog
+  | REFRESH CATALOG identifier (PROPERTIES properties)?                           # refreshCatalog
+  | REFRESH schema objectName                                                     # refreshSchema
+  | SHOW CREATE CATALOG identifier                                                # showCreateCatalog
+  | SWITCH identifier                                                             # switchCatalog
   ;
 connector: USING identifier;
 
 // Delta Lake. A table can be given by its path.
 lakehouseStatement
-  : OPTIMIZE lakeTable FULL? where? (ZORDER BY (dottedNames | '(' dottedNames ')'))?              # optimize
+  : OPTIMIZE lakeTable FULL? where? (ZORDER BY (dottedNames | '(' dottedNames ')'))?     # optimize
   | VACUUM lakeTable (USING INVENTORY (dottedName | subquery))?
-    (LITE | FULL | RETAIN (number | HOLE | marker) HOURS | DRY RUN)*                              # vacuum
-  | describe HISTORY lakeTable (LIMIT integer)?                                                   # describeHistory
-  | describe DETAIL lakeTable                                                                     # describeDetail
-  | RESTORE TABLE? lakeTable TO? asOf                                                             # restore
-  | CONVERT TO DELTA lakeTable (NO STATISTICS)? (PARTITIONED BY open typedColumns ')')?           # convertToDelta
-  | GENERATE identifier FOR TABLE lakeTable                                                       # generateManifest
-  | REORG TABLE? lakeTable where? APPLY '(' anything                                              # reorg
+    (LITE | FULL | RETAIN (number | HOLE | marker) HOURS | DRY RUN)*                     # vacuum
+  | describe HISTORY lakeTable (LIMIT integer)?                                          # describeHistory
+  | describe DETAIL lakeTable                                                            # describeDetail
+  | RESTORE TABLE? lakeTable TO? asOf                                                    # restore
+  | CONVERT TO DELTA lakeTable (NO STATISTICS)? (PARTITIONED BY open typedColumns ')')?  # convertToDelta
+  | GENERATE identifier FOR TABLE lakeTable                                              # generateManifest
+  | REORG TABLE? lakeTable where? APPLY '(' anything                                     # reorg
   ;
 lakeTable: text | objectName;
 
@@ -46,25 +46,25 @@ writeKey: partitionTransform (ASC | DESC)? (NULLS (FIRST | LAST))?;
 
 // Statements about objects that sqlpath does not track are only recognised by how they start.
 databricksStatement
-  : USE CATALOG databricks (objectName | text)                                                    # useCatalog
-  | databricks COPY INTO objectName (BY POSITION | identifierList)? FROM anything                 # copyInto
-  | databricks (GRANT | REVOKE | DENY) privileges ON securable (TO | FROM) anything               # grant
-  | SHOW databricks (GRANT | GRANTS) identifier? ON securable                                     # showGrants
-  | databricks (APPLY CHANGES | AUTO CDC) changeTarget                                            # applyChanges
+  : USE CATALOG databricks (objectName | text)                                                 # useCatalog
+  | databricks COPY INTO objectName (BY POSITION | identifierList)? FROM anything              # copyInto
+  | databricks (GRANT | REVOKE | DENY) privileges ON securable (TO | FROM) anything            # grant
+  | SHOW databricks (GRANT | GRANTS) identifier? ON securable                                  # showGrants
+  | databricks (APPLY CHANGES | AUTO CDC) changeTarget                                         # applyChanges
   | CREATE orReplace? databricks PROCEDURE ifNotExists? objectName
-    open (procedureParameter (',' procedureParameter)*)? ')' characteristic* AS? label? block endLabel? # createProcedure
-  | DROP databricks PROCEDURE ifExists? objectName                                                # dropProcedure
+    open (procedureParameter (',' procedureParameter)*)? ')' characteristic* AS? label? block endLabel?  # createProcedure
+  | DROP databricks PROCEDURE ifExists? objectName                                             # dropProcedure
   | ALTER databricks dataset objectName
-    (governance | (ADD | ALTER) schedule | DROP SCHEDULE | ALTER COLUMN columnChange)             # alterDataset
-  | REFRESH databricks (dataset objectName (FULL | SYNC | ASYNC)* | TABLE objectName (FULL | SYNC | ASYNC)+) # refreshDataset
-  | databricks FSCK REPAIR TABLE objectName (METADATA ONLY | VERIFY ALL FILES)? where? (DRY RUN)?                          # fsck
-  | CACHE databricks select from where?                                                           # cacheSelect
-  | (CREATE | DROP) databricks BLOOMFILTER INDEX ON TABLE? objectName (FOR COLUMNS anything)?     # bloomFilter
-  | COMMENT ON databricks VIEW objectName commentIs                                               # commentOnView
+    (governance | (ADD | ALTER) schedule | DROP SCHEDULE | ALTER COLUMN columnChange)          # alterDataset
+  | REFRESH databricks (dataset objectName (FULL | SYNC | ASYNC)* | TABLE objectName (FULL | SYNC | ASYNC)+)  # refreshDataset
+  | databricks FSCK REPAIR TABLE objectName (METADATA ONLY | VERIFY ALL FILES)? where? (DRY RUN)?  # fsck
+  | CACHE databricks select from where?                                                        # cacheSelect
+  | (CREATE | DROP) databricks BLOOMFILTER INDEX ON TABLE? objectName (FOR COLUMNS anything)?  # bloomFilter
+  | COMMENT ON databricks VIEW objectName commentIs                                            # commentOnView
   | CREATE CATALOG ifNotExists? identifier databricks
     (USING SHARE dottedName | MANAGED? location | comment | collation | OPTIONS properties
-    | RETAIN DROPPED FOR integer intervalUnit)*                                                   # createUnityCatalog
-  | administration                                                                                # administer
+    | RETAIN DROPPED FOR integer intervalUnit)*                                                # createUnityCatalog
+  | administration                                                                             # administer
   ;
 administration
   : (CREATE orReplace? | ALTER | DROP | COMMENT ON) databricks untracked anything

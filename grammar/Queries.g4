@@ -11,30 +11,30 @@ cte: identifier identifierList? (MAX RECURSION LEVEL integer)? AS? nestedQuery;
 
 queryPrimary: simpleQuery | nestedQuery;
 simpleQuery
-  : (select | transform) (from | lateralView+)? selectTail # selectFirst
-  | from fromSelect*                                     # fromFirst
-  | describe (HISTORY | DETAIL) lakeTable                # historyQuery
-  | TABLE objectName                                     # tableQuery
-  | (VALUES | VALUES_OF_ROWS) expression (',' expression)* tableAlias?      # valuesQuery
+  : (select | transform) (from | lateralView+)? selectTail              # selectFirst
+  | from fromSelect*                                                    # fromFirst
+  | describe (HISTORY | DETAIL) lakeTable                               # historyQuery
+  | TABLE objectName                                                    # tableQuery
+  | (VALUES | VALUES_OF_ROWS) expression (',' expression)* tableAlias?  # valuesQuery
   ;
 fromSelect: (select | transform) lateralView* selectTail;
 selectTail: where? groupBy? having? windows? qualify?;
 
 // The tree builder checks the order of the steps.
 queryStep
-  : setOperation                   # setStep
-  | resultClause                   # resultStep
-  | '|>' pipeOperator?             # pipeStep
+  : setOperation        # setStep
+  | resultClause        # resultStep
+  | '|>' pipeOperator?  # pipeStep
   ;
 setOperation: (UNION | INTERSECT | EXCEPT | MINUS | SET_OPERATOR) (ALL | DISTINCT)? queryPrimary;
 resultClause
-  : ORDER BY sortKeys              # orderBy
-  | CLUSTER BY expressions         # clusterBy
-  | DISTRIBUTE BY expressions      # distributeBy
-  | SORT BY sortKeys               # sortBy
-  | windows                        # lateWindows
-  | LIMIT (ALL | expression)       # limit
-  | OFFSET expression              # offset
+  : ORDER BY sortKeys          # orderBy
+  | CLUSTER BY expressions     # clusterBy
+  | DISTRIBUTE BY expressions  # distributeBy
+  | SORT BY sortKeys           # sortBy
+  | windows                    # lateWindows
+  | LIMIT (ALL | expression)   # limit
+  | OFFSET expression          # offset
   ;
 pipeOperator
   : select groupBy? windows?       # pipeSelect
@@ -77,17 +77,17 @@ extension: join | (pivot | unpivot | binBy) alias?;
 
 source: sourceBody tableAlias?;
 sourceBody
-  : STREAM streamName (changes | CHANGES)? tableOptions? streamTail                      # streamSource
-  | STREAM (tableCall | '(' tableCall ')') streamTail                                    # streamCallSource
-  | objectName (changes | versionSuffix? asOf?) tableOptions? sampling                   # tableSource
-  | subquery sampling                                                                    # querySource
-  | '(' relation ')' sampling                                                            # nestedSource
+  : STREAM streamName (changes | CHANGES)? tableOptions? streamTail     # streamSource
+  | STREAM (tableCall | '(' tableCall ')') streamTail                   # streamCallSource
+  | objectName (changes | versionSuffix? asOf?) tableOptions? sampling  # tableSource
+  | subquery sampling                                                   # querySource
+  | '(' relation ')' sampling                                           # nestedSource
   // A comma always starts another row. The action says so before prediction can weigh it against another relation.
-  | (VALUES | VALUES_OF_ROWS) expression {for p.Accept(COMMA) { p.parseExpression() }} (',' expression)* # valuesSource
-  | UNNEST '(' expressions ')' (WITH ORDINALITY)?                                        # unnestSource
+  | (VALUES | VALUES_OF_ROWS) expression {for p.Accept(COMMA) { p.parseExpression() }} (',' expression)*  # valuesSource
+  | UNNEST '(' expressions ')' (WITH ORDINALITY)?                       # unnestSource
   | JSON_TABLE SYNTAX_PAREN expression ',' string COLUMNS open jsonColumn (',' jsonColumn)* ')'
-    ((ERROR | NULL) ON ERROR)? ')'                                                       # jsonTableSource
-  | tableCall streamTail                                                                 # callSource
+    ((ERROR | NULL) ON ERROR)? ')'                                      # jsonTableSource
+  | tableCall streamTail                                                # callSource
   ;
 sampling: sample? watermark?;
 tableAlias: AS? aliasIdentifier identifierList?;

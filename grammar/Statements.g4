@@ -11,12 +11,12 @@ dataStatement: ctes? (write | queryPrimary (queryStep+ | fromInsert+)?);
 fromInsert: insertTarget fromSelect resultClause*;
 
 write
-  : insertTarget (bareQuery | nestedQuery (tableAlias | queryStep+)?)              # insert
-  | replacingTarget (bareQuery | subquery (tableAlias | queryStep+)?)              # replacingInsert
-  | DELETE FROM objectName tableAlias? tableOptions? where?                        # delete
-  | UPDATE objectName tableAlias? tableOptions? SET assignments where?             # update
+  : insertTarget (bareQuery | nestedQuery (tableAlias | queryStep+)?)   # insert
+  | replacingTarget (bareQuery | subquery (tableAlias | queryStep+)?)   # replacingInsert
+  | DELETE FROM objectName tableAlias? tableOptions? where?             # delete
+  | UPDATE objectName tableAlias? tableOptions? SET assignments where?  # update
   | MERGE evolution? INTO objectName tableAlias? tableOptions? USING mergeSource
-    ON expression whenMatched* whenNotMatched* whenNotInSource*                    # merge
+    ON expression whenMatched* whenNotMatched* whenNotInSource*         # merge
   ;
 // A query that does not start with a parenthesis, and so can follow an expression.
 bareQuery: (ctes queryPrimary | simpleQuery) queryStep*;
@@ -57,13 +57,13 @@ variable: VAR | VARIABLE;
 variableAssignments: assignments | '(' dottedNames ')' '=' nestedQuery;
 
 sessionStatement
-  : USE schema? objectName                                                          # use
-  | SET CATALOG expression                                                          # setCatalog
-  | EXECUTE IMMEDIATE expression (INTO dottedNames)? using?                         # executeImmediate
-  | CALL objectName '(' (argument (',' argument)*)? ')'                             # callProcedure
-  | explain                                                                         # explanation
-  | (ADD | LIST) identifier anything                                                # resource
-  | CLEAR CACHE                                                                     # clearCache
+  : USE schema? objectName                                   # use
+  | SET CATALOG expression                                   # setCatalog
+  | EXECUTE IMMEDIATE expression (INTO dottedNames)? using?  # executeImmediate
+  | CALL objectName '(' (argument (',' argument)*)? ')'      # callProcedure
+  | explain                                                  # explanation
+  | (ADD | LIST) identifier anything                         # resource
+  | CLEAR CACHE                                              # clearCache
   ;
 explain
 @init {p.Nest()} @after {p.Unnest()}
@@ -74,24 +74,24 @@ using: USING items;
 schema: SCHEMA | DATABASE | NAMESPACE;
 
 inspection
-  : SHOW (SCHEMAS | DATABASES | NAMESPACES) inSchema? pattern?                      # showSchemas
-  | SHOW TABLES inSchema? pattern? asJson?                                          # showTables
-  | SHOW TABLE EXTENDED inSchema? LIKE string partition? asJson?                    # showTableExtended
-  | SHOW VIEWS inSchema? pattern?                                                   # showViews
-  | SHOW plainIdentifier? FUNCTIONS inSchema? (LIKE? (dottedName | text))?          # showFunctions
-  | SHOW PROCEDURES inSchema?                                                       # showProcedures
-  | SHOW CATALOGS pattern?                                                          # showCatalogs
-  | SHOW COLLATIONS pattern?                                                        # showCollations
-  | SHOW CURRENT schema                                                             # showCurrent
-  | SHOW COLUMNS (FROM | IN) objectName inSchema?                                   # showColumns
-  | SHOW TBLPROPERTIES objectName ('(' (dottedName | text) ')')?                    # showProperties
-  | SHOW PARTITIONS objectName partition? asJson?                                   # showPartitions
-  | SHOW CREATE TABLE objectName (AS SERDE)?                                        # showCreateTable
-  | describe FUNCTION EXTENDED? (objectName | text | operator | '~' | '!')          # describeFunction
-  | describe PROCEDURE objectName                                                   # describeProcedure
-  | describe schema EXTENDED? objectName                                            # describeSchema
-  | describe TABLE? (EXTENDED | FORMATTED)? objectName partition? dottedName? asJson? # describeTable
-  | describe QUERY? query                                                           # describeQuery
+  : SHOW (SCHEMAS | DATABASES | NAMESPACES) inSchema? pattern?                         # showSchemas
+  | SHOW TABLES inSchema? pattern? asJson?                                             # showTables
+  | SHOW TABLE EXTENDED inSchema? LIKE string partition? asJson?                       # showTableExtended
+  | SHOW VIEWS inSchema? pattern?                                                      # showViews
+  | SHOW plainIdentifier? FUNCTIONS inSchema? (LIKE? (dottedName | text))?             # showFunctions
+  | SHOW PROCEDURES inSchema?                                                          # showProcedures
+  | SHOW CATALOGS pattern?                                                             # showCatalogs
+  | SHOW COLLATIONS pattern?                                                           # showCollations
+  | SHOW CURRENT schema                                                                # showCurrent
+  | SHOW COLUMNS (FROM | IN) objectName inSchema?                                      # showColumns
+  | SHOW TBLPROPERTIES objectName ('(' (dottedName | text) ')')?                       # showProperties
+  | SHOW PARTITIONS objectName partition? asJson?                                      # showPartitions
+  | SHOW CREATE TABLE objectName (AS SERDE)?                                           # showCreateTable
+  | describe FUNCTION EXTENDED? (objectName | text | operator | '~' | '!')             # describeFunction
+  | describe PROCEDURE objectName                                                      # describeProcedure
+  | describe schema EXTENDED? objectName                                               # describeSchema
+  | describe TABLE? (EXTENDED | FORMATTED)? objectName partition? dottedName? asJson?  # describeTable
+  | describe QUERY? query                                                              # describeQuery
   ;
 describe: DESC | DESCRIBE;
 inSchema: (FROM | IN) objectName;
@@ -100,18 +100,18 @@ asJson: AS JSON;
 
 maintenance
   : ANALYZE TABLE objectName partition? COMPUTE databricksDelta? STATISTICS
-    (identifier | FOR COLUMNS identifiers | FOR ALL COLUMNS)?                       # analyzeTable
-  | ANALYZE TABLES inSchema? COMPUTE STATISTICS identifier?                         # analyzeTables
-  | CACHE LAZY? TABLE objectName (OPTIONS properties)? (AS? query)?                 # cacheTable
-  | UNCACHE TABLE ifExists? objectName                                              # uncacheTable
-  | REFRESH TABLE objectName                                                        # refreshTable
-  | REFRESH FUNCTION objectName                                                     # refreshFunction
-  | LOAD DATA LOCAL? INPATH string OVERWRITE? INTO TABLE objectName partition?      # loadData
-  | TRUNCATE TABLE objectName partition?                                            # truncateTable
-  | MSCK? REPAIR TABLE objectName ((ADD | DROP | SYNC) PARTITIONS | databricks SYNC METADATA)? # repairTable
-  | COMMENT ON schema objectName commentIs                                          # commentOnSchema
-  | COMMENT ON TABLE objectName (commentIs | COLUMN '(' columnComment (',' columnComment)* ')') # commentOnTable
-  | COMMENT ON COLUMN columnComment                                                 # commentOnColumn
+    (identifier | FOR COLUMNS identifiers | FOR ALL COLUMNS)?                                    # analyzeTable
+  | ANALYZE TABLES inSchema? COMPUTE STATISTICS identifier?                                      # analyzeTables
+  | CACHE LAZY? TABLE objectName (OPTIONS properties)? (AS? query)?                              # cacheTable
+  | UNCACHE TABLE ifExists? objectName                                                           # uncacheTable
+  | REFRESH TABLE objectName                                                                     # refreshTable
+  | REFRESH FUNCTION objectName                                                                  # refreshFunction
+  | LOAD DATA LOCAL? INPATH string OVERWRITE? INTO TABLE objectName partition?                   # loadData
+  | TRUNCATE TABLE objectName partition?                                                         # truncateTable
+  | MSCK? REPAIR TABLE objectName ((ADD | DROP | SYNC) PARTITIONS | databricks SYNC METADATA)?   # repairTable
+  | COMMENT ON schema objectName commentIs                                                       # commentOnSchema
+  | COMMENT ON TABLE objectName (commentIs | COLUMN '(' columnComment (',' columnComment)* ')')  # commentOnTable
+  | COMMENT ON COLUMN columnComment                                                              # commentOnColumn
   ;
 databricksDelta: databricks DELTA;
 commentIs: IS (string | NULL);

@@ -57,14 +57,14 @@ intervalUnit
 dataType: complexType | simpleType;
 complexType
 @init {p.Nest()} @after {p.Unnest()}
-  : ARRAY '<' dataType '>'                                                  # arrayType
-  | MAP '<' dataType ',' dataType '>'                                       # mapType
-  | STRUCT ('<' (structField (',' structField)*)? '>' | '<>')               # structType
+  : ARRAY '<' dataType '>'                                     # arrayType
+  | MAP '<' dataType ',' dataType '>'                          # mapType
+  | STRUCT ('<' (structField (',' structField)*)? '>' | '<>')  # structType
   ;
 simpleType
-  : INTERVAL intervalField (TO intervalField)?                              # intervalType
-  | (TIMESTAMP | TIME) typeSize? (WITH LOCAL | WITHOUT) TIME ZONE           # zonedType
-  | identifier typeSize? (COLLATE collationName)?                           # plainType
+  : INTERVAL intervalField (TO intervalField)?                     # intervalType
+  | (TIMESTAMP | TIME) typeSize? (WITH LOCAL | WITHOUT) TIME ZONE  # zonedType
+  | identifier typeSize? (COLLATE collationName)?                  # plainType
   ;
 // Not a dottedName, for a like reason: a field can follow it.
 collationName: identifier ('.' identifier)*;
