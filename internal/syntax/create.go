@@ -75,18 +75,11 @@ func (b *builder) createTable(n node) ast.Statement {
 		like := b.objectName(slices.Collect(n.All(gen.ObjectName))[1])
 		table.Like = &like
 	}
-	if table.Lifetime == ast.Stored {
-		return table
-	}
-	// Spark's temporary table is a temporary view over a data source. Databricks' own live with the views too.
-	if !b.Databricks && (table.Query != nil || table.Like != nil || !has(n, gen.Provider)) {
+	// Spark's only temporary table is one over a data source.
+	if table.Lifetime != ast.Stored && !b.Databricks && (table.Query != nil || table.Like != nil || !has(n, gen.Provider)) {
 		panic(b.onlyDatabricks(n.Token(1)))
 	}
-	view := &ast.CreateView{Create: table.Create, Columns: table.Columns, Properties: table.Properties}
-	if table.Query != nil {
-		view.Query, view.Body = table.Query, span(n.Last())
-	}
-	return view
+	return table
 }
 
 func (b *builder) tableDefinition(n, elements node) *ast.CreateTable {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"sqlpath.example/sqlpath.git/internal/ast"
 	"sqlpath.example/sqlpath.git/internal/fault"
 	"sqlpath.example/sqlpath.git/internal/syntax/descent"
@@ -31,7 +33,14 @@ func (b *builder) failure(f *descent.Failure) *sqlerr.Error {
 	if name, found := b.hyphenated(f); found {
 		return invalidIdentifier.at(name, b.source(name))
 	}
+	if b.tokens[0].Type == gen.SHOW && f.At == 2 && slices.Equal(f.Expected, []descent.TokenType{gen.FUNCTIONS}) {
+		// Any word can come before FUNCTIONS, so the parser got past the one at fault.
+		return b.unexpected(b.tokens[1], "what to show, such as TABLES")
+	}
 	err := b.unexpected(token, expectation(f))
+	if token.Type == gen.WORD && !b.mayBeSecret(token) {
+		err.Hint = respell(b.tokenText(token), f.Expected)
+	}
 	if next := min(f.At+1, len(b.tokens)-1); next > f.At && len(f.Expected) <= 2 && slices.Contains(f.Expected, b.tokens[next].Type) {
 		err.Params["hint"] = ": extra input " + err.Params["error"]
 	}
@@ -110,6 +119,21 @@ func (b *builder) hyphenated(f *descent.Failure) (name ast.Span, found bool) {
 	return ast.Span{Start: int(b.tokens[f.At-1].Start), End: int(b.tokens[last].End)}, true
 }
 
+// respell suggests the expected keyword that a word is a slip for, if any.
+func respell(word string, expected []descent.TokenType) string {
+	const minLength, maxLength = 4, 24
+	if len(word) < minLength || len(word) > maxLength || slices.Contains(expected, gen.WORD) {
+		return ""
+	}
+	nearest, best := "", min(2, len(word)-minLength+1)+1
+	for _, keyword := range expected {
+		if distance := levenshtein.ComputeDistance(strings.ToUpper(word), gen.TokenNames[keyword]); keyword > gen.WORD && distance < best {
+			nearest, best = "did you mean "+gen.TokenNames[keyword]+"?", distance
+		}
+	}
+	return nearest
+}
+
 func expectation(f *descent.Failure) string {
 	for _, rule := range f.Starting {
 		if what := describeRule(rule); what != "" {
@@ -130,6 +154,9 @@ func expectation(f *descent.Failure) string {
 	}
 	slices.Sort(choices)
 	if choices = slices.Compact(choices); len(choices) > maxChoices {
+		if f.Expected[0] > gen.WORD {
+			return "another keyword"
+		}
 		return ""
 	}
 	if last := len(choices) - 1; last > 0 {

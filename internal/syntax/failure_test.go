@@ -32,6 +32,7 @@ func TestSyntaxErrors(t *testing.T) {
 		"SELECT 1 LIMIT 1 «ORDER» BY 1":        `expected the end of the query, found "ORDER"`,
 		"SELECT 1 ORDER BY 1 «UNION» SELECT 2": `expected the end of the query, found "UNION"`,
 		"SELECT «'»a":                          `this ' is never closed`,
+		"SHOW «TABELS»":                        `expected what to show, such as TABLES, found "TABELS"`,
 		"TRUNCATE «t»":                         `expected TABLE, found "t"`,
 		"BEGIN SELECT 1; END «IF»":             `expected the end of the statement, found "IF"`,
 		"BEGIN IF a THEN SELECT 1; END«;» END": `expected IF, found ";"`,
@@ -40,6 +41,19 @@ func TestSyntaxErrors(t *testing.T) {
 		condition, message := failure(t, marked)
 		assert.Equal(t, "PARSE_SYNTAX_ERROR", condition, marked)
 		assert.Equal(t, want, message, marked)
+	}
+}
+
+func TestHints(t *testing.T) {
+	for sql, want := range map[string]string{
+		"SELEC 1":             "did you mean SELECT?",
+		"CREATE TABEL t":      "did you mean TABLE?",
+		"CREATE nonsense t":   "",
+		`SELECT 1 FROM "t" x`: "double quotes make a string; a name is quoted with backticks",
+	} {
+		if _, err := Statement(sql, Options{}); assert.NotNil(t, err, sql) {
+			assert.Equal(t, want, err.Hint, sql)
+		}
 	}
 }
 
