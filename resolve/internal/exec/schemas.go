@@ -32,7 +32,8 @@ func (x *executor) findSchema(ref *ast.Name, tolerant bool) (lookup.Address, loo
 
 // placeSchema is the first half of findSchema: it finds the catalog, whose abilities Spark may check next.
 func (x *executor) placeSchema(ref *ast.Name) (lookup.Address, lookup.Status) {
-	name, ok := x.State.Current, true
+	var ok bool
+	name := x.State.Current
 	if ref == nil {
 		ref = &ast.Name{}
 	} else if name, ok = x.b.Name("", "", ref); !ok {
