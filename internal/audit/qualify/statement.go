@@ -145,6 +145,8 @@ func (r *statementRun) pinOf(b *resolve.Binding) (pin, string) {
 		return pin{}, "it has no full name"
 	case b.Search.Fixed != "":
 		return pin{}, b.Search.Fixed
+	case r.isUsersCountOfStar(b):
+		return pin{}, "Spark passes 1 to a bare count(*), but every column to a qualified one; write count(1) first"
 	case !r.schemaStated && slices.ContainsFunc(b.Search.Candidates, func(c resolve.Candidate) bool { return c.Outcome == resolve.Won && c.Current }):
 		schema, _ := audit.Split(b.Target)
 		return pin{}, "it is in the current schema, which was only assumed to be " + schema + "; state it with --database, USE or the project file"
@@ -158,6 +160,15 @@ func (r *statementRun) pinOf(b *resolve.Binding) (pin, string) {
 		return pin{}, err.Error()
 	}
 	return pin{b, target[:missing].String() + "."}, ""
+}
+
+// isUsersCountOfStar finds a change of arguments that no binding shows (F11).
+func (r *statementRun) isUsersCountOfStar(b *resolve.Binding) bool {
+	if b.Kind != resolve.Function || !strings.EqualFold(b.Search.Name.Last(), "count") || audit.IsBuiltin(b.Target) {
+		return false
+	}
+	arguments, _, _ := strings.Cut(r.Text[b.Span.End:], ")")
+	return strings.Contains(arguments, "*")
 }
 
 // keepSafe keeps the pins under which the statement binds as it did. Nearly
