@@ -104,6 +104,9 @@ func resultType(function *spark.Builtin, args []Value) *catalog.Type {
 	case "transform", "zip_with":
 		return arrayOf(last)
 	case "aggregate", "reduce":
+		if len(args) == 3 {
+			return commonArgType(args, 1, 1)
+		}
 		return last
 	case "named_struct":
 		return namedStruct(args)

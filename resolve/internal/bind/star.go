@@ -105,7 +105,12 @@ func (b *Binder) qualifiedStar(star *ast.Star, name path.Name, input *relation, 
 // except leaves columns, or fields of them, out of a star's expansion.
 func (b *Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 	c := b.settings()
-	omitted := map[int32][]path.Name{}
+	omitted, written := map[int32][]path.Name{}, map[string]bool{}
+	overlap := func() *relation {
+		texts := quoteAll(names, func(name ast.Name) string { return strings.Join(name.Parts, ".") })
+		b.throw(s, names[0].Span, cond.ExceptOverlap.New(names[0].Span, texts))
+		return openRelation(nil, true)
+	}
 	for i := range names {
 		ref := &names[i]
 		m := r.find(ref.Parts, c)
@@ -114,6 +119,11 @@ func (b *Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 			if b.columnValue(ref, ref.Parts, m, s, true).failed {
 				return openRelation(nil, true)
 			}
+			// Spark sees a repeat only if it is spelled the same.
+			if written[ref.Parts.Quoted()] {
+				return overlap()
+			}
+			written[ref.Parts.Quoted()] = true
 			omitted[m.column.id] = append(omitted[m.column.id], m.fields)
 		case ref.Computed != nil || slices.ContainsFunc(ref.Parts, ast.HasHole):
 			return openRelation(nil, false)
@@ -131,9 +141,7 @@ func (b *Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 		if paths, ok := omitted[col.id]; ok {
 			var stays, overlaps bool
 			if col.typ, stays, overlaps = b.withoutFields(col.typ, paths); overlaps {
-				texts := quoteAll(names, func(name ast.Name) string { return strings.Join(name.Parts, ".") })
-				b.throw(s, names[0].Span, cond.ExceptOverlap.New(names[0].Span, texts))
-				return openRelation(nil, true)
+				return overlap()
 			}
 			if col.id, col.qualifier, col.origin = b.newID(), nil, nil; !stays {
 				continue
