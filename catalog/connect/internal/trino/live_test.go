@@ -57,7 +57,7 @@ func TestLiveContract(t *testing.T) {
 func TestLiveURLCompletesNames(t *testing.T) {
 	m := newCatalog(t)
 	for url, name := range map[string]path.Name{
-		"jdbc:trino://" + m.host: {m.name, "s", "t"}, m.url: {m.name, "s", "t"}, m.url + "/S": {"t"},
+		"jdbc:trino://" + m.host: {m.name, "s", "t"}, m.url: {"s", "t"}, m.url + "/S": {"t"},
 	} {
 		c := open(t, props.Properties{"url": url})
 		_, err := c.Load(t.Context(), catalog.Relations, name)
@@ -65,6 +65,8 @@ func TestLiveURLCompletesNames(t *testing.T) {
 		listed, err := c.List(t.Context(), catalog.Relations, name.Parent())
 		assert.NoError(t, err, url)
 		assert.Equal(t, []catalog.Entry{{Name: "t", Kind: catalog.Table}}, listed, url)
+		_, err = c.Load(t.Context(), catalog.Relations, path.Name{m.name, "s", "t"})
+		assert.NoError(t, err, url)
 		_, err = c.Load(t.Context(), catalog.Relations, path.Name{"absent", "s", "t"})
 		assert.ErrorIs(t, err, catalog.ErrNotFound, url)
 	}
