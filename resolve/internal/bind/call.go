@@ -52,6 +52,10 @@ func (b *Binder) call(e *ast.Call, s *scope) value {
 		b.checkArguments(&found.Result, &e.Name, e.Args, len(args))
 	}
 	switch {
+	case builtin != nil && builtin.Generator && !countable:
+		return value{failed: v.failed, generated: openRelation(nil, v.failed)}
+	case builtin != nil && !countable:
+		v.Type, v.Is = builtin.Result, min(v.Is, state.Opaque)
 	case builtin != nil && builtin.Generator:
 		return value{failed: v.failed, generated: b.relationOf(nil, "", generatorColumns(builtin, args))}
 	case builtin != nil && len(e.Args) == 1 && len(args) == 1 && slices.Contains(castFunctions, builtin.Name):
@@ -159,8 +163,12 @@ func (b *Binder) arguments(list []ast.Expr, s *scope, builtin *spark.Builtin) (a
 			for _, c := range star.columns {
 				args = append(args, Value{Type: c.typ})
 			}
-			all.absorb(&value{failed: star.broken})
-			countable = countable && !star.isOpen()
+			if star.isOpen() {
+				args, countable = append(args, opaque(false).Value), false
+			}
+			if !isHole(e) {
+				all.absorb(&value{failed: star.broken})
+			}
 			continue
 		}
 		var arg value

@@ -135,7 +135,10 @@ func (r *relation) find(name path.Name, c *state.Settings) match {
 	for split := len(name) - 1; split >= 0; split-- {
 		var m match
 		for i := range r.hidden {
-			if hidden := &r.hidden[i]; c.Same(hidden.name, name[split]) && (split > 0 || !hidden.qualifiedOnly) {
+			hidden := &r.hidden[i]
+			// An unknown column of the same name would come first.
+			doubtful := r.isOpen() && (split == 0 || hidden.qualifier == &anyQualifier) && hidden.qualifier != nil
+			if c.Same(hidden.name, name[split]) && (split > 0 || !hidden.qualifiedOnly) && !doubtful {
 				m.consider(hidden, name, split, c)
 			}
 		}

@@ -28,12 +28,12 @@ func knownString(text string) Value {
 
 func literalValue(e *ast.Literal) Value {
 	v := Value{Type: spark.LiteralType(e), Constant: state.Constant{Is: state.Opaque}}
-	switch {
-	case e.Kind == ast.Null:
+	switch e.Kind {
+	case ast.Null:
 		v.Is = state.Null
-	case e.Kind == ast.String:
+	case ast.String:
 		v.Is, v.Text = state.Known, e.Value
-	case e.Kind == ast.Number:
+	case ast.Number:
 		if n, err := strconv.ParseInt(e.Value, 10, 64); err == nil && (e.Value[0] > '0' || n == 0 && len(e.Value) == 1) {
 			v.Is, v.Text = state.Known, e.Value
 		}

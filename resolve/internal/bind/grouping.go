@@ -38,6 +38,7 @@ const (
 // group binds GROUP BY, given the query's output and the scope of its select list.
 func (b *Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 	g := &grouping{having: node.Having, windowed: s.sawWindow}
+	g.anything = slices.ContainsFunc(node.Items, func(item ast.Item) bool { return b.touchesHole(item.Expr) })
 	for _, c := range r.columns {
 		g.columns = append(g.columns, c.id)
 	}
@@ -61,7 +62,7 @@ func (b *Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 		}
 		s.root = key
 		v := b.expr(key, s)
-		if r.broken, g.anything = r.broken || v.failed, g.anything || isHole(key); v.column != nil {
+		if r.broken, g.anything = r.broken || v.failed, g.anything || b.touchesHole(key); v.column != nil {
 			g.columns = append(g.columns, v.column.id)
 		}
 		if v.column == nil || slices.IndexFunc(r.columns, func(c column) bool { return c.id == v.column.id }) < 0 {
@@ -92,7 +93,9 @@ func (b *Binder) isGrouped(ref *ast.Name, m match, above *relation, s *scope) bo
 		return true
 	}
 	if g.root != s.root {
-		f.of(s.root)
+		if f.of(s.root); b.touchesHole(s.root) {
+			f.covered = []ast.Span{s.root.Pos()}
+		}
 		g.root, g.covered = s.root, f.covered
 	}
 	return slices.ContainsFunc(g.covered, func(span ast.Span) bool { return span.Start <= ref.Start && ref.End <= span.End })
@@ -110,11 +113,13 @@ func (g *grouping) fingerprints(b *Binder, input *relation) map[uint64]role {
 			g.prints[hash] |= role(r)
 		}
 	}
-	if f.known = g.prints; g.having != nil && !input.isOpen() && !slices.ContainsFunc(g.items, isStar) {
+	if f.known = g.prints; g.having != nil && !b.touchesHole(g.having) && !input.isOpen() && !slices.ContainsFunc(g.items, isStar) {
 		_, g.screened = f.of(g.having)
 	}
 	return g.prints
 }
+
+func (b *Binder) touchesHole(e ast.Expr) bool { return ast.HasHole(b.Text(e.Pos())) }
 
 func isStar(e ast.Expr) bool {
 	_, ok := e.(*ast.Star)

@@ -52,7 +52,9 @@ type scope struct {
 	aliases []column
 	// earlier are all its columns so far, whose made-up names Spark tries last.
 	earlier []column
-	lambda  *lambdaParams
+	// moreAliases says that the list may have others, which cannot be known.
+	moreAliases bool
+	lambda      *lambdaParams
 	// root is the whole expression being bound, for matching it against grouping keys.
 	root ast.Expr
 	// order is the place of the clause in Spark's plan, from the top down.
@@ -125,7 +127,7 @@ func (b *Binder) named(ref *ast.Name, name path.Name, s *scope) value {
 		return b.columnValue(ref, name, match{column: &s.earlier[late], fields: name[1:]}, s, true)
 	case s.defaults && isKeyword(ref, "default"):
 		return value{isDefault: true}
-	case unsure || b.Vague:
+	case unsure || b.Vague || s.moreAliases && len(name) == 1:
 		b.noteColumn(ref, lookup.Unknown, lookup.UnknownColumns, nil)
 		return value{failed: s.input.broken, unsure: true}
 	case !s.quiet:

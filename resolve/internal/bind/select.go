@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/ast"
 	"sqlpath.example/sqlpath.git/internal/fault"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
 // The places of a query's clauses in Spark's plan, from the top down.
@@ -77,9 +79,10 @@ func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 	s.inSelect = true
 	constant, lateral := len(s.input.columns) == 0, b.settings().LateralAliases
 	var aliases []column
+	var ids idsByName
 	for _, item := range items {
 		if s.root = item.Expr; lateral {
-			s.aliases, s.earlier = aliases, r.columns
+			s.aliases, s.earlier, s.moreAliases = aliases, r.columns, r.isOpen()
 		}
 		if len(item.Aliases) == 0 {
 			if star := b.expansion(item.Expr, s); star != nil {
@@ -103,6 +106,9 @@ func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 			continue
 		}
 		c := b.itemColumn(item, &v, s)
+		if c.qualifier == &anyQualifier {
+			c.id = ids.first(r.columns, &c, b.settings())
+		}
 		if r.columns = append(r.columns, c); ast.HasHole(c.name) {
 			r.unknown = append(r.unknown, nil)
 		}
@@ -110,10 +116,30 @@ func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 			aliases = append(aliases, c)
 		}
 	}
-	if s.aliases, s.earlier, s.inSelect = aliases, r.columns, false; !constant {
+	s.aliases, s.earlier, s.moreAliases, s.inSelect = aliases, r.columns, r.isOpen(), false
+	if !constant {
 		r.row = nil
 	}
 	return r
+}
+
+// idsByName indexes the columns of a select list as it grows.
+type idsByName struct {
+	ids     map[string]int32
+	indexed int
+}
+
+// first returns the id of the first column that is named like an unknown one,
+// which may well be the same column again, or else the unknown one's own.
+func (x *idsByName) first(columns []column, unknown *column, c *state.Settings) int32 {
+	if x.ids == nil {
+		x.ids = map[string]int32{}
+	}
+	for ; x.indexed < len(columns); x.indexed++ {
+		key := c.Fold(columns[x.indexed].name)
+		x.ids[key] = cmp.Or(x.ids[key], columns[x.indexed].id)
+	}
+	return cmp.Or(x.ids[c.Fold(unknown.name)], unknown.id)
 }
 
 func (r *relation) add(other *relation) {

@@ -20,9 +20,9 @@ func (b *Binder) table(node *ast.Table, l level) *relation {
 	name, ok := b.Name(Table, Read, &node.Name)
 	if !ok {
 		if len(name) == 0 || ast.HasHole(name.Last()) {
-			return openRelation(nil, b.Faults() > faults)
+			name = nil
 		}
-		return openRelation(name, false)
+		return unknownTable(name, b.Faults() > faults)
 	}
 	b.mention(Table, name, node.Name.Span, 0)
 	if def := l.ctes.find(name, b.settings()); def != nil {
@@ -112,7 +112,7 @@ func (b *Binder) searchPath(p *lookup.Policy, name path.Name) string {
 func (b *Binder) relationFor(found *lookup.Result, name path.Name, at ast.Span) *relation {
 	switch {
 	case found.Status != lookup.Found:
-		return openRelation(name, found.Status != lookup.Unknown)
+		return unknownTable(name, found.Status != lookup.Unknown)
 	case found.Object.Kind == catalog.View:
 		return b.view(found, at)
 	}
@@ -121,6 +121,14 @@ func (b *Binder) relationFor(found *lookup.Result, name path.Name, at ast.Span) 
 	if hidden := metadataColumns(found.Object.Provider); hidden != nil {
 		r.hidden = b.relationOf(qualifier, "", hidden).columns
 	}
+	return r
+}
+
+// unknownTable returns a table of which nothing is known. It may be made of
+// files, whose _metadata outlives a select list; all such have one id, so none is ambiguous.
+func unknownTable(name path.Name, broken bool) *relation {
+	r := openRelation(name, broken)
+	r.hidden = []column{{name: "_metadata", qualifier: &anyQualifier, id: -1}}
 	return r
 }
 

@@ -61,6 +61,7 @@ func (s *State) readCaptured(c *Settings, r reader) {
 		MaxNesting:              s.Limits.Nesting,
 		EnforceReserved:         r.flag("spark.sql.ansi.enforceReservedKeywords", false) && ansi,
 		DoubleQuotedIdentifiers: r.flag("spark.sql.ansi.doubleQuotedIdentifiers", false) && ansi,
+		BangIsNot:               r.flag("spark.sql.legacy.bangEqualsNot", false),
 		LegacyIdentifierClause:  r.flag("spark.sql.legacy.identifierClause", false),
 	}
 	c.PathEnabled = r.flag(PathEnabledKey, false)
