@@ -4,12 +4,13 @@ CREATE TABLE orders (id INT, total DOUBLE, buyer STRUCT<name: STRING>);
 CREATE FUNCTION utils.tax(amount DOUBLE) RETURN amount * 0.1;
 --> parameter amount
 SELECT tax(total), uper('x'), totl FROM orders;
---> column totl is unchecked (unknown-columns)
 --> table orders is spark_catalog.default.orders
 --> error 1:8: [UNRESOLVED_ROUTINE] no routine `tax` was found on the path system.builtin, system.session, spark_catalog.default
 --> hint: it exists in spark_catalog.utils, which is not on the path
 --> error 1:20: [UNRESOLVED_ROUTINE] no routine `uper` was found on the path system.builtin, system.session, spark_catalog.default
 --> hint: did you mean upper?
+--> error 1:31: [UNRESOLVED_COLUMN.WITH_SUGGESTION] no column, variable or parameter `totl` is visible here
+--> hint: did you mean total?
 SELECT * FROM ordres;
 --> error 1:15: [TABLE_OR_VIEW_NOT_FOUND] no table or view `ordres` was found on the path system.builtin, system.session, spark_catalog.default
 --> hint: did you mean orders?

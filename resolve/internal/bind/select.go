@@ -82,14 +82,14 @@ func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 	var ids idsByName
 	for _, item := range items {
 		if s.root = item.Expr; lateral {
-			s.aliases, s.earlier, s.moreAliases = aliases, r.columns, r.isOpen()
+			s.aliases, s.earlier = aliases, r.columns
 		}
 		if len(item.Aliases) == 0 {
 			if star := b.expansion(item.Expr, s); star != nil {
 				if r.add(star); len(r.columns) > b.Env().State.Limits.Columns {
 					return b.tooWide(item.Expr.Pos())
 				}
-				constant = false
+				constant, s.moreAliases = false, s.moreAliases || isHole(item.Expr)
 				continue
 			}
 		}
@@ -110,13 +110,13 @@ func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 			c.id = ids.first(r.columns, &c, b.settings())
 		}
 		if r.columns = append(r.columns, c); ast.HasHole(c.name) {
-			r.unknown = append(r.unknown, nil)
+			r.unknown, s.moreAliases = append(r.unknown, nil), true
 		}
 		if len(item.Aliases) > 0 || v.isField {
 			aliases = append(aliases, c)
 		}
 	}
-	s.aliases, s.earlier, s.moreAliases, s.inSelect = aliases, r.columns, r.isOpen(), false
+	s.aliases, s.earlier, s.inSelect = aliases, r.columns, false
 	if !constant {
 		r.row = nil
 	}
