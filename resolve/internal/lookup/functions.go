@@ -74,8 +74,10 @@ func (r *Result) WrongKind(inFrom bool, written path.Name) *sqlerr.Error {
 	switch {
 	case r.Store != nil:
 		written = r.FullName()
+	case inFrom && r.Builtin != nil:
+		written = path.Name{r.Builtin.Name}
 	case inFrom:
-		written = path.Name{strings.ToLower(written.Last())}
+		written = written[len(written)-1:]
 	}
 	switch {
 	case inFrom && !r.IsTableFunction():
