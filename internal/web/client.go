@@ -199,6 +199,10 @@ func (c *Client) send(ctx context.Context, r Request, target *url.URL) ([]byte, 
 		request.Header.Set("Content-Type", "application/json")
 	}
 	maps.Copy(request.Header, r.Header)
+	if !r.Once {
+		// Never sent: it lets the transport repeat a POST on which an idle connection proved dead.
+		request.Header["Idempotency-Key"] = nil
+	}
 	response, err := c.client.Do(request)
 	if err != nil {
 		return nil, withoutURL(err)

@@ -68,7 +68,7 @@ func (p *Pool[C]) Do(ctx context.Context, call func(context.Context, C) error) e
 	timed, cancel := context.WithTimeout(ctx, p.limits.Timeout)
 	defer cancel()
 	wasUsed, err := p.try(timed, call)
-	if wasUsed && isFailure(err) && timed.Err() == nil {
+	if wasUsed && isFailure(err) && !ended(timed) {
 		// A restart or a firewall breaks all the idle connections at once.
 		p.pool.Reset()
 		_, err = p.try(timed, call)
@@ -76,9 +76,9 @@ func (p *Pool[C]) Do(ctx context.Context, call func(context.Context, C) error) e
 	switch {
 	case !isFailure(err):
 		return err
-	case ctx.Err() != nil:
+	case ended(ctx):
 		return ctx.Err()
-	case timed.Err() != nil:
+	case ended(timed):
 		return fmt.Errorf("%s: timed out after %s", p.server, p.limits.Timeout)
 	}
 	return fmt.Errorf("%s: %w", p.server, err)
@@ -97,6 +97,14 @@ func (p *Pool[C]) try(ctx context.Context, call func(context.Context, C) error) 
 	}
 	resource.Release()
 	return wasUsed, err
+}
+
+// ended reports whether a context is over. A socket can meet the same deadline before the context's timer has fired.
+func ended(ctx context.Context) bool {
+	if deadline, ok := ctx.Deadline(); ok && !time.Now().Before(deadline) {
+		<-ctx.Done()
+	}
+	return ctx.Err() != nil
 }
 
 func isFailure(err error) bool { return err != nil && !errors.Is(err, catalog.ErrNotFound) }
