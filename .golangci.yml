@@ -22,3 +22,6 @@ linters:
     generated: strict
     presets:
       - std-error-handling
+issues:
+  max-same-issues: 0
+  max-issues-per-linter: 0

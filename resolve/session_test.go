@@ -26,7 +26,7 @@ func faultOf(t *testing.T, s *resolve.Session, sql string) *resolve.Error {
 func TestFailedStatementCommitsNothing(t *testing.T) {
 	s := newSession(t)
 	before := s.Path()
-	faultOf(t, s, "BEGIN CREATE SCHEMA half; EXECUTE IMMEDIATE 'SET PATH = spark_catalog.half'; SELECT nope; END")
+	assert.Contains(t, faultOf(t, s, "BEGIN CREATE SCHEMA half; EXECUTE IMMEDIATE 'SET PATH = spark_catalog.half'; SELECT nope; END").Condition, "UNRESOLVED_COLUMN")
 	assert.Equal(t, before, s.Path())
 	assert.Equal(t, "SCHEMA_NOT_FOUND", faultOf(t, s, "USE half").Condition)
 
@@ -111,11 +111,11 @@ func TestDeclaredObjectsAreUnchecked(t *testing.T) {
 		"view picked is unchecked (outside-sql)", "view global_temp.shared is unchecked (outside-sql)",
 	}, answer(mustExec(t, s, "SELECT tidy(x) FROM picked, global_temp.shared")))
 
-	faultOf(t, s, "SELECT * FROM other")
+	assert.Contains(t, faultOf(t, s, "SELECT * FROM other").Condition, "TABLE_OR_VIEW_NOT_FOUND")
 	s.Declare(resolve.View, nil)
 	assert.Equal(t, []string{"table other is unchecked (outside-sql)", "table known is spark_catalog.default.known"},
 		answer(mustExec(t, s, "SELECT * FROM other, known")))
-	faultOf(t, s, "SELECT * FROM default.other")
+	assert.Contains(t, faultOf(t, s, "SELECT * FROM default.other").Condition, "TABLE_OR_VIEW_NOT_FOUND")
 }
 
 // source is a catalog that counts its loads, can be down, and serves what it last reloaded.
@@ -187,7 +187,7 @@ func TestStaleSchemasAreCaughtBothWays(t *testing.T) {
 
 	lake.newer = tableWith("a", "b")
 	mustExec(t, s, "SELECT b FROM lake.raw.t")
-	faultOf(t, s, "SELECT c FROM lake.raw.t")
+	assert.Contains(t, faultOf(t, s, "SELECT c FROM lake.raw.t").Condition, "UNRESOLVED_COLUMN")
 	assert.Equal(t, 2, lake.reloads, "an unknown column causes one reload")
 
 	lake.newer = tableWith("a")
