@@ -53,8 +53,9 @@ func (b *bench) memory() error {
 	if err != nil {
 		return err
 	}
+	sizes := [2]int{100_000 / b.shrink, 1_000_000 / b.shrink}
 	var logs [2]string
-	for i, n := range []int{100_000, 1_000_000} {
+	for i, n := range sizes {
 		if logs[i], err = b.write(fmt.Sprint(n, ".jsonl"), queryLog(n, shortQuery)); err != nil {
 			return err
 		}
@@ -66,7 +67,7 @@ func (b *bench) memory() error {
 				return err
 			}
 		}
-		b.addRow(fmt.Sprintf("Peak memory of `%s`, 1,000,000 logged statements against 100,000", audit[0]), "at most 1.5×, under 200 MB",
+		b.addRow(fmt.Sprintf("Peak memory of `%s`, %d logged statements against %d", audit[0], sizes[1], sizes[0]), "at most 1.5×, under 200 MB",
 			fmt.Sprintf("%.0f MB (in %.1f s); %.0f MB", used[1].peakMB, used[1].wall.Seconds(), used[0].peakMB),
 			times(used[1].peakMB/used[0].peakMB))
 	}
@@ -75,7 +76,7 @@ func (b *bench) memory() error {
 
 // cores compares two cores with one, over TPC-DS as a log and as a folder.
 func (b *bench) cores() error {
-	const copies = 40
+	copies := 40 / b.shrink
 	audits, err := b.audits()
 	if err != nil {
 		return err

@@ -106,7 +106,7 @@ func (b *bench) scale() error {
 			return err
 		}
 		for _, work := range works {
-			statements := spread(work.template, 20_000, size)
+			statements := spread(work.template, 5000, size)
 			cost, err := nanoseconds(len(statements), func(i int) error {
 				// In a clone, the number of tables stays as it is.
 				_, err := session.Clone().Exec(context.Background(), statements[i])

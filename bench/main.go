@@ -28,6 +28,8 @@ type bench struct {
 	shared, scratch, binary string
 	peers                   []string
 	tpcds                   workload
+	// shrink divides the inputs of the slow parts.
+	shrink int
 
 	// tools holds sqlpath's figures, and then the peers'.
 	tools []*tool
@@ -62,8 +64,12 @@ func main() {
 	chart := flag.String("svg", "", "write a chart of the warm and start parts to this `file`")
 	flag.StringVar(&b.shared, "shared", "../shared", "the `folder` that holds peers/measure and the TPC-DS cases")
 	flag.StringVar(&b.binary, "binary", "", "the sqlpath `command` to measure, instead of building one")
+	quick := flag.Bool("quick", false, "try the memory and cores parts on a twentieth of their input; the figures mean little")
 	flag.Parse()
 
+	if b.shrink = 1; *quick {
+		b.shrink = 20
+	}
 	b.peers = strings.FieldsFunc(*peers, func(r rune) bool { return r == ',' })
 	wanted := strings.Split(*chosen, ",")
 	for _, name := range wanted {

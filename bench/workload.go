@@ -64,8 +64,8 @@ func queryLog(n int, statement func(i int) string) func(io.Writer) {
 	}
 }
 
-// shortQuery is typical of a dashboard's log. No two are the same text, and one
-// in a hundred reads the table that newPath rebinds.
+// shortQuery is typical of a dashboard's log: one in five has a join. No two are the
+// same text, and one in a hundred reads the table that newPath rebinds.
 func shortQuery(i int) string {
 	templates := []string{
 		"SELECT i_item_id, upper(i_brand) FROM item WHERE i_item_sk = %d",
@@ -77,7 +77,7 @@ func shortQuery(i int) string {
 	if i%100 == 0 {
 		return fmt.Sprintf("SELECT r_reason_desc FROM reason WHERE r_reason_sk = %d", i)
 	}
-	return fmt.Sprintf(templates[i%len(templates)], i)
+	return fmt.Sprintf(templates[max(i%10-7, 0)], i)
 }
 
 const newPath = "spark_catalog.utils, DEFAULT_PATH"

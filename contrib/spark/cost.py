@@ -6,6 +6,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -30,21 +32,30 @@ FINDING = "SELECT rate FROM rates WHERE id = %d"
 AUDITS = (["check"], ["diff", "--to-path", "spark_catalog.utils, DEFAULT_PATH"])
 
 
-def cpu_seconds(pid: int) -> float:
-    """Returns the CPU time of a process and all its descendants, living or waited for."""
-    process = Path(f"/proc/{pid}")
-    try:
-        ticks = sum(map(int, (process / "stat").read_text().rpartition(")")[2].split()[11:15]))
-    except OSError:
-        return 0
-    listed = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, check=False).stdout
-    return ticks / os.sysconf("SC_CLK_TCK") + sum(cpu_seconds(int(child)) for child in listed.split())
+def cpu_ticks() -> dict[int, int]:
+    """Returns the CPU time of this process and of each of its descendants."""
+    stats: dict[int, list[str]] = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            stats[int(stat.parent.name)] = stat.read_text().rpartition(")")[2].split()
+    family = [os.getpid()]
+    for parent in family:
+        family += [pid for pid, fields in stats.items() if int(fields[1]) == parent]
+    return {pid: int(stats[pid][11]) + int(stats[pid][12]) for pid in family}
 
 
 def report(what: str, statements: int, work: Callable[[], object]) -> None:
-    cpu, began = cpu_seconds(os.getpid()), time.monotonic()
-    work()
-    wall, cpu = time.monotonic() - began, cpu_seconds(os.getpid()) - cpu
+    # Sampled, because Spark's Python workers end without anyone collecting their times.
+    before, began = cpu_ticks(), time.monotonic()
+    latest = dict(before)
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(work)
+        while not running.done():
+            wait([running], timeout=0.5)
+            latest |= cpu_ticks()
+        running.result()
+    wall = time.monotonic() - began
+    cpu = (sum(latest.values()) - sum(before.values())) / os.sysconf("SC_CLK_TCK")
     print(f"| {what} | {cpu * 1e6 / statements:.0f} | {wall * 1e6 / statements:.0f} |", flush=True)
 
 

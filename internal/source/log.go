@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -60,7 +61,7 @@ func OpenLog(name string, stdin io.Reader) (*Log, error) {
 func unzipped(r io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReaderSize(r, batchBytes)
 	magic, err := buffered.Peek(2)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	if string(magic) == "\x1f\x8b" {
@@ -80,7 +81,7 @@ func (l *Log) Next() ([]LogLine, error) {
 	var batch []LogLine
 	for size := 0; l.err == nil && len(batch) < batchLines && size < batchBytes; {
 		line, err := l.readLine()
-		if l.err = err; err != nil && err != io.EOF {
+		if l.err = err; err != nil && !errors.Is(err, io.EOF) {
 			l.err = fmt.Errorf("%s:%d: the log cannot be read from here on: %w", l.name, line.Number, err)
 		} else if line.tooLong || len(bytes.TrimSpace(line.raw)) > 0 {
 			batch = append(batch, line)

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -22,7 +23,7 @@ func readLog(r io.Reader) (lines []string, err error) {
 	defer log.Close()
 	for {
 		batch, err := log.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return lines, nil
 		} else if err != nil {
 			return lines, err
