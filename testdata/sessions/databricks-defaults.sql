@@ -16,3 +16,8 @@ SELECT id FROM main.shop.orders;
 --> table main.shop.orders is main.shop.orders
 SELECT * FROM system.billing.usage;
 --> table system.billing.usage is unchecked (unknown-catalog)
+
+-- A pipeline's own tables answer to LIVE.
+CREATE SCHEMA live;
+SELECT id FROM LIVE.orders;
+--> table LIVE.orders is main.shop.orders

@@ -119,6 +119,10 @@ func (w *walk) qualified(name path.Name) {
 	}
 	schema := e.shorthandOf(qualifier) & p.systems
 	switch {
+	case e.State.Databricks && p.class == catalog.Relations && qualifier.EqualFold(path.Name{"live"}):
+		w.explain("LIVE is a real schema if that has the name, else the pipeline's own")
+		w.stored(qualifier, false)
+		w.stored(e.Home, true)
 	case schema == 0:
 		w.stored(qualifier, false)
 	case schema == global || p.class == variables:
