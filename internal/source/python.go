@@ -119,10 +119,18 @@ func (r *pythonReader) call(statement tokens, i int) {
 		}
 	case "registerFunction", "registerJavaFunction", "registerJavaUDAF":
 		r.declare(method, resolve.Function, args.get(0, "name"))
+	case "saveAsTable":
+		r.standFor(method, createTable, args.get(0, "name"))
+	case "toTable":
+		r.standFor(method, createTable, args.get(0, "tableName"))
+	case "writeTo":
+		if slices.ContainsFunc(statement[i:], func(t token) bool { return t.s == "create" || t.s == "createOrReplace" }) {
+			r.standFor(method, createTable, args.get(0, "table"))
+		}
 	case "setCurrentDatabase":
-		r.use(method, "USE ", args.get(0, "dbName"))
+		r.standFor(method, "USE ", args.get(0, "dbName"))
 	case "setCurrentCatalog":
-		r.use(method, "SET CATALOG ", args.get(0, "catalogName"))
+		r.standFor(method, "SET CATALOG ", args.get(0, "catalogName"))
 	}
 }
 
@@ -141,8 +149,11 @@ func (r *pythonReader) sql(method token, args arguments) {
 	r.file.addScript(query)
 }
 
-// use adds the statement that a method of spark.catalog stands for.
-func (r *pythonReader) use(method token, keywords string, argument tokens) {
+// createTable begins what saving a DataFrame amounts to: a table whose columns are unknown.
+const createTable = "CREATE TABLE IF NOT EXISTS "
+
+// standFor adds the statement that a method stands for.
+func (r *pythonReader) standFor(method token, keywords string, argument tokens) {
 	if len(argument) == 0 {
 		return
 	}
