@@ -6,7 +6,7 @@ import (
 	"io"
 	"iter"
 	"runtime"
-	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -121,7 +121,21 @@ func Headroom() (release func()) {
 
 // each calls work for every item, on all cores.
 func each[T any](ctx context.Context, items []T, work func(T) error) error {
-	return InOrder(ctx, slices.Values(items),
-		func(item T) (struct{}, error) { return struct{}{}, work(item) },
-		func(struct{}) error { return nil })
+	var taken atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() error {
+			for ctx.Err() == nil {
+				i := int(taken.Add(1)) - 1
+				if i >= len(items) {
+					return nil
+				}
+				if err := work(items[i]); err != nil {
+					return err
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/check"
 	"sqlpath.example/sqlpath.git/internal/report"
 )
@@ -59,6 +60,7 @@ func (a *app) check(ctx context.Context, f checkFlags, args []string) error {
 	if err := a.checkFormat(check.Formats...); err != nil {
 		return err
 	}
+	defer audit.Headroom()()
 	w, err := a.openWorkspace(ctx, f.auditFlags, args, nil)
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -69,7 +68,7 @@ func (a *app) openWorkspace(ctx context.Context, flags auditFlags, args, otherIn
 		setup = append(setup, job.Init...)
 	}
 	for _, name := range setup {
-		w.setup[canonical(name)] = true
+		w.setup[audit.Canonical(name)] = true
 	}
 	if err := w.find(args); err != nil {
 		return nil, err
@@ -110,26 +109,25 @@ func (w *workspace) addArgument(input audit.Input) error {
 			return w.addFolder(input)
 		}
 	}
-	w.add(input)
+	w.add(input, audit.Canonical(input.Name))
 	return nil
 }
 
 func (w *workspace) addFolder(input audit.Input) error {
-	names, err := audit.Walk(input.Name, w.project.Excludes)
-	for _, input.Name = range names {
-		if w.project.Includes(input.Name) && !w.setup[canonical(input.Name)] {
-			w.add(input)
+	files, err := audit.Walk(input.Name, w.project.Excludes)
+	for _, file := range files {
+		if input.Name = file.Name; w.project.Includes(file.Name) && !w.setup[file.Canonical] {
+			w.add(input, file.Canonical)
 		}
 	}
 	return err
 }
 
-func (w *workspace) add(input audit.Input) {
-	key := canonical(input.Name)
-	if w.taken[key] {
+func (w *workspace) add(input audit.Input, canonical string) {
+	if w.taken[canonical] {
 		return
 	}
-	w.taken[key] = true
+	w.taken[canonical] = true
 	job := w.project.JobOf(input.Name)
 	if _, used := w.jobIndex[job]; !used {
 		w.jobIndex[job] = len(w.jobs)
@@ -137,17 +135,6 @@ func (w *workspace) add(input audit.Input) {
 	}
 	input.Job, input.InOrder = w.jobIndex[job], w.inOrder || job != nil && job.InOrder
 	w.inputs = append(w.inputs, input)
-}
-
-// canonical gives one spelling to a file that is reached by several.
-func canonical(name string) string {
-	if absolute, err := filepath.Abs(name); err == nil {
-		name = absolute
-	}
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		return target
-	}
-	return name
 }
 
 // settingsOf lays a job over the project, and the flags over both.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
 )
 
@@ -47,6 +48,7 @@ func (a *app) diff(ctx context.Context, f diffFlags, args []string) error {
 	if !f.to.given() {
 		return usagef("say what changes, with --to-path, --to-conf, --to-init or --to-snapshot")
 	}
+	defer audit.Headroom()()
 	w, err := a.openWorkspace(ctx, f.auditFlags, args, f.to.initFiles)
 	if err != nil {
 		return err

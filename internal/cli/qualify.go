@@ -47,6 +47,7 @@ func (a *app) qualify(ctx context.Context, f qualifyFlags, args []string) error 
 	if err := a.checkFormat("text", "json"); err != nil {
 		return err
 	}
+	defer audit.Headroom()()
 	w, err := a.openWorkspace(ctx, f.auditFlags, args, f.to.initFiles)
 	if err != nil {
 		return err

@@ -36,7 +36,6 @@ type Check struct {
 
 // Run writes the findings, and then the summary.
 func (c *Check) Run(ctx context.Context) (*Summary, error) {
-	defer audit.Headroom()()
 	world, err := audit.Settle(ctx, c.Units, c.Starts)
 	if err != nil {
 		return nil, err

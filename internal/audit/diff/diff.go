@@ -44,7 +44,6 @@ func (s sessions) all() []*resolve.Session {
 
 // Run writes the changes, and then the verdict.
 func (d *Diff) Run(ctx context.Context) (*Summary, error) {
-	defer audit.Headroom()()
 	world, err := audit.Settle(ctx, d.Units, d.Before)
 	if err != nil {
 		return nil, err

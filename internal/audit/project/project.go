@@ -180,16 +180,24 @@ func (p *Project) relative(name string) string {
 }
 
 // Excludes reports whether the project leaves out a file, or a whole folder.
-func (p *Project) Excludes(name string) bool { return p.Exclude.match(p.relative(name)) }
+func (p *Project) Excludes(name string) bool {
+	return len(p.Exclude) > 0 && p.Exclude.match(p.relative(name))
+}
 
 // Includes reports whether a walk takes a file that is not excluded.
 func (p *Project) Includes(name string) bool {
+	if len(p.Include) == 0 {
+		return true
+	}
 	relative := p.relative(name)
-	return len(p.Include) == 0 || relative == "" || p.Include.match(relative)
+	return relative == "" || p.Include.match(relative)
 }
 
 // JobOf returns the first job whose globs match a file, or nil.
 func (p *Project) JobOf(name string) *Job {
+	if len(p.Jobs) == 0 {
+		return nil
+	}
 	relative := p.relative(name)
 	for i := range p.Jobs {
 		if p.Jobs[i].Files.match(relative) {
