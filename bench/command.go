@@ -76,7 +76,7 @@ func (b *bench) memory() error {
 
 // cores compares two cores with one, over TPC-DS as a log and as a folder.
 func (b *bench) cores() error {
-	copies := 40 / b.shrink
+	copies := 120 / b.shrink
 	audits, err := b.audits()
 	if err != nil {
 		return err
