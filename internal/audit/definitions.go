@@ -8,6 +8,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -51,7 +52,7 @@ func Settle(ctx context.Context, units []*Unit, starts []*resolve.Session) (*Wor
 	surveys := make([]survey, len(units))
 	var pending []int
 	for i, unit := range units {
-		if unit.Log == "" {
+		if unit.mayDefine() {
 			pending = append(pending, i)
 		}
 	}
@@ -71,6 +72,15 @@ func Settle(ctx context.Context, units []*Unit, starts []*resolve.Session) (*Wor
 		world, pending = newWorld(units, surveys), affected(before, surveys)
 	}
 	return world, nil
+}
+
+// mayDefine is false of logs, and of files that hold only queries.
+func (u *Unit) mayDefine() bool {
+	return slices.ContainsFunc(u.Files, func(f *File) bool {
+		return f.Source != nil && slices.ContainsFunc(f.Source.Items, func(item source.Item) bool {
+			return item.Kind == source.Statement && mayChangeSession(item.SQL)
+		})
+	})
 }
 
 func surveyUnit(ctx context.Context, unit *Unit, session *resolve.Session) survey {

@@ -2,58 +2,13 @@ package audit
 
 import (
 	"context"
-	"errors"
-	"io"
 	"iter"
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
-
-	"sqlpath.example/sqlpath.git/internal/source"
 )
-
-// Task is one piece of work: a unit of files, or some lines of a unit's log.
-type Task struct {
-	// Index is the unit's.
-	Index int
-	Unit  *Unit
-	Lines []source.LogLine
-	// Err says why the rest of the log cannot be read.
-	Err error
-}
-
-// Tasks cuts the units that are reported on into tasks, reading logs as it goes.
-func Tasks(units []*Unit, stdin io.Reader) iter.Seq[Task] {
-	return func(yield func(Task) bool) {
-		for i, unit := range units {
-			task := Task{Index: i, Unit: unit}
-			if unit.Log != "" && !logTasks(task, stdin, yield) {
-				return
-			}
-			if unit.Log == "" && unit.Reviewed() && !yield(task) {
-				return
-			}
-		}
-	}
-}
-
-func logTasks(task Task, stdin io.Reader, yield func(Task) bool) (more bool) {
-	log, err := source.OpenLog(task.Unit.Log, stdin)
-	if task.Err = err; err != nil {
-		return yield(task)
-	}
-	defer log.Close()
-	for task.Err == nil {
-		if task.Lines, task.Err = log.Next(); errors.Is(task.Err, io.EOF) {
-			break
-		}
-		if !yield(task) {
-			return false
-		}
-	}
-	return true
-}
 
 // tasksAhead is how many tasks for each core may be under way or waiting their
 // turn to be emitted. It is what bounds the memory of a run over a log.
@@ -61,53 +16,98 @@ const tasksAhead = 4
 
 // InOrder works on tasks on all cores, and emits the results one at a time, in
 // the order of the tasks. Emitting is serial, so work should leave it little to do.
+// The workers read and emit for themselves: waking another goroutine to do
+// either costs as much as a small task.
 func InOrder[T, R any](ctx context.Context, tasks iter.Seq[T], work func(T) (R, error), emit func(R) error) error {
-	type slot struct {
-		task T
-		done chan R
-	}
-	cores := runtime.GOMAXPROCS(0)
-	waiting, ordered := make(chan slot, cores*tasksAhead+2), make(chan slot, cores*tasksAhead)
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		defer close(waiting)
-		defer close(ordered)
-		for task := range tasks {
-			s := slot{task, make(chan R, 1)}
-			select {
-			case ordered <- s:
-				waiting <- s // it has room for all that ordered lets through
-			case <-ctx.Done():
-				return ctx.Err()
-			}
+	next, stop := iter.Pull(tasks)
+	defer stop()
+	in, out := numberer[T]{next: next}, sequencer[R]{emit: emit, waiting: map[int]R{}}
+	ahead := make(chan struct{}, runtime.GOMAXPROCS(0)*tasksAhead)
+	return onAllCores(ctx, func(ctx context.Context) (more bool, err error) {
+		select {
+		case ahead <- struct{}{}:
+		case <-ctx.Done():
+			return false, ctx.Err()
 		}
-		return nil
+		task, number, ok := in.take()
+		if !ok {
+			<-ahead
+			return false, nil
+		}
+		result, err := work(task)
+		if err != nil {
+			return false, err
+		}
+		emitted, err := out.put(number, result)
+		for range emitted {
+			<-ahead
+		}
+		return true, err
 	})
-	for range cores {
+}
+
+// numberer hands out tasks with their place in the order.
+type numberer[T any] struct {
+	mu    sync.Mutex
+	next  func() (T, bool)
+	taken int
+}
+
+func (n *numberer[T]) take() (task T, number int, ok bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	task, ok = n.next()
+	n.taken++
+	return task, n.taken - 1, ok
+}
+
+// sequencer holds each result until those before it have been emitted.
+type sequencer[R any] struct {
+	mu      sync.Mutex
+	emit    func(R) error
+	waiting map[int]R
+	due     int
+}
+
+// put returns how many results it emitted. After an error, none is ever due again.
+func (s *sequencer[R]) put(number int, result R) (emitted int, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.waiting[number] = result
+	for result, ok := s.waiting[s.due]; ok; result, ok = s.waiting[s.due] {
+		delete(s.waiting, s.due)
+		if err := s.emit(result); err != nil {
+			return emitted, err
+		}
+		s.due, emitted = s.due+1, emitted+1
+	}
+	return emitted, nil
+}
+
+// each calls work for every item, on all cores.
+func each[T any](ctx context.Context, items []T, work func(T) error) error {
+	var taken atomic.Int64
+	return onAllCores(ctx, func(context.Context) (more bool, err error) {
+		if i := int(taken.Add(1)) - 1; i < len(items) {
+			return true, work(items[i])
+		}
+		return false, nil
+	})
+}
+
+// onAllCores repeats a step on each core until it finds no more to do, or fails on any.
+func onAllCores(ctx context.Context, step func(context.Context) (more bool, err error)) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for range runtime.GOMAXPROCS(0) {
 		group.Go(func() error {
-			for s := range waiting {
-				result, err := work(s.task)
-				if err != nil {
+			for ctx.Err() == nil {
+				if more, err := step(ctx); err != nil || !more {
 					return err
 				}
-				s.done <- result
 			}
-			return nil
+			return ctx.Err()
 		})
 	}
-	group.Go(func() error {
-		for s := range ordered {
-			select {
-			case result := <-s.done:
-				if err := emit(result); err != nil {
-					return err
-				}
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		}
-		return nil
-	})
 	return group.Wait()
 }
 
@@ -117,25 +117,4 @@ func InOrder[T, R any](ctx context.Context, tasks iter.Seq[T], work func(T) (R, 
 func Headroom() (release func()) {
 	ballast := make([]byte, 32<<20)
 	return func() { runtime.KeepAlive(ballast) }
-}
-
-// each calls work for every item, on all cores.
-func each[T any](ctx context.Context, items []T, work func(T) error) error {
-	var taken atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	for range runtime.GOMAXPROCS(0) {
-		group.Go(func() error {
-			for ctx.Err() == nil {
-				i := int(taken.Add(1)) - 1
-				if i >= len(items) {
-					return nil
-				}
-				if err := work(items[i]); err != nil {
-					return err
-				}
-			}
-			return ctx.Err()
-		})
-	}
-	return group.Wait()
 }

@@ -1,10 +1,13 @@
 package audit
 
 import (
-	"maps"
+	"cmp"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -131,17 +134,17 @@ func (w *World) sessionsOf(wanted []int, starts []*resolve.Session) ([]*resolve.
 		objects[i] = i
 	}
 	sessions := make([]*resolve.Session, len(w.units))
-	for _, job := range slices.Sorted(maps.Keys(jobs)) {
-		if err := w.spread(starts[job], jobs[job], objects, sessions); err != nil {
-			return nil, err
-		}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for job, units := range jobs {
+		group.Go(func() error { return w.spread(&group, starts[job], units, objects, sessions) })
 	}
-	return sessions, nil
+	return sessions, group.Wait()
 }
 
 // spread gives each unit all the objects but its own. Halving the units shares
 // the work of adding them: n log n, where a session built afresh for each is n².
-func (w *World) spread(session *resolve.Session, units, objects []int, sessions []*resolve.Session) error {
+func (w *World) spread(group *errgroup.Group, session *resolve.Session, units, objects []int, sessions []*resolve.Session) error {
 	var common []resolve.Definition
 	var owned []int
 	for _, i := range objects {
@@ -151,17 +154,30 @@ func (w *World) spread(session *resolve.Session, units, objects []int, sessions 
 			common = append(common, w.Objects[i].Definition)
 		}
 	}
-	if len(units) == 1 {
-		common = append(common, w.earlier[units[0]]...)
-	}
-	session, err := session.With(resolve.WithDefinitions(common...))
-	if err != nil || len(units) == 1 {
-		sessions[units[0]] = session
+	session, err := defining(session, common)
+	if err != nil {
 		return err
 	}
-	half := len(units) / 2
-	if err := w.spread(session, units[:half], owned, sessions); err != nil {
-		return err
+	if len(owned) > 0 && len(units) > 1 {
+		half := len(units) / 2
+		first := func() error { return w.spread(group, session, units[:half], owned, sessions) }
+		if !group.TryGo(first) {
+			err = first()
+		}
+		return cmp.Or(err, w.spread(group, session, units[half:], owned, sessions))
 	}
-	return w.spread(session, units[half:], owned, sessions)
+	for _, i := range units {
+		if sessions[i], err = defining(session, w.earlier[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// defining returns a clone with the objects added.
+func defining(session *resolve.Session, objects []resolve.Definition) (*resolve.Session, error) {
+	if len(objects) == 0 {
+		return session.Clone(), nil
+	}
+	return session.With(resolve.WithDefinitions(objects...))
 }
