@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -50,30 +51,46 @@ func (b *bench) lookup() error {
 		_, err := session.Function(context.Background(), "abs")
 		return err
 	}
-	if _, err := b.addCall("Expanding an unchanged default path", calls, expand); err != nil {
+	if err := b.addCall("Expanding an unchanged default path", calls, expand); err != nil {
 		return err
 	}
-	alone, err := b.addCall("Resolving one builtin's name", calls, builtin)
-	if err != nil {
+	if err := b.addCall("Resolving one builtin's name", calls, builtin); err != nil {
 		return err
 	}
-	stop := keepWriting(session)
-	beside, err := nanoseconds(calls, builtin)
-	if err = errors.Join(err, stop()); err != nil {
-		return err
-	}
-	b.addRow("The same beside a writer, against alone", "unaffected", fmt.Sprintf("%.0f ns; %.0f ns", beside, alone), times(beside/alone))
-	return nil
+	return b.besideWriters(session, func() (float64, error) { return nanoseconds(calls, builtin) })
 }
 
-func (b *bench) addCall(work string, calls int, call func(int) error) (float64, error) {
+func (b *bench) addCall(work string, calls int, call func(int) error) error {
 	cost, err := nanoseconds(calls, call)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	allocations := testing.AllocsPerRun(1000, func() { _ = call(0) })
 	b.addRow(work, "no allocation", fmt.Sprintf("%.0f ns, %.0f allocations", cost, allocations), "")
-	return cost, nil
+	return nil
+}
+
+// besideWriters times a reader of a session alone, and beside a writer. A writer to
+// another session shows what any busy neighbour costs, through the garbage collector.
+func (b *bench) besideWriters(session *resolve.Session, measure func() (float64, error)) error {
+	written := []*resolve.Session{nil, session, session.Clone()}
+	costs := make([][]float64, len(written))
+	for run := range 25 * len(written) {
+		i, stop := run%len(written), func() error { return nil }
+		if written[i] != nil {
+			stop = keepWriting(written[i])
+		}
+		cost, err := measure()
+		if err = errors.Join(err, stop()); err != nil {
+			return err
+		}
+		costs[i] = append(costs[i], cost)
+	}
+	alone, beside, apart := slices.Min(costs[0]), slices.Min(costs[1]), slices.Min(costs[2])
+	b.addRow("The same beside a writer, against alone", "unaffected", fmt.Sprintf("%.0f ns; %.0f ns", beside, alone), times(beside/alone))
+	b.addRow("The same beside a writer, against beside one to another session", "unaffected",
+		fmt.Sprintf("%.0f ns; %.0f ns", beside, apart), times(beside/apart))
+	return nil
 }
 
 // keepWriting changes the session until it is told to stop.

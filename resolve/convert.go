@@ -75,9 +75,9 @@ func (c *converter) span(at ast.Span) (span Span, substituted bool) {
 // twice, such as a named window, is listed once.
 func (c *converter) bindings(found []bind.Binding) []Binding {
 	const indexBits = 32
-	order := make([]uint64, len(found))
+	order := make([]uint64, 0, 256) // on the stack, for all but long statements
 	for i := range found {
-		order[i] = uint64(found[i].Span.Start)<<indexBits | uint64(i)
+		order = append(order, uint64(found[i].Span.Start)<<indexBits|uint64(i))
 	}
 	slices.Sort(order)
 	bindings := make([]Binding, 0, len(found))
@@ -89,7 +89,7 @@ func (c *converter) bindings(found []bind.Binding) []Binding {
 		} else if b.Ref == "" && first.Kind == b.Kind && first.Target == b.Target && first.Status == b.Status {
 			continue
 		}
-		bindings = append(bindings, Binding{})
+		bindings = bindings[:len(bindings)+1]
 		c.binding(&bindings[len(bindings)-1], b)
 	}
 	return bindings

@@ -13,7 +13,7 @@ import (
 // Function resolves the name of a scalar function, written as in SQL.
 func (s *Session) Function(ctx context.Context, name string, options ...ResolveOption) (Binding, error) {
 	if len(options) == 0 {
-		if builtin := lookup.LeadingBuiltin(s.state.Load(), name); builtin != nil {
+		if builtin := lookup.ScalarAmong(s.leading.Load(), name); builtin != nil {
 			span := Span{End: len(name), Line: 1, Column: 1}
 			return Binding{Kind: Function, Role: Read, Status: Bound, Ref: name, Span: span, Target: builtin.FullName}, nil
 		}

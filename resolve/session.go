@@ -14,6 +14,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/secret"
+	"sqlpath.example/sqlpath.git/internal/spark"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -25,15 +26,32 @@ import (
 // use: a statement reads one immutable snapshot, so readers never wait, and
 // statements that change the session take turns. Make one with [NewSession].
 type Session struct {
-	state atomic.Pointer[state.State]
+	// leading is all of the state that a builtin's name needs, and few statements change it.
+	// The others write to no cache line of its readers: it is padded, and comes first
+	// because a check for nil reads the first byte.
+	leading atomic.Pointer[spark.BuiltinSet]
+	_       cacheLine
+	state   atomic.Pointer[state.State]
 	// turn is held by the one statement that may replace the state.
 	turn chan struct{}
+	_    cacheLine
 }
+
+type cacheLine [64]byte
 
 func sessionIn(s *state.State) *Session {
 	session := &Session{turn: make(chan struct{}, 1)}
-	session.state.Store(s)
+	session.publish(s)
 	return session
+}
+
+// publish replaces the state. Whenever leading is set, it agrees with the state.
+func (s *Session) publish(next *state.State) {
+	if leading := lookup.LeadingBuiltins(next); leading != s.leading.Load() {
+		s.leading.Store(nil)
+		defer s.leading.Store(leading)
+	}
+	s.state.Store(next)
 }
 
 // NewSession returns a session. It does no I/O.
@@ -73,6 +91,7 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 	}
 	snapshot := s.state.Load()
 	prepared := exec.Prepare(snapshot, sql)
+	defer prepared.Release()
 	writes := options.Apply && prepared.Changes()
 	if writes {
 		select {
@@ -82,13 +101,14 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 			return nil, ctx.Err()
 		}
 		if latest := s.state.Load(); latest != snapshot {
+			prepared.Release()
 			snapshot, prepared = latest, exec.Prepare(latest, sql)
 		}
 	}
 	outcome := exec.Run(ctx, snapshot, &prepared, options)
 	res, err = newResult(sql, prepared.Text, outcome)
 	if writes {
-		s.state.Store(outcome.State)
+		s.publish(outcome.State)
 	}
 	return res, err
 }
@@ -130,7 +150,7 @@ func (s *Session) Declare(kind Kind, name path.Name) {
 	default:
 		next.UnknownViews = true
 	}
-	s.state.Store(next)
+	s.publish(next)
 }
 
 // Path returns the entries of the live path, in order.

@@ -239,3 +239,35 @@ func TestResolvingABuiltinDoesNotAllocate(t *testing.T) {
 	s, ctx := newSession(t), t.Context()
 	assert.Zero(t, testing.AllocsPerRun(100, func() { _, _ = s.Function(ctx, "abs") }))
 }
+
+func TestABuiltinFollowsEachChangeOfPath(t *testing.T) {
+	s := newSession(t)
+	mustExec(t, s, "CREATE FUNCTION default.abs(x INT) RETURN x")
+	const builtin, stored = "system.builtin.abs", "spark_catalog.default.abs"
+	for _, step := range []struct{ sql, want string }{
+		{"SET PATH = spark_catalog.default, SYSTEM_PATH", stored},
+		{"SET spark.sql.path.enabled=false", builtin},
+		{"SET spark.sql.path.enabled=true", stored},
+		{"SET PATH = DEFAULT_PATH", builtin},
+	} {
+		mustExec(t, s, step.sql)
+		for _, session := range []*resolve.Session{s, s.Clone()} {
+			b, err := session.Function(t.Context(), "abs")
+			require.NoError(t, err)
+			assert.Equal(t, step.want, b.Target, step.sql)
+		}
+	}
+}
+
+func TestProposalsAreTheColumnsWhereTheNameIs(t *testing.T) {
+	s := newSession(t)
+	mustExec(t, s, "CREATE TABLE a (alpha INT)", "CREATE TABLE b (beta INT)")
+	for sql, want := range map[string]string{
+		"SELECT * FROM (SELECT alpha AS k FROM a ORDER BY kk) t(x)": "`k`",
+		"SELECT * FROM (a JOIN b ON alpah = 1) t(x, y)":             "`alpha`, `beta`",
+		"SELECT * FROM (a JOIN b ON alpah = 1 JOIN b c) t(x, y, z)": "`alpha`, `beta`",
+		"FROM a JOIN b ON alpah = 1 JOIN b c |> DROP alpha":         "`alpha`, `beta`",
+	} {
+		assert.Equal(t, want, faultOf(t, s, sql).Params["proposal"], sql)
+	}
+}

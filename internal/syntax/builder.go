@@ -9,6 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/ast"
 	"sqlpath.example/sqlpath.git/internal/fault"
+	"sqlpath.example/sqlpath.git/internal/slab"
 	"sqlpath.example/sqlpath.git/internal/syntax/descent"
 	"sqlpath.example/sqlpath.git/internal/syntax/gen"
 	"sqlpath.example/sqlpath.git/internal/syntax/scan"
@@ -40,15 +41,10 @@ type job struct {
 	inGrouping bool
 	scopes     []scope
 
-	refs     slab[ast.Ref]
-	literals slab[ast.Literal]
-	ops      slab[ast.Op]
-	calls    slab[ast.Call]
-	tables   slab[ast.Table]
-	joins    slab[ast.Join]
-	exprs    slab[ast.Expr]
-	idents   slab[ast.Ident]
-	parts    slab[string]
+	// Memory is the caller's, or else own, which is left to the tree.
+	*Memory
+	own   Memory
+	parts slab.Slab[string]
 }
 
 var grammar = sync.OnceValue(newGrammar)
@@ -82,7 +78,7 @@ func acquire(text string, o Options) *builder {
 	if o.MaxNesting <= 0 {
 		o.MaxNesting = defaultMaxNesting
 	}
-	b.text, b.Options = text, o
+	b.text, b.Options, b.Memory = text, o, &b.own
 	return b
 }
 
@@ -179,27 +175,4 @@ func each[T any](nodes iter.Seq[node], build func(node) T) []T {
 		built = append(built, build(n))
 	}
 	return built
-}
-
-// slab hands out memory from blocks that double in size, in place of many small allocations.
-type slab[T any] struct {
-	free []T
-	size int
-}
-
-func (s *slab[T]) take(count int) []T {
-	const minSize, maxSize = 4, 32
-	if count > len(s.free) {
-		s.size = min(max(2*s.size, minSize), maxSize)
-		s.free = make([]T, max(count, s.size))
-	}
-	taken := s.free[:count:count]
-	s.free = s.free[count:]
-	return taken
-}
-
-func (s *slab[T]) add(value T) *T {
-	place := &s.take(1)[0]
-	*place = value
-	return place
 }

@@ -60,7 +60,7 @@ func isBareWord(e ast.Expr, words ...string) bool {
 }
 
 func (b *builder) call(name ast.Name, n node) *ast.Call {
-	call := b.calls.add(ast.Call{Span: through(name.Start, n), Name: name, Args: b.arguments(n)})
+	call := b.calls.Add(ast.Call{Span: through(name.Start, n), Name: name, Args: b.arguments(n)})
 	for child := range n.Children() {
 		switch child.Kind() {
 		case gen.WithinGroup:
@@ -80,7 +80,7 @@ func (b *builder) isDistinct(token descent.Token) bool {
 }
 
 func (b *builder) arguments(n node) []ast.Expr {
-	args := b.exprs.take(n.Count(gen.Argument))[:0]
+	args := b.exprs.Take(n.Count(gen.Argument))[:0]
 	for argument := range n.All(gen.Argument) {
 		args = append(args, b.argument(argument))
 	}

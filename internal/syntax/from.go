@@ -39,7 +39,7 @@ func (b *builder) relation(left ast.Relation, start int, n node) ast.Relation {
 		checkLateral(source)
 	}
 	if left != nil || lateral {
-		relation = b.joins.add(ast.Join{Span: through(start, source), Left: left, Right: relation, Lateral: lateral})
+		relation = b.joins.Add(ast.Join{Span: through(start, source), Left: left, Right: relation, Lateral: lateral})
 	}
 	for extension := range n.All(gen.Extension) {
 		relation = b.extension(relation, start, extension)
@@ -81,7 +81,7 @@ func (b *builder) extension(input ast.Relation, start int, extension node) ast.R
 func (b *builder) join(left ast.Relation, at ast.Span, n node) ast.Relation {
 	kind, source := n.First(), n.After(n.First())
 	condition := n.Child(gen.JoinCondition)
-	join := b.joins.add(ast.Join{
+	join := b.joins.Add(ast.Join{
 		Span: at, Kind: joinKind(kind), Left: left, Right: b.tableSource(source),
 		Lateral: n.Has(gen.LATERAL), Natural: n.Has(gen.NATURAL), Using: b.identList(condition.Child(gen.IdentifierList)),
 	})
@@ -163,7 +163,7 @@ func (b *builder) watermarked(input ast.Relation, n node) ast.Relation {
 }
 
 func (b *builder) table(name ast.Name, n node) *ast.Table {
-	table := b.tables.add(ast.Table{Span: name.Span, Name: name, Changes: n.Has(gen.CHANGES)})
+	table := b.tables.Add(ast.Table{Span: name.Span, Name: name, Changes: n.Has(gen.CHANGES)})
 	for child := range n.Children() {
 		if kind := child.Kind(); kind == gen.Changes || kind == gen.AsOf || kind == gen.VersionSuffix {
 			table.Changes = kind == gen.Changes

@@ -90,7 +90,7 @@ func code(text, prefix string, digits, base int) (rune, bool) {
 }
 
 func (b *builder) literal(at ast.Span, kind ast.LiteralKind, value string) *ast.Literal {
-	return b.literals.add(ast.Literal{Span: at, Kind: kind, Value: value})
+	return b.literals.Add(ast.Literal{Span: at, Kind: kind, Value: value})
 }
 
 // textExpr builds adjacent strings and parameter markers.

@@ -59,7 +59,7 @@ func (b *builder) nameIn(text node) path.Name {
 // dottedName builds a name from a node whose children are identifiers.
 func (b *builder) dottedName(n node) ast.Name {
 	tokens := n.Tokens()
-	name := ast.Name{Span: span(n), Parts: b.parts.take(len(tokens)/2 + 1)[:0]}
+	name := ast.Name{Span: span(n), Parts: b.parts.Take(len(tokens)/2 + 1)[:0]}
 	if marker := soleMarker(n); marker.Present() {
 		return ast.Name{Span: name.Span, Computed: b.marker(marker), Indirect: true}
 	}
@@ -109,7 +109,7 @@ func (b *builder) ident(n node) ast.Ident {
 	if !n.Present() {
 		return ast.Ident{}
 	}
-	name := ast.Name{Parts: b.parts.take(1)[:0]}
+	name := ast.Name{Parts: b.parts.Take(1)[:0]}
 	if b.appendParts(&name, n); len(name.Parts) > 1 {
 		panic(tooManyParts.at(span(n), name.Parts.Quoted(), "1"))
 	}

@@ -50,7 +50,7 @@ func (b *builder) reference(n node) ast.Expr {
 	} else if n.Len() > 1 && slices.ContainsFunc(tokens, func(t descent.Token) bool { return t.Type == gen.LITERAL_IDENTIFIER }) {
 		return b.indirectReference(n)
 	}
-	return b.refs.add(ast.Ref{Name: b.dottedName(n)})
+	return b.refs.Add(ast.Ref{Name: b.dottedName(n)})
 }
 
 // indirectReference builds a dotted name with IDENTIFIER('...') in it. Spark takes that for a call, so

@@ -24,20 +24,20 @@ func (b *builder) expression(n node) ast.Expr {
 		for next := n.After(run); next.Present() && next.Token(-1).Type == gen.AND; next = n.After(next) {
 			count, last = count+1, next
 		}
-		at, conditions := through(span(run).Start, last), b.exprs.take(count)
+		at, conditions := through(span(run).Start, last), b.exprs.Take(count)
 		for i := range conditions {
 			conditions[i], run = b.condition(run), n.After(run)
 		}
 		alternative := conditions[0]
 		if count > 1 {
-			alternative = b.ops.add(ast.Op{Span: at, Op: "AND", Args: conditions})
+			alternative = b.ops.Add(ast.Op{Span: at, Op: "AND", Args: conditions})
 		}
 		if !run.Present() && alternatives == nil {
 			return alternative
 		}
 		alternatives = append(alternatives, alternative)
 	}
-	return b.ops.add(ast.Op{Span: span(n), Op: "OR", Args: alternatives})
+	return b.ops.Add(ast.Op{Span: span(n), Op: "OR", Args: alternatives})
 }
 
 // expressionIn returns the expression among a node's children, if there is one.
@@ -45,7 +45,7 @@ func (b *builder) expressionIn(n node) ast.Expr { return b.expression(n.Child(ge
 
 // expressions builds the expressions among a node's children.
 func (b *builder) expressions(n node) []ast.Expr {
-	return b.appendExpressions(b.exprs.take(n.Count(gen.Expression))[:0], n)
+	return b.appendExpressions(b.exprs.Take(n.Count(gen.Expression))[:0], n)
 }
 
 func (b *builder) appendExpressions(list []ast.Expr, n node) []ast.Expr {
@@ -61,9 +61,9 @@ func (b *builder) expressionsUnder(n node) []ast.Expr {
 }
 
 func (b *builder) op(at ast.Span, op string, args ...ast.Expr) *ast.Op {
-	kept := b.exprs.take(len(args))
+	kept := b.exprs.Take(len(args))
 	copy(kept, args)
-	return b.ops.add(ast.Op{Span: at, Op: op, Args: kept})
+	return b.ops.Add(ast.Op{Span: at, Op: op, Args: kept})
 }
 
 func (b *builder) lambda(n node) ast.Expr {
@@ -97,7 +97,7 @@ func (b *builder) predicate(x ast.Expr, at ast.Span, n node) ast.Expr {
 	case gen.Between:
 		low := n.Child(gen.Value)
 		name := plainName(tokenSpan(keyword), "between")
-		e = b.calls.add(ast.Call{Span: at, Name: name, Syntax: true, Args: []ast.Expr{x, b.value(low), b.value(n.After(low))}})
+		e = b.calls.Add(ast.Call{Span: at, Name: name, Syntax: true, Args: []ast.Expr{x, b.value(low), b.value(n.After(low))}})
 	case gen.In:
 		e = b.in(x, at, n)
 	case gen.LikeMany:
@@ -123,8 +123,8 @@ func (b *builder) in(x ast.Expr, at ast.Span, n node) ast.Expr {
 	case gen.Subquery:
 		return b.op(at, "IN", x, b.subquery(list))
 	case gen.Expressions:
-		args := append(b.exprs.take(1 + list.Count(gen.Expression))[:0], x)
-		return b.ops.add(ast.Op{Span: at, Op: "IN", Args: b.appendExpressions(args, list)})
+		args := append(b.exprs.Take(1 + list.Count(gen.Expression))[:0], x)
+		return b.ops.Add(ast.Op{Span: at, Op: "IN", Args: b.appendExpressions(args, list)})
 	}
 	panic(emptyIn.at(span(n)))
 }

@@ -79,7 +79,7 @@ func (b *builder) scalarSubquery(n node) ast.Expr {
 
 func (b *builder) caseExpression(n node) ast.Expr {
 	count := n.Len()
-	e := &ast.Case{Span: span(n), Tests: b.exprs.take(count)[:0], Results: b.exprs.take(count)[:0]}
+	e := &ast.Case{Span: span(n), Tests: b.exprs.Take(count)[:0], Results: b.exprs.Take(count)[:0]}
 	for child := range n.Children() {
 		switch {
 		case child.Kind() == gen.When:
@@ -97,7 +97,7 @@ func (b *builder) items(n node) []ast.Item {
 	if !n.Present() {
 		return nil
 	}
-	items := make([]ast.Item, 0, n.Len())
+	items := b.selected.Take(n.Len())[:0]
 	for item := range n.Children() {
 		items = append(items, b.item(item))
 	}
@@ -109,7 +109,7 @@ func (b *builder) item(n node) ast.Item {
 	item := ast.Item{Expr: b.expression(n.First())}
 	switch alias := n.After(n.First()); alias.Kind() {
 	case gen.Identifier:
-		item.Aliases = b.idents.take(1)
+		item.Aliases = b.idents.Take(1)
 		item.Aliases[0] = b.ident(alias)
 	case gen.IdentifierList, gen.Alias:
 		item.Aliases = b.identList(alias)

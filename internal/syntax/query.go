@@ -90,7 +90,7 @@ func (b *builder) selection(n node, at ast.Span, from ast.Relation) *ast.Select 
 
 func (b *builder) selectList(n node) *ast.Select {
 	items := n.Child(gen.Items)
-	query := &ast.Select{Distinct: items.Present() && b.isDistinct(items.Token(-1)), Items: b.items(items)}
+	query := b.selects.Add(ast.Select{Distinct: items.Present() && b.isDistinct(items.Token(-1)), Items: b.items(items)})
 	script := n.Child(gen.Script)
 	if !script.Present() {
 		return query
@@ -120,7 +120,7 @@ func (b *builder) selectList(n node) *ast.Select {
 }
 
 func (b *builder) groupBy(n node) *ast.GroupBy {
-	group := &ast.GroupBy{Keys: b.exprs.take(n.Len())[:0], Sets: n.Has(gen.WITH)}
+	group := &ast.GroupBy{Keys: b.exprs.Take(n.Len())[:0], Sets: n.Has(gen.WITH)}
 	b.groupKeys(group, n)
 	return group
 }

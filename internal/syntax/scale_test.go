@@ -90,7 +90,7 @@ func TestTableAgreesWithPrediction(t *testing.T) {
 	withoutTable := newBuilder(descent.NewGrammar(gen.ATN, string(table), len(gen.TokenNames)))
 	for _, sql := range corpus(t, "spark", "extensions", "databricks") {
 		o := Options{Databricks: true, MaxNesting: defaultMaxNesting}
-		withoutTable.job = job{Options: o, text: sql}
+		withoutTable.job = job{Options: o, text: sql, Memory: new(Memory)}
 		assert.Equal(t, dump(mustParse(t, sql, o)), dump(withoutTable.wholeStatement()), sql)
 	}
 }

@@ -145,7 +145,7 @@ func (b *builder) addResultClause(ordered *ast.Ordered, clause, previous node) {
 	}
 	switch kind {
 	case gen.OrderBy, gen.SortBy:
-		ordered.Sort = b.exprs.take(clause.First().Len())[:0]
+		ordered.Sort = b.exprs.Take(clause.First().Len())[:0]
 		for key := range clause.First().Children() {
 			ordered.Sort = append(ordered.Sort, b.expression(key.First()))
 		}

@@ -5,6 +5,7 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/ast"
@@ -31,6 +32,7 @@ type Binder struct {
 	Shallow bool
 
 	scratch  *scratch
+	targets  strings.Builder
 	findings []finding
 	step     int
 	frame    *frame

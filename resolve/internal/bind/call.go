@@ -157,7 +157,7 @@ func (b *Binder) countsRows(e *ast.Call, name path.Name, s *scope) bool {
 // arguments binds a list of arguments, with stars expanded. It returns them one
 // by one, taken together, and whether their number is certain.
 func (b *Binder) arguments(list []ast.Expr, s *scope, builtin *spark.Builtin) (args []Value, all value, countable bool) {
-	args, all, countable = make([]Value, 0, len(list)), opaque(false), true
+	args, all, countable = b.scratch.values.Take(len(list))[:0], opaque(false), true
 	for _, e := range list {
 		if star := b.expansion(e, s); star != nil {
 			for _, c := range star.columns {

@@ -74,21 +74,25 @@ func (b *Binder) relationOf(qualifier path.Name, target string, columns []catalo
 	if columns == nil {
 		return openRelation(qualifier, false)
 	}
-	r := &relation{columns: b.newColumns(len(columns))}
-	from := &origin{target: target, columns: columns, qualifier: qualifier}
+	from := origin{target: target, columns: columns, qualifier: qualifier}
+	return b.scratch.relations.Add(relation{columns: b.columnsFrom(from, &b.scratch.visible)})
+}
+
+func (b *Binder) columnsFrom(table origin, storage *run) []column {
+	from, columns := b.scratch.origins.Add(table), storage.take(len(table.columns))
 	for i := range columns {
-		c := &r.columns[i]
-		c.name, c.typ, c.qualifier, c.id = columns[i].Name, columns[i].Type, &from.qualifier, b.newID()
-		if target != "" {
+		c, stored := &columns[i], &table.columns[i]
+		c.name, c.typ, c.qualifier, c.id = stored.Name, stored.Type, &from.qualifier, b.newID()
+		if table.target != "" {
 			c.origin, c.position = from, int32(i)
 		}
 	}
-	return r
+	return columns
 }
 
 // fresh returns a copy of a relation's columns under a name, as distinct from the originals.
 func (b *Binder) fresh(r *relation, qualifier path.Name) *relation {
-	copied := &relation{columns: b.joinColumns(nil, r.columns), broken: r.broken}
+	copied := b.scratch.relations.Add(relation{columns: b.scratch.visible.clone(r.columns), broken: r.broken})
 	if r.isOpen() {
 		copied.unknown = []path.Name{qualifier}
 	}

@@ -67,7 +67,7 @@ func (b *Binder) over(input ast.Relation, l level, order int) *scope {
 	if input == nil {
 		return &scope{level: l, input: &relation{}, order: order}
 	}
-	return &scope{level: l, input: b.relation(input, l), order: order}
+	return b.scratch.scopes.Add(scope{level: l, input: b.relation(input, l), order: order})
 }
 
 // tableCall binds a function in FROM, and also returns its name if it is a builtin.
@@ -179,7 +179,7 @@ func (b *Binder) requalify(r *relation, alias string) *relation {
 	if alias == "" {
 		qualifier = &unnamedSubquery
 	}
-	r.hidden = slices.DeleteFunc(b.joinColumns(nil, r.hidden), func(c column) bool { return c.qualifiedOnly })
+	r.hidden = slices.DeleteFunc(b.scratch.hidden.clone(r.hidden), func(c column) bool { return c.qualifiedOnly })
 	for _, columns := range [][]column{r.columns, r.hidden} {
 		for i := range columns {
 			columns[i].qualifier = qualifier

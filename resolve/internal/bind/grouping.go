@@ -38,6 +38,7 @@ const (
 // group binds GROUP BY, given the query's output and the scope of its select list.
 func (b *Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 	g := &grouping{having: node.Having, windowed: s.sawWindow}
+	g.columns, g.items = b.scratch.ids.Take(2 * len(r.columns))[:0], b.scratch.exprs.Take(len(node.Items))[:0]
 	g.anything = slices.ContainsFunc(node.Items, func(item ast.Item) bool { return b.touchesHole(item.Expr) })
 	for _, c := range r.columns {
 		g.columns = append(g.columns, c.id)

@@ -44,12 +44,12 @@ func (r *relation) clipped() *relation {
 
 // appendRelation returns the columns of both relations, reusing the storage of the first.
 func (b *Binder) appendRelation(left, right *relation) *relation {
-	return &relation{
-		columns: b.joinColumns(left.columns, right.columns),
-		hidden:  b.joinColumns(left.hidden, right.hidden),
+	return b.scratch.relations.Add(relation{
+		columns: b.scratch.visible.join(left.columns, right.columns),
+		hidden:  b.scratch.hidden.join(left.hidden, right.hidden),
 		unknown: append(left.unknown, right.unknown...),
 		broken:  left.broken || right.broken,
-	}
+	})
 }
 
 // joinUsing gives the keys, then the rest of the left, then the rest of the right.

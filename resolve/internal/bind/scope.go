@@ -259,7 +259,7 @@ func (b *Binder) noteColumn(ref *ast.Name, status lookup.Status, reason lookup.R
 		binding.Reason = reason
 	}
 	if col != nil && col.origin != nil {
-		binding.Target = col.origin.target + "." + path.Name{col.stored().Name}.String()
+		binding.Target = b.columnTarget(col)
 	}
 	b.add(ref.Span, &binding)
 }
@@ -271,6 +271,12 @@ func (b *Binder) unresolved(ref *ast.Name, name path.Name, visible *relation) *f
 	err := cond.UnresolvedAlone.New(ref.Span, name.Quoted())
 	if len(visible.columns) > 0 {
 		err = cond.UnresolvedColumn.New(ref.Span, name.Quoted())
+	}
+	if b.Faults() < maxExplained {
+		// The explanation comes later, when an alias or a pipe may have changed the relation.
+		now := *visible
+		now.columns = slices.Clone(now.columns)
+		visible = &now
 	}
 	f, env := b.report(checking, ref.Span, err), b.frame.env
 	f.explain = func() { explainColumn(err, name, visible, &env) }

@@ -1,42 +1,96 @@
 package bind
 
-import "sync"
+import (
+	"strings"
+	"sync"
+
+	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/slab"
+	"sqlpath.example/sqlpath.git/path"
+)
 
 // scratch is memory that one statement needs and the next can use again.
-// Without it, two thirds of what a query allocates would be columns and bindings.
+// Nothing that reaches a result or a state may point into it.
 type scratch struct {
-	columns  [4096]column
-	bindings [256]Binding
-	// used counts the columns that have been handed out.
-	used int
+	visible, hidden run
+	bindings        [512]Binding
+
+	relations slab.Slab[relation]
+	scopes    slab.Slab[scope]
+	origins   slab.Slab[origin]
+	values    slab.Slab[Value]
+	ids       slab.Slab[int32]
+	exprs     slab.Slab[ast.Expr]
 }
 
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
+var scratches = sync.Pool{New: func() any {
+	return &scratch{visible: run{columns: make([]column, 2048)}, hidden: run{columns: make([]column, 256)}}
+}}
 
-// newColumns returns n zero columns, which last until [Binder.Release].
-func (b *Binder) newColumns(n int) []column {
-	if s := b.scratch; s.used+n <= len(s.columns) {
-		s.used += n
-		return s.columns[s.used-n : s.used : s.used]
+// run hands out columns side by side, and from the heap once it is full.
+type run struct {
+	columns []column
+	used    int
+}
+
+func (r *run) take(n int) []column {
+	if r.used+n <= len(r.columns) {
+		r.used += n
+		return r.columns[r.used-n : r.used : r.used]
 	}
 	return make([]column, n)
 }
 
-// joinColumns returns the columns of left and right, and may use the spare capacity of left.
-func (b *Binder) joinColumns(left, right []column) []column {
-	if b.scratch.used+len(left)+len(right) > len(b.scratch.columns) {
+// join returns the columns of left and right, and may share the storage of both.
+func (r *run) join(left, right []column) []column {
+	// The tables of a FROM clause are made one after another, so most often nothing need move.
+	start := r.used - len(left) - len(right)
+	if len(left) > 0 && len(right) > 0 && start >= 0 && &left[0] == &r.columns[start] && &right[0] == &r.columns[start+len(left)] {
+		return r.columns[start:r.used:r.used]
+	}
+	if r.used+len(left)+len(right) > len(r.columns) {
 		return append(left, right...)
 	}
-	both := b.newColumns(len(left) + len(right))
+	both := r.take(len(left) + len(right))
 	copy(both[copy(both, left):], right)
 	return both
+}
+
+func (r *run) clone(columns []column) []column { return r.join(nil, columns) }
+
+func (r *run) reset() {
+	clear(r.columns[:r.used])
+	r.used = 0
+}
+
+// columnTarget returns the full name of a stored column. Several share one
+// allocation, which is never used again, since results keep them.
+func (b *Binder) columnTarget(col *column) string {
+	const shared = 512
+	table, name := col.origin.target, path.Name{col.stored().Name}.String()
+	if size := len(table) + len(".") + len(name); b.targets.Cap()-b.targets.Len() < size {
+		b.targets = strings.Builder{}
+		b.targets.Grow(max(size, shared))
+	}
+	start := b.targets.Len()
+	b.targets.WriteString(table)
+	b.targets.WriteByte('.')
+	b.targets.WriteString(name)
+	return b.targets.String()[start:]
 }
 
 // Release ends the life of the binder and of its Bindings.
 func (b *Binder) Release() {
 	s := b.scratch
-	clear(s.columns[:s.used])
+	s.visible.reset()
+	s.hidden.reset()
 	clear(s.bindings[:min(len(b.Bindings), len(s.bindings))])
-	s.used, b.scratch, b.Bindings = 0, nil, nil
+	s.relations.Reset()
+	s.scopes.Reset()
+	s.origins.Reset()
+	s.values.Reset()
+	s.ids.Reset()
+	s.exprs.Reset()
+	b.scratch, b.Bindings = nil, nil
 	scratches.Put(s)
 }

@@ -35,7 +35,7 @@ func (b *Binder) selection(node *ast.Select, l level, order int) *relation {
 
 	s.order, s.sawAggregate = order+itemsOrder, false
 	b.addTimeWindows(input, node.Items, node.GroupBy)
-	r := b.items(node.Items, s, &relation{columns: b.newColumns(len(node.Items))[:0]})
+	r := b.items(node.Items, s, b.scratch.relations.Add(relation{columns: b.scratch.visible.take(len(node.Items))[:0]}))
 	r.below = input
 	if node.GroupBy != nil || s.sawAggregate || node.Having != nil && !havingAsWhere {
 		s.order = order + groupOrder
@@ -78,7 +78,7 @@ func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 	r.broken = r.broken || s.input.broken
 	s.inSelect = true
 	constant, lateral := len(s.input.columns) == 0, b.settings().LateralAliases
-	var aliases []column
+	aliases := b.scratch.visible.take(len(items))[:0]
 	var ids idsByName
 	for _, item := range items {
 		if s.root = item.Expr; lateral {

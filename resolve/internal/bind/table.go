@@ -119,7 +119,7 @@ func (b *Binder) relationFor(found *lookup.Result, name path.Name, at ast.Span) 
 	qualifier := found.FullName()
 	r := b.relationOf(qualifier, found.Target, found.Object.Columns)
 	if hidden := metadataColumns(found.Object.Provider); hidden != nil {
-		r.hidden = b.relationOf(qualifier, "", hidden).columns
+		r.hidden = b.columnsFrom(origin{columns: hidden, qualifier: qualifier}, &b.scratch.hidden)
 	}
 	return r
 }

@@ -21,12 +21,13 @@ type Prepared struct {
 	statement ast.Statement
 	err       *sqlerr.Error
 	// vague says that it parsed only once unset variables were guessed at.
-	vague bool
+	vague  bool
+	memory *syntax.Memory
 }
 
 // Prepare substitutes variables and parses.
 func Prepare(s *state.State, sql string) Prepared {
-	p := Prepared{Text: subst.Text{SQL: sql}}
+	p := Prepared{Text: subst.Text{SQL: sql}, memory: syntax.NewMemory()}
 	if len(sql) > s.Limits.StatementBytes {
 		p.err = fault.Limit(ast.Span{}, "the bytes of a statement", s.Limits.StatementBytes)
 		return p
@@ -43,6 +44,12 @@ func Prepare(s *state.State, sql string) Prepared {
 	return p
 }
 
+// Release lets the next statement use the memory of the syntax tree.
+func (p *Prepared) Release() {
+	p.memory.Release()
+	p.statement, p.memory = nil, nil
+}
+
 // maxGuessed bounds how many holes of one statement are guessed at.
 const maxGuessed = 8
 
@@ -54,7 +61,7 @@ var guesses = []string{"", "FROM " + ast.Hole, ast.Hole + " " + ast.Hole, ast.Ho
 // that gets furthest; if that leads nowhere, nothing is known of the statement.
 func (p *Prepared) parse(options syntax.Options) {
 	text := p.Text.SQL
-	statement, err := syntax.Statement(text, options)
+	statement, err := p.memory.Statement(text, options)
 	var holes []ast.Span
 	if err != nil && err.Condition != fault.LimitExceeded.Name {
 		holes = subst.Holes(text)
@@ -71,7 +78,7 @@ func (p *Prepared) parse(options syntax.Options) {
 				break
 			}
 			guessed := before[:hole.Start] + guess + strings.Repeat(" ", hole.End-hole.Start-len(guess)) + before[hole.End:]
-			if parsed, next := syntax.Statement(guessed, options); next == nil {
+			if parsed, next := p.memory.Statement(guessed, options); next == nil {
 				statement, err = parsed, nil
 			} else if reach := max(next.Span.Start, hole.End); reach > furthest {
 				text, err, furthest = guessed, next, reach

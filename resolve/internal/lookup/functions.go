@@ -220,14 +220,21 @@ func (e *Env) HoldsProcedures(store *state.Store) bool {
 	return store.Traits.Procedures || e.mayHoldAnything(store)
 }
 
-// LeadingBuiltin returns the scalar builtin that a bare name in lower case
-// means when system.builtin heads the path: the walk's first step, without its cost.
-func LeadingBuiltin(s *state.State, name string) *spark.Builtin {
-	live := s.LivePath()
-	if live.Len() == 0 || systemOf(live.At(0, nil)) != builtin || name == "" || name[0] < 'a' || name[0] > 'z' {
+// LeadingBuiltins returns the builtins if system.builtin heads the path, and otherwise nil.
+func LeadingBuiltins(s *state.State) *spark.BuiltinSet {
+	if live := s.LivePath(); live.Len() > 0 && systemOf(live.At(0, nil)) == builtin {
+		return s.Builtins
+	}
+	return nil
+}
+
+// ScalarAmong returns the scalar that a bare name in lower case means among
+// [LeadingBuiltins], or nil: the walk's first step, without its cost.
+func ScalarAmong(leading *spark.BuiltinSet, name string) *spark.Builtin {
+	if leading == nil || name == "" || name[0] < 'a' || name[0] > 'z' {
 		return nil
 	}
-	if found := s.Builtins.Lookup(name); found != nil && found.Scalar && found.Schema == "builtin" {
+	if found := leading.Lookup(name); found != nil && found.Scalar && found.Schema == "builtin" {
 		return found
 	}
 	return nil

@@ -32,7 +32,7 @@ func (e *Env) Find(p *Policy, name path.Name) Result {
 	}
 	w := walk{env: e, policy: p, last: name.Last(), bare: len(name) == 1}
 	if e.Trace {
-		w.result.Search = &Search{Name: slices.Clone(name), Rule: p.rule}
+		w.result.Search = &Search{Name: slices.Clone(name), Rule: p.rule, Candidates: make([]Candidate, 0, e.candidatesOf(name))}
 	}
 	if w.bare {
 		w.unqualified()
@@ -43,6 +43,14 @@ func (e *Env) Find(p *Policy, name path.Name) Result {
 		w.excuseMiss()
 	}
 	return w.result
+}
+
+// candidatesOf returns how many candidates a name usually has.
+func (e *Env) candidatesOf(name path.Name) int {
+	if len(name) > 1 {
+		return 1
+	}
+	return e.Path.Len()
 }
 
 // more reports whether there is a reason to go on.
@@ -174,8 +182,8 @@ func (w *walk) stored(namespace path.Name, current bool) {
 			step = derived
 		}
 	}
-	if address.Store != nil && w.env.Trace {
-		namespace = address.Full().Parent()
+	if address.Store != nil && w.env.Trace && step.Target == "" {
+		namespace = append(append(make(path.Name, 0, usualParts), address.Store.Name), address.Key.Parent()...)
 	}
 	w.note(step, namespace, current)
 }
@@ -219,13 +227,21 @@ func (w *walk) load(address Address) (step Result) {
 	switch step.Status {
 	case Found:
 		step.Store = address.Store
-		step.Target = step.FullName().String()
+		step.Target = spell(path.Name{address.Store.Name}, step.Object.Name...)
 	case Unknown:
 		step.Reason = WhyUnknown(address)
 	case Missing:
 		w.draft = w.draft || address.Store.IsDraft(e.Loader.Context, address.Key.Parent())
 	}
 	return step
+}
+
+// usualParts is the room for a name that keeps most off the heap.
+const usualParts = 4
+
+// spell prints a name that is in two pieces.
+func spell(head path.Name, tail ...string) string {
+	return append(append(make(path.Name, 0, usualParts), head...), tail...).String()
 }
 
 // WhyUnknown returns the reason that nothing is known of an address.
@@ -245,7 +261,7 @@ func (w *walk) note(step Result, namespace path.Name, current bool) {
 	if search != nil {
 		candidate := Candidate{Name: step.Target, Outcome: outcomeOf(step.Status, w.ended), Current: current}
 		if candidate.Name == "" {
-			candidate.Name = namespace.Child(w.last).String()
+			candidate.Name = spell(namespace, w.last)
 		}
 		if step.Status == Failed && step.Err == nil {
 			candidate.Outcome = outcomeOf(Unknown, w.ended)

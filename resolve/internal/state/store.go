@@ -129,7 +129,7 @@ func (s *Store) IsDraft(ctx context.Context, namespace path.Name) bool {
 	if s.created.Len() == 0 {
 		return false
 	}
-	if mode, ok := s.created.Get(s.key(catalog.Namespaces, namespace)); !ok || mode != Review {
+	if mode, ok := s.created.Get(s.namespaceKey(namespace)); !ok || mode != Review {
 		return false
 	}
 	if s.Source == nil {
@@ -144,7 +144,7 @@ func (s *Store) Knows(namespace path.Name) bool {
 	if s.created.Len() == 0 {
 		return false
 	}
-	_, ok := s.created.Get(s.key(catalog.Namespaces, namespace))
+	_, ok := s.created.Get(s.namespaceKey(namespace))
 	return ok
 }
 
@@ -158,7 +158,13 @@ func (s *Store) isDropped(class catalog.Class, name path.Name) bool {
 }
 
 func (s *Store) key(class catalog.Class, name path.Name) string {
-	key := string(rune('0'+class)) + name.Quoted()
+	return s.fold(string(rune('0'+class)) + name.Quoted())
+}
+
+// namespaceKey is sought on every miss, and for most namespaces allocates nothing.
+func (s *Store) namespaceKey(namespace path.Name) string { return s.fold(namespace.String()) }
+
+func (s *Store) fold(key string) string {
 	if s.Traits.Case == catalog.ExactCase {
 		return key
 	}
@@ -180,7 +186,7 @@ func (s *Store) with(object *catalog.Object, mode Mode) *Store {
 		return &changed
 	}
 	if !s.Knows(namespace) {
-		changed.created = s.created.With(s.key(catalog.Namespaces, namespace), mode)
+		changed.created = s.created.With(s.namespaceKey(namespace), mode)
 	}
 	return &changed
 }
@@ -192,7 +198,7 @@ func (s *Store) without(class catalog.Class, name path.Name) *Store {
 		changed.dropped = s.dropped.With(s.key(class, name), struct{}{})
 	}
 	if class == catalog.Namespaces {
-		changed.created = s.created.Without(s.key(class, name))
+		changed.created = s.created.Without(s.namespaceKey(name))
 	}
 	return &changed
 }
