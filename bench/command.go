@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -74,46 +73,53 @@ func (b *bench) memory() error {
 	return nil
 }
 
-// cores compares two cores with one, over TPC-DS as a log and as a folder.
+// cores compares two cores with one, over TPC-DS as a log, as a folder of
+// queries, and as a project whose files also create what other files read.
 func (b *bench) cores() error {
-	copies := 120 / b.shrink
 	audits, err := b.audits()
 	if err != nil {
 		return err
 	}
 	queries := b.tpcds.queries
-	n := copies * len(queries)
+	n := 120 / b.shrink * len(queries)
 	query := func(i int) string { return fmt.Sprintf("%s\n-- %d", queries[i%len(queries)], i) }
 	log, err := b.write("tpcds.jsonl", queryLog(n, query))
 	for i := 0; err == nil && i < n; i++ {
-		_, err = b.write(fmt.Sprintf("tpcds/%d/%d.sql", i/len(queries), i), script(query(i)))
+		file := fmt.Sprintf("%d/%d.sql", i/len(queries), i)
+		if _, err = b.write("folder/"+file, script(query(i))); err == nil && i < n/3 {
+			_, err = b.write("project/"+file, script(fmt.Sprintf("CREATE TABLE t%d (a INT, b STRING) USING parquet", i),
+				fmt.Sprintf("CREATE VIEW v%d AS SELECT a FROM t%d", i, i/2), query(i)))
+		}
 	}
 	if err != nil {
 		return err
 	}
 	for _, audit := range audits {
-		for _, input := range []struct{ kind, path string }{{"a log", log}, {"a folder", filepath.Join(b.scratch, "tpcds")}} {
-			best, err := b.bestByCores(slices.Concat(audit, []string{input.path}))
+		for _, input := range []struct{ kind, path string }{
+			{"a log", log}, {"a folder", filepath.Join(b.scratch, "folder")}, {"a project", filepath.Join(b.scratch, "project")},
+		} {
+			one, two, err := b.secondsByCores(slices.Concat(audit, []string{input.path}))
 			if err != nil {
 				return err
 			}
-			b.addRow(fmt.Sprintf("`%s` of %d queries in %s, two cores against one", audit[0], n, input.kind), "at least 1.6×",
-				fmt.Sprintf("%.2f s; %.2f s", best[1], best[0]), times(best[0]/best[1]))
+			b.addRow(fmt.Sprintf("`%s` of %d statements in %s, two cores against one", audit[0], n, input.kind), "at least 1.6×",
+				fmt.Sprintf("%.2f s; %.2f s", slices.Min(two), slices.Min(one)),
+				fmt.Sprintf("%s (medians %s)", times(slices.Min(one)/slices.Min(two)), times(median(one)/median(two))))
 		}
 	}
 	return nil
 }
 
-// bestByCores returns the seconds taken on one core and on two. The runs alternate, so that noise falls on both.
-func (b *bench) bestByCores(args []string) ([2]float64, error) {
-	best := [2]float64{math.Inf(1), math.Inf(1)}
-	for run := range 3 * len(best) {
-		i := run % len(best)
+// secondsByCores times runs on one core and on two. They alternate, so that noise falls on both.
+func (b *bench) secondsByCores(args []string) (one, two []float64, err error) {
+	var seconds [2][]float64
+	for run := range 9 * len(seconds) {
+		i := run % len(seconds)
 		used, err := b.sqlpath([]string{fmt.Sprint("GOMAXPROCS=", i+1)}, args...)
 		if err != nil {
-			return best, err
+			return nil, nil, err
 		}
-		best[i] = min(best[i], used.wall.Seconds())
+		seconds[i] = append(seconds[i], used.wall.Seconds())
 	}
-	return best, nil
+	return seconds[0], seconds[1], nil
 }

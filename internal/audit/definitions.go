@@ -58,13 +58,13 @@ func Settle(ctx context.Context, units []*Unit, starts []*resolve.Session) (*Wor
 	}
 	world := newWorld(units, surveys)
 	for round := 0; len(pending) > 0 && round < maxRounds; round++ {
-		sessions, err := world.sessionsOf(pending, starts)
-		if err != nil {
-			return nil, err
-		}
-		before := slices.Clone(surveys)
+		sessions, before := world.sessionsOf(pending, starts), slices.Clone(surveys)
 		if err := each(ctx, pending, func(i int) error {
-			surveys[i] = surveyUnit(ctx, units[i], sessions[i])
+			session, err := sessions.Take(i)
+			if err != nil {
+				return err
+			}
+			surveys[i] = surveyUnit(ctx, units[i], session)
 			return ctx.Err()
 		}); err != nil {
 			return nil, err

@@ -12,7 +12,7 @@ import (
 
 // tasksAhead is how many tasks for each core may be under way or waiting their
 // turn to be emitted. It is what bounds the memory of a run over a log.
-const tasksAhead = 4
+const tasksAhead = 8
 
 // InOrder works on tasks on all cores, and emits the results one at a time, in
 // the order of the tasks. Emitting is serial, so work should leave it little to do.
@@ -84,14 +84,17 @@ func (s *sequencer[R]) put(number int, result R) (emitted int, err error) {
 	return emitted, nil
 }
 
-// each calls work for every item, on all cores.
+// each calls work for every item, on all cores. Of many items a core takes
+// several at once, since neighbours may wait for the same session.
 func each[T any](ctx context.Context, items []T, work func(T) error) error {
+	size := min(1+len(items)/(runtime.GOMAXPROCS(0)*tasksAhead), fewUnits)
 	var taken atomic.Int64
 	return onAllCores(ctx, func(context.Context) (more bool, err error) {
-		if i := int(taken.Add(1)) - 1; i < len(items) {
-			return true, work(items[i])
+		end := int(taken.Add(int64(size)))
+		for i := end - size; err == nil && i < min(end, len(items)); i++ {
+			err = work(items[i])
 		}
-		return false, nil
+		return end < len(items), err
 	})
 }
 

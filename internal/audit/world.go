@@ -1,13 +1,9 @@
 package audit
 
 import (
-	"cmp"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -101,17 +97,6 @@ func sameColumn(a, b catalog.Column) bool {
 
 func isFlat(t *catalog.Type) bool { return t != nil && t.Fields == nil && t.Elem == nil }
 
-// Sessions returns a session for each unit: its job's start, with what the other units define.
-func (w *World) Sessions(starts []*resolve.Session) ([]*resolve.Session, error) {
-	var reviewed []int
-	for i, unit := range w.units {
-		if unit.Reviewed() {
-			reviewed = append(reviewed, i)
-		}
-	}
-	return w.sessionsOf(reviewed, starts)
-}
-
 // Equal reports whether both worlds hold the same objects.
 func (w *World) Equal(other *World) bool { return reflect.DeepEqual(w.Objects, other.Objects) }
 
@@ -122,62 +107,4 @@ func (w *World) Whole(start *resolve.Session) (*resolve.Session, error) {
 		all[i] = d.Definition
 	}
 	return start.With(resolve.WithDefinitions(all...))
-}
-
-func (w *World) sessionsOf(wanted []int, starts []*resolve.Session) ([]*resolve.Session, error) {
-	jobs := map[int][]int{}
-	for _, i := range wanted {
-		jobs[w.units[i].Job] = append(jobs[w.units[i].Job], i)
-	}
-	objects := make([]int, len(w.Objects))
-	for i := range objects {
-		objects[i] = i
-	}
-	sessions := make([]*resolve.Session, len(w.units))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for job, units := range jobs {
-		group.Go(func() error { return w.spread(&group, starts[job], units, objects, sessions) })
-	}
-	return sessions, group.Wait()
-}
-
-// spread gives each unit all the objects but its own. Halving the units shares
-// the work of adding them: n log n, where a session built afresh for each is n².
-func (w *World) spread(group *errgroup.Group, session *resolve.Session, units, objects []int, sessions []*resolve.Session) error {
-	var common []resolve.Definition
-	var owned []int
-	for _, i := range objects {
-		if _, hidden := slices.BinarySearch(units, w.hiddenFrom[i]); hidden {
-			owned = append(owned, i)
-		} else {
-			common = append(common, w.Objects[i].Definition)
-		}
-	}
-	session, err := defining(session, common)
-	if err != nil {
-		return err
-	}
-	if len(owned) > 0 && len(units) > 1 {
-		half := len(units) / 2
-		first := func() error { return w.spread(group, session, units[:half], owned, sessions) }
-		if !group.TryGo(first) {
-			err = first()
-		}
-		return cmp.Or(err, w.spread(group, session, units[half:], owned, sessions))
-	}
-	for _, i := range units {
-		if sessions[i], err = defining(session, w.earlier[i]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// defining returns a clone with the objects added.
-func defining(session *resolve.Session, objects []resolve.Definition) (*resolve.Session, error) {
-	if len(objects) == 0 {
-		return session.Clone(), nil
-	}
-	return session.With(resolve.WithDefinitions(objects...))
 }

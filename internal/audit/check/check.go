@@ -3,6 +3,7 @@ package check
 
 import (
 	"context"
+	"sync"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -40,10 +41,6 @@ func (c *Check) Run(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	sessions, err := world.Sessions(c.Starts)
-	if err != nil {
-		return nil, err
-	}
 	c.logs = audit.NewLogReader()
 	output, summary := c.newOutput(), &Summary{Type: "summary"}
 	emit := func(b *batch) error {
@@ -54,13 +51,20 @@ func (c *Check) Run(ctx context.Context) (*Summary, error) {
 		c.Progress.Add(b.summary.Statements)
 		return output.write(b.text.Bytes())
 	}
+	var sessions *audit.Sessions
+	var meanwhile sync.WaitGroup
+	meanwhile.Go(func() { sessions = world.Sessions(c.Starts) })
 	start, err := c.checkStarts(ctx, world)
-	if err == nil {
+	if meanwhile.Wait(); err == nil {
 		err = emit(start)
 	}
 	if err == nil {
 		err = audit.InOrder(ctx, audit.Tasks(c.Units, c.In), func(task audit.Task) (*batch, error) {
-			return c.checkTask(ctx, task, sessions[task.Index]), ctx.Err()
+			session, err := sessions.Take(task.Index)
+			if err != nil {
+				return nil, err
+			}
+			return c.checkTask(ctx, task, session), ctx.Err()
 		}, emit)
 	}
 	if err != nil {

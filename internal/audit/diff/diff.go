@@ -48,10 +48,11 @@ func (d *Diff) Run(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	sides, err := d.sessions(ctx, world)
+	redeployed, err := d.redeployed(ctx, world)
 	if err != nil {
 		return nil, err
 	}
+	before, now := world.Sessions(d.Before), world.Sessions(d.After)
 	d.logs = audit.NewLogReader()
 	summary := d.newSummary()
 	emit := func(b *batch) error {
@@ -64,7 +65,11 @@ func (d *Diff) Run(ctx context.Context) (*Summary, error) {
 		return err
 	}
 	if err := audit.InOrder(ctx, audit.Tasks(d.Units, d.In), func(task audit.Task) (*batch, error) {
-		return d.diffTask(ctx, task, sides[task.Index]), ctx.Err()
+		sides, err := audit.TakeEach(task.Index, before, now, redeployed)
+		if err != nil {
+			return nil, err
+		}
+		return d.diffTask(ctx, task, sessions{sides[0], sides[1], sides[2]}), ctx.Err()
 	}, emit); err != nil {
 		return nil, err
 	}
@@ -80,26 +85,11 @@ func (d *Diff) Run(ctx context.Context) (*Summary, error) {
 	return summary, d.write(summary)
 }
 
-func (d *Diff) sessions(ctx context.Context, world *audit.World) ([]sessions, error) {
-	before, err := world.Sessions(d.Before)
-	if err != nil {
-		return nil, err
-	}
-	now, err := world.Sessions(d.After)
-	if err != nil {
-		return nil, err
-	}
-	redeployed := make([]*resolve.Session, len(d.Units))
+// redeployed returns nil if the new settings would create the same objects as the old.
+func (d *Diff) redeployed(ctx context.Context, world *audit.World) (sessions *audit.Sessions, err error) {
 	next, err := audit.Settle(ctx, d.Units, d.After)
 	if err == nil && len(d.Units) > 1 && !next.Equal(world) {
-		redeployed, err = next.Sessions(d.After)
+		sessions = next.Sessions(d.After)
 	}
-	if err != nil {
-		return nil, err
-	}
-	sides := make([]sessions, len(d.Units))
-	for i := range sides {
-		sides[i] = sessions{before[i], now[i], redeployed[i]}
-	}
-	return sides, nil
+	return sessions, err
 }

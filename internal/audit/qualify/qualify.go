@@ -66,20 +66,19 @@ func (q *Qualify) Run(ctx context.Context, emit func(*Outcome) error) error {
 	if err != nil {
 		return err
 	}
-	before, err := world.Sessions(q.Before)
-	if err != nil {
-		return err
-	}
+	before := world.Sessions(q.Before)
 	// Once qualified, views and functions mean what they do today, so both sides get the same ones.
-	after := make([]*resolve.Session, len(q.Units))
+	var after *audit.Sessions
 	if q.After != nil {
-		if after, err = world.Sessions(q.After); err != nil {
-			return err
-		}
+		after = world.Sessions(q.After)
 	}
 	q.findRewritten(world)
 	return audit.InOrder(ctx, audit.Tasks(q.Units, nil), func(task audit.Task) ([]*Outcome, error) {
-		u := unitRun{Qualify: q, ctx: ctx, before: before[task.Index], after: after[task.Index], schemaStated: q.SchemaStated[task.Unit.Job]}
+		sides, err := audit.TakeEach(task.Index, before, after)
+		if err != nil {
+			return nil, err
+		}
+		u := unitRun{Qualify: q, ctx: ctx, before: sides[0], after: sides[1], schemaStated: q.SchemaStated[task.Unit.Job]}
 		return u.files(task.Unit.Files), ctx.Err()
 	}, func(outcomes []*Outcome) error {
 		for _, outcome := range outcomes {
