@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"github.com/benbjohnson/immutable"
@@ -85,17 +86,20 @@ func (m *Memory) List(_ context.Context, class Class, namespace path.Name) ([]En
 // namesake of its class. Missing namespaces are created on the way.
 func (m *Memory) With(objects ...*Object) *Memory {
 	root := m.root
-	for _, object := range objects {
-		if m.traits.Case == LowerCase {
-			object = lowerCased(object)
-		}
-		if object.Kind == Namespace {
-			root = m.edit(root, object.Name, 0, func(f *folder) { f.object = object })
+	for len(objects) > 0 {
+		first := m.asStored(objects[0])
+		if first.Kind == Namespace {
+			root, objects = m.edit(root, first.Name, 0, func(f *folder) { f.object = first }), objects[1:]
 			continue
 		}
-		root = m.edit(root, object.Name.Parent(), 0, func(f *folder) {
-			class := object.Kind.Class()
-			f.objects[class] = f.objects[class].Set(m.key(object.Name.Last()), object)
+		// Neighbours in one namespace share one copy of the folders above them.
+		namespace := objects[0].Name.Parent()
+		root = m.edit(root, first.Name.Parent(), 0, func(f *folder) {
+			for ; len(objects) > 0 && objects[0].Kind != Namespace && slices.Equal(objects[0].Name.Parent(), namespace); objects = objects[1:] {
+				object := m.asStored(objects[0])
+				class := object.Kind.Class()
+				f.objects[class] = f.objects[class].Set(m.key(object.Name.Last()), object)
+			}
 		})
 	}
 	return &Memory{traits: m.traits, root: root}
@@ -150,7 +154,10 @@ func (m *Memory) key(part string) string {
 	return strings.ToLower(part)
 }
 
-func lowerCased(object *Object) *Object {
+func (m *Memory) asStored(object *Object) *Object {
+	if m.traits.Case != LowerCase {
+		return object
+	}
 	lowered := *object
 	lowered.Name = make(path.Name, len(object.Name))
 	for i, part := range object.Name {

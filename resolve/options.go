@@ -105,11 +105,16 @@ func WithMode(m Mode) Option {
 // such as the [Result.Defined] of other sessions.
 func WithDefinitions(definitions ...Definition) Option {
 	return func(c *setup) error {
-		for _, d := range definitions {
+		objects := make([]*catalog.Object, 0, len(definitions))
+		for i, d := range definitions {
 			if d.Catalog == "" || d.Object == nil || len(d.Object.Name) == 0 {
 				return errors.New("resolve: a definition needs a catalog and a named object")
 			}
-			c.state.Define(state.OpaqueStore(d.Catalog), d.Object)
+			// A run of one catalog's objects changes it once.
+			if objects = append(objects, d.Object); i+1 == len(definitions) || definitions[i+1].Catalog != d.Catalog {
+				c.state.Define(state.OpaqueStore(d.Catalog), objects...)
+				objects = objects[:0]
+			}
 		}
 		return nil
 	}

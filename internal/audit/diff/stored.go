@@ -1,11 +1,11 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/audit"
@@ -102,7 +102,7 @@ func (d *Diff) plan(ctx context.Context, b *batch, world *audit.World, job int) 
 		planned = append(planned, inspection{object, at, before, after})
 	}
 	slices.SortStableFunc(planned, func(a, b inspection) int {
-		return strings.Compare(a.name+" "+string(a.kind), b.name+" "+string(b.kind))
+		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.kind, b.kind))
 	})
 	return planned, nil
 }

@@ -150,9 +150,9 @@ func (s *State) placeCurrent() {
 	s.Current = append(path.Name{name}, namespace...)
 }
 
-// Define adds a stored object, as a statement in this mode would.
-func (s *State) Define(store *Store, object *catalog.Object) {
-	s.SetStore(s.latest(store).with(object, s.Mode))
+// Define adds stored objects, as statements in this mode would.
+func (s *State) Define(store *Store, objects ...*catalog.Object) {
+	s.SetStore(s.latest(store).with(objects, s.Mode))
 }
 
 // Remove drops a stored object, or a namespace and all that it holds.

@@ -171,24 +171,26 @@ func (s *Store) fold(key string) string {
 	return strings.ToLower(key)
 }
 
-func (s *Store) with(object *catalog.Object, mode Mode) *Store {
+func (s *Store) with(objects []*catalog.Object, mode Mode) *Store {
 	changed := *s
-	changed.local = s.local.With(object)
-	changed.Added++
-	namespace := object.Name
-	if object.Kind != catalog.Namespace {
-		// No statement creates default, so it is known once deployed DDL fills it.
-		namespace = object.Name.Parent()
-		if mode == Review || !s.IsSession() || namespace.Last() != "default" {
-			return &changed
+	changed.local = s.local.With(objects...)
+	changed.Added += len(objects)
+	for _, object := range objects {
+		if namespace, ok := s.madeKnown(object, mode); ok && !changed.Knows(namespace) {
+			changed.created = changed.created.With(s.namespaceKey(namespace), mode)
 		}
-	} else if mode == Review && s.IsSession() && namespace.Last() == "default" {
-		return &changed
-	}
-	if !s.Knows(namespace) {
-		changed.created = s.created.With(s.namespaceKey(namespace), mode)
 	}
 	return &changed
+}
+
+// madeKnown returns the namespace whose contents are known once an object is created.
+func (s *Store) madeKnown(object *catalog.Object, mode Mode) (namespace path.Name, ok bool) {
+	isDefault := func(namespace path.Name) bool { return s.IsSession() && namespace.Last() == "default" }
+	if object.Kind == catalog.Namespace {
+		return object.Name, mode != Review || !isDefault(object.Name)
+	}
+	// No statement creates default, so it is known once deployed DDL fills it.
+	return object.Name.Parent(), mode != Review && isDefault(object.Name.Parent())
 }
 
 func (s *Store) without(class catalog.Class, name path.Name) *Store {
