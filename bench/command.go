@@ -98,28 +98,18 @@ func (b *bench) cores() error {
 		for _, input := range []struct{ kind, path string }{
 			{"a log", log}, {"a folder", filepath.Join(b.scratch, "folder")}, {"a project", filepath.Join(b.scratch, "project")},
 		} {
-			one, two, err := b.secondsByCores(slices.Concat(audit, []string{input.path}))
+			seconds, err := inTurn(9, []string{"GOMAXPROCS=1", "GOMAXPROCS=2"}, func(setting string) (float64, error) {
+				used, err := b.sqlpath([]string{setting}, slices.Concat(audit, []string{input.path})...)
+				return used.wall.Seconds(), err
+			})
 			if err != nil {
 				return err
 			}
+			one, two := seconds[0], seconds[1]
 			b.addRow(fmt.Sprintf("`%s` of %d statements in %s, two cores against one", audit[0], n, input.kind), "at least 1.6×",
 				fmt.Sprintf("%.2f s; %.2f s", slices.Min(two), slices.Min(one)),
 				fmt.Sprintf("%s (medians %s)", times(slices.Min(one)/slices.Min(two)), times(median(one)/median(two))))
 		}
 	}
 	return nil
-}
-
-// secondsByCores times runs on one core and on two. They alternate, so that noise falls on both.
-func (b *bench) secondsByCores(args []string) (one, two []float64, err error) {
-	var seconds [2][]float64
-	for run := range 9 * len(seconds) {
-		i := run % len(seconds)
-		used, err := b.sqlpath([]string{fmt.Sprint("GOMAXPROCS=", i+1)}, args...)
-		if err != nil {
-			return nil, nil, err
-		}
-		seconds[i] = append(seconds[i], used.wall.Seconds())
-	}
-	return seconds[0], seconds[1], nil
 }

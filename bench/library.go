@@ -73,18 +73,16 @@ func (b *bench) addCall(work string, calls int, call func(int) error) error {
 // besideWriters times a reader of a session alone, and beside a writer. A writer to
 // another session shows what any busy neighbour costs, through the garbage collector.
 func (b *bench) besideWriters(session *resolve.Session, measure func() (float64, error)) error {
-	written := []*resolve.Session{nil, session, session.Clone()}
-	costs := make([][]float64, len(written))
-	for run := range 25 * len(written) {
-		i, stop := run%len(written), func() error { return nil }
-		if written[i] != nil {
-			stop = keepWriting(written[i])
+	costs, err := inTurn(25, []*resolve.Session{nil, session, session.Clone()}, func(written *resolve.Session) (float64, error) {
+		if written == nil {
+			return measure()
 		}
+		stop := keepWriting(written)
 		cost, err := measure()
-		if err = errors.Join(err, stop()); err != nil {
-			return err
-		}
-		costs[i] = append(costs[i], cost)
+		return cost, errors.Join(err, stop())
+	})
+	if err != nil {
+		return err
 	}
 	alone, beside, apart := slices.Min(costs[0]), slices.Min(costs[1]), slices.Min(costs[2])
 	b.addRow("The same beside a writer, against alone", "unaffected", fmt.Sprintf("%.0f ns; %.0f ns", beside, alone), times(beside/alone))

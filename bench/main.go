@@ -137,6 +137,21 @@ func (b *bench) write(name string, fill func(io.Writer)) (string, error) {
 	return name, errors.Join(buffered.Flush(), file.Close())
 }
 
+// inTurn returns the measurements of each variant. The variants alternate, so that noise falls on all.
+func inTurn[V any](rounds int, variants []V, measure func(V) (float64, error)) ([][]float64, error) {
+	measured := make([][]float64, len(variants))
+	for range rounds {
+		for i, variant := range variants {
+			value, err := measure(variant)
+			if err != nil {
+				return nil, err
+			}
+			measured[i] = append(measured[i], value)
+		}
+	}
+	return measured, nil
+}
+
 func median(values []float64) float64 {
 	return slices.Sorted(slices.Values(values))[len(values)/2]
 }
