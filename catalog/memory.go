@@ -86,23 +86,37 @@ func (m *Memory) List(_ context.Context, class Class, namespace path.Name) ([]En
 // namesake of its class. Missing namespaces are created on the way.
 func (m *Memory) With(objects ...*Object) *Memory {
 	root := m.root
-	for len(objects) > 0 {
-		first := m.asStored(objects[0])
-		if first.Kind == Namespace {
-			root, objects = m.edit(root, first.Name, 0, func(f *folder) { f.object = first }), objects[1:]
-			continue
+	for rest := m.asStored(objects); len(rest) > 0; {
+		// Neighbours in one folder share one copy of the folders above them.
+		namespace, count := folderOf(rest[0]), 1
+		for count < len(rest) && slices.Equal(folderOf(rest[count]), namespace) {
+			count++
 		}
-		// Neighbours in one namespace share one copy of the folders above them.
-		namespace := objects[0].Name.Parent()
-		root = m.edit(root, first.Name.Parent(), 0, func(f *folder) {
-			for ; len(objects) > 0 && objects[0].Kind != Namespace && slices.Equal(objects[0].Name.Parent(), namespace); objects = objects[1:] {
-				object := m.asStored(objects[0])
-				class := object.Kind.Class()
-				f.objects[class] = f.objects[class].Set(m.key(object.Name.Last()), object)
+		root = m.edit(root, namespace, 0, func(f *folder) {
+			for _, object := range rest[:count] {
+				m.put(f, object)
 			}
 		})
+		rest = rest[count:]
 	}
 	return &Memory{traits: m.traits, root: root}
+}
+
+// folderOf names the folder that holds an object, which for a namespace is its own.
+func folderOf(object *Object) path.Name {
+	if object.Kind == Namespace {
+		return object.Name
+	}
+	return object.Name.Parent()
+}
+
+func (m *Memory) put(f *folder, object *Object) {
+	if object.Kind == Namespace {
+		f.object = object
+		return
+	}
+	class := object.Kind.Class()
+	f.objects[class] = f.objects[class].Set(m.key(object.Name.Last()), object)
 }
 
 // Without returns the catalog less one object, or less a namespace and all that it holds.
@@ -154,10 +168,18 @@ func (m *Memory) key(part string) string {
 	return strings.ToLower(part)
 }
 
-func (m *Memory) asStored(object *Object) *Object {
+func (m *Memory) asStored(objects []*Object) []*Object {
 	if m.traits.Case != LowerCase {
-		return object
+		return objects
 	}
+	stored := make([]*Object, len(objects))
+	for i, object := range objects {
+		stored[i] = lowerCased(object)
+	}
+	return stored
+}
+
+func lowerCased(object *Object) *Object {
 	lowered := *object
 	lowered.Name = make(path.Name, len(object.Name))
 	for i, part := range object.Name {
