@@ -59,12 +59,14 @@ func Settle(ctx context.Context, units []*Unit, starts []*resolve.Session) (*Wor
 	world := newWorld(units, surveys)
 	for round := 0; len(pending) > 0 && round < maxRounds; round++ {
 		sessions, before := world.sessionsOf(pending, starts), slices.Clone(surveys)
-		if err := each(ctx, pending, func(i int) error {
-			session, err := sessions.Take(i)
-			if err != nil {
-				return err
+		if err := each(ctx, neighbours(pending), func(run []int) error {
+			for _, i := range run {
+				session, err := sessions.Take(i)
+				if err != nil {
+					return err
+				}
+				surveys[i] = surveyUnit(ctx, units[i], session)
 			}
-			surveys[i] = surveyUnit(ctx, units[i], session)
 			return ctx.Err()
 		}); err != nil {
 			return nil, err

@@ -84,17 +84,14 @@ func (s *sequencer[R]) put(number int, result R) (emitted int, err error) {
 	return emitted, nil
 }
 
-// each calls work for every item, on all cores. Of many items a core takes
-// several at once, since neighbours may wait for the same session.
+// each calls work for every item, on all cores.
 func each[T any](ctx context.Context, items []T, work func(T) error) error {
-	size := min(1+len(items)/(runtime.GOMAXPROCS(0)*tasksAhead), fewUnits)
 	var taken atomic.Int64
 	return onAllCores(ctx, func(context.Context) (more bool, err error) {
-		end := int(taken.Add(int64(size)))
-		for i := end - size; err == nil && i < min(end, len(items)); i++ {
-			err = work(items[i])
+		if i := int(taken.Add(1)) - 1; i < len(items) {
+			return true, work(items[i])
 		}
-		return end < len(items), err
+		return false, nil
 	})
 }
 

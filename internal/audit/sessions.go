@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 
@@ -67,6 +68,12 @@ func (w *World) sessionsOf(wanted []int, starts []*resolve.Session) *Sessions {
 // fewUnits is how many may share a session that is not made ahead. The cores
 // work on neighbouring units, so all would wait for a larger one.
 const fewUnits = 16
+
+// neighbours cuts many units into runs, each for one core, so that the cores seldom wait for the same session.
+func neighbours(units []int) [][]int {
+	size := min(1+len(units)/(runtime.GOMAXPROCS(0)*tasksAhead), fewUnits)
+	return slices.Collect(slices.Chunk(units, size))
+}
 
 // spread gives each unit all the objects but its own. Halving the units shares
 // the work of adding them: n log n, where a session built afresh for each is n².
