@@ -101,7 +101,6 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 			return nil, ctx.Err()
 		}
 		if latest := s.state.Load(); latest != snapshot {
-			prepared.Release()
 			snapshot, prepared = latest, exec.Prepare(latest, sql)
 		}
 	}

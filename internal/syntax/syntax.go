@@ -25,10 +25,8 @@ type Options struct {
 }
 
 // Statement parses one statement, which semicolons may follow.
-func Statement(sql string, o Options) (statement ast.Statement, err *sqlerr.Error) {
-	b := acquire(sql, o)
-	defer b.release(&err)
-	return b.wholeStatement(), nil
+func Statement(sql string, o Options) (ast.Statement, *sqlerr.Error) {
+	return new(Memory).Statement(sql, o)
 }
 
 // FunctionBody parses what follows RETURN: an expression or else a query.

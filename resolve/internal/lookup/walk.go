@@ -183,7 +183,7 @@ func (w *walk) stored(namespace path.Name, current bool) {
 		}
 	}
 	if address.Store != nil && w.env.Trace && step.Target == "" {
-		namespace = append(append(make(path.Name, 0, usualParts), address.Store.Name), address.Key.Parent()...)
+		namespace = address.Full().Parent()
 	}
 	w.note(step, namespace, current)
 }
@@ -236,11 +236,9 @@ func (w *walk) load(address Address) (step Result) {
 	return step
 }
 
-// usualParts is the room for a name that keeps most off the heap.
-const usualParts = 4
-
 // spell prints a name that is in two pieces.
 func spell(head path.Name, tail ...string) string {
+	const usualParts = 4 // room that keeps most names off the heap
 	return append(append(make(path.Name, 0, usualParts), head...), tail...).String()
 }
 
