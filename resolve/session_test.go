@@ -271,3 +271,31 @@ func TestProposalsAreTheColumnsWhereTheNameIs(t *testing.T) {
 		assert.Equal(t, want, faultOf(t, s, sql).Params["proposal"], sql)
 	}
 }
+
+// Errors are explained in Spark's order, so one that is found after many others can come first.
+func TestProposalsOfAFaultFoundLate(t *testing.T) {
+	s := newSession(t)
+	mustExec(t, s,
+		"CREATE TABLE a (alpha INT, gone INT)", "CREATE TABLE b (beta INT)",
+		"CREATE VIEW v AS SELECT x FROM (a JOIN b ON gone = 1) t(x, y, z)",
+		"CREATE FUNCTION f() RETURN SELECT max(x) FROM (a JOIN b ON gone = 1) t(x, y, z)",
+		"DROP TABLE a", "CREATE TABLE a (alpha INT, gamma INT)")
+	for _, last := range []string{"SELECT x FROM v", "SELECT f()"} {
+		sql := "SELECT " + strings.Repeat("nope + ", 30) + "1 FROM b UNION ALL " + last
+		assert.Equal(t, "`gamma`, `beta`, `alpha`", faultOf(t, s, sql).Params["proposal"], last)
+	}
+}
+
+func TestAFaultPastTheKeptColumnsProposesNothing(t *testing.T) {
+	s := newSession(t)
+	columns := make([]string, 1000)
+	for i := range columns {
+		columns[i] = fmt.Sprintf("c%d INT", i)
+	}
+	mustExec(t, s, "CREATE TABLE wide ("+strings.Join(columns, ", ")+")")
+	many := "SELECT " + strings.Repeat("nope + ", 200) + "1 FROM wide"
+	assert.NotEmpty(t, faultOf(t, s, many).Params["proposal"])
+
+	late := faultOf(t, s, many+" UNION ALL SELECT * EXCEPT (gone) FROM wide")
+	assert.Equal(t, map[string]string{"objectName": "`gone`"}, late.Params)
+}

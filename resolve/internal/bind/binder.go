@@ -38,6 +38,8 @@ type Binder struct {
 	frame    *frame
 	top      frame
 	bodies   map[bodyKey]*body
+	// keptColumns counts the columns copied to explain faults.
+	keptColumns int
 	// mentions is non-nil while the body of a new function is surveyed.
 	mentions *[]mention
 	lastID   int32

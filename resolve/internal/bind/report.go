@@ -95,6 +95,8 @@ func compareFindings(a, b finding) int {
 const (
 	maxErrors    = 100
 	maxExplained = 20
+	// Which faults get explained is known only at the end, and keeping the columns of all would be quadratic.
+	maxKeptColumns = 100_000
 )
 
 // Errors returns what was found wrong, starting with what Spark would raise.

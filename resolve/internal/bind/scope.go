@@ -272,14 +272,15 @@ func (b *Binder) unresolved(ref *ast.Name, name path.Name, visible *relation) *f
 	if len(visible.columns) > 0 {
 		err = cond.UnresolvedColumn.New(ref.Span, name.Quoted())
 	}
-	if b.Faults() < maxExplained {
-		// The explanation comes later, when an alias or a pipe may have changed the relation.
-		now := *visible
-		now.columns = slices.Clone(now.columns)
-		visible = &now
+	f := b.report(checking, ref.Span, err)
+	if b.Faults() > maxExplained && b.keptColumns > maxKeptColumns {
+		return f
 	}
-	f, env := b.report(checking, ref.Span, err), b.frame.env
-	f.explain = func() { explainColumn(err, name, visible, &env) }
+	// The explanation comes later, when an alias or a pipe may have changed the relation.
+	now, env := *visible, b.frame.env
+	now.columns = slices.Clone(now.columns)
+	b.keptColumns += len(now.columns)
+	f.explain = func() { explainColumn(err, name, &now, &env) }
 	return f
 }
 
