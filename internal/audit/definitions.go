@@ -35,13 +35,19 @@ type objectKey struct {
 	name  string
 }
 
-func (d Definition) key() objectKey {
-	return objectKey{d.Object.Kind.Class(), strings.ToLower(FullName(d.Definition))}
+func keyOf(d resolve.Definition) objectKey {
+	return objectKey{d.Object.Kind.Class(), strings.ToLower(FullName(d))}
+}
+
+// keyed carries its key, so that the merge of all units, which has one core, need not spell it.
+type keyed struct {
+	Definition
+	key objectKey
 }
 
 // survey is what one run of a unit showed.
 type survey struct {
-	defines []Definition
+	defines []keyed
 	// mentions holds the last part of each name that it looked up, in lower case.
 	mentions map[string]bool
 }
@@ -58,20 +64,21 @@ func Settle(ctx context.Context, units []*Unit, starts []*resolve.Session) (*Wor
 	}
 	world := newWorld(units, surveys)
 	for round := 0; len(pending) > 0 && round < maxRounds; round++ {
-		sessions, before := world.sessionsOf(pending, starts), slices.Clone(surveys)
+		sessions, changes := world.sessionsOf(pending, starts), make([][]string, len(units))
 		if err := each(ctx, neighbours(pending), func(run []int) error {
 			for _, i := range run {
 				session, err := sessions.Take(i)
 				if err != nil {
 					return err
 				}
-				surveys[i] = surveyUnit(ctx, units[i], session)
+				found := surveyUnit(ctx, units[i], session)
+				surveys[i], changes[i] = found, changedNames(surveys[i].defines, found.defines)
 			}
 			return ctx.Err()
 		}); err != nil {
 			return nil, err
 		}
-		world, pending = newWorld(units, surveys), affected(before, surveys)
+		world, pending = newWorld(units, surveys), affected(surveys, changes)
 	}
 	return world, nil
 }
@@ -100,13 +107,13 @@ func surveyUnit(ctx context.Context, unit *Unit, session *resolve.Session) surve
 			}
 		}
 		for _, defined := range result.Defined {
-			d := Definition{defined, Place{s.File, s.Locate(0)}, creates(result, defined)}
-			if i, again := index[d.key()]; again {
+			d := keyed{Definition{defined, Place{s.File, s.Locate(0)}, creates(result, defined)}, keyOf(defined)}
+			if i, again := index[d.key]; again {
 				d.created = d.created || found.defines[i].created
 				found.defines[i] = d
 				continue
 			}
-			index[d.key()] = len(found.defines)
+			index[d.key] = len(found.defines)
 			found.defines = append(found.defines, d)
 		}
 	}
@@ -128,15 +135,11 @@ func creates(result *resolve.Result, d resolve.Definition) bool {
 const anySchema = ""
 
 // affected returns the units that mention what another unit now defines differently.
-func affected(before, after []survey) []int {
+func affected(surveys []survey, changes [][]string) []int {
 	const several = -1
 	changedBy := map[string]int{}
-	for i := range after {
-		for _, d := range differing(before[i].defines, after[i].defines) {
-			name := strings.ToLower(d.Object.Name.Last())
-			if d.Object.Kind == catalog.Namespace {
-				name = anySchema
-			}
+	for i, names := range changes {
+		for _, name := range names {
 			if other, seen := changedBy[name]; seen && other != i {
 				changedBy[name] = several
 			} else {
@@ -145,8 +148,8 @@ func affected(before, after []survey) []int {
 		}
 	}
 	var units []int
-	for i := range after {
-		for name := range after[i].mentions {
+	for i := range surveys {
+		for name := range surveys[i].mentions {
 			if by, changed := changedBy[name]; changed && by != i {
 				units = append(units, i)
 				break
@@ -156,11 +159,24 @@ func affected(before, after []survey) []int {
 	return units
 }
 
-func differing(before, after []Definition) []Definition {
+// changedNames returns the mentions that would find something else after than before.
+func changedNames(before, after []keyed) []string {
+	var names []string
+	for _, d := range differing(before, after) {
+		if d.Object.Kind == catalog.Namespace {
+			names = append(names, anySchema)
+		} else {
+			names = append(names, strings.ToLower(d.Object.Name.Last()))
+		}
+	}
+	return names
+}
+
+func differing(before, after []keyed) []keyed {
 	if len(before) != len(after) {
 		return slices.Concat(before, after)
 	}
-	var changed []Definition
+	var changed []keyed
 	for i := range after {
 		if !reflect.DeepEqual(before[i], after[i]) {
 			changed = append(changed, before[i], after[i])

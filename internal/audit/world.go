@@ -34,11 +34,10 @@ func newWorld(units []*Unit, surveys []survey) *World {
 	versions := map[objectKey][]version{}
 	for i, s := range surveys {
 		for _, d := range s.defines {
-			key := d.key()
-			if versions[key] == nil {
-				keys = append(keys, key)
+			if versions[d.key] == nil {
+				keys = append(keys, d.key)
 			}
-			versions[key] = append(versions[key], version{d, i})
+			versions[d.key] = append(versions[d.key], version{d.Definition, i})
 		}
 	}
 	for _, key := range keys {
