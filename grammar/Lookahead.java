@@ -24,7 +24,7 @@ import org.antlr.v4.tool.Grammar;
 /**
  * Runs ANTLR's SLL prediction ahead of time, over every short sequence of tokens, and writes the
  * states that it builds. Left to run time, that work would add 20 ms to the first statement of
- * every process. internal/syntax/descent/table.go describes the format.
+ * every process. internal/sql/descent/table.go describes the format.
  *
  * <p>Usage: Lookahead GRAMMAR OUTPUT
  */

@@ -3,9 +3,9 @@
 package parser
 
 import (
-	"sqlpath.example/sqlpath.git/internal/fault"
-	"sqlpath.example/sqlpath.git/internal/syntax"
-	"sqlpath.example/sqlpath.git/internal/syntax/scan"
+	"sqlpath.example/sqlpath.git/internal/sql/fault"
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
+	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/secret"
-	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 

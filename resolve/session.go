@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/secret"
-	"sqlpath.example/sqlpath.git/internal/spark"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -29,7 +29,7 @@ type Session struct {
 	// leading is all of the state that a builtin's name needs, and few statements change it.
 	// The others write to no cache line of its readers: it is padded, and comes first
 	// because a check for nil reads the first byte.
-	leading atomic.Pointer[spark.BuiltinSet]
+	leading atomic.Pointer[dialect.BuiltinSet]
 	_       cacheLine
 	state   atomic.Pointer[state.State]
 	// turn is held by the one statement that may replace the state.

@@ -13,7 +13,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/service"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/trino"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/unity"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // Connector makes a catalog of one type. It checks the properties but does not

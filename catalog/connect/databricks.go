@@ -8,7 +8,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/layer"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/unity"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/secret"
 )
 

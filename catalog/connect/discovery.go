@@ -11,7 +11,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/icebergrest"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/lance"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/layer"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/path"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"sqlpath.example/sqlpath.git/catalog/connect"
-	"sqlpath.example/sqlpath.git/internal/iceberg/icebergtest"
+	"sqlpath.example/sqlpath.git/internal/remote/icebergtest"
 )
 
 const (

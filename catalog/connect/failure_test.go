@@ -18,7 +18,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
-	"sqlpath.example/sqlpath.git/internal/iceberg/icebergtest"
+	"sqlpath.example/sqlpath.git/internal/remote/icebergtest"
 )
 
 // healthyServers returns, for each HTTP connector, a server that holds db.orders.

@@ -16,7 +16,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog/catalogtest"
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/catalog/snapshot"
-	"sqlpath.example/sqlpath.git/internal/web"
+	"sqlpath.example/sqlpath.git/internal/remote/web"
 	"sqlpath.example/sqlpath.git/path"
 )
 

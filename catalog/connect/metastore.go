@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 const metastoreURIs = "hive.metastore.uris"

@@ -8,7 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // mistyped is a class that is neither a type nor, by its looks, a plugin.

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/props"
-	"sqlpath.example/sqlpath.git/internal/remotename"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/remotename"
 )
 
 func TestUnknownClasses(t *testing.T) {

@@ -3,7 +3,7 @@ package connect
 import (
 	"context"
 
-	"sqlpath.example/sqlpath.git/internal/naming"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 )
 
 // Naming implements [naming.Source].

@@ -12,7 +12,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	ct "sqlpath.example/sqlpath.git/catalog/connect/internal/connectortest"
-	"sqlpath.example/sqlpath.git/internal/iceberg/icebergtest"
+	"sqlpath.example/sqlpath.git/internal/remote/icebergtest"
 )
 
 // addresses has one for each connector. Opening a catalog does not connect, so nothing listens there.

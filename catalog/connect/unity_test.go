@@ -10,7 +10,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
-	"sqlpath.example/sqlpath.git/internal/iceberg/icebergtest"
+	"sqlpath.example/sqlpath.git/internal/remote/icebergtest"
 	"sqlpath.example/sqlpath.git/path"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/internal/wire"
-	"sqlpath.example/sqlpath.git/internal/iceberg"
-	"sqlpath.example/sqlpath.git/internal/naming"
+	"sqlpath.example/sqlpath.git/internal/dialect/iceberg"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/path"
 )
 

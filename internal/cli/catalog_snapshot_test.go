@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"sqlpath.example/sqlpath.git/internal/iceberg/icebergtest"
+	"sqlpath.example/sqlpath.git/internal/remote/icebergtest"
 )
 
 // snapshotWith runs "catalog snapshot --out s.json" with more arguments.

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/audit/project"
 	"sqlpath.example/sqlpath.git/internal/boundary"
 	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/workspace/project"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 

@@ -19,10 +19,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"sqlpath.example/sqlpath.git/internal/props"
 	"sqlpath.example/sqlpath.git/internal/registry/binder"
 	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
-	"sqlpath.example/sqlpath.git/internal/trinoclient"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
 )
 
 // site is a registry and a real Trino, which the command reaches through a tap.

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sqlpath.example/sqlpath.git/internal/props"
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/registry/binder"
-	"sqlpath.example/sqlpath.git/internal/trinoclient"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
 )
 
 type trinoFlags struct {

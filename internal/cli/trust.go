@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/catalog/connect"
-	"sqlpath.example/sqlpath.git/internal/audit/project"
+	"sqlpath.example/sqlpath.git/internal/workspace/project"
 )
 
 // projectShare is what a project file and one of its jobs add to the user's settings.

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"sqlpath.example/sqlpath.git/internal/remotename"
+	"sqlpath.example/sqlpath.git/internal/remote/remotename"
 )
 
 // Add stores a new entry, and returns it as stored.

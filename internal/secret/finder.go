@@ -3,9 +3,9 @@ package secret
 import (
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/syntax/descent"
-	"sqlpath.example/sqlpath.git/internal/syntax/gen"
-	"sqlpath.example/sqlpath.git/internal/syntax/scan"
+	"sqlpath.example/sqlpath.git/internal/sql/descent"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 )
 
 // place says what a text of SQL is a part of.

@@ -4,7 +4,7 @@ import (
 	"sort"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 )
 
 // Masked is a text with masks in the place of secrets. A mask does not tell

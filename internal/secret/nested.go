@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/syntax/gen"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
 )
 
 // quoted finds the secrets inside a string or a quoted name, which may be a URL or more SQL.

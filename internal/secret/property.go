@@ -1,8 +1,8 @@
 package secret
 
 import (
-	"sqlpath.example/sqlpath.git/internal/syntax/gen"
-	"sqlpath.example/sqlpath.git/internal/syntax/scan"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 )
 
 // property finds the value of a key, which is the tokens from first up to next,

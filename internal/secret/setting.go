@@ -3,7 +3,7 @@ package secret
 import (
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/syntax/gen"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
 )
 
 // startsSetting reports whether a SET is followed by a setting, and not by a variable, a column or a clause.

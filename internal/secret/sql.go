@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 )
 
 // SQL is a text of SQL, which need not parse, and the secrets in it.

@@ -3,8 +3,8 @@ package secret
 import (
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/syntax/descent"
-	"sqlpath.example/sqlpath.git/internal/syntax/gen"
+	"sqlpath.example/sqlpath.git/internal/sql/descent"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
 )
 
 // token takes any index: before the first token there is an empty one, and after the last is EOF again.

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sqlpath.example/sqlpath.git/internal/registry"
-	"sqlpath.example/sqlpath.git/internal/trinoclient"
+	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
-	"sqlpath.example/sqlpath.git/internal/props"
 	"sqlpath.example/sqlpath.git/internal/registry"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/ast"
-	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/internal/dialect"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -86,7 +86,7 @@ var castFunctions = []string{"boolean", "tinyint", "smallint", "int", "bigint", 
 
 // likelyBuiltin returns the builtin that was found or, if the search could not
 // be finished, the one that it would probably reach: that gives the call its shape.
-func (b *Binder) likelyBuiltin(found *lookup.Result, name path.Name) *spark.Builtin {
+func (b *Binder) likelyBuiltin(found *lookup.Result, name path.Name) *dialect.Builtin {
 	if found.Status == lookup.Unknown && len(name) == 1 {
 		return b.Env().Builtin(name[0]).Builtin
 	}
@@ -106,7 +106,7 @@ func (b *Binder) useFunction(found *lookup.Result, touched *state.Temp, at ast.S
 // callArguments binds all that is inside and after a call's parentheses.
 // Foreign says that the function is not written in SQL, and so may be an aggregate.
 func (b *Binder) callArguments(
-	e *ast.Call, name path.Name, builtin *spark.Builtin, foreign bool, s *scope,
+	e *ast.Call, name path.Name, builtin *dialect.Builtin, foreign bool, s *scope,
 ) (args []Value, v value, countable bool) {
 	inAggregate, inWindow := s.inAggregate, s.inWindow
 	switch {
@@ -156,7 +156,7 @@ func (b *Binder) countsRows(e *ast.Call, name path.Name, s *scope) bool {
 
 // arguments binds a list of arguments, with stars expanded. It returns them one
 // by one, taken together, and whether their number is certain.
-func (b *Binder) arguments(list []ast.Expr, s *scope, builtin *spark.Builtin) (args []Value, all value, countable bool) {
+func (b *Binder) arguments(list []ast.Expr, s *scope, builtin *dialect.Builtin) (args []Value, all value, countable bool) {
 	args, all, countable = b.scratch.values.Take(len(list))[:0], opaque(false), true
 	for _, e := range list {
 		if star := b.expansion(e, s); star != nil {

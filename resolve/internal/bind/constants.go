@@ -7,10 +7,10 @@ import (
 	"unicode/utf8"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/secret"
-	"sqlpath.example/sqlpath.git/internal/spark"
-	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -28,7 +28,7 @@ func knownString(text string) Value {
 }
 
 func literalValue(e *ast.Literal) Value {
-	v := Value{Type: spark.LiteralType(e), Constant: state.Constant{Is: state.Opaque}}
+	v := Value{Type: dialect.LiteralType(e), Constant: state.Constant{Is: state.Opaque}}
 	switch e.Kind {
 	case ast.Null:
 		v.Is = state.Null

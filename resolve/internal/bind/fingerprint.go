@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 )
 
 // fingerprinter hashes expressions so that those which Spark takes for the same hash alike.

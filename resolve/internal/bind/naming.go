@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/ast"
-	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/internal/dialect"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 )
 
 // maxMadeUpName is the length past which a name made from an expression is cut short.
@@ -17,7 +17,7 @@ const maxMadeUpName = 1024
 // expression after it has added casts, so this is a likeness.
 func (b *Binder) pretty(e ast.Expr, s *scope) string {
 	if literal, ok := e.(*ast.Literal); ok {
-		return spark.LiteralName(literal)
+		return dialect.LiteralName(literal)
 	}
 	p := printer{b: b, input: s.input}
 	p.expr(e)
@@ -36,7 +36,7 @@ func (p *printer) expr(e ast.Expr) {
 	}
 	switch e := e.(type) {
 	case *ast.Literal:
-		p.WriteString(spark.LiteralName(e))
+		p.WriteString(dialect.LiteralName(e))
 	case *ast.Ref:
 		p.ref(e)
 	case *ast.Star:

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/ast"
-	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/internal/dialect"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 )
@@ -96,7 +96,7 @@ func (b *Binder) pivotName(e ast.Expr) (string, bool) {
 		if e.Kind == ast.Typed {
 			return e.Value, e.Words[0] == "DATE" && len(e.Value) == len("2000-01-01")
 		}
-		return spark.LiteralName(e), true
+		return dialect.LiteralName(e), true
 	case *ast.Struct:
 		return list(operands(e), "{", "}")
 	case *ast.Call:

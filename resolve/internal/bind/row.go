@@ -9,7 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 
-	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 )
 
 // Mapping is how the columns of a row fit those of a table, by name. Every

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"sync"
 
-	"sqlpath.example/sqlpath.git/internal/ast"
-	"sqlpath.example/sqlpath.git/internal/slab"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/slab"
 	"sqlpath.example/sqlpath.git/path"
 )
 

@@ -4,9 +4,9 @@ import (
 	"strconv"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/ast"
-	"sqlpath.example/sqlpath.git/internal/spark"
-	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/internal/dialect"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -73,7 +73,7 @@ func commonArgType(args []Value, first, step int) (t *catalog.Type) {
 }
 
 // resultType returns what a builtin gives for these arguments.
-func resultType(function *spark.Builtin, args []Value) *catalog.Type {
+func resultType(function *dialect.Builtin, args []Value) *catalog.Type {
 	first, last := firstType(args), argType(args, len(args)-1)
 	switch function.Name {
 	case "max", "min", "first", "last", "any_value", "first_value", "last_value", "lag", "lead", "nth_value", "mode",
@@ -210,7 +210,7 @@ func lambdaTypes(function string, args []Value) []*catalog.Type {
 }
 
 // generatorColumns returns the columns of a generator or a builtin table function, or nil if they are unknown.
-func generatorColumns(function *spark.Builtin, args []Value) []catalog.Column {
+func generatorColumns(function *dialect.Builtin, args []Value) []catalog.Column {
 	first := firstType(args)
 	switch function.Name {
 	case "explode", "explode_outer":

@@ -1,6 +1,6 @@
 package cond
 
-import "sqlpath.example/sqlpath.git/internal/fault"
+import "sqlpath.example/sqlpath.git/internal/sql/fault"
 
 // Columns of queries.
 var (

@@ -2,7 +2,7 @@
 // SQLSTATE and parameters, with our own message.
 package cond
 
-import "sqlpath.example/sqlpath.git/internal/fault"
+import "sqlpath.example/sqlpath.git/internal/sql/fault"
 
 // Settings and the path.
 var (

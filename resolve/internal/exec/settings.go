@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/ast"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/secret"
-	"sqlpath.example/sqlpath.git/internal/spark"
-	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -82,7 +82,7 @@ func (x *executor) setConf(node *ast.SetConf) {
 	case !node.HasValue:
 		value, ok := x.State.Conf(key)
 		if !ok {
-			if value, ok = spark.SettingDefault(key); !ok {
+			if value, ok = dialect.SettingDefault(key); !ok {
 				value = "<undefined>"
 			}
 		}
@@ -104,7 +104,7 @@ func (x *executor) isVariable(key string) bool {
 }
 
 func (x *executor) refuseStatic(at ast.Span, key string) bool {
-	static := spark.IsStatic(key) && !x.State.Databricks
+	static := dialect.IsStatic(key) && !x.State.Databricks
 	if static {
 		x.b.Fail(at, cond.StaticConf.New(at, `"`+key+`"`))
 	}

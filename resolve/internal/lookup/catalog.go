@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/naming"
-	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/internal/dialect"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
@@ -104,7 +104,7 @@ func (c systemCatalog) List(_ context.Context, class catalog.Class, namespace pa
 	return entries, nil
 }
 
-func kindOf(b *spark.Builtin) catalog.Kind {
+func kindOf(b *dialect.Builtin) catalog.Kind {
 	if b.Scalar {
 		return catalog.Function
 	}

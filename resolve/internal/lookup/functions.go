@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/ast"
-	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/internal/dialect"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
@@ -221,7 +221,7 @@ func (e *Env) HoldsProcedures(store *state.Store) bool {
 }
 
 // LeadingBuiltins returns the builtins if system.builtin heads the path, and otherwise nil.
-func LeadingBuiltins(s *state.State) *spark.BuiltinSet {
+func LeadingBuiltins(s *state.State) *dialect.BuiltinSet {
 	if live := s.LivePath(); live.Len() > 0 && systemOf(live.At(0, nil)) == builtin {
 		return s.Builtins
 	}
@@ -230,7 +230,7 @@ func LeadingBuiltins(s *state.State) *spark.BuiltinSet {
 
 // ScalarAmong returns the scalar that a bare name in lower case means among
 // [LeadingBuiltins], or nil: the walk's first step, without its cost.
-func ScalarAmong(leading *spark.BuiltinSet, name string) *spark.Builtin {
+func ScalarAmong(leading *dialect.BuiltinSet, name string) *dialect.Builtin {
 	if leading == nil || name == "" || name[0] < 'a' || name[0] > 'z' {
 		return nil
 	}

@@ -2,7 +2,7 @@ package lookup
 
 import (
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/iceberg"
+	"sqlpath.example/sqlpath.git/internal/dialect/iceberg"
 	"sqlpath.example/sqlpath.git/path"
 )
 

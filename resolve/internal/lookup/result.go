@@ -2,7 +2,7 @@ package lookup
 
 import (
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
@@ -45,7 +45,7 @@ type Result struct {
 	Object   *catalog.Object
 	Store    *state.Store
 	Temp     *state.Temp
-	Builtin  *spark.Builtin
+	Builtin  *dialect.Builtin
 	Variable *state.Variable
 	// TempKey identifies Temp or Variable.
 	TempKey state.TempKey

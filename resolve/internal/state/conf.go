@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/ast"
-	"sqlpath.example/sqlpath.git/internal/spark"
-	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/internal/dialect"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/sqlerr"
@@ -29,7 +29,7 @@ func (s *State) SetConf(at ast.Span, key, value string) *sqlerr.Error {
 			return cond.BadConfValue.New(at, key, value, describe(err))
 		}
 		s.expander = expander
-	} else if err := spark.CheckSetting(at, key, value); err != nil && !s.Databricks {
+	} else if err := dialect.CheckSetting(at, key, value); err != nil && !s.Databricks {
 		return err
 	}
 	s.conf = s.conf.With(key, value)

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
 )
 

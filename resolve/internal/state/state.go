@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/spark"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/path"
 )
 
@@ -36,7 +36,7 @@ type State struct {
 	Mode       Mode
 	Limits     Limits
 	Databricks bool
-	Builtins   *spark.BuiltinSet
+	Builtins   *dialect.BuiltinSet
 	Settings   *Settings
 	// Manager, if set, lets SQL open catalogs.
 	Manager catalog.Manager
@@ -80,7 +80,7 @@ func (s *State) Copy() *State {
 // SetDialect chooses between Spark and Databricks.
 func (s *State) SetDialect(databricks bool) {
 	s.Databricks = databricks
-	s.Builtins = spark.Builtins(databricks)
+	s.Builtins = dialect.Builtins(databricks)
 	s.expander = s.newExpander()
 	s.refresh()
 }

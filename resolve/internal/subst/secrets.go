@@ -1,8 +1,8 @@
 package subst
 
 import (
-	"sqlpath.example/sqlpath.git/internal/ast"
 	"sqlpath.example/sqlpath.git/internal/secret"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 )
 
 // Masked masks the secrets that the engine has no use for, before it can make anything of them.

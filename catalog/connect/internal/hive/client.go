@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/wire"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/socket"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // table is as much of the metastore's Table as sqlpath reads. The ids of its
@@ -46,7 +46,7 @@ func (f *function) codec() codec {
 
 // client makes the calls that read a metastore.
 type client struct {
-	pool *wire.Pool[*conn]
+	pool *socket.Pool[*conn]
 	// catalog is one of the metastore's own catalogs, from Hive 3 on; empty for its default.
 	catalog string
 }

@@ -13,10 +13,10 @@ import (
 	"github.com/apache/thrift/lib/go/thrift"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/socket"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/sqldb"
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/wire"
-	"sqlpath.example/sqlpath.git/internal/budget"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // transport is how a metastore is reached.
@@ -24,7 +24,7 @@ type transport struct {
 	hosts           []string
 	tls             *tls.Config
 	framed, compact bool
-	limits          wire.Limits
+	limits          socket.Limits
 }
 
 // setting reads a key under Hive's old name or its new one.
@@ -34,7 +34,7 @@ func setting(p props.Properties, key string) string {
 
 func transportOf(p props.Properties) (*transport, error) {
 	uris, urisErr := p.Required("uri", "hive.metastore.uris")
-	limits, limitsErr := wire.LimitsOf(p)
+	limits, limitsErr := socket.LimitsOf(p)
 	trust, trustErr := tlsOf(p)
 	if err := cmp.Or(urisErr, limitsErr, trustErr); err != nil {
 		return nil, err
@@ -65,8 +65,8 @@ type conn struct {
 	maxReply int
 }
 
-func (t *transport) connect(ctx context.Context, dial wire.Dial) (*conn, error) {
-	return wire.FirstOf(ctx, t.hosts, func(ctx context.Context, host string) (*conn, error) {
+func (t *transport) connect(ctx context.Context, dial socket.Dial) (*conn, error) {
+	return socket.FirstOf(ctx, t.hosts, func(ctx context.Context, host string) (*conn, error) {
 		socket, err := dial(ctx, "tcp", host)
 		if err != nil {
 			return nil, err

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/wire"
-	"sqlpath.example/sqlpath.git/internal/budget"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/socket"
+	"sqlpath.example/sqlpath.git/internal/remote/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/path"
 )
 
@@ -33,7 +33,7 @@ func Open(name string, p props.Properties) (*Catalog, error) {
 		return nil, err
 	}
 	c := &Catalog{name: name, icebergOnly: p.Bool("iceberg-only")}
-	c.client.pool = wire.NewPool("the metastore at "+strings.Join(t.hosts, ","), t.limits, t.connect)
+	c.client.pool = socket.NewPool("the metastore at "+strings.Join(t.hosts, ","), t.limits, t.connect)
 	if own := setting(p, "catalog.default"); own != "hive" {
 		c.client.catalog = own
 	}

@@ -5,7 +5,7 @@ import (
 	"crypto/tls"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // handledSettings follow "hive.metastore." or "metastore.". A hive-site.xml

@@ -20,7 +20,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog/catalogtest"
 	ct "sqlpath.example/sqlpath.git/catalog/connect/internal/connectortest"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/hive"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )

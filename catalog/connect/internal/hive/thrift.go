@@ -10,7 +10,7 @@ import (
 
 	"github.com/apache/thrift/lib/go/thrift"
 
-	"sqlpath.example/sqlpath.git/internal/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/budget"
 )
 
 // codec ties a variable to a Thrift value, to read into it or to write it.

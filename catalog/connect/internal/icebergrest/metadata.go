@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/iceberg"
+	"sqlpath.example/sqlpath.git/internal/dialect/iceberg"
 	"sqlpath.example/sqlpath.git/path"
 )
 

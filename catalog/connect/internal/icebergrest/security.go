@@ -7,8 +7,8 @@ import (
 	"maps"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/props"
-	"sqlpath.example/sqlpath.git/internal/web"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/web"
 )
 
 // authTypeKeys are Iceberg's, Trino's and Doris'.

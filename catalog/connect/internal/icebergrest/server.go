@@ -13,9 +13,9 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/oauth"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/web"
 	"sqlpath.example/sqlpath.git/internal/secret"
-	"sqlpath.example/sqlpath.git/internal/web"
 	"sqlpath.example/sqlpath.git/path"
 )
 

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/props"
-	"sqlpath.example/sqlpath.git/internal/web"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/web"
 	"sqlpath.example/sqlpath.git/path"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/layer"
-	"sqlpath.example/sqlpath.git/internal/naming"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/path"
 )
 

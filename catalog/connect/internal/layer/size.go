@@ -2,7 +2,7 @@ package layer
 
 import (
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/budget"
 )
 
 // checkBody refuses the text of a view or function that would take a parser too much memory.

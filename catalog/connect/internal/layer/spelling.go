@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/naming"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/path"
 )
 

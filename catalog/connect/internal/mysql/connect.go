@@ -13,16 +13,16 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/socket"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/sqldb"
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/wire"
-	"sqlpath.example/sqlpath.git/internal/budget"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // Open returns the catalog of the server in the property url. It does not connect.
 func Open(p props.Properties) (*sqldb.Catalog, error) {
 	u, urlErr := sqldb.ParseURL(p, "3306", "mysql", "mariadb")
-	limits, limitsErr := wire.LimitsOf(p)
+	limits, limitsErr := socket.LimitsOf(p)
 	if err := cmp.Or(urlErr, limitsErr); err != nil {
 		return nil, err
 	}
@@ -32,8 +32,8 @@ func Open(p props.Properties) (*sqldb.Catalog, error) {
 	if err := cmp.Or(prepareSignIn(config, u.Options), secure(config, u)); err != nil {
 		return nil, err
 	}
-	pool := wire.NewPool("MySQL at "+strings.Join(u.Hosts, ","), limits, func(ctx context.Context, dial wire.Dial) (connection, error) {
-		return wire.FirstOf(ctx, u.Hosts, func(ctx context.Context, host string) (connection, error) {
+	pool := socket.NewPool("MySQL at "+strings.Join(u.Hosts, ","), limits, func(ctx context.Context, dial socket.Dial) (connection, error) {
+		return socket.FirstOf(ctx, u.Hosts, func(ctx context.Context, host string) (connection, error) {
 			return connect(ctx, config.Clone(), host, dial)
 		})
 	})
@@ -50,7 +50,7 @@ type connection struct {
 	width *widthGuard
 }
 
-func connect(ctx context.Context, config *mysql.Config, host string, dial wire.Dial) (connection, error) {
+func connect(ctx context.Context, config *mysql.Config, host string, dial socket.Dial) (connection, error) {
 	config.Addr, config.DialFunc = host, dial
 	if config.TLS != nil {
 		config.TLS.ServerName, _, _ = net.SplitHostPort(host)

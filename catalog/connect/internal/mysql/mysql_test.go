@@ -14,7 +14,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	ct "sqlpath.example/sqlpath.git/catalog/connect/internal/connectortest"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/mysql"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/path"
 )
 

@@ -15,7 +15,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	ct "sqlpath.example/sqlpath.git/catalog/connect/internal/connectortest"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/mysql"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // loader returns a function that lists a server's databases, through a URL of the scheme.

@@ -9,14 +9,14 @@ import (
 	"github.com/go-sql-driver/mysql"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/socket"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/sqldb"
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/wire"
-	"sqlpath.example/sqlpath.git/internal/naming"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/path"
 )
 
 type server struct {
-	pool *wire.Pool[connection]
+	pool *socket.Pool[connection]
 	// database is the URL's, which holds the tables that are named without one.
 	database string
 }

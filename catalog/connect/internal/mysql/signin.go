@@ -13,7 +13,7 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // noKey names a key that is too small to encrypt anything. The driver has no

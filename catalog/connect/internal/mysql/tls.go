@@ -12,7 +12,7 @@ import (
 	"github.com/go-sql-driver/mysql"
 
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/sqldb"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // handledOptions are the security options of Connector/J and of MariaDB's

@@ -11,8 +11,8 @@ import (
 	"net/url"
 	"time"
 
-	"sqlpath.example/sqlpath.git/internal/props"
-	"sqlpath.example/sqlpath.git/internal/web"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/web"
 )
 
 // statusTokenExpired is Iceberg's own status.

@@ -11,8 +11,8 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/catalogtest"
 	ct "sqlpath.example/sqlpath.git/catalog/connect/internal/connectortest"
-	"sqlpath.example/sqlpath.git/internal/props"
-	"sqlpath.example/sqlpath.git/internal/web"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/web"
 	"sqlpath.example/sqlpath.git/path"
 )
 

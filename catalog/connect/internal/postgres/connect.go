@@ -14,10 +14,10 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/socket"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/sqldb"
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/wire"
-	"sqlpath.example/sqlpath.git/internal/budget"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 const goodbyeTimeout = time.Second
@@ -25,7 +25,7 @@ const goodbyeTimeout = time.Second
 // Open returns the catalog of the database in the property url. It does not connect.
 func Open(p props.Properties) (*sqldb.Catalog, error) {
 	u, urlErr := sqldb.ParseURL(p, "5432", "postgresql", "postgres")
-	limits, limitsErr := wire.LimitsOf(p)
+	limits, limitsErr := socket.LimitsOf(p)
 	_, trustErr := p.TLS()
 	if err := cmp.Or(urlErr, limitsErr, trustErr); err != nil {
 		return nil, err
@@ -34,7 +34,7 @@ func Open(p props.Properties) (*sqldb.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	pool := wire.NewPool("PostgreSQL at "+strings.Join(u.Hosts, ","), limits, func(ctx context.Context, dial wire.Dial) (connection, error) {
+	pool := socket.NewPool("PostgreSQL at "+strings.Join(u.Hosts, ","), limits, func(ctx context.Context, dial socket.Dial) (connection, error) {
 		config := config.Copy()
 		config.DialFunc = pgconn.DialFunc(dial)
 		conn, err := pgconn.ConnectConfig(ctx, config)
@@ -43,7 +43,7 @@ func Open(p props.Properties) (*sqldb.Catalog, error) {
 	return sqldb.New(&server{pool: pool}, p), nil
 }
 
-func configOf(u *sqldb.URL, limits wire.Limits) (*pgconn.Config, error) {
+func configOf(u *sqldb.URL, limits socket.Limits) (*pgconn.Config, error) {
 	var hosts, ports []string
 	for _, address := range u.Hosts {
 		host, port, _ := net.SplitHostPort(address)

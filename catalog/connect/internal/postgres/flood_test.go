@@ -9,7 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	ct "sqlpath.example/sqlpath.git/catalog/connect/internal/connectortest"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 func encoded(messages ...pgproto3.BackendMessage) string {

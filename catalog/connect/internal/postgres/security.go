@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/sqldb"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // handledOptions are the security options of pgjdbc and libpq that are honored, or that weaken nothing if ignored.

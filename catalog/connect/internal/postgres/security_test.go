@@ -10,7 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	ct "sqlpath.example/sqlpath.git/catalog/connect/internal/connectortest"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/postgres"
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 const factory = "sslfactory=org.postgresql.ssl."

@@ -6,14 +6,14 @@ import (
 	"strconv"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/wire"
-	"sqlpath.example/sqlpath.git/internal/naming"
+	"sqlpath.example/sqlpath.git/catalog/connect/internal/socket"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/path"
 )
 
 // server reads pg_catalog, since information_schema hides what the user may
 // not read, and a hidden table would pass for a missing one.
-type server struct{ pool *wire.Pool[connection] }
+type server struct{ pool *socket.Pool[connection] }
 
 func (s *server) Close() error { return s.pool.Close() }
 

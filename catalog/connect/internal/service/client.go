@@ -9,9 +9,9 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/internal/wire"
-	"sqlpath.example/sqlpath.git/internal/naming"
-	"sqlpath.example/sqlpath.git/internal/props"
-	"sqlpath.example/sqlpath.git/internal/web"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/web"
 	"sqlpath.example/sqlpath.git/path"
 )
 

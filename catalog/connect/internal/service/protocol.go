@@ -4,7 +4,7 @@ package service
 import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/internal/wire"
-	"sqlpath.example/sqlpath.git/internal/naming"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 )
 
 const (

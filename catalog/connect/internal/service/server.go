@@ -17,8 +17,8 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/internal/wire"
-	"sqlpath.example/sqlpath.git/internal/naming"
-	"sqlpath.example/sqlpath.git/internal/web"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
+	"sqlpath.example/sqlpath.git/internal/remote/web"
 )
 
 // callsPerCatalog bounds the answers that are being made, each of which is in memory several times over.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/budget"
 )
 
 // Columns reads the JSON of a struct type. It gives nil for one without fields.

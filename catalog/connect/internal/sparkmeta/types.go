@@ -2,8 +2,8 @@ package sparkmeta
 
 import (
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/budget"
-	"sqlpath.example/sqlpath.git/internal/syntax"
+	"sqlpath.example/sqlpath.git/internal/remote/budget"
+	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 )
 
 // Type reads the text of a type. It gives nil, so unknown, for one that Spark

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/budget"
 )
 
 const maxPrecision = 38

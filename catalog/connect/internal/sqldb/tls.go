@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // TLSMode is how much of TLS a connection must have. A greater one is stricter.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/props"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 // URL is a JDBC URL together with the properties beside it.

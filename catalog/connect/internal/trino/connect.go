@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/sqldb"
-	"sqlpath.example/sqlpath.git/internal/props"
-	"sqlpath.example/sqlpath.git/internal/trinoclient"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
 	"sqlpath.example/sqlpath.git/path"
 )
 

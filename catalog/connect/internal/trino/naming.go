@@ -3,7 +3,7 @@ package trino
 import (
 	"context"
 
-	"sqlpath.example/sqlpath.git/internal/naming"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 )
 
 func (s *server) Naming(context.Context) (naming.Rules, error) {

@@ -10,7 +10,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/sqldb"
-	"sqlpath.example/sqlpath.git/internal/trinoclient"
+	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
 	"sqlpath.example/sqlpath.git/path"
 )
 

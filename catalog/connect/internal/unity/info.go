@@ -9,7 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/sparkmeta"
-	"sqlpath.example/sqlpath.git/internal/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/budget"
 	"sqlpath.example/sqlpath.git/path"
 )
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/props"
-	"sqlpath.example/sqlpath.git/internal/web"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/web"
 )
 
 var handledKeys = []string{

@@ -1,0 +1,164 @@
+package dialect
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/syntax"
+)
+
+func TestKinds(t *testing.T) {
+	type kinds struct{ scalar, table, aggregate, generator bool }
+	for name, want := range map[string]kinds{
+		"abs":             {scalar: true},
+		"rank":            {scalar: true},
+		"count":           {scalar: true, aggregate: true},
+		"explode":         {scalar: true, table: true, generator: true},
+		"range":           {table: true},
+		"variant_explode": {table: true},
+	} {
+		b := Builtins(false).Lookup(name)
+		require.NotNil(t, b, name)
+		assert.Equal(t, want, kinds{b.Scalar, b.Table, b.Aggregate, b.Generator}, name)
+	}
+}
+
+func TestNamesThatDoNotResolve(t *testing.T) {
+	for _, name := range []string{"case", "||", "unwrap_udt", "product", "json_value", "iff", "ABS", ""} {
+		assert.Nil(t, Builtins(false).Lookup(name), name)
+	}
+}
+
+func TestAllIsSortedAndHoldsOperators(t *testing.T) {
+	var names []string
+	for _, b := range Builtins(false).All() {
+		names = append(names, b.Name)
+	}
+	assert.True(t, slices.IsSorted(names))
+	assert.Subset(t, names, []string{"case", "||", "abs", "range"})
+	assert.Equal(t, "system.builtin.`+`", Builtins(false).Lookup("+").FullName)
+}
+
+func TestResults(t *testing.T) {
+	for name, want := range map[string]string{
+		"split":       "array<string>",
+		"str_to_map":  "map<string,string>",
+		"parse_json":  "variant",
+		"map_entries": "array<struct<key:unknown,value:unknown>>",
+		"from_json":   "unknown",
+		"coalesce":    "unknown",
+		"variant_get": "unknown",
+		"zeroifnull":  "unknown",
+		"window_time": "unknown",
+	} {
+		assert.Equal(t, want, Builtins(false).Lookup(name).Result.String(), name)
+	}
+	assert.Equal(t, []catalog.Column{{Name: "id", Type: bigintType}}, Builtins(false).Lookup("range").Columns)
+	assert.Nil(t, Builtins(false).Lookup("explode").Columns)
+}
+
+func TestEveryTypeInTheDataIsReadWhole(t *testing.T) {
+	for row := range rows(sparkFile + databricksFile) {
+		var skip, text string
+		if cells(row, &skip, &skip, &skip, &text); text != "" {
+			read, rest := readType(text)
+			assert.Equal(t, text, read.String()+rest)
+			assert.Empty(t, rest, row)
+		}
+	}
+}
+
+func TestDatabricksOnlyAdds(t *testing.T) {
+	for row := range rows(databricksFile) {
+		name, _, _ := strings.Cut(row, "\t")
+		assert.Nil(t, Builtins(false).Lookup(name), "Spark has %s now", name)
+	}
+	set := Builtins(true)
+	assert.Equal(t, "system.ai.ai_query", set.Lookup("ai_query").FullName)
+	assert.True(t, set.Lookup("read_files").Table)
+	assert.True(t, set.Lookup("raise_error").Accepts(2))
+	assert.False(t, Builtins(false).Lookup("raise_error").Accepts(2))
+}
+
+func TestAccepts(t *testing.T) {
+	for name, want := range map[string][]int{
+		"abs":                {1},
+		"make_timestamp_ntz": {2, 6},
+		"greatest":           {2, 3, 6, 63, 1000},
+		"count":              {0, 1, 2, 3, 6, 63, 1000}, // a setting allows count()
+	} {
+		for _, n := range []int{0, 1, 2, 3, 6, 63, 1000} {
+			assert.Equal(t, slices.Contains(want, n), Builtins(false).Lookup(name).Accepts(n), "%s with %d", name, n)
+		}
+	}
+}
+
+func TestAcceptsEveryCallThatSparkAccepted(t *testing.T) {
+	const cases = "../../../shared/conformance/cases"
+	if _, err := os.Stat(cases); err != nil {
+		t.Skip("the recordings of Spark's own tests are not beside this checkout")
+	}
+	files, err := filepath.Glob(cases + "/[st]*/*.jsonl") // spark-suite and tpc, which shadow no builtin
+	require.NoError(t, err)
+	calls := 0
+	for _, file := range files {
+		for _, c := range readRecording(t, file) {
+			statement, fault := syntax.Statement(c.SQL, syntax.Options{})
+			if fault != nil || c.Columns == nil {
+				continue
+			}
+			eachCall(reflect.ValueOf(statement), func(call *ast.Call) {
+				b := Builtins(false).Lookup(strings.ToLower(call.Name.Parts.String()))
+				if b != nil && !slices.ContainsFunc(call.Args, isStar) {
+					calls++
+					assert.True(t, b.Accepts(len(call.Args)), "%s in %s", b.Name, c.SQL)
+				}
+			})
+		}
+	}
+	t.Log(calls, "calls")
+	assert.NotZero(t, calls)
+}
+
+func isStar(e ast.Expr) bool {
+	_, ok := e.(*ast.Star)
+	return ok
+}
+
+func eachCall(v reflect.Value, visit func(*ast.Call)) {
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		if v.Type() == reflect.TypeFor[*ast.Call]() && !v.IsNil() {
+			visit(v.Interface().(*ast.Call))
+		}
+		eachCall(v.Elem(), visit)
+	case reflect.Slice:
+		for i := range v.Len() {
+			eachCall(v.Index(i), visit)
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			eachCall(v.Field(i), visit)
+		}
+	}
+}
+
+func TestLookupDoesNotAllocate(t *testing.T) {
+	set := Builtins(false)
+	assert.Zero(t, testing.AllocsPerRun(10, func() { set.Lookup("abs").Accepts(1) }))
+}
+
+func BenchmarkLoadBuiltins(b *testing.B) {
+	for b.Loop() {
+		readBuiltins(sparkFile)
+	}
+}

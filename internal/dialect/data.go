@@ -1,0 +1,55 @@
+package dialect
+
+import (
+	"iter"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+)
+
+// rows yields the lines of a data file that are not comments.
+func rows(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(file) {
+			if line = strings.TrimRight(line, "\r\n"); line != "" && line[0] != '#' && !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// cells splits a row into its tab-separated cells; a row may leave out the last ones.
+func cells(row string, into ...*string) {
+	for _, cell := range into {
+		*cell, row, _ = strings.Cut(row, "\t")
+	}
+}
+
+// readType is the inverse of catalog.Type's String, for the types in the data
+// files. The SQL parser could read them too, but not within the start-up budget.
+func readType(text string) (t *catalog.Type, rest string) {
+	end := strings.IndexAny(text+",", "<>,(")
+	if strings.HasPrefix(text[end:], "(") {
+		end = strings.IndexByte(text, ')') + 1
+	}
+	t, rest = &catalog.Type{Name: text[:end]}, text[end:]
+	switch t.Name {
+	case "", "unknown":
+		return nil, rest
+	case "array":
+		t.Elem, rest = readType(rest[1:])
+	case "map":
+		t.Key, rest = readType(rest[1:])
+		t.Elem, rest = readType(rest[1:])
+	case "struct":
+		for rest[0] != '>' {
+			var field catalog.Column
+			field.Name, rest, _ = strings.Cut(rest[1:], ":")
+			field.Type, rest = readType(rest)
+			t.Fields = append(t.Fields, field)
+		}
+	default:
+		return t, rest
+	}
+	return t, rest[1:]
+}

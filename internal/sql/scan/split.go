@@ -1,0 +1,224 @@
+package scan
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/descent"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+)
+
+// Splitter finds the statements of a script. It reads tokens and no grammar, so
+// that a fault in one statement leaves the others alone.
+type Splitter struct {
+	scanner
+	// end is the end of the last token of the current statement.
+	end int
+	// fuel is how many more bytes may be searched in vain for the END of a block, which keeps the work linear.
+	fuel int
+	// Unfinished says that a quote, comment or block was left open, or that the last statement has no semicolon.
+	Unfinished bool
+}
+
+// NewSplitter returns a Splitter at the start of a script.
+func NewSplitter(script string) *Splitter {
+	return &Splitter{scanner: newScanner(script), fuel: 8*len(script) + 1<<20}
+}
+
+// Next returns the next statement, without its semicolon and the comments around it.
+func (s *Splitter) Next() (span ast.Span, ok bool) {
+	first, start := s.token()
+	for first == gen.SEMICOLON {
+		first, start = s.token()
+	}
+	if first == gen.EOF {
+		return ast.Span{}, false
+	}
+	second := s.peek()
+	switch {
+	case first == gen.SET && second != gen.VAR && second != gen.VARIABLE && second != gen.PATH, first == gen.ADD, first == gen.LIST:
+		s.skipFreeText()
+	case first == gen.BEGIN && second != gen.SEMICOLON && second != gen.TRANSACTION:
+		s.skipBlock()
+	case first == gen.CREATE && s.skipToProcedureBody():
+		s.skipBlock()
+	}
+	for last := first; last != gen.SEMICOLON; last, _ = s.token() {
+		if last == gen.EOF {
+			s.Unfinished = true
+			break
+		}
+	}
+	return ast.Span{Start: start, End: s.end}, true
+}
+
+// token reads a token. A ${variable} is a word, and an unclosed comment takes the rest of the script.
+func (s *Splitter) token() (descent.TokenType, int) {
+	next, start := s.next()
+	if next == gen.STRAY_CHARACTER {
+		switch s.text[start] {
+		case '$':
+			next, s.position = gen.WORD, s.variableEnd(start)
+		case '/':
+			s.position = len(s.text)
+		case '\'', '"', '`':
+			s.Unfinished = true
+		}
+	}
+	if next != gen.SEMICOLON && next != gen.EOF {
+		s.end = s.position
+	}
+	return next, start
+}
+
+func (s *Splitter) peek() descent.TokenType {
+	position := s.position
+	next, _ := s.next()
+	s.position = position
+	return next
+}
+
+func (s *Splitter) variableEnd(dollar int) int {
+	const maxName = 256
+	rest := s.text[dollar+1 : min(dollar+maxName, len(s.text))]
+	if end := strings.IndexAny(rest, "} \t\n"); end > 0 && rest[0] == '{' && rest[end] == '}' {
+		return dollar + len("$") + end + len("}")
+	}
+	if rest != "" && rest[0] == '$' {
+		s.Unfinished = true
+	}
+	return dollar + 1
+}
+
+// skipFreeText moves up to the semicolon of SET or ADD JAR, where a quote or comment cannot start within a word.
+func (s *Splitter) skipFreeText() {
+	for {
+		if rest := s.text[s.position:]; s.position == s.end && startsQuoteOrComment(rest, s.text[s.position-1]) {
+			s.position++
+			s.end++
+		} else if next := s.peek(); next == gen.SEMICOLON || next == gen.EOF {
+			return
+		} else {
+			s.token()
+		}
+	}
+}
+
+func startsQuoteOrComment(rest string, before byte) bool {
+	if strings.HasPrefix(rest, "/*") || strings.HasPrefix(rest, "--") {
+		return true
+	}
+	inWord := isWordByte(before) || before >= 0x80
+	return inWord && (strings.HasPrefix(rest, "'") || strings.HasPrefix(rest, `"`))
+}
+
+// skipToProcedureBody moves past the BEGIN of CREATE PROCEDURE, if that is the statement.
+func (s *Splitter) skipToProcedureBody() bool {
+	for s.peek() == gen.OR || s.peek() == gen.REPLACE {
+		s.token()
+	}
+	if s.peek() != gen.PROCEDURE {
+		return false
+	}
+	for depth := 0; s.peek() != gen.SEMICOLON && s.peek() != gen.EOF; {
+		switch next, _ := s.token(); {
+		case next == gen.LEFT_PAREN:
+			depth++
+		case next == gen.RIGHT_PAREN:
+			depth--
+		case next == gen.BEGIN && depth == 0:
+			return true
+		}
+	}
+	return false
+}
+
+// skipBlock moves from just after BEGIN to just after its END. If there is none, the block is taken to
+// stop at an END that lacks the semicolon before it, or else not to be a block.
+func (s *Splitter) skipBlock() {
+	start := s.position
+	block := blockReader{depth: 1}
+	for s.fuel > 0 && block.depth > 0 {
+		next, _ := s.token()
+		if next == gen.EOF {
+			s.fuel -= s.position - start
+			break
+		}
+		block.read(next, s)
+	}
+	if block.depth > 0 {
+		s.Unfinished = s.Unfinished || block.looseEnd == 0
+		s.position = max(start, block.looseEnd)
+		s.end = s.position
+	}
+}
+
+// blockReader counts BEGIN and END, which are keywords only where a statement can start.
+type blockReader struct {
+	depth int
+	// head is the first token of the current statement or clause, or EOF before it.
+	head, previous descent.TokenType
+	// cases counts the open CASE expressions of the current statement.
+	cases int
+	// looseEnd is the end of the first END that would close the block had a semicolon come before it.
+	looseEnd int
+}
+
+func (b *blockReader) read(next descent.TokenType, s *Splitter) {
+	switch {
+	case next == gen.SEMICOLON:
+		b.head, b.cases = gen.EOF, 0
+	case b.head == gen.EOF:
+		b.start(next, s)
+	case next == gen.CASE && b.previous != gen.END && b.previous != gen.DOT:
+		b.cases++
+	case next == gen.END && b.cases > 0:
+		b.cases--
+	case next == gen.END:
+		if after := s.peek(); b.depth == 1 && b.looseEnd == 0 && endsOperand(b.previous) && (after == gen.SEMICOLON || after == gen.EOF) {
+			b.looseEnd = s.position
+		}
+	case next == gen.HANDLER && b.head == gen.DECLARE:
+		b.head = gen.HANDLER
+	case next == gen.BEGIN && b.head == gen.HANDLER && IsWord(s.peek()) && endsOperand(b.previous) && s.peek() != gen.FROM,
+		next == gen.BEGIN && b.head == gen.HANDLER && b.previous == gen.COLON:
+		b.head = gen.EOF
+		b.depth++
+	case b.cases == 0 && opensBody(b.head, next):
+		b.head = gen.EOF
+	}
+	b.previous = next
+}
+
+func (b *blockReader) start(first descent.TokenType, s *Splitter) {
+	switch after := s.peek(); {
+	case after == gen.COLON && first != gen.IF && first != gen.ELSEIF && first != gen.WHILE && first != gen.CASE && first != gen.WHEN && first != gen.SELECT:
+		s.token() // a label
+	case first == gen.BEGIN && after != gen.SEMICOLON && after != gen.TRANSACTION:
+		b.depth++
+	case first == gen.END:
+		if b.head = first; !closesControl(after) {
+			b.depth--
+		}
+	case first != gen.NOT && first != gen.ATOMIC && first != gen.ELSE && first != gen.LOOP && first != gen.REPEAT:
+		b.head = first
+	}
+}
+
+func opensBody(head, next descent.TokenType) bool {
+	switch head {
+	case gen.IF, gen.ELSEIF, gen.CASE, gen.WHEN:
+		return next == gen.THEN
+	case gen.WHILE, gen.FOR:
+		return next == gen.DO
+	}
+	return false
+}
+
+func closesControl(afterEnd descent.TokenType) bool {
+	switch afterEnd {
+	case gen.IF, gen.CASE, gen.WHILE, gen.REPEAT, gen.LOOP, gen.FOR:
+		return true
+	}
+	return false
+}

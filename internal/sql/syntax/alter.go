@@ -1,0 +1,120 @@
+package syntax
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+)
+
+func (b *builder) alteration(n node) ast.Statement {
+	switch n.Kind() {
+	case gen.AlterSchema:
+		return b.change(n, "ALTER NAMESPACE", ast.SchemaObject)
+	case gen.AlterTable:
+		return b.alterRelation(n, ast.TableObject)
+	case gen.AlterView:
+		return b.alterRelation(n, ast.ViewObject)
+	}
+	return nil
+}
+
+func (b *builder) alterRelation(statement node, kind ast.ObjectKind) ast.Statement {
+	n, name := statement.Last(), b.subject(statement)
+	switch n.Kind() {
+	case gen.RenameTo:
+		return &ast.Rename{Stmt: stmt(statement), Kind: kind, Name: name, To: b.dottedName(n.First())}
+	case gen.SetProperties:
+		return &ast.AlterProperties{Stmt: stmt(statement), Kind: kind, Name: name, Set: b.properties(n.Last())}
+	case gen.UnsetProperties:
+		alter := &ast.AlterProperties{Stmt: stmt(statement), Kind: kind, Name: name}
+		for _, property := range b.properties(n.Last()) {
+			alter.Unset = append(alter.Unset, property.Key)
+		}
+		return alter
+	case gen.ViewChange:
+		alter := &ast.AlterView{Stmt: stmt(statement), Name: name, Evolves: evolves(n.Child(gen.SchemaBinding))}
+		alter.Query, alter.Body = b.queryIn(n)
+		return alter
+	case gen.GovernRelation:
+		return b.change(statement, b.words(statement.Tokens()[:2]), ast.TableOrView)
+	case gen.HiveChange:
+		panic(b.refuse(n))
+	}
+	if action, changes := b.columnChanges(n); changes != nil {
+		return &ast.AlterColumns{Stmt: stmt(statement), Name: name, Action: action, IfExists: has(n, gen.IfExists), Changes: changes}
+	}
+	command := b.change(statement, "ALTER TABLE ... "+b.operation(n), ast.TableObject)
+	if n.Kind() == gen.AddConstraint {
+		command.Exprs = b.expressionsUnder(n)
+	}
+	return command
+}
+
+// operation names a change to a table as Spark does.
+func (b *builder) operation(n node) string {
+	switch n.Kind() {
+	case gen.AddPartitions:
+		return "ADD PARTITION ..."
+	case gen.DropPartitions:
+		return "DROP PARTITION ..."
+	case gen.RenamePartition:
+		return "RENAME TO PARTITION"
+	case gen.SetSerde:
+		return "SET [SERDE|SERDEPROPERTIES]"
+	case gen.SetLocation:
+		return "SET LOCATION ..."
+	case gen.AddConstraint:
+		return "ADD CONSTRAINT"
+	}
+	return b.words(n.Tokens()[:2])
+}
+
+func (b *builder) columnChanges(n node) (ast.ColumnAction, []ast.ColumnChange) {
+	switch n.Kind() {
+	case gen.AddColumns:
+		return ast.AddColumns, each(n.Last().Children(), b.newColumn)
+	case gen.ReplaceColumns:
+		return ast.ReplaceColumns, each(n.Last().Children(), b.newColumn)
+	case gen.DropColumns:
+		return ast.DropColumns, each(n.Last().Children(), func(name node) ast.ColumnChange { return ast.ColumnChange{Column: b.dottedName(name)} })
+	case gen.RenameColumn:
+		return ast.RenameColumn, []ast.ColumnChange{{Column: b.dottedName(n.First()), Def: ast.ColumnDef{Name: b.ident(n.Last())}}}
+	case gen.ChangeColumns:
+		return ast.ChangeColumns, each(n.Children(), b.changedColumn)
+	case gen.RedefineColumn:
+		change := b.placedColumn(n)
+		change.Def = b.column(n.Child(gen.TypedColumn))
+		if !strings.EqualFold(change.Def.Name.Text, change.Column.Parts.Last()) {
+			return ast.RenameColumn, []ast.ColumnChange{change}
+		}
+		return ast.ChangeColumns, []ast.ColumnChange{change}
+	}
+	return 0, nil
+}
+
+// placedColumn builds the column that a change names, and where it is to stand.
+func (b *builder) placedColumn(n node) ast.ColumnChange {
+	position := n.Child(gen.ColumnPosition)
+	return ast.ColumnChange{Column: b.dottedName(n.Child(gen.DottedName)), First: position.Has(gen.FIRST), After: b.ident(position.First())}
+}
+
+func (b *builder) newColumn(n node) ast.ColumnChange {
+	change := b.placedColumn(n)
+	change.Def = b.columnOptions(n)
+	change.Def.Name = ast.Ident{Span: span(n.First().Last()), Text: change.Column.Parts.Last()}
+	return change
+}
+
+func (b *builder) changedColumn(n node) ast.ColumnChange {
+	if span(n) == span(n.First()) {
+		panic(notAllowed.at(span(n), "ALTER COLUMN with nothing to change"))
+	}
+	change := b.placedColumn(n)
+	if n.Has(gen.DROP) {
+		change.DropNotNull, change.DropDefault = has(n, gen.NotNull), n.Has(gen.DEFAULT)
+	} else {
+		change.Def = b.columnOptions(n)
+	}
+	return change
+}

@@ -1,0 +1,186 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/descent"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+)
+
+func (b *builder) definition(n node) ast.Statement {
+	switch n.Kind() {
+	case gen.CreateSchema:
+		return &ast.CreateSchema{Create: b.create(n, n, n)}
+	case gen.CreateTable, gen.CreateTableLike, gen.CloneTable:
+		return b.createTable(n)
+	case gen.CreateView, gen.CreateSourceView:
+		return b.createView(n)
+	case gen.CreateDataset:
+		return b.createDataset(n)
+	case gen.CreateFlow:
+		return b.createFlow(n)
+	case gen.CreateClassFunction, gen.CreateFunction:
+		return b.createFunction(n)
+	case gen.CreateIndex:
+		return b.change(n, "CREATE INDEX", ast.TableObject)
+	case gen.DeclareVariable:
+		return b.declare(n)
+	case gen.DropSchema:
+		return b.drop(n, ast.SchemaObject)
+	case gen.DropTable:
+		return b.drop(n, ast.TableObject)
+	case gen.DropView:
+		return b.drop(n, ast.ViewObject)
+	case gen.DropFunction:
+		return b.drop(n, ast.FunctionObject)
+	case gen.DropVariable:
+		return b.drop(n, ast.VariableObject)
+	case gen.DropIndex:
+		return b.change(n, "DROP INDEX", ast.TableObject)
+	}
+	return nil
+}
+
+// create builds what CREATE statements share, from the node with the leading keywords and the one with the name.
+func (b *builder) create(statement, head, named node) ast.Create {
+	create := ast.Create{
+		Stmt: stmt(statement), Name: b.subject(named), OrReplace: has(head, gen.OrReplace) || head.Has(gen.REPLACE) || head.Has(gen.REFRESH),
+		IfNotExists: has(head, gen.IfNotExists) || has(named, gen.IfNotExists),
+	}
+	if lifetime := head.Child(gen.Lifetime); lifetime.Has(gen.GLOBAL) {
+		create.Lifetime = ast.GlobalTemporary
+	} else if lifetime.Present() || has(head, gen.Temporary) {
+		create.Lifetime = ast.Temporary
+	}
+	return create
+}
+
+func (b *builder) drop(n node, kind ast.ObjectKind) ast.Statement {
+	return &ast.Drop{Stmt: stmt(n), Kind: kind, Name: b.subject(n), Temporary: has(n, gen.Temporary), IfExists: has(n, gen.IfExists), Cascade: n.Has(gen.CASCADE)}
+}
+
+func (b *builder) declare(n node) ast.Statement {
+	if !has(n, gen.DataType) && !has(n, gen.Expression) {
+		panic(untypedVariable.at(span(n)))
+	}
+	return &ast.Declare{Stmt: stmt(n), Names: each(n.All(gen.ObjectName), b.objectName), OrReplace: has(n, gen.OrReplace), Type: b.typeIn(n), Default: b.expressionIn(n)}
+}
+
+func (b *builder) createTable(n node) ast.Statement {
+	table := b.tableDefinition(n, n.Child(gen.TableElements))
+	table.MustExist = lead(n) == gen.REPLACE
+	if n.Kind() != gen.CreateTable {
+		like := b.objectName(slices.Collect(n.All(gen.ObjectName))[1])
+		table.Like = &like
+	}
+	// Spark's only temporary table is one over a data source.
+	if table.Lifetime != ast.Stored && !b.Databricks && (table.Query != nil || table.Like != nil || !has(n, gen.Provider)) {
+		panic(b.onlyDatabricks(n.Token(1)))
+	}
+	return table
+}
+
+func (b *builder) tableDefinition(n, elements node) *ast.CreateTable {
+	table := &ast.CreateTable{Create: b.create(n, n.First(), n)}
+	for element := range elements.Children() {
+		switch element = element.First(); element.Kind() {
+		case gen.Column, gen.UntypedColumn:
+			table.Columns = append(table.Columns, b.column(element))
+		case gen.TableConstraint, gen.Expectation:
+			table.Checks = append(table.Checks, b.expressionsUnder(element)...)
+		}
+	}
+	var seen []descent.Kind
+	for clause := range n.Children() {
+		kind := clause.Kind()
+		if kind != gen.DatabricksClause && kind != gen.ObjectName {
+			if slices.Contains(seen, kind) {
+				panic(duplicateClause.at(tokenSpan(clause.Token(0)), b.words(clause.Tokens()[:1])))
+			}
+			seen = append(seen, kind)
+		}
+		b.tableClause(table, clause)
+	}
+	table.Query, _ = b.queryIn(n)
+	return table
+}
+
+func (b *builder) tableClause(table *ast.CreateTable, n node) {
+	switch n.Kind() {
+	case gen.Provider:
+		table.Provider = strings.ToLower(strings.Join(b.dottedName(n.First()).Parts, "."))
+	case gen.RowFormatClause, gen.FileFormatClause:
+		if table.Provider != "" && table.Provider != "hive" {
+			panic(notAllowed.at(tokenSpan(n.Token(0)), "CREATE TABLE ... USING ... "+b.words(n.Tokens()[:2])))
+		}
+		table.Provider = "hive"
+	case gen.PropertiesClause:
+		table.Properties = b.properties(n.First())
+	case gen.PartitionClause:
+		for field := range n.All(gen.PartitionField) {
+			if field = field.First(); field.Kind() == gen.TypedColumn {
+				table.PartitionBy = append(table.PartitionBy, b.column(field))
+			} else if name := field.First(); name.Kind() == gen.DottedName && name.Len() == 1 {
+				table.PartitionBy = append(table.PartitionBy, ast.ColumnDef{Name: b.ident(name.First())})
+			}
+		}
+	}
+}
+
+// column builds any definition that starts with a column's name.
+func (b *builder) column(n node) ast.ColumnDef {
+	column := b.columnOptions(n)
+	column.Name = b.ident(n.First())
+	return column
+}
+
+func (b *builder) columnOptions(n node) ast.ColumnDef {
+	column := ast.ColumnDef{Type: b.typeIn(n)}
+	for option := range n.Children() {
+		if option.Kind() == gen.ColumnOption {
+			option = option.First()
+		}
+		switch option.Kind() {
+		case gen.NotNull:
+			column.NotNull = true
+		case gen.Default:
+			column.Default = b.expression(option.First())
+		case gen.Generated, gen.ColumnConstraint:
+			column.Generated = column.Generated || option.Kind() == gen.Generated
+			column.Exprs = append(column.Exprs, b.expressionsUnder(option)...)
+		}
+	}
+	return column
+}
+
+func (b *builder) createView(n node) ast.Statement {
+	view := &ast.CreateView{Create: b.create(n, n, n)}
+	switch {
+	case view.IfNotExists && view.OrReplace:
+		panic(replaceViewIfAbsent.at(span(n.Child(gen.IfNotExists)), view.Name.Parts.String()))
+	case view.IfNotExists && view.Lifetime != ast.Stored:
+		panic(notAllowed.at(span(n.Child(gen.IfNotExists)), "IF NOT EXISTS for a temporary view"))
+	}
+	view.Columns = append(each(n.Child(gen.ViewColumns).All(gen.ViewColumn), b.column), each(n.Child(gen.TypedColumns).Children(), b.column)...)
+	isMetricView := n.Has(gen.DOLLAR_STRING)
+	for clause := range n.All(gen.ViewClause) {
+		switch first := clause.First(); {
+		case first.Kind() == gen.Collation:
+			view.Collation = b.ident(first.First()).Text
+		case first.Kind() == gen.Properties:
+			view.Properties = b.properties(first)
+		case first.Kind() == gen.SchemaBinding && view.Lifetime != ast.Stored:
+			panic(tempViewBinding.at(span(clause)))
+		case first.Kind() == gen.SchemaBinding:
+			view.Evolves = evolves(first)
+		case (clause.Has(gen.METRICS) || clause.Has(gen.LANGUAGE)) && !isMetricView:
+			panic(b.unexpected(n.Last().Token(0), "a definition between $$ marks"))
+		}
+	}
+	view.Query, view.Body = b.queryIn(n)
+	return view
+}
+
+func evolves(binding node) bool { return binding.Has(gen.EVOLUTION) && !binding.Has(gen.TYPE) }

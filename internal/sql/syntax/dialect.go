@@ -1,0 +1,74 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"sqlpath.example/sqlpath.git/internal/sql/descent"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+// checkWords refuses what the grammar takes and the options do not.
+func (b *builder) checkWords(root node) {
+	if !b.Databricks {
+		for mark := range root.Find(gen.Databricks) {
+			panic(b.onlyDatabricks(mark.Token(0)))
+		}
+	}
+	if b.EnforceReserved {
+		b.checkReserved(root)
+	}
+}
+
+func (b *builder) onlyDatabricks(token descent.Token) *sqlerr.Error {
+	err := b.unexpected(token, "")
+	err.Message += ": Spark does not have this syntax"
+	err.Hint = "Databricks does: pass --dialect databricks"
+	return err
+}
+
+// reserved holds the words that cannot be names while spark.sql.ansi.enforceReservedKeywords is on.
+var reserved = sync.OnceValue(func() []string {
+	return strings.Fields(`
+		ALL AND ANY AS AUTHORIZATION BOTH CALL CASE CAST CHECK COLLATE COLLATION COLLATIONS COLUMN CONSTRAINT CREATE
+		CROSS CURRENT_DATE CURRENT_PATH CURRENT_SCHEMA CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DISTINCT ELSE END
+		ESCAPE EXCEPT EXECUTE FALSE FETCH FILTER FOR FOREIGN FROM FULL GRANT GROUP HAVING IN INNER INTERSECT INTO IS
+		JOIN LATERAL LEADING LEFT LOCALTIME NATURAL NOT NULL OFFSET ON ONLY OR ORDER OUTER OVERLAPS PRIMARY
+		RECURSIVE REFERENCES RIGHT SELECT SESSION_USER SOME SQL TABLE THEN TIME TO TRAILING UNION UNIQUE UNKNOWN
+		USER USING WHEN WHERE WITH WITHIN`)
+})
+
+func (b *builder) checkReserved(parent node) {
+	for n := range parent.Children() {
+		switch n.Kind() {
+		case gen.Identifier, gen.AliasIdentifier, gen.FirstIdentifier:
+			word := strings.ToUpper(b.tokenText(n.Token(0)))
+			if _, isReserved := slices.BinarySearch(reserved(), word); isReserved && !isSyntax(word, n, parent) {
+				err := b.unexpected(n.Token(0), "a name")
+				err.Hint = word + " is reserved while spark.sql.ansi.enforceReservedKeywords is on; put it in backticks"
+				panic(err)
+			}
+		default:
+			b.checkReserved(n)
+		}
+	}
+}
+
+// isSyntax reports whether a reserved word, which the grammar reads as a name, is there as a keyword.
+func isSyntax(word string, n, parent node) bool {
+	isCalled := n.Token(1).Type == gen.LEFT_PAREN
+	switch parent.Kind() {
+	case gen.PlainType, gen.TypedLiteral, gen.Characteristic:
+		return word == "TIME" || word == "SQL"
+	case gen.Reference:
+		switch word {
+		case "NULL", "FALSE", "CURRENT_DATE", "CURRENT_PATH", "CURRENT_TIME", "CURRENT_TIMESTAMP", "CURRENT_USER", "LOCALTIME", "SESSION_USER", "USER":
+			return n.Kind() == gen.FirstIdentifier && !isCalled
+		case "FILTER", "LEFT", "RIGHT":
+			return n.Kind() == gen.FirstIdentifier && isCalled
+		}
+	}
+	return false
+}

@@ -1,0 +1,119 @@
+package syntax
+
+import (
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+)
+
+func (b *builder) catalogStatement(n node) ast.Statement {
+	switch n.Kind() {
+	case gen.CreateCatalog, gen.CreateConnectorCatalog:
+		return b.manageCatalog(n, ast.CreateCatalog)
+	case gen.CreateUnityCatalog:
+		if n.Has(gen.SHARE) {
+			return nil
+		}
+		create := b.manageCatalog(n, ast.CreateCatalog)
+		create.Properties = nil
+		return create
+	case gen.DropCatalog:
+		return b.manageCatalog(n, ast.DropCatalog)
+	case gen.RenameCatalog:
+		rename := b.manageCatalog(n, ast.RenameCatalog)
+		rename.NewName = b.ident(n.Last())
+		return rename
+	case gen.SetCatalogProperties:
+		return b.manageCatalog(n, ast.SetCatalogProperties)
+	case gen.CommentCatalog:
+		return b.manageCatalog(n, ast.CommentCatalog)
+	case gen.RefreshCatalog:
+		return b.manageCatalog(n, ast.RefreshCatalog)
+	case gen.ShowCreateCatalog:
+		return b.manageCatalog(n, ast.ShowCreateCatalog)
+	case gen.RefreshSchema:
+		return b.command(n, "REFRESH DATABASE", ast.SchemaObject)
+	case gen.SwitchCatalog:
+		return &ast.Use{Stmt: stmt(n), Form: ast.UseCatalog, Name: plainName(span(n.First()), b.ident(n.First()).Text)}
+	}
+	return nil
+}
+
+func (b *builder) manageCatalog(n node, action ast.CatalogAction) *ast.ManageCatalog {
+	return &ast.ManageCatalog{
+		Stmt: stmt(n), Action: action, Name: b.ident(n.Child(gen.Identifier)), Tolerant: has(n, gen.IfExists) || has(n, gen.IfNotExists),
+		Connector: b.ident(n.Child(gen.Connector).First()).Text, Comment: b.stringValue(n.Child(gen.Comment).First()),
+		Properties: b.properties(n.Child(gen.Properties)),
+	}
+}
+
+func (b *builder) lakehouseStatement(n node) ast.Statement {
+	table := n.Child(gen.LakeTable)
+	if !has(table, gen.ObjectName) {
+		return nil
+	}
+	command := &ast.Command{Stmt: stmt(n), Operation: gen.TokenNames[lead(n)], Kind: ast.TableObject, Name: b.subject(table), Writes: true}
+	switch n.Kind() {
+	case gen.DescribeHistory, gen.DescribeDetail:
+		command.Operation, command.Kind, command.Writes = "DESCRIBE "+gen.TokenNames[n.Token(1).Type], ast.TableOrView, false
+	case gen.ConvertToDelta:
+		command.Operation = "CONVERT TO DELTA"
+	case gen.Optimize, gen.Reorg:
+		command.Exprs = append(b.expressions(n.Child(gen.Where)), b.nameRefs(n.Child(gen.DottedNames))...)
+	case gen.Vacuum:
+		if inventory := n.Child(gen.Subquery); inventory.Present() {
+			command.Source = b.queryPrimary(inventory)
+		} else if inventory := n.Child(gen.DottedName); inventory.Present() {
+			command.Source = &ast.Table{Span: span(inventory), Name: b.dottedName(inventory)}
+		}
+	}
+	return command
+}
+
+func (b *builder) databricksStatement(n node) ast.Statement {
+	switch n.Kind() {
+	case gen.UseCatalog:
+		if text := n.Child(gen.Text); text.Present() {
+			return &ast.Use{Stmt: stmt(n), Form: ast.UseCatalog, Name: catalogName(b.textExpr(text))}
+		}
+		return &ast.Use{Stmt: stmt(n), Form: ast.UseCatalog, Name: b.subject(n)}
+	case gen.CopyInto:
+		command := b.change(n, "COPY INTO", ast.TableObject)
+		command.Exprs = b.identRefs(n.Child(gen.IdentifierList))
+		return command
+	case gen.Grant, gen.ShowGrants:
+		return b.grant(n)
+	case gen.ApplyChanges:
+		return b.applyChanges(n)
+	case gen.CreateProcedure:
+		params := each(n.All(gen.ProcedureParameter), func(parameter node) ast.ColumnDef { return b.parameter(parameter.First()) })
+		return &ast.CreateProcedure{Create: b.create(n, n, n), Params: params, Body: b.block(n, n.Child(gen.Block))}
+	case gen.DropProcedure:
+		return b.drop(n, ast.ProcedureObject)
+	case gen.AlterDataset, gen.RefreshDataset, gen.Fsck, gen.BloomFilter:
+		return b.change(n, b.words(n.Tokens()[:2]), ast.TableOrView)
+	case gen.CommentOnView:
+		return b.change(n, "COMMENT ON VIEW", ast.ViewObject)
+	case gen.CacheSelect:
+		query := b.selectList(n.Child(gen.Select))
+		query.Span, query.From, query.Where = span(n), b.from(n.Child(gen.From)), b.expressionIn(n.Child(gen.Where))
+		return &ast.Explain{Stmt: stmt(n), Inner: &ast.Query{Stmt: stmt(n), Body: query}}
+	}
+	return nil
+}
+
+func (b *builder) grant(n node) ast.Statement {
+	securable := n.Child(gen.Securable)
+	if !has(securable, gen.ObjectName) {
+		return nil
+	}
+	command := &ast.Command{Stmt: stmt(n), Operation: gen.TokenNames[lead(n)], Name: b.subject(securable)}
+	switch {
+	case has(securable, gen.Schema):
+		command.Kind = ast.SchemaObject
+	case securable.Has(gen.FUNCTION):
+		command.Kind = ast.FunctionObject
+	case securable.Has(gen.PROCEDURE):
+		return &ast.Inert{Stmt: stmt(n)}
+	}
+	return command
+}

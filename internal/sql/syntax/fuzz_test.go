@@ -1,0 +1,44 @@
+package syntax
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+)
+
+func FuzzStatement(f *testing.F) {
+	for i, sql := range corpus(f, "spark", "extensions", "databricks") {
+		f.Add(sql, byte(1+i%16*2))
+	}
+	f.Fuzz(func(t *testing.T, sql string, flags byte) {
+		o := Options{
+			Databricks: flags&1 != 0, EnforceReserved: flags&2 != 0, DoubleQuotedIdentifiers: flags&4 != 0,
+			LegacyIdentifierClause: flags&8 != 0, BangIsNot: flags&16 != 0,
+		}
+		Markers(sql, o)
+		statement, err := Statement(sql, o)
+		require.NotEqual(t, statement == nil, err == nil)
+		spans := collect[ast.Span](statement)
+		if err != nil {
+			require.NotEmpty(t, err.Message)
+			spans = append(spans, ast.Span{Start: err.Span.Start, End: err.Span.End})
+		}
+		for _, at := range spans {
+			require.True(t, 0 <= at.Start && at.Start <= at.End && at.End <= len(sql), "%v", at)
+		}
+		// A body is stored as text, so it has to parse on its own.
+		switch created := statement.(type) {
+		case *ast.CreateView:
+			if created.Query != nil {
+				mustParse(t, sql[created.Body.Start:created.Body.End], o)
+			}
+		case *ast.CreateFunction:
+			if created.Expr != nil || created.Query != nil {
+				_, _, err := FunctionBody(sql[created.Body.Start:created.Body.End], o)
+				require.Nil(t, err)
+			}
+		}
+	})
+}

@@ -1,0 +1,133 @@
+package syntax
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+func (b *builder) listing(n node) ast.Statement {
+	switch n.Kind() {
+	case gen.ShowCurrent:
+		return b.show(n, ast.ShowCurrent)
+	case gen.ShowCatalogs:
+		return b.show(n, ast.ShowCatalogs)
+	case gen.ShowSchemas:
+		return b.show(n, ast.ShowSchemas)
+	case gen.ShowTables, gen.ShowTableExtended:
+		return b.show(n, ast.ShowTables)
+	case gen.ShowViews:
+		return b.show(n, ast.ShowViews)
+	case gen.ShowProcedures:
+		return b.show(n, ast.ShowProcedures)
+	case gen.ShowColumns:
+		return b.show(n, ast.ShowColumns)
+	case gen.ShowFunctions:
+		return b.showFunctions(n)
+	case gen.ShowProperties:
+		show := b.show(n, ast.ShowProperties)
+		if key := n.Child(gen.DottedName); key.Present() {
+			show.Pattern, show.HasPattern = strings.Join(b.dottedName(key).Parts, "."), true
+		}
+		return show
+	case gen.ShowPartitions:
+		return b.command(n, "SHOW PARTITIONS", ast.TableObject)
+	case gen.ShowCreateTable:
+		return b.command(n, "SHOW CREATE TABLE", ast.TableOrView)
+	}
+	return nil
+}
+
+func (b *builder) show(n node, what ast.Listing) *ast.Show {
+	show := &ast.Show{Stmt: stmt(n), What: what, JSON: has(n, gen.AsJson)}
+	for child := range n.Children() {
+		switch child.Kind() {
+		case gen.InSchema:
+			in := b.subject(child)
+			show.In = &in
+		case gen.ObjectName:
+			show.Table = b.objectName(child)
+		case gen.Pattern, gen.String, gen.Text:
+			show.Pattern, show.HasPattern = b.stringValue(child), true
+		}
+	}
+	return show
+}
+
+func (b *builder) showFunctions(n node) ast.Statement {
+	show := b.show(n, ast.ShowFunctions)
+	switch scope := b.ident(n.Child(gen.PlainIdentifier)); strings.ToUpper(scope.Text) {
+	case "", "ALL":
+	case "USER":
+		show.What = ast.ShowUserFunctions
+	case "SYSTEM":
+		show.What = ast.ShowSystemFunctions
+	default:
+		panic(unknownFunctionScope.at(scope.Span, path.Name{strings.ToLower(scope.Text)}.Quoted()))
+	}
+	dotted := n.Child(gen.DottedName)
+	if !dotted.Present() {
+		return show
+	}
+	name := b.dottedName(dotted)
+	if show.In != nil {
+		panic(invalidFunctionPattern.at(name.Span, name.Parts.Quoted()))
+	}
+	show.Pattern, show.HasPattern = name.Parts.Last(), true
+	if len(name.Parts) > 1 {
+		if name.Parts = name.Parts.Parent(); !name.Indirect {
+			name.End = int(dotted.Last().Token(-2).End)
+		}
+		show.In = &name
+	}
+	return show
+}
+
+func (b *builder) description(n node) ast.Statement {
+	switch n.Kind() {
+	case gen.DescribeFunction:
+		if has(n, gen.ObjectName) {
+			return b.describe(n, ast.FunctionObject)
+		}
+		last := tokenSpan(n.Tokens()[len(n.Tokens())-1])
+		name := plainName(last, b.source(last))
+		if text := n.Child(gen.Text); text.Present() {
+			name = ast.Name{Span: span(text), Parts: path.Name{b.stringValue(text)}, Quoted: true}
+		}
+		return &ast.Describe{Stmt: stmt(n), Kind: ast.FunctionObject, Name: name, Extended: n.Has(gen.EXTENDED)}
+	case gen.DescribeProcedure:
+		return b.describe(n, ast.ProcedureObject)
+	case gen.DescribeSchema:
+		return b.describe(n, ast.SchemaObject)
+	case gen.DescribeTable:
+		return b.describeTable(n)
+	case gen.DescribeQuery:
+		return &ast.Describe{Stmt: stmt(n), Query: b.query(n.Last())}
+	}
+	return nil
+}
+
+func (b *builder) describe(n node, kind ast.ObjectKind) *ast.Describe {
+	return &ast.Describe{
+		Stmt: stmt(n), Kind: kind, Name: b.subject(n),
+		Extended: n.Has(gen.EXTENDED) || n.Has(gen.FORMATTED), JSON: has(n, gen.AsJson), Partition: has(n, gen.Partition),
+	}
+}
+
+func (b *builder) describeTable(n node) ast.Statement {
+	describe := b.describe(n, ast.TableOrView)
+	if describe.JSON && !describe.Extended {
+		panic(jsonWithoutExtended.at(span(n.Last()), describe.Name.Parts.String()))
+	}
+	if dotted := n.Child(gen.DottedName); dotted.Present() {
+		// To Spark, DESCRIBE VOLUME v is about the column v of a table called volume.
+		if b.Databricks && !n.Has(gen.TABLE) && isBareName(&describe.Name, "CATALOG", "CONNECTION", "CREDENTIAL", "PROVIDER", "RECIPIENT", "SHARE", "VOLUME") {
+			return &ast.Inert{Stmt: stmt(n)}
+		}
+		column := b.dottedName(dotted)
+		describe.Column = &column
+	}
+	return describe
+}

@@ -1,0 +1,101 @@
+package syntax
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+)
+
+// command builds a statement that only has to find its subject.
+func (b *builder) command(n node, operation string, kind ast.ObjectKind) *ast.Command {
+	return &ast.Command{Stmt: stmt(n), Operation: operation, Kind: kind, Name: b.subject(n)}
+}
+
+// change is a command that writes to its subject.
+func (b *builder) change(n node, operation string, kind ast.ObjectKind) *ast.Command {
+	command := b.command(n, operation, kind)
+	command.Writes = true
+	return command
+}
+
+func (b *builder) maintenance(n node) ast.Statement {
+	switch n.Kind() {
+	case gen.AnalyzeTable:
+		b.checkNoScan(n)
+		if !n.Has(gen.COLUMNS) {
+			return b.command(n, "ANALYZE TABLE", ast.TableOrView)
+		}
+		return b.command(n, "ANALYZE TABLE ... FOR COLUMNS ...", ast.TableOrView)
+	case gen.AnalyzeTables:
+		if b.checkNoScan(n); has(n, gen.InSchema) {
+			return &ast.Command{Stmt: stmt(n), Operation: "ANALYZE TABLES", Kind: ast.SchemaObject, Name: b.subject(n.First())}
+		}
+	case gen.CacheTable:
+		cache := &ast.Cache{Stmt: stmt(n), Name: b.subject(n)}
+		cache.Query, cache.Body = b.queryIn(n)
+		return cache
+	case gen.UncacheTable:
+		return &ast.Cache{Stmt: stmt(n), Name: b.subject(n), IfExists: has(n, gen.IfExists)}
+	case gen.RefreshTable:
+		return b.command(n, "REFRESH TABLE", ast.TableOrView)
+	case gen.RefreshFunction:
+		return b.command(n, "REFRESH FUNCTION", ast.FunctionObject)
+	case gen.LoadData:
+		return b.change(n, "LOAD DATA", ast.TableObject)
+	case gen.TruncateTable:
+		return b.change(n, "TRUNCATE TABLE", ast.TableObject)
+	case gen.RepairTable:
+		return b.change(n, "MSCK REPAIR TABLE", ast.TableObject)
+	case gen.CommentOnSchema:
+		return b.change(n, "COMMENT ON NAMESPACE", ast.SchemaObject)
+	case gen.CommentOnTable, gen.CommentOnColumn:
+		return b.comment(n)
+	}
+	return nil
+}
+
+func (b *builder) checkNoScan(n node) {
+	if word := b.ident(n.Child(gen.Identifier)); word.Text != "" && !isOneOf(word.Text, "NOSCAN") {
+		panic(expectedNoScan.at(word.Span, strings.ToUpper(word.Text)))
+	}
+}
+
+func (b *builder) comment(n node) ast.Statement {
+	if has(n, gen.CommentIs) {
+		if b.Databricks {
+			return b.change(n, "COMMENT ON TABLE", ast.TableOrView)
+		}
+		return b.change(n, "COMMENT ON TABLE", ast.TableObject)
+	}
+	if n.Kind() == gen.CommentOnTable {
+		command := b.change(n, "COMMENT ON TABLE ... COLUMN", ast.TableObject)
+		for column := range n.All(gen.ColumnComment) {
+			command.Exprs = append(command.Exprs, b.nameRefs(column.First())...)
+		}
+		return command
+	}
+	dotted := n.First().First()
+	table, column := b.dottedName(dotted), dotted.Last()
+	if dotted.Len() == 1 {
+		if table.Indirect || ast.HasHole(table.Parts[0]) {
+			return &ast.Inert{Stmt: stmt(n)}
+		}
+		panic(b.unexpected(dotted.Token(1), `"." between the table and its column`))
+	}
+	reference := &ast.Ref{Name: plainName(span(column), table.Parts.Last())}
+	table.Parts, table.End = table.Parts.Parent(), int(column.Token(-2).End)
+	command := &ast.Command{Stmt: stmt(n), Operation: "COMMENT ON COLUMN", Kind: ast.TableObject, Name: table, Writes: true, Exprs: []ast.Expr{reference}}
+	if b.Databricks {
+		command.Kind = ast.TableOrView
+	}
+	return command
+}
+
+// queryIn returns the query among a node's children and its span, if there is one.
+func (b *builder) queryIn(n node) (ast.Relation, ast.Span) {
+	if query := n.Child(gen.Query); query.Present() {
+		return b.query(query), span(query)
+	}
+	return nil, ast.Span{}
+}

@@ -1,0 +1,130 @@
+package syntax
+
+import (
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
+
+func (b *builder) wholeStatement() ast.Statement {
+	b.scan()
+	root, failure := b.tryParse(gen.SingleStatement)
+	if failure != nil {
+		return b.freeText(failure)
+	}
+	b.checkWords(root)
+	return b.statement(root.First())
+}
+
+func (b *builder) statement(n node) ast.Statement {
+	switch n.Kind() {
+	case gen.Statement:
+		return b.statement(n.First())
+	case gen.DataStatement:
+		return b.dataStatement(n)
+	case gen.Block:
+		return b.block(n, n)
+	case gen.HiveStatement:
+		panic(b.refuse(n))
+	}
+	for _, build := range [...]func(node) ast.Statement{
+		b.sessionStatement, b.definition, b.alteration, b.listing, b.description, b.maintenance, b.cursorStatement,
+		b.catalogStatement, b.lakehouseStatement, b.databricksStatement,
+	} {
+		if statement := build(n); statement != nil {
+			return statement
+		}
+	}
+	return &ast.Inert{Stmt: stmt(n)}
+}
+
+// refuse returns the error for one of Hive's statements, which Spark recognises and does not run.
+func (b *builder) refuse(n node) *sqlerr.Error {
+	keywords := n.Tokens()[:n.Last().Offset(n)]
+	if partition := n.Child(gen.Partition); partition.Present() {
+		keywords = keywords[len(partition.Tokens()):]
+	}
+	operation := b.words(keywords)
+	if n.Kind() == gen.HiveChange {
+		operation = "ALTER TABLE " + operation
+	}
+	return notAllowed.at(ast.Span{Start: span(n).Start, End: int(keywords[len(keywords)-1].End)}, operation)
+}
+
+func (b *builder) sessionStatement(n node) ast.Statement {
+	switch first := n.First(); n.Kind() {
+	case gen.Use:
+		if has(n, gen.Schema) {
+			return &ast.Use{Stmt: stmt(n), Form: ast.UseSchema, Name: b.subject(n)}
+		}
+		return &ast.Use{Stmt: stmt(n), Name: b.subject(n)}
+	case gen.SetCatalog:
+		return &ast.Use{Stmt: stmt(n), Form: ast.UseCatalog, Name: catalogName(b.expression(first))}
+	case gen.SetPath:
+		elements, spans := b.pathList(first)
+		return &ast.SetPath{Stmt: stmt(n), Elements: elements, Spans: spans}
+	case gen.SetVariable:
+		return b.setVariables(n)
+	case gen.SetTimeZone:
+		return b.setTimeZone(n)
+	case gen.ExecuteImmediate:
+		return &ast.Execute{Stmt: stmt(n), SQL: b.expression(first), Into: b.dottedNames(n.Child(gen.DottedNames)), Using: b.using(n)}
+	case gen.CallProcedure:
+		return &ast.CallProcedure{Stmt: stmt(n), Name: b.subject(n), Args: b.arguments(n)}
+	case gen.Explanation:
+		if first.Has(gen.LOGICAL) {
+			panic(notAllowed.at(tokenSpan(n.Token(1)), "EXPLAIN LOGICAL"))
+		}
+		return &ast.Explain{Stmt: stmt(n), Inner: b.statement(first.First())}
+	case gen.Resource:
+		if !isOneOf(b.ident(first).Text, "JAR", "JARS", "FILE", "FILES", "ARCHIVE", "ARCHIVES") {
+			panic(b.unexpected(first.Token(0), "JAR, FILE or ARCHIVE"))
+		}
+	}
+	return nil
+}
+
+func catalogName(e ast.Expr) ast.Name {
+	switch e := e.(type) {
+	case *ast.Ref:
+		return e.Name
+	case *ast.Literal:
+		if e.Kind == ast.String {
+			return ast.Name{Span: e.Span, Parts: path.Name{e.Value}, Quoted: true}
+		}
+	}
+	return ast.Name{Span: e.Pos(), Computed: e}
+}
+
+func (b *builder) using(statement node) []ast.Item {
+	list := statement.Child(gen.Using).First()
+	if list.Len() == 1 && list.First().Len() == 1 {
+		// The parentheses of USING (a AS x, b AS y) only enclose the list.
+		for enclosed := range list.Find(gen.Parenthesized) {
+			if span(enclosed) == span(list) && enclosed.First().Present() {
+				list = enclosed.First()
+			}
+			break
+		}
+	}
+	return b.items(list)
+}
+
+func (b *builder) setVariables(statement node) ast.Statement {
+	n, set := statement.Last(), &ast.SetVariables{Stmt: stmt(statement)}
+	if query := n.Child(gen.NestedQuery); query.Present() {
+		set.Targets, set.Query = b.dottedNames(n.First()), b.queryPrimary(query)
+	}
+	for _, assignment := range b.assignments(n.Child(gen.Assignments)) {
+		set.Targets, set.Values = append(set.Targets, assignment.Target), append(set.Values, assignment.Value)
+	}
+	return set
+}
+
+func (b *builder) setTimeZone(n node) ast.Statement {
+	if zone := n.Child(gen.String); zone.Present() {
+		return &ast.SetConf{Stmt: stmt(n), Key: "spark.sql.session.timeZone", Value: b.stringValue(zone), HasValue: true}
+	}
+	return &ast.Inert{Stmt: stmt(n)}
+}

@@ -1,0 +1,109 @@
+package syntax
+
+import (
+	"iter"
+	"strings"
+	"sync"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+)
+
+// simpleTypes holds, by each of their names in lower case, the types that can be written as one word.
+var simpleTypes = sync.OnceValue(func() map[string]*catalog.Type {
+	types := map[string]*catalog.Type{}
+	for _, names := range [...][]string{
+		{"boolean"}, {"tinyint", "byte"}, {"smallint", "short"}, {"int", "integer"}, {"bigint", "long"},
+		{"float", "real"}, {"double"}, {"decimal(10,0)", "decimal", "dec", "numeric"}, {"string"}, {"binary"},
+		{"date"}, {"time(6)", "time"}, {"timestamp", "timestamp_ltz"}, {"timestamp_ntz"}, {"interval"}, {"variant"}, {"void"},
+	} {
+		shared := &catalog.Type{Name: names[0]}
+		for _, name := range names {
+			types[name] = shared
+		}
+	}
+	return types
+})
+
+func simpleType(name string) *catalog.Type { return simpleTypes()[strings.ToLower(name)] }
+
+// dataType returns nil for an absent node, and for a type that is not known because of a hole.
+func (b *builder) dataType(n node) *catalog.Type {
+	switch n.Kind() {
+	case gen.DataType:
+		return b.dataType(n.First())
+	case gen.ArrayType:
+		return &catalog.Type{Name: "array", Elem: b.dataType(n.First())}
+	case gen.MapType:
+		return &catalog.Type{Name: "map", Key: b.dataType(n.First()), Elem: b.dataType(n.Last())}
+	case gen.StructType:
+		return &catalog.Type{Name: "struct", Fields: b.fields(n.Children())}
+	case gen.IntervalType:
+		return &catalog.Type{Name: strings.ToLower(b.words(n.Tokens()))}
+	case gen.ZonedType:
+		if lead(n) == gen.TIMESTAMP && n.Has(gen.WITHOUT) {
+			return b.namedType(n, "timestamp_ntz")
+		}
+		return b.namedType(n, strings.ToLower(b.tokenText(n.Token(0))))
+	case gen.PlainType:
+		return b.namedType(n, strings.ToLower(b.source(span(n.First()))))
+	}
+	return nil
+}
+
+// typeIn returns the type among a node's children.
+func (b *builder) typeIn(n node) *catalog.Type { return b.dataType(n.Child(gen.DataType)) }
+
+func (b *builder) namedType(n node, name string) *catalog.Type {
+	if ast.HasHole(name) {
+		return nil
+	}
+	var sizes []string
+	if size := n.Child(gen.TypeSize); size.Has(gen.ANY) {
+		sizes = []string{"any"}
+	} else {
+		sizes = each(size.Children(), func(integer node) string { return b.source(span(integer)) })
+	}
+	if len(sizes) == 0 {
+		return unsizedType(span(n), name)
+	}
+	switch name {
+	case "decimal", "dec", "numeric":
+		if len(sizes) <= 2 {
+			return &catalog.Type{Name: "decimal(" + sizes[0] + "," + append(sizes, "0")[1] + ")"}
+		}
+	case "char", "character", "varchar", "time", "timestamp", "timestamp_ltz", "timestamp_ntz", "geometry", "geography":
+		if len(sizes) == 1 {
+			return &catalog.Type{Name: strings.TrimSuffix(name, "acter") + "(" + sizes[0] + ")"}
+		}
+	}
+	panic(unknownType.at(span(n), `"`+strings.ToUpper(name+"("+strings.Join(sizes, ",")+")")+`"`))
+}
+
+func unsizedType(at ast.Span, name string) *catalog.Type {
+	if simple := simpleTypes()[name]; simple != nil {
+		return simple
+	}
+	quoted := `"` + strings.ToUpper(name) + `"`
+	switch name {
+	case "array":
+		panic(incompleteArray.at(at, "<INT>"))
+	case "map":
+		panic(incompleteMap.at(at))
+	case "struct":
+		panic(incompleteRow.at(at))
+	case "char", "character", "varchar":
+		panic(missingSize.at(at, quoted))
+	}
+	panic(unknownType.at(at, quoted))
+}
+
+// fields builds the fields of a struct, or typed columns. The result is not nil.
+func (b *builder) fields(nodes iter.Seq[node]) []catalog.Column {
+	fields := []catalog.Column{}
+	for n := range nodes {
+		fields = append(fields, catalog.Column{Name: b.ident(n.First()).Text, Type: b.typeIn(n), NotNull: has(n, gen.NotNull)})
+	}
+	return fields
+}
