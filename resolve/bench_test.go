@@ -3,19 +3,16 @@ package resolve_test
 import (
 	"context"
 	"fmt"
-	"os"
 	"sync"
 	"testing"
 
+	"sqlpath.example/sqlpath.git/internal/outside"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // BenchmarkTPCDS parses and resolves one query for each operation, going round the 102 of them.
 func BenchmarkTPCDS(b *testing.B) {
-	const file = sharedCases + "/tpc/tpcds.jsonl"
-	if _, err := os.Stat(file); err != nil {
-		b.Skip("the queries are not at " + file)
-	}
+	file := outside.Path(b, "tpc/tpcds.jsonl")
 	s := newSession(b)
 	var queries []string
 	for _, c := range readRecordings(b, file) {

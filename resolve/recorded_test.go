@@ -3,7 +3,9 @@ package resolve_test
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,11 +16,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sqlpath.example/sqlpath.git/internal/outside"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-// sharedCases holds recordings of other projects' SQL, which are read in place.
-const sharedCases = "../../shared/conformance/cases"
+var recordings = flag.String("recordings", "../testdata/recorded", "the `folder` whose recordings TestRecorded judges")
 
 // recording is a statement and what Spark made of it.
 type recording struct {
@@ -33,32 +35,66 @@ type recording struct {
 	line int
 }
 
-func TestRecorded(t *testing.T) {
-	files, err := filepath.Glob("../testdata/recorded/*/*.jsonl")
-	require.NoError(t, err)
-	require.NotEmpty(t, files)
-	for _, file := range files {
-		_, faults := replay(t, file)
-		assert.Empty(t, faults)
+func TestRecorded(t *testing.T) { compare(t, *recordings) }
+
+func TestRecordedElsewhere(t *testing.T) {
+	for _, name := range []string{"tpc", "spark-suite"} {
+		t.Run(name, func(t *testing.T) { compare(t, outside.Path(t, name)) })
 	}
 }
 
-func TestRecordedElsewhere(t *testing.T) {
-	for folder, share := range map[string]float64{"tpc": 1, "spark-suite": 0.995} {
-		t.Run(folder, func(t *testing.T) {
-			files, _ := filepath.Glob(filepath.Join(sharedCases, folder, "*.jsonl"))
-			if len(files) == 0 {
-				t.Skip("the recordings are not at " + sharedCases)
+// compare holds sqlpath to every recording under a folder. It must differ where it is known to, and nowhere else.
+func compare(t *testing.T, folder string) {
+	known := knownDifferences(t)
+	var judged, differing int
+	for _, file := range recordingsUnder(t, folder) {
+		name := filepath.Base(filepath.Dir(file)) + "/" + filepath.Base(file)
+		s := recordedSession(t)
+		for _, c := range readRecordings(t, file) {
+			place := fmt.Sprintf("%s:%d", name, c.line)
+			got := replay(t, s, &c)
+			judged++
+			if got.kind != "" {
+				differing++
 			}
-			var total int
-			var all []string
-			for _, file := range files {
-				count, faults := replay(t, file)
-				total, all = total+count, append(all, faults...)
+			switch {
+			case got.kind == known[place]:
+			case got.kind == "":
+				t.Errorf("%s agrees with Spark now: take it out of known-differences.txt", place)
+			default:
+				t.Errorf("%s %s: %s\n\t%s", place, got.kind, got.detail, c.SQL)
 			}
-			assert.GreaterOrEqual(t, 1-float64(len(all))/float64(total), share, strings.Join(all, "\n"))
-		})
+			delete(known, place)
+		}
+		for place := range known {
+			assert.False(t, strings.HasPrefix(place, name+":"), "known-differences.txt lists %s, which is not judged", place)
+		}
 	}
+	require.NotZero(t, judged, "no recordings under %s", folder)
+	t.Logf("%d of %d agree with Spark", judged-differing, judged)
+}
+
+func recordingsUnder(t *testing.T, folder string) (files []string) {
+	require.NoError(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(name) == ".jsonl" {
+			files = append(files, filepath.Join(folder, name))
+		}
+		return err
+	}))
+	return files
+}
+
+// knownDifferences returns the kind of each, by folder/file:line.
+func knownDifferences(t *testing.T) map[string]string {
+	text, err := os.ReadFile("../testdata/recorded/known-differences.txt")
+	require.NoError(t, err)
+	known := map[string]string{}
+	for line := range strings.Lines(string(text)) {
+		if place, kind, ok := strings.Cut(strings.TrimSpace(line), " "); ok && place != "#" {
+			known[place] = kind
+		}
+	}
+	return known
 }
 
 // Statements hand their memory on to the next, so a Result must point to none of it.
@@ -114,20 +150,21 @@ func readRecordings(t testing.TB, file string) (cases []recording) {
 	return cases
 }
 
-// replay runs a file as one session, and returns the number of statements and the disagreements.
-func replay(t *testing.T, file string) (count int, faults []string) {
-	s, cases := recordedSession(t), readRecordings(t, file)
-	for _, c := range cases {
-		// Tracing looks further, but must not change an answer.
-		traced, _ := s.Resolve(t.Context(), c.SQL, resolve.Trace())
-		res, err := s.Exec(t.Context(), c.SQL)
-		if fault := judge(&c, res, err); fault != "" {
-			faults = append(faults, fmt.Sprintf("%s:%d: %s\n\t%s", file, c.line, fault, c.SQL))
-		}
-		assert.Equal(t, objectsOf(res), objectsOf(traced), c.SQL)
-		assert.Len(t, traced.Errors, len(res.Errors), c.SQL)
-	}
-	return len(cases), faults
+// difference is how an answer departs from Spark's. The zero value means that they agree.
+type difference struct{ kind, detail string }
+
+func differs(kind string, want, got any) difference {
+	return difference{kind, fmt.Sprintf("want %v, got %v", want, got)}
+}
+
+// replay runs a recorded statement and judges the answer.
+func replay(t *testing.T, s *resolve.Session, c *recording) difference {
+	// Tracing looks further, but must not change an answer.
+	traced, _ := s.Resolve(t.Context(), c.SQL, resolve.Trace())
+	res, err := s.Exec(t.Context(), c.SQL)
+	assert.Equal(t, objectsOf(res), objectsOf(traced), c.SQL)
+	assert.Len(t, traced.Errors, len(res.Errors), c.SQL)
+	return judge(c, res, err)
 }
 
 var (
@@ -135,47 +172,67 @@ var (
 	mustAnswer = regexp.MustCompile(`(?is)^\s*(select\s+([\w.]*current_(path|schema|database|catalog)(\(\))?\s*,?\s*)+$` +
 		`|set\s+spark\.sql\.[\w.]+\s*=|show\s+(current|tables|views|schemas|namespaces|databases|columns|user\s+functions)\b` +
 		`|show\s+tblproperties\b.*resolutionPath)`)
+	script      = regexp.MustCompile(`(?i)^\s*(begin|execute)\b`)
+	ownName     = regexp.MustCompile(`^(spark_catalog|system\.session|lake|hub)\.[\w.]+`)
 	describes   = regexp.MustCompile(`(?i)^\s*desc`)
 	namingParam = strings.Fields(`routineName relationName searchPath objectName variableName pathEntry qualifiedName
 		schemaName functionName name objName tempObjName plugin identifier catalogName`)
 )
 
-func judge(c *recording, res *resolve.Result, err error) string {
+func judge(c *recording, res *resolve.Result, err error) difference {
 	if c.Error != nil {
 		return judgeError(c, res)
 	}
 	if err != nil {
-		return "false alarm: " + err.Error()
+		return difference{"false alarm", err.Error()}
 	}
 	// A command's plan omits its target, and a computed name leaves no trace of its inputs.
 	got, exact := objectsOf(res), c.Columns != nil && !strings.Contains(strings.ToLower(c.SQL), "identifier")
 	if slices.ContainsFunc(c.Objects, func(want string) bool { return !slices.Contains(got, want) }) || exact && len(got) != len(c.Objects) {
-		return fmt.Sprintf("want the objects %v, got %v", c.Objects, got)
+		return differs("wrong objects", c.Objects, got)
+	}
+	for _, name := range namesInRows(c) {
+		if !slices.ContainsFunc(got, func(object string) bool { return strings.HasSuffix(object, " "+name) }) {
+			return differs("wrong objects", name, got)
+		}
 	}
 	if c.Columns != nil && !slices.EqualFunc(c.Columns, res.Columns, func(want *string, got string) bool { return want == nil || *want == got }) {
-		return fmt.Sprintf("want the columns %v, got %v", cells(c.Columns), res.Columns)
+		return differs("wrong columns", cells(c.Columns), res.Columns)
 	}
 	want, rows := rowTexts(c.SQL, c.Rows), rowTexts(c.SQL, res.Rows)
 	if c.Rows != nil && (mustAnswer.MatchString(c.SQL) || describes.MatchString(c.SQL) || c.Columns != nil && len(rows) > 0) && !slices.Equal(want, rows) {
-		return fmt.Sprintf("want the rows %v, got %v", want, rows)
+		return differs("wrong rows", want, rows)
 	}
-	return ""
+	return difference{}
 }
 
-func judgeError(c *recording, res *resolve.Result) string {
+// namesInRows returns the objects that a script reached. It has no plan to inspect, so they return their own names.
+func namesInRows(c *recording) (names []string) {
+	if !script.MatchString(c.SQL) || strings.Contains(strings.ToLower(c.SQL), "current_") {
+		return nil
+	}
+	for _, cell := range cells(slices.Concat(c.Rows...)) {
+		if name := ownName.FindString(cell); !strings.Contains(c.SQL, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func judgeError(c *recording, res *resolve.Result) difference {
 	if len(res.Errors) == 0 {
-		return "missed " + c.Error.Condition
+		return difference{"missed error", c.Error.Condition}
 	}
 	got := res.Errors[0]
 	if suggestion.ReplaceAllString(got.Condition, "") != suggestion.ReplaceAllString(c.Error.Condition, "") || got.SQLState != c.Error.SQLState {
-		return fmt.Sprintf("want %s %s, got %s %v", c.Error.SQLState, c.Error.Condition, got.SQLState, got)
+		return differs("wrong error", c.Error.SQLState+" "+c.Error.Condition, got.SQLState+" "+got.Error())
 	}
 	for _, key := range namingParam {
 		if want, ok := c.Error.Params[key]; ok && got.Params[key] != want {
-			return fmt.Sprintf("want %s = %s, got %s", key, want, got.Params[key])
+			return differs("wrong parameter", key+" = "+want, got.Params[key])
 		}
 	}
-	return ""
+	return difference{}
 }
 
 func objectsOf(res *resolve.Result) (objects []string) {

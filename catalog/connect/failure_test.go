@@ -25,7 +25,7 @@ import (
 func healthyServers(t *testing.T) map[string]http.Handler {
 	return map[string]http.Handler{
 		"iceberg": icebergtest.New(t),
-		"unity":   unityServer(t),
+		"unity":   unityServer(),
 		"lance":   routes(`{"code":4}`, map[string]string{"/v1/table/db$orders/describe": `{"location":"x"}`}),
 		"service": connect.NewHandler(map[string]catalog.Catalog{"lake": catalog.NewMemory(catalog.Traits{}, table("db", "orders"))}, ""),
 	}

@@ -116,11 +116,8 @@ func routes(missing string, replies map[string]string) http.HandlerFunc {
 	}
 }
 
-// conforming checks each request and reply against an OpenAPI file, if one is named.
+// conforming checks each request and reply against an OpenAPI file.
 func conforming(t *testing.T, file, base string, handler http.Handler) http.Handler {
-	if file == "" {
-		return handler
-	}
 	document, err := openapi3.NewLoader().LoadFromFile(file)
 	require.NoError(t, err)
 	document.Servers = openapi3.Servers{{URL: base}}

@@ -2,7 +2,6 @@ package connect_test
 
 import (
 	"net/http"
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,18 +9,18 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/outside"
 	"sqlpath.example/sqlpath.git/internal/remote/icebergtest"
 	"sqlpath.example/sqlpath.git/path"
 )
 
 const unityAPI = "/api/2.1/unity-catalog"
 
-// unityServer stands in for Unity Catalog, which cannot be installed for tests. If
-// SQLPATH_UNITY_OPENAPI names that project's api/all.yaml, every exchange is checked against it.
-func unityServer(t *testing.T) http.Handler {
+// unityServer stands in for Unity Catalog, which cannot be installed for tests.
+func unityServer() http.Handler {
 	const in = `"catalog_name":"lake","schema_name":"db",`
 	const x = `{"name":"x","type_text":"int","type_json":"{}","type_name":"INT","position":0`
-	return conforming(t, os.Getenv("SQLPATH_UNITY_OPENAPI"), unityAPI, routes(`{"error_code":"SCHEMA_NOT_FOUND","message":"Schema not found"}`, map[string]string{
+	return routes(`{"error_code":"SCHEMA_NOT_FOUND","message":"Schema not found"}`, map[string]string{
 		unityAPI + "/catalogs":                                              `{"catalogs":[{"name":"lake"},{"name":"system"},{"name":"mine"}]}`,
 		unityAPI + "/schemas?catalog_name=lake":                             `{"schemas":[{"name":"db"}]}`,
 		unityAPI + "/schemas/lake.db":                                       `{"name":"db","catalog_name":"lake"}`,
@@ -41,12 +40,18 @@ func unityServer(t *testing.T) http.Handler {
 			"routine_body":"SQL","routine_definition":"x + 1","input_params":{"parameters":[` + x + `,"parameter_default":"0"}]}}`,
 		unityAPI + "/functions/lake.db.rows": `{` + in + `"name":"rows","data_type":"TABLE_TYPE","routine_body":"EXTERNAL",
 			"routine_definition":"yield 1","return_params":{"parameters":[` + x + `}]}}`,
-	}))
+	})
 }
 
-func TestUnity(t *testing.T) {
+func TestUnity(t *testing.T) { testUnity(t, unityServer()) }
+
+func TestUnityExchangesFitItsSchema(t *testing.T) {
+	testUnity(t, conforming(t, outside.Path(t, "unity-catalog-api.yaml"), unityAPI, unityServer()))
+}
+
+func testUnity(t *testing.T, server http.Handler) {
 	db := path.Name{"db"}
-	runEverywhere(t, lake(t, unityClass, "uri="+serve(t, unityServer(t))),
+	runEverywhere(t, lake(t, unityClass, "uri="+serve(t, server)),
 		&catalog.Object{Kind: catalog.Table, Name: db.Child("orders"), Provider: "delta", PartitionColumns: []string{"region"}, Columns: []catalog.Column{
 			notNull(column("id", "bigint")), hasDefault(column("region", "string")), column("addr", "struct<city:string>"),
 		}},
@@ -67,7 +72,7 @@ func TestUnityMissingCatalogIsNoMiss(t *testing.T) {
 }
 
 func TestDatabricksWorkspace(t *testing.T) {
-	server := unityServer(t)
+	server := unityServer()
 	host := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		assert.Equal(t, "Bearer dapi1", r.Header.Get("Authorization"))
 		server.ServeHTTP(w, r)

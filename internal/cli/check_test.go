@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"sqlpath.example/sqlpath.git/internal/audit/check"
+	"sqlpath.example/sqlpath.git/internal/outside"
 )
 
 // auditIn runs the command in a folder, and returns its standard output and exit status.
@@ -72,12 +73,8 @@ func TestEachWarningHasAnExampleThatRaisesIt(t *testing.T) {
 	}
 }
 
-// The schema is not ours to commit: SQLPATH_SARIF_SCHEMA names a copy of OASIS's sarif-schema-2.1.0.json.
 func TestSARIFFitsItsSchema(t *testing.T) {
-	name := os.Getenv("SQLPATH_SARIF_SCHEMA")
-	if name == "" {
-		t.Skip("set SQLPATH_SARIF_SCHEMA to the file sarif-schema-2.1.0.json")
-	}
+	name := outside.Path(t, "sarif-schema-2.1.0.json")
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
 	schema, err := compiler.Compile(name)
@@ -96,18 +93,14 @@ func TestSARIFFitsItsSchema(t *testing.T) {
 	}
 }
 
-// sharedFile returns the path of a file beside the checkout, or skips the test.
-func sharedFile(t *testing.T, name string) string {
-	name, err := filepath.Abs(filepath.Join("../../../shared", name))
-	require.NoError(t, err)
-	if _, err := os.Stat(name); err != nil {
-		t.Skip("../shared is absent")
-	}
-	return name
-}
-
 func TestFilesThatNeedEachOther(t *testing.T) {
-	output, status := auditIn(t, sharedFile(t, "files"), "check", "-i", "init.sql", "--format", "json", "project")
+	folder := folderOf(t, map[string]string{ // each needs the one that sorts after it
+		"1-report.sql": "USE mart; SELECT gross(amount) AS gross FROM paid; SELECT * FROM crm.people",
+		"2-paid.sql":   "CREATE VIEW mart.paid AS SELECT amount FROM mart.sales WHERE amount > 0",
+		"3-sales.sql": `CREATE SCHEMA IF NOT EXISTS mart; CREATE TABLE mart.sales (amount INT) USING parquet;
+			CREATE FUNCTION mart.gross(n INT) RETURNS INT RETURN n * 2`,
+	})
+	output, status := auditIn(t, folder, "check", "--format", "json", ".")
 	assert.Zero(t, status)
 	assert.Regexp(t, `"ref":"paid",[^}]*"target":"spark_catalog.mart.paid"`, string(output))
 	assert.Regexp(t, `"target":"spark_catalog.mart.sales","via":\["spark_catalog.mart.paid"\]`, string(output))
@@ -117,7 +110,7 @@ func TestFilesThatNeedEachOther(t *testing.T) {
 }
 
 func TestTPCDSWithNoCatalog(t *testing.T) {
-	cases, err := os.ReadFile(sharedFile(t, "conformance/cases/tpc/tpcds.jsonl"))
+	cases, err := os.ReadFile(outside.Path(t, "tpc/tpcds.jsonl"))
 	require.NoError(t, err)
 	lines := slices.DeleteFunc(strings.Split(string(cases), "\n"), func(line string) bool { return strings.HasPrefix(line, `{"sql":"CREATE`) })
 	output, status := auditIn(t, folderOf(t, map[string]string{"q.jsonl": strings.Join(lines, "\n")}), "check", "--format", "json", "--findings-only", "q.jsonl")

@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/outside"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 )
@@ -103,12 +103,12 @@ func TestAccepts(t *testing.T) {
 }
 
 func TestAcceptsEveryCallThatSparkAccepted(t *testing.T) {
-	const cases = "../../../shared/conformance/cases"
-	if _, err := os.Stat(cases); err != nil {
-		t.Skip("the recordings of Spark's own tests are not beside this checkout")
+	var files []string
+	for _, folder := range []string{"spark-suite", "tpc"} { // these shadow no builtin
+		found, err := filepath.Glob(filepath.Join(outside.Path(t, folder), "*.jsonl"))
+		require.NoError(t, err)
+		files = append(files, found...)
 	}
-	files, err := filepath.Glob(cases + "/[st]*/*.jsonl") // spark-suite and tpc, which shadow no builtin
-	require.NoError(t, err)
 	calls := 0
 	for _, file := range files {
 		for _, c := range readRecording(t, file) {

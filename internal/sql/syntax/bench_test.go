@@ -7,14 +7,13 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"sqlpath.example/sqlpath.git/internal/outside"
 )
 
-// tpcDS returns the queries of TPC-DS, which are kept beside the project and not in it.
+// tpcDS returns the queries of TPC-DS.
 func tpcDS(tb testing.TB) []string {
-	data, err := os.ReadFile("../../../../shared/conformance/cases/tpc/tpcds.jsonl")
-	if os.IsNotExist(err) {
-		tb.Skip("../shared is absent")
-	}
+	data, err := os.ReadFile(outside.Path(tb, "tpc/tpcds.jsonl"))
 	require.NoError(tb, err)
 	var queries []string
 	for line := range strings.Lines(string(data)) {
