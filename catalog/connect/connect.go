@@ -204,7 +204,7 @@ func (c *Catalogs) add(ctx context.Context, d Definition, origin Origin, resolve
 	}
 	c.unstored[d.Name] = origin != FromRegistry
 	l, planned, problem := c.openLive(ctx, d, resolve)
-	if errors.Is(problem, props.ErrRefused) || errors.Is(problem, catalog.ErrUnknown) {
+	if errors.Is(problem, props.ErrUnsupported) || errors.Is(problem, catalog.ErrUnknown) {
 		c.warn("catalog " + d.Name + ": " + problem.Error())
 	}
 	// The address as given: a resolved one may be a secret as a whole.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/layer"
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/unity"
+	"sqlpath.example/sqlpath.git/internal/connector/unity"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/secret"
 )

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/icebergrest"
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/lance"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/layer"
+	"sqlpath.example/sqlpath.git/internal/connector/icebergrest"
+	"sqlpath.example/sqlpath.git/internal/connector/lance"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/path"

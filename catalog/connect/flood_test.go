@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	ct "sqlpath.example/sqlpath.git/catalog/connect/internal/connectortest"
+	ct "sqlpath.example/sqlpath.git/internal/connector/connectortest"
 	"sqlpath.example/sqlpath.git/path"
 )
 

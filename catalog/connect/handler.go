@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/catalog/connect/internal/service"
+	"sqlpath.example/sqlpath.git/internal/connector/service"
 )
 
 // NewHandler offers catalogs, by name, over the connector service's protocol.

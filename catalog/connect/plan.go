@@ -49,8 +49,8 @@ type plan struct {
 }
 
 const (
-	glue  props.Refusal = "AWS Glue"
-	sigV4 props.Refusal = "AWS Glue or other servers that need SigV4 signing"
+	glue  props.Unsupported = "AWS Glue"
+	sigV4 props.Unsupported = "AWS Glue or other servers that need SigV4 signing"
 )
 
 // unopenable is a class that no connector stands for.

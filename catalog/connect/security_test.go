@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"sqlpath.example/sqlpath.git/catalog/connect"
-	ct "sqlpath.example/sqlpath.git/catalog/connect/internal/connectortest"
+	ct "sqlpath.example/sqlpath.git/internal/connector/connectortest"
 	"sqlpath.example/sqlpath.git/internal/remote/icebergtest"
 )
 

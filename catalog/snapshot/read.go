@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/catalog/internal/wire"
+	"sqlpath.example/sqlpath.git/internal/remote/wire"
 	"sqlpath.example/sqlpath.git/path"
 )
 

@@ -9,9 +9,9 @@ package snapshot
 
 import (
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/catalog/internal/wire"
 	"sqlpath.example/sqlpath.git/internal/dialect/iceberg"
 	"sqlpath.example/sqlpath.git/internal/remote/naming"
+	"sqlpath.example/sqlpath.git/internal/remote/wire"
 	"sqlpath.example/sqlpath.git/path"
 )
 

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/catalog/internal/wire"
 	"sqlpath.example/sqlpath.git/internal/remote/naming"
+	"sqlpath.example/sqlpath.git/internal/remote/wire"
 	"sqlpath.example/sqlpath.git/path"
 )
 

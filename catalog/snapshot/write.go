@@ -9,7 +9,7 @@ import (
 	"maps"
 	"slices"
 
-	"sqlpath.example/sqlpath.git/catalog/internal/wire"
+	"sqlpath.example/sqlpath.git/internal/remote/wire"
 )
 
 // Options tune [Write]. A zero field keeps its default.

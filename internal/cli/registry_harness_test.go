@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"sqlpath.example/sqlpath.git/internal/registry/binder"
+	"sqlpath.example/sqlpath.git/internal/registry/reconcile"
 	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
@@ -117,11 +117,11 @@ func (s *site) apply(status int, flags ...string) []string {
 	return ddl
 }
 
-func (s *site) statuses(status int, flags ...string) map[string]binder.Status {
+func (s *site) statuses(status int, flags ...string) map[string]reconcile.Status {
 	s.Helper()
-	byName := map[string]binder.Status{}
+	byName := map[string]reconcile.Status{}
 	for line := range strings.Lines(s.run(status, append([]string{"status", "--format", "json"}, flags...)...)) {
-		var record binder.Status
+		var record reconcile.Status
 		require.NoError(s, json.Unmarshal([]byte(line), &record))
 		if strings.HasPrefix(record.Name, s.prefix) {
 			byName[record.Name] = record

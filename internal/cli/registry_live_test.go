@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"sqlpath.example/sqlpath.git/internal/registry/binder"
+	"sqlpath.example/sqlpath.git/internal/registry/reconcile"
 	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
 )
 
@@ -28,18 +28,18 @@ func TestLiveRegistryDrivesTrino(t *testing.T) {
 		assert.Empty(t, s.apply(0))
 
 		s.run(0, "update", a, "tpch.column-naming=STANDARD")
-		assert.Equal(t, binder.Pending, s.statuses(0)[a].Status)
+		assert.Equal(t, reconcile.Pending, s.statuses(0)[a].Status)
 		create := `CREATE CATALOG %s USING tpch WITH ("tpch.column-naming" = 'STANDARD')`
 		assert.Equal(t, []string{
 			fmt.Sprintf(create, "a_trial"), `DROP CATALOG IF EXISTS a_trial`, `DROP CATALOG IF EXISTS a`, fmt.Sprintf(create, "a"),
 		}, s.apply(0))
 		assert.Equal(t, []string{"ALGERIA"}, s.ask("SELECT min(n_name) FROM "+a+".tiny.nation"))
 		status := s.statuses(0)[a]
-		assert.Equal(t, binder.Synced, status.Status)
+		assert.Equal(t, reconcile.Synced, status.Status)
 		assert.Equal(t, status.Desired, status.Observed, "Trino's own hash is ours")
 
 		s.ask("DROP CATALOG " + a)
-		assert.Equal(t, binder.Missing, s.statuses(1)[a].Drift)
+		assert.Equal(t, reconcile.Missing, s.statuses(1)[a].Drift)
 		assert.Equal(t, []string{fmt.Sprintf(create, "a")}, s.apply(0))
 
 		s.run(0, "rename", a, b)
@@ -66,11 +66,11 @@ func TestLiveRegistryLeavesOthersCatalogs(t *testing.T) {
 		}
 		s.run(0, "add", clash, "--connector", "tpch", "tpch.splits-per-node=2")
 		statuses := s.statuses(1)
-		for name, want := range map[string]binder.Summary{clash: binder.Failed, other: binder.Synced, replaced: binder.Failed} {
-			assert.Equal(t, binder.Adopted, statuses[name].Provenance)
+		for name, want := range map[string]reconcile.Summary{clash: reconcile.Failed, other: reconcile.Synced, replaced: reconcile.Failed} {
+			assert.Equal(t, reconcile.Adopted, statuses[name].Provenance)
 			assert.Equal(t, want, statuses[name].Status)
 		}
-		assert.Equal(t, binder.Replaced, statuses[replaced].Drift)
+		assert.Equal(t, reconcile.Replaced, statuses[replaced].Drift)
 		assert.Empty(t, s.apply(1))
 		s.run(0, "drop", clash)
 		s.run(0, "drop", replaced)
@@ -115,10 +115,10 @@ func interruptEverywhere(s *site, status int, fault func(*exec.Cmd) (trinoIsLost
 func (s *site) requireTrueStatus() {
 	present := s.catalogsInTrino()
 	for name, status := range s.statuses(anyStatus) {
-		require.Equal(s, binder.Managed, status.Provenance, name)
+		require.Equal(s, reconcile.Managed, status.Provenance, name)
 		require.Equal(s, slices.Contains(present, name), status.Present, name)
 		inStep := status.Present && s.versionInTrino(name) == status.Desired
-		require.Equal(s, inStep, status.Status == binder.Synced, name)
+		require.Equal(s, inStep, status.Status == reconcile.Synced, name)
 	}
 }
 
@@ -128,8 +128,8 @@ func (s *site) requireInStep(moment int, names ...string) {
 	statuses := s.statuses(0, withoutTrino)
 	require.Len(s, statuses, len(names), "moment %d", moment)
 	for _, name := range names {
-		require.Equal(s, binder.Managed, statuses[name].Provenance, "moment %d", moment)
-		require.Equal(s, binder.Synced, statuses[name].Status, "moment %d", moment)
+		require.Equal(s, reconcile.Managed, statuses[name].Provenance, "moment %d", moment)
+		require.Equal(s, reconcile.Synced, statuses[name].Status, "moment %d", moment)
 		require.Equal(s, statuses[name].Desired, s.versionInTrino(name), "moment %d", moment)
 	}
 }
@@ -239,7 +239,7 @@ func TestLiveSecretsReachNoOutputOrLog(t *testing.T) {
 		for _, name := range unsent {
 			assert.Contains(t, statuses[name].Error, "sqlpath catalog update "+name)
 		}
-		assert.Equal(t, binder.Synced, statuses[working].Status)
+		assert.Equal(t, reconcile.Synced, statuses[working].Status)
 		assert.Contains(t, statuses[rejected].Error, "Invalid value '*XXX'")
 		s.run(1, "status")
 		s.run(0, "list")

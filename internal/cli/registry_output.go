@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"sqlpath.example/sqlpath.git/internal/registry"
-	"sqlpath.example/sqlpath.git/internal/registry/binder"
+	"sqlpath.example/sqlpath.git/internal/registry/reconcile"
 	"sqlpath.example/sqlpath.git/internal/report"
 )
 
@@ -19,18 +19,18 @@ type registryOutput struct {
 	*report.Printer
 	buffer *bufio.Writer // It keeps the first write error for finish.
 	json   bool
-	steps  []binder.Step
+	steps  []reconcile.Step
 	risks  map[string]restartRisk
 }
 
 type stepRecord struct {
 	Type string `json:"type"`
-	binder.Step
+	reconcile.Step
 }
 
 type statusRecord struct {
 	Type string `json:"type"`
-	binder.Status
+	reconcile.Status
 	restartRisk
 	// Stale says that the command did not itself look at Trino.
 	Stale bool `json:"stale,omitempty"`
@@ -63,7 +63,7 @@ func (o *registryOutput) finish(err error, findings bool) error {
 	return errFindings
 }
 
-func (o *registryOutput) step(s binder.Step) {
+func (o *registryOutput) step(s reconcile.Step) {
 	o.steps = append(o.steps, s)
 	defer o.buffer.Flush() // The next step may take a while.
 	if o.json {
@@ -72,24 +72,24 @@ func (o *registryOutput) step(s binder.Step) {
 	}
 	what := string(s.Action) + " " + s.Name
 	switch s.Outcome {
-	case binder.Planned:
+	case reconcile.Planned:
 		o.Line(o.Paint(report.Bold, "would "+what))
 		for _, statement := range s.Statements {
 			o.Line("  ", o.Paint(report.Plain, statement))
 		}
-	case binder.Done:
+	case reconcile.Done:
 		o.Line(o.Paint(report.Plain, what+": "), o.Paint(report.Green, "done"))
-	case binder.Waiting:
+	case reconcile.Waiting:
 		o.Line(o.Paint(report.Plain, what+": "), o.Paint(report.Yellow, "waiting"), " until its new name is confirmed")
-	case binder.Refused:
+	case reconcile.Refused:
 		o.Line(o.Paint(report.Plain, what+": "), o.Paint(report.Red, "failed"), ": ", o.Paint(report.Plain, s.Error))
-	case binder.Unknown:
+	case reconcile.Unknown:
 		o.Line(o.Paint(report.Plain, what+": "), o.Paint(report.Red, "interrupted"))
 	}
 }
 
 // afterApply shows, in text, only what no step has spoken for.
-func (o *registryOutput) afterApply(statuses []binder.Status) {
+func (o *registryOutput) afterApply(statuses []reconcile.Status) {
 	if o.json {
 		o.statuses(statuses, true)
 		return
@@ -101,11 +101,11 @@ func (o *registryOutput) afterApply(statuses []binder.Status) {
 	for _, s := range statuses {
 		switch {
 		case spokenFor[s.Name]:
-		case s.Drift == binder.Vanished:
+		case s.Drift == reconcile.Vanished:
 			o.Line(o.Paint(report.Plain, s.Name+": "+detailOf(s)))
 		case s.Error != "":
 			o.Line(o.Paint(report.Plain, s.Name+": "), o.Paint(report.Red, "error"), ": ", o.Paint(report.Plain, s.Error))
-		case s.Provenance == binder.Adopted:
+		case s.Provenance == reconcile.Adopted:
 			o.Line(o.Paint(report.Plain, s.Name+": adopted: "+detailOf(s)))
 		}
 	}
@@ -122,7 +122,7 @@ func (o *registryOutput) warnOfRestart() {
 	}
 }
 
-func (o *registryOutput) statuses(statuses []binder.Status, fresh bool) {
+func (o *registryOutput) statuses(statuses []reconcile.Status, fresh bool) {
 	if o.json {
 		for _, s := range statuses {
 			_ = report.NewEncoder(o.buffer).Encode(statusRecord{"catalog", s, o.risks[s.Name], !fresh})
@@ -132,7 +132,7 @@ func (o *registryOutput) statuses(statuses []binder.Status, fresh bool) {
 	if len(statuses) == 0 {
 		return
 	}
-	styles := map[binder.Summary]report.Style{binder.Synced: report.Green, binder.Pending: report.Yellow, binder.Failed: report.Red}
+	styles := map[reconcile.Summary]report.Style{reconcile.Synced: report.Green, reconcile.Pending: report.Yellow, reconcile.Failed: report.Red}
 	var heading []report.Cell
 	for _, title := range []string{"NAME", "CONNECTOR", "PROVENANCE", "STATUS", "VERSION", "DETAIL"} {
 		heading = append(heading, report.Cell{Style: report.Bold, Text: title})
@@ -148,43 +148,43 @@ func (o *registryOutput) statuses(statuses []binder.Status, fresh bool) {
 	o.warnOfRestart()
 }
 
-func detailOf(s binder.Status) string {
+func detailOf(s reconcile.Status) string {
 	var parts []string
 	if s.Drift != "" {
-		parts = append(parts, "drift: "+map[binder.Drift]string{
-			binder.Missing:  "missing from Trino",
-			binder.Replaced: "replaced in Trino",
-			binder.Unloaded: "Trino could not load it",
-			binder.Vanished: "its entry has vanished",
+		parts = append(parts, "drift: "+map[reconcile.Drift]string{
+			reconcile.Missing:  "missing from Trino",
+			reconcile.Replaced: "replaced in Trino",
+			reconcile.Unloaded: "Trino could not load it",
+			reconcile.Vanished: "its entry has vanished",
 		}[s.Drift])
 	}
 	switch {
 	case s.Error != "":
 		parts = append(parts, s.Error)
-	case s.Drift == binder.Vanished:
+	case s.Drift == reconcile.Vanished:
 		parts = append(parts, "it runs until apply --prune drops it")
 	case s.RenamedTo != "":
-		parts = append(parts, "apply will "+string(cmp.Or(s.Action, binder.Drop))+" it once "+s.RenamedTo+" is confirmed")
+		parts = append(parts, "apply will "+string(cmp.Or(s.Action, reconcile.Drop))+" it once "+s.RenamedTo+" is confirmed")
 	case s.Action != "":
 		parts = append(parts, "apply will "+string(s.Action)+" it")
-	case s.Provenance == binder.Adopted:
+	case s.Provenance == reconcile.Adopted:
 		parts = append(parts, "made by someone else, and left alone")
-	case s.Provenance == binder.Local:
+	case s.Provenance == reconcile.Local:
 		parts = append(parts, "for sqlpath alone")
 	}
 	return strings.Join(parts, "; ")
 }
 
-func summarize(statuses []binder.Status, state *registry.State, fresh bool) registrySummary {
+func summarize(statuses []reconcile.Status, state *registry.State, fresh bool) registrySummary {
 	sum := registrySummary{Type: "summary", Fresh: fresh}
 	if look := state.Ledger.Observed; look != nil {
 		sum.ObservedAt = look.At
 	}
-	counts := map[binder.Summary]*int{
-		binder.Synced: &sum.Synced, binder.Pending: &sum.Pending, binder.Disabled: &sum.Disabled, binder.Failed: &sum.Errors,
+	counts := map[reconcile.Summary]*int{
+		reconcile.Synced: &sum.Synced, reconcile.Pending: &sum.Pending, reconcile.Disabled: &sum.Disabled, reconcile.Failed: &sum.Errors,
 	}
 	for _, s := range statuses {
-		if s.Provenance == binder.Adopted && s.Status == binder.Synced {
+		if s.Provenance == reconcile.Adopted && s.Status == reconcile.Synced {
 			sum.Adopted++
 		} else {
 			*counts[s.Status]++

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/registry"
-	"sqlpath.example/sqlpath.git/internal/registry/binder"
+	"sqlpath.example/sqlpath.git/internal/registry/reconcile"
 )
 
 // restartRisk says what Trino's next start would cost, were the registry its own folder.
@@ -22,7 +22,7 @@ type restartRisk struct {
 func restartRisks(store registry.Store, state *registry.State) map[string]restartRisk {
 	risks := map[string]restartRisk{}
 	for name := range state.Ledger.Bindings {
-		if state.File(name) != "" && binder.OutlivesItsEntry(state, name) {
+		if state.File(name) != "" && reconcile.OutlivesItsEntry(state, name) {
 			risks[name] = restartRiskOf(store.String(), state, name)
 		}
 	}
@@ -33,7 +33,7 @@ func restartRiskOf(folder string, state *registry.State, name string) restartRis
 	var risk restartRisk
 	var remedies []string
 	entry, isSound := state.Entries[name]
-	if running, isRecorded := binder.RunningDefinition(state, name); isSound && isRecorded {
+	if running, isRecorded := reconcile.RunningDefinition(state, name); isSound && isRecorded {
 		if entry.Connector != running.Connector { // update cannot change it
 			remedies = append(remedies, "set "+registry.ConnectorKey+"="+running.Connector+" in it")
 		}

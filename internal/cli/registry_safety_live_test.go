@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"sqlpath.example/sqlpath.git/internal/registry/binder"
+	"sqlpath.example/sqlpath.git/internal/registry/reconcile"
 	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
 )
 
@@ -91,7 +91,7 @@ func TestLiveTrinosFolderLosesNothing(t *testing.T) {
 			s.writeFile(a, comments+"connector.name=tpch\n")
 		}
 		s.runRestoreCommand(output)
-		assert.Equal(t, binder.Synced, s.statuses(0, withoutTrino)[a].Status)
+		assert.Equal(t, reconcile.Synced, s.statuses(0, withoutTrino)[a].Status)
 		assert.Contains(t, s.readFile(a), "# Ask the data team.")
 	}
 	assert.Equal(t, []string{a}, s.catalogsInTrino())
@@ -140,7 +140,7 @@ func TestLiveVanishedEntryWaitsForPrune(t *testing.T) {
 	s := newSite(t, registrytest.Folder(t))
 	a := s.manage("a")
 	require.NoError(t, os.Remove(s.file(a)))
-	assert.Equal(t, binder.Vanished, s.statuses(1)[a].Drift)
+	assert.Equal(t, reconcile.Vanished, s.statuses(1)[a].Drift)
 	assert.Contains(t, s.run(1, "apply"), "--prune")
 	assert.Empty(t, s.apply(1, "--dry-run"))
 	assert.Empty(t, s.apply(0, "--dry-run", "--prune"))

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sqlpath.example/sqlpath.git/internal/registry"
-	"sqlpath.example/sqlpath.git/internal/registry/binder"
+	"sqlpath.example/sqlpath.git/internal/registry/reconcile"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
 )
@@ -30,7 +30,7 @@ func (f *trinoFlags) register(cmd *cobra.Command) {
 	cmd.Flags().DurationVar(&f.timeout, "trino-timeout", 30*time.Second, "how long one statement may take")
 }
 
-func (a *app) trinoBinder(f trinoFlags) (binder.Binder, error) {
+func (a *app) openTrino(f trinoFlags) (reconcile.Engine, error) {
 	p := props.Properties{"user": f.user, props.CAFileKey: f.caFile, props.TimeoutKey: f.timeout.String()}
 	if strings.HasPrefix(f.url, "https://") {
 		p["password"], p["token"] = os.Getenv("TRINO_PASSWORD"), os.Getenv("TRINO_TOKEN")
@@ -46,7 +46,7 @@ func (a *app) trinoBinder(f trinoFlags) (binder.Binder, error) {
 		return nil, usagef("--trino: %w", err)
 	}
 	a.onExit(client.Close)
-	return binder.Trino{Client: client}, nil
+	return reconcile.Trino{Client: client}, nil
 }
 
 func (a *app) statusCommand() *cobra.Command {
@@ -79,29 +79,29 @@ Exit status: 0 synced or only pending, 1 errors or drift, 2 could not run.`,
 }
 
 func (a *app) showStatus(cmd *cobra.Command, store registry.Store, trino trinoFlags) error {
-	state, err := binder.Recall(cmd.Context(), store)
+	state, err := reconcile.Recall(cmd.Context(), store)
 	if err != nil {
 		return err
 	}
 	var lost error
 	if trino.url != "" {
-		engine, err := a.trinoBinder(trino)
+		engine, err := a.openTrino(trino)
 		if err != nil {
 			return err
 		}
-		lost = binder.Refresh(cmd.Context(), store, engine, state, a.registryWarning)
+		lost = reconcile.Refresh(cmd.Context(), store, engine, state, a.registryWarning)
 	}
 	out := a.newRegistryOutput()
-	statuses, fresh := binder.Statuses(state, binder.Consent{}), trino.url != "" && lost == nil
+	statuses, fresh := reconcile.Statuses(state, reconcile.Consent{}), trino.url != "" && lost == nil
 	out.risks = restartRisks(store, state)
 	out.statuses(statuses, fresh)
 	out.summary(summarize(statuses, state, fresh))
-	return out.finish(lost, slices.ContainsFunc(statuses, binder.Status.NeedsAttention))
+	return out.finish(lost, slices.ContainsFunc(statuses, reconcile.Status.NeedsAttention))
 }
 
 func (a *app) applyCommand() *cobra.Command {
 	var trino trinoFlags
-	var options binder.Options
+	var options reconcile.Options
 	cmd := &cobra.Command{
 		Use:   "apply --trino URL",
 		Short: "Make Trino's catalogs match the registry",
@@ -135,7 +135,7 @@ Exit status: 0 in step, 1 some catalog is not, 2 could not run.`,
 	return cmd
 }
 
-func (a *app) apply(cmd *cobra.Command, trino trinoFlags, options binder.Options) error {
+func (a *app) apply(cmd *cobra.Command, trino trinoFlags, options reconcile.Options) error {
 	store, err := a.openRegistry(cmd.Context(), false, false)
 	if err != nil {
 		return err
@@ -143,7 +143,7 @@ func (a *app) apply(cmd *cobra.Command, trino trinoFlags, options binder.Options
 	if trino.url == "" {
 		return usagef("--trino is required")
 	}
-	engine, err := a.trinoBinder(trino)
+	engine, err := a.openTrino(trino)
 	if err != nil {
 		return err
 	}
@@ -151,25 +151,25 @@ func (a *app) apply(cmd *cobra.Command, trino trinoFlags, options binder.Options
 	defer stop()
 	out := a.newRegistryOutput()
 	options.Report = out.step
-	state, err := binder.Apply(ctx, store, engine, options)
+	state, err := reconcile.Apply(ctx, store, engine, options)
 	switch {
-	case errors.Is(err, binder.ErrOtherCluster):
+	case errors.Is(err, reconcile.ErrOtherCluster):
 		return out.finish(fmt.Errorf("%w; pass --new-cluster to move to it", err), false)
 	case err != nil && len(out.steps) > 0:
 		return out.finish(fmt.Errorf("%w\napply again to finish", err), false)
 	case err != nil:
 		return out.finish(err, false)
 	}
-	statuses := binder.Statuses(state, options.Consent)
+	statuses := reconcile.Statuses(state, options.Consent)
 	out.risks = restartRisks(store, state)
 	out.afterApply(statuses)
 	summary := summarize(statuses, state, true)
 	summary.Steps, summary.DryRun = new(len(out.steps)), options.DryRun
 	out.summary(summary)
 	// What a dry run plans to mend is not a finding.
-	unmended := func(s binder.Status) bool {
-		return s.Drift == binder.Vanished || s.Error != "" && (!options.DryRun || s.Action == "")
+	unmended := func(s reconcile.Status) bool {
+		return s.Drift == reconcile.Vanished || s.Error != "" && (!options.DryRun || s.Action == "")
 	}
-	unfinished := func(s binder.Step) bool { return s.Outcome != binder.Done && s.Outcome != binder.Planned }
+	unfinished := func(s reconcile.Step) bool { return s.Outcome != reconcile.Done && s.Outcome != reconcile.Planned }
 	return out.finish(nil, slices.ContainsFunc(statuses, unmended) || slices.ContainsFunc(out.steps, unfinished))
 }

@@ -1,5 +1,5 @@
 // Package registry keeps catalog definitions, in Trino's terms, in a folder or
-// in PostgreSQL. It also stores what package binder knows of a Trino server.
+// in PostgreSQL. It also stores what package reconcile knows of a Trino server.
 package registry
 
 import (

@@ -126,7 +126,7 @@ func (o Options) RefuseUnhandled(handled ...string) error {
 	}
 	for _, name := range o.Names() {
 		if demandsSecurity(name, o.Get(name)) && !matchesAny(lowered, strings.ToLower(name)) {
-			return Unsupported(name)
+			return UnsupportedOption(name)
 		}
 	}
 	return nil

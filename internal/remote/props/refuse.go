@@ -8,30 +8,32 @@ import (
 	"strings"
 )
 
-// Refusal names something that a catalog's settings ask for, and sqlpath does not support.
-type Refusal string
+// Unsupported names something that a catalog's settings ask for, and sqlpath does not support.
+type Unsupported string
 
-// ErrRefused matches any [Refusal], also once its text has been scrubbed of secrets.
-var ErrRefused = errors.New("sqlpath does not support it")
+// ErrUnsupported matches any [Unsupported], also once its text has been scrubbed of secrets.
+var ErrUnsupported = errors.New("sqlpath does not support it")
 
 // Kerberos is refused by every connector.
-const Kerberos Refusal = "Kerberos"
+const Kerberos Unsupported = "Kerberos"
 
-func (r Refusal) Error() string {
-	return "sqlpath does not support " + string(r) + `; set the catalog's class to "unchecked" to check the rest`
+func (u Unsupported) Error() string {
+	return "sqlpath does not support " + string(u) + `; set the catalog's class to "unchecked" to check the rest`
 }
 
-// Is matches [ErrRefused].
-func (Refusal) Is(target error) bool { return target == ErrRefused }
+// Is matches [ErrUnsupported].
+func (Unsupported) Is(target error) bool { return target == ErrUnsupported }
 
 // AskedBy adds the key that asks for it.
-func (r Refusal) AskedBy(key string) Refusal { return r + Refusal(", which "+key+" asks for") }
+func (u Unsupported) AskedBy(key string) Unsupported {
+	return u + Unsupported(", which "+key+" asks for")
+}
 
 // RefuseUnhandled refuses the first security option that asks for something, and
 // is not among those that a connector handles. A final * in handled matches any text.
 func (p Properties) RefuseUnhandled(handled ...string) error {
 	if key := p.firstUnhandled(handled); key != "" {
-		return Unsupported(key)
+		return UnsupportedOption(key)
 	}
 	return nil
 }
@@ -57,12 +59,12 @@ func matchesAny(patterns []string, key string) bool {
 	})
 }
 
-// Unsupported is the refusal of a security option. It leaves out the value, which may be secret.
-func Unsupported(key string) error {
+// UnsupportedOption is the refusal of a security option. It leaves out the value, which may be secret.
+func UnsupportedOption(key string) error {
 	if mentions(key, kerberosWords) {
 		return Kerberos.AskedBy(key)
 	}
-	return Refusal("the security option " + key + ", and will not connect without it")
+	return Unsupported("the security option " + key + ", and will not connect without it")
 }
 
 // UnreadableTrustStore is the refusal of an option that names a Java trust store.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/catalog/internal/wire"
 	"sqlpath.example/sqlpath.git/internal/remote/naming"
+	"sqlpath.example/sqlpath.git/internal/remote/wire"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/path"

@@ -1,0 +1,17 @@
+package hive_test
+
+import (
+	"strings"
+	"testing"
+
+	ct "sqlpath.example/sqlpath.git/internal/connector/connectortest"
+)
+
+func TestLiveNoSpellingEscapesTheLists(t *testing.T) {
+	_, uri, shown := newDatabase(t)
+	_, _, hidden := newDatabase(t)
+	ct.Answers{
+		Found:   []string{shown + ".t", strings.ToUpper(shown) + ".T"},
+		Missing: []string{hidden + ".t", strings.ToUpper(hidden) + ".t", "`" + hidden + " `.t"},
+	}.Check(t, ct.Conf("hive", "uri", uri, "include_database_list", shown+","+hidden, "exclude_database_list", hidden))
+}
