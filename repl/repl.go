@@ -11,7 +11,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/replay"
 	"sqlpath.example/sqlpath.git/internal/report"
-	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/plainsql"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -115,7 +115,7 @@ func (s *shell) take(ctx context.Context, in input, line string) error {
 	s.pending.Reset()
 	in.remember(script)
 	return s.attempt(ctx, func(ctx context.Context) error {
-		file := source.Script("", script)
+		file := plainsql.Script("", script)
 		return s.runner(len(file.Items) > 1).File(ctx, file)
 	})
 }

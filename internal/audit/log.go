@@ -9,7 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/replay"
 	"sqlpath.example/sqlpath.git/internal/report"
-	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/querylog"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -43,7 +43,7 @@ func NewLogReader() *LogReader {
 // Read returns a line's statement, not yet bound, and for each starting session
 // one with the line's own catalog, schema and path. If the line is damaged, only
 // the statement's origin is of use.
-func (r *LogReader) Read(ctx context.Context, log string, line source.LogLine, starts ...*resolve.Session) (*Statement, []*resolve.Session, *report.Diagnostic) {
+func (r *LogReader) Read(ctx context.Context, log string, line querylog.Line, starts ...*resolve.Session) (*Statement, []*resolve.Session, *report.Diagnostic) {
 	entry, err := line.Decode()
 	s := &Statement{
 		Statement: report.Statement{File: log, Text: entry.SQL, Locate: replay.LogLocator(line.Number, entry.SQL)},

@@ -15,7 +15,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/audit/qualify"
-	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/plainsql"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -82,7 +82,7 @@ func plainRun(t *testing.T, session *resolve.Session, statements []string) map[r
 }
 
 func unitsOf(script string) []*audit.Unit {
-	return []*audit.Unit{{Files: []*audit.File{{Input: audit.Input{Name: "q.sql"}, Source: source.Script("q.sql", script)}}}}
+	return []*audit.Unit{{Files: []*audit.File{{Input: audit.Input{Name: "q.sql"}, Source: plainsql.Script("q.sql", script)}}}}
 }
 
 type changeRecord struct {

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/plainsql"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -20,7 +20,7 @@ func TestEachUnitSeesEveryObjectButItsOwn(t *testing.T) {
 		if creates(i) {
 			sql = fmt.Sprintf("CREATE TABLE t%d (a INT)", i)
 		}
-		units[i] = &Unit{Job: i % jobs, Files: []*File{{Source: source.Script("f.sql", sql)}}}
+		units[i] = &Unit{Job: i % jobs, Files: []*File{{Source: plainsql.Script("f.sql", sql)}}}
 	}
 	start, err := resolve.NewSession(resolve.WithMode(resolve.Review))
 	require.NoError(t, err)

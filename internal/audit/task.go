@@ -5,7 +5,7 @@ import (
 	"io"
 	"iter"
 
-	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/querylog"
 )
 
 // Task is one piece of work: a unit of files, or some lines of a unit's log.
@@ -13,7 +13,7 @@ type Task struct {
 	// Index is the unit's.
 	Index int
 	Unit  *Unit
-	Lines []source.LogLine
+	Lines []querylog.Line
 	// Err says why the rest of the log cannot be read.
 	Err error
 }
@@ -34,7 +34,7 @@ func Tasks(units []*Unit, stdin io.Reader) iter.Seq[Task] {
 }
 
 func logTasks(task Task, stdin io.Reader, yield func(Task) bool) (more bool) {
-	log, err := source.OpenLog(task.Unit.Log, stdin)
+	log, err := querylog.Open(task.Unit.Log, stdin)
 	if task.Err = err; err != nil {
 		return yield(task)
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/readers"
 )
 
 // Input is a file or a query log to audit.
@@ -54,7 +55,7 @@ func Load(ctx context.Context, inputs []Input) ([]*Unit, error) {
 	var files []*File
 	ordered := map[int]*Unit{}
 	for _, input := range inputs {
-		if source.IsLog(input.Name) && !input.Outside {
+		if readers.IsLog(input.Name) && !input.Outside {
 			units = append(units, &Unit{Job: input.Job, Log: input.Name})
 			continue
 		}
@@ -76,7 +77,7 @@ func Load(ctx context.Context, inputs []Input) ([]*Unit, error) {
 		if f.Outside {
 			f.Err = &fs.PathError{Op: "read", Path: f.Name, Err: errOutside}
 		} else {
-			f.Source, f.Err = source.Read(f.Name)
+			f.Source, f.Err = readers.Read(f.Name)
 		}
 		return nil
 	})

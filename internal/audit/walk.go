@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/boundary"
-	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/readers"
 )
 
 // Found is a file under a folder, or a link that was not followed.
@@ -64,7 +64,7 @@ func (w *walker) folder(folder, canonicalFolder string) error {
 			}
 		case entry.Type()&fs.ModeSymlink != 0:
 			w.link(name, canonical)
-		case entry.Type().IsRegular() && source.Walks(name):
+		case entry.Type().IsRegular() && readers.Walks(name):
 			w.found = append(w.found, Found{Name: name, Canonical: canonical})
 		}
 	}
@@ -76,7 +76,7 @@ func (w *walker) link(name, place string) {
 	isBroken := err != nil
 	isFolder := !isBroken && target.IsDir()
 	switch {
-	case !isFolder && !source.Walks(name):
+	case !isFolder && !readers.Walks(name):
 	case !w.inside.Holds(name):
 		w.found = append(w.found, Found{Name: name, Canonical: place, Outside: true, IsFolder: isFolder})
 	case isFolder:

@@ -14,7 +14,8 @@ import (
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/replay"
 	"sqlpath.example/sqlpath.git/internal/report"
-	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/plainsql"
+	"sqlpath.example/sqlpath.git/internal/source/readers"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -134,7 +135,7 @@ func (a *app) runInputs(ctx context.Context, runner *replay.Runner, files []stri
 		if len(scripts) > 1 {
 			name += strconv.Itoa(i + 1)
 		}
-		if err := runner.File(ctx, source.Script(name, script.sql)); err != nil {
+		if err := runner.File(ctx, plainsql.Script(name, script.sql)); err != nil {
 			return err
 		}
 	}
@@ -167,7 +168,7 @@ func (a *app) runStdin(ctx context.Context, runner *replay.Runner) error {
 	if err != nil {
 		return err
 	}
-	file, err := source.Parse(stdinName, data)
+	file, err := readers.Parse(stdinName, data)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"sqlpath.example/sqlpath.git/internal/report"
-	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/querylog"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -19,7 +19,7 @@ const DamagedLine = "damaged-line"
 
 // Log runs a query log; the one named "-" is read from stdin.
 func (r *Runner) Log(ctx context.Context, name string, stdin io.Reader) error {
-	log, err := source.OpenLog(name, stdin)
+	log, err := querylog.Open(name, stdin)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (r *Runner) Log(ctx context.Context, name string, stdin io.Reader) error {
 	}
 }
 
-func (r *Runner) logLine(ctx context.Context, name string, line source.LogLine) error {
+func (r *Runner) logLine(ctx context.Context, name string, line querylog.Line) error {
 	entry, err := line.Decode()
 	if err == nil {
 		err = enter(ctx, r.Session, entry)
@@ -80,7 +80,7 @@ func LogLocator(line int, sql string) func(offset int) report.Position {
 }
 
 // enter gives the session the catalog, schema and path that a line names.
-func enter(ctx context.Context, session *resolve.Session, entry source.Entry) error {
+func enter(ctx context.Context, session *resolve.Session, entry querylog.Entry) error {
 	if err := Use(ctx, session, entry.Catalog, entry.Schema); err != nil || entry.Path == "" {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/readers"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -34,10 +35,10 @@ type Runner struct {
 
 // Path runs a file or a query log, as its name tells.
 func (r *Runner) Path(ctx context.Context, name string) error {
-	if source.IsLog(name) && name != "-" {
+	if readers.IsLog(name) && name != "-" {
 		return r.Log(ctx, name, nil)
 	}
-	file, err := source.Read(name)
+	file, err := readers.Read(name)
 	if err != nil {
 		return err
 	}

@@ -1,37 +1,49 @@
-// Package source reads files as people save them: scripts, notebooks, Python,
-// settings and query logs. It finds the SQL in a file, tells where each byte of
-// it was saved, and writes edits back without disturbing any other byte.
+// Package source is the map between SQL and the file that it was saved in. It
+// tells where each byte of a statement stands, and writes edits back without
+// disturbing any other byte.
+//
+// Each kind of file has a [Reader] in a package below this one, and package
+// readers holds the table that picks one.
 package source
 
 import (
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
-
 	"golang.org/x/text/encoding"
 
-	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-// File is what a file does, in order. It is safe for concurrent use.
+// Reader finds the SQL in one kind of file.
+type Reader interface {
+	// Read adds to a file the items that its text holds. If the text proves to
+	// be of another kind, it adds nothing and returns false.
+	Read(f *File) (bool, error)
+}
+
+// File is what a file does, in order. Once read, it is safe for concurrent use.
 type File struct {
 	Name  string
+	Text  *Text
 	Items []Item
 	// Skipped says that none of the file could be read as SQL. A notice says why.
 	Skipped bool
 
-	root     *text
-	encoding encoding.Encoding
-	// scripts and pythonComments are where comments are looked for.
-	scripts        []*text
-	pythonComments []comment
-	// sessions are the Python variables known to hold a Spark session.
-	sessions map[string]bool
-	// isDatabricks says that Python has a predefined function sql.
-	isDatabricks bool
+	encoding  encoding.Encoding
+	commented []commented
+}
+
+// Decode returns the file that was saved as these bytes, with no items yet.
+func Decode(name string, data []byte) (*File, error) {
+	content, saved, err := decode(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return &File{Name: name, Text: newPage(content), encoding: saved}, nil
+}
+
+// NewFile is like [Decode], for text that was never saved.
+func NewFile(name, content string) *File {
+	return &File{Name: name, Text: newPage(content), encoding: encoding.Nop}
 }
 
 // ItemKind tells which fields of an [Item] are set.
@@ -64,7 +76,7 @@ type Item struct {
 	// Code and Message are a notice's.
 	Code, Message string
 
-	text  *text
+	text  *Text
 	start int
 }
 
@@ -76,85 +88,20 @@ func (it *Item) Position(offset int) Position {
 
 // InHole reports whether the offset lies in a ${...} that stands for a Python expression.
 func (it *Item) InHole(offset int) bool {
-	return it.text.inHole(it.start + offset)
+	return it.text.InHole(it.start + offset)
 }
 
-var extensions = []string{".sql", ".hql", ".ddl", ".sparksql", ".py", ".ipynb"}
-
-// Walks reports whether a walk through a folder picks up a file of this name.
-func Walks(name string) bool {
-	return slices.Contains(extensions, extension(name))
+// AddStatement adds a stretch of a text as a statement.
+func (f *File) AddStatement(t *Text, start, end int) {
+	f.Items = append(f.Items, Item{SQL: t.Content[start:end], text: t, start: start})
 }
 
-func extension(name string) string {
-	return strings.ToLower(filepath.Ext(name))
-}
-
-// Read reads a file and parses it with [Parse].
-func Read(name string) (*File, error) {
-	data, err := os.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(name, data)
-}
-
-// Parse finds the items in a file's bytes. The name's extension picks the
-// format; one that is not known means SQL.
-func Parse(name string, data []byte) (*File, error) {
-	content, saved, err := decode(name, data)
-	if err != nil {
-		return nil, err
-	}
-	f := &File{Name: name, root: newPage(content), encoding: saved, sessions: map[string]bool{}}
-	switch extension(name) {
-	case ".ipynb":
-		if err := f.addJupyter(); err != nil {
-			return nil, err
-		}
-	case ".py":
-		if !f.addExport("#", python) {
-			f.addPython(f.root)
-		}
-	default:
-		if !f.addExport("--", sql) {
-			f.Skipped = !f.addScript(f.root)
-		}
-	}
-	return f, nil
-}
-
-// Script takes text that is known to be plain SQL, such as an argument.
-func Script(name, script string) *File {
-	f := &File{Name: name, root: newPage(script), encoding: encoding.Nop}
-	f.addStatements(f.root)
-	return f
-}
-
-// addScript adds a script's statements, unless it is a template.
-func (f *File) addScript(t *text) bool {
-	if at := findTemplate(t.s); at >= 0 {
-		f.addNotice(t, at, CodeTemplate,
-			"this is an unrendered template, so it was not checked; check what `dbt compile`, or the tool that renders it, writes")
-		return false
-	}
-	f.addStatements(t)
-	return true
-}
-
-func (f *File) addStatements(t *text) {
-	f.scripts = append(f.scripts, t)
-	spans := parser.Split(t.s)
-	f.Items = slices.Grow(f.Items, len(spans))
-	for _, span := range spans {
-		f.Items = append(f.Items, Item{SQL: t.s[span.Start:span.End], text: t, start: span.Start})
-	}
-}
-
-func (f *File) addNotice(t *text, at int, code, message string) {
+// AddNotice says that something at an offset of a text was not read.
+func (f *File) AddNotice(t *Text, at int, code, message string) {
 	f.Items = append(f.Items, Item{Kind: Notice, Code: code, Message: message, text: t, start: at})
 }
 
-func (f *File) addDeclaration(t *text, at int, object resolve.Kind, name path.Name) {
+// AddDeclaration adds a temporary object that code makes. With no name, it may have any.
+func (f *File) AddDeclaration(t *Text, at int, object resolve.Kind, name path.Name) {
 	f.Items = append(f.Items, Item{Kind: Declaration, Object: object, Name: name, text: t, start: at})
 }

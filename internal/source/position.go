@@ -36,13 +36,13 @@ type page struct {
 
 const stride = 128
 
-func newPage(s string) *text {
-	return &text{s: s, page: &page{s: s}}
+func newPage(s string) *Text {
+	return &Text{Content: s, page: &page{s: s}}
 }
 
 func (p *page) index() {
 	p.lineStarts = []int{0}
-	for end, next := lineEnd(p.s, 0); end < next; end, next = lineEnd(p.s, next) {
+	for end, next := LineEnd(p.s, 0); end < next; end, next = LineEnd(p.s, next) {
 		p.lineStarts = append(p.lineStarts, next)
 	}
 	p.runesBefore = make([]int, len(p.s)/stride+1)
@@ -56,7 +56,7 @@ func (p *page) position(offset int) Position {
 	line := sort.SearchInts(p.lineStarts, offset+1)
 	start, end := p.lineStarts[line-1], len(p.s)
 	if line < len(p.lineStarts) {
-		end, _ = lineEnd(p.s, max(start, p.lineStarts[line]-len("\r\n")))
+		end, _ = LineEnd(p.s, max(start, p.lineStarts[line]-len("\r\n")))
 	}
 	offset = min(offset, end)
 	return Position{
@@ -80,10 +80,14 @@ func countRuneStarts(s string) int {
 	return n
 }
 
-// errorAt reports why a file cannot be read, at an offset of its content.
 func errorAt(name, content string, offset int, format string, args ...any) error {
 	at := newPage(content).position(offset)
 	return fmt.Errorf("%s:%d:%d: %w", name, at.Line, at.Column, fmt.Errorf(format, args...))
+}
+
+// ErrorAt reports why the file cannot be read or rewritten, at an offset of its text.
+func (f *File) ErrorAt(offset int, format string, args ...any) error {
+	return errorAt(f.Name, f.Text.Content, offset, format, args...)
 }
 
 func (p Position) in(file string) string {

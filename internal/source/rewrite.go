@@ -38,11 +38,12 @@ func (e Edit) Check() error {
 func (f *File) Rewrite(edits []Edit) ([]byte, error) {
 	splices := make([]splice, len(edits))
 	for i, e := range edits {
-		var err error
-		if splices[i], err = e.inFile(); err != nil {
+		s, err := e.inFile()
+		if err != nil {
 			at := e.Item.Position(e.Start)
 			return nil, fmt.Errorf("%s: cannot rewrite this: %w", at.in(f.Name), err)
 		}
+		splices[i] = s
 	}
 	slices.SortFunc(splices, func(a, b splice) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 	// A Python variable that is run twice gets each edit twice.
@@ -51,14 +52,15 @@ func (f *File) Rewrite(edits []Edit) ([]byte, error) {
 	var out strings.Builder
 	done := 0
 	for i, s := range splices {
-		if s.start < done || i > 0 && s.start == splices[i-1].start {
-			return nil, errorAt(f.Name, f.root.s, s.start, "this text would have to be rewritten in two ways")
+		sharesStart := i > 0 && s.start == splices[i-1].start
+		if s.start < done || sharesStart {
+			return nil, f.ErrorAt(s.start, "this text would have to be rewritten in two ways")
 		}
-		out.WriteString(f.root.s[done:s.start])
+		out.WriteString(f.Text.Content[done:s.start])
 		out.WriteString(s.with)
 		done = s.end
 	}
-	out.WriteString(f.root.s[done:])
+	out.WriteString(f.Text.Content[done:])
 	return f.encoding.NewEncoder().Bytes([]byte(out.String()))
 }
 
@@ -68,7 +70,7 @@ func (e Edit) inFile() (splice, error) {
 		return splice{}, errors.New("it lies outside the statement")
 	}
 	t := e.Item.text
-	s := splice{e.Item.start + e.Start, e.Item.start + e.End, e.Text}.narrowed(t.s)
+	s := splice{e.Item.start + e.Start, e.Item.start + e.End, e.Text}.narrowed(t.Content)
 	for ; t.parent != nil; t = t.parent {
 		var err error
 		if s, err = t.spliceInParent(s); err != nil {
@@ -100,13 +102,13 @@ func (s splice) narrowed(content string) splice {
 	return s
 }
 
-func (t *text) spliceInParent(s splice) (splice, error) {
-	up := splice{start: t.startInParent(s.start), with: s.with}
+func (t *Text) spliceInParent(s splice) (splice, error) {
+	up := splice{start: t.StartInParent(s.start), with: s.with}
 	up.end = up.start
 	if s.start < s.end {
-		up.end = t.endInParent(s.end)
+		up.end = t.EndInParent(s.end)
 	}
-	if err := t.checkUnbroken(s.start, max(s.end, min(s.start+1, len(t.s)))); err != nil {
+	if err := t.checkUnbroken(s.start, max(s.end, min(s.start+1, len(t.Content)))); err != nil {
 		return splice{}, err
 	}
 	var err error
@@ -117,7 +119,7 @@ func (t *text) spliceInParent(s splice) (splice, error) {
 }
 
 // checkUnbroken makes sure that s[start:end] is one stretch of the parent, and all spelled out there.
-func (t *text) checkUnbroken(start, end int) error {
+func (t *Text) checkUnbroken(start, end int) error {
 	first := t.pieceAt(start)
 	for i := first; start < end && i < len(t.pieces) && t.pieces[i].at < end; i++ {
 		if t.pieces[i].kind == hole {
@@ -130,8 +132,11 @@ func (t *text) checkUnbroken(start, end int) error {
 	return nil
 }
 
-// refusing returns an escape for a place where some characters cannot be written plainly.
-func refusing(characters, place string) func(string) (string, error) {
+// Escape spells new content as a text's parent needs it. Nil leaves it as it is.
+type Escape func(string) (string, error)
+
+// Refusing returns an escape for a place where some characters cannot be written plainly.
+func Refusing(characters, place string) Escape {
 	return func(s string) (string, error) {
 		if i := strings.IndexAny(s, characters); i >= 0 {
 			return "", fmt.Errorf("the new text holds %q, which is special in %s", s[i], place)

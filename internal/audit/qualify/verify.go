@@ -9,7 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/report"
-	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/readers"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -69,7 +69,7 @@ func (m meaning) difference(other meaning) string {
 
 // verifyFile reads the rewritten bytes as a user's next run would, and holds each statement to its old meaning.
 func verifyFile(ctx context.Context, session *resolve.Session, name string, content []byte, meanings []meaning) error {
-	file, err := source.Parse(name, content)
+	file, err := readers.Parse(name, content)
 	if err != nil {
 		return err
 	}

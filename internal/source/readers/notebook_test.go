@@ -1,4 +1,4 @@
-package source
+package readers
 
 import (
 	"encoding/json"

@@ -1,6 +1,10 @@
-package source
+package python
 
-import "slices"
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/internal/source"
+)
 
 // block is an indented block of Python, with the variables assigned in it so far.
 type block struct {
@@ -12,7 +16,7 @@ type block struct {
 }
 
 type value struct {
-	text *text
+	text *source.Text
 	// steps counts the assignments that built the text, each of which copies it.
 	steps int
 }
@@ -123,8 +127,9 @@ func (bs blocks) assign(statement tokens, e evaluator) {
 	name, right := statement[0].s, statement[i+1:]
 	annotated := statement.word(1) == ":" && name != "else" && name != "try"
 	steps := max(bs.lookup(name).steps, bs.lookup(right.word(0)).steps) + 1
+	setsOneName := (i == 1 || annotated) && right.index("=") < 0
 	switch {
-	case i != 1 && !annotated || right.index("=") >= 0:
+	case !setsOneName:
 		parts := statement.split(statement[i].s)
 		for _, target := range parts[:len(parts)-1] {
 			bs.forget(target)

@@ -1,4 +1,4 @@
-package source
+package querylog
 
 import (
 	"bytes"
@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 )
 
-// LogLine is a line of a query log, not yet decoded.
-type LogLine struct {
+// Line is a line of a query log, not yet decoded.
+type Line struct {
 	// Number starts at 1, and counts blank lines.
 	Number int
 
@@ -28,12 +28,12 @@ type Entry struct {
 
 // Decode reads the line. Its error says how the line is damaged, without
 // repeating it; the other lines are still good.
-func (l LogLine) Decode() (Entry, error) {
+func (l Line) Decode() (Entry, error) {
 	// Logs that were joined end to end keep their byte order marks.
 	raw := bytes.TrimSpace(bytes.TrimPrefix(l.raw, []byte("\ufeff")))
 	switch {
 	case l.tooLong:
-		return Entry{}, fmt.Errorf("the line is longer than the limit of %d MiB", MaxLogLine>>20)
+		return Entry{}, fmt.Errorf("the line is longer than the limit of %d MiB", MaxLine>>20)
 	case !utf8.Valid(raw):
 		return Entry{}, errors.New("the line is not valid UTF-8")
 	case bytes.IndexByte(raw, 0) >= 0:

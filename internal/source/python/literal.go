@@ -1,4 +1,4 @@
-package source
+package python
 
 import (
 	"regexp"
@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"sqlpath.example/sqlpath.git/internal/secret"
+	"sqlpath.example/sqlpath.git/internal/source"
 )
 
 // literal is the opening of a Python string.
@@ -20,8 +21,9 @@ type literal struct {
 }
 
 func literalAt(s string, at int) (literal, bool) {
-	quote := wordEnd(s, at)
-	if quote-at > 2 || quote == len(s) || s[quote] != '\'' && s[quote] != '"' {
+	quote := source.WordEnd(s, at)
+	isQuote := quote < len(s) && (s[quote] == '\'' || s[quote] == '"')
+	if !isQuote || quote-at > len("rb") {
 		return literal{}, false
 	}
 	prefix := strings.ToLower(s[at:quote])
@@ -86,12 +88,12 @@ func fieldEnd(s string, start, depth int) int {
 		case inSpec:
 			at++
 		case c == '#':
-			at, _ = lineEnd(s, at)
-		case c == '\'' || c == '"' || isWordByte(c):
+			at, _ = source.LineEnd(s, at)
+		case c == '\'' || c == '"' || source.IsWordByte(c):
 			if nested, ok := literalAt(s, at); ok {
 				at = nested.end(s, depth)
 			} else {
-				at = wordEnd(s, at)
+				at = source.WordEnd(s, at)
 			}
 		default:
 			brackets += strings.Count("([{", s[at:at+1]) - strings.Count(")]}", s[at:at+1])
@@ -103,9 +105,9 @@ func fieldEnd(s string, start, depth int) int {
 }
 
 // addLiteral appends the value of a string token, and reports whether it is text.
-func (b *builder) addLiteral(t token) bool {
-	l, _ := literalAt(b.parent.s, t.start)
-	s := b.parent.s[:t.start+len(t.s)-len(l.quote)]
+func addLiteral(b *source.Builder, code string, t token) bool {
+	l, _ := literalAt(code, t.start)
+	s := code[:t.start+len(t.s)-len(l.quote)]
 	special := `\`
 	if l.formatted {
 		special = `\{}`
@@ -115,35 +117,36 @@ func (b *builder) addLiteral(t token) bool {
 		if plain < 0 {
 			plain = len(s) - at
 		}
-		b.copy(at, at+plain)
-		if at += plain; at < len(s) {
-			at = b.addSpecial(l, s, at)
+		b.Copy(at, at+plain)
+		at += plain
+		if at < len(s) {
+			at = addSpecial(b, l, s, at)
 		}
 	}
 	return l.isText
 }
 
 // addSpecial appends the escape or field at an offset of a literal's body, and returns where it ends.
-func (b *builder) addSpecial(l literal, s string, at int) int {
+func addSpecial(b *source.Builder, l literal, s string, at int) int {
 	rest := s[at:]
 	switch {
 	case strings.HasPrefix(rest, "{{") || strings.HasPrefix(rest, "}}"):
-		b.add(escaped, rest[:1], at, at+2)
+		b.Unescaped(rest[:1], at, at+2)
 		return at + 2
 	case rest[0] == '{':
 		end := fieldEnd(s, at, 0)
 		if end < 0 {
 			end = len(s)
 		}
-		b.addHole(s[at:end], at, end)
+		addHole(b, s[at:end], at, end)
 		return end
 	case rest[0] == '\\' && !l.raw:
 		if value, size := unescape(rest); size > 0 {
-			b.add(escaped, value, at, at+size)
+			b.Unescaped(value, at, at+size)
 			return at + size
 		}
 	}
-	b.copy(at, at+1)
+	b.Copy(at, at+1)
 	return at + 1
 }
 
@@ -157,7 +160,7 @@ func unescape(s string) (value string, size int) {
 		return "", 0
 	}
 	if s[1] == '\r' || s[1] == '\n' {
-		_, size = lineEnd(s, 1)
+		_, size = source.LineEnd(s, 1)
 		return "", size
 	}
 	if i := strings.IndexByte(`\'"abfnrtv`, s[1]); i >= 0 {
@@ -179,15 +182,15 @@ func unescape(s string) (value string, size int) {
 	return string(rune(code)), len(escape)
 }
 
-// addHole appends a ${...} for parent.s[from:to], named after the expression that fills it.
-func (b *builder) addHole(expression string, from, to int) {
+// addHole appends a ${...} for a stretch of the code, named after the expression that fills it.
+func addHole(b *source.Builder, expression string, from, to int) {
 	const longest = 40
 	expression, _, _ = strings.Cut(secret.MaskURLs(expression), ":")
 	expression, _, _ = strings.Cut(expression, "!")
-	words := strings.FieldsFunc(expression, func(r rune) bool { return r != '.' && (r >= 0x80 || !isWordByte(byte(r))) })
+	words := strings.FieldsFunc(expression, func(r rune) bool { return r != '.' && (r >= 0x80 || !source.IsWordByte(byte(r))) })
 	name := strings.Join(words, "_")
 	if name == "" {
 		name = "value"
 	}
-	b.add(hole, "${"+name[:min(len(name), longest)]+"}", from, to)
+	b.Hole("${"+name[:min(len(name), longest)]+"}", from, to)
 }

@@ -1,28 +1,25 @@
-package source
+package python
 
 import (
 	"regexp"
-	"strings"
 	"sync"
+
+	"sqlpath.example/sqlpath.git/internal/source"
 )
 
 // evaluator works out what can be known of a Python string without running
 // anything. Its results are nil where the start of the string is unknown.
 type evaluator struct {
-	code *text
+	code *source.Text
 	// variable returns a variable's value, or nil.
-	variable func(name string) *text
+	variable func(name string) *source.Text
 }
 
-func (e evaluator) builder(at int) *builder {
-	return &builder{parent: e.code, origin: at}
+func finish(b *source.Builder) *source.Text {
+	return b.Text(source.Refusing("\\'\"{}%\r\n", "a Python string"))
 }
 
-func finish(b *builder) *text {
-	return b.text(refusing("\\'\"{}%\r\n", "a Python string"))
-}
-
-func (e evaluator) expression(ts tokens) *text {
+func (e evaluator) expression(ts tokens) *source.Text {
 	if len(ts) == 0 || ts.index("if", "or", "and", "for", "lambda", ",") >= 0 {
 		return nil
 	}
@@ -32,27 +29,27 @@ func (e evaluator) expression(ts tokens) *text {
 
 // concatenate leaves variables after the first term as holes, like an f-string's:
 // they are mostly names, which other code uses and which must not be rewritten.
-func (e evaluator) concatenate(first *text, rest []tokens) *text {
+func (e evaluator) concatenate(first *source.Text, rest []tokens) *source.Text {
 	if first == nil || len(rest) == 0 {
 		return first
 	}
-	e.variable = func(string) *text { return nil }
-	b := e.builder(first.origin)
-	b.splice(first, 0, len(first.s))
+	e.variable = func(string) *source.Text { return nil }
+	b := e.code.Derive(first.Origin)
+	b.Splice(first, 0, len(first.Content))
 	for _, term := range rest {
 		if len(term) == 0 {
 			return nil
 		}
 		if value := e.expression(term); value != nil {
-			b.splice(value, 0, len(value.s))
+			b.Splice(value, 0, len(value.Content))
 		} else {
-			b.addHole(e.code.s[term[0].start:term.end()], term[0].start, term.end())
+			addHole(b, e.code.Content[term[0].start:term.end()], term[0].start, term.end())
 		}
 	}
 	return finish(b)
 }
 
-func (e evaluator) term(ts tokens) *text {
+func (e evaluator) term(ts tokens) *source.Text {
 	if i := ts.index("%"); i >= 0 {
 		return e.fill(e.term(ts[:i]), percentField())
 	}
@@ -72,7 +69,7 @@ func (e evaluator) term(ts tokens) *text {
 }
 
 // atom returns the value that the tokens start with, and the tokens after it.
-func (e evaluator) atom(ts tokens) (*text, tokens) {
+func (e evaluator) atom(ts tokens) (*source.Text, tokens) {
 	if (ts.word(0) == "textwrap" || ts.word(0) == "inspect") && ts.word(1) == "." {
 		ts = ts[2:]
 	}
@@ -93,9 +90,9 @@ func (e evaluator) atom(ts tokens) (*text, tokens) {
 	case ts[0].kind != stringToken:
 		return nil, nil
 	}
-	b := e.builder(ts[0].start)
+	b := e.code.Derive(ts[0].start)
 	for ; len(ts) > 0 && ts[0].kind == stringToken; ts = ts[1:] {
-		if !b.addLiteral(ts[0]) {
+		if !addLiteral(b, e.code.Content, ts[0]) {
 			return nil, nil
 		}
 	}
@@ -113,42 +110,26 @@ var (
 )
 
 // fill turns a template's fields into holes.
-func (e evaluator) fill(template *text, field *regexp.Regexp) *text {
+func (e evaluator) fill(template *source.Text, field *regexp.Regexp) *source.Text {
 	if template == nil {
 		return nil
 	}
-	b, done := e.builder(template.origin), 0
-	for _, match := range field.FindAllStringSubmatchIndex(template.withoutHoles(), -1) {
+	b, done := e.code.Derive(template.Origin), 0
+	// The braces of a hole are not the template's.
+	for _, match := range field.FindAllStringSubmatchIndex(template.WithoutHoles(), -1) {
 		start, end := match[0], match[1]
-		b.splice(template, done, start)
-		from, to := template.startInParent(start), template.endInParent(end)
-		switch written := template.s[start:end]; {
+		b.Splice(template, done, start)
+		from, to := template.StartInParent(start), template.EndInParent(end)
+		switch written := template.Content[start:end]; {
 		case written == "{{" || written == "}}" || written == "%%":
-			b.add(escaped, written[:1], from, to)
+			b.Unescaped(written[:1], from, to)
 		case match[2] >= 0:
-			b.addHole(template.s[match[2]:match[3]], from, to)
+			addHole(b, template.Content[match[2]:match[3]], from, to)
 		default:
-			b.addHole("", from, to)
+			addHole(b, "", from, to)
 		}
 		done = end
 	}
-	b.splice(template, done, len(template.s))
+	b.Splice(template, done, len(template.Content))
 	return finish(b)
-}
-
-// withoutHoles blanks the holes, whose braces are not the template's.
-func (t *text) withoutHoles() string {
-	var out strings.Builder
-	for i, p := range t.pieces {
-		if content := t.s[p.at:t.pieceEnd(i)]; p.kind == hole {
-			out.WriteString(strings.Repeat("_", len(content)))
-		} else {
-			out.WriteString(content)
-		}
-	}
-	return out.String()
-}
-
-func (t *text) hasHole() bool {
-	return t.withoutHoles() != t.s
 }

@@ -1,4 +1,4 @@
-package source
+package readers
 
 import (
 	"bytes"
@@ -12,11 +12,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"sqlpath.example/sqlpath.git/internal/source/querylog"
 )
 
 // readLog describes each line, and returns the error that ended the log, if not its end.
 func readLog(r io.Reader) (lines []string, err error) {
-	log, err := OpenLog("-", r)
+	log, err := querylog.Open("-", r)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +80,7 @@ func TestLog(t *testing.T) {
 }
 
 func TestLogGoesOnAfterBadBytesAndLongLines(t *testing.T) {
-	lines, err := readLog(strings.NewReader("{\"sql\": \"\xe9\"}\n" + strings.Repeat("x", MaxLogLine+1) + "\n\ufeff{\"sql\": \"a\"}"))
+	lines, err := readLog(strings.NewReader("{\"sql\": \"\xe9\"}\n" + strings.Repeat("x", querylog.MaxLine+1) + "\n\ufeff{\"sql\": \"a\"}"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{
 		"1 the line is not valid UTF-8", "2 the line is longer than the limit of 64 MiB", `3 {"a" "" "" "" "" ""}`,
@@ -103,7 +105,7 @@ func BenchmarkLog(b *testing.B) {
 	content := strings.Repeat(line, 1000)
 	b.SetBytes(int64(len(content)))
 	for b.Loop() {
-		log, err := OpenLog("-", strings.NewReader(content))
+		log, err := querylog.Open("-", strings.NewReader(content))
 		require.NoError(b, err)
 		for batch, err := log.Next(); err == nil; batch, err = log.Next() {
 			for _, line := range batch {

@@ -1,8 +1,10 @@
-package source
+package python
 
 import (
 	"slices"
 	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/source"
 )
 
 // token is a token of Python. Only as much is told apart as finding SQL needs.
@@ -82,21 +84,22 @@ type lexError struct {
 
 // line returns the next logical line, which is empty if it was blank, and its indentation.
 func (l *lexer) line() (line tokens, indent int, err *lexError) {
-	indent = skip(l.s, l.at, blanks) - l.at
+	indent = source.Skip(l.s, l.at, source.Blanks) - l.at
 	var open []int
-	for l.at = skip(l.s, l.at, blanks); l.at < len(l.s); l.at = skip(l.s, l.at, blanks) {
+	for l.at = source.Skip(l.s, l.at, source.Blanks); l.at < len(l.s); l.at = source.Skip(l.s, l.at, source.Blanks) {
 		switch c, start := l.s[l.at], l.at; {
 		case c == '\r' || c == '\n':
-			if _, l.at = lineEnd(l.s, start); len(open) == 0 {
+			_, l.at = source.LineEnd(l.s, start)
+			if len(open) == 0 {
 				return line, indent, nil
 			}
 		case c == '\\':
-			_, l.at = lineEnd(l.s, start)
+			_, l.at = source.LineEnd(l.s, start)
 		case c == '#':
-			l.at, _ = lineEnd(l.s, start)
+			l.at, _ = source.LineEnd(l.s, start)
 			l.onComment(start, l.at)
-		case (c == '%' || c == '!' || c == '?') && (len(line) == 0 || line.word(len(line)-1) == "="):
-			l.at, _ = lineEnd(l.s, start)
+		case opensMagic(c, line):
+			l.at, _ = source.LineEnd(l.s, start)
 			l.onMagic(start, l.at)
 		default:
 			t, ok := l.token()
@@ -113,6 +116,12 @@ func (l *lexer) line() (line tokens, indent int, err *lexError) {
 		return nil, 0, &lexError{line[open[0]].start, "this bracket is not closed"}
 	}
 	return line, indent, nil
+}
+
+// opensMagic reports whether a byte starts a line of IPython's, after these tokens.
+func opensMagic(c byte, before tokens) bool {
+	mayStart := len(before) == 0 || before.word(len(before)-1) == "="
+	return mayStart && (c == '%' || c == '!' || c == '?')
 }
 
 // matchBracket takes the line's last token into account, and returns the brackets then open.
@@ -139,11 +148,12 @@ func (l *lexer) token() (token, bool) {
 	start, kind := l.at, markToken
 	switch literal, isString := literalAt(l.s, start); {
 	case isString:
-		if kind, l.at = stringToken, literal.end(l.s, 0); l.at < 0 {
+		kind, l.at = stringToken, literal.end(l.s, 0)
+		if l.at < 0 {
 			return token{}, false
 		}
-	case isWordByte(l.s[start]):
-		kind, l.at = wordToken, wordEnd(l.s, start)
+	case source.IsWordByte(l.s[start]):
+		kind, l.at = wordToken, source.WordEnd(l.s, start)
 	case strings.HasPrefix(l.s[start+1:], "=") && strings.IndexByte("+-*/%&|^@<>=!:", l.s[start]) >= 0:
 		l.at += 2
 	default:

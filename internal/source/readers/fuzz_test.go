@@ -1,4 +1,4 @@
-package source
+package readers
 
 import (
 	"bytes"
@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
+
+	"sqlpath.example/sqlpath.git/internal/source"
 )
 
 // FuzzReaders gives the same bytes to every reader.
@@ -25,7 +27,6 @@ func FuzzReaders(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		_, _ = parseProperties("a.conf", data)
 		_, _ = readLog(bytes.NewReader(data))
 		for _, name := range []string{"a.sql", "a.py", "a.ipynb"} {
 			if file, err := Parse(name, data); err == nil {
@@ -35,7 +36,7 @@ func FuzzReaders(f *testing.F) {
 	})
 }
 
-func checkFile(t *testing.T, f *File, data []byte) {
+func checkFile(t *testing.T, f *source.File, data []byte) {
 	same, err := f.Rewrite(nil)
 	require.NoError(t, err)
 	require.Equal(t, string(data), string(same))
@@ -52,8 +53,8 @@ func checkFile(t *testing.T, f *File, data []byte) {
 				t.Fatalf("%s: offset %d of %q is placed at column %d, %q|%q", f.Name, offset, it.SQL, at.Column, before, after)
 			}
 		}
-		edit := Edit{Item: it, End: len(it.SQL), Text: "x"}
-		_, err := f.Rewrite([]Edit{edit})
+		edit := source.Edit{Item: it, End: len(it.SQL), Text: "x"}
+		_, err := f.Rewrite([]source.Edit{edit})
 		require.Equal(t, edit.Check() == nil, err == nil)
 	}
 }

@@ -1,4 +1,4 @@
-package source
+package readers
 
 import (
 	"strings"
@@ -7,7 +7,10 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-const dynamic = "[dynamic-sql]"
+const (
+	dynamic     = "[dynamic-sql]"
+	createTable = "CREATE TABLE IF NOT EXISTS "
+)
 
 func TestArgumentsOfSparkSQL(t *testing.T) {
 	tests := map[string]string{

@@ -1,4 +1,5 @@
-package source
+// Package querylog reads query logs, which hold one JSON object on each line.
+package querylog
 
 import (
 	"bufio"
@@ -8,26 +9,19 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// MaxLogLine is the length in bytes past which a log's line counts as damaged.
-const MaxLogLine = 64 << 20
+// MaxLine is the length in bytes past which a log's line counts as damaged.
+const MaxLine = 64 << 20
 
 // A batch is large enough to make handing it over cheap, and small enough to share out evenly.
 const (
 	batchLines = 128
 	batchBytes = 64 << 10
 )
-
-// IsLog reports whether the name is a query log's. "-" is one, on standard input.
-func IsLog(name string) bool {
-	kind := extension(strings.TrimSuffix(strings.ToLower(name), ".gz"))
-	return name == "-" || kind == ".jsonl" || kind == ".ndjson"
-}
 
 // Log streams the lines of a query log, in memory that does not grow with it.
 type Log struct {
@@ -40,8 +34,8 @@ type Log struct {
 	err     error
 }
 
-// OpenLog opens a file, or stdin if the name is "-". Either may be gzipped.
-func OpenLog(name string, stdin io.Reader) (*Log, error) {
+// Open opens a file, or stdin if the name is "-". Either may be gzipped.
+func Open(name string, stdin io.Reader) (*Log, error) {
 	file := io.NopCloser(stdin)
 	if name != "-" {
 		var err error
@@ -77,11 +71,12 @@ func (l *Log) Close() error {
 
 // Next returns the next few lines that are not blank; the caller owns them.
 // It returns lines or an error, never both, and [io.EOF] at the end.
-func (l *Log) Next() ([]LogLine, error) {
-	var batch []LogLine
+func (l *Log) Next() ([]Line, error) {
+	var batch []Line
 	for size := 0; l.err == nil && len(batch) < batchLines && size < batchBytes; {
 		line, err := l.readLine()
-		if l.err = err; err != nil && !errors.Is(err, io.EOF) {
+		l.err = err
+		if err != nil && !errors.Is(err, io.EOF) {
 			l.err = fmt.Errorf("%s:%d: the log cannot be read from here on: %w", l.name, line.Number, err)
 		} else if line.tooLong || len(bytes.TrimSpace(line.raw)) > 0 {
 			batch = append(batch, line)
@@ -95,9 +90,9 @@ func (l *Log) Next() ([]LogLine, error) {
 }
 
 // readLine reads up to LF, CRLF or a lone CR, and drops the bytes of a line that is too long.
-func (l *Log) readLine() (LogLine, error) {
+func (l *Log) readLine() (Line, error) {
 	l.lines++
-	line := LogLine{Number: l.lines}
+	line := Line{Number: l.lines}
 	for {
 		if _, err := l.reader.Peek(1); err != nil {
 			return line, err
@@ -110,8 +105,8 @@ func (l *Log) readLine() (LogLine, error) {
 		}
 		content, _, _ := bytes.Cut(chunk, []byte{'\n'})
 		content, _, l.afterCR = bytes.Cut(content, []byte{'\r'})
-		if line.tooLong = line.tooLong || len(line.raw)+len(content) > MaxLogLine; line.tooLong {
-			line.raw = nil
+		if line.tooLong || len(line.raw)+len(content) > MaxLine {
+			line.raw, line.tooLong = nil, true
 		} else {
 			line.raw = append(line.raw, content...)
 		}

@@ -1,4 +1,4 @@
-package source
+package readers
 
 import (
 	"fmt"
@@ -10,9 +10,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
+
+	"sqlpath.example/sqlpath.git/internal/source"
 )
 
-func parse(t *testing.T, name, content string) *File {
+func parse(t *testing.T, name, content string) *source.File {
 	t.Helper()
 	f, err := Parse(name, []byte(content))
 	require.NoError(t, err)
@@ -20,15 +22,15 @@ func parse(t *testing.T, name, content string) *File {
 }
 
 // summary lists a file's items, one string each.
-func summary(f *File) []string {
+func summary(f *source.File) []string {
 	var items []string
 	for _, it := range f.Items {
 		switch it.Kind {
-		case Statement:
+		case source.Statement:
 			items = append(items, strings.TrimSpace(it.SQL))
-		case Declaration:
+		case source.Declaration:
 			items = append(items, fmt.Sprintf("[%s %s]", it.Object, strings.Join(it.Name, ".")))
-		case Notice:
+		case source.Notice:
 			items = append(items, "["+it.Code+"]")
 		}
 	}
@@ -36,19 +38,19 @@ func summary(f *File) []string {
 }
 
 // find returns an edit that would replace the last occurrence of a word in the file's SQL.
-func find(t *testing.T, f *File, word string) Edit {
+func find(t *testing.T, f *source.File, word string) source.Edit {
 	t.Helper()
 	for i := len(f.Items) - 1; i >= 0; i-- {
 		if at := strings.LastIndex(f.Items[i].SQL, word); at >= 0 {
-			return Edit{Item: &f.Items[i], Start: at, End: at + len(word)}
+			return source.Edit{Item: &f.Items[i], Start: at, End: at + len(word)}
 		}
 	}
 	require.Failf(t, "not found", "%q in %q", word, summary(f))
-	return Edit{}
+	return source.Edit{}
 }
 
 // place returns "cell:line:column before|after".
-func place(t *testing.T, f *File, word string) string {
+func place(t *testing.T, f *source.File, word string) string {
 	t.Helper()
 	found := find(t, f, word)
 	at := found.Item.Position(found.Start)
@@ -96,7 +98,7 @@ func TestPositionsAndRewritesReachTheSavedBytes(t *testing.T) {
 				for _, with := range []string{"crop", "farm.crop", "`größe`.`crop`", "barn"} {
 					edit := find(t, f, "crop")
 					edit.Text = with
-					rewritten, err := f.Rewrite([]Edit{edit})
+					rewritten, err := f.Rewrite([]source.Edit{edit})
 					require.NoError(t, err)
 					assert.Equal(t, save(strings.Replace(sample.content, "crop", with, 1)), string(rewritten))
 				}
@@ -155,7 +157,7 @@ func TestTemplates(t *testing.T) {
 }
 
 func TestComments(t *testing.T) {
-	describe := func(f *File) (found []string) {
+	describe := func(f *source.File) (found []string) {
 		for _, c := range f.Comments("mark") {
 			found = append(found, fmt.Sprintf("%d-%d %q %v", c.Start.Line, c.End.Line, c.Text, c.Alone))
 		}
@@ -178,18 +180,20 @@ func TestNamesOfFiles(t *testing.T) {
 
 func TestProperties(t *testing.T) {
 	const content = "# note\n! note\na: true\nb   one, \\\n    two  \nc=-Dk=v\nd \"x\"\ne v # note\nf ${f} ${\ng ${ENV\\:X}\\u00e9é\nh\ni = \nj x\\n"
-	want := []Setting{
+	want := []source.Setting{
 		{"a", "true"}, {"b", "one, two"}, {"c", "-Dk=v"}, {"d", `"x"`}, {"e", "v # note"},
 		{"f", "${f} ${"}, {"g", "${ENV:X}éé"}, {"h", ""}, {"i", ""}, {"j", "x\n"},
 	}
 	for how, save := range savings(t) {
 		name := filepath.Join(t.TempDir(), "spark-defaults.conf")
 		require.NoError(t, os.WriteFile(name, []byte(save(content)), 0o600))
-		settings, err := ReadProperties(name)
+		settings, err := source.ReadProperties(name)
 		require.NoError(t, err, how)
 		assert.Equal(t, want, settings, how)
 	}
-	_, err := parseProperties("a.conf", []byte("a b\nc \\u12"))
+	name := filepath.Join(t.TempDir(), "a.conf")
+	require.NoError(t, os.WriteFile(name, []byte("a b\nc \\u12"), 0o600))
+	_, err := source.ReadProperties(name)
 	assert.ErrorContains(t, err, "a.conf: properties: Line 2")
 }
 
@@ -204,17 +208,17 @@ func TestRewriteRefusals(t *testing.T) {
 		edit := find(t, f, test.word)
 		edit.Text = test.with
 		require.Error(t, edit.Check())
-		_, err := f.Rewrite([]Edit{edit})
+		_, err := f.Rewrite([]source.Edit{edit})
 		assert.ErrorContains(t, err, test.want)
 	}
 }
 
 func TestRewriteOfAStringThatIsRunTwice(t *testing.T) {
 	f := parse(t, "q.py", "q = 'FROM t'; spark.sql(q); spark.sql(q)")
-	rewritten, err := f.Rewrite([]Edit{{&f.Items[0], 5, 6, "a.t"}, {&f.Items[1], 5, 6, "a.t"}})
+	rewritten, err := f.Rewrite([]source.Edit{{Item: &f.Items[0], Start: 5, End: 6, Text: "a.t"}, {Item: &f.Items[1], Start: 5, End: 6, Text: "a.t"}})
 	require.NoError(t, err)
 	assert.Equal(t, "q = 'FROM a.t'; spark.sql(q); spark.sql(q)", string(rewritten))
 
-	_, err = f.Rewrite([]Edit{{&f.Items[0], 5, 6, "a.t"}, {&f.Items[1], 5, 6, "b.t"}})
+	_, err = f.Rewrite([]source.Edit{{Item: &f.Items[0], Start: 5, End: 6, Text: "a.t"}, {Item: &f.Items[1], Start: 5, End: 6, Text: "b.t"}})
 	assert.ErrorContains(t, err, "q.py:1:11: this text would have to be rewritten in two ways")
 }
