@@ -56,8 +56,8 @@ func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) 
 
 func errorOf(out *exec.Outcome) error {
 	switch {
-	case out.Failure != nil:
-		return &CatalogError{Catalog: out.Failure.Catalog, Err: out.Failure.Err}
+	case out.Outage != nil:
+		return &CatalogError{Catalog: out.Outage.Catalog, Err: out.Outage.Err}
 	case len(out.Errors) > 0:
 		return out.Errors[0]
 	}

@@ -112,7 +112,7 @@ func WithDefinitions(definitions ...Definition) Option {
 			}
 			// A run of one catalog's objects changes it once.
 			if objects = append(objects, d.Object); i+1 == len(definitions) || definitions[i+1].Catalog != d.Catalog {
-				c.state.Define(state.OpaqueStore(d.Catalog), objects...)
+				c.state.Define(state.UnknownStore(d.Catalog), objects...)
 				objects = objects[:0]
 			}
 		}

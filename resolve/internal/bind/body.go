@@ -6,7 +6,6 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
-	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
@@ -20,59 +19,59 @@ type bodyKey struct {
 	object, view, pathOwner *catalog.Object
 }
 
-// body is a view or function once bound; result is nil while that is going on.
+// body is a view or function once bound, and all that binding it gave; result is nil while that is going on.
 type body struct {
-	result *relation
+	result      *relation
+	diagnostics Diagnostics
+	record      Record
+}
+
+// bodyFrame returns the frame of a view's or function's body.
+func (b Binder) bodyFrame(found *lookup.Result, env lookup.Env, at ast.Span) *frame {
+	outer := b.frame
+	inner := outer.nested(Source{SQL: found.Object.Body.SQL}, env, at)
+	inner.via = append(slices.Clip(outer.via), found.Target)
+	inner.fixed = "it is in the body of " + found.Target
+	inner.locals = outer.locals
+	inner.view, inner.pathOwner, inner.viewDepth = outer.view, outer.pathOwner, outer.viewDepth
+	return inner
 }
 
 // enter binds a body once for each statement, and returns what it gives.
 // Spark raises its errors in the given phase of the outer text.
-func (b *Binder) enter(found *lookup.Result, at ast.Span, inner *frame, when phase, bind func() *relation) *relation {
-	key := bodyKey{found.Object, inner.view, inner.pathOwner}
-	if known := b.bodies[key]; known != nil && known.result != nil {
+func (b Binder) enter(found *lookup.Result, inner *frame, when Phase, bind func(Binder) *relation) *relation {
+	w, key := b.frame.work, bodyKey{found.Object, inner.view, inner.pathOwner}
+	if known := w.bodies[key]; known != nil && known.result != nil {
 		return known.result
 	} else if known != nil {
-		b.report(when, at, b.cycle(found))
-		return openRelation(nil, true)
+		b.Report(when, *inner.anchor, b.cycle(found))
+		return unknownRelation(nil, true)
 	}
-	if b.bodies == nil {
-		b.bodies = map[bodyKey]*body{}
+	if w.bodies == nil {
+		w.bodies = map[bodyKey]*body{}
 	}
 	bound := &body{}
-	b.bodies[key] = bound
-
-	outer, stalled, inSubquery, inName, vague, faults := b.frame, b.stalled, b.inSubquery, b.inName, b.Vague, b.Faults()
-	at = outer.place(at)
-	inner.text, inner.anchor, inner.noted, inner.depth = found.Object.Body.SQL, &at, map[noted]bool{}, outer.depth+1
-	inner.via = append(slices.Clip(outer.via), found.Target)
-	inner.fixed = "it is in the body of " + found.Target
-	b.frame, b.stalled, b.inSubquery, b.inName, b.Vague = inner, false, false, false, false
-	if b.fits(at) {
-		bound.result = bind()
-	} else {
-		bound.result = openRelation(nil, true)
-	}
-	b.frame, b.stalled, b.inSubquery, b.inName, b.Vague = outer, stalled, inSubquery, inName, vague
-
-	slices.SortStableFunc(b.findings[faults:], compareFindings)
-	for i := faults; i < len(b.findings); i++ {
-		b.findings[i].phase, b.findings[i].order = b.delayed(when), 0
-	}
-	bound.result.broken = bound.result.broken || b.Faults() > faults
+	w.bodies[key] = bound
+	bound.fill(inner, bind)
+	b.Diagnostics.adopt(&bound.diagnostics, b.delayed(when))
+	b.Record.adopt(&bound.record)
 	return bound.result
 }
 
-// fits reports whether the current frame is within the limit on nesting.
-func (b *Binder) fits(at ast.Span) bool {
-	limit := b.Env().State.Limits.ViewDepth
-	if b.frame.depth > limit {
-		b.report(loading, at, fault.Limit(at, "views, functions and EXECUTE IMMEDIATE within each other", limit))
+// fill binds the text of a frame, in a context and with findings of its own.
+func (bound *body) fill(f *frame, bind func(Binder) *relation) {
+	b := Binder{&bound.diagnostics, &bound.record, context{frame: f}}
+	if b.checkDepth() {
+		bound.result = bind(b)
+	} else {
+		bound.result = unknownRelation(nil, true)
 	}
-	return b.frame.depth <= limit
+	bound.result.failed = bound.result.failed || b.FailedSince(0)
+	bound.diagnostics.sort()
 }
 
 // cycle returns the error for a body that reaches itself, which only a catalog's own objects can do.
-func (b *Binder) cycle(found *lookup.Result) *sqlerr.Error {
+func (b Binder) cycle(found *lookup.Result) *sqlerr.Error {
 	route := Route(append(slices.Clip(b.frame.via), found.Target))
 	if found.Object.Kind == catalog.View {
 		return cond.RecursiveView.New(ast.Span{}, found.FullName().Quoted(), route)
@@ -82,14 +81,14 @@ func (b *Binder) cycle(found *lookup.Result) *sqlerr.Error {
 
 // parseBody parses the text of the current frame. A body that does not parse
 // was accepted by some engine, so it is left unchecked rather than blamed.
-func (b *Binder) parseBody(isView bool) (ast.Expr, ast.Relation) {
+func (b Binder) parseBody(isView bool) (ast.Expr, ast.Relation) {
 	f := b.frame
 	if isView {
-		statement, err := syntax.Statement(f.text, f.env.Settings.Syntax)
+		statement, err := syntax.Statement(f.SQL, f.env.Settings.Syntax)
 		if query, ok := statement.(*ast.Query); ok && err == nil {
 			return nil, query.Body
 		}
-	} else if e, query, err := syntax.FunctionBody(f.text, f.env.Settings.Syntax); err == nil {
+	} else if e, query, err := syntax.FunctionBody(f.SQL, f.env.Settings.Syntax); err == nil {
 		return e, query
 	}
 	b.add(ast.Span{}, &Binding{Kind: Table, Role: Read, Status: lookup.Unknown, Reason: lookup.OutsideSQL})
@@ -98,17 +97,19 @@ func (b *Binder) parseBody(isView bool) (ast.Expr, ast.Relation) {
 }
 
 // view returns the columns of a view, having bound its body.
-func (b *Binder) view(found *lookup.Result, at ast.Span) *relation {
+func (b Binder) view(found *lookup.Result, at ast.Span) *relation {
 	object, qualifier := found.Object, found.FullName()
-	if object.Body == nil || b.Shallow {
+	if object.Body == nil || b.frame.shallow {
 		return b.relationOf(qualifier, found.Target, object.Columns)
 	}
-	inner := &frame{env: b.Env().InView(found), view: object, pathOwner: object, viewDepth: b.frame.viewDepth + 1}
+	inner := b.bodyFrame(found, b.Env().InView(found), at)
+	inner.view, inner.pathOwner = object, object
+	inner.viewDepth++
 	if limit := b.settings().MaxViewDepth; inner.viewDepth > limit {
-		b.report(loading, at, cond.ViewTooDeep.New(at, qualifier.Quoted(), strconv.Itoa(limit)))
-		return openRelation(qualifier, true)
+		b.Report(Loading, at, cond.ViewTooDeep.New(at, qualifier.Quoted(), strconv.Itoa(limit)))
+		return unknownRelation(qualifier, true)
 	}
-	result := b.enter(found, at, inner, loading, func() *relation {
+	result := b.enter(found, inner, Loading, func(b Binder) *relation {
 		_, query := b.parseBody(true)
 		if query == nil {
 			return b.relationOf(nil, found.Target, object.Columns)
@@ -119,16 +120,16 @@ func (b *Binder) view(found *lookup.Result, at ast.Span) *relation {
 }
 
 // viewColumns holds what a view's query gives today against what it gave at creation.
-func (b *Binder) viewColumns(found *lookup.Result, today *relation, at ast.Span) *relation {
+func (b Binder) viewColumns(found *lookup.Result, today *relation, at ast.Span) *relation {
 	object, c := found.Object, b.settings()
 	if object.Columns == nil || object.Body.Evolves {
 		if name, repeats := Duplicate(today.output().Columns, c); repeats && object.Body.Evolves {
-			b.report(checking, at, cond.ColumnExists.New(at, quote(name)))
+			b.Report(Checking, at, cond.ColumnExists.New(at, quote(name)))
 		}
 		return today
 	}
 	r := b.relationOf(nil, found.Target, object.Columns)
-	r.broken = today.broken
+	r.failed = today.failed
 	expected, actual := map[string]int{}, map[string][]*column{}
 	for _, name := range object.Body.QueryColumns {
 		expected[c.Fold(name)]++
@@ -139,9 +140,9 @@ func (b *Binder) viewColumns(found *lookup.Result, today *relation, at ast.Span)
 	}
 	for i, name := range object.Body.QueryColumns {
 		matches, count := actual[c.Fold(name)], expected[c.Fold(name)]
-		if len(matches) != count && !today.isOpen() && !today.broken {
-			b.ColumnFault = true
-			b.report(checking, at, cond.ViewSchemaChanged.New(at, found.FullName().Quoted(), name, strconv.Itoa(count)))
+		if len(matches) != count && !today.hasUnknown() && !today.failed {
+			b.MayBeStale = true
+			b.Report(Checking, at, cond.ViewSchemaChanged.New(at, found.FullName().Quoted(), name, strconv.Itoa(count)))
 			break
 		}
 		if i < len(r.columns) && len(matches) == 1 {
@@ -154,21 +155,18 @@ func (b *Binder) viewColumns(found *lookup.Result, today *relation, at ast.Span)
 	return r
 }
 
-// functionBody binds the body of a SQL function; nil means that it has none.
-func (b *Binder) functionBody(found *lookup.Result, at ast.Span, stalled bool) *relation {
-	object, outer := found.Object, b.frame
-	if object.Body == nil || b.Shallow {
+// functionBody binds the body of a SQL function, whose errors Spark meets in the given phase; nil means that it has none.
+func (b Binder) functionBody(found *lookup.Result, at ast.Span, when Phase) *relation {
+	object := found.Object
+	if object.Body == nil || b.frame.shallow {
 		return nil
 	}
-	inner := &frame{env: outer.env.InFunction(object.Body), view: outer.view, pathOwner: outer.pathOwner, inFunction: true, viewDepth: outer.viewDepth}
+	inner := b.bodyFrame(found, b.Env().InFunction(object.Body), at)
+	inner.inFunction = true
 	if len(object.Body.Path) > 0 && inner.env.Settings.PathEnabled {
 		inner.pathOwner = object
 	}
-	when := resolving
-	if stalled {
-		when = checking
-	}
-	return b.enter(found, at, inner, when, func() *relation {
+	return b.enter(found, inner, when, func(b Binder) *relation {
 		e, query := b.parseBody(false)
 		var params []catalog.Column
 		if object.Signature != nil {
@@ -180,7 +178,7 @@ func (b *Binder) functionBody(found *lookup.Result, at ast.Span, stalled bool) *
 
 // routine binds a function's body. Its parameters are the columns of a
 // relation named after it, so subqueries see them one level deep (rule V7).
-func (b *Binder) routine(name string, isTable bool, params []catalog.Column, e ast.Expr, query ast.Relation) *relation {
+func (b Binder) routine(name string, isTable bool, params []catalog.Column, e ast.Expr, query ast.Relation) *relation {
 	if only := soleExpression(query); only != nil && !isTable {
 		e, query = only, nil
 	}
@@ -191,9 +189,9 @@ func (b *Binder) routine(name string, isTable bool, params []catalog.Column, e a
 	case e != nil:
 		s.root = e
 		v := b.expr(e, s)
-		return &relation{columns: []column{{typ: v.Type}}, row: []Value{v.Value}, broken: v.failed}
+		return &relation{columns: []column{{typ: v.Type}}, row: []Value{v.Value}, failed: v.failed}
 	}
-	return openRelation(nil, false)
+	return unknownRelation(nil, false)
 }
 
 // soleExpression returns x for the query SELECT x, which Spark takes for RETURN x.
@@ -205,7 +203,7 @@ func soleExpression(query ast.Relation) ast.Expr {
 	return s.Items[0].Expr
 }
 
-func (b *Binder) parameters(routine string, params []catalog.Column) *relation {
+func (b Binder) parameters(routine string, params []catalog.Column) *relation {
 	r := b.relationOf(path.Name{routine}, "", params)
 	for i := range r.columns {
 		r.columns[i].isParameter = true
@@ -213,15 +211,15 @@ func (b *Binder) parameters(routine string, params []catalog.Column) *relation {
 	return r
 }
 
-func (b *Binder) scalarBody(found *lookup.Result, at ast.Span, stalled bool) (v value) {
+func (b Binder) scalarBody(found *lookup.Result, at ast.Span, when Phase) (v value) {
 	if signature := found.Object.Signature; signature != nil {
 		v.Type = signature.Returns
 	}
-	r := b.functionBody(found, at, stalled)
+	r := b.functionBody(found, at, when)
 	if r == nil {
 		return v
 	}
-	if v.failed = r.broken; v.Type == nil && len(r.columns) == 1 {
+	if v.failed = r.failed; v.Type == nil && len(r.columns) == 1 {
 		v.Type = r.columns[0].typ
 	}
 	if len(r.row) == 1 && r.row[0].Is != state.Varying {

@@ -15,7 +15,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
 
-func (b *Binder) call(e *ast.Call, s *scope) value {
+func (b Binder) call(e *ast.Call, s *scope) value {
 	env := b.Env()
 	if e.Syntax && env.Settings.PlainBetween && strings.EqualFold(e.Name.Parts[0], "between") {
 		return b.exprs(e.Args, s)
@@ -32,8 +32,8 @@ func (b *Binder) call(e *ast.Call, s *scope) value {
 	}
 	b.useFunction(&found.Result, found.Touched, e.Name.Span)
 	if found.Early {
-		f := b.report(prechecking, e.Name.Span, found.Err)
-		if b.hint(f, lookup.Scalar, name); f.phase == prechecking {
+		f := b.Report(Prechecking, e.Name.Span, found.Err)
+		if b.hint(f, lookup.Scalar, name); f.phase == Prechecking {
 			f.order = s.order
 		}
 	}
@@ -43,19 +43,19 @@ func (b *Binder) call(e *ast.Call, s *scope) value {
 	switch {
 	case found.Status == lookup.Failed:
 		if v.failed && found.Err != nil && !found.Early {
-			b.report(checking, e.Name.Span, found.Err)
+			b.Report(Checking, e.Name.Span, found.Err)
 		} else if found.Err != nil && !found.Early {
-			b.hint(b.report(resolving, e.Name.Span, found.Err), lookup.Scalar, name)
+			b.hint(b.Report(Resolving, e.Name.Span, found.Err), lookup.Scalar, name)
 		}
-		return value{failed: true, generated: openRelation(nil, true)}
+		return value{failed: true, generated: unknownRelation(nil, true)}
 	case found.Status == lookup.Found && countable:
 		b.checkArguments(&found.Result, &e.Name, e.Args, len(args))
 	}
 	switch {
 	case builtin != nil && builtin.Generator && !countable:
-		return value{failed: v.failed, generated: openRelation(nil, v.failed)}
+		return value{failed: v.failed, generated: unknownRelation(nil, v.failed)}
 	case builtin != nil && !countable:
-		v.Type, v.Is = builtin.Result, min(v.Is, state.Opaque)
+		v.Type, v.Is = builtin.Result, min(v.Is, state.Unknown)
 	case builtin != nil && builtin.Generator:
 		return value{failed: v.failed, generated: b.relationOf(nil, "", generatorColumns(builtin, args))}
 	case builtin != nil && len(e.Args) == 1 && len(args) == 1 && slices.Contains(castFunctions, builtin.Name):
@@ -72,7 +72,7 @@ func (b *Binder) call(e *ast.Call, s *scope) value {
 			v.Value = b.fold(builtin.Name, args, v.Value)
 		}
 	case found.Object != nil:
-		result := b.scalarBody(&found.Result, e.Name.Span, s.input.broken || v.failed)
+		result := b.scalarBody(&found.Result, e.Name.Span, resolvingUnless(s.input.failed || v.failed))
 		v.failed, v.Type = v.failed || result.failed, result.Type
 		if v.Is != state.Varying && result.Is != state.Varying {
 			v.Constant = result.Constant
@@ -86,14 +86,14 @@ var castFunctions = []string{"boolean", "tinyint", "smallint", "int", "bigint", 
 
 // likelyBuiltin returns the builtin that was found or, if the search could not
 // be finished, the one that it would probably reach: that gives the call its shape.
-func (b *Binder) likelyBuiltin(found *lookup.Result, name path.Name) *dialect.Builtin {
+func (b Binder) likelyBuiltin(found *lookup.Result, name path.Name) *dialect.Builtin {
 	if found.Status == lookup.Unknown && len(name) == 1 {
 		return b.Env().Builtin(name[0]).Builtin
 	}
 	return found.Builtin
 }
 
-func (b *Binder) useFunction(found *lookup.Result, touched *state.Temp, at ast.Span) {
+func (b Binder) useFunction(found *lookup.Result, touched *state.Temp, at ast.Span) {
 	if found.Temp != nil {
 		touched = found.Temp
 	}
@@ -105,7 +105,7 @@ func (b *Binder) useFunction(found *lookup.Result, touched *state.Temp, at ast.S
 
 // callArguments binds all that is inside and after a call's parentheses.
 // Foreign says that the function is not written in SQL, and so may be an aggregate.
-func (b *Binder) callArguments(
+func (b Binder) callArguments(
 	e *ast.Call, name path.Name, builtin *dialect.Builtin, foreign bool, s *scope,
 ) (args []Value, v value, countable bool) {
 	inAggregate, inWindow := s.inAggregate, s.inWindow
@@ -136,7 +136,7 @@ func (b *Binder) callArguments(
 
 // countsRows reports whether a call is count(*), which becomes count(1)
 // whichever count it then finds (rule F11).
-func (b *Binder) countsRows(e *ast.Call, name path.Name, s *scope) bool {
+func (b Binder) countsRows(e *ast.Call, name path.Name, s *scope) bool {
 	if len(e.Args) != 1 || e.Distinct || e.Name.Computed != nil {
 		return false
 	}
@@ -149,25 +149,25 @@ func (b *Binder) countsRows(e *ast.Call, name path.Name, s *scope) bool {
 	}
 	table := star.Qualifier.Parts
 	if len(table) == 1 && b.Env().RefusesTableStar(name) && s.input.namesKnownPart(table.Child(""), b.settings()) {
-		b.throw(s, star.Span, cond.StarInCount.New(star.Span, table.Quoted()))
+		b.Report(s.phase(), star.Span, cond.StarInCount.New(star.Span, table.Quoted()))
 	}
 	return false
 }
 
 // arguments binds a list of arguments, with stars expanded. It returns them one
 // by one, taken together, and whether their number is certain.
-func (b *Binder) arguments(list []ast.Expr, s *scope, builtin *dialect.Builtin) (args []Value, all value, countable bool) {
-	args, all, countable = b.scratch.values.Take(len(list))[:0], opaque(false), true
+func (b Binder) arguments(list []ast.Expr, s *scope, builtin *dialect.Builtin) (args []Value, all value, countable bool) {
+	args, all, countable = b.frame.scratch.values.Take(len(list))[:0], unknownConstant(false), true
 	for _, e := range list {
 		if star := b.expansion(e, s); star != nil {
 			for _, c := range star.columns {
 				args = append(args, Value{Type: c.typ})
 			}
-			if star.isOpen() {
-				args, countable = append(args, opaque(false).Value), false
+			if star.hasUnknown() {
+				args, countable = append(args, unknownConstant(false).Value), false
 			}
 			if !isHole(e) {
-				all.absorb(&value{failed: star.broken})
+				all.absorb(&value{failed: star.failed})
 			}
 			continue
 		}
@@ -193,7 +193,7 @@ func isHole(e ast.Expr) bool {
 }
 
 // checkArguments reports a call that the function it found cannot take (rule F2).
-func (b *Binder) checkArguments(found *lookup.Result, ref *ast.Name, list []ast.Expr, count int) {
+func (b Binder) checkArguments(found *lookup.Result, ref *ast.Name, list []ast.Expr, count int) {
 	var named []*ast.NamedArg
 	for _, e := range list {
 		if arg, ok := e.(*ast.NamedArg); ok {
@@ -202,7 +202,7 @@ func (b *Binder) checkArguments(found *lookup.Result, ref *ast.Name, list []ast.
 	}
 	if found.Builtin != nil {
 		if named == nil && !found.Builtin.Accepts(count) {
-			b.report(checking, ref.Span, cond.WrongArguments.New(ref.Span, quote(found.Builtin.Name), strconv.Itoa(count)))
+			b.Report(Checking, ref.Span, cond.WrongArguments.New(ref.Span, quote(found.Builtin.Name), strconv.Itoa(count)))
 		}
 		return
 	}
@@ -214,7 +214,7 @@ func (b *Binder) checkArguments(found *lookup.Result, ref *ast.Name, list []ast.
 	for _, arg := range named {
 		i := slices.IndexFunc(params, func(p catalog.Column) bool { return strings.EqualFold(p.Name, arg.Name.Text) })
 		if i < 0 {
-			b.report(checking, ref.Span, cond.UnknownArgument.New(ref.Span, name, quote(arg.Name.Text)))
+			b.Report(Checking, ref.Span, cond.UnknownArgument.New(ref.Span, name, quote(arg.Name.Text)))
 			return
 		}
 		given[i] = true
@@ -226,13 +226,13 @@ func (b *Binder) checkArguments(found *lookup.Result, ref *ast.Name, list []ast.
 	if !fits {
 		err := cond.WrongArguments.New(ref.Span, name, strconv.Itoa(count), strconv.Itoa(len(params)))
 		err.Hint = "its parameters are (" + QuoteColumns(params) + "); Spark does not try another function of that name"
-		b.report(checking, ref.Span, err)
+		b.Report(Checking, ref.Span, err)
 	}
 }
 
 // hint has an error about a missing object say what else the name could have meant.
-func (b *Binder) hint(f *finding, p *lookup.Policy, name path.Name) {
-	err, env := f.err, b.frame.env
+func (b Binder) hint(f *finding, p *lookup.Policy, name path.Name) {
+	err, env := f.err, b.Env()
 	switch err.Condition {
 	case cond.UnresolvedRoutine.Name, cond.UnresolvedTableFunction.Name, cond.RelationNotFound.Name, cond.UnresolvedVariable.Name:
 		if err.Hint == "" {
@@ -246,7 +246,7 @@ func (b *Binder) hint(f *finding, p *lookup.Policy, name path.Name) {
 }
 
 // Call binds CALL or DESCRIBE PROCEDURE; args is nil for the latter (rules Q1 to Q3).
-func (b *Binder) Call(ref *ast.Name, args []ast.Expr) lookup.Result {
+func (b Binder) Call(ref *ast.Name, args []ast.Expr) lookup.Result {
 	name, ok := b.Name(Procedure, Read, ref)
 	b.exprs(args, &scope{input: &relation{}})
 	if !ok {
@@ -258,25 +258,25 @@ func (b *Binder) Call(ref *ast.Name, args []ast.Expr) lookup.Result {
 	}
 	b.Note(Procedure, Read, ref, &found)
 	if found.Err != nil {
-		b.hint(b.report(loading, ref.Span, found.Err), lookup.Procedure, name)
+		b.hint(b.Report(Loading, ref.Span, found.Err), lookup.Procedure, name)
 	}
 	return found
 }
 
 // Function binds the name of a scalar function on its own, and its body.
-func (b *Binder) Function(ref *ast.Name) {
+func (b Binder) Function(ref *ast.Name) {
 	found := b.Env().FindScalar(ref.Parts, false)
 	b.Note(Function, Read, ref, &found.Result)
 	switch {
 	case found.Err != nil:
-		b.hint(b.report(loading, ref.Span, found.Err), lookup.Scalar, ref.Parts)
+		b.hint(b.Report(Loading, ref.Span, found.Err), lookup.Scalar, ref.Parts)
 	case found.Object != nil:
-		b.scalarBody(&found.Result, ref.Span, false)
+		b.scalarBody(&found.Result, ref.Span, Resolving)
 	}
 }
 
 // TableFunction binds the name of a table function on its own, and its body.
-func (b *Binder) TableFunction(ref *ast.Name) {
+func (b Binder) TableFunction(ref *ast.Name) {
 	hole := &ast.Ref{Name: ast.Name{Parts: path.Name{subst.Hole("")}}}
 	b.tableCall(&ast.TableCall{Span: ref.Span, Name: *ref, Args: []ast.Expr{hole}}, level{})
 }

@@ -50,8 +50,8 @@ type relation struct {
 	hidden []column
 	// unknown has the qualifier of each part whose columns cannot be known; nil stands for any.
 	unknown []path.Name
-	// broken says that Spark cannot resolve it, so never looks at what is above it.
-	broken bool
+	// failed says that Spark cannot resolve it, so never looks at what is above it.
+	failed bool
 	// below is the input that ORDER BY can still reach, within the limits of grouping.
 	below    *relation
 	grouping *grouping
@@ -62,24 +62,24 @@ type relation struct {
 	searches int
 }
 
-func (r *relation) isOpen() bool { return len(r.unknown) > 0 }
+func (r *relation) hasUnknown() bool { return len(r.unknown) > 0 }
 
-// openRelation returns a relation of unknown columns.
-func openRelation(qualifier path.Name, broken bool) *relation {
-	return &relation{unknown: []path.Name{qualifier}, broken: broken}
+// unknownRelation returns a relation of unknown columns.
+func unknownRelation(qualifier path.Name, failed bool) *relation {
+	return &relation{unknown: []path.Name{qualifier}, failed: failed}
 }
 
 // relationOf returns a relation with the given columns; target names their table, if any.
-func (b *Binder) relationOf(qualifier path.Name, target string, columns []catalog.Column) *relation {
+func (b Binder) relationOf(qualifier path.Name, target string, columns []catalog.Column) *relation {
 	if columns == nil {
-		return openRelation(qualifier, false)
+		return unknownRelation(qualifier, false)
 	}
 	from := origin{target: target, columns: columns, qualifier: qualifier}
-	return b.scratch.relations.Add(relation{columns: b.columnsFrom(from, &b.scratch.visible)})
+	return b.frame.scratch.relations.Add(relation{columns: b.columnsFrom(from, &b.frame.scratch.visible)})
 }
 
-func (b *Binder) columnsFrom(table origin, storage *run) []column {
-	from, columns := b.scratch.origins.Add(table), storage.take(len(table.columns))
+func (b Binder) columnsFrom(table origin, storage *run) []column {
+	from, columns := b.frame.scratch.origins.Add(table), storage.take(len(table.columns))
 	for i := range columns {
 		c, stored := &columns[i], &table.columns[i]
 		c.name, c.typ, c.qualifier, c.id = stored.Name, stored.Type, &from.qualifier, b.newID()
@@ -91,17 +91,18 @@ func (b *Binder) columnsFrom(table origin, storage *run) []column {
 }
 
 // fresh returns a copy of a relation's columns under a name, as distinct from the originals.
-func (b *Binder) fresh(r *relation, qualifier path.Name) *relation {
-	copied := b.scratch.relations.Add(relation{columns: b.scratch.visible.clone(r.columns), broken: r.broken})
-	if r.isOpen() {
+func (b Binder) fresh(r *relation, qualifier path.Name) *relation {
+	copied := b.frame.scratch.relations.Add(relation{columns: b.frame.scratch.visible.clone(r.columns), failed: r.failed})
+	if r.hasUnknown() {
 		copied.unknown = []path.Name{qualifier}
 	}
 	// Copies of one column must stay one column.
-	first, last := b.lastID, int32(0)
+	w := b.frame.work
+	first, last := w.lastID, int32(0)
 	for _, c := range r.columns {
 		first, last = min(first, c.id), max(last, c.id)
 	}
-	shift := b.lastID + 1 - first
+	shift := w.lastID + 1 - first
 	var ids map[int32]int32
 	if int(last-first) > 4*len(r.columns)+64 {
 		ids = make(map[int32]int32, len(r.columns))
@@ -111,7 +112,7 @@ func (b *Binder) fresh(r *relation, qualifier path.Name) *relation {
 		c.qualifier = &qualifier
 		if ids == nil {
 			c.id += shift
-			b.lastID = max(b.lastID, c.id)
+			w.lastID = max(w.lastID, c.id)
 			continue
 		}
 		if ids[c.id] == 0 {
@@ -141,8 +142,8 @@ func (r *relation) find(name path.Name, c *state.Settings) match {
 		for i := range r.hidden {
 			hidden := &r.hidden[i]
 			// An unknown column of the same name would come first.
-			doubtful := r.isOpen() && (split == 0 || hidden.qualifier == &anyQualifier) && hidden.qualifier != nil
-			if c.Same(hidden.name, name[split]) && (split > 0 || !hidden.qualifiedOnly) && !doubtful {
+			mayBeHidden := r.hasUnknown() && (split == 0 || hidden.qualifier == &anyQualifier) && hidden.qualifier != nil
+			if c.Same(hidden.name, name[split]) && (split > 0 || !hidden.qualifiedOnly) && !mayBeHidden {
 				m.consider(hidden, name, split, c)
 			}
 		}
@@ -232,7 +233,7 @@ func (r *relation) couldHold(name path.Name, c *state.Settings) bool {
 			return true
 		}
 	}
-	if !r.isOpen() {
+	if !r.hasUnknown() {
 		return false
 	}
 	return r.namesUnknownPart(name, c) || !r.namesKnownPart(name, c)

@@ -22,13 +22,13 @@ const maxConstant = 1 << 20
 
 func knownString(text string) Value {
 	if len(text) > maxConstant {
-		return Value{Type: stringType, Constant: state.Constant{Is: state.Opaque}}
+		return Value{Type: stringType, Constant: state.Constant{Is: state.Unknown}}
 	}
 	return Value{Type: stringType, Constant: state.Constant{Is: state.Known, Text: text}}
 }
 
 func literalValue(e *ast.Literal) Value {
-	v := Value{Type: dialect.LiteralType(e), Constant: state.Constant{Is: state.Opaque}}
+	v := Value{Type: dialect.LiteralType(e), Constant: state.Constant{Is: state.Unknown}}
 	switch e.Kind {
 	case ast.Null:
 		v.Is = state.Null
@@ -47,9 +47,9 @@ func (v Value) As(t *catalog.Type) state.Constant {
 	switch {
 	case v.Is == state.Null:
 	case v.Is != state.Known, t == nil, v.Type == nil:
-		return state.Constant{Is: state.Opaque}
+		return state.Constant{Is: state.Unknown}
 	case t.Name != "string" && t.Name != v.Type.Name && (t.Name != "bigint" || v.Type.Name != "int"):
-		return state.Constant{Is: state.Opaque}
+		return state.Constant{Is: state.Unknown}
 	}
 	return v.Constant
 }
@@ -86,7 +86,7 @@ func concatenate(args []Value, otherwise Value) Value {
 }
 
 // fold works out the builtins that names are commonly made with.
-func (b *Binder) fold(function string, args []Value, otherwise Value) Value {
+func (b Binder) fold(function string, args []Value, otherwise Value) Value {
 	switch function {
 	case "current_path", "current_catalog", "current_schema", "current_database":
 		return b.sessionFact(function)
@@ -163,7 +163,7 @@ func substring(text, position, length string) (string, bool) {
 
 // Name returns the parts of an object's name. If it cannot, it records the
 // name as failed or unchecked (rules I5, I6).
-func (b *Binder) Name(kind Kind, role Role, name *ast.Name) (path.Name, bool) {
+func (b Binder) Name(kind Kind, role Role, name *ast.Name) (path.Name, bool) {
 	parts, status := b.computeName(name, nil)
 	if status != lookup.Found && kind != "" {
 		found := lookup.Result{Status: status}
@@ -176,7 +176,7 @@ func (b *Binder) Name(kind Kind, role Role, name *ast.Name) (path.Name, bool) {
 }
 
 // computeName works out IDENTIFIER(expression). The scope is nil outside an expression.
-func (b *Binder) computeName(name *ast.Name, s *scope) (path.Name, lookup.Status) {
+func (b Binder) computeName(name *ast.Name, s *scope) (path.Name, lookup.Status) {
 	if name.Computed == nil {
 		if slices.ContainsFunc(name.Parts, ast.HasHole) {
 			return name.Parts, lookup.Unknown
@@ -186,29 +186,28 @@ func (b *Binder) computeName(name *ast.Name, s *scope) (path.Name, lookup.Status
 	if s == nil {
 		s = &scope{input: &relation{}, quiet: true}
 	}
-	faults, inName := b.Faults(), b.inName
+	mark := b.Mark()
 	b.inName = true
 	v := b.expr(name.Computed, s)
-	b.inName = inName
 	at := name.Computed.Pos()
 	switch {
-	case b.Faults() > faults:
-	case v.unsure:
+	case b.FailedSince(mark):
+	case v.unknown:
 		return nil, lookup.Unknown
 	case v.Is == state.Varying:
-		b.throw(s, at, cond.NotConstant.New(at, "IDENTIFIER", b.Text(at)))
+		b.Report(s.phase(), at, cond.NotConstant.New(at, "IDENTIFIER", b.Text(at)))
 	case v.Type != nil && !isString(v.Type):
-		b.throw(s, at, cond.NotString.New(at, "IDENTIFIER", b.Text(at), v.Type.String()))
+		b.Report(s.phase(), at, cond.NotString.New(at, "IDENTIFIER", b.Text(at), v.Type.String()))
 	case v.Is == state.Null:
-		b.throw(s, at, cond.NullName.New(at, "IDENTIFIER", b.Text(at)))
-	case v.Is == state.Opaque || ast.HasHole(v.Text):
+		b.Report(s.phase(), at, cond.NullName.New(at, "IDENTIFIER", b.Text(at)))
+	case v.Is == state.Unknown || ast.HasHole(v.Text):
 		return nil, lookup.Unknown
 	default:
 		parts, err := syntax.Name(secret.FindIn(v.Text).Bindable().Text, b.settings().Syntax)
 		if err == nil {
 			return parts, lookup.Found
 		}
-		b.throw(s, at, err)
+		b.Report(s.phase(), at, err)
 	}
 	return nil, lookup.Failed
 }

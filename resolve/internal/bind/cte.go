@@ -36,9 +36,9 @@ func (d *cte) hasFinished(name path.Name, c *state.Settings) bool {
 }
 
 // with binds the definitions of a WITH clause, used or not, and returns the level of its body (rule R1).
-func (b *Binder) with(clause ast.CTEs, l level) level {
+func (b Binder) with(clause ast.CTEs, l level) level {
 	c := b.settings()
-	b.refuseRepeatedCTEs(clause)
+	b.checkDistinctCTEs(clause)
 	outer, inner := l.ctes, l
 	inner.nested, inner.leading, inner.anchored, inner.defaults = true, true, nil, false
 	// Under the legacy policy, outer names reach a nested clause's body first and its definitions never.
@@ -49,7 +49,7 @@ func (b *Binder) with(clause ast.CTEs, l level) level {
 	for _, def := range clause.Defs {
 		name := path.Name{def.Name.Text}
 		if c.CTEPolicy == "EXCEPTION" && l.leading && outer.hasFinished(name, c) {
-			b.Reject(def.Name.Span, cond.AmbiguousCTE.New(def.Name.Span, name.Quoted(), `"`+state.CTEPolicyKey+`"`))
+			b.Report(Parsing, def.Name.Span, cond.AmbiguousCTE.New(def.Name.Span, name.Quoted(), `"`+state.CTEPolicyKey+`"`))
 		}
 		inner.ctes = b.define(def, clause.Recursive, inner)
 		if !outerWins {
@@ -62,7 +62,7 @@ func (b *Binder) with(clause ast.CTEs, l level) level {
 	return l
 }
 
-func (b *Binder) refuseRepeatedCTEs(clause ast.CTEs) {
+func (b Binder) checkDistinctCTEs(clause ast.CTEs) {
 	if len(clause.Defs) < 2 {
 		return
 	}
@@ -70,32 +70,30 @@ func (b *Binder) refuseRepeatedCTEs(clause ast.CTEs) {
 	for _, def := range clause.Defs {
 		key := strings.ToLower(def.Name.Text)
 		if seen[key] {
-			b.Reject(def.Name.Span, cond.DuplicateCTE.New(def.Name.Span, quote(key)))
+			b.Report(Parsing, def.Name.Span, cond.DuplicateCTE.New(def.Name.Span, quote(key)))
 		}
 		seen[key] = true
 	}
 }
 
-func (b *Binder) define(def ast.CTE, recursive bool, l level) *cte {
+func (b Binder) define(def ast.CTE, recursive bool, l level) *cte {
 	defined := &cte{next: l.ctes, name: def.Name.Text, columns: def.Columns, unfinished: true}
 	if recursive {
-		defined.result = openRelation(nil, false)
+		defined.result = unknownRelation(nil, false)
 		l.ctes, l.anchored = defined, defined
 	}
-	unsurveyed := b.unsurveyed
 	b.unsurveyed = true
 	r := b.relation(def.Query, l)
-	b.unsurveyed = unsurveyed
 	if !b.rename(r, def.Columns) {
 		at := def.Name.Span
-		b.throw(&scope{input: r}, at, cond.AssignmentArity.New(at, strconv.Itoa(len(def.Columns)), strconv.Itoa(len(r.columns))))
-		r = openRelation(nil, true)
+		b.Report(resolvingUnless(r.failed), at, cond.AssignmentArity.New(at, strconv.Itoa(len(def.Columns)), strconv.Itoa(len(r.columns))))
+		r = unknownRelation(nil, true)
 	}
 	defined.result, defined.unfinished = r, false
 	return defined
 }
 
-func (b *Binder) setOp(node *ast.SetOp, l level) *relation {
+func (b Binder) setOp(node *ast.SetOp, l level) *relation {
 	anchored := l.anchored
 	l.defaults = false
 	first := b.relation(node.Branches[0], l)
@@ -104,19 +102,19 @@ func (b *Binder) setOp(node *ast.SetOp, l level) *relation {
 			anchored.result = anchor
 		}
 	}
-	r := &relation{columns: first.columns, unknown: first.unknown, broken: first.broken}
+	r := &relation{columns: first.columns, unknown: first.unknown, failed: first.failed}
 	for i, branch := range node.Branches[1:] {
 		other := b.relation(branch, l)
-		r.broken = r.broken || other.broken
+		r.failed = r.failed || other.failed
 		switch {
-		case first.isOpen() || other.isOpen() || b.Vague:
+		case first.hasUnknown() || other.hasUnknown() || b.Guessed():
 		case len(other.columns) != len(r.columns):
 			operator := node.Op
 			if node.All && operator != "UNION" {
 				operator += " ALL"
 			}
-			b.ColumnFault = true
-			b.report(checking, branch.Pos(), cond.SetOpArity.New(branch.Pos(),
+			b.MayBeStale = true
+			b.Report(Checking, branch.Pos(), cond.SetOpArity.New(branch.Pos(),
 				operator, strconv.Itoa(len(r.columns)), ordinal(i+2), strconv.Itoa(len(other.columns))))
 		default:
 			for j := range r.columns {

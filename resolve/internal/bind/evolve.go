@@ -17,7 +17,7 @@ type Evolution struct {
 }
 
 // evolve returns the change, if any, that writing these columns makes to a table.
-func (b *Binder) evolve(t *target, written []catalog.Column, known bool) []Evolution {
+func (b Binder) evolve(t *target, written []catalog.Column, known bool) []Evolution {
 	if t.columns == nil {
 		return nil
 	}
@@ -32,12 +32,12 @@ func (b *Binder) evolve(t *target, written []catalog.Column, known bool) []Evolu
 }
 
 // evolvesFreely reports whether a table format's own rules hold, which take more than Spark's.
-func (b *Binder) evolvesFreely(t *target) bool {
+func (b Binder) evolvesFreely(t *target) bool {
 	return b.Env().State.Databricks || t.Object.Provider == "delta" || b.alwaysEvolves(t)
 }
 
 // alwaysEvolves reports whether Delta's setting or Iceberg's property stands in for WITH SCHEMA EVOLUTION.
-func (b *Binder) alwaysEvolves(t *target) bool {
+func (b Binder) alwaysEvolves(t *target) bool {
 	if t.columns == nil {
 		return false
 	}

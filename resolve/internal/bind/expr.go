@@ -21,16 +21,16 @@ type value struct {
 	column *column
 	// generated holds the columns of a generator.
 	generated *relation
-	// failed says that Spark cannot resolve it, and unsure that it is an unknown column.
-	failed, unsure    bool
+	// failed says that Spark cannot resolve it, and unknown that it is an unknown column.
+	failed, unknown   bool
 	madeUp, isDefault bool
 	// isField says that it is a field of one of the query's own columns, which is an alias without AS.
 	isField bool
 }
 
-// opaque returns a constant that is not worked out.
-func opaque(failed bool) value {
-	return value{Value: Value{Constant: state.Constant{Is: state.Opaque}}, failed: failed}
+// unknownConstant returns a constant that is not worked out.
+func unknownConstant(failed bool) value {
+	return value{Value: Value{Constant: state.Constant{Is: state.Unknown}}, failed: failed}
 }
 
 // absorb makes v depend on one of its operands.
@@ -41,7 +41,7 @@ func (v *value) absorb(operand *value) {
 	}
 }
 
-func (b *Binder) expr(e ast.Expr, s *scope) value {
+func (b Binder) expr(e ast.Expr, s *scope) value {
 	switch e := e.(type) {
 	case *ast.Ref:
 		return b.ref(&e.Name, s)
@@ -81,21 +81,21 @@ func (b *Binder) expr(e ast.Expr, s *scope) value {
 		inner := s.level
 		table := b.relation(e.Input, inner)
 		b.exprs(e.Keys, &scope{level: inner, input: table})
-		return value{failed: table.broken}
+		return value{failed: table.failed}
 	case *ast.Star:
-		return value{failed: b.star(e, s).broken}
+		return value{failed: b.star(e, s).failed}
 	case *ast.Marker:
 		// Only a replay knows that nobody will supply the parameter.
-		if b.Env().State.Mode != state.Replay || b.frame.anchor != nil || b.Locals != nil {
-			return opaque(false)
+		if b.Env().State.Mode != state.Replay || b.frame.anchor != nil || b.Locals() != nil {
+			return unknownConstant(false)
 		}
 	}
 	return value{}
 }
 
 // exprs binds the operands of something whose own value is not worked out.
-func (b *Binder) exprs(list []ast.Expr, s *scope) value {
-	v := opaque(false)
+func (b Binder) exprs(list []ast.Expr, s *scope) value {
+	v := unknownConstant(false)
 	for _, e := range list {
 		if _, isLiteral := e.(*ast.Literal); e != nil && !isLiteral {
 			operand := b.expr(e, s)
@@ -106,7 +106,7 @@ func (b *Binder) exprs(list []ast.Expr, s *scope) value {
 }
 
 // clause binds the whole expressions of a clause, any of which may be nil.
-func (b *Binder) clause(s *scope, list ...ast.Expr) (failed bool) {
+func (b Binder) clause(s *scope, list ...ast.Expr) (failed bool) {
 	for _, e := range list {
 		if e != nil {
 			s.root = e
@@ -116,7 +116,7 @@ func (b *Binder) clause(s *scope, list ...ast.Expr) (failed bool) {
 	return failed
 }
 
-func (b *Binder) operator(e *ast.Op, s *scope) value {
+func (b Binder) operator(e *ast.Op, s *scope) value {
 	switch e.Op {
 	case "||":
 		args, v, _ := b.arguments(e.Args, s, nil)
@@ -139,19 +139,16 @@ func (b *Binder) operator(e *ast.Op, s *scope) value {
 	return v
 }
 
-func (b *Binder) subquery(query ast.Relation, s *scope) value {
-	stalled, inSubquery, inName := b.stalled, b.inSubquery, b.inName
-	b.stalled, b.inSubquery, b.inName = stalled || s.input.broken, true, false
-	r := b.relation(query, level{outer: s, ctes: s.ctes, nested: true, leading: true})
-	b.stalled, b.inSubquery, b.inName = stalled, inSubquery, inName
-	v := value{failed: r.broken}
-	if len(r.columns) == 1 && !r.isOpen() {
+func (b Binder) subquery(query ast.Relation, s *scope) value {
+	r := b.inSubquery(s.input).relation(query, level{outer: s, ctes: s.ctes, nested: true, leading: true})
+	v := value{failed: r.failed}
+	if len(r.columns) == 1 && !r.hasUnknown() {
 		v.Type = r.columns[0].typ
 	}
 	return v
 }
 
-func (b *Binder) lambda(e *ast.Lambda, types []*catalog.Type, s *scope) value {
+func (b Binder) lambda(e *ast.Lambda, types []*catalog.Type, s *scope) value {
 	frame := &lambdaParams{parent: s.lambda, params: make([]catalog.Column, len(e.Params))}
 	for i, param := range e.Params {
 		frame.params[i].Name = param.Text
@@ -160,12 +157,12 @@ func (b *Binder) lambda(e *ast.Lambda, types []*catalog.Type, s *scope) value {
 		}
 	}
 	if _, repeats := Duplicate(frame.params, b.settings()); repeats {
-		b.throw(s, e.Span, cond.DuplicateLambdaParam.New(e.Span, QuoteColumns(frame.params), `"`+state.CaseSensitiveKey+`"`))
+		b.Report(s.phase(), e.Span, cond.DuplicateLambdaParam.New(e.Span, QuoteColumns(frame.params), `"`+state.CaseSensitiveKey+`"`))
 	}
 	s.lambda = frame
 	body := b.expr(e.Body, s)
 	s.lambda = frame.parent
-	v := opaque(body.failed)
+	v := unknownConstant(body.failed)
 	v.Type = body.Type
 	return v
 }
@@ -183,16 +180,16 @@ func Duplicate(columns []catalog.Column, c *state.Settings) (string, bool) {
 	return "", false
 }
 
-func (b *Binder) structure(e *ast.Struct, s *scope) value {
-	v, known := opaque(false), true
+func (b Binder) structure(e *ast.Struct, s *scope) value {
+	v, known := unknownConstant(false), true
 	var fields []catalog.Column
 	for _, item := range e.Items {
 		if star := b.expansion(item.Expr, s); star != nil {
 			for _, c := range star.columns {
 				fields = append(fields, catalog.Column{Name: c.name, Type: c.typ})
 			}
-			v.absorb(&value{failed: star.broken})
-			known = known && !star.isOpen()
+			v.absorb(&value{failed: star.failed})
+			known = known && !star.hasUnknown()
 			continue
 		}
 		field := b.expr(item.Expr, s)
@@ -222,7 +219,7 @@ func (b *Binder) structure(e *ast.Struct, s *scope) value {
 	return v
 }
 
-func (b *Binder) index(e *ast.Index, s *scope) value {
+func (b Binder) index(e *ast.Index, s *scope) value {
 	base, key := b.expr(e.X, s), b.expr(e.Index, s)
 	_, isLiteral := e.Index.(*ast.Literal)
 	if t := base.Type; isLiteral && key.Is == state.Known && isType(key.Type, "string") &&
@@ -231,7 +228,7 @@ func (b *Binder) index(e *ast.Index, s *scope) value {
 		v.name = b.pretty(e.X, s) + "." + key.Text
 		return v
 	}
-	v := opaque(false)
+	v := unknownConstant(false)
 	v.absorb(&base)
 	v.absorb(&key)
 	v.Type = elemType(base.Type)
@@ -239,25 +236,25 @@ func (b *Binder) index(e *ast.Index, s *scope) value {
 }
 
 // extract takes a field of an expression that is not a plain name.
-func (b *Binder) extract(base value, field string, at ast.Span, s *scope) value {
+func (b Binder) extract(base value, field string, at ast.Span, s *scope) value {
 	v := b.fields(base.Type, path.Name{field}, at, s)
-	v.Constant = opaque(false).Constant
+	v.Constant = unknownConstant(false).Constant
 	v.absorb(&base)
 	return v
 }
 
 // fields follows field names from a type, and reports one that is missing.
-func (b *Binder) fields(t *catalog.Type, names path.Name, at ast.Span, s *scope) value {
+func (b Binder) fields(t *catalog.Type, names path.Name, at ast.Span, s *scope) value {
 	t, err := b.fieldPath(t, names)
 	if err != nil {
-		b.ColumnFault = true
-		b.throw(s, at, err)
+		b.MayBeStale = true
+		b.Report(s.phase(), at, err)
 	}
 	return value{Value: Value{Type: t}, failed: err != nil}
 }
 
 // fieldPath follows field names. They reach through arrays, and any name fits a map.
-func (b *Binder) fieldPath(t *catalog.Type, names path.Name) (*catalog.Type, *sqlerr.Error) {
+func (b Binder) fieldPath(t *catalog.Type, names path.Name) (*catalog.Type, *sqlerr.Error) {
 	for _, name := range names {
 		switch {
 		case isType(t, "map"):
@@ -281,7 +278,7 @@ func (b *Binder) fieldPath(t *catalog.Type, names path.Name) (*catalog.Type, *sq
 	return t, nil
 }
 
-func (b *Binder) findField(t *catalog.Type, name string) (int, *sqlerr.Error) {
+func (b Binder) findField(t *catalog.Type, name string) (int, *sqlerr.Error) {
 	c := b.settings()
 	matches := func(field catalog.Column) bool { return c.Same(field.Name, name) }
 	i := slices.IndexFunc(t.Fields, matches)
@@ -325,7 +322,7 @@ func (w *windows) find(name string) *ast.Window {
 }
 
 // window binds what follows OVER. A named window is bound where it is used, and only there.
-func (b *Binder) window(w *ast.Window, s *scope) value {
+func (b Binder) window(w *ast.Window, s *scope) value {
 	const longestChain = 100 // of windows that name each other; a longer one is a cycle
 	named := w.Name.Text != ""
 	for range longestChain {
@@ -334,15 +331,16 @@ func (b *Binder) window(w *ast.Window, s *scope) value {
 		}
 		def := s.windows.find(w.Name.Text)
 		if def == nil {
-			b.report(checking, w.Name.Span, cond.MissingWindow.New(w.Name.Span, w.Name.Text))
+			b.Report(Checking, w.Name.Span, cond.MissingWindow.New(w.Name.Span, w.Name.Text))
 			return value{failed: true}
 		}
 		w = def
 	}
 	// A window that its own definition uses is not entered again.
-	visible, unsurveyed := s.windows, b.unsurveyed
-	s.windows, b.unsurveyed = nil, unsurveyed || named
+	b.unsurveyed = b.unsurveyed || named
+	visible := s.windows
+	s.windows = nil
 	v := b.exprs(w.Exprs, s)
-	s.windows, b.unsurveyed = visible, unsurveyed
+	s.windows = visible
 	return v
 }

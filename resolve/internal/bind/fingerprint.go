@@ -13,7 +13,7 @@ import (
 // It errs towards alike, which can only hide an error: it ignores casts, the
 // order of operands, and the names of operators and scalar functions.
 type fingerprinter struct {
-	b     *Binder
+	b     Binder
 	input *relation
 	// covered collects the subexpressions whose fingerprints are known.
 	known   map[uint64]role

@@ -15,18 +15,18 @@ import (
 const clausesPerNode = 8
 
 // relation binds a query or an item of FROM. The caller owns the result and may change it.
-func (b *Binder) relation(node ast.Relation, l level) *relation {
-	b.lastNode += clausesPerNode
-	order, faults := b.lastNode, b.Faults()
+func (b Binder) relation(node ast.Relation, l level) *relation {
+	b.frame.work.lastNode += clausesPerNode
+	order, mark := b.frame.work.lastNode, b.Mark()
 	r := b.dispatch(node, l, order)
-	r.broken = r.broken || b.Faults() > faults
+	r.failed = r.failed || b.FailedSince(mark)
 	if limit := b.Env().State.Limits.Columns; len(r.columns) > limit {
 		return b.tooWide(node.Pos())
 	}
 	return r
 }
 
-func (b *Binder) dispatch(node ast.Relation, l level, order int) *relation {
+func (b Binder) dispatch(node ast.Relation, l level, order int) *relation {
 	if node, ok := node.(*ast.With); ok {
 		return b.relation(node.Body, b.with(node.CTEs, l))
 	}
@@ -63,16 +63,16 @@ func (b *Binder) dispatch(node ast.Relation, l level, order int) *relation {
 }
 
 // over binds a relation, and returns the scope of expressions that read it.
-func (b *Binder) over(input ast.Relation, l level, order int) *scope {
+func (b Binder) over(input ast.Relation, l level, order int) *scope {
 	if input == nil {
 		return &scope{level: l, input: &relation{}, order: order}
 	}
-	return b.scratch.scopes.Add(scope{level: l, input: b.relation(input, l), order: order})
+	return b.frame.scratch.scopes.Add(scope{level: l, input: b.relation(input, l), order: order})
 }
 
 // tableCall binds a function in FROM, and also returns its name if it is a builtin.
-func (b *Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinName string) {
-	s := &scope{level: l, input: &relation{}, order: b.lastNode}
+func (b Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinName string) {
+	s := &scope{level: l, input: &relation{}, order: b.frame.work.lastNode}
 	name, ok := b.Name(TableFunction, Read, &node.Name)
 	found := lookup.Result{Status: lookup.Unknown}
 	if ok {
@@ -83,14 +83,14 @@ func (b *Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinNa
 	}
 	args, all, countable := b.arguments(node.Args, s, nil)
 	if found.Err != nil {
-		when := tableFunctions
+		when := Expanding
 		if all.failed {
-			when = checking
+			when = Checking
 		}
-		b.hint(b.report(when, node.Name.Span, found.Err), lookup.TableFunction, name)
+		b.hint(b.Report(when, node.Name.Span, found.Err), lookup.TableFunction, name)
 	}
 	if found.Status != lookup.Found {
-		return openRelation(nil, found.Status == lookup.Failed), ""
+		return unknownRelation(nil, found.Status == lookup.Failed), ""
 	}
 	if countable {
 		b.checkArguments(&found, &node.Name, node.Args, len(args))
@@ -100,20 +100,20 @@ func (b *Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinNa
 			args = nil
 		}
 		r = b.relationOf(nil, "", generatorColumns(found.Builtin, args))
-		r.broken = all.failed
+		r.failed = all.failed
 		return r, found.Builtin.Name
 	}
 	qualifier := path.Name{found.Object.Name.Last()}
-	body := b.functionBody(&found, node.Name.Span, all.failed)
+	body := b.functionBody(&found, node.Name.Span, resolvingUnless(all.failed))
 	if body != nil && found.Object.Columns == nil {
 		return b.fresh(body, qualifier), ""
 	}
 	r = b.relationOf(qualifier, "", found.Object.Columns)
-	r.broken = body != nil && body.broken
+	r.failed = body != nil && body.failed
 	return r, ""
 }
 
-func (b *Binder) aliased(node *ast.Aliased, l level) *relation {
+func (b Binder) aliased(node *ast.Aliased, l level) *relation {
 	var r *relation
 	var mismatch func(given, have string)
 	switch input := node.Input.(type) {
@@ -123,7 +123,7 @@ func (b *Binder) aliased(node *ast.Aliased, l level) *relation {
 			function = input.Name.Parts.Last()
 		}
 		mismatch = func(given, have string) {
-			b.throw(&scope{input: r}, node.Span, cond.TableFunctionAliases.New(node.Span, quote(function), given, have))
+			b.Report(resolvingUnless(r.failed), node.Span, cond.TableFunctionAliases.New(node.Span, quote(function), given, have))
 		}
 	default:
 		if values, ok := input.(*ast.Values); ok && values.Start == node.Start {
@@ -132,25 +132,25 @@ func (b *Binder) aliased(node *ast.Aliased, l level) *relation {
 			r = b.relation(input, l)
 		}
 		mismatch = func(given, have string) {
-			b.throw(&scope{input: r}, node.Span, cond.AssignmentArity.New(node.Span, given, have))
+			b.Report(resolvingUnless(r.failed), node.Span, cond.AssignmentArity.New(node.Span, given, have))
 		}
 	}
 	if !b.rename(r, node.Columns) {
 		mismatch(strconv.Itoa(len(node.Columns)), strconv.Itoa(len(r.columns)))
-		r = openRelation(nil, true)
+		r = unknownRelation(nil, true)
 	}
 	return b.requalify(r, node.Alias.Text)
 }
 
 // rename gives a relation's columns the names of a list, if there is one and it fits.
-func (b *Binder) rename(r *relation, names []ast.Ident) bool {
+func (b Binder) rename(r *relation, names []ast.Ident) bool {
 	switch {
 	case len(names) == 0:
 		return true
 	case slices.ContainsFunc(names, func(name ast.Ident) bool { return ast.HasHole(name.Text) }):
-		*r = *openRelation(nil, r.broken)
+		*r = *unknownRelation(nil, r.failed)
 		return true
-	case r.isOpen():
+	case r.hasUnknown():
 		r.columns, r.unknown = make([]column, len(names)), nil
 	case len(names) != len(r.columns):
 		return false
@@ -163,23 +163,23 @@ func (b *Binder) rename(r *relation, names []ast.Ident) bool {
 }
 
 // requalify makes an alias, which may be empty, the only name of a relation.
-func (b *Binder) requalify(r *relation, alias string) *relation {
+func (b Binder) requalify(r *relation, alias string) *relation {
 	r.below, r.grouping, r.row = nil, nil, nil
 	if ast.HasHole(alias) {
 		// It may be no alias at all, but a join or a clause.
-		if subst.IsHole(alias) || r.isOpen() {
+		if subst.IsHole(alias) || r.hasUnknown() {
 			r.unknown = append(r.unknown, nil)
 		}
 		return r
 	}
 	qualifier := &path.Name{alias}
-	if r.isOpen() {
+	if r.hasUnknown() {
 		r.unknown = []path.Name{*qualifier}
 	}
 	if alias == "" {
 		qualifier = &unnamedSubquery
 	}
-	r.hidden = slices.DeleteFunc(b.scratch.hidden.clone(r.hidden), func(c column) bool { return c.qualifiedOnly })
+	r.hidden = slices.DeleteFunc(b.frame.scratch.hidden.clone(r.hidden), func(c column) bool { return c.qualifiedOnly })
 	for _, columns := range [][]column{r.columns, r.hidden} {
 		for i := range columns {
 			columns[i].qualifier = qualifier

@@ -15,8 +15,8 @@ type grouping struct {
 	having      ast.Expr
 	// columns are the ids of the input columns that come out whole.
 	columns []int32
-	// anything says that a key is unknown.
-	anything       bool
+	// unknownKey says that a key is unknown.
+	unknownKey     bool
 	sets, windowed bool
 
 	// prints holds the fingerprints of items and keys, and covered the parts of root that have one.
@@ -36,10 +36,10 @@ const (
 )
 
 // group binds GROUP BY, given the query's output and the scope of its select list.
-func (b *Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
+func (b Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 	g := &grouping{having: node.Having, windowed: s.sawWindow}
-	g.columns, g.items = b.scratch.ids.Take(2 * len(r.columns))[:0], b.scratch.exprs.Take(len(node.Items))[:0]
-	g.anything = slices.ContainsFunc(node.Items, func(item ast.Item) bool { return b.touchesHole(item.Expr) })
+	g.columns, g.items = b.frame.scratch.ids.Take(2 * len(r.columns))[:0], b.frame.scratch.exprs.Take(len(node.Items))[:0]
+	g.unknownKey = slices.ContainsFunc(node.Items, func(item ast.Item) bool { return b.touchesHole(item.Expr) })
 	for _, c := range r.columns {
 		g.columns = append(g.columns, c.id)
 	}
@@ -63,7 +63,7 @@ func (b *Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 		}
 		s.root = key
 		v := b.expr(key, s)
-		if r.broken, g.anything = r.broken || v.failed, g.anything || b.touchesHole(key); v.column != nil {
+		if r.failed, g.unknownKey = r.failed || v.failed, g.unknownKey || b.touchesHole(key); v.column != nil {
 			g.columns = append(g.columns, v.column.id)
 		}
 		if v.column == nil || slices.IndexFunc(r.columns, func(c column) bool { return c.id == v.column.id }) < 0 {
@@ -74,13 +74,13 @@ func (b *Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 }
 
 // isGrouped reports whether a match in the input of a relation may be used above it.
-func (b *Binder) isGrouped(ref *ast.Name, m match, above *relation, s *scope) bool {
+func (b Binder) isGrouped(ref *ast.Name, m match, above *relation, s *scope) bool {
 	if above == nil || above.grouping == nil {
 		return true
 	}
 	g := above.grouping
 	mayBeScreened := s.clause == orderBy && (g.having != nil || g.windowed) && !b.Env().State.Databricks
-	if g.anything || s.inAggregate && !mayBeScreened || slices.Contains(g.columns, m.column.id) {
+	if g.unknownKey || s.inAggregate && !mayBeScreened || slices.Contains(g.columns, m.column.id) {
 		return true
 	}
 	f := fingerprinter{b: b, input: above.below, known: g.fingerprints(b, above.below)}
@@ -102,7 +102,7 @@ func (b *Binder) isGrouped(ref *ast.Name, m match, above *relation, s *scope) bo
 	return slices.ContainsFunc(g.covered, func(span ast.Span) bool { return span.Start <= ref.Start && ref.End <= span.End })
 }
 
-func (g *grouping) fingerprints(b *Binder, input *relation) map[uint64]role {
+func (g *grouping) fingerprints(b Binder, input *relation) map[uint64]role {
 	if g.prints != nil {
 		return g.prints
 	}
@@ -114,13 +114,13 @@ func (g *grouping) fingerprints(b *Binder, input *relation) map[uint64]role {
 			g.prints[hash] |= role(r)
 		}
 	}
-	if f.known = g.prints; g.having != nil && !b.touchesHole(g.having) && !input.isOpen() && !slices.ContainsFunc(g.items, isStar) {
+	if f.known = g.prints; g.having != nil && !b.touchesHole(g.having) && !input.hasUnknown() && !slices.ContainsFunc(g.items, isStar) {
 		_, g.screened = f.of(g.having)
 	}
 	return g.prints
 }
 
-func (b *Binder) touchesHole(e ast.Expr) bool { return ast.HasHole(b.Text(e.Pos())) }
+func (b Binder) touchesHole(e ast.Expr) bool { return ast.HasHole(b.Text(e.Pos())) }
 
 func isStar(e ast.Expr) bool {
 	_, ok := e.(*ast.Star)
@@ -131,7 +131,7 @@ func isTimeWindow(function string) bool { return function == "window" || functio
 
 // addTimeWindows gives an input the column that a call of window or
 // session_window makes, which the rest of the query can then use by that name.
-func (b *Binder) addTimeWindows(input *relation, items []ast.Item, groupBy *ast.GroupBy) {
+func (b Binder) addTimeWindows(input *relation, items []ast.Item, groupBy *ast.GroupBy) {
 	add := func(e ast.Expr) {
 		if field, ok := e.(*ast.Field); ok {
 			e = field.X

@@ -13,14 +13,14 @@ import (
 )
 
 // Write binds INSERT, UPDATE, DELETE or MERGE, or several inserts under one WITH or FROM.
-func (b *Binder) Write(statement ast.Statement) []Evolution { return b.write(statement, level{}) }
+func (b Binder) Write(statement ast.Statement) []Evolution { return b.write(statement, level{}) }
 
 // AssignedQuery binds the query of SET VAR, in which DEFAULT is a value.
-func (b *Binder) AssignedQuery(query ast.Relation) Output {
+func (b Binder) AssignedQuery(query ast.Relation) Output {
 	return b.relation(query, level{defaults: true}).output()
 }
 
-func (b *Binder) write(statement ast.Statement, l level) (evolutions []Evolution) {
+func (b Binder) write(statement ast.Statement, l level) (evolutions []Evolution) {
 	switch node := statement.(type) {
 	case *ast.Write:
 		l = b.with(node.CTEs, l)
@@ -47,14 +47,14 @@ type target struct {
 }
 
 // writeTarget finds the table of a write, which no CTE hides (rule D4).
-func (b *Binder) writeTarget(ref *ast.Name, alias ast.Ident) *target {
-	t := &target{relation: openRelation(nil, false)}
+func (b Binder) writeTarget(ref *ast.Name, alias ast.Ident) *target {
+	t := &target{relation: unknownRelation(nil, false)}
 	if name, ok := b.Name(Table, Write, ref); ok {
 		t.Result = b.FindRelation(lookup.Relation, Write, ref, name, false)
 		t.relation = b.relationFor(&t.Result, name, ref.Span)
 	}
 	if t.Object != nil {
-		if t.name = t.FullName().Quoted(); t.Object.Kind == catalog.Table && !b.Vague {
+		if t.name = t.FullName().Quoted(); t.Object.Kind == catalog.Table && !b.Guessed() {
 			t.columns = WritableColumns(t.Object)
 			b.Written = append(b.Written, t.Object)
 		}
@@ -79,13 +79,13 @@ func IsFileTable(store *state.Store, provider string) bool {
 	return store.IsSession() && !slices.Contains([]string{"delta", "iceberg", "hudi", "paimon", "lance"}, provider)
 }
 
-func (b *Binder) insert(node *ast.Insert, l level) []Evolution {
-	t := &target{relation: openRelation(nil, false)}
+func (b Binder) insert(node *ast.Insert, l level) []Evolution {
+	t := &target{relation: unknownRelation(nil, false)}
 	if node.Table != nil {
 		t = b.writeTarget(node.Table, node.Alias)
 	}
 	if view := t.Object; view != nil && view.Kind == catalog.View && (view.Body != nil || t.Temp == nil) {
-		b.report(loading, node.Table.Span, cond.ExpectTable.New(node.Table.Span, "INSERT", t.name))
+		b.Report(Loading, node.Table.Span, cond.ExpectTable.New(node.Table.Span, "INSERT", t.name))
 	}
 	sourceLevel := l
 	sourceLevel.defaults = node.Table != nil
@@ -95,20 +95,20 @@ func (b *Binder) insert(node *ast.Insert, l level) []Evolution {
 		both := b.appendRelation(t.relation.clipped(), source)
 		b.clause(&scope{level: l, input: both}, node.ReplaceOn)
 	}
-	if t.columns == nil || source.broken || insertHasHole(node) {
+	if t.columns == nil || source.failed || insertHasHole(node) {
 		return nil
 	}
 	evolves := node.Evolve || b.alwaysEvolves(t)
 	w := insertion{b: b, node: node, target: t, source: source, evolves: evolves, fit: fit{table: t.name, settings: b.settings(), lenient: evolves}}
 	if at, err := w.validate(); err != nil {
-		b.ColumnFault = true
-		b.report(checking, at, err)
+		b.MayBeStale = true
+		b.Report(Checking, at, err)
 		return nil
 	}
 	if !evolves {
 		return nil
 	}
-	return b.evolve(t, w.added, !source.isOpen())
+	return b.evolve(t, w.added, !source.hasUnknown())
 }
 
 func insertHasHole(node *ast.Insert) bool {
@@ -118,7 +118,7 @@ func insertHasHole(node *ast.Insert) bool {
 
 // insertion validates one INSERT against a table whose columns are known.
 type insertion struct {
-	b       *Binder
+	b       Binder
 	node    *ast.Insert
 	target  *target
 	source  *relation
@@ -142,7 +142,7 @@ func (w *insertion) validate() (ast.Span, *sqlerr.Error) {
 		}
 		w.fit.listed = true
 		return at, w.byName(expected)
-	case w.source.isOpen():
+	case w.source.hasUnknown():
 		return at, nil
 	case node.ByName:
 		w.fit.byName = true
@@ -182,28 +182,28 @@ func (w *insertion) columnList() (ast.Span, *sqlerr.Error) {
 	if name, repeats := Duplicate(listed, b.settings()); repeats {
 		return node.Table.Span, cond.ColumnExists.New(node.Table.Span, quote(name))
 	}
-	if given := w.source.columns; !w.source.isOpen() && len(given) != len(listed) {
+	if given := w.source.columns; !w.source.hasUnknown() && len(given) != len(listed) {
 		return node.Table.Span, w.arity(listed)
 	}
-	faults := b.Faults()
+	mark := b.Mark()
 	for _, name := range node.Columns {
 		ref := &ast.Name{Span: name.Span, Parts: path.Name{name.Text}}
 		if m := w.target.relation.findVisible(ref.Parts, b.settings()); m.column != nil {
 			b.noteWritten(ref, m.column)
 		} else if !w.evolves || !b.evolvesFreely(w.target) {
-			b.unresolved(ref, ref.Parts, w.target.relation)
+			b.unresolved(Checking, ref, ref.Parts, w.target.relation)
 		}
 		if w.isStatic(name.Text) && !w.isFileTable() {
 			return name.Span, cond.StaticColumnListed.New(name.Span, name.Text)
 		}
 	}
-	if b.rename(w.source, node.Columns); b.Faults() > faults {
+	if b.rename(w.source, node.Columns); b.FailedSince(mark) {
 		w.source = nil
 	}
 	return ast.Span{}, nil
 }
 
-func (b *Binder) noteWritten(ref *ast.Name, col *column) {
+func (b Binder) noteWritten(ref *ast.Name, col *column) {
 	before := len(b.Bindings)
 	if b.noteColumn(ref, lookup.Found, "", col); len(b.Bindings) > before {
 		b.Bindings[before].Role = Write

@@ -9,18 +9,14 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 )
 
-func (b *Binder) join(node *ast.Join, l level, order int) *relation {
+func (b Binder) join(node *ast.Join, l level, order int) *relation {
 	s := b.over(node.Left, l, order)
-	left, rightLevel, stalled := s.input, l, b.stalled
-	if node.Lateral && node.Left != nil {
-		rightLevel.outer, rightLevel.lateral, b.stalled = s, true, stalled || left.broken
-	}
-	right := b.relation(node.Right, rightLevel)
-	b.stalled = stalled
+	left := s.input
+	right := b.rightSide(node, l, s)
 	if node.Natural || len(node.Using) > 0 {
 		if len(node.On) > 0 {
 			s.input = b.appendRelation(left.clipped(), right)
-			right.broken = b.clause(s, node.On...) || right.broken
+			right.failed = b.clause(s, node.On...) || right.failed
 		}
 		return b.joinUsing(node, left, right, s)
 	}
@@ -29,34 +25,45 @@ func (b *Binder) join(node *ast.Join, l level, order int) *relation {
 	failed := b.clause(s, node.On...)
 	joined := s.input
 	if node.Kind == ast.LeftOnly {
-		joined = &relation{columns: joined.columns[:width], hidden: joined.hidden[:hidden], unknown: joined.unknown[:unknown], broken: joined.broken}
+		joined = &relation{columns: joined.columns[:width], hidden: joined.hidden[:hidden], unknown: joined.unknown[:unknown], failed: joined.failed}
 	}
-	if joined.broken = joined.broken || failed; node.Lateral {
+	if joined.failed = joined.failed || failed; node.Lateral {
 		joined.below = left.sealed() // To Spark this is an operator over the left, so ORDER BY can fall back on that.
 	}
 	return joined
 }
 
+// rightSide binds the right of a join, which sees the scope of the left if it is lateral.
+func (b Binder) rightSide(node *ast.Join, l level, left *scope) *relation {
+	if node.Lateral && node.Left != nil {
+		l.outer, l.lateral = left, true
+		if left.input.failed {
+			b.notBefore = Checking
+		}
+	}
+	return b.relation(node.Right, l)
+}
+
 // clipped returns the relation in a form that appendRelation leaves alone.
 func (r *relation) clipped() *relation {
-	return &relation{columns: slices.Clip(r.columns), hidden: slices.Clip(r.hidden), unknown: slices.Clip(r.unknown), broken: r.broken}
+	return &relation{columns: slices.Clip(r.columns), hidden: slices.Clip(r.hidden), unknown: slices.Clip(r.unknown), failed: r.failed}
 }
 
 // appendRelation returns the columns of both relations, reusing the storage of the first.
-func (b *Binder) appendRelation(left, right *relation) *relation {
-	return b.scratch.relations.Add(relation{
-		columns: b.scratch.visible.join(left.columns, right.columns),
-		hidden:  b.scratch.hidden.join(left.hidden, right.hidden),
+func (b Binder) appendRelation(left, right *relation) *relation {
+	return b.frame.scratch.relations.Add(relation{
+		columns: b.frame.scratch.visible.join(left.columns, right.columns),
+		hidden:  b.frame.scratch.hidden.join(left.hidden, right.hidden),
 		unknown: append(left.unknown, right.unknown...),
-		broken:  left.broken || right.broken,
+		failed:  left.failed || right.failed,
 	})
 }
 
 // joinUsing gives the keys, then the rest of the left, then the rest of the right.
 // A key that does not come out stays reachable through its own table's name.
-func (b *Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *relation {
-	s.input = &relation{broken: left.broken || right.broken}
-	joined := &relation{broken: s.input.broken, unknown: left.unknown}
+func (b Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *relation {
+	s.input = &relation{failed: left.failed || right.failed}
+	joined := &relation{failed: s.input.failed, unknown: left.unknown}
 	keys := node.Using
 	if node.Natural {
 		keys = b.commonColumns(left, right)
@@ -68,7 +75,7 @@ func (b *Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *rel
 			if !node.Natural {
 				b.noteColumn(&ast.Name{Span: key.Span}, lookup.Failed, "", nil)
 			}
-			return openRelation(nil, true)
+			return unknownRelation(nil, true)
 		}
 		usedLeft[l.id], usedRight[r.id] = true, true
 		shown, hidden := *l, []column{*r}
@@ -106,7 +113,7 @@ func (r *relation) addRest(side *relation, used map[int32]bool) {
 	}
 }
 
-func (b *Binder) commonColumns(left, right *relation) (keys []ast.Ident) {
+func (b Binder) commonColumns(left, right *relation) (keys []ast.Ident) {
 	c := b.settings()
 	seen := map[string]bool{}
 	for _, col := range left.columns {
@@ -119,11 +126,11 @@ func (b *Binder) commonColumns(left, right *relation) (keys []ast.Ident) {
 }
 
 // usingKey returns the first column of that name on one side; ambiguity is no error here.
-func (b *Binder) usingKey(key ast.Ident, side *relation, which string, s *scope) *column {
+func (b Binder) usingKey(key ast.Ident, side *relation, which string, s *scope) *column {
 	if m := side.findVisible(path.Name{key.Text}, b.settings()); m.column != nil {
 		return m.column
 	}
-	if side.isOpen() || b.Vague || ast.HasHole(key.Text) {
+	if side.hasUnknown() || b.Guessed() || ast.HasHole(key.Text) {
 		unknown := &column{name: key.Text, id: b.newID()}
 		if len(side.unknown) == 1 {
 			unknown.qualifier = &side.unknown[0]
@@ -131,19 +138,19 @@ func (b *Binder) usingKey(key ast.Ident, side *relation, which string, s *scope)
 		return unknown
 	}
 	if !s.quiet {
-		s.quiet, b.ColumnFault = true, true
-		b.throw(s, key.Span, cond.UsingColumn.New(key.Span, quote(key.Text), which, quoteAll(side.columns, columnName)))
+		s.quiet, b.MayBeStale = true, true
+		b.Report(s.phase(), key.Span, cond.UsingColumn.New(key.Span, quote(key.Text), which, quoteAll(side.columns, columnName)))
 	}
 	return nil
 }
 
-func (b *Binder) lateralView(node *ast.LateralView, l level, order int) *relation {
+func (b Binder) lateralView(node *ast.LateralView, l level, order int) *relation {
 	s := b.over(node.Input, l, order)
 	name, ok := b.Name(Function, Read, &node.Name)
 	found := lookup.Result{Status: lookup.Unknown}
 	switch {
 	case len(name) > 2:
-		b.Reject(node.Name.Span, cond.GeneratorName.New(node.Name.Span, name.Quoted()))
+		b.Report(Parsing, node.Name.Span, cond.GeneratorName.New(node.Name.Span, name.Quoted()))
 	case ok:
 		found = b.Env().FindGenerator(name)
 		b.Note(Function, Read, &node.Name, &found)
@@ -152,9 +159,9 @@ func (b *Binder) lateralView(node *ast.LateralView, l level, order int) *relatio
 	}
 	args, all, countable := b.arguments(node.Args, s, nil)
 	if found.Err != nil {
-		b.throw(&scope{input: &relation{broken: all.failed}}, node.Name.Span, found.Err)
+		b.Report(resolvingUnless(all.failed), node.Name.Span, found.Err)
 	}
-	generated := openRelation(nil, all.failed)
+	generated := unknownRelation(nil, all.failed)
 	if found.Status == lookup.Found && found.Builtin != nil && found.Builtin.Generator && countable {
 		generated = b.relationOf(nil, "", generatorColumns(found.Builtin, args))
 	}

@@ -11,7 +11,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 )
 
-func (b *Binder) update(node *ast.Update, l level) {
+func (b Binder) update(node *ast.Update, l level) {
 	t := b.writeTarget(&node.Table, node.Alias)
 	s := &scope{level: l, input: t.relation}
 	b.assignments(node.Assignments, t, s, nil)
@@ -20,7 +20,7 @@ func (b *Binder) update(node *ast.Update, l level) {
 
 // assignments binds a SET list, and returns the names of the columns that it assigns.
 // Each target is passed to evolve, if that is not nil, which may accept one that the table lacks.
-func (b *Binder) assignments(list []ast.Assignment, t *target, reads *scope, evolve func(path.Name, *value) bool) (names []string) {
+func (b Binder) assignments(list []ast.Assignment, t *target, reads *scope, evolve func(path.Name, *value) bool) (names []string) {
 	c := b.settings()
 	// Spark resolves these values without variables; on Databricks they work.
 	s := &scope{level: reads.level, input: reads.input, noVariables: !b.Env().State.Databricks && t.columns != nil && t.Object.Provider != "delta"}
@@ -36,19 +36,21 @@ func (b *Binder) assignments(list []ast.Assignment, t *target, reads *scope, evo
 			b.noteColumn(&a.Target, status, lookup.DynamicName, nil)
 			names = append(names, ast.Hole)
 		case m.column != nil:
-			if field = b.fields(m.column.typ, m.fields, a.Target.Span, s); evolve != nil && field.failed {
-				b.findings = b.findings[:b.Faults()-1]
+			before := b.Mark()
+			field = b.fields(m.column.typ, m.fields, a.Target.Span, s)
+			if evolve != nil {
+				b.Retract(before) // The write adds a field that is missing.
 			}
 			b.noteWritten(&a.Target, m.column)
-		case t.relation.couldHold(name, c) || b.Vague:
+		case t.relation.couldHold(name, c) || b.Guessed():
 			b.noteColumn(&a.Target, lookup.Unknown, lookup.UnknownColumns, nil)
 		case evolve == nil:
-			b.unresolved(&a.Target, name, t.relation)
+			b.unresolved(Checking, &a.Target, name, t.relation)
 		}
 		v := b.expr(a.Value, s)
 		if m.column == nil {
 			if status == lookup.Found && evolve != nil && t.columns != nil && (len(name) > 1 && !b.evolvesFreely(t) || !evolve(name[len(name)-1:], &v)) {
-				b.unresolved(&a.Target, name, t.relation)
+				b.unresolved(Checking, &a.Target, name, t.relation)
 			}
 			continue
 		}
@@ -62,7 +64,7 @@ func (b *Binder) assignments(list []ast.Assignment, t *target, reads *scope, evo
 	return names
 }
 
-func (b *Binder) checkAssignment(a *ast.Assignment, name path.Name, earlier []path.Name, col *column, field, v *value, lenient bool) {
+func (b Binder) checkAssignment(a *ast.Assignment, name path.Name, earlier []path.Name, col *column, field, v *value, lenient bool) {
 	c, at := b.settings(), a.Target.Span
 	f := fit{table: "``", settings: c, byName: true, lenient: lenient}
 	err := f.check(name, field.Type, v.Type)
@@ -76,12 +78,12 @@ func (b *Binder) checkAssignment(a *ast.Assignment, name path.Name, earlier []pa
 		err = noDefault(*col.stored())
 	}
 	if err != nil {
-		b.ColumnFault = true
-		b.report(running, at, err)
+		b.MayBeStale = true
+		b.Report(Running, at, err)
 	}
 }
 
-func (b *Binder) merge(node *ast.Merge, l level) []Evolution {
+func (b Binder) merge(node *ast.Merge, l level) []Evolution {
 	t := b.writeTarget(&node.Table, node.Alias)
 	m := merger{b: b, target: t, source: b.relation(node.Source, l), evolves: node.Evolve || b.alwaysEvolves(t)}
 	both := b.appendRelation(t.relation.clipped(), m.source)
@@ -94,11 +96,11 @@ func (b *Binder) merge(node *ast.Merge, l level) []Evolution {
 	if !m.evolves {
 		return nil
 	}
-	return b.evolve(t, m.added, !m.source.isOpen())
+	return b.evolve(t, m.added, !m.source.hasUnknown())
 }
 
 type merger struct {
-	b       *Binder
+	b       Binder
 	target  *target
 	source  *relation
 	evolves bool
@@ -116,25 +118,25 @@ func (m *merger) clause(clause *ast.MergeClause, s *scope) {
 	if m.evolves {
 		evolve = m.evolve
 	}
-	faults := b.Faults()
+	mark := b.Mark()
 	names := b.assignments(clause.Assignments, m.target, s, evolve)
-	if clause.When != ast.NotMatched || m.target.columns == nil || b.Faults() > faults || slices.Contains(names, ast.Hole) {
+	if clause.When != ast.NotMatched || m.target.columns == nil || b.FailedSince(mark) || slices.Contains(names, ast.Hole) {
 		return
 	}
 	for _, a := range clause.Assignments {
 		if nested := m.target.relation.findVisible(a.Target.Parts, b.settings()); len(nested.fields) > 0 {
-			b.Fail(a.Target.Span, cond.BadAssignments.New(a.Target.Span, "INSERT cannot assign the field "+a.Target.Parts.Quoted()))
+			b.Report(Running, a.Target.Span, cond.BadAssignments.New(a.Target.Span, "INSERT cannot assign the field "+a.Target.Parts.Quoted()))
 		}
 	}
 	if missing := MapRow(m.target.columns, names, b.settings()).Missing; len(missing) > 0 {
-		b.ColumnFault = true
-		b.Fail(clause.Span, cond.BadAssignments.New(clause.Span, "INSERT gives no value to "+quoteAll(missing, itself)))
+		b.MayBeStale = true
+		b.Report(Running, clause.Span, cond.BadAssignments.New(clause.Span, "INSERT gives no value to "+quoteAll(missing, itself)))
 	}
 }
 
 // evolve accepts SET c = source.c, or s.f = source.s.f, for a column or field that the table may lack.
 func (m *merger) evolve(name path.Name, v *value) bool {
-	if !v.unsure && !strings.EqualFold(v.name, name.Last()) {
+	if !v.unknown && !strings.EqualFold(v.name, name.Last()) {
 		return false
 	}
 	column := catalog.Column{Name: name.Last(), Type: v.Type}
@@ -148,7 +150,7 @@ func (m *merger) evolve(name path.Name, v *value) bool {
 // star binds SET * or INSERT *: the source must have every column of the table.
 func (m *merger) star(star *ast.Star) {
 	b, c := m.b, m.b.settings()
-	if m.target.columns == nil || m.source.isOpen() || m.source.broken {
+	if m.target.columns == nil || m.source.hasUnknown() || m.source.failed {
 		return
 	}
 	if m.evolves {
@@ -163,13 +165,13 @@ func (m *merger) star(star *ast.Star) {
 		case slices.ContainsFunc(star.Except, func(name ast.Name) bool { return c.Same(name.Parts.Last(), want.Name) }):
 		case mapping.Source[i] < 0 && want.HasDefault && m.target.Object.Provider == "delta":
 		case mapping.Source[i] < 0:
-			b.unresolved(ref, ref.Parts, m.source)
+			b.unresolved(Checking, ref, ref.Parts, m.source)
 		case slices.Contains(mapping.Repeated, want.Name):
 			b.columnValue(ref, ref.Parts, m.source.find(ref.Parts, c), &scope{input: m.source}, true)
 		default:
 			if err := f.check(ref.Parts, want.Type, m.source.columns[mapping.Source[i]].typ); err != nil {
-				b.ColumnFault = true
-				b.Fail(star.Span, err)
+				b.MayBeStale = true
+				b.Report(Running, star.Span, err)
 			}
 		}
 	}

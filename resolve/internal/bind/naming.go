@@ -15,7 +15,7 @@ const maxMadeUpName = 1024
 // pretty returns the name that Spark gives a column that has no alias. It is
 // exact for literals, fields and subscripts. For the rest Spark prints the
 // expression after it has added casts, so this is a likeness.
-func (b *Binder) pretty(e ast.Expr, s *scope) string {
+func (b Binder) pretty(e ast.Expr, s *scope) string {
 	if literal, ok := e.(*ast.Literal); ok {
 		return dialect.LiteralName(literal)
 	}
@@ -26,7 +26,7 @@ func (b *Binder) pretty(e ast.Expr, s *scope) string {
 
 type printer struct {
 	strings.Builder
-	b     *Binder
+	b     Binder
 	input *relation
 }
 
@@ -97,7 +97,7 @@ var keywordNames = map[string]string{
 }
 
 // nameOf returns the name that an expression has without an alias and keeps under a cast, or "".
-func (b *Binder) nameOf(e ast.Expr, s *scope) string {
+func (b Binder) nameOf(e ast.Expr, s *scope) string {
 	switch e := e.(type) {
 	case *ast.Ref:
 		return e.Parts.Last()
@@ -110,7 +110,7 @@ func (b *Binder) nameOf(e ast.Expr, s *scope) string {
 }
 
 // jsonPathName returns the last key of document:path, or the document's name if there is none.
-func (b *Binder) jsonPathName(e *ast.Op, s *scope) string {
+func (b Binder) jsonPathName(e *ast.Op, s *scope) string {
 	for _, step := range slices.Backward(e.Args[1:]) {
 		if key, ok := step.(*ast.Literal); ok && key.Kind == ast.String {
 			if strings.HasPrefix(b.Text(key.Span), "`") {

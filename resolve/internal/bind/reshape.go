@@ -13,7 +13,7 @@ import (
 )
 
 // unmentioned returns the columns of a scope's input that none of the expressions reads.
-func (b *Binder) unmentioned(s *scope, exprs []ast.Expr) *relation {
+func (b Binder) unmentioned(s *scope, exprs []ast.Expr) *relation {
 	read := map[int32]bool{}
 	var visit func(e ast.Expr)
 	visit = func(e ast.Expr) {
@@ -33,11 +33,11 @@ func (b *Binder) unmentioned(s *scope, exprs []ast.Expr) *relation {
 		visit(e)
 	}
 	rest := slices.DeleteFunc(slices.Clone(s.input.columns), func(c column) bool { return read[c.id] })
-	return &relation{columns: rest, unknown: s.input.unknown, broken: s.input.broken}
+	return &relation{columns: rest, unknown: s.input.unknown, failed: s.input.failed}
 }
 
 // pivot gives the columns that it does not mention, then one for each value and aggregate.
-func (b *Binder) pivot(node *ast.Pivot, s *scope) *relation {
+func (b Binder) pivot(node *ast.Pivot, s *scope) *relation {
 	mentioned := slices.Clone(node.For)
 	failed := b.clause(s, node.For...)
 	for _, item := range node.Values {
@@ -50,7 +50,7 @@ func (b *Binder) pivot(node *ast.Pivot, s *scope) *relation {
 		mentioned = append(mentioned, item.Expr)
 	}
 	r := b.unmentioned(s, mentioned)
-	r.broken = r.broken || failed
+	r.failed = r.failed || failed
 	if len(node.Values)*len(aggregates) > b.Env().State.Limits.Columns {
 		return b.tooWide(node.Span)
 	}
@@ -77,7 +77,7 @@ func (b *Binder) pivot(node *ast.Pivot, s *scope) *relation {
 }
 
 // pivotName returns a value of PIVOT as a string, which names its column.
-func (b *Binder) pivotName(e ast.Expr) (string, bool) {
+func (b Binder) pivotName(e ast.Expr) (string, bool) {
 	list := func(items []ast.Expr, open, end string) (string, bool) {
 		names := make([]string, len(items))
 		for i, item := range items {
@@ -108,22 +108,22 @@ func (b *Binder) pivotName(e ast.Expr) (string, bool) {
 }
 
 // unpivot gives the other columns, the name column, then the value columns.
-func (b *Binder) unpivot(node *ast.Unpivot, s *scope) *relation {
+func (b Binder) unpivot(node *ast.Unpivot, s *scope) *relation {
 	types := make([]*catalog.Type, len(node.Values))
-	failed, vague := false, false
+	failed, hasHole := false, false
 	for _, group := range node.Groups {
 		for i, e := range group {
 			v := b.expr(e, s)
-			if failed, vague = failed || v.failed, vague || isHole(e); i < len(types) {
+			if failed, hasHole = failed || v.failed, hasHole || isHole(e); i < len(types) {
 				types[i] = commonType(types[i], v.Type)
 			}
 		}
 	}
-	if !vague && slices.ContainsFunc(node.Groups, func(group []ast.Expr) bool { return len(group) != len(types) }) {
-		b.report(checking, node.Span, cond.UnpivotArity.New(node.Span, strconv.Itoa(len(types))))
+	if !hasHole && slices.ContainsFunc(node.Groups, func(group []ast.Expr) bool { return len(group) != len(types) }) {
+		b.Report(Checking, node.Span, cond.UnpivotArity.New(node.Span, strconv.Itoa(len(types))))
 	}
 	r := b.unmentioned(s, slices.Concat(node.Groups...))
-	if r.broken = r.broken || failed; vague {
+	if r.failed = r.failed || failed; hasHole {
 		r.unknown = append(slices.Clip(r.unknown), nil)
 	}
 	r.columns = append(r.columns, column{name: node.Name.Text, typ: stringType, id: b.newID()})
@@ -134,11 +134,11 @@ func (b *Binder) unpivot(node *ast.Unpivot, s *scope) *relation {
 }
 
 // pipe binds the pipe operators that have no clause of their own in a SELECT.
-func (b *Binder) pipe(node ast.Relation, l level, order int) *relation {
+func (b Binder) pipe(node ast.Relation, l level, order int) *relation {
 	switch node := node.(type) {
 	case *ast.Filter:
 		s := b.over(node.Input, l, order)
-		s.input.broken = b.clause(s, node.Exprs...) || s.input.broken
+		s.input.failed = b.clause(s, node.Exprs...) || s.input.failed
 		return s.input.sealed()
 	case *ast.Extend:
 		s := b.over(node.Input, l, order)
@@ -154,15 +154,15 @@ func (b *Binder) pipe(node ast.Relation, l level, order int) *relation {
 	case *ast.Omit:
 		s := b.over(node.Input, l, order)
 		r := b.except(&relation{columns: s.input.columns, unknown: s.input.unknown}, node.Columns, s)
-		r.broken, r.hidden = r.broken || s.input.broken, s.input.hidden
+		r.failed, r.hidden = r.failed || s.input.failed, s.input.hidden
 		return r
 	case *ast.Aggregate:
 		return b.pipeAggregate(node, b.over(node.Input, l, order))
 	case *ast.Reshaped:
 		s := b.over(node.Input, l, order)
-		return openRelation(nil, b.clause(s, node.Exprs...) || s.input.broken)
+		return unknownRelation(nil, b.clause(s, node.Exprs...) || s.input.failed)
 	}
-	return openRelation(nil, false)
+	return unknownRelation(nil, false)
 }
 
 // sealed returns the relation with nothing below it left in reach.
@@ -172,24 +172,24 @@ func (r *relation) sealed() *relation {
 }
 
 // replace binds one assignment of |> SET, which keeps the column's position but not its qualifier.
-func (b *Binder) replace(a *ast.Assignment, s *scope) {
+func (b Binder) replace(a *ast.Assignment, s *scope) {
 	r, c := s.input, b.settings()
 	v := b.expr(a.Value, s)
-	r.broken = r.broken || v.failed
+	r.failed = r.failed || v.failed
 	switch m := r.findVisible(a.Target.Parts, c); {
 	case m.column != nil:
 		if !b.columnValue(&a.Target, a.Target.Parts, m, s, true).failed {
 			*m.column, r.index = column{name: a.Target.Parts.Last(), typ: v.Type, id: b.newID()}, nil
 		}
-	case r.couldHold(a.Target.Parts, c) || b.Vague || ast.HasHole(a.Target.Parts.Last()):
+	case r.couldHold(a.Target.Parts, c) || b.Guessed() || ast.HasHole(a.Target.Parts.Last()):
 		b.noteColumn(&a.Target, lookup.Unknown, lookup.UnknownColumns, nil)
 	default:
-		b.unresolved(&a.Target, a.Target.Parts, r)
+		b.unresolved(Checking, &a.Target, a.Target.Parts, r)
 	}
 }
 
 // pipeAggregate gives the keys, then the aggregates. Its ordinals count the input's columns.
-func (b *Binder) pipeAggregate(node *ast.Aggregate, s *scope) *relation {
+func (b Binder) pipeAggregate(node *ast.Aggregate, s *scope) *relation {
 	r := &relation{}
 	b.addTimeWindows(s.input, node.Keys, nil)
 	for i, key := range node.Keys {

@@ -24,10 +24,17 @@ type mention struct {
 	order int
 }
 
-func (b *Binder) mention(kind Kind, name path.Name, at ast.Span, order int) {
-	if b.mentions != nil && len(b.frame.via) == 0 && (kind == Table || !b.unsurveyed) {
-		*b.mentions = append(*b.mentions, mention{kind, name, at, order})
+func (b Binder) mention(kind Kind, name path.Name, at ast.Span, order int) {
+	if list := b.frame.mentions; list != nil && (kind == Table || !b.unsurveyed) {
+		*list = append(*list, mention{kind, name, at, order})
 	}
+}
+
+// surveying returns a binder that also lists the names that it meets.
+func (b Binder) surveying(mentions *[]mention) Binder {
+	b.frame = new(*b.frame)
+	b.frame.mentions = mentions
+	return b
 }
 
 // NewRoutine is a SQL function that is being created.
@@ -44,31 +51,31 @@ type NewRoutine struct {
 }
 
 // Routine binds the body of a new function, and makes Spark's checks on it (rules Z6, Z11, Z12).
-func (b *Binder) Routine(r NewRoutine) Output {
+func (b Binder) Routine(r NewRoutine) Output {
 	var mentions []mention
-	faults := b.Faults()
-	b.mentions, b.Uses = &mentions, nil
+	mark := b.Mark()
+	b.Uses = nil
+	b = b.surveying(&mentions)
 	b.exprs(r.Defaults, &scope{input: &relation{}})
 	result := b.routine(r.Name.Last(), r.IsTable, r.Params, r.Expr, r.Query)
-	b.mentions = nil
 
-	for i := faults; i < len(b.findings); i++ {
-		b.findings[i].phase = max(b.findings[i].phase, prechecking)
+	for i := mark; i < b.Mark(); i++ {
+		b.findings[i].phase = max(b.findings[i].phase, Prechecking)
 	}
 	survey := cycleSurvey{b: b, target: r.Target, seen: map[*catalog.Object]bool{}}
 	if at, err := survey.visit(mentions, []string{strings.TrimPrefix(r.Target, "system.session.")}); err != nil {
-		f := b.report(prechecking, at, err)
+		f := b.Report(Prechecking, at, err)
 		f.order = -1
 	}
-	if !r.Temporary && b.Faults() == faults {
-		b.refuseTemporaries(r.Name, mentions)
+	if !r.Temporary && !b.FailedSince(mark) {
+		b.checkNoTemporaries(r.Name, mentions)
 	}
 	return result.output()
 }
 
 // cycleSurvey follows the calls of a body as Spark does, with the short lookup.
 type cycleSurvey struct {
-	b      *Binder
+	b      Binder
 	target string
 	seen   map[*catalog.Object]bool
 }
@@ -114,10 +121,9 @@ func (s *cycleSurvey) visit(mentions []mention, route []string) (ast.Span, *sqle
 func mentionsOf(function *catalog.Object, env *lookup.Env) (mentions []mention) {
 	e, query, err := syntax.FunctionBody(function.Body.SQL, env.State.BodySettings(function.Body.Conf).Syntax)
 	if err == nil {
-		survey := New(env.State, env.Loader, false, function.Body.SQL)
+		survey := New(env.State, env.Loader, false, Source{SQL: function.Body.SQL})
 		defer survey.Release()
-		survey.mentions, survey.Shallow = &mentions, true
-		survey.routine("", function.Kind == catalog.TableFunction, nil, e, query)
+		survey.Shallow().surveying(&mentions).routine("", function.Kind == catalog.TableFunction, nil, e, query)
 	}
 	return mentions
 }
@@ -125,26 +131,26 @@ func mentionsOf(function *catalog.Object, env *lookup.Env) (mentions []mention) 
 // Route prints a chain of objects that leads back to its start.
 func Route(targets []string) string { return strings.Join(targets, " -> ") }
 
-// refuseTemporaries reports a temporary object that a stored function names,
+// checkNoTemporaries reports a temporary object that a stored function names,
 // even if the name resolves to something else.
-func (b *Binder) refuseTemporaries(function path.Name, mentions []mention) {
+func (b Binder) checkNoTemporaries(function path.Name, mentions []mention) {
 	env := b.Env()
-	refuse := func(at ast.Span, kind string, name path.Name) {
-		b.Fail(at, cond.TempReference.New(at, "FUNCTION", function.Quoted(), kind, name.Quoted()))
+	report := func(at ast.Span, kind string, name path.Name) {
+		b.Report(Running, at, cond.TempReference.New(at, "FUNCTION", function.Quoted(), kind, name.Quoted()))
 	}
 	for _, m := range mentions {
 		if m.kind == Table && env.TempView(m.name).Status == lookup.Found {
-			refuse(m.at, "VIEW", m.name)
+			report(m.at, "VIEW", m.name)
 			return
 		}
 	}
 	for _, m := range mentions {
 		if m.kind == Function && len(m.name) == 1 && env.TempFunction(m.name[0]).Status == lookup.Found {
-			refuse(m.at, "FUNCTION", m.name)
+			report(m.at, "FUNCTION", m.name)
 			return
 		}
 	}
 	if i := slices.IndexFunc(b.Uses, func(u Use) bool { return u.Key.Kind == state.TempVariable && !u.InName }); i >= 0 {
-		refuse(b.Uses[i].Span, "VARIABLE", b.Uses[i].Name)
+		report(b.Uses[i].Span, "VARIABLE", b.Uses[i].Name)
 	}
 }

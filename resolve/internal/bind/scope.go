@@ -52,9 +52,9 @@ type scope struct {
 	aliases []column
 	// earlier are all its columns so far, whose made-up names Spark tries last.
 	earlier []column
-	// moreAliases says that the list may have others, which cannot be known.
-	moreAliases bool
-	lambda      *lambdaParams
+	// unknownAliases says that the list may have others, which cannot be known.
+	unknownAliases bool
+	lambda         *lambdaParams
 	// root is the whole expression being bound, for matching it against grouping keys.
 	root ast.Expr
 	// order is the place of the clause in Spark's plan, from the top down.
@@ -64,17 +64,20 @@ type scope struct {
 	noVariables, quiet                                       bool
 }
 
+// phase returns when Spark meets an error in resolving an expression of this scope.
+func (s *scope) phase() Phase { return resolvingUnless(s.input.failed) }
+
 type lambdaParams struct {
 	parent *lambdaParams
 	params []catalog.Column
 }
 
 // ref binds a name in an expression (rule V1).
-func (b *Binder) ref(ref *ast.Name, s *scope) value {
+func (b Binder) ref(ref *ast.Name, s *scope) value {
 	name, status := b.computeName(ref, s)
 	if status != lookup.Found {
 		b.noteColumn(ref, status, lookup.DynamicName, nil)
-		return opaque(status == lookup.Failed)
+		return unknownConstant(status == lookup.Failed)
 	}
 	v := b.named(ref, name, s)
 	if v.name == "" && !v.madeUp {
@@ -83,7 +86,7 @@ func (b *Binder) ref(ref *ast.Name, s *scope) value {
 	return v
 }
 
-func (b *Binder) named(ref *ast.Name, name path.Name, s *scope) value {
+func (b Binder) named(ref *ast.Name, name path.Name, s *scope) value {
 	c := b.settings()
 	if v, ok := b.keyword(ref, name); ok {
 		return v
@@ -93,7 +96,7 @@ func (b *Binder) named(ref *ast.Name, name path.Name, s *scope) value {
 			return b.fields(l.params[i].Type, name[1:], ref.Span, s)
 		}
 	}
-	m, unsure := b.ownColumn(ref, name, s)
+	m, unknown := b.ownColumn(ref, name, s)
 	if m.column != nil && (!m.column.isParameter || c.ParamsBeatFunctions) {
 		return b.columnValue(ref, name, m, s, true)
 	}
@@ -103,35 +106,35 @@ func (b *Binder) named(ref *ast.Name, name path.Name, s *scope) value {
 	if m.column != nil {
 		return b.columnValue(ref, name, m, s, true)
 	}
-	if v, ok := b.alias(ref, name, s, unsure); ok {
+	if v, ok := b.alias(ref, name, s, unknown); ok {
 		return v
 	}
 	lastResorts := s.clause != qualify || b.Env().State.Databricks
 	if s.outer != nil && lastResorts {
-		outer, outerUnsure := b.outerColumn(name, s.outer)
+		outer, outerUnknown := b.outerColumn(name, s.outer)
 		switch {
 		case outer.column == nil:
-			unsure = outerUnsure || unsure && (s.input.namesUnknownPart(name, c) || !s.outer.input.namesKnownPart(name, c))
-		case !unsure || len(outer.fields)+1 < len(name) && !s.input.namesUnknownPart(name, c):
+			unknown = outerUnknown || unknown && (s.input.namesUnknownPart(name, c) || !s.outer.input.namesKnownPart(name, c))
+		case !unknown || len(outer.fields)+1 < len(name) && !s.input.namesUnknownPart(name, c):
 			return b.columnValue(ref, name, outer, s, false)
 		}
 	}
 	if !s.noVariables && lastResorts {
-		if v, ok := b.variable(ref, name, s, unsure); ok {
+		if v, ok := b.variable(ref, name, s, unknown); ok {
 			return v
 		}
 	}
 	late := slices.IndexFunc(s.earlier, func(col column) bool { return c.Same(col.name, name[0]) })
 	switch {
-	case late >= 0 && !unsure:
+	case late >= 0 && !unknown:
 		return b.columnValue(ref, name, match{column: &s.earlier[late], fields: name[1:]}, s, true)
 	case s.defaults && isKeyword(ref, "default"):
 		return value{isDefault: true}
-	case unsure || b.Vague || s.moreAliases && len(name) == 1:
+	case unknown || b.Guessed() || s.unknownAliases && len(name) == 1:
 		b.noteColumn(ref, lookup.Unknown, lookup.UnknownColumns, nil)
-		return value{failed: s.input.broken, unsure: true}
+		return value{failed: s.input.failed, unknown: true}
 	case !s.quiet:
-		b.unresolved(ref, name, s.input)
+		b.unresolved(Checking, ref, name, s.input)
 	}
 	return value{failed: true}
 }
@@ -140,8 +143,8 @@ func isKeyword(ref *ast.Name, word string) bool {
 	return len(ref.Parts) == 1 && !ref.Quoted && !ref.Indirect && strings.EqualFold(ref.Parts[0], word)
 }
 
-// ownColumn seeks a name among the query's own columns. Unsure says that unknown ones could hold it.
-func (b *Binder) ownColumn(ref *ast.Name, name path.Name, s *scope) (m match, unsure bool) {
+// ownColumn seeks a name among the query's own columns. Unknown says that unknown ones could hold it.
+func (b Binder) ownColumn(ref *ast.Name, name path.Name, s *scope) (m match, unknown bool) {
 	c, r := b.settings(), s.input
 	switch s.clause {
 	case having, qualify:
@@ -155,9 +158,9 @@ func (b *Binder) ownColumn(ref *ast.Name, name path.Name, s *scope) (m match, un
 			if m = r.find(name, c); b.isUsable(m) && b.isGrouped(ref, m, above, s) {
 				return m, false
 			}
-			unsure = unsure || r.couldHold(name, c)
+			unknown = unknown || r.couldHold(name, c)
 		}
-		return match{}, unsure
+		return match{}, unknown
 	}
 	if m = r.find(name, c); m.column != nil {
 		return m, false
@@ -166,20 +169,20 @@ func (b *Binder) ownColumn(ref *ast.Name, name path.Name, s *scope) (m match, un
 }
 
 // outerColumn seeks a name one level out, where a faulty match is passed over in silence.
-func (b *Binder) outerColumn(name path.Name, outer *scope) (m match, unsure bool) {
+func (b Binder) outerColumn(name path.Name, outer *scope) (m match, unknown bool) {
 	c := b.settings()
 	for r := outer.input; r != nil; r = r.below {
 		if m = r.find(name, c); b.isUsable(m) {
 			return m, false
 		}
-		if unsure = unsure || r.couldHold(name, c); outer.clause != having && outer.clause != qualify {
+		if unknown = unknown || r.couldHold(name, c); outer.clause != having && outer.clause != qualify {
 			break
 		}
 	}
-	return match{}, unsure
+	return match{}, unknown
 }
 
-func (b *Binder) isUsable(m match) bool {
+func (b Binder) isUsable(m match) bool {
 	if m.column == nil || m.rivals != nil {
 		return false
 	}
@@ -187,7 +190,7 @@ func (b *Binder) isUsable(m match) bool {
 	return err == nil
 }
 
-func (b *Binder) columnValue(ref *ast.Name, name path.Name, m match, s *scope, own bool) value {
+func (b Binder) columnValue(ref *ast.Name, name path.Name, m match, s *scope, own bool) value {
 	if m.rivals != nil {
 		b.ambiguous(ref, name, m, s)
 		return value{failed: true}
@@ -197,7 +200,7 @@ func (b *Binder) columnValue(ref *ast.Name, name path.Name, m match, s *scope, o
 	case v.failed:
 		b.noteColumn(ref, lookup.Failed, "", nil)
 	case m.column.isParameter:
-		if v.Constant = opaque(false).Constant; len(b.frame.via) == 0 {
+		if v.Constant = unknownConstant(false).Constant; len(b.frame.via) == 0 {
 			b.Note(Parameter, Read, ref, &lookup.Result{Status: lookup.Found})
 		}
 	default:
@@ -209,19 +212,19 @@ func (b *Binder) columnValue(ref *ast.Name, name path.Name, m match, s *scope, o
 	return v
 }
 
-func (b *Binder) ambiguous(ref *ast.Name, name path.Name, m match, s *scope) {
+func (b Binder) ambiguous(ref *ast.Name, name path.Name, m match, s *scope) {
 	names := make([]string, len(m.rivals))
 	for i, rival := range m.rivals {
 		names[i] = rival.fullName().Quoted()
 	}
 	slices.Sort(names)
-	b.throw(s, ref.Span, cond.Ambiguous.New(ref.Span, name.Quoted(), "["+strings.Join(names, ", ")+"]"))
+	b.Report(s.phase(), ref.Span, cond.Ambiguous.New(ref.Span, name.Quoted(), "["+strings.Join(names, ", ")+"]"))
 	b.noteColumn(ref, lookup.Failed, "", nil)
-	b.ColumnFault = true
+	b.MayBeStale = true
 }
 
 // alias seeks a name among the aliases of the select list.
-func (b *Binder) alias(ref *ast.Name, name path.Name, s *scope, unsure bool) (value, bool) {
+func (b Binder) alias(ref *ast.Name, name path.Name, s *scope, unknown bool) (value, bool) {
 	c := b.settings()
 	var found *column
 	count := 0
@@ -235,22 +238,22 @@ func (b *Binder) alias(ref *ast.Name, name path.Name, s *scope, unsure bool) (va
 	switch {
 	case found == nil:
 		return value{}, false
-	case unsure:
+	case unknown:
 		b.noteColumn(ref, lookup.Unknown, lookup.UnknownColumns, nil)
-		return value{unsure: true}, true
+		return value{unknown: true}, true
 	case s.clause == groupBy:
 	case count > 1:
-		b.throw(s, ref.Span, cond.AmbiguousAlias.New(ref.Span, name.Quoted(), strconv.Itoa(count)))
+		b.Report(s.phase(), ref.Span, cond.AmbiguousAlias.New(ref.Span, name.Quoted(), strconv.Itoa(count)))
 		b.noteColumn(ref, lookup.Failed, "", nil)
 		return value{failed: true}, true
 	case s.inWindow:
-		b.report(checking, ref.Span, cond.AliasInWindow.New(ref.Span, name.Quoted()))
+		b.Report(Checking, ref.Span, cond.AliasInWindow.New(ref.Span, name.Quoted()))
 	}
 	return b.columnValue(ref, name, match{column: found, fields: name[1:]}, s, true), true
 }
 
 // noteColumn records a column's binding. Inside a body only failures are of interest.
-func (b *Binder) noteColumn(ref *ast.Name, status lookup.Status, reason lookup.Reason, col *column) {
+func (b Binder) noteColumn(ref *ast.Name, status lookup.Status, reason lookup.Reason, col *column) {
 	if len(b.frame.via) > 0 && status != lookup.Failed {
 		return
 	}
@@ -264,24 +267,27 @@ func (b *Binder) noteColumn(ref *ast.Name, status lookup.Status, reason lookup.R
 	b.add(ref.Span, &binding)
 }
 
+// Which errors get explained is known only at the end, and keeping the columns of all would be quadratic.
+const maxKeptColumns = 100_000
+
 // unresolved reports a name that is nothing at all.
-func (b *Binder) unresolved(ref *ast.Name, name path.Name, visible *relation) *finding {
+func (b Binder) unresolved(when Phase, ref *ast.Name, name path.Name, visible *relation) {
 	b.noteColumn(ref, lookup.Failed, "", nil)
-	b.ColumnFault = true
+	b.MayBeStale = true
 	err := cond.UnresolvedAlone.New(ref.Span, name.Quoted())
 	if len(visible.columns) > 0 {
 		err = cond.UnresolvedColumn.New(ref.Span, name.Quoted())
 	}
-	f := b.report(checking, ref.Span, err)
-	if b.Faults() > maxExplained && b.keptColumns > maxKeptColumns {
-		return f
+	f, w := b.Report(when, ref.Span, err), b.frame.work
+	if w.keptLists >= maxExplained && w.keptColumns > maxKeptColumns {
+		return
 	}
 	// The explanation comes later, when an alias or a pipe may have changed the relation.
-	now, env := *visible, b.frame.env
+	now, env := *visible, b.Env()
 	now.columns = slices.Clone(now.columns)
-	b.keptColumns += len(now.columns)
-	f.explain = func() { explainColumn(err, name, &now, &env) }
-	return f
+	w.keptLists++
+	w.keptColumns += len(now.columns)
+	f.explain = func() { explainColumn(err, name, &now, env) }
 }
 
 func explainColumn(err *sqlerr.Error, name path.Name, visible *relation, env *lookup.Env) {

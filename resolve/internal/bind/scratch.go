@@ -65,23 +65,24 @@ func (r *run) reset() {
 
 // columnTarget returns the full name of a stored column. Several share one
 // allocation, which is never used again, since results keep them.
-func (b *Binder) columnTarget(col *column) string {
+func (b Binder) columnTarget(col *column) string {
 	const shared = 512
+	targets := &b.frame.work.targets
 	table, name := col.origin.target, path.Name{col.stored().Name}.String()
-	if size := len(table) + len(".") + len(name); b.targets.Cap()-b.targets.Len() < size {
-		b.targets = strings.Builder{}
-		b.targets.Grow(max(size, shared))
+	if size := len(table) + len(".") + len(name); targets.Cap()-targets.Len() < size {
+		*targets = strings.Builder{}
+		targets.Grow(max(size, shared))
 	}
-	start := b.targets.Len()
-	b.targets.WriteString(table)
-	b.targets.WriteByte('.')
-	b.targets.WriteString(name)
-	return b.targets.String()[start:]
+	start := targets.Len()
+	targets.WriteString(table)
+	targets.WriteByte('.')
+	targets.WriteString(name)
+	return targets.String()[start:]
 }
 
 // Release ends the life of the binder and of its Bindings.
-func (b *Binder) Release() {
-	s := b.scratch
+func (b Binder) Release() {
+	s := b.frame.scratch
 	s.visible.reset()
 	s.hidden.reset()
 	clear(s.bindings[:min(len(b.Bindings), len(s.bindings))])
@@ -91,6 +92,6 @@ func (b *Binder) Release() {
 	s.values.Reset()
 	s.ids.Reset()
 	s.exprs.Reset()
-	b.scratch, b.Bindings = nil, nil
+	b.frame.scratch, b.Bindings = nil, nil
 	scratches.Put(s)
 }

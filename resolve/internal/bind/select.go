@@ -22,20 +22,20 @@ const (
 	whereOrder
 )
 
-func (b *Binder) selection(node *ast.Select, l level, order int) *relation {
+func (b Binder) selection(node *ast.Select, l level, order int) *relation {
 	l = l.withWindows(node.Windows)
 	s := b.over(node.From, l, order+whereOrder)
-	input, faults := s.input, b.Faults()
+	input, mark := s.input, b.Mark()
 	havingAsWhere := node.GroupBy == nil && b.settings().HavingAsWhere
 	failed := b.clause(s, node.Where)
 	if havingAsWhere {
 		failed = b.clause(s, node.Having) || failed
 	}
-	input.broken = input.broken || failed || b.Faults() > faults
+	input.failed = input.failed || failed || b.FailedSince(mark)
 
 	s.order, s.sawAggregate = order+itemsOrder, false
 	b.addTimeWindows(input, node.Items, node.GroupBy)
-	r := b.items(node.Items, s, b.scratch.relations.Add(relation{columns: b.scratch.visible.take(len(node.Items))[:0]}))
+	r := b.items(node.Items, s, b.frame.scratch.relations.Add(relation{columns: b.frame.scratch.visible.take(len(node.Items))[:0]}))
 	r.below = input
 	if node.GroupBy != nil || s.sawAggregate || node.Having != nil && !havingAsWhere {
 		s.order = order + groupOrder
@@ -44,15 +44,15 @@ func (b *Binder) selection(node *ast.Select, l level, order int) *relation {
 		r.hidden = slices.Clip(input.hidden)
 	}
 	if node.Transform != nil {
-		r = b.transformed(node.Transform, r.broken)
+		r = b.transformed(node.Transform, r.failed)
 		r.below = input
 	}
-	r.broken = r.broken || b.Faults() > faults
+	r.failed = r.failed || b.FailedSince(mark)
 	if node.Having != nil && !havingAsWhere {
-		r.broken = b.clause(&scope{level: l, input: r, clause: having, order: order + havingOrder}, node.Having) || r.broken
+		r.failed = b.clause(&scope{level: l, input: r, clause: having, order: order + havingOrder}, node.Having) || r.failed
 	}
 	if node.Qualify != nil {
-		r.broken = b.clause(&scope{level: l, input: r, clause: qualify, order: order + qualifyOrder}, node.Qualify) || r.broken
+		r.failed = b.clause(&scope{level: l, input: r, clause: qualify, order: order + qualifyOrder}, node.Qualify) || r.failed
 	}
 	if node.From != nil || node.Where != nil || node.Qualify != nil || r.grouping != nil {
 		r.row = nil
@@ -63,22 +63,22 @@ func (b *Binder) selection(node *ast.Select, l level, order int) *relation {
 	return r
 }
 
-func (b *Binder) transformed(t *ast.Transform, broken bool) *relation {
+func (b Binder) transformed(t *ast.Transform, failed bool) *relation {
 	columns := t.Columns
 	if columns == nil {
 		columns = []catalog.Column{{Name: "key", Type: stringType}, {Name: "value", Type: stringType}}
 	}
 	r := b.relationOf(nil, "", columns)
-	r.broken = broken
+	r.failed = failed
 	return r
 }
 
 // items binds a select list, and appends its columns to r.
-func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
-	r.broken = r.broken || s.input.broken
+func (b Binder) items(items []ast.Item, s *scope, r *relation) *relation {
+	r.failed = r.failed || s.input.failed
 	s.inSelect = true
 	constant, lateral := len(s.input.columns) == 0, b.settings().LateralAliases
-	aliases := b.scratch.visible.take(len(items))[:0]
+	aliases := b.frame.scratch.visible.take(len(items))[:0]
 	var ids idsByName
 	for _, item := range items {
 		if s.root = item.Expr; lateral {
@@ -89,12 +89,12 @@ func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 				if r.add(star); len(r.columns) > b.Env().State.Limits.Columns {
 					return b.tooWide(item.Expr.Pos())
 				}
-				constant, s.moreAliases = false, s.moreAliases || isHole(item.Expr)
+				constant, s.unknownAliases = false, s.unknownAliases || isHole(item.Expr)
 				continue
 			}
 		}
 		v := b.expr(item.Expr, s)
-		r.broken = r.broken || v.failed
+		r.failed = r.failed || v.failed
 		if constant {
 			r.row = append(r.row, v.Value)
 		}
@@ -110,7 +110,7 @@ func (b *Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 			c.id = ids.first(r.columns, &c, b.settings())
 		}
 		if r.columns = append(r.columns, c); ast.HasHole(c.name) {
-			r.unknown, s.moreAliases = append(r.unknown, nil), true
+			r.unknown, s.unknownAliases = append(r.unknown, nil), true
 		}
 		if len(item.Aliases) > 0 || v.isField {
 			aliases = append(aliases, c)
@@ -144,27 +144,27 @@ func (x *idsByName) first(columns []column, unknown *column, c *state.Settings) 
 
 func (r *relation) add(other *relation) {
 	r.columns, r.unknown = append(r.columns, other.columns...), append(r.unknown, other.unknown...)
-	r.broken = r.broken || other.broken
+	r.failed = r.failed || other.failed
 }
 
-func (b *Binder) tooWide(at ast.Span) *relation {
-	b.report(checking, at, fault.Limit(at, "the columns of a relation", b.Env().State.Limits.Columns))
-	return openRelation(nil, true)
+func (b Binder) tooWide(at ast.Span) *relation {
+	b.Report(Checking, at, fault.Limit(at, "the columns of a relation", b.Env().State.Limits.Columns))
+	return unknownRelation(nil, true)
 }
 
 // generatedBy returns the columns of an item that is a generator, or nil.
-func (b *Binder) generatedBy(item ast.Item, v *value, s *scope) *relation {
+func (b Binder) generatedBy(item ast.Item, v *value, s *scope) *relation {
 	generated := v.generated
 	switch {
 	case generated == nil && len(item.Aliases) > 1:
-		generated = openRelation(nil, v.failed)
+		generated = unknownRelation(nil, v.failed)
 	case generated == nil || v.failed && len(item.Aliases) == 1:
 		return nil
 	}
 	return b.nameGenerated(generated, item.Aliases, item.Expr.Pos(), s)
 }
 
-func (b *Binder) nameGenerated(generated *relation, names []ast.Ident, at ast.Span, s *scope) *relation {
+func (b Binder) nameGenerated(generated *relation, names []ast.Ident, at ast.Span, s *scope) *relation {
 	if b.rename(generated, names) {
 		return generated
 	}
@@ -172,12 +172,12 @@ func (b *Binder) nameGenerated(generated *relation, names []ast.Ident, at ast.Sp
 	for i, name := range names {
 		texts[i] = name.Text
 	}
-	b.throw(s, at, cond.GeneratorAliases.New(at, strconv.Itoa(len(generated.columns)), strings.Join(texts, ",")))
-	return openRelation(nil, true)
+	b.Report(s.phase(), at, cond.GeneratorAliases.New(at, strconv.Itoa(len(generated.columns)), strings.Join(texts, ",")))
+	return unknownRelation(nil, true)
 }
 
 // itemColumn returns the output column of one item. A plain column keeps its identity and its qualifier.
-func (b *Binder) itemColumn(item ast.Item, v *value, s *scope) column {
+func (b Binder) itemColumn(item ast.Item, v *value, s *scope) column {
 	c := column{name: v.name, typ: v.Type, isDefault: v.isDefault}
 	switch {
 	case len(item.Aliases) > 0:
@@ -186,7 +186,7 @@ func (b *Binder) itemColumn(item ast.Item, v *value, s *scope) column {
 		c = *v.column
 		c.name, c.qualifiedOnly, c.isParameter = v.name, false, false
 		return c
-	case v.unsure:
+	case v.unknown:
 		// It may be a column of any relation whose columns are unknown.
 		c.qualifier = &anyQualifier
 	case c.name == "":
@@ -200,7 +200,7 @@ func (b *Binder) itemColumn(item ast.Item, v *value, s *scope) column {
 	return c
 }
 
-func (b *Binder) ordered(node *ast.Ordered, l level, order int) *relation {
+func (b Binder) ordered(node *ast.Ordered, l level, order int) *relation {
 	l = l.withWindows(node.Windows)
 	s := b.over(node.Input, l, order)
 	r := s.input
@@ -218,10 +218,10 @@ func (b *Binder) ordered(node *ast.Ordered, l level, order int) *relation {
 	}
 	failed = b.clause(s, node.Distribute...) || failed
 	if len(node.Limits) > 0 {
-		failed = b.clause(&scope{level: l, input: &relation{broken: r.broken}, order: order}, node.Limits...) || failed
+		failed = b.clause(&scope{level: l, input: &relation{failed: r.failed}, order: order}, node.Limits...) || failed
 		r.row = nil
 	}
-	r.broken = r.broken || failed
+	r.failed = r.failed || failed
 	return r
 }
 
@@ -236,12 +236,12 @@ func position(e ast.Expr) (int, bool) {
 }
 
 // checkPosition reports whether an ordinal is that of a known column.
-func (b *Binder) checkPosition(n int, key ast.Expr, condition *fault.Condition, r *relation, s *scope) bool {
-	if r.isOpen() || b.Vague {
+func (b Binder) checkPosition(n int, key ast.Expr, condition *fault.Condition, r *relation, s *scope) bool {
+	if r.hasUnknown() || b.Guessed() {
 		return false
 	}
 	if n < 1 || n > len(r.columns) {
-		b.throw(&scope{input: &relation{broken: r.broken || s.input.broken}}, key.Pos(),
+		b.Report(resolvingUnless(r.failed || s.input.failed), key.Pos(),
 			condition.New(key.Pos(), strconv.Itoa(n), strconv.Itoa(len(r.columns))))
 		return false
 	}
@@ -249,7 +249,7 @@ func (b *Binder) checkPosition(n int, key ast.Expr, condition *fault.Condition, 
 }
 
 // isAll reports whether a key is the ALL of GROUP BY ALL or ORDER BY ALL, which a column of that name beats.
-func (b *Binder) isAll(key ast.Expr, r *relation) bool {
+func (b Binder) isAll(key ast.Expr, r *relation) bool {
 	ref, ok := key.(*ast.Ref)
 	return ok && len(ref.Parts) == 1 && strings.EqualFold(ref.Parts[0], "all") && r.find(ref.Parts, b.settings()).column == nil
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // expansion returns the columns of an expression that stands for any number of them, or nil.
-func (b *Binder) expansion(e ast.Expr, s *scope) *relation {
+func (b Binder) expansion(e ast.Expr, s *scope) *relation {
 	switch e := e.(type) {
 	case *ast.Star:
 		return b.star(e, s)
@@ -22,7 +22,7 @@ func (b *Binder) expansion(e ast.Expr, s *scope) *relation {
 			if e.End > e.Start {
 				b.noteColumn(&e.Name, lookup.Unknown, lookup.DynamicName, nil)
 			}
-			return openRelation(nil, false)
+			return unknownRelation(nil, false)
 		}
 		if s.inSelect && e.Quoted && b.settings().RegexColumns && strings.ContainsAny(e.Parts.Last(), `.*+?|()[]{}^$\`) {
 			return b.regexColumns(e.Parts, s.input)
@@ -31,19 +31,19 @@ func (b *Binder) expansion(e ast.Expr, s *scope) *relation {
 	return nil
 }
 
-func (b *Binder) star(star *ast.Star, s *scope) *relation {
+func (b Binder) star(star *ast.Star, s *scope) *relation {
 	input := s.input
 	if s.clause > groupBy && input.below != nil && s.inAggregate {
 		input = input.below
 	}
-	if s.lateral && len(star.Except) > 0 && len(input.columns) == 0 && !input.isOpen() {
+	if s.lateral && len(star.Except) > 0 && len(input.columns) == 0 && !input.hasUnknown() {
 		input = b.fresh(s.outer.input, nil)
 	}
 	r := &relation{columns: input.columns, unknown: input.unknown}
 	if star.Qualifier != nil {
 		name, status := b.computeName(star.Qualifier, s)
 		if status != lookup.Found {
-			return openRelation(nil, status == lookup.Failed)
+			return unknownRelation(nil, status == lookup.Failed)
 		}
 		if r = b.qualifiedStar(star, name, input, s); r == nil && s.lateral {
 			if r = b.qualifiedStar(star, name, s.outer.input, s); r != nil {
@@ -60,16 +60,16 @@ func (b *Binder) star(star *ast.Star, s *scope) *relation {
 	return r
 }
 
-func (b *Binder) noStarTarget(star *ast.Star, name path.Name, s *scope) *relation {
-	if !b.Vague {
-		b.ColumnFault = true
-		b.throw(s, star.Span, cond.StarTarget.New(star.Span, name.Quoted(), quoteAll(s.input.columns, columnName)))
+func (b Binder) noStarTarget(star *ast.Star, name path.Name, s *scope) *relation {
+	if !b.Guessed() {
+		b.MayBeStale = true
+		b.Report(s.phase(), star.Span, cond.StarTarget.New(star.Span, name.Quoted(), quoteAll(s.input.columns, columnName)))
 	}
-	return openRelation(nil, !b.Vague)
+	return unknownRelation(nil, !b.Guessed())
 }
 
 // qualifiedStar expands name.*, where name is a table before it is a struct. It returns nil if it is neither.
-func (b *Binder) qualifiedStar(star *ast.Star, name path.Name, input *relation, s *scope) *relation {
+func (b Binder) qualifiedStar(star *ast.Star, name path.Name, input *relation, s *scope) *relation {
 	c, r := b.settings(), &relation{}
 	for _, col := range input.hidden {
 		if col.qualifiedOnly && col.answersTo(name, c) {
@@ -85,31 +85,31 @@ func (b *Binder) qualifiedStar(star *ast.Star, name path.Name, input *relation, 
 	if input.namesUnknownPart(name.Child(""), c) {
 		r.unknown = []path.Name{name}
 	}
-	if len(r.columns) > 0 || r.isOpen() {
+	if len(r.columns) > 0 || r.hasUnknown() {
 		return r
 	}
 	m := input.find(name, c)
 	if m.column == nil {
 		if input.couldHold(name, c) {
-			return openRelation(nil, false)
+			return unknownRelation(nil, false)
 		}
 		return nil
 	}
 	v := b.columnValue(star.Qualifier, name, m, s, true)
 	if !isType(v.Type, "struct") {
-		return openRelation(nil, v.failed)
+		return unknownRelation(nil, v.failed)
 	}
 	return b.relationOf(nil, "", append([]catalog.Column{}, v.Type.Fields...))
 }
 
 // except leaves columns, or fields of them, out of a star's expansion.
-func (b *Binder) except(r *relation, names []ast.Name, s *scope) *relation {
+func (b Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 	c := b.settings()
 	omitted, written := map[int32][]path.Name{}, map[string]bool{}
 	overlap := func() *relation {
 		texts := quoteAll(names, func(name ast.Name) string { return strings.Join(name.Parts, ".") })
-		b.throw(s, names[0].Span, cond.ExceptOverlap.New(names[0].Span, texts))
-		return openRelation(nil, true)
+		b.Report(s.phase(), names[0].Span, cond.ExceptOverlap.New(names[0].Span, texts))
+		return unknownRelation(nil, true)
 	}
 	for i := range names {
 		ref := &names[i]
@@ -117,7 +117,7 @@ func (b *Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 		switch {
 		case m.column != nil:
 			if b.columnValue(ref, ref.Parts, m, s, true).failed {
-				return openRelation(nil, true)
+				return unknownRelation(nil, true)
 			}
 			// Spark sees a repeat only if it is spelled the same.
 			if written[ref.Parts.Quoted()] {
@@ -126,14 +126,12 @@ func (b *Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 			written[ref.Parts.Quoted()] = true
 			omitted[m.column.id] = append(omitted[m.column.id], m.fields)
 		case ref.Computed != nil || slices.ContainsFunc(ref.Parts, ast.HasHole):
-			return openRelation(nil, false)
-		case r.couldHold(ref.Parts, c) || b.Vague:
+			return unknownRelation(nil, false)
+		case r.couldHold(ref.Parts, c) || b.Guessed():
 			b.noteColumn(ref, lookup.Unknown, lookup.UnknownColumns, nil)
 		default:
-			if f := b.unresolved(ref, ref.Parts, r); !s.input.broken {
-				f.phase = b.delayed(resolving)
-			}
-			return openRelation(nil, true)
+			b.unresolved(s.phase(), ref, ref.Parts, r)
+			return unknownRelation(nil, true)
 		}
 	}
 	kept := &relation{unknown: r.unknown}
@@ -154,7 +152,7 @@ func (b *Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 
 // withoutFields removes fields from a type. An empty path removes the whole,
 // and overlaps with any path that is not empty.
-func (b *Binder) withoutFields(t *catalog.Type, paths []path.Name) (rest *catalog.Type, stays, overlaps bool) {
+func (b Binder) withoutFields(t *catalog.Type, paths []path.Name) (rest *catalog.Type, stays, overlaps bool) {
 	if slices.ContainsFunc(paths, func(p path.Name) bool { return len(p) == 0 }) {
 		return nil, false, slices.ContainsFunc(paths, func(p path.Name) bool { return len(p) > 0 })
 	}
@@ -182,7 +180,7 @@ func (b *Binder) withoutFields(t *catalog.Type, paths []path.Name) (rest *catalo
 }
 
 // regexColumns expands a backticked name under spark.sql.parser.quotedRegexColumnNames.
-func (b *Binder) regexColumns(name path.Name, input *relation) *relation {
+func (b Binder) regexColumns(name path.Name, input *relation) *relation {
 	// Go has no possessive quantifier, but its one common use, (a|b)?+.+, means "all but".
 	pattern, allBut := strings.CutSuffix(name.Last(), "?+.+")
 	if !b.settings().CaseSensitive {
@@ -190,7 +188,7 @@ func (b *Binder) regexColumns(name path.Name, input *relation) *relation {
 	}
 	matcher, err := regexp.Compile("^(?:" + pattern + ")$")
 	if err != nil {
-		return openRelation(nil, false)
+		return unknownRelation(nil, false)
 	}
 	r := &relation{unknown: input.unknown}
 	for _, col := range input.columns {

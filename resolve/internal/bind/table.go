@@ -12,17 +12,17 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
-func (b *Binder) table(node *ast.Table, l level) *relation {
+func (b Binder) table(node *ast.Table, l level) *relation {
 	if len(node.AsOf) > 0 {
 		b.exprs(node.AsOf, &scope{level: l, input: &relation{}})
 	}
-	faults := b.Faults()
+	mark := b.Mark()
 	name, ok := b.Name(Table, Read, &node.Name)
 	if !ok {
 		if len(name) == 0 || ast.HasHole(name.Last()) {
 			name = nil
 		}
-		return unknownTable(name, b.Faults() > faults)
+		return unknownTable(name, b.FailedSince(mark))
 	}
 	b.mention(Table, name, node.Name.Span, 0)
 	if def := l.ctes.find(name, b.settings()); def != nil {
@@ -41,7 +41,7 @@ func (b *Binder) table(node *ast.Table, l level) *relation {
 var fileSources = []string{"parquet", "orc", "json", "csv", "text", "xml", "avro", "binaryfile", "delta", "iceberg", "hudi", "excel"}
 
 // FindRelation looks up a table or view, records it, and reports a miss unless that is tolerated.
-func (b *Binder) FindRelation(p *lookup.Policy, role Role, ref *ast.Name, name path.Name, tolerant bool) lookup.Result {
+func (b Binder) FindRelation(p *lookup.Policy, role Role, ref *ast.Name, name path.Name, tolerant bool) lookup.Result {
 	env := b.Env()
 	found := env.Find(p, name)
 	if found.Status != lookup.Found && len(name) == 2 && b.isFile(p, name, &found) {
@@ -62,23 +62,23 @@ func (b *Binder) FindRelation(p *lookup.Policy, role Role, ref *ast.Name, name p
 	b.Note(kind, role, ref, &found)
 	switch {
 	case found.Err != nil:
-		b.report(loading, ref.Span, found.Err)
+		b.Report(Loading, ref.Span, found.Err)
 	case found.Status == lookup.Missing && len(name) == 2 && strings.EqualFold(name[0], "jdbc") && p == lookup.Relation:
-		b.report(loading, ref.Span, cond.NotFileSource.New(ref.Span, name[0]))
+		b.Report(Loading, ref.Span, cond.NotFileSource.New(ref.Span, name[0]))
 	case found.Status == lookup.Missing:
-		when := checking
+		when := Checking
 		if role == Write {
-			when = targeting
+			when = Targeting
 		}
 		err := cond.RelationNotFound.New(ref.Span, name.Quoted(), b.searchPath(p, name))
 		err.Message += env.Searched(p, name)
-		b.hint(b.report(when, ref.Span, err), p, name)
+		b.hint(b.Report(when, ref.Span, err), p, name)
 	}
 	return found
 }
 
 // isFile reports whether a name of two parts that was not found stands for files (rule R7).
-func (b *Binder) isFile(p *lookup.Policy, name path.Name, found *lookup.Result) bool {
+func (b Binder) isFile(p *lookup.Policy, name path.Name, found *lookup.Result) bool {
 	source := strings.ToLower(name[0])
 	if !slices.Contains(fileSources, source) || found.Status == lookup.Failed {
 		return false
@@ -91,7 +91,7 @@ func (b *Binder) isFile(p *lookup.Policy, name path.Name, found *lookup.Result) 
 
 // searchPath returns the path that Spark prints for a missing relation, which
 // is often not the one that it searched (rules R8, Z10, D2).
-func (b *Binder) searchPath(p *lookup.Policy, name path.Name) string {
+func (b Binder) searchPath(p *lookup.Policy, name path.Name) string {
 	s := b.Env().State
 	switch {
 	case p == lookup.Target:
@@ -109,7 +109,7 @@ func (b *Binder) searchPath(p *lookup.Policy, name path.Name) string {
 }
 
 // relationFor returns the columns of whatever a name led to.
-func (b *Binder) relationFor(found *lookup.Result, name path.Name, at ast.Span) *relation {
+func (b Binder) relationFor(found *lookup.Result, name path.Name, at ast.Span) *relation {
 	switch {
 	case found.Status != lookup.Found:
 		return unknownTable(name, found.Status != lookup.Unknown)
@@ -119,21 +119,21 @@ func (b *Binder) relationFor(found *lookup.Result, name path.Name, at ast.Span) 
 	qualifier := found.FullName()
 	r := b.relationOf(qualifier, found.Target, found.Object.Columns)
 	if hidden := metadataColumns(found.Object.Provider); hidden != nil {
-		r.hidden = b.columnsFrom(origin{columns: hidden, qualifier: qualifier}, &b.scratch.hidden)
+		r.hidden = b.columnsFrom(origin{columns: hidden, qualifier: qualifier}, &b.frame.scratch.hidden)
 	}
 	return r
 }
 
 // unknownTable returns a table of which nothing is known. It may be made of
 // files, whose _metadata outlives a select list; all such have one id, so none is ambiguous.
-func unknownTable(name path.Name, broken bool) *relation {
-	r := openRelation(name, broken)
+func unknownTable(name path.Name, failed bool) *relation {
+	r := unknownRelation(name, failed)
 	r.hidden = []column{{name: "_metadata", qualifier: &anyQualifier, id: -1}}
 	return r
 }
 
 // ColumnsOf returns the columns of a table or view that was found, or nil.
-func (b *Binder) ColumnsOf(found *lookup.Result, at ast.Span) []catalog.Column {
+func (b Binder) ColumnsOf(found *lookup.Result, at ast.Span) []catalog.Column {
 	if object := found.Object; object.Body == nil || !object.Body.Evolves && object.Columns != nil {
 		return object.Columns
 	}

@@ -9,30 +9,30 @@ import (
 )
 
 // values binds an inline table. Names is its list of columns, if it has one.
-func (b *Binder) values(node *ast.Values, names []ast.Ident, l level) *relation {
-	s := &scope{level: l, input: &relation{}, order: b.lastNode}
-	r, open := &relation{}, false
+func (b Binder) values(node *ast.Values, names []ast.Ident, l level) *relation {
+	s := &scope{level: l, input: &relation{}, order: b.frame.work.lastNode}
+	r, unknown := &relation{}, false
 	var cells []value
 	for i, row := range node.Rows {
-		cells, open = b.rowCells(row, cells[:0], s), open || rowHasHole(row)
+		cells, unknown = b.rowCells(row, cells[:0], s), unknown || rowHasHole(row)
 		if i == 0 {
 			r.columns = make([]column, len(cells))
 			if len(names) > 0 {
 				r.columns = make([]column, len(names))
 			}
 		}
-		r.broken = r.broken || slices.ContainsFunc(cells, func(cell value) bool { return cell.failed })
-		if len(cells) != len(r.columns) && !open {
-			b.throw(&scope{input: r}, row.Pos(), cond.RowArity.New(row.Pos(), strconv.Itoa(len(r.columns)), strconv.Itoa(len(cells)), strconv.Itoa(i)))
-			open, r.broken = true, true
+		r.failed = r.failed || slices.ContainsFunc(cells, func(cell value) bool { return cell.failed })
+		if len(cells) != len(r.columns) && !unknown {
+			b.Report(resolvingUnless(r.failed), row.Pos(), cond.RowArity.New(row.Pos(), strconv.Itoa(len(r.columns)), strconv.Itoa(len(cells)), strconv.Itoa(i)))
+			unknown, r.failed = true, true
 		}
 		for j := range min(len(cells), len(r.columns)) {
 			c := &r.columns[j]
 			c.typ, c.isDefault = commonType(c.typ, cells[j].Type), c.isDefault || cells[j].isDefault
 		}
 	}
-	if open {
-		return openRelation(nil, r.broken)
+	if unknown {
+		return unknownRelation(nil, r.failed)
 	}
 	for i := range r.columns {
 		r.columns[i].name, r.columns[i].id = "col"+strconv.Itoa(i+1), b.newID()
@@ -40,7 +40,7 @@ func (b *Binder) values(node *ast.Values, names []ast.Ident, l level) *relation 
 	return r
 }
 
-func (b *Binder) rowCells(row ast.Expr, cells []value, s *scope) []value {
+func (b Binder) rowCells(row ast.Expr, cells []value, s *scope) []value {
 	tuple, ok := row.(*ast.Struct)
 	if !ok {
 		return append(cells, b.expr(row, s))

@@ -18,12 +18,12 @@ type Locals struct {
 	Label  string
 	// Variables are keyed by their folded names.
 	Variables map[string]*state.Variable
-	// Open says that there may be more, since the columns of a FOR loop are unknown.
-	Open bool
+	// HasUnknown says that there may be more, since the columns of a FOR loop are unknown.
+	HasUnknown bool
 }
 
 // find returns the local written v or label.v, and whether an unknown one could be meant.
-func (l *Locals) find(name path.Name, c *state.Settings) (found *state.Variable, unsure bool) {
+func (l *Locals) find(name path.Name, c *state.Settings) (found *state.Variable, unknown bool) {
 	for ; l != nil && len(name) <= 2; l = l.Parent {
 		if len(name) == 2 && !strings.EqualFold(l.Label, name[0]) {
 			continue
@@ -31,29 +31,29 @@ func (l *Locals) find(name path.Name, c *state.Settings) (found *state.Variable,
 		if found = l.Variables[c.Fold(name.Last())]; found != nil {
 			return found, false
 		}
-		unsure = unsure || l.Open
+		unknown = unknown || l.HasUnknown
 	}
-	return nil, unsure
+	return nil, unknown
 }
 
 // variable seeks a script's local or a session variable, followed by any fields (rules V3, V8).
-// Unsure says that an unknown column could hide it.
-func (b *Binder) variable(ref *ast.Name, name path.Name, s *scope, unsure bool) (value, bool) {
+// Unknown says that an unknown column could hide it.
+func (b Binder) variable(ref *ast.Name, name path.Name, s *scope, unknown bool) (value, bool) {
 	const longest = 3 // system.session.v
-	openLocals := false
+	unknownLocals := false
 	for n := min(len(name), longest); n > 0; n-- {
-		found, isLocal, open := b.findVariable(name[:n])
-		if openLocals = openLocals || open; found.Status != lookup.Found {
+		found, isLocal, mayBeLocal := b.findVariable(name[:n])
+		if unknownLocals = unknownLocals || mayBeLocal; found.Status != lookup.Found {
 			continue
 		}
 		kind := Parameter
 		if !isLocal {
 			kind = Variable
 		}
-		if unsure && n == 1 {
+		if unknown && n == 1 {
 			found.Status, found.Reason = lookup.Unknown, lookup.UnknownColumns
 			b.Note(kind, Read, ref, &found)
-			return value{unsure: true}, true
+			return value{unknown: true}, true
 		}
 		b.Note(kind, Read, ref, &found)
 		if n < len(name) {
@@ -62,37 +62,37 @@ func (b *Binder) variable(ref *ast.Name, name path.Name, s *scope, unsure bool) 
 		b.use(found.TempKey, name[:n], ref.Span)
 		v := b.fields(found.Variable.Type, name[n:], ref.Span, s)
 		if v.Constant = found.Variable.Value; n < len(name) {
-			v.Constant = opaque(false).Constant
+			v.Constant = unknownConstant(false).Constant
 		}
 		return v, true
 	}
-	if openLocals {
+	if unknownLocals {
 		b.Note(Parameter, Read, ref, &lookup.Result{Status: lookup.Unknown, Reason: lookup.UnknownColumns})
-		return opaque(false), true
+		return unknownConstant(false), true
 	}
 	return value{}, false
 }
 
-func (b *Binder) findVariable(name path.Name) (found lookup.Result, isLocal, open bool) {
-	local, open := b.Locals.find(name, b.settings())
+func (b Binder) findVariable(name path.Name) (found lookup.Result, isLocal, mayBeLocal bool) {
+	local, mayBeLocal := b.Locals().find(name, b.settings())
 	if local != nil {
 		return lookup.Result{Status: lookup.Found, Variable: local, TempKey: state.TempKey{Kind: state.TempVariable}}, true, false
 	}
 	if b.Env().State.Variables.Len() > 0 && lookup.IsSessionName(name) {
 		found = b.Env().Find(lookup.Variable, name)
 	}
-	return found, false, open
+	return found, false, mayBeLocal
 }
 
 // VisibleVariable reports whether a name is that of a variable.
-func (b *Binder) VisibleVariable(name path.Name) bool {
+func (b Binder) VisibleVariable(name path.Name) bool {
 	found, _, _ := b.findVariable(name)
 	return found.Status == lookup.Found
 }
 
 // Assignee binds a variable that is assigned to, or returns nil (rule V5).
 // AsColumn makes a miss read as an unresolved column, as it does after INTO.
-func (b *Binder) Assignee(ref *ast.Name, role Role, asColumn bool) (variable *state.Variable, isLocal bool) {
+func (b Binder) Assignee(ref *ast.Name, role Role, asColumn bool) (variable *state.Variable, isLocal bool) {
 	name, ok := b.Name(Variable, role, ref)
 	if !ok {
 		return nil, false
@@ -104,11 +104,11 @@ func (b *Binder) Assignee(ref *ast.Name, role Role, asColumn bool) (variable *st
 	case found.Status == lookup.Found:
 		b.Note(Variable, role, ref, &found)
 	case asColumn:
-		b.unresolved(ref, name, &relation{})
+		b.unresolved(Checking, ref, name, &relation{})
 	default:
 		b.Note(Variable, role, ref, &found)
 		err := cond.UnresolvedVariable.New(ref.Span, name.Quoted(), b.Env().SearchPath())
-		b.hint(b.report(loading, ref.Span, err), lookup.Variable, name)
+		b.hint(b.Report(Loading, ref.Span, err), lookup.Variable, name)
 	}
 	return found.Variable, isLocal
 }
@@ -124,7 +124,7 @@ var (
 )
 
 // keyword binds the names that the parser takes for functions, so that they beat columns (rule V2).
-func (b *Binder) keyword(ref *ast.Name, name path.Name) (value, bool) {
+func (b Binder) keyword(ref *ast.Name, name path.Name) (value, bool) {
 	if isKeyword(ref, "current_path") {
 		return value{Value: b.sessionFact("current_path"), madeUp: true}, true
 	}
@@ -134,7 +134,7 @@ func (b *Binder) keyword(ref *ast.Name, name path.Name) (value, bool) {
 	return value{}, false
 }
 
-func (b *Binder) parameterless(name path.Name) (value, bool) {
+func (b Binder) parameterless(name path.Name) (value, bool) {
 	if len(name) > 1 {
 		return value{}, false
 	}
@@ -144,7 +144,7 @@ func (b *Binder) parameterless(name path.Name) (value, bool) {
 	if !slices.ContainsFunc(parameterlessFunctions, equalFold(name[0])) {
 		return value{}, false
 	}
-	v := opaque(false)
+	v := unknownConstant(false)
 	if v.madeUp = !strings.EqualFold(name[0], "grouping__id"); !v.madeUp {
 		v.name = "grouping__id"
 	}
@@ -156,7 +156,7 @@ func equalFold(word string) func(string) bool {
 }
 
 // sessionFact returns current_path() or one of its kin, which report the caller also inside a body (rule Z8).
-func (b *Binder) sessionFact(function string) Value {
+func (b Binder) sessionFact(function string) Value {
 	s := b.Env().State
 	switch function {
 	case "current_catalog":

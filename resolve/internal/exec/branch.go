@@ -13,14 +13,15 @@ import (
 
 // branch runs statements that may not run. What follows has to hold either way,
 // so the variables that they assign and the schema that they move to become unknown.
-func (x *executor) branch(body []ast.Statement) {
-	conditional, first, current := x.conditional, len(x.assigned), x.State.Current
+func (x executor) branch(body []ast.Statement) {
+	current := x.State.Current
 	x.conditional = true
+	x.assigned = new([]assignee)
+	x.misplaced = cond.LocalOutsideBlock
 	for _, statement := range body {
-		x.misplaced = cond.LocalOutsideBlock
 		x.guarded(statement)
 	}
-	for _, target := range x.assigned[first:] {
+	for _, target := range *x.assigned {
 		x.store(target, unknownValue)
 	}
 	if !slices.Equal(current, x.State.Current) {
@@ -31,11 +32,10 @@ func (x *executor) branch(body []ast.Statement) {
 		x.State = x.State.Copy()
 		x.State.Use(catalogName, path.Name{unknown})
 	}
-	x.conditional, x.assigned = conditional, x.assigned[:first]
 }
 
 // remove applies an edit that takes an object away, unless it may not run.
-func (x *executor) remove(edit func(s *state.State)) {
+func (x executor) remove(edit func(s *state.State)) {
 	if x.conditional {
 		x.mayBeGone = true
 	} else {
@@ -44,7 +44,7 @@ func (x *executor) remove(edit func(s *state.State)) {
 }
 
 // eitherOf returns what is known of an object that a branch may have redefined.
-func (x *executor) eitherOf(old, redefined *catalog.Object) *catalog.Object {
+func (x executor) eitherOf(old, redefined *catalog.Object) *catalog.Object {
 	if redefined.Kind.Class() != catalog.Relations || old.Columns != nil && !x.losesColumn(old, redefined) {
 		return redefined
 	}
@@ -53,7 +53,7 @@ func (x *executor) eitherOf(old, redefined *catalog.Object) *catalog.Object {
 	return &either
 }
 
-func (x *executor) losesColumn(old, redefined *catalog.Object) bool {
+func (x executor) losesColumn(old, redefined *catalog.Object) bool {
 	kept := make(map[string]bool, len(redefined.Columns))
 	for _, c := range redefined.Columns {
 		kept[x.settings().Fold(c.Name)] = true
@@ -63,7 +63,7 @@ func (x *executor) losesColumn(old, redefined *catalog.Object) bool {
 
 // forgetAssigned makes unknown the variables that a loop assigns, since a later
 // round sees what an earlier one left. It goes by their bare names.
-func (x *executor) forgetAssigned(bodies ...[]ast.Statement) {
+func (x executor) forgetAssigned(bodies ...[]ast.Statement) {
 	for _, body := range bodies {
 		for _, statement := range body {
 			switch node := statement.(type) {
@@ -84,7 +84,7 @@ func (x *executor) forgetAssigned(bodies ...[]ast.Statement) {
 	}
 }
 
-func (x *executor) forget(targets []ast.Name) {
+func (x executor) forget(targets []ast.Name) {
 	for _, target := range targets {
 		if variable, isLocal := x.variableCalled(x.settings().Fold(target.Parts.Last())); variable != nil && variable.Value != unknownValue {
 			x.store(assignee{variable, isLocal}, unknownValue)
@@ -92,8 +92,8 @@ func (x *executor) forget(targets []ast.Name) {
 	}
 }
 
-func (x *executor) variableCalled(name string) (variable *state.Variable, isLocal bool) {
-	for block := x.b.Locals; block != nil; block = block.Parent {
+func (x executor) variableCalled(name string) (variable *state.Variable, isLocal bool) {
+	for block := x.b.Locals(); block != nil; block = block.Parent {
 		if variable = block.Variables[name]; variable != nil {
 			return variable, true
 		}

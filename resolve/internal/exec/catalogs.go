@@ -29,11 +29,11 @@ var (
 const typeProperty = "type"
 
 // onlyDeclares reports whether catalog statements describe a cluster, rather than act.
-func (x *executor) onlyDeclares() bool {
+func (x executor) onlyDeclares() bool {
 	return x.options.Untrusted || x.State.Mode == state.Review || x.State.Mode == state.Setup && x.State.Manager == nil
 }
 
-func (x *executor) manageCatalog(node *ast.ManageCatalog) {
+func (x executor) manageCatalog(node *ast.ManageCatalog) {
 	// The catalog reads these variables itself, when it is used.
 	x.b.Warnings = slices.DeleteFunc(x.b.Warnings, func(w bind.Warning) bool {
 		return w.Code == "unset-variable" && strings.HasPrefix(strings.ToLower(subst.Restore(w.Message)), "${env:")
@@ -53,35 +53,35 @@ func (x *executor) manageCatalog(node *ast.ManageCatalog) {
 	}
 }
 
-func (x *executor) catalogName(name ast.Ident) string {
+func (x executor) catalogName(name ast.Ident) string {
 	if x.State.Databricks {
 		return strings.ToLower(name.Text)
 	}
 	return name.Text
 }
 
-func (x *executor) mayBeManaged(name ast.Ident) bool {
+func (x executor) mayBeManaged(name ast.Ident) bool {
 	quoted := path.Name{name.Text}.Quoted()
 	if strings.EqualFold(name.Text, state.SessionCatalog) || strings.EqualFold(name.Text, "system") {
-		x.b.Fail(name.Span, catalogIsFixed.New(name.Span, quoted))
+		x.b.Report(bind.Running, name.Span, catalogIsFixed.New(name.Span, quoted))
 	} else if name.Text == "" || strings.Contains(name.Text, ".") {
-		x.b.Fail(name.Span, badCatalog.New(name.Span, quoted, "its name is empty or holds a dot"))
+		x.b.Report(bind.Running, name.Span, badCatalog.New(name.Span, quoted, "its name is empty or holds a dot"))
 	}
-	return x.sound()
+	return !x.failed()
 }
 
-func (x *executor) mayManage(node *ast.ManageCatalog) bool {
+func (x executor) mayManage(node *ast.ManageCatalog) bool {
 	switch {
 	case x.onlyDeclares():
-	case x.State.Databricks && (x.State.Manager == nil || x.b.Locals != nil) && (node.Action == ast.DropCatalog || typeOf(node) == ""):
+	case x.State.Databricks && (x.State.Manager == nil || x.b.Locals() != nil) && (node.Action == ast.DropCatalog || typeOf(node) == ""):
 		// The workspace's own statements open nothing.
 	case x.State.Manager == nil:
-		x.b.Fail(node.Span, catalogsClosed.New(node.Span, "a session without resolve.WithCatalogManager"))
-	case x.b.Locals != nil:
+		x.b.Report(bind.Running, node.Span, catalogsClosed.New(node.Span, "a session without resolve.WithCatalogManager"))
+	case x.b.Locals() != nil:
 		// Every branch is bound, and a later statement may fail, but a registry would keep the change.
-		x.b.Fail(node.Span, catalogsClosed.New(node.Span, "a script"))
+		x.b.Report(bind.Running, node.Span, catalogsClosed.New(node.Span, "a script"))
 	}
-	return x.sound()
+	return !x.failed()
 }
 
 // typeOf returns the type that USING or the properties give, if any.
@@ -99,13 +99,13 @@ func typeOf(node *ast.ManageCatalog) string {
 }
 
 // propertiesOf fills a secret variable in only where SHOW CREATE CATALOG masks it, and never under review.
-func (x *executor) propertiesOf(node *ast.ManageCatalog) map[string]string {
+func (x executor) propertiesOf(node *ast.ManageCatalog) map[string]string {
 	properties := map[string]string{}
 	for _, property := range node.Properties {
 		key, value := subst.Restore(property.Key), subst.Restore(property.Value)
 		revealed, err := subst.Reveal(property.Value, x.State.Conf, x.State.Limits.StatementBytes)
 		if err != nil {
-			x.b.Refuse(node.Span, err)
+			x.b.Report(bind.Loading, node.Span, err)
 		} else if !x.onlyDeclares() && secret.MaskValue(key, revealed) != revealed {
 			value = revealed
 		}
@@ -114,18 +114,18 @@ func (x *executor) propertiesOf(node *ast.ManageCatalog) map[string]string {
 	return properties
 }
 
-func (x *executor) findCatalog(node *ast.ManageCatalog, name string) *state.Store {
+func (x executor) findCatalog(node *ast.ManageCatalog, name string) *state.Store {
 	store, err := x.env().Catalog(name)
 	if err != nil && !node.Tolerant {
-		x.b.Refuse(node.Name.Span, err)
+		x.b.Report(bind.Loading, node.Name.Span, err)
 	}
 	return store
 }
 
-func (x *executor) createCatalog(node *ast.ManageCatalog, name string) {
+func (x executor) createCatalog(node *ast.ManageCatalog, name string) {
 	if x.State.Store(name) != nil {
 		if !node.Tolerant && !x.onlyDeclares() {
-			x.b.Fail(node.Name.Span, catalogExists.New(node.Name.Span, path.Name{name}.Quoted()))
+			x.b.Report(bind.Running, node.Name.Span, catalogExists.New(node.Name.Span, path.Name{name}.Quoted()))
 		}
 		return
 	}
@@ -136,12 +136,12 @@ func (x *executor) createCatalog(node *ast.ManageCatalog, name string) {
 	var store *state.Store
 	switch {
 	case d.Type == "" && !x.State.Databricks:
-		x.refuseCatalog(node, "it has no 'type' property")
+		x.reportCatalog(node, "it has no 'type' property")
 		return
 	case d.Type == state.MemoryType:
 		store = state.NewStore(name, nil).Redefined(d, nil)
 	case x.onlyDeclares():
-		store = state.OpaqueStore(name).Redefined(d, nil)
+		store = state.UnknownStore(name).Redefined(d, nil)
 	case d.Type == "":
 		d.Type = state.MemoryType
 		x.change(func(s *state.State) { s.SetStore(state.NewStore(name, workspaceCatalog()).Redefined(d, nil)) })
@@ -161,7 +161,7 @@ func workspaceCatalog() catalog.Catalog {
 	}, &catalog.Object{Kind: catalog.Namespace, Name: schema})
 }
 
-func (x *executor) dropCatalog(node *ast.ManageCatalog, name string) {
+func (x executor) dropCatalog(node *ast.ManageCatalog, name string) {
 	if store := x.findCatalog(node, name); store != nil && x.State.Store(name) != nil {
 		before := x.State.DefinitionOf(store)
 		x.saveCatalog(node, &before, nil)
@@ -169,7 +169,7 @@ func (x *executor) dropCatalog(node *ast.ManageCatalog, name string) {
 	}
 }
 
-func (x *executor) alterCatalog(node *ast.ManageCatalog, name string) {
+func (x executor) alterCatalog(node *ast.ManageCatalog, name string) {
 	store := x.findCatalog(node, name)
 	if store == nil {
 		return
@@ -184,10 +184,10 @@ func (x *executor) alterCatalog(node *ast.ManageCatalog, name string) {
 		after.Comment = subst.Restore(node.Comment)
 	default:
 		after.Properties = x.propertiesOf(node)
-		if typ := typeOf(node); typ != "" && typ != before.Type && !store.Opaque {
-			x.refuseCatalog(node, "its type cannot change; drop it and create it again")
+		if typ := typeOf(node); typ != "" && typ != before.Type && !store.Unknown {
+			x.reportCatalog(node, "its type cannot change; drop it and create it again")
 		} else if before.Type == "" && !x.onlyDeclares() {
-			x.refuseCatalog(node, "it has no properties, because it comes from a snapshot or a program")
+			x.reportCatalog(node, "it has no properties, because it comes from a snapshot or a program")
 		}
 		delete(after.Properties, typeProperty)
 		for key, value := range before.Properties {
@@ -197,23 +197,23 @@ func (x *executor) alterCatalog(node *ast.ManageCatalog, name string) {
 		}
 	}
 	var source catalog.Catalog
-	if node.Action == ast.SetCatalogProperties && x.reopens(before) && x.sound() {
+	if node.Action == ast.SetCatalogProperties && x.reopens(before) && !x.failed() {
 		source = x.openCatalog(node, after)
 	}
 	x.saveCatalog(node, &before, &after)
 	x.change(func(s *state.State) { s.SetStore(store.Redefined(after, source)) })
 }
 
-func (x *executor) reopens(d catalog.Definition) bool {
+func (x executor) reopens(d catalog.Definition) bool {
 	return x.State.Manager != nil && !x.onlyDeclares() && d.Type != "" && d.Type != state.MemoryType
 }
 
-func (x *executor) renameCatalog(node *ast.ManageCatalog, store *state.Store, before catalog.Definition) {
+func (x executor) renameCatalog(node *ast.ManageCatalog, store *state.Store, before catalog.Definition) {
 	after := before
 	after.Name = x.catalogName(node.NewName)
 	after.Properties = remotename.Pin(before.Type, before.Name, before.Properties)
 	if x.mayBeManaged(node.NewName) && x.State.Store(after.Name) != nil && !x.onlyDeclares() {
-		x.b.Fail(node.NewName.Span, catalogExists.New(node.NewName.Span, path.Name{after.Name}.Quoted()))
+		x.b.Report(bind.Running, node.NewName.Span, catalogExists.New(node.NewName.Span, path.Name{after.Name}.Quoted()))
 	}
 	x.saveCatalog(node, &before, &after)
 	x.change(func(s *state.State) {
@@ -230,29 +230,29 @@ func (x *executor) renameCatalog(node *ast.ManageCatalog, store *state.Store, be
 	})
 }
 
-func (x *executor) refuseCatalog(node *ast.ManageCatalog, reason string) {
-	x.b.Fail(node.Name.Span, badCatalog.New(node.Name.Span, path.Name{node.Name.Text}.Quoted(), reason))
+func (x executor) reportCatalog(node *ast.ManageCatalog, reason string) {
+	x.b.Report(bind.Running, node.Name.Span, badCatalog.New(node.Name.Span, path.Name{node.Name.Text}.Quoted(), reason))
 }
 
 // openCatalog returns nil if the statement fails.
-func (x *executor) openCatalog(node *ast.ManageCatalog, d catalog.Definition) catalog.Catalog {
+func (x executor) openCatalog(node *ast.ManageCatalog, d catalog.Definition) catalog.Catalog {
 	source, err := x.State.Manager.Open(x.loader.Context, d)
 	if err != nil {
-		x.refuseCatalog(node, err.Error())
+		x.reportCatalog(node, err.Error())
 		return nil
 	}
 	return source
 }
 
 // saveCatalog must be a statement's last check: what it stores is not taken back.
-func (x *executor) saveCatalog(node *ast.ManageCatalog, before, after *catalog.Definition) {
-	if !x.sound() || !x.options.Apply || x.State.Manager == nil || x.onlyDeclares() || x.b.Locals != nil {
+func (x executor) saveCatalog(node *ast.ManageCatalog, before, after *catalog.Definition) {
+	if x.failed() || !x.options.Apply || x.State.Manager == nil || x.onlyDeclares() || x.b.Locals() != nil {
 		return
 	}
 	err := x.State.Manager.Save(x.loader.Context, before, after)
-	if refusal, ok := errors.AsType[*sqlerr.Error](err); ok {
-		x.refuseCatalog(node, refusal.Message)
+	if invalid, ok := errors.AsType[*sqlerr.Error](err); ok {
+		x.reportCatalog(node, invalid.Message)
 	} else if err != nil {
-		x.loader.Failure = &lookup.Failure{Catalog: node.Name.Text, Err: err}
+		x.loader.Outage = &lookup.Outage{Catalog: node.Name.Text, Err: err}
 	}
 }

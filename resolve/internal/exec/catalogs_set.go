@@ -8,18 +8,18 @@ import (
 
 // openFromSettings opens a catalog that SET declares, key by key, once its
 // settings make sense. One that the session began with is never redirected.
-func (x *executor) openFromSettings(key string) {
+func (x executor) openFromSettings(key string) {
 	rest, isCatalog := strings.CutPrefix(key, state.CatalogPrefix)
 	name, _, _ := strings.Cut(rest, ".")
 	store := x.State.Store(name)
-	if !isCatalog || store == nil || store.Definition != nil || store.Added > 0 || !store.Opaque && !store.FollowsSettings {
+	if !isCatalog || store == nil || store.Definition != nil || store.Added > 0 || !store.Unknown && !store.FollowsSettings {
 		return
 	}
 	d := x.State.Configured(name)
 	if !x.reopens(d) {
 		return
 	}
-	reopened := state.OpaqueStore(name)
+	reopened := state.UnknownStore(name)
 	if source, err := x.State.Manager.Open(x.loader.Context, d); err == nil {
 		reopened = state.NewStore(name, source)
 		reopened.FollowsSettings = true

@@ -11,13 +11,13 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 )
 
-func (x *executor) showCatalogs(matches func(string) bool) {
+func (x executor) showCatalogs(matches func(string) bool) {
 	names := slices.DeleteFunc(x.State.StoreNames(), func(name string) bool { return !matches(name) })
 	x.answer([]string{"catalog"}, oneColumn(names))
 }
 
 // inspectCatalog runs REFRESH CATALOG and SHOW CREATE CATALOG, which every session allows.
-func (x *executor) inspectCatalog(node *ast.ManageCatalog, name string) {
+func (x executor) inspectCatalog(node *ast.ManageCatalog, name string) {
 	store := x.findCatalog(node, name)
 	switch {
 	case store == nil:

@@ -17,7 +17,7 @@ var columnOperations = [...]string{
 
 // columnEdit is one ALTER TABLE in progress.
 type columnEdit struct {
-	x      *executor
+	x      executor
 	node   *ast.AlterColumns
 	table  *catalog.Object
 	isFile bool
@@ -25,7 +25,7 @@ type columnEdit struct {
 	added []path.Name
 }
 
-func (x *executor) alterColumns(node *ast.AlterColumns) {
+func (x executor) alterColumns(node *ast.AlterColumns) {
 	found, ok := x.findOfKind(ast.TableObject, bind.Write, &node.Name, "ALTER TABLE ... "+columnOperations[node.Action], false)
 	if !ok || found.Object.Columns == nil || found.Store == nil {
 		return
@@ -39,7 +39,7 @@ func (x *executor) alterColumns(node *ast.AlterColumns) {
 		change := &node.Changes[i]
 		x.bindDefault(&change.Def)
 		name, known := x.b.Name(bind.Column, bind.Write, &change.Column)
-		if !known || x.b.Vague {
+		if !known || x.b.Guessed() {
 			table.Columns = nil
 			break
 		}
@@ -100,12 +100,12 @@ func (e *columnEdit) missing(ref *ast.Name) {
 
 func (e *columnEdit) taken(op string, name path.Name, at ast.Span) {
 	b := e.x.b
-	switch b.ColumnFault = true; {
+	switch b.MayBeStale = true; {
 	case e.x.mayHaveRun() || e.node.IfExists:
 	case e.isFile || e.node.Action == ast.ReplaceColumns || slices.ContainsFunc(e.added, name.EqualFold):
-		b.Fail(at, cond.ColumnExists.New(at, path.Name{e.x.settings().Fold(name.Last())}.Quoted()))
+		b.Report(bind.Running, at, cond.ColumnExists.New(at, path.Name{e.x.settings().Fold(name.Last())}.Quoted()))
 	default:
-		b.Fail(at, cond.FieldExists.New(at, op, name.Quoted()))
+		b.Report(bind.Running, at, cond.FieldExists.New(at, op, name.Quoted()))
 	}
 }
 
@@ -151,8 +151,8 @@ func (e *columnEdit) insert(fields []catalog.Column, position int, column catalo
 		} else if e.node.Action == ast.ChangeColumns {
 			e.missing(&ast.Name{Span: after.Span, Parts: change.Column.Parts.Parent().Child(after.Text)})
 		} else if !ast.HasHole(after.Text) {
-			e.x.b.ColumnFault = true
-			e.x.b.Fail(after.Span, cond.FieldNotFound.New(after.Span, path.Name{after.Text}.Quoted(), bind.QuoteColumns(fields)))
+			e.x.b.MayBeStale = true
+			e.x.b.Report(bind.Running, after.Span, cond.FieldNotFound.New(after.Span, path.Name{after.Text}.Quoted(), bind.QuoteColumns(fields)))
 		}
 	}
 	return slices.Insert(fields, position, column)

@@ -15,12 +15,12 @@ import (
 )
 
 // note records the target of a statement.
-func (x *executor) note(kind bind.Kind, role bind.Role, ref *ast.Name, target string, object *catalog.Object) {
+func (x executor) note(kind bind.Kind, role bind.Role, ref *ast.Name, target string, object *catalog.Object) {
 	x.b.Note(kind, role, ref, &lookup.Result{Status: lookup.Found, Target: target, Object: object})
 }
 
 // noteStored records a target that was placed without a walk.
-func (x *executor) noteStored(kind bind.Kind, role bind.Role, ref *ast.Name, at lookup.Address, object *catalog.Object) {
+func (x executor) noteStored(kind bind.Kind, role bind.Role, ref *ast.Name, at lookup.Address, object *catalog.Object) {
 	found := lookup.Result{Status: lookup.Found, Target: at.Full().String(), Object: object}
 	if x.options.Trace {
 		found.Search = &lookup.Search{
@@ -31,29 +31,23 @@ func (x *executor) noteStored(kind bind.Kind, role bind.Role, ref *ast.Name, at 
 	x.b.Note(kind, role, ref, &found)
 }
 
-// fail reports an error about the target of a statement.
-func (x *executor) fail(kind bind.Kind, role bind.Role, ref *ast.Name, err *sqlerr.Error) {
+// reportTarget reports an error about the target of a statement, and records the target as failed.
+func (x executor) reportTarget(when bind.Phase, kind bind.Kind, role bind.Role, ref *ast.Name, err *sqlerr.Error) {
 	x.b.Note(kind, role, ref, &lookup.Result{Status: lookup.Failed})
-	x.b.Fail(ref.Span, err)
+	x.b.Report(when, ref.Span, err)
 }
 
-// refuse reports an error that Spark raises as it places the target, before it looks at the rest.
-func (x *executor) refuse(kind bind.Kind, role bind.Role, ref *ast.Name, err *sqlerr.Error) {
-	x.b.Note(kind, role, ref, &lookup.Result{Status: lookup.Failed})
-	x.b.Refuse(ref.Span, err)
-}
-
-// unchecked records a target of which nothing can be known.
-func (x *executor) unchecked(kind bind.Kind, role bind.Role, ref *ast.Name, at lookup.Address) {
+// noteUnknown records a target of which nothing can be known.
+func (x executor) noteUnknown(kind bind.Kind, role bind.Role, ref *ast.Name, at lookup.Address) {
 	x.b.Note(kind, role, ref, &lookup.Result{Status: lookup.Unknown, Reason: lookup.WhyUnknown(at)})
 }
 
 // mayHaveRun reports whether the statement's effect may be there already, or its
 // precondition be met another way: in SQL under review, and in a script's branch.
-func (x *executor) mayHaveRun() bool { return x.State.Mode == state.Review || x.conditional }
+func (x executor) mayHaveRun() bool { return x.State.Mode == state.Review || x.conditional }
 
 // place finds where a stored object is created or dropped; the path plays no part (rules D1, D8).
-func (x *executor) place(kind bind.Kind, role bind.Role, ref *ast.Name) (lookup.Address, bool) {
+func (x executor) place(kind bind.Kind, role bind.Role, ref *ast.Name) (lookup.Address, bool) {
 	name, ok := x.b.Name(kind, role, ref)
 	if !ok {
 		return lookup.Address{}, false
@@ -61,13 +55,13 @@ func (x *executor) place(kind bind.Kind, role bind.Role, ref *ast.Name) (lookup.
 	return x.placeName(kind, role, ref, name)
 }
 
-func (x *executor) placeName(kind bind.Kind, role bind.Role, ref *ast.Name, name path.Name) (lookup.Address, bool) {
+func (x executor) placeName(kind bind.Kind, role bind.Role, ref *ast.Name, name path.Name) (lookup.Address, bool) {
 	address, err := x.env().Locate(name)
 	if kind != bind.Table && lookup.IsBuiltinName(name) {
 		err = forbidden(role, kind, name.Last())
 	}
 	if err != nil {
-		x.refuse(kind, role, ref, err)
+		x.reportTarget(bind.Loading, kind, role, ref, err)
 	}
 	return address, err == nil
 }
@@ -81,24 +75,23 @@ func objectType(kind bind.Kind) string {
 }
 
 // tempName returns the bare name of a temporary object that is created or dropped (rule D6).
-func (x *executor) tempName(kind bind.Kind, role bind.Role, ref *ast.Name) (string, bool) {
+func (x executor) tempName(kind bind.Kind, role bind.Role, ref *ast.Name) (string, bool) {
 	name, ok := x.b.Name(kind, role, ref)
 	if ok && !lookup.IsSessionName(name) {
-		x.b.Note(kind, role, ref, &lookup.Result{Status: lookup.Failed})
-		x.b.Reject(ref.Span, cond.TempQualifier.New(ref.Span, objectType(kind), name[len(name)-1:].Quoted(), name.Parent().Quoted()))
+		x.reportTarget(bind.Parsing, kind, role, ref, cond.TempQualifier.New(ref.Span, objectType(kind), name[len(name)-1:].Quoted(), name.Parent().Quoted()))
 		return "", false
 	}
 	return name.Last(), ok
 }
 
 // create stores a new object. Taken returns the error, if any, for a name that an object has already.
-func (x *executor) create(node *ast.Create, at lookup.Address, object *catalog.Object, taken func(*catalog.Object) *sqlerr.Error) {
+func (x executor) create(node *ast.Create, at lookup.Address, object *catalog.Object, taken func(*catalog.Object) *sqlerr.Error) {
 	kind, ref, env := bind.Kind(object.Kind), &node.Name, x.env()
 	object.Name = at.Key
 	existing, _ := env.Load(object.Kind.Class(), at)
 	_, schema := env.Load(catalog.Namespaces, at.Parent())
 	if schema == lookup.Missing && len(at.Key) > 1 {
-		x.fail(kind, bind.Create, ref, cond.SchemaNotFound.New(ref.Span, schemaText(at.Parent())))
+		x.reportTarget(bind.Running, kind, bind.Create, ref, cond.SchemaNotFound.New(ref.Span, schemaText(at.Parent())))
 		return
 	}
 	x.noteStored(kind, bind.Create, ref, at, object)
@@ -109,7 +102,7 @@ func (x *executor) create(node *ast.Create, at lookup.Address, object *catalog.O
 		object = x.eitherOf(existing, object)
 	case existing != nil && !x.mayHaveRun() && !x.mayBeGone:
 		if err := taken(existing); err != nil {
-			x.b.Fail(ref.Span, err)
+			x.b.Report(bind.Running, ref.Span, err)
 		}
 	case object.Kind.Class() == catalog.Relations:
 		x.checkName(at, ref.Span)
@@ -127,30 +120,30 @@ func schemaText(at lookup.Address) string {
 
 // define puts an object in a catalog. SQL under review reports it even if the
 // statement fails, so that one fault does not repeat at every use of the object.
-func (x *executor) define(store *state.Store, object *catalog.Object) {
-	if x.sound() || x.State.Mode == state.Review {
+func (x executor) define(store *state.Store, object *catalog.Object) {
+	if !x.failed() || x.State.Mode == state.Review {
 		x.Defined = append(x.Defined, Definition{Catalog: store.Name, Object: object})
 	}
 	x.change(func(s *state.State) { s.Define(store, object) })
 }
 
 // checkName refuses the names that spark_catalog does not take (rule I1).
-func (x *executor) checkName(at lookup.Address, span ast.Span) {
+func (x executor) checkName(at lookup.Address, span ast.Span) {
 	invalid := func(r rune) bool { return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z') }
 	if name := at.Key.Last(); at.Store.IsSession() && !x.State.Databricks && (name == "" || strings.ContainsFunc(name, invalid)) {
-		x.b.Fail(span, cond.BadObjectName.New(span, path.Name{name}.Quoted()))
+		x.b.Report(bind.Running, span, cond.BadObjectName.New(span, path.Name{name}.Quoted()))
 	}
 }
 
 // checkDistinct refuses columns that share a name.
-func (x *executor) checkDistinct(columns []catalog.Column, at ast.Span) {
-	if name, repeats := bind.Duplicate(columns, x.settings()); repeats && x.sound() {
-		x.b.Fail(at, cond.ColumnExists.New(at, path.Name{name}.Quoted()))
+func (x executor) checkDistinct(columns []catalog.Column, at ast.Span) {
+	if name, repeats := bind.Duplicate(columns, x.settings()); repeats && !x.failed() {
+		x.b.Report(bind.Running, at, cond.ColumnExists.New(at, path.Name{name}.Quoted()))
 	}
 }
 
 // checkDistinctFields refuses a struct whose fields share a name, at any depth.
-func (x *executor) checkDistinctFields(t *catalog.Type, at ast.Span, seen map[*catalog.Type]bool) {
+func (x executor) checkDistinctFields(t *catalog.Type, at ast.Span, seen map[*catalog.Type]bool) {
 	if t == nil || t.Fields == nil && t.Elem == nil && t.Key == nil || seen[t] {
 		return
 	}
@@ -164,7 +157,7 @@ func (x *executor) checkDistinctFields(t *catalog.Type, at ast.Span, seen map[*c
 }
 
 // bindDefault binds a column's default, which sees no columns.
-func (x *executor) bindDefault(def *ast.ColumnDef) {
+func (x executor) bindDefault(def *ast.ColumnDef) {
 	if def.Default != nil {
 		x.b.Expr(def.Default)
 	}

@@ -19,7 +19,7 @@ var (
 	infoColumns     = []string{"info_name", "info_value"}
 )
 
-func (x *executor) describe(node *ast.Describe) {
+func (x executor) describe(node *ast.Describe) {
 	switch {
 	case node.Query != nil:
 		if columns := x.b.Query(node.Query).Columns; columns != nil {
@@ -47,7 +47,7 @@ func columnRows(columns []catalog.Column) (rows [][]string) {
 	return rows
 }
 
-func (x *executor) describeRelation(node *ast.Describe) {
+func (x executor) describeRelation(node *ast.Describe) {
 	found, ok := x.findTarget(lookup.Described, bind.Read, &node.Name, false)
 	if !ok {
 		return
@@ -55,7 +55,7 @@ func (x *executor) describeRelation(node *ast.Describe) {
 	columns := x.shownColumns(&found, node.Name.Span)
 	switch {
 	case node.Partition && found.Object.Kind == catalog.View:
-		x.b.Fail(node.Name.Span, cond.DescribeViewPartition.New(node.Name.Span, "DESC PARTITION", "VIEW", path.Name{found.Object.Name.Last()}.Quoted()))
+		x.b.Report(bind.Running, node.Name.Span, cond.DescribeViewPartition.New(node.Name.Span, "DESC PARTITION", "VIEW", path.Name{found.Object.Name.Last()}.Quoted()))
 	case columns == nil:
 	case node.Column != nil:
 		x.describeColumn(node.Column, &found, columns)
@@ -70,24 +70,24 @@ func (x *executor) describeRelation(node *ast.Describe) {
 
 // shownColumns returns the columns of a table or view. Spark shows those that it
 // stored, so a view whose query no longer binds is no error here.
-func (x *executor) shownColumns(found *lookup.Result, at ast.Span) []catalog.Column {
-	faults, bindings := x.b.Faults(), len(x.b.Bindings)
+func (x executor) shownColumns(found *lookup.Result, at ast.Span) []catalog.Column {
+	mark, bindings := x.b.Mark(), len(x.b.Bindings)
 	columns := x.b.ColumnsOf(found, at)
-	if len(x.b.Retract(faults)) > 0 {
+	if len(x.b.Retract(mark)) > 0 {
 		x.b.Bindings = x.b.Bindings[:bindings]
 		return found.Object.Columns
 	}
 	return columns
 }
 
-func (x *executor) describeColumn(ref *ast.Name, found *lookup.Result, columns []catalog.Column) {
+func (x executor) describeColumn(ref *ast.Name, found *lookup.Result, columns []catalog.Column) {
 	x.b.ExprsOver(found.FullName(), columns, &ast.Ref{Name: *ref})
 	if i := slices.IndexFunc(columns, func(c catalog.Column) bool { return x.settings().Same(c.Name, ref.Parts.Last()) }); i >= 0 {
 		x.answer(infoColumns, [][]string{{"col_name", columns[i].Name}, {"data_type", columns[i].Type.String()}})
 	}
 }
 
-func (x *executor) details(found *lookup.Result) [][]string {
+func (x executor) details(found *lookup.Result) [][]string {
 	object := found.Object
 	rows := [][]string{{"", "", ""}, {"# Detailed Table Information", "", ""}}
 	add := func(name, value string) {
@@ -109,7 +109,7 @@ func (x *executor) details(found *lookup.Result) [][]string {
 }
 
 // shownPath returns the frozen path if DESCRIBE shows it (rule Z13).
-func (x *executor) shownPath(body *catalog.Body) []path.Name {
+func (x executor) shownPath(body *catalog.Body) []path.Name {
 	if body == nil || !x.settings().PathEnabled {
 		return nil
 	}
@@ -141,7 +141,7 @@ type (
 	}
 )
 
-func (x *executor) describeJSON(found *lookup.Result, columns []catalog.Column) string {
+func (x executor) describeJSON(found *lookup.Result, columns []catalog.Column) string {
 	described := relationJSON{Name: found.Object.Name.Last(), schemaJSON: schemaJSON{Namespace: found.Object.Name.Parent()}}
 	for _, c := range columns {
 		described.Columns = append(described.Columns, columnJSON{c.Name, c.Type.String()})
@@ -157,7 +157,7 @@ func (x *executor) describeJSON(found *lookup.Result, columns []catalog.Column) 
 }
 
 // describeFunction ignores most of the path (rule F14).
-func (x *executor) describeFunction(node *ast.Describe) {
+func (x executor) describeFunction(node *ast.Describe) {
 	ref, columns := &node.Name, []string{"function_desc"}
 	name, ok := x.b.Name(bind.Function, bind.Read, ref)
 	if !ok {
@@ -171,7 +171,7 @@ func (x *executor) describeFunction(node *ast.Describe) {
 	x.b.Note(bind.Function, bind.Read, ref, &found)
 	switch {
 	case found.Err != nil:
-		x.b.Refuse(ref.Span, found.Err)
+		x.b.Report(bind.Loading, ref.Span, found.Err)
 	case found.Builtin != nil:
 		x.answer(columns, [][]string{{"Function: " + found.Builtin.Name}})
 	case found.Object != nil:
@@ -179,7 +179,7 @@ func (x *executor) describeFunction(node *ast.Describe) {
 	}
 }
 
-func (x *executor) functionRows(found *lookup.Result, extended bool) [][]string {
+func (x executor) functionRows(found *lookup.Result, extended bool) [][]string {
 	function := found.Object
 	rows := [][]string{{"Function: " + strings.Join(found.FullName(), ".")}}
 	if signature := function.Signature; signature != nil {

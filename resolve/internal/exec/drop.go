@@ -11,7 +11,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
-func (x *executor) drop(node *ast.Drop) {
+func (x executor) drop(node *ast.Drop) {
 	switch node.Kind {
 	case ast.SchemaObject:
 		x.dropSchema(node)
@@ -29,7 +29,7 @@ func (x *executor) drop(node *ast.Drop) {
 }
 
 // dropRelation takes a temporary view if there is one, else the current schema (rule D2).
-func (x *executor) dropRelation(node *ast.Drop) {
+func (x executor) dropRelation(node *ast.Drop) {
 	kind, ref := bind.Table, &node.Name
 	if node.Kind == ast.ViewObject {
 		kind = bind.View
@@ -39,7 +39,7 @@ func (x *executor) dropRelation(node *ast.Drop) {
 		return
 	}
 	if kind == bind.View && lookup.IsBuiltinName(name) {
-		x.refuse(kind, bind.Drop, ref, forbidden(bind.Drop, kind, name.Last()))
+		x.reportTarget(bind.Loading, kind, bind.Drop, ref, forbidden(bind.Drop, kind, name.Last()))
 		return
 	}
 	found := x.b.FindRelation(lookup.Target, bind.Drop, ref, name, true)
@@ -51,14 +51,14 @@ func (x *executor) dropRelation(node *ast.Drop) {
 	switch {
 	case err != nil:
 	case kind == bind.View && !address.Store.Traits.Views:
-		x.b.Refuse(ref.Span, cond.NoViews.New(ref.Span, address.Store.Name))
+		x.b.Report(bind.Loading, ref.Span, cond.NoViews.New(ref.Span, address.Store.Name))
 	case found.Status == lookup.Missing && !node.IfExists && !x.mayHaveRun():
-		x.fail(kind, bind.Drop, ref, notFoundAt(address))
+		x.reportTarget(bind.Running, kind, bind.Drop, ref, notFoundAt(address))
 	case found.Status != lookup.Found:
 	case kind == bind.View && found.Object.Kind == catalog.Table:
-		x.b.Fail(ref.Span, cond.WrongCommand.New(ref.Span, "DROP VIEW", "VIEW or METRIC_VIEW", strings.Join(found.FullName(), "."), "MANAGED", "DROP TABLE"))
+		x.b.Report(bind.Running, ref.Span, cond.WrongCommand.New(ref.Span, "DROP VIEW", "VIEW or METRIC_VIEW", strings.Join(found.FullName(), "."), "MANAGED", "DROP TABLE"))
 	case kind == bind.Table && found.Object.Kind == catalog.View && !x.settings().DropTableOnView:
-		x.b.Fail(ref.Span, cond.WrongCommand.New(ref.Span, "DROP TABLE", "EXTERNAL or MANAGED", strings.Join(found.FullName(), "."), "VIEW", "DROP VIEW"))
+		x.b.Report(bind.Running, ref.Span, cond.WrongCommand.New(ref.Span, "DROP TABLE", "EXTERNAL or MANAGED", strings.Join(found.FullName(), "."), "VIEW", "DROP VIEW"))
 	default:
 		x.remove(func(s *state.State) { s.Remove(found.Store, catalog.Relations, found.Object.Name) })
 	}

@@ -36,9 +36,9 @@ type Outcome struct {
 	Warnings    []bind.Warning
 	Defined     []Definition
 	PathEntries []PathEntry
-	Failure     *lookup.Failure
+	Outage      *lookup.Outage
 
-	binder *bind.Binder
+	binder bind.Binder
 }
 
 // Release lets the next statement use the memory of Bindings.
@@ -59,26 +59,35 @@ type PathEntry struct {
 	Span ast.Span
 }
 
-// executor runs one statement, or the statements of one script.
+// executor runs one statement. It is passed by value, so that a statement
+// within another is run by a changed copy; what must outlast it goes in run.
 type executor struct {
-	Outcome
+	*run
+	b       bind.Binder
 	options Options
-	b       *bind.Binder
-	loader  lookup.Loader
-	// faults is the number of errors when the current statement began.
-	faults int
+	// start is where the statement's errors begin.
+	start bind.Mark
+	script
+}
+
+// run is what the statements of one script share.
+type run struct {
+	Outcome
+	loader lookup.Loader
 	// result is what the last query gave.
 	result *bind.Output
-	script
+	// mayBeGone says that an object is kept although a branch may have dropped it.
+	mayBeGone bool
+	// executed counts the EXECUTE IMMEDIATEs.
+	executed int
 }
 
 // Run runs a prepared statement.
 func Run(ctx context.Context, s *state.State, p *Prepared, options Options) *Outcome {
-	return withFreshSchemas(ctx, s, p.Text.SQL, options, func(x *executor) {
-		x.b.Vague = p.vague
+	return withFreshSchemas(ctx, s, p.source(), options, func(x executor) {
 		x.warnOfUnset(p)
 		if p.err != nil {
-			x.b.Reject(spanOf(p.err), p.err)
+			x.b.Report(bind.Parsing, spanOf(p.err), p.err)
 		} else if p.statement != nil {
 			x.statement(p.statement)
 		}
@@ -87,7 +96,7 @@ func Run(ctx context.Context, s *state.State, p *Prepared, options Options) *Out
 
 func spanOf(err *sqlerr.Error) ast.Span { return ast.Span{Start: err.Span.Start, End: err.Span.End} }
 
-func (x *executor) warnOfUnset(p *Prepared) {
+func (x executor) warnOfUnset(p *Prepared) {
 	if _, ok := p.statement.(*ast.ManageCatalog); ok {
 		return // Its values hold no names, and ${ENV:X} is the usual way to give a secret.
 	}
@@ -109,32 +118,33 @@ func (x *executor) warnOfUnset(p *Prepared) {
 	}
 }
 
-// sound reports whether the current statement has no error so far.
-func (x *executor) sound() bool { return x.b.Faults() == x.faults && x.loader.Failure == nil }
+// failed reports whether the statement has an error so far, or met an outage.
+func (x executor) failed() bool { return x.b.FailedSince(x.start) || x.loader.Outage != nil }
 
 // change applies an edit to a copy of the state, unless the statement has failed.
-func (x *executor) change(edit func(s *state.State)) {
-	if x.sound() {
+func (x executor) change(edit func(s *state.State)) {
+	if !x.failed() {
 		x.State = x.State.Copy()
 		edit(x.State)
 	}
 }
 
-func (x *executor) env() *lookup.Env { return x.b.Env() }
+func (x executor) env() *lookup.Env { return x.b.Env() }
 
-func (x *executor) settings() *state.Settings { return x.State.Settings }
+func (x executor) settings() *state.Settings { return x.State.Settings }
 
 // statement runs one statement of any kind.
-func (x *executor) statement(node ast.Statement) {
-	x.b.Begin(x.State)
-	x.faults, x.result, x.Columns, x.Rows = x.b.Faults(), nil, nil, nil
+func (x executor) statement(node ast.Statement) {
+	x.b = x.b.Begin(x.State)
+	x.start = x.b.Mark()
+	x.result, x.Columns, x.Rows = nil, nil, nil
 	if !x.query(node) && !x.session(node) && !x.definition(node) {
 		x.scripted(node)
 	}
 }
 
 // query runs the statements that read or write rows, or list metadata.
-func (x *executor) query(node ast.Statement) bool {
+func (x executor) query(node ast.Statement) bool {
 	switch node := node.(type) {
 	case *ast.Query:
 		x.selectRows(node)
@@ -163,7 +173,7 @@ func (x *executor) query(node ast.Statement) bool {
 }
 
 // session runs the statements that change settings, the path, the current schema or variables.
-func (x *executor) session(node ast.Statement) bool {
+func (x executor) session(node ast.Statement) bool {
 	switch node := node.(type) {
 	case *ast.SetPath:
 		x.setPath(node)
@@ -188,7 +198,7 @@ func (x *executor) session(node ast.Statement) bool {
 }
 
 // definition runs DDL.
-func (x *executor) definition(node ast.Statement) bool {
+func (x executor) definition(node ast.Statement) bool {
 	switch node := node.(type) {
 	case *ast.CreateSchema:
 		x.createSchema(node)
@@ -219,11 +229,11 @@ func (x *executor) definition(node ast.Statement) bool {
 }
 
 // selectRows binds a query, and answers it if it only asks for facts of the session.
-func (x *executor) selectRows(node *ast.Query) {
+func (x executor) selectRows(node *ast.Query) {
 	out := x.b.Query(node.Body)
 	x.result, x.Columns = &out, out.Names()
 	selection, ok := node.Body.(*ast.Select)
-	if !ok || out.Row == nil || !x.sound() {
+	if !ok || out.Row == nil || x.failed() {
 		return
 	}
 	row := make([]*string, len(out.Row))
@@ -244,29 +254,30 @@ func (x *executor) selectRows(node *ast.Query) {
 }
 
 // explain binds a statement without applying it. Spark answers EXPLAIN of a
-// faulty statement with rows, so its faults are only warnings.
-func (x *executor) explain(node *ast.Explain) {
-	before, options, defined, faults := x.State, x.options, len(x.Defined), x.b.Faults()
+// statement that fails with rows, so its errors are only warnings.
+func (x executor) explain(node *ast.Explain) {
+	before, defined := x.State, x.Defined
 	x.options.Apply = false
 	x.statement(node.Inner)
-	x.State, x.options, x.Defined, x.Columns, x.Rows, x.result = before, options, x.Defined[:defined], nil, nil, nil
-	x.excuse(faults, "EXPLAIN would print this error: ", func(*sqlerr.Error) bool { return true })
+	x.State, x.Defined = before, defined
+	x.result, x.Columns, x.Rows = nil, nil, nil
+	x.excuse(x.start, "EXPLAIN would print this error: ", func(*sqlerr.Error) bool { return true })
 }
 
-// excuse turns the errors after the first n into warnings if Spark would not fail with the first of them.
-func (x *executor) excuse(n int, why string, caught func(*sqlerr.Error) bool) {
-	first := x.b.FirstError(n)
+// excuse turns the errors after a mark into warnings if Spark would not fail with the first of them.
+func (x executor) excuse(m bind.Mark, why string, caught func(*sqlerr.Error) bool) {
+	first := x.b.FirstSince(m)
 	if first == nil || first.Condition == fault.LimitExceeded.Name || !caught(first) {
 		return
 	}
-	for _, err := range x.b.Retract(n) {
+	for _, err := range x.b.Retract(m) {
 		x.b.Warnings = append(x.b.Warnings, bind.Warning{Code: "handled-error", Message: why + err.Message, Span: spanOf(err)})
 	}
 }
 
 // answer gives a statement's rows. The cells that a row leaves out are NULL.
-func (x *executor) answer(columns []string, rows [][]string) {
-	if !x.sound() {
+func (x executor) answer(columns []string, rows [][]string) {
+	if x.failed() {
 		return
 	}
 	x.Columns, x.Rows = columns, make([][]*string, len(rows))

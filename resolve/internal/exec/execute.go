@@ -22,7 +22,7 @@ type argument struct {
 }
 
 // execute runs the text of EXECUTE IMMEDIATE, which sees the session but no script's locals (rule V9).
-func (x *executor) execute(node *ast.Execute) {
+func (x executor) execute(node *ast.Execute) {
 	at, text := node.SQL.Pos(), x.b.Expr(node.SQL)
 	arguments := make([]argument, len(node.Using))
 	for i, item := range node.Using {
@@ -34,13 +34,13 @@ func (x *executor) execute(node *ast.Execute) {
 			arguments[i].name = item.Aliases[0].Text
 		}
 	}
-	targets, faults := x.assignees(node.Into, true), x.faults
+	targets := x.assignees(node.Into, true)
 	var result bind.Output
 	switch x.executed++; {
-	case !x.sound():
+	case x.failed():
 		return
 	case x.executed > maxExecuted:
-		x.b.Fail(at, fault.Limit(at, "the EXECUTE IMMEDIATEs of one statement", maxExecuted))
+		x.b.Report(bind.Running, at, fault.Limit(at, "the EXECUTE IMMEDIATEs of one statement", maxExecuted))
 	case text.Is == state.Known && x.executeText(x.fillMarkers(text.Text, arguments), at):
 		if x.result != nil {
 			result = *x.result
@@ -48,31 +48,30 @@ func (x *executor) execute(node *ast.Execute) {
 	default:
 		x.b.Note(bind.Table, bind.Read, &ast.Name{Span: at}, &lookup.Result{Status: lookup.Unknown, Reason: lookup.DynamicName})
 	}
-	if x.faults = faults; len(targets) > 0 {
+	if len(targets) > 0 {
 		x.assignRow(targets, result, node.Span)
 		x.Columns, x.Rows = nil, nil
 	}
 }
 
 // executeText runs a statement, and reports whether it could be read.
-func (x *executor) executeText(sql string, at ast.Span) bool {
+func (x executor) executeText(sql string, at ast.Span) bool {
 	p := Prepared{Text: subst.Text{SQL: sql}.Masked(), memory: new(syntax.Memory)}
 	p.parse(x.settings().Syntax)
-	vague := x.b.Vague
-	x.b.Vague = p.vague
-	x.b.Within(p.Text.SQL, at, func() {
-		if p.err != nil {
-			x.b.Fail(at, p.err)
-		} else if p.statement != nil {
-			x.statement(p.statement)
-		}
-	})
-	x.b.Vague = vague
+	var allowed bool
+	x.b, allowed = x.b.Immediate(p.source(), at)
+	switch {
+	case !allowed:
+	case p.err != nil:
+		x.b.Report(bind.Running, at, p.err)
+	case p.statement != nil:
+		x.statement(p.statement)
+	}
 	return p.err != nil || p.statement != nil
 }
 
 // fillMarkers writes the known arguments in place of their markers, as Spark does before it parses.
-func (x *executor) fillMarkers(sql string, arguments []argument) string {
+func (x executor) fillMarkers(sql string, arguments []argument) string {
 	if len(arguments) == 0 {
 		return sql
 	}

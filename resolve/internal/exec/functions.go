@@ -25,7 +25,7 @@ func routineExists(name path.Name) *sqlerr.Error {
 	return cond.RoutineExists.New(ast.Span{}, name.Quoted(), "routine", "routine")
 }
 
-func (x *executor) createFunction(node *ast.CreateFunction) {
+func (x executor) createFunction(node *ast.CreateFunction) {
 	if node.Lifetime != ast.Stored {
 		x.createTempFunction(node)
 		return
@@ -33,11 +33,11 @@ func (x *executor) createFunction(node *ast.CreateFunction) {
 	kind := bind.Kind(functionKind(node))
 	address, ok := x.place(kind, bind.Create, &node.Name)
 	if ok && !address.Store.Traits.Functions {
-		x.refuse(kind, bind.Create, &node.Name, cond.NoCreateFunction.New(node.Name.Span, address.Store.Name))
+		x.reportTarget(bind.Loading, kind, bind.Create, &node.Name, cond.NoCreateFunction.New(node.Name.Span, address.Store.Name))
 		return
 	}
 	if !ok {
-		if x.sound() {
+		if !x.failed() {
 			x.newFunction(node, path.Name{node.Name.Parts.Last()}, "", false)
 		}
 		return
@@ -55,7 +55,7 @@ func (x *executor) createFunction(node *ast.CreateFunction) {
 }
 
 // newFunction binds a function's parameters and body, and returns it without a name.
-func (x *executor) newFunction(node *ast.CreateFunction, name path.Name, target string, temporary bool) *catalog.Object {
+func (x executor) newFunction(node *ast.CreateFunction, name path.Name, target string, temporary bool) *catalog.Object {
 	function := &catalog.Object{Kind: functionKind(node)}
 	if node.Class != "" {
 		return function
@@ -80,16 +80,16 @@ func (x *executor) newFunction(node *ast.CreateFunction, name path.Name, target 
 	case node.Returns == nil && len(out.Columns) == 1 && params != nil:
 		function.Signature.Returns = out.Columns[0].Type
 	}
-	if x.sound() && !x.b.Vague {
+	if !x.failed() && !x.b.Guessed() {
 		function.Body = x.newBody(node.Body, temporary)
 	}
 	return function
 }
 
-func (x *executor) parameters(defs []ast.ColumnDef, routine path.Name, at ast.Span) (params []catalog.Column, defaults []ast.Expr) {
+func (x executor) parameters(defs []ast.ColumnDef, routine path.Name, at ast.Span) (params []catalog.Column, defaults []ast.Expr) {
 	params = columnsOf(defs)
 	if name, repeats := bind.Duplicate(params, x.settings()); repeats {
-		x.b.Reject(at, cond.DuplicateParameter.New(at, routine.Last(), path.Name{name}.Quoted()))
+		x.b.Report(bind.Parsing, at, cond.DuplicateParameter.New(at, routine.Last(), path.Name{name}.Quoted()))
 	}
 	for _, def := range defs {
 		defaults = append(defaults, def.Default)
@@ -97,7 +97,7 @@ func (x *executor) parameters(defs []ast.ColumnDef, routine path.Name, at ast.Sp
 	return params, defaults
 }
 
-func (x *executor) createTempFunction(node *ast.CreateFunction) {
+func (x executor) createTempFunction(node *ast.CreateFunction) {
 	kind := bind.Kind(functionKind(node))
 	name, ok := x.tempName(kind, bind.Create, &node.Name)
 	if !ok {
@@ -109,16 +109,16 @@ func (x *executor) createTempFunction(node *ast.CreateFunction) {
 	function.Name = path.Name{name}
 	x.note(kind, bind.Create, &node.Name, target, function)
 	if err := x.guardTempFunction(node, name); err != nil && node.OrReplace {
-		x.b.Reject(node.Name.Span, err) // Spark looks at what it would replace before it looks at the body.
+		x.b.Report(bind.Parsing, node.Name.Span, err) // Spark looks at what it would replace before it looks at the body.
 	} else if err != nil {
-		x.b.Fail(node.Name.Span, err)
+		x.b.Report(bind.Running, node.Name.Span, err)
 	}
 	key := state.TempKey{Kind: state.TempFunction, Key: strings.ToLower(name)}
 	x.change(func(s *state.State) { s.SetTemp(key, &state.Temp{Object: function, Target: target}) })
 }
 
 // guardTempFunction says why a temporary function cannot take a name (rules F8, F9).
-func (x *executor) guardTempFunction(node *ast.CreateFunction, name string) *sqlerr.Error {
+func (x executor) guardTempFunction(node *ast.CreateFunction, name string) *sqlerr.Error {
 	env := x.env()
 	existing := env.TempFunction(name).Temp
 	isTemp := existing != nil && !existing.Foreign && !x.conditional
@@ -140,7 +140,7 @@ func (x *executor) guardTempFunction(node *ast.CreateFunction, name string) *sql
 	return found.Err
 }
 
-func (x *executor) dropFunction(node *ast.Drop) {
+func (x executor) dropFunction(node *ast.Drop) {
 	if node.Temporary {
 		x.dropTempFunction(node)
 	} else if address, ok := x.storedFunction(&node.Name, bind.Drop, "DROP FUNCTION", cond.NoDropFunction); ok {
@@ -150,52 +150,52 @@ func (x *executor) dropFunction(node *ast.Drop) {
 
 // storedFunction places a function that must be a stored one. The names of
 // builtins and of temporary functions are refused first (rule D7).
-func (x *executor) storedFunction(ref *ast.Name, role bind.Role, operation string, lacking *fault.Condition) (lookup.Address, bool) {
+func (x executor) storedFunction(ref *ast.Name, role bind.Role, operation string, lacking *fault.Condition) (lookup.Address, bool) {
 	name, ok := x.b.Name(bind.Function, role, ref)
 	if !ok {
 		return lookup.Address{}, false
 	}
 	if env := x.env(); len(name) == 1 {
 		if env.Builtin(name[0]).Status == lookup.Found && !x.State.Databricks {
-			x.refuse(bind.Function, role, ref, cond.Forbidden.New(ref.Span, strings.Fields(operation)[0], "FUNCTION", name.Quoted()))
+			x.reportTarget(bind.Loading, bind.Function, role, ref, cond.Forbidden.New(ref.Span, strings.Fields(operation)[0], "FUNCTION", name.Quoted()))
 			return lookup.Address{}, false
 		}
 		if env.TempFunction(name[0]).Status == lookup.Found {
 			const alternative = " Please use DROP TEMPORARY FUNCTION to drop a temporary function."
-			x.refuse(bind.Function, role, ref, cond.NotPersistent.New(ref.Span, name.Quoted(), operation, alternative))
+			x.reportTarget(bind.Loading, bind.Function, role, ref, cond.NotPersistent.New(ref.Span, name.Quoted(), operation, alternative))
 			return lookup.Address{}, false
 		}
 	}
 	address, ok := x.placeName(bind.Function, role, ref, name)
 	if ok && !address.Store.Traits.Functions {
-		x.refuse(bind.Function, role, ref, lacking.New(ref.Span, address.Store.Name))
+		x.reportTarget(bind.Loading, bind.Function, role, ref, lacking.New(ref.Span, address.Store.Name))
 		return address, false
 	}
 	return address, ok
 }
 
 // loadRoutine records the routine at an address, and returns it if it is there.
-func (x *executor) loadRoutine(kind bind.Kind, role bind.Role, ref *ast.Name, address lookup.Address, tolerant bool) *catalog.Object {
+func (x executor) loadRoutine(kind bind.Kind, role bind.Role, ref *ast.Name, address lookup.Address, tolerant bool) *catalog.Object {
 	routine, status := x.env().Load(catalog.Kind(kind).Class(), address)
 	switch {
 	case status == lookup.Found:
 		x.noteStored(bind.Kind(routine.Kind), role, ref, address, routine)
 	case status == lookup.Unknown:
-		x.unchecked(kind, role, ref, address)
+		x.noteUnknown(kind, role, ref, address)
 	case status == lookup.Missing && !tolerant:
-		x.fail(kind, role, ref, x.env().NoSuchFunction(address))
+		x.reportTarget(bind.Running, kind, role, ref, x.env().NoSuchFunction(address))
 	}
 	return routine
 }
 
-func (x *executor) dropRoutine(node *ast.Drop, kind bind.Kind, address lookup.Address) {
+func (x executor) dropRoutine(node *ast.Drop, kind bind.Kind, address lookup.Address) {
 	if routine := x.loadRoutine(kind, bind.Drop, &node.Name, address, node.IfExists || x.mayHaveRun()); routine != nil && !x.conditional {
 		x.change(func(s *state.State) { s.Remove(address.Store, routine.Kind.Class(), routine.Name) })
 	}
 }
 
 // dropTempFunction ignores the path, and refuses a builtin's name only if no temporary function has it (rule F10).
-func (x *executor) dropTempFunction(node *ast.Drop) {
+func (x executor) dropTempFunction(node *ast.Drop) {
 	ref := &node.Name
 	name, ok := x.tempName(bind.Function, bind.Drop, ref)
 	if !ok {
@@ -207,14 +207,14 @@ func (x *executor) dropTempFunction(node *ast.Drop) {
 		x.change(func(s *state.State) { s.RemoveTemp(found.TempKey) })
 	case node.IfExists || x.conditional || x.State.UnknownFunctions:
 	case x.env().Builtin(name).Status == lookup.Found:
-		x.fail(bind.Function, bind.Drop, ref, forbidden(bind.Drop, bind.Function, name))
+		x.reportTarget(bind.Running, bind.Function, bind.Drop, ref, forbidden(bind.Drop, bind.Function, name))
 	default:
-		x.fail(bind.Function, bind.Drop, ref, cond.RoutineNotFound.New(ref.Span, path.Name{name}.Quoted()))
+		x.reportTarget(bind.Running, bind.Function, bind.Drop, ref, cond.RoutineNotFound.New(ref.Span, path.Name{name}.Quoted()))
 	}
 }
 
 // functionCommand runs REFRESH FUNCTION, and the like of GRANT ON FUNCTION.
-func (x *executor) functionCommand(node *ast.Command) {
+func (x executor) functionCommand(node *ast.Command) {
 	if address, ok := x.storedFunction(&node.Name, bind.Read, node.Operation, cond.NoRefresh); ok {
 		x.invalidate(address.Store, address.Key)
 		x.loadRoutine(bind.Function, bind.Read, &node.Name, address, false)
@@ -222,16 +222,18 @@ func (x *executor) functionCommand(node *ast.Command) {
 }
 
 // createProcedure binds a procedure's body as a script that may never run, and keeps none of its effects.
-func (x *executor) createProcedure(node *ast.CreateProcedure) {
+func (x executor) createProcedure(node *ast.CreateProcedure) {
 	address, ok := x.place(bind.Procedure, bind.Create, &node.Name)
 	params, defaults := x.parameters(node.Params, node.Name.Parts, node.Name.Span)
 	x.b.ExprsOver(nil, []catalog.Column{}, defaults...)
-	before, faults := x.State, x.faults
+	before := x.State
 	if node.Body != nil {
-		x.scope(node.Name.Parts.Last(), params, func() { x.branch([]ast.Statement{node.Body}) })
+		x.inScope(node.Name.Parts.Last(), params).branch([]ast.Statement{node.Body})
 	}
-	x.State, x.faults, x.Columns, x.Rows = before, faults, nil, nil
-	if x.b.Begin(before); !ok {
+	x.State = before
+	x.Columns, x.Rows = nil, nil
+	x.b = x.b.Begin(before)
+	if !ok {
 		return
 	}
 	procedure := &catalog.Object{Kind: catalog.Procedure, Signature: &catalog.Signature{Params: params}}

@@ -13,10 +13,10 @@ import (
 )
 
 // parseName reads a name that stands alone, or reports why it cannot.
-func (x *executor) parseName(text string) *ast.Name {
+func (x executor) parseName(text string) *ast.Name {
 	parts, err := syntax.Name(text, x.settings().Syntax)
 	if err != nil {
-		x.b.Reject(spanOf(err), err)
+		x.b.Report(bind.Parsing, spanOf(err), err)
 		return nil
 	}
 	return &ast.Name{Span: ast.Span{End: len(text)}, Parts: parts}
@@ -24,12 +24,15 @@ func (x *executor) parseName(text string) *ast.Name {
 
 // Inspect binds one name as the given kind and, if deep, the body that it leads to.
 func Inspect(ctx context.Context, s *state.State, kind bind.Kind, text string, deep bool, options Options) *Outcome {
-	return withFreshSchemas(ctx, s, text, options, func(x *executor) {
+	return withFreshSchemas(ctx, s, bind.Source{SQL: text}, options, func(x executor) {
 		name := x.parseName(text)
 		if name == nil {
 			return
 		}
-		switch x.b.Shallow = !deep; kind {
+		if !deep {
+			x.b = x.b.Shallow()
+		}
+		switch kind {
 		case bind.Function:
 			x.b.Function(name)
 		case bind.TableFunction:
@@ -47,7 +50,7 @@ func Inspect(ctx context.Context, s *state.State, kind bind.Kind, text string, d
 // CheckRow fits the columns of a row to a table's, as a write by name would.
 // The mapping is nil if the table's columns are not known.
 func CheckRow(ctx context.Context, s *state.State, table string, row []string) (mapping *bind.Mapping, _ *Outcome) {
-	outcome := withFreshSchemas(ctx, s, table, Options{}, func(x *executor) {
+	outcome := withFreshSchemas(ctx, s, bind.Source{SQL: table}, Options{}, func(x executor) {
 		mapping = nil
 		name := x.parseName(table)
 		if name == nil {
@@ -57,7 +60,7 @@ func CheckRow(ctx context.Context, s *state.State, table string, row []string) (
 		switch {
 		case found.Object == nil:
 		case found.Object.Kind == catalog.View:
-			x.b.Fail(name.Span, cond.ExpectTable.New(name.Span, "INSERT", found.FullName().Quoted()))
+			x.b.Report(bind.Running, name.Span, cond.ExpectTable.New(name.Span, "INSERT", found.FullName().Quoted()))
 		case bind.WritableColumns(found.Object) != nil:
 			x.b.Written = append(x.b.Written, found.Object)
 			mapping = new(bind.MapRow(bind.WritableColumns(found.Object), row, s.Settings))

@@ -8,6 +8,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 	"sqlpath.example/sqlpath.git/sqlerr"
@@ -20,9 +21,9 @@ type Prepared struct {
 	// statement is nil if there is an error, or if unset variables keep it from parsing.
 	statement ast.Statement
 	err       *sqlerr.Error
-	// vague says that it parsed only once unset variables were guessed at.
-	vague  bool
-	memory *syntax.Memory
+	// guessed says that it parsed only once unset variables were guessed at.
+	guessed bool
+	memory  *syntax.Memory
 }
 
 // Prepare substitutes variables, masks secrets and parses.
@@ -51,6 +52,8 @@ func (p *Prepared) Release() {
 	p.statement, p.memory = nil, nil
 }
 
+func (p *Prepared) source() bind.Source { return bind.Source{SQL: p.Text.SQL, Guessed: p.guessed} }
+
 // maxGuessed bounds how many holes of one statement are guessed at.
 const maxGuessed = 8
 
@@ -73,22 +76,22 @@ func (p *Prepared) parse(options syntax.Options) {
 			break
 		}
 		hole, before, furthest := holes[i], text, -1
-		holes, p.vague = slices.Delete(holes, i, i+1), true
+		holes, p.guessed = slices.Delete(holes, i, i+1), true
 		for _, guess := range guesses {
 			if err == nil || len(guess) > hole.End-hole.Start {
 				break
 			}
-			guessed := before[:hole.Start] + guess + strings.Repeat(" ", hole.End-hole.Start-len(guess)) + before[hole.End:]
-			if parsed, next := p.memory.Statement(guessed, options); next == nil {
+			filled := before[:hole.Start] + guess + strings.Repeat(" ", hole.End-hole.Start-len(guess)) + before[hole.End:]
+			if parsed, next := p.memory.Statement(filled, options); next == nil {
 				statement, err = parsed, nil
 			} else if reach := max(next.Span.Start, hole.End); reach > furthest {
-				text, err, furthest = guessed, next, reach
+				text, err, furthest = filled, next, reach
 			}
 		}
 	}
 	if err == nil {
 		p.statement = statement
-	} else if !p.vague {
+	} else if !p.guessed {
 		p.err = err
 	}
 }

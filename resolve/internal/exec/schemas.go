@@ -6,23 +6,24 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
 // locateSchema splits the name of a schema as USE does (rule D10).
-func (x *executor) locateSchema(ref *ast.Name, name path.Name) (lookup.Address, bool) {
+func (x executor) locateSchema(ref *ast.Name, name path.Name) (lookup.Address, bool) {
 	address, err := x.env().LocateSchema(name)
 	if err != nil {
-		x.b.Refuse(ref.Span, err)
+		x.b.Report(bind.Loading, ref.Span, err)
 	}
 	return address, err == nil
 }
 
 // findSchema finds the schema that a statement is about: the current one if ref is nil.
 // Its status is Found, Unknown, or else one that has been reported, unless tolerated.
-func (x *executor) findSchema(ref *ast.Name, tolerant bool) (lookup.Address, lookup.Status) {
+func (x executor) findSchema(ref *ast.Name, tolerant bool) (lookup.Address, lookup.Status) {
 	address, status := x.placeSchema(ref)
 	if status == lookup.Found {
 		status = x.loadSchema(ref, address, tolerant)
@@ -31,7 +32,7 @@ func (x *executor) findSchema(ref *ast.Name, tolerant bool) (lookup.Address, loo
 }
 
 // placeSchema is the first half of findSchema: it finds the catalog, whose abilities Spark may check next.
-func (x *executor) placeSchema(ref *ast.Name) (lookup.Address, lookup.Status) {
+func (x executor) placeSchema(ref *ast.Name) (lookup.Address, lookup.Status) {
 	var ok bool
 	name := x.State.Current
 	if ref == nil {
@@ -45,30 +46,30 @@ func (x *executor) placeSchema(ref *ast.Name) (lookup.Address, lookup.Status) {
 	return lookup.Address{}, lookup.Failed
 }
 
-func (x *executor) loadSchema(ref *ast.Name, address lookup.Address, tolerant bool) lookup.Status {
+func (x executor) loadSchema(ref *ast.Name, address lookup.Address, tolerant bool) lookup.Status {
 	var at ast.Span
 	if ref != nil {
 		at = ref.Span
 	}
 	switch {
 	case address.Store.IsSession() && len(address.Name) > 1:
-		x.b.Refuse(at, cond.NestedSchema.New(at, address.Name.Quoted()))
+		x.b.Report(bind.Loading, at, cond.NestedSchema.New(at, address.Name.Quoted()))
 		return lookup.Failed
 	case len(address.Name) == 0:
 		return lookup.Found
 	}
 	_, status := x.env().Load(catalog.Namespaces, address)
 	if status == lookup.Missing && !tolerant {
-		x.b.Fail(at, cond.SchemaNotFound.New(at, schemaText(address)))
+		x.b.Report(bind.Running, at, cond.SchemaNotFound.New(at, schemaText(address)))
 	}
 	return status
 }
 
-func (x *executor) isGlobalTemp(address lookup.Address) bool {
+func (x executor) isGlobalTemp(address lookup.Address) bool {
 	return address.Store.IsSession() && len(address.Key) == 1 && address.Key[0] == x.settings().GlobalTemp
 }
 
-func (x *executor) createSchema(node *ast.CreateSchema) {
+func (x executor) createSchema(node *ast.CreateSchema) {
 	at := node.Name.Span
 	name, ok := x.b.Name("", "", &node.Name)
 	if !ok {
@@ -79,12 +80,12 @@ func (x *executor) createSchema(node *ast.CreateSchema) {
 	case !ok:
 		return
 	case address.Store.IsSession() && len(address.Name) != 1:
-		x.b.Refuse(at, cond.SinglePartNamespace.New(at, state.SessionCatalog, address.Name.Quoted()))
+		x.b.Report(bind.Loading, at, cond.SinglePartNamespace.New(at, state.SessionCatalog, address.Name.Quoted()))
 		return
 	case len(address.Name) == 0:
 		return
 	case x.isGlobalTemp(address):
-		x.b.Fail(at, cond.ReservedSchema.New(at, address.Key.Quoted()))
+		x.b.Report(bind.Running, at, cond.ReservedSchema.New(at, address.Key.Quoted()))
 		return
 	}
 	schema := &catalog.Object{Kind: catalog.Namespace, Name: address.Key}
@@ -93,22 +94,22 @@ func (x *executor) createSchema(node *ast.CreateSchema) {
 	case existing == nil:
 		x.checkName(address, at)
 	case !node.IfNotExists && !x.mayHaveRun() && !x.mayBeGone && (x.State.Mode == state.Replay || address.Store.Source == nil && address.Store.Knows(address.Key)):
-		x.b.Fail(at, cond.SchemaExists.New(at, address.Key.Quoted()))
+		x.b.Report(bind.Running, at, cond.SchemaExists.New(at, address.Key.Quoted()))
 	}
 	x.define(address.Store, schema)
 }
 
-func (x *executor) dropSchema(node *ast.Drop) {
+func (x executor) dropSchema(node *ast.Drop) {
 	at := node.Name.Span
 	address, status := x.findSchema(&node.Name, true)
 	if status == lookup.Missing && !node.IfExists && !x.mayHaveRun() {
-		x.b.Fail(at, cond.SchemaNotFound.New(at, address.Typed().Quoted()))
+		x.b.Report(bind.Running, at, cond.SchemaNotFound.New(at, address.Typed().Quoted()))
 	}
 	if status != lookup.Found || len(address.Key) == 0 {
 		return
 	}
 	if address.Store.IsSession() && strings.EqualFold(address.Key[0], "default") {
-		x.b.Fail(at, cond.DropDefaultSchema.New(at, address.Full().Quoted()))
+		x.b.Report(bind.Running, at, cond.DropDefaultSchema.New(at, address.Full().Quoted()))
 		return
 	}
 	for _, class := range []catalog.Class{catalog.Relations, catalog.Functions} {
@@ -116,7 +117,7 @@ func (x *executor) dropSchema(node *ast.Drop) {
 			break
 		}
 		if entries, _ := x.env().List(class, address); len(entries) > 0 {
-			x.b.Fail(at, cond.SchemaNotEmpty.New(at, address.Key.Quoted()))
+			x.b.Report(bind.Running, at, cond.SchemaNotEmpty.New(at, address.Key.Quoted()))
 			return
 		}
 	}

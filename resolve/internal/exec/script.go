@@ -15,21 +15,19 @@ import (
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
-// script is the state of a running script. Every branch is bound once, in order.
+// script is where in a script a statement stands. Every branch is bound once, in order.
 type script struct {
 	// conditional says that the statement may not run, or may run many times.
 	conditional bool
-	// mayBeGone says that an object is kept although a branch may have dropped it.
-	mayBeGone bool
-	// assigned lists the variables that conditional statements have assigned.
-	assigned []assignee
+	// assigned collects the variables that the enclosing branch assigns, if conditional.
+	assigned *[]assignee
 	// misplaced is the error that a DECLARE would be here, if any.
 	misplaced *fault.Condition
 	// handled lists what the handlers in scope catch; inherited counts those of outer blocks.
 	handled   []string
 	inherited int
-	cursors   []*cursor
-	executed  int
+	// cursors are those in scope, which a DECLARE adds to until the block ends.
+	cursors *[]*cursor
 }
 
 type cursor struct {
@@ -39,7 +37,7 @@ type cursor struct {
 	output *bind.Output
 }
 
-func (x *executor) scripted(node ast.Statement) {
+func (x executor) scripted(node ast.Statement) {
 	switch node := node.(type) {
 	case *ast.Block:
 		x.block(node)
@@ -48,57 +46,55 @@ func (x *executor) scripted(node ast.Statement) {
 	case *ast.For:
 		x.forLoop(node)
 	case *ast.DeclareCursor:
-		x.cursors = append(x.cursors, &cursor{node: node, locals: x.b.Locals})
+		*x.cursors = append(*x.cursors, &cursor{node: node, locals: x.b.Locals()})
 	case *ast.Cursor:
 		x.useCursor(node)
 	}
 	x.Columns, x.Rows = nil, nil
 }
 
-// scope runs statements with a new set of locals.
-func (x *executor) scope(label string, columns []catalog.Column, run func()) {
-	locals := &bind.Locals{Parent: x.b.Locals, Label: strings.ToLower(label), Variables: map[string]*state.Variable{}, Open: columns == nil}
+// inScope returns an executor for statements with a new set of locals.
+func (x executor) inScope(label string, columns []catalog.Column) executor {
+	locals := &bind.Locals{Parent: x.b.Locals(), Label: strings.ToLower(label), Variables: map[string]*state.Variable{}, HasUnknown: columns == nil}
 	for _, c := range columns {
 		name := x.settings().Fold(c.Name)
 		locals.Variables[name] = &state.Variable{Name: name, Type: c.Type, Value: unknownValue}
 	}
-	handled, inherited, cursors := x.handled, x.inherited, x.cursors
-	x.b.Locals, x.inherited = locals, len(handled)
-	run()
-	x.b.Locals, x.handled, x.inherited, x.cursors = locals.Parent, handled, inherited, cursors
+	x.b = x.b.WithLocals(locals)
+	x.inherited = len(x.handled)
+	x.cursors = new(slices.Clip(*x.cursors))
+	return x
 }
 
-func (x *executor) block(node *ast.Block) {
-	x.scope(node.Label.Text, []catalog.Column{}, func() {
-		// A handler guards its whole block, even the declarations before it.
-		for _, statement := range node.Body {
-			if handler, ok := statement.(*ast.Control); ok {
-				x.handled = append(slices.Clip(x.handled), handler.Handles...)
-			}
+func (x executor) block(node *ast.Block) {
+	x = x.inScope(node.Label.Text, []catalog.Column{})
+	// A handler guards its whole block, even the declarations before it.
+	for _, statement := range node.Body {
+		if handler, ok := statement.(*ast.Control); ok {
+			x.handled = append(slices.Clip(x.handled), handler.Handles...)
 		}
-		var misplaced *fault.Condition
-		for _, statement := range node.Body {
-			x.misplaced = misplaced
-			x.guarded(statement)
-			switch statement.(type) {
-			case *ast.Declare, *ast.Inert:
-			default:
-				misplaced = cond.MisplacedLocal
-			}
+	}
+	x.misplaced = nil
+	for _, statement := range node.Body {
+		x.guarded(statement)
+		switch statement.(type) {
+		case *ast.Declare, *ast.Inert:
+		default:
+			x.misplaced = cond.MisplacedLocal
 		}
-	})
-}
-
-// guarded runs a statement of a script, whose errors a handler may catch.
-func (x *executor) guarded(statement ast.Statement) {
-	faults := x.b.Faults()
-	x.statement(statement)
-	if len(x.handled) > 0 {
-		x.excuse(faults, "a handler would catch this error: ", x.isHandled)
 	}
 }
 
-func (x *executor) isHandled(err *sqlerr.Error) bool {
+// guarded runs a statement of a script, whose errors a handler may catch.
+func (x executor) guarded(statement ast.Statement) {
+	mark := x.b.Mark()
+	x.statement(statement)
+	if len(x.handled) > 0 {
+		x.excuse(mark, "a handler would catch this error: ", x.isHandled)
+	}
+}
+
+func (x executor) isHandled(err *sqlerr.Error) bool {
 	if strings.HasPrefix(err.Condition, "INVALID_VARIABLE_DECLARATION") {
 		return false
 	}
@@ -108,11 +104,10 @@ func (x *executor) isHandled(err *sqlerr.Error) bool {
 	})
 }
 
-func (x *executor) control(node *ast.Control) {
-	if handled := x.handled; node.Handles != nil {
+func (x executor) control(node *ast.Control) {
+	if node.Handles != nil {
 		// The handlers of a block do not guard each other, but those further out do.
-		x.handled = handled[:min(x.inherited, len(handled))]
-		defer func() { x.handled = handled }()
+		x.handled = x.handled[:x.inherited]
 	}
 	if node.Loop {
 		x.forgetAssigned(node.Branches...)
@@ -125,17 +120,17 @@ func (x *executor) control(node *ast.Control) {
 	}
 }
 
-func (x *executor) forLoop(node *ast.For) {
+func (x executor) forLoop(node *ast.For) {
 	row := x.b.Query(node.Query)
 	if name, repeats := bind.Duplicate(row.Columns, x.settings()); repeats && node.Row.Text != "" {
-		x.b.Fail(node.Row.Span, cond.VariableExists.New(node.Row.Span, path.Name{strings.ToLower(node.Row.Text), name}.Quoted()))
+		x.b.Report(bind.Running, node.Row.Span, cond.VariableExists.New(node.Row.Span, path.Name{strings.ToLower(node.Row.Text), name}.Quoted()))
 	}
 	x.forgetAssigned(node.Body)
-	x.scope(node.Row.Text, row.Columns, func() { x.branch(node.Body) })
+	x.inScope(node.Row.Text, row.Columns).branch(node.Body)
 }
 
 // useCursor runs OPEN, FETCH or CLOSE. A cursor's query is bound where it is first opened, as in Spark.
-func (x *executor) useCursor(node *ast.Cursor) {
+func (x executor) useCursor(node *ast.Cursor) {
 	for _, item := range node.Using {
 		x.b.Expr(item.Expr)
 	}
@@ -145,13 +140,13 @@ func (x *executor) useCursor(node *ast.Cursor) {
 		return
 	}
 	var found *cursor
-	for _, c := range x.cursors {
+	for _, c := range *x.cursors {
 		if x.settings().Same(c.node.Name.Text, name.Last()) && (len(name) == 1 || strings.EqualFold(c.locals.Label, name[0])) {
 			found = c
 		}
 	}
 	if found == nil {
-		x.b.Fail(node.Name.Span, cond.CursorNotFound.New(node.Name.Span, name.Quoted()))
+		x.b.Report(bind.Running, node.Name.Span, cond.CursorNotFound.New(node.Name.Span, name.Quoted()))
 		return
 	}
 	if found.output == nil {
@@ -162,7 +157,7 @@ func (x *executor) useCursor(node *ast.Cursor) {
 		if fields := targets[0].variable.Type.Fields; fields != nil && len(row.Columns) > 1 {
 			// The whole row goes into one struct.
 			if len(fields) != len(row.Columns) {
-				x.b.Fail(node.Span, cond.AssignmentArity.New(node.Span, strconv.Itoa(len(row.Columns)), strconv.Itoa(len(fields))))
+				x.b.Report(bind.Running, node.Span, cond.AssignmentArity.New(node.Span, strconv.Itoa(len(row.Columns)), strconv.Itoa(len(fields))))
 			}
 			row.Columns = nil
 		}

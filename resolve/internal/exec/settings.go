@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
@@ -17,7 +18,7 @@ import (
 )
 
 // setPath expands the elements once, and stores the result (rules P3 to P7).
-func (x *executor) setPath(node *ast.SetPath) {
+func (x executor) setPath(node *ast.SetPath) {
 	s := x.State
 	shortcuts := path.Shortcuts{Default: s.DefaultPath(), System: s.SystemPath(), Stored: s.DefaultPath()}
 	if s.StoredPath != nil {
@@ -37,13 +38,13 @@ func (x *executor) setPath(node *ast.SetPath) {
 		seen[element.Keyword] = true
 	}
 	if !s.Settings.PathEnabled {
-		x.b.Fail(node.Span, cond.PathDisabled.New(node.Span, state.PathEnabledKey))
+		x.b.Report(bind.Running, node.Span, cond.PathDisabled.New(node.Span, state.PathEnabledKey))
 		return
 	}
 	expanded := shortcuts.Expand(elements)
 	if entry, found := expanded.Duplicate(s.Settings.CaseSensitive); found {
 		at := repeatAt(x.PathEntries[first:], entry)
-		x.b.Fail(at, cond.DuplicatePathEntry.New(at, duplicateText(entry)))
+		x.b.Report(bind.Running, at, cond.DuplicatePathEntry.New(at, duplicateText(entry)))
 	}
 	x.change(func(s *state.State) { s.StoredPath = &expanded })
 }
@@ -74,7 +75,7 @@ func duplicateText(entry path.Name) string {
 
 var confColumns = []string{"key", "value"}
 
-func (x *executor) setConf(node *ast.SetConf) {
+func (x executor) setConf(node *ast.SetConf) {
 	key := node.Key
 	switch {
 	case key == "":
@@ -89,13 +90,13 @@ func (x *executor) setConf(node *ast.SetConf) {
 		x.answer(confColumns, [][]string{{key, secret.MaskValue(key, value)}})
 	case x.isVariable(key):
 		name, _ := syntax.Name(key, x.settings().Syntax)
-		x.b.Fail(node.Span, cond.SetVariableBySet.New(node.Span, name.Quoted()))
-	case !x.refuseStatic(node.Span, key):
+		x.b.Report(bind.Running, node.Span, cond.SetVariableBySet.New(node.Span, name.Quoted()))
+	case x.checkNotStatic(node.Span, key):
 		x.assignConf(node)
 	}
 }
 
-func (x *executor) isVariable(key string) bool {
+func (x executor) isVariable(key string) bool {
 	if x.State.Variables.Len() == 0 {
 		return false
 	}
@@ -103,15 +104,15 @@ func (x *executor) isVariable(key string) bool {
 	return err == nil && x.b.VisibleVariable(name)
 }
 
-func (x *executor) refuseStatic(at ast.Span, key string) bool {
+func (x executor) checkNotStatic(at ast.Span, key string) bool {
 	static := dialect.IsStatic(key) && !x.State.Databricks
 	if static {
-		x.b.Fail(at, cond.StaticConf.New(at, `"`+key+`"`))
+		x.b.Report(bind.Running, at, cond.StaticConf.New(at, `"`+key+`"`))
 	}
-	return static
+	return !static
 }
 
-func (x *executor) assignConf(node *ast.SetConf) {
+func (x executor) assignConf(node *ast.SetConf) {
 	key, value, changed := node.Key, node.Value, x.State.Copy()
 	switch {
 	case !ast.HasHole(value), key == state.DefaultPathKey:
@@ -122,7 +123,7 @@ func (x *executor) assignConf(node *ast.SetConf) {
 	}
 	if err := changed.SetConf(node.Span, key, value); err != nil {
 		if !ast.HasHole(value) {
-			x.b.Fail(node.Span, err)
+			x.b.Report(bind.Running, node.Span, err)
 		}
 		return
 	}
@@ -135,7 +136,7 @@ func (x *executor) assignConf(node *ast.SetConf) {
 	x.answer(confColumns, [][]string{{key, secret.MaskValue(key, value)}})
 }
 
-func (x *executor) listConf() {
+func (x executor) listConf() {
 	var rows [][]string
 	for key, value := range x.State.AllConf() {
 		rows = append(rows, []string{key, secret.MaskValue(key, value)})
@@ -144,13 +145,13 @@ func (x *executor) listConf() {
 	x.answer(confColumns, rows)
 }
 
-func (x *executor) resetConf(node *ast.ResetConf) {
-	x.refuseStatic(node.Span, node.Key)
+func (x executor) resetConf(node *ast.ResetConf) {
+	x.checkNotStatic(node.Span, node.Key)
 	x.change(func(s *state.State) { s.ResetConf(node.Key) })
 }
 
 // use changes the current catalog or schema (rule P16).
-func (x *executor) use(node *ast.Use) {
+func (x executor) use(node *ast.Use) {
 	name, ok := x.useName(node)
 	if !ok {
 		return
@@ -177,7 +178,7 @@ func (x *executor) use(node *ast.Use) {
 	if len(address.Name) > 0 {
 		namespace = address.Name
 		if _, status := env.Load(catalog.Namespaces, address); status == lookup.Missing {
-			x.b.Fail(node.Name.Span, cond.SchemaNotFound.New(node.Name.Span, address.Typed().Quoted()))
+			x.b.Report(bind.Running, node.Name.Span, cond.SchemaNotFound.New(node.Name.Span, address.Typed().Quoted()))
 		}
 	}
 	x.change(func(s *state.State) { s.Use(address.Store.Name, namespace) })
@@ -185,7 +186,7 @@ func (x *executor) use(node *ast.Use) {
 
 // useName returns the name to move to. One that cannot be known becomes a hole,
 // so that what follows is unchecked rather than sought in the wrong place.
-func (x *executor) useName(node *ast.Use) (path.Name, bool) {
+func (x executor) useName(node *ast.Use) (path.Name, bool) {
 	ref := &node.Name
 	if node.Form == ast.UseCatalog && len(ref.Parts) == 1 && !ref.Quoted && !ref.Indirect && x.b.VisibleVariable(ref.Parts) {
 		ref = &ast.Name{Span: ref.Span, Computed: &ast.Ref{Name: *ref}}
@@ -194,13 +195,13 @@ func (x *executor) useName(node *ast.Use) (path.Name, bool) {
 	if name == nil {
 		name = path.Name{subst.Hole(x.b.Text(ref.Span))}
 	}
-	return name, x.sound()
+	return name, !x.failed()
 }
 
-func (x *executor) locateIn(catalogName string, name path.Name, at ast.Span) lookup.Address {
+func (x executor) locateIn(catalogName string, name path.Name, at ast.Span) lookup.Address {
 	store, err := x.env().Catalog(catalogName)
 	if err != nil {
-		x.b.Refuse(at, err)
+		x.b.Report(bind.Loading, at, err)
 		return lookup.Address{}
 	}
 	return x.env().At(store, name)

@@ -17,7 +17,7 @@ import (
 )
 
 // show answers the SHOW statements, which ignore the path (rule D5).
-func (x *executor) show(node *ast.Show) {
+func (x executor) show(node *ast.Show) {
 	matches := matcher(node)
 	switch current := x.State.Current; node.What {
 	case ast.ShowCurrent:
@@ -52,7 +52,7 @@ func matcher(node *ast.Show) func(name string) bool {
 	}
 }
 
-func (x *executor) showSchemas(node *ast.Show, matches func(string) bool) {
+func (x executor) showSchemas(node *ast.Show, matches func(string) bool) {
 	in := node.In
 	if in == nil {
 		in = &ast.Name{Parts: x.State.Current[:1]}
@@ -73,7 +73,7 @@ func (x *executor) showSchemas(node *ast.Show, matches func(string) bool) {
 	}
 }
 
-func (x *executor) showRelations(node *ast.Show, matches func(string) bool) {
+func (x executor) showRelations(node *ast.Show, matches func(string) bool) {
 	address, status := x.placeSchema(node.In)
 	if status != lookup.Found {
 		return
@@ -81,7 +81,7 @@ func (x *executor) showRelations(node *ast.Show, matches func(string) bool) {
 	columns, env := []string{"namespace", "tableName", "isTemporary"}, x.env()
 	if node.What == ast.ShowViews {
 		if columns[1] = "viewName"; !address.Store.Traits.Views {
-			x.b.Fail(node.Span, cond.NoViews.New(node.Span, address.Store.Name))
+			x.b.Report(bind.Running, node.Span, cond.NoViews.New(node.Span, address.Store.Name))
 			return
 		}
 	}
@@ -119,7 +119,7 @@ type listedTable struct {
 	Temporary bool      `json:"isTemporary"`
 }
 
-func (x *executor) answerTables(node *ast.Show, columns []string, listed []listedTable) {
+func (x executor) answerTables(node *ast.Show, columns []string, listed []listedTable) {
 	if node.JSON {
 		text, _ := json.Marshal(map[string][]listedTable{"tables": listed}) // Strings always encode.
 		x.answer([]string{"json_metadata"}, [][]string{{string(text)}})
@@ -132,7 +132,7 @@ func (x *executor) answerTables(node *ast.Show, columns []string, listed []liste
 	x.answer(columns, rows)
 }
 
-func (x *executor) isView(schema lookup.Address, entry catalog.Entry) bool {
+func (x executor) isView(schema lookup.Address, entry catalog.Entry) bool {
 	if entry.Kind != "" {
 		return entry.Kind == catalog.View
 	}
@@ -140,13 +140,13 @@ func (x *executor) isView(schema lookup.Address, entry catalog.Entry) bool {
 	return object != nil && object.Kind == catalog.View
 }
 
-func (x *executor) showFunctions(node *ast.Show, matches func(string) bool) {
+func (x executor) showFunctions(node *ast.Show, matches func(string) bool) {
 	address, status := x.placeSchema(node.In)
 	if status != lookup.Found {
 		return
 	}
 	if node.What != ast.ShowSystemFunctions && !address.Store.Traits.Functions {
-		x.b.Fail(node.Span, cond.NoFunctions.New(node.Span, address.Store.Name))
+		x.b.Report(bind.Running, node.Span, cond.NoFunctions.New(node.Span, address.Store.Name))
 		return
 	}
 	if x.loadSchema(node.In, address, false) != lookup.Found {
@@ -184,13 +184,13 @@ func oneColumn(cells []string) [][]string {
 	return slices.Collect(slices.Chunk(cells, 1))
 }
 
-func (x *executor) showProcedures(node *ast.Show) {
+func (x executor) showProcedures(node *ast.Show) {
 	address, status := x.placeSchema(node.In)
 	if status != lookup.Found {
 		return
 	}
 	if !x.env().HoldsProcedures(address.Store) {
-		x.b.Fail(node.Span, cond.NoProcedures.New(node.Span, address.Store.Name))
+		x.b.Report(bind.Running, node.Span, cond.NoProcedures.New(node.Span, address.Store.Name))
 		return
 	}
 	if x.loadSchema(node.In, address, true) != lookup.Found {
@@ -206,7 +206,7 @@ func (x *executor) showProcedures(node *ast.Show) {
 	}
 }
 
-func (x *executor) showColumns(node *ast.Show) {
+func (x executor) showColumns(node *ast.Show) {
 	table := node.Table
 	if node.In != nil && len(table.Parts) == 1 && node.In.Parts != nil {
 		table.Parts = node.In.Parts.Child(table.Parts[0])
@@ -221,7 +221,7 @@ func (x *executor) showColumns(node *ast.Show) {
 // frozenPathProperty is where Spark keeps a view's path. It is shown only when asked for by name.
 const frozenPathProperty = "view.resolutionPath"
 
-func (x *executor) showProperties(node *ast.Show) {
+func (x executor) showProperties(node *ast.Show) {
 	found, ok := x.findTarget(lookup.Target, bind.Read, &node.Table, false)
 	if !ok {
 		return

@@ -16,18 +16,19 @@ const maxAttempts = 3
 // withFreshSchemas runs work, and runs it again if a cached schema that it
 // relied on proves stale. A column error causes one reload of every cached
 // relation that was read; the target of a write is always confirmed.
-func withFreshSchemas(ctx context.Context, s *state.State, text string, options Options, work func(*executor)) *Outcome {
+func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, options Options, work func(executor)) *Outcome {
 	for attempt := 1; ; attempt++ {
-		x := &executor{Outcome: Outcome{State: s}, options: options, loader: lookup.Loader{Context: ctx}}
-		x.b = bind.New(s, &x.loader, options.Trace, text)
+		x := executor{run: &run{Outcome: Outcome{State: s}, loader: lookup.Loader{Context: ctx}}, options: options}
+		x.cursors = new([]*cursor)
+		x.b = bind.New(s, &x.loader, options.Trace, source)
 		work(x)
-		if attempt < maxAttempts && x.loader.Failure == nil && x.reload(x.b.ColumnFault && attempt == 1) {
+		if attempt < maxAttempts && x.loader.Outage == nil && x.reload(x.b.MayBeStale && attempt == 1) {
 			x.b.Release()
 			continue
 		}
 		x.binder = x.b
-		x.Bindings, x.Warnings, x.Errors, x.Failure = x.b.Bindings, x.b.Warnings, x.b.Errors(), x.loader.Failure
-		if len(x.Errors) > 0 || x.Failure != nil {
+		x.Bindings, x.Warnings, x.Errors, x.Outage = x.b.Bindings, x.b.Warnings, x.b.Errors(), x.loader.Outage
+		if len(x.Errors) > 0 || x.Outage != nil {
 			x.State, x.Columns, x.Rows = s, nil, nil
 		}
 		return &x.Outcome
@@ -35,7 +36,7 @@ func withFreshSchemas(ctx context.Context, s *state.State, text string, options 
 }
 
 // reload reports whether any relation in doubt has changed at its source.
-func (x *executor) reload(all bool) (changed bool) {
+func (x executor) reload(all bool) (changed bool) {
 	for _, loaded := range x.loader.Relations {
 		cached, ok := loaded.Store.Source.(catalog.Cached)
 		if !ok || !all && !slices.Contains(x.b.Written, loaded.Object) {
@@ -43,7 +44,7 @@ func (x *executor) reload(all bool) (changed bool) {
 		}
 		differs, err := cached.Reload(x.loader.Context, loaded.Object)
 		if err != nil && !state.IsAnswer(err) {
-			x.loader.Failure = &lookup.Failure{Catalog: loaded.Store.Name, Err: err}
+			x.loader.Outage = &lookup.Outage{Catalog: loaded.Store.Name, Err: err}
 			return false
 		}
 		changed = changed || differs || err != nil

@@ -12,7 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
-func (x *executor) createTable(node *ast.CreateTable) {
+func (x executor) createTable(node *ast.CreateTable) {
 	if node.Lifetime != ast.Stored {
 		table := x.newTable(node)
 		x.createTemp(&node.Create, &catalog.Object{Kind: catalog.View, Columns: table.Columns}, nil)
@@ -36,7 +36,7 @@ func (x *executor) createTable(node *ast.CreateTable) {
 		if !address.Store.IsSession() {
 			err.Params["relationName"] = address.Name.Quoted()
 		}
-		x.fail(bind.Table, bind.Create, &node.Name, err)
+		x.reportTarget(bind.Running, bind.Table, bind.Create, &node.Name, err)
 		return
 	}
 	x.create(&node.Create, address, table, func(*catalog.Object) *sqlerr.Error {
@@ -60,7 +60,7 @@ func notFoundAt(address lookup.Address) *sqlerr.Error {
 }
 
 // newTable binds what a table is made from, and returns it without a name.
-func (x *executor) newTable(node *ast.CreateTable) *catalog.Object {
+func (x executor) newTable(node *ast.CreateTable) *catalog.Object {
 	table := &catalog.Object{Kind: catalog.Table, Provider: node.Provider, Properties: withProperties(nil, node.Properties)}
 	if len(node.Columns) > 0 {
 		table.Columns = columnsOf(node.Columns)
@@ -84,7 +84,7 @@ func (x *executor) newTable(node *ast.CreateTable) *catalog.Object {
 			table.Columns = append(slices.Clip(table.Columns), columnsOf([]ast.ColumnDef{def})...)
 		}
 	}
-	if x.b.Vague {
+	if x.b.Guessed() {
 		table.Columns = nil
 	}
 	checks := slices.Clip(node.Checks)
@@ -116,9 +116,9 @@ func asFileColumns(table *catalog.Object, c *state.Settings) []catalog.Column {
 }
 
 // evolve gives a table the columns that it has after a write WITH SCHEMA EVOLUTION.
-func (x *executor) evolve(e bind.Evolution) {
+func (x executor) evolve(e bind.Evolution) {
 	table := *e.Table
-	if table.Columns = e.Columns; x.sound() {
+	if table.Columns = e.Columns; !x.failed() {
 		x.define(e.Store, &table)
 	}
 }

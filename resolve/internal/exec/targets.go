@@ -14,7 +14,7 @@ import (
 )
 
 // findTarget finds the table or view that a statement is about, and reports whether there is one.
-func (x *executor) findTarget(p *lookup.Policy, role bind.Role, ref *ast.Name, tolerant bool) (lookup.Result, bool) {
+func (x executor) findTarget(p *lookup.Policy, role bind.Role, ref *ast.Name, tolerant bool) (lookup.Result, bool) {
 	name, ok := x.b.Name(bind.Table, role, ref)
 	if !ok {
 		return lookup.Result{Status: lookup.Unknown}, false
@@ -25,8 +25,8 @@ func (x *executor) findTarget(p *lookup.Policy, role bind.Role, ref *ast.Name, t
 
 // findOfKind is findTarget for a statement that takes only a table, or only a view.
 // Either says that the statement exists for both kinds, so that the error can point to the other.
-func (x *executor) findOfKind(kind ast.ObjectKind, role bind.Role, ref *ast.Name, operation string, either bool) (lookup.Result, bool) {
-	if kind == ast.ViewObject && x.refuseViewless(role, ref) {
+func (x executor) findOfKind(kind ast.ObjectKind, role bind.Role, ref *ast.Name, operation string, either bool) (lookup.Result, bool) {
+	if kind == ast.ViewObject && !x.checkHoldsViews(role, ref) {
 		return lookup.Result{Status: lookup.Failed}, false
 	}
 	found, ok := x.findTarget(lookup.Target, role, ref, false)
@@ -45,25 +45,25 @@ func (x *executor) findOfKind(kind ast.ObjectKind, role bind.Role, ref *ast.Name
 	if either {
 		wrong = alternative
 	}
-	x.b.Refuse(ref.Span, wrong.New(ref.Span, operation, found.FullName().Quoted()))
+	x.b.Report(bind.Loading, ref.Span, wrong.New(ref.Span, operation, found.FullName().Quoted()))
 	return found, false
 }
 
-// refuseViewless reports a view that is sought in a catalog without views.
-func (x *executor) refuseViewless(role bind.Role, ref *ast.Name) bool {
+// checkHoldsViews reports a view that is sought in a catalog without views, and returns false if it did.
+func (x executor) checkHoldsViews(role bind.Role, ref *ast.Name) bool {
 	if ref.Parts == nil || x.env().TempView(ref.Parts).Status == lookup.Found {
-		return false
+		return true
 	}
 	address, err := x.env().Locate(ref.Parts)
 	if err != nil || address.Store.Traits.Views {
-		return false
+		return true
 	}
-	x.refuse(bind.View, role, ref, cond.NoViews.New(ref.Span, address.Store.Name))
-	return true
+	x.reportTarget(bind.Loading, bind.View, role, ref, cond.NoViews.New(ref.Span, address.Store.Name))
+	return false
 }
 
 // command runs a statement that needs its target to exist and changes no name.
-func (x *executor) command(node *ast.Command) {
+func (x executor) command(node *ast.Command) {
 	role := bind.Read
 	if node.Writes {
 		role = bind.Write
@@ -85,7 +85,7 @@ func (x *executor) command(node *ast.Command) {
 	}
 }
 
-func (x *executor) tableCommand(node *ast.Command, role bind.Role) {
+func (x executor) tableCommand(node *ast.Command, role bind.Role) {
 	if name := node.Name.Parts; node.Operation == "REFRESH TABLE" && name != nil {
 		// First, so that a table that has only just appeared is found.
 		if address, err := x.env().Locate(name); err == nil {
@@ -107,24 +107,24 @@ func (x *executor) tableCommand(node *ast.Command, role bind.Role) {
 }
 
 // mayAddColumns reports whether a command can bring a table columns that the SQL does not name.
-func (x *executor) mayAddColumns(node *ast.Command) bool {
+func (x executor) mayAddColumns(node *ast.Command) bool {
 	return strings.HasPrefix(node.Operation, "RESTORE") ||
 		node.Operation == "COPY INTO" && strings.Contains(strings.ToLower(x.b.Text(node.Span)), "mergeschema")
 }
 
-func (x *executor) invalidate(store *state.Store, name path.Name) {
+func (x executor) invalidate(store *state.Store, name path.Name) {
 	if cached, ok := store.Source.(catalog.Cached); ok && x.options.Apply && x.State.Mode == state.Replay {
 		cached.Invalidate(name)
 	}
 }
 
 // alter replaces a table or view that was found with a changed copy.
-func (x *executor) alter(found *lookup.Result, changed *catalog.Object) {
+func (x executor) alter(found *lookup.Result, changed *catalog.Object) {
 	if x.conditional {
 		changed = x.eitherOf(found.Object, changed)
 	}
 	switch {
-	case !x.sound():
+	case x.failed():
 	case found.Temp == nil:
 		x.define(found.Store, changed)
 	default:
@@ -134,7 +134,7 @@ func (x *executor) alter(found *lookup.Result, changed *catalog.Object) {
 	}
 }
 
-func (x *executor) alterProperties(node *ast.AlterProperties) {
+func (x executor) alterProperties(node *ast.AlterProperties) {
 	operation := "ALTER TABLE ... "
 	if node.Kind == ast.ViewObject {
 		operation = "ALTER VIEW ... "

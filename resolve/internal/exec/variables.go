@@ -11,9 +11,9 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
-var unknownValue = state.Constant{Is: state.Opaque}
+var unknownValue = state.Constant{Is: state.Unknown}
 
-func (x *executor) declare(node *ast.Declare) {
+func (x executor) declare(node *ast.Declare) {
 	variable := state.Variable{Type: node.Type, Default: state.Constant{Is: state.Null}}
 	if node.Default != nil {
 		v := x.b.Expr(node.Default)
@@ -27,7 +27,7 @@ func (x *executor) declare(node *ast.Declare) {
 		variable.Default = unknownValue // It is evaluated afresh at each use, and may read other variables.
 	}
 	for i := range node.Names {
-		if x.b.Locals != nil {
+		if x.b.Locals() != nil {
 			x.declareLocal(&node.Names[i], node.OrReplace, variable)
 			continue
 		}
@@ -40,7 +40,7 @@ func (x *executor) declare(node *ast.Declare) {
 		declared.Name = name.Last()
 		_, exists := x.State.Variables.Get(declared.Name)
 		if exists && !node.OrReplace && !x.conditional {
-			x.b.Fail(ref.Span, cond.VariableExists.New(ref.Span, name.Quoted()))
+			x.b.Report(bind.Running, ref.Span, cond.VariableExists.New(ref.Span, name.Quoted()))
 		}
 		x.note(bind.Variable, bind.Create, ref, name.String(), nil)
 		x.change(func(s *state.State) { s.Variables = s.Variables.With(declared.Name, &declared) })
@@ -48,43 +48,43 @@ func (x *executor) declare(node *ast.Declare) {
 }
 
 // variableName returns the full, folded name of a session variable that is declared or dropped (rule V6).
-func (x *executor) variableName(ref *ast.Name, role bind.Role) (path.Name, bool) {
+func (x executor) variableName(ref *ast.Name, role bind.Role) (path.Name, bool) {
 	name, ok := x.b.Name(bind.Variable, role, ref)
 	if ok && !lookup.IsSessionName(name) {
-		x.b.Refuse(ref.Span, cond.UnresolvedVariable.New(ref.Span, name.Quoted(), lookup.SearchPath(lookup.SessionSchema)))
+		x.b.Report(bind.Loading, ref.Span, cond.UnresolvedVariable.New(ref.Span, name.Quoted(), lookup.SearchPath(lookup.SessionSchema)))
 		return nil, false
 	}
 	return lookup.SessionSchema.Child(x.settings().Fold(name.Last())), ok
 }
 
-func (x *executor) declareLocal(ref *ast.Name, orReplace bool, variable state.Variable) {
+func (x executor) declareLocal(ref *ast.Name, orReplace bool, variable state.Variable) {
 	name, ok := x.b.Name(bind.Parameter, bind.Create, ref)
 	if !ok {
 		return
 	}
-	block, at := x.b.Locals, ref.Span
+	block, at := x.b.Locals(), ref.Span
 	variable.Name = x.settings().Fold(name.Last())
 	switch {
 	case x.misplaced != nil:
-		x.b.Reject(at, x.misplaced.New(at, name.Quoted()))
+		x.b.Report(bind.Parsing, at, x.misplaced.New(at, name.Quoted()))
 	case len(name) > 1:
-		x.b.Refuse(at, cond.QualifiedLocal.New(at, name.Quoted()))
+		x.b.Report(bind.Loading, at, cond.QualifiedLocal.New(at, name.Quoted()))
 	case orReplace:
-		x.b.Refuse(at, cond.ReplaceLocal.New(at, name.Quoted()))
+		x.b.Report(bind.Loading, at, cond.ReplaceLocal.New(at, name.Quoted()))
 	case block.Variables[variable.Name] != nil:
 		full := path.Name{variable.Name}
 		if block.Label != "" {
 			full = path.Name{block.Label, variable.Name}
 		}
-		x.b.Fail(at, cond.VariableExists.New(at, full.Quoted()))
+		x.b.Report(bind.Running, at, cond.VariableExists.New(at, full.Quoted()))
 	}
 	block.Variables[variable.Name] = &variable
 	x.note(bind.Parameter, bind.Create, ref, "", nil)
 }
 
-func (x *executor) dropVariable(node *ast.Drop) {
-	if x.b.Locals != nil {
-		x.b.Refuse(node.Span, cond.DropVariableInScript.New(node.Span))
+func (x executor) dropVariable(node *ast.Drop) {
+	if x.b.Locals() != nil {
+		x.b.Report(bind.Loading, node.Span, cond.DropVariableInScript.New(node.Span))
 		return
 	}
 	name, ok := x.variableName(&node.Name, bind.Drop)
@@ -93,7 +93,7 @@ func (x *executor) dropVariable(node *ast.Drop) {
 	}
 	if _, exists := x.State.Variables.Get(name.Last()); !exists {
 		if !node.IfExists {
-			x.fail(bind.Variable, bind.Drop, &node.Name, cond.VariableNotFound.New(node.Name.Span, name.Quoted()))
+			x.reportTarget(bind.Running, bind.Variable, bind.Drop, &node.Name, cond.VariableNotFound.New(node.Name.Span, name.Quoted()))
 		}
 		return
 	}
@@ -107,7 +107,7 @@ type assignee struct {
 	isLocal  bool
 }
 
-func (x *executor) assignees(targets []ast.Name, asColumns bool) []assignee {
+func (x executor) assignees(targets []ast.Name, asColumns bool) []assignee {
 	list := make([]assignee, len(targets))
 	for i := range targets {
 		list[i].variable, list[i].isLocal = x.b.Assignee(&targets[i], bind.Write, asColumns)
@@ -115,7 +115,7 @@ func (x *executor) assignees(targets []ast.Name, asColumns bool) []assignee {
 	return list
 }
 
-func (x *executor) setVariables(node *ast.SetVariables) {
+func (x executor) setVariables(node *ast.SetVariables) {
 	targets := x.assignees(node.Targets, false)
 	if node.Query != nil {
 		x.assignRow(targets, x.b.AssignedQuery(node.Query), node.Span)
@@ -138,9 +138,9 @@ func (x *executor) setVariables(node *ast.SetVariables) {
 }
 
 // assignRow assigns the one row of a query.
-func (x *executor) assignRow(targets []assignee, row bind.Output, at ast.Span) {
-	if row.Columns != nil && len(row.Columns) != len(targets) && x.sound() {
-		x.b.Fail(at, cond.AssignmentArity.New(at, strconv.Itoa(len(row.Columns)), strconv.Itoa(len(targets))))
+func (x executor) assignRow(targets []assignee, row bind.Output, at ast.Span) {
+	if row.Columns != nil && len(row.Columns) != len(targets) && !x.failed() {
+		x.b.Report(bind.Running, at, cond.AssignmentArity.New(at, strconv.Itoa(len(row.Columns)), strconv.Itoa(len(targets))))
 	}
 	for i, target := range targets {
 		value := unknownValue
@@ -151,17 +151,17 @@ func (x *executor) assignRow(targets []assignee, row bind.Output, at ast.Span) {
 	}
 }
 
-func (x *executor) assign(target assignee, value state.Constant) {
+func (x executor) assign(target assignee, value state.Constant) {
 	if target.variable == nil {
 		return
 	}
 	if x.conditional {
-		x.assigned = append(x.assigned, target)
+		*x.assigned = append(*x.assigned, target)
 	}
 	x.store(target, value)
 }
 
-func (x *executor) store(target assignee, value state.Constant) {
+func (x executor) store(target assignee, value state.Constant) {
 	if target.isLocal {
 		target.variable.Value = value
 		return

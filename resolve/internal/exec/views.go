@@ -15,28 +15,28 @@ import (
 )
 
 // newBody returns SQL with the context that it is written in (rule Z1).
-func (x *executor) newBody(at ast.Span, temporary bool) *catalog.Body {
+func (x executor) newBody(at ast.Span, temporary bool) *catalog.Body {
 	s := x.State
 	return &catalog.Body{SQL: x.b.Text(at), Path: x.env().Snapshot(temporary), Catalog: s.Current[0], Namespace: s.Current[1:], Conf: s.Captured()}
 }
 
 // newView binds a view's query, and returns the view without a name.
 // First is the number of bindings before those of the query.
-func (x *executor) newView(query ast.Relation, at ast.Span, temporary bool) (view *catalog.Object, first int) {
+func (x executor) newView(query ast.Relation, at ast.Span, temporary bool) (view *catalog.Object, first int) {
 	first, x.b.Uses = len(x.b.Bindings), nil
 	out := x.b.Query(query)
 	view = &catalog.Object{Kind: catalog.View, Columns: out.Columns, Body: x.newBody(at, temporary)}
 	view.Body.QueryColumns = out.Names()
-	if x.b.Vague || !x.sound() {
+	if x.b.Guessed() || x.failed() {
 		view.Body = nil // Binding it again at each use would only repeat the doubt, or the fault.
 	}
-	if x.b.Vague {
+	if x.b.Guessed() {
 		view.Columns = nil
 	}
 	return view, first
 }
 
-func (x *executor) createView(node *ast.CreateView) {
+func (x executor) createView(node *ast.CreateView) {
 	temporary := node.Lifetime != ast.Stored
 	if node.Query == nil {
 		view := &catalog.Object{Kind: catalog.View}
@@ -66,25 +66,25 @@ func (x *executor) createView(node *ast.CreateView) {
 	case temporary:
 		x.nameColumns(view, node.Columns, node.Name.Parts, node.Name.Span)
 		if name := node.Name.Parts; name != nil && node.OrReplace {
-			x.refuseRecursion(x.tempTarget(node.Lifetime, name.Last()), name, first, node.Name.Span)
+			x.checkNoRecursion(x.tempTarget(node.Lifetime, name.Last()), name, first, node.Name.Span)
 		}
 		x.checkDistinct(view.Columns, node.Name.Span)
 		x.createTemp(&node.Create, view, x.usedTemporaries())
 	default:
 		x.nameColumns(view, node.Columns, address.Typed(), node.Name.Span)
-		x.refuseTemporaries(address.Typed())
+		x.checkNoTemporaries(address.Typed())
 		if existing, _ := x.env().Load(catalog.Relations, address); existing == nil || node.OrReplace {
-			x.refuseRecursion(address.Full(), address.Full(), first, node.Name.Span)
+			x.checkNoRecursion(address.Full(), address.Full(), first, node.Name.Span)
 			x.checkDistinct(view.Columns, node.Name.Span)
 		}
 		x.create(&node.Create, address, view, viewTaken(node, address))
 	}
 }
 
-func (x *executor) placeView(ref *ast.Name) (lookup.Address, bool) {
+func (x executor) placeView(ref *ast.Name) (lookup.Address, bool) {
 	address, ok := x.place(bind.View, bind.Create, ref)
 	if ok && !address.Store.Traits.Views {
-		x.refuse(bind.View, bind.Create, ref, cond.NoViews.New(ref.Span, address.Store.Name))
+		x.reportTarget(bind.Loading, bind.View, bind.Create, ref, cond.NoViews.New(ref.Span, address.Store.Name))
 		return address, false
 	}
 	return address, ok
@@ -120,7 +120,7 @@ func collateLiterals(view *catalog.Object, node *ast.CreateView) {
 }
 
 // nameColumns applies a view's list of columns.
-func (x *executor) nameColumns(view *catalog.Object, list []ast.ColumnDef, name path.Name, at ast.Span) {
+func (x executor) nameColumns(view *catalog.Object, list []ast.ColumnDef, name path.Name, at ast.Span) {
 	if len(list) == 0 {
 		return
 	}
@@ -133,7 +133,7 @@ func (x *executor) nameColumns(view *catalog.Object, list []ast.ColumnDef, name 
 		if len(given) > len(named) {
 			mismatch = cond.ViewTooManyColumns
 		}
-		x.b.Fail(at, mismatch.New(at, name.Quoted(), bind.QuoteColumns(named), bind.QuoteColumns(given)))
+		x.b.Report(bind.Running, at, mismatch.New(at, name.Quoted(), bind.QuoteColumns(named), bind.QuoteColumns(given)))
 		return
 	}
 	for i := range named {
@@ -143,7 +143,7 @@ func (x *executor) nameColumns(view *catalog.Object, list []ast.ColumnDef, name 
 
 // usedTemporaries returns what a temporary view remembers (rule Z7). A variable
 // that only computed a name is forgotten, so the view cannot be read (rule I6).
-func (x *executor) usedTemporaries() *state.TempSet {
+func (x executor) usedTemporaries() *state.TempSet {
 	set := &state.TempSet{}
 	for _, use := range x.b.Uses {
 		if !use.InName {
@@ -153,9 +153,9 @@ func (x *executor) usedTemporaries() *state.TempSet {
 	return set
 }
 
-// refuseTemporaries reports a temporary object that a stored view binds: a view, else a function, else a variable (rule Z6).
-func (x *executor) refuseTemporaries(view path.Name) {
-	if len(x.b.Uses) == 0 || !x.sound() {
+// checkNoTemporaries reports a temporary object that a stored view binds: a view, else a function, else a variable (rule Z6).
+func (x executor) checkNoTemporaries(view path.Name) {
+	if len(x.b.Uses) == 0 || x.failed() {
 		return
 	}
 	rank := func(use bind.Use) int {
@@ -169,25 +169,25 @@ func (x *executor) refuseTemporaries(view path.Name) {
 		view = path.Name{"unknown"}
 	}
 	kind := [...]string{state.TempView: "VIEW", state.GlobalView: "VIEW", state.TempFunction: "FUNCTION", state.TempVariable: "VARIABLE"}[use.Key.Kind]
-	x.b.Fail(use.Span, cond.TempReference.New(use.Span, "VIEW", view.Quoted(), kind, use.Name.Quoted()))
+	x.b.Report(bind.Running, use.Span, cond.TempReference.New(use.Span, "VIEW", view.Quoted(), kind, use.Name.Quoted()))
 }
 
-// refuseRecursion reports a view that the bindings from the nth on lead back to (rule Z11).
-func (x *executor) refuseRecursion(target, name path.Name, first int, at ast.Span) {
-	if !x.sound() {
+// checkNoRecursion reports a view that the bindings from the nth on lead back to (rule Z11).
+func (x executor) checkNoRecursion(target, name path.Name, first int, at ast.Span) {
+	if x.failed() {
 		return
 	}
 	text := target.String()
 	for _, binding := range x.b.Bindings[first:] {
 		if binding.Kind == bind.View && binding.Role == bind.Read && x.settings().Same(binding.Target, text) {
 			route := bind.Route(slices.Concat([]string{text}, binding.Via, []string{text}))
-			x.b.Fail(at, cond.RecursiveView.New(at, name.Quoted(), route))
+			x.b.Report(bind.Running, at, cond.RecursiveView.New(at, name.Quoted(), route))
 			return
 		}
 	}
 }
 
-func (x *executor) tempTarget(lifetime ast.Lifetime, name string) path.Name {
+func (x executor) tempTarget(lifetime ast.Lifetime, name string) path.Name {
 	if lifetime == ast.GlobalTemporary {
 		return path.Name{x.settings().GlobalTemp, name}
 	}
@@ -195,7 +195,7 @@ func (x *executor) tempTarget(lifetime ast.Lifetime, name string) path.Name {
 }
 
 // createTemp stores a temporary view.
-func (x *executor) createTemp(node *ast.Create, view *catalog.Object, sees *state.TempSet) {
+func (x executor) createTemp(node *ast.Create, view *catalog.Object, sees *state.TempSet) {
 	name, ok := x.tempName(bind.View, bind.Create, &node.Name)
 	if !ok {
 		x.change(func(s *state.State) { s.UnknownViews = true })
@@ -211,7 +211,7 @@ func (x *executor) createTemp(node *ast.Create, view *catalog.Object, sees *stat
 		view = x.eitherOf(existing.Object, view)
 	} else if existing != nil && !node.OrReplace && !existing.Foreign && !x.mayBeGone {
 		if !node.IfNotExists {
-			x.b.Fail(node.Name.Span, cond.TempViewExists.New(node.Name.Span, path.Name{name}.Quoted()))
+			x.b.Report(bind.Running, node.Name.Span, cond.TempViewExists.New(node.Name.Span, path.Name{name}.Quoted()))
 		}
 		return
 	}
@@ -219,7 +219,7 @@ func (x *executor) createTemp(node *ast.Create, view *catalog.Object, sees *stat
 }
 
 // alterView gives a view another query, which freezes the path again (rule Z9), or another schema mode.
-func (x *executor) alterView(node *ast.AlterView) {
+func (x executor) alterView(node *ast.AlterView) {
 	operation := "ALTER VIEW ... AS"
 	if node.Query == nil {
 		operation = "ALTER VIEW ... WITH SCHEMA"
@@ -248,27 +248,27 @@ func (x *executor) alterView(node *ast.AlterView) {
 	}
 	target := found.FullName()
 	if found.Temp == nil {
-		x.refuseTemporaries(target)
+		x.checkNoTemporaries(target)
 	} else {
 		found.Temp = &state.Temp{Target: found.Target, Sees: x.usedTemporaries()}
 		if found.TempKey.Kind == state.TempView {
 			target = lookup.SessionSchema.Child(target.Last())
 		}
 	}
-	x.refuseRecursion(target, found.FullName(), first, node.Name.Span)
+	x.checkNoRecursion(target, found.FullName(), first, node.Name.Span)
 	x.checkDistinct(view.Columns, node.Name.Span)
 	x.alter(&found, view)
 }
 
 // cache runs CACHE TABLE and UNCACHE TABLE, which walk the path like a query (rule D4).
-func (x *executor) cache(node *ast.Cache) {
+func (x executor) cache(node *ast.Cache) {
 	if node.Query != nil {
 		view, _ := x.newView(node.Query, node.Body, true)
 		x.checkDistinct(view.Columns, node.Name.Span)
-		if x.createTemp(&ast.Create{Name: node.Name}, view, x.usedTemporaries()); !x.sound() || node.Name.Parts == nil {
+		if x.createTemp(&ast.Create{Name: node.Name}, view, x.usedTemporaries()); x.failed() || node.Name.Parts == nil {
 			return
 		}
-		x.b.Begin(x.State)
+		x.b = x.b.Begin(x.State)
 		if x.env().Find(lookup.Relation, node.Name.Parts).Status == lookup.Found {
 			return
 		}

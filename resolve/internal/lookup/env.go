@@ -172,7 +172,7 @@ func (e *Env) couldBeCatalog(head string, namespaceParts int) bool {
 		return e.State.Databricks
 	}
 	current := e.State.Store(e.Home[0])
-	return (e.State.Mode != state.Replay || ast.HasHole(head)) && (current == nil || current.Opaque || current.Traits.Depth == 1)
+	return (e.State.Mode != state.Replay || ast.HasHole(head)) && (current == nil || current.Unknown || current.Traits.Depth == 1)
 }
 
 // Catalog returns the catalog of that name. Outside a replay, one that nobody declared may well exist.
@@ -184,7 +184,7 @@ func (e *Env) Catalog(name string) (*state.Store, *sqlerr.Error) {
 		name = strings.ToLower(name)
 	}
 	if e.State.Mode != state.Replay || ast.HasHole(name) || e.State.Databricks && name == "system" {
-		return state.OpaqueStore(name), nil
+		return state.UnknownStore(name), nil
 	}
 	return nil, cond.CatalogNotFound.New(ast.Span{}, path.Name{name}.Quoted(), `"`+state.CatalogPrefix+name+`"`)
 }

@@ -120,7 +120,7 @@ func (e *Env) namesIn(p *Policy, schema path.Name) (names []string) {
 }
 
 func (e *Env) listQuietly(class catalog.Class, at Address) []catalog.Entry {
-	if at.Store.Added > maxHintObjects && class != catalog.Namespaces || e.Loader.Failure != nil {
+	if at.Store.Added > maxHintObjects && class != catalog.Namespaces || e.Loader.Outage != nil {
 		return nil
 	}
 	entries, _ := at.Store.List(e.Loader.Context, state.Replay, class, at.Key)

@@ -11,16 +11,16 @@ import (
 // Loader asks the catalogs on behalf of one statement, for each object once.
 type Loader struct {
 	Context context.Context
-	// Failure is the first catalog that could not be asked.
-	Failure *Failure
+	// Outage is the first catalog that could not be asked.
+	Outage *Outage
 	// Relations are the tables and views that came from a cache, and so may be stale.
 	Relations []Loaded
 
 	answers map[loadKey]answer
 }
 
-// Failure is a catalog that could not be asked, and the cause.
-type Failure struct {
+// Outage is a catalog that could not be asked, and the cause.
+type Outage struct {
 	Catalog string
 	Err     error
 }
@@ -69,8 +69,8 @@ func (e *Env) ask(class catalog.Class, at Address) (*catalog.Object, error) {
 	if at.Store.Source == nil {
 		return at.Store.Load(l.Context, e.State.Mode, class, at.Key)
 	}
-	if l.Failure != nil && l.Failure.Catalog == at.Store.Name {
-		return nil, l.Failure.Err
+	if l.Outage != nil && l.Outage.Catalog == at.Store.Name {
+		return nil, l.Outage.Err
 	}
 	key := loadKey{at.Store, class, at.Key.Quoted()}
 	known, ok := l.answers[key]
@@ -96,8 +96,8 @@ func (l *Loader) judge(store *state.Store, err error) Status {
 	case errors.Is(err, catalog.ErrUnknown):
 		return Unknown
 	}
-	if l.Failure == nil {
-		l.Failure = &Failure{Catalog: store.Name, Err: err}
+	if l.Outage == nil {
+		l.Outage = &Outage{Catalog: store.Name, Err: err}
 	}
 	return Failed
 }

@@ -247,7 +247,7 @@ func WhyUnknown(address Address) Reason {
 	switch {
 	case ast.HasHole(address.Store.Name) || slices.ContainsFunc(address.Name, ast.HasHole):
 		return DynamicName
-	case address.Store.Opaque:
+	case address.Store.Unknown:
 		return UnknownCatalog
 	}
 	return UnknownSchema

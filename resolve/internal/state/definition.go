@@ -18,7 +18,7 @@ func (s *State) DefinitionOf(store *Store) catalog.Definition {
 		return defined.Definition()
 	}
 	d := s.Configured(store.Name)
-	if d.Type == "" && store.Source == nil && !store.Opaque {
+	if d.Type == "" && store.Source == nil && !store.Unknown {
 		d.Type = MemoryType
 	}
 	return d
@@ -42,7 +42,7 @@ func (s *Store) Redefined(d catalog.Definition, source catalog.Catalog) *Store {
 	changed := *s
 	changed.Name, changed.Definition = d.Name, &d
 	if source != nil {
-		changed.Source, changed.Traits, changed.Opaque = source, source.Traits(), false
+		changed.Source, changed.Traits, changed.Unknown = source, source.Traits(), false
 	}
 	return &changed
 }

@@ -18,8 +18,8 @@ type Store struct {
 	Traits catalog.Traits
 	// Source is nil for a catalog that holds only what statements put in it.
 	Source catalog.Catalog
-	// Opaque marks a catalog that is undeclared or cannot be opened.
-	Opaque bool
+	// Unknown marks a catalog that is undeclared or cannot be opened.
+	Unknown bool
 	// Definition is set for a catalog that a statement created or altered.
 	Definition *catalog.Definition
 	// FollowsSettings marks a catalog that SET opened.
@@ -49,17 +49,17 @@ func NewStore(name string, source catalog.Catalog) *Store {
 	return s
 }
 
-// OpaqueStore returns a catalog of which nothing is known.
-func OpaqueStore(name string) *Store {
+// UnknownStore returns a catalog of which nothing is known.
+func UnknownStore(name string) *Store {
 	traits := catalog.Traits{Views: true, Functions: true, TableFunctions: true, Procedures: true, Case: catalog.LowerCase}
-	return &Store{Name: name, Traits: traits, Opaque: true, local: catalog.NewMemory(traits)}
+	return &Store{Name: name, Traits: traits, Unknown: true, local: catalog.NewMemory(traits)}
 }
 
 func configuredStore(name, class string) *Store {
 	if strings.TrimSpace(class) == "memory" {
 		return NewStore(name, nil)
 	}
-	return OpaqueStore(name)
+	return UnknownStore(name)
 }
 
 // IsSession reports whether this is spark_catalog.
@@ -85,7 +85,7 @@ func (s *Store) Load(ctx context.Context, mode Mode, class catalog.Class, name p
 		if err == nil && object == nil {
 			err = catalog.ErrNotFound
 		}
-	case s.Opaque || mode != Replay:
+	case s.Unknown || mode != Replay:
 		err = catalog.ErrUnknown
 	}
 	if errors.Is(err, catalog.ErrUnknown) && class != catalog.Namespaces && s.Knows(name.Parent()) {
@@ -112,7 +112,7 @@ func (s *Store) List(ctx context.Context, mode Mode, class catalog.Class, namesp
 				entries = append(entries, entry)
 			}
 		}
-	} else if (s.Opaque || mode != Replay) && !s.Knows(namespace) && !s.isDropped(catalog.Namespaces, namespace) {
+	} else if (s.Unknown || mode != Replay) && !s.Knows(namespace) && !s.isDropped(catalog.Namespaces, namespace) {
 		err = catalog.ErrUnknown
 	}
 	slices.SortFunc(entries, func(a, b catalog.Entry) int { return strings.Compare(a.Name, b.Name) })

@@ -74,7 +74,7 @@ type Certainty uint8
 // The degrees of certainty, from least to most.
 const (
 	Varying Certainty = iota // it can differ from row to row
-	Opaque                   // it is constant, but was not worked out
+	Unknown                  // it is constant, but was not worked out
 	Null
 	Known
 )
