@@ -40,7 +40,8 @@ func (b Binder) bodyFrame(found *lookup.Result, env lookup.Env, at ast.Span) *fr
 // enter binds a body once for each statement, and returns what it gives.
 // Spark raises its errors in the given phase of the outer text.
 func (b Binder) enter(found *lookup.Result, inner *frame, when Phase, bind func(Binder) *relation) *relation {
-	w, key := b.frame.work, bodyKey{found.Object, inner.view, inner.pathOwner}
+	w := b.frame.work
+	key := bodyKey{found.Object, inner.view, inner.pathOwner}
 	if known := w.bodies[key]; known != nil && known.result != nil {
 		return known.result
 	} else if known != nil {
@@ -219,7 +220,8 @@ func (b Binder) scalarBody(found *lookup.Result, at ast.Span, when Phase) (v val
 	if r == nil {
 		return v
 	}
-	if v.failed = r.failed; v.Type == nil && len(r.columns) == 1 {
+	v.failed = r.failed
+	if v.Type == nil && len(r.columns) == 1 {
 		v.Type = r.columns[0].typ
 	}
 	if len(r.row) == 1 && r.row[0].Is != state.Varying {

@@ -33,7 +33,8 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 	b.useFunction(&found.Result, found.Touched, e.Name.Span)
 	if found.Early {
 		f := b.Report(Prechecking, e.Name.Span, found.Err)
-		if b.hint(f, lookup.Scalar, name); f.phase == Prechecking {
+		b.hint(f, lookup.Scalar, name)
+		if f.phase == Prechecking {
 			f.order = s.order
 		}
 	}
@@ -42,10 +43,11 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 	args, v, countable := b.callArguments(e, name, builtin, found.Object == nil || found.Object.Body == nil, s)
 	switch {
 	case found.Status == lookup.Failed:
-		if v.failed && found.Err != nil && !found.Early {
-			b.Report(Checking, e.Name.Span, found.Err)
-		} else if found.Err != nil && !found.Early {
-			b.hint(b.Report(Resolving, e.Name.Span, found.Err), lookup.Scalar, name)
+		if found.Err != nil && !found.Early {
+			f := b.Report(resolvingUnless(v.failed), e.Name.Span, found.Err)
+			if !v.failed {
+				b.hint(f, lookup.Scalar, name)
+			}
 		}
 		return value{failed: true, generated: unknownRelation(nil, true)}
 	case found.Status == lookup.Found && countable:
@@ -55,25 +57,30 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 	case builtin != nil && builtin.Generator && !countable:
 		return value{failed: v.failed, generated: unknownRelation(nil, v.failed)}
 	case builtin != nil && !countable:
-		v.Type, v.Is = builtin.Result, min(v.Is, state.Unknown)
+		v.Type = builtin.Result
+		v.Is = min(v.Is, state.Unknown)
 	case builtin != nil && builtin.Generator:
 		return value{failed: v.failed, generated: b.relationOf(nil, "", generatorColumns(builtin, args))}
 	case builtin != nil && len(e.Args) == 1 && len(args) == 1 && slices.Contains(castFunctions, builtin.Name):
-		v.Value, v.name = args[0], b.nameOf(e.Args[0], s)
+		v.Value = args[0]
+		v.name = b.nameOf(e.Args[0], s)
 		return castValue(e.Args[0], builtin.Result, v)
 	case builtin != nil && isTimeWindow(builtin.Name):
-		v.Value, v.name, v.column = Value{Type: builtin.Result}, builtin.Name, s.input.timeWindow(builtin.Name)
+		v.Value = Value{Type: builtin.Result}
+		v.name, v.column = builtin.Name, s.input.timeWindow(builtin.Name)
 	case builtin != nil && builtin.Name == "arrays_zip" && len(args) == len(e.Args):
 		v.Type = zipped(e.Args, args)
 	case builtin != nil:
-		if v.Type = resultType(builtin, args); builtin.Aggregate || e.Over != nil {
+		v.Type = resultType(builtin, args)
+		if builtin.Aggregate || e.Over != nil {
 			v.Constant = state.Constant{}
 		} else if found.Status == lookup.Found {
 			v.Value = b.fold(builtin.Name, args, v.Value)
 		}
 	case found.Object != nil:
 		result := b.scalarBody(&found.Result, e.Name.Span, resolvingUnless(s.input.failed || v.failed))
-		v.failed, v.Type = v.failed || result.failed, result.Type
+		v.failed = v.failed || result.failed
+		v.Type = result.Type
 		if v.Is != state.Varying && result.Is != state.Varying {
 			v.Constant = result.Constant
 		}
@@ -108,12 +115,12 @@ func (b Binder) useFunction(found *lookup.Result, touched *state.Temp, at ast.Sp
 func (b Binder) callArguments(
 	e *ast.Call, name path.Name, builtin *dialect.Builtin, foreign bool, s *scope,
 ) (args []Value, v value, countable bool) {
-	inAggregate, inWindow := s.inAggregate, s.inWindow
+	s = b.part(s)
 	switch {
 	case e.Over != nil:
-		s.inWindow, s.sawWindow = true, true
+		s.inWindow, s.whole.sawWindow = true, true
 	case builtin != nil && builtin.Aggregate:
-		s.inAggregate, s.sawAggregate = true, true
+		s.inAggregate, s.whole.sawAggregate = true, true
 	case builtin == nil && foreign:
 		s.inAggregate = true
 	}
@@ -130,7 +137,6 @@ func (b Binder) callArguments(
 		over := b.window(e.Over, s)
 		v.absorb(&over)
 	}
-	s.inAggregate, s.inWindow = inAggregate, inWindow
 	return args, v, countable
 }
 
@@ -157,14 +163,16 @@ func (b Binder) countsRows(e *ast.Call, name path.Name, s *scope) bool {
 // arguments binds a list of arguments, with stars expanded. It returns them one
 // by one, taken together, and whether their number is certain.
 func (b Binder) arguments(list []ast.Expr, s *scope, builtin *dialect.Builtin) (args []Value, all value, countable bool) {
-	args, all, countable = b.frame.scratch.values.Take(len(list))[:0], unknownConstant(false), true
+	args = b.frame.scratch.values.Take(len(list))[:0]
+	all, countable = unknownConstant(false), true
 	for _, e := range list {
 		if star := b.expansion(e, s); star != nil {
 			for _, c := range star.columns {
 				args = append(args, Value{Type: c.typ})
 			}
 			if star.hasUnknown() {
-				args, countable = append(args, unknownConstant(false).Value), false
+				args = append(args, unknownConstant(false).Value)
+				countable = false
 			}
 			if !isHole(e) {
 				all.absorb(&value{failed: star.failed})

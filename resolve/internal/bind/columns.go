@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/path"
@@ -79,10 +80,12 @@ func (b Binder) relationOf(qualifier path.Name, target string, columns []catalog
 }
 
 func (b Binder) columnsFrom(table origin, storage *run) []column {
-	from, columns := b.frame.scratch.origins.Add(table), storage.take(len(table.columns))
+	from := b.frame.scratch.origins.Add(table)
+	columns := storage.take(len(table.columns))
 	for i := range columns {
 		c, stored := &columns[i], &table.columns[i]
-		c.name, c.typ, c.qualifier, c.id = stored.Name, stored.Type, &from.qualifier, b.newID()
+		c.name, c.typ = stored.Name, stored.Type
+		c.qualifier, c.id = &from.qualifier, b.newID()
 		if table.target != "" {
 			c.origin, c.position = from, int32(i)
 		}
@@ -104,6 +107,7 @@ func (b Binder) fresh(r *relation, qualifier path.Name) *relation {
 	}
 	shift := w.lastID + 1 - first
 	var ids map[int32]int32
+	// Shifting is quick, but would use up the ids if these lie far apart.
 	if int(last-first) > 4*len(r.columns)+64 {
 		ids = make(map[int32]int32, len(r.columns))
 	}
@@ -141,9 +145,7 @@ func (r *relation) find(name path.Name, c *state.Settings) match {
 		var m match
 		for i := range r.hidden {
 			hidden := &r.hidden[i]
-			// An unknown column of the same name would come first.
-			mayBeHidden := r.hasUnknown() && (split == 0 || hidden.qualifier == &anyQualifier) && hidden.qualifier != nil
-			if c.Same(hidden.name, name[split]) && (split > 0 || !hidden.qualifiedOnly) && !mayBeHidden {
+			if c.Same(hidden.name, name[split]) && r.reaches(hidden, split > 0) {
 				m.consider(hidden, name, split, c)
 			}
 		}
@@ -152,6 +154,15 @@ func (r *relation) find(name path.Name, c *state.Settings) match {
 		}
 	}
 	return match{}
+}
+
+// reaches reports whether a hidden column is surely what its name means, with or without a qualifier.
+func (r *relation) reaches(hidden *column, qualified bool) bool {
+	if qualified {
+		return !r.hasUnknown() || hidden.qualifier != &anyQualifier
+	}
+	// An unknown column of the same name would come first, but for a time window, which has no qualifier.
+	return !hidden.qualifiedOnly && (!r.hasUnknown() || hidden.qualifier == nil)
 }
 
 func (r *relation) findVisible(name path.Name, c *state.Settings) (m match) {
@@ -178,13 +189,15 @@ func (r *relation) findVisible(name path.Name, c *state.Settings) (m match) {
 // mayBeSame quickly rules out most pairs of different names. Columns of one
 // table often share a prefix, so it looks at the end.
 func mayBeSame(a, b string) bool {
-	n := len(a)
-	return n == len(b) && (n == 0 || a[n-1]|0x20 == b[n-1]|0x20 || a[n-1] >= 0x80)
+	const caseBit = 'a' - 'A'
+	last := len(a) - 1
+	return len(a) == len(b) && (last < 0 || a[last]|caseBit == b[last]|caseBit || a[last] >= utf8.RuneSelf)
 }
 
 func (r *relation) buildIndex() {
 	const wide, often = 256, 16
-	if r.searches++; r.index != nil || len(r.columns) < wide || r.searches < often {
+	r.searches++
+	if r.index != nil || len(r.columns) < wide || r.searches < often {
 		return
 	}
 	r.index = make(map[string][]int32, len(r.columns))

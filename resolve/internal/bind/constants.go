@@ -35,7 +35,8 @@ func literalValue(e *ast.Literal) Value {
 	case ast.String:
 		v.Is, v.Text = state.Known, e.Value
 	case ast.Number:
-		if n, err := strconv.ParseInt(e.Value, 10, 64); err == nil && (e.Value[0] > '0' || n == 0 && len(e.Value) == 1) {
+		// Only digits with no sign or leading zero are the number's own text.
+		if _, err := strconv.ParseInt(e.Value, 10, 64); err == nil && (e.Value[0] > '0' || e.Value == "0") {
 			v.Is, v.Text = state.Known, e.Value
 		}
 	}
@@ -46,12 +47,15 @@ func literalValue(e *ast.Literal) Value {
 func (v Value) As(t *catalog.Type) state.Constant {
 	switch {
 	case v.Is == state.Null:
-	case v.Is != state.Known, t == nil, v.Type == nil:
-		return state.Constant{Is: state.Unknown}
-	case t.Name != "string" && t.Name != v.Type.Name && (t.Name != "bigint" || v.Type.Name != "int"):
+	case v.Is != state.Known || t == nil || v.Type == nil || !keepsText(v.Type, t):
 		return state.Constant{Is: state.Unknown}
 	}
 	return v.Constant
+}
+
+// keepsText reports whether a known constant is written the same under another type.
+func keepsText(from, to *catalog.Type) bool {
+	return to.Name == "string" || to.Name == from.Name || from.Name == "int" && to.Name == "bigint"
 }
 
 // castValue returns x under another type. A cast keeps the name of a column or JSON path.
@@ -69,7 +73,8 @@ func castValue(x ast.Expr, to *catalog.Type, operand value) value {
 
 // concatenate works out concat and ||. Otherwise is what to say if that cannot be done.
 func concatenate(args []Value, otherwise Value) Value {
-	if otherwise.Type = firstType(args); !isType(otherwise.Type, "array") && !isType(otherwise.Type, "string") {
+	otherwise.Type = firstType(args)
+	if !isType(otherwise.Type, "array") && !isType(otherwise.Type, "string") {
 		otherwise.Type = nil
 	}
 	var joined strings.Builder
@@ -107,9 +112,10 @@ func (b Binder) fold(function string, args []Value, otherwise Value) Value {
 	}
 	texts := make([]string, len(args))
 	for i, arg := range args {
-		if texts[i] = arg.Text; arg.Is != state.Known || utf8.RuneCountInString(arg.Text) != len(arg.Text) {
+		if arg.Is != state.Known || utf8.RuneCountInString(arg.Text) != len(arg.Text) {
 			return otherwise
 		}
+		texts[i] = arg.Text
 	}
 	if text, ok := foldStrings(function, texts); ok {
 		return knownString(text)

@@ -40,7 +40,8 @@ func (b Binder) with(clause ast.CTEs, l level) level {
 	c := b.settings()
 	b.checkDistinctCTEs(clause)
 	outer, inner := l.ctes, l
-	inner.nested, inner.leading, inner.anchored, inner.defaults = true, true, nil, false
+	inner.nested, inner.leading = true, true
+	inner.anchored, inner.defaults = nil, false
 	// Under the legacy policy, outer names reach a nested clause's body first and its definitions never.
 	outerWins := c.CTEPolicy == "LEGACY" && l.nested
 	if outerWins {
@@ -89,7 +90,8 @@ func (b Binder) define(def ast.CTE, recursive bool, l level) *cte {
 		b.Report(resolvingUnless(r.failed), at, cond.AssignmentArity.New(at, strconv.Itoa(len(def.Columns)), strconv.Itoa(len(r.columns))))
 		r = unknownRelation(nil, true)
 	}
-	defined.result, defined.unfinished = r, false
+	defined.result = r
+	defined.unfinished = false
 	return defined
 }
 
@@ -97,7 +99,8 @@ func (b Binder) setOp(node *ast.SetOp, l level) *relation {
 	anchored := l.anchored
 	l.defaults = false
 	first := b.relation(node.Branches[0], l)
-	if l.anchored = nil; anchored != nil {
+	l.anchored = nil
+	if anchored != nil {
 		if anchor := b.fresh(first, nil); b.rename(anchor, anchored.columns) {
 			anchored.result = anchor
 		}

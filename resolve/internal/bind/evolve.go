@@ -24,7 +24,8 @@ func (b Binder) evolve(t *target, written []catalog.Column, known bool) []Evolut
 	evolution := Evolution{Store: t.Store, Table: t.Object}
 	if known {
 		w := widener{settings: b.settings(), done: map[[2]*catalog.Type]*catalog.Type{}}
-		if evolution.Columns = w.fields(t.columns, written); !w.changed {
+		evolution.Columns = w.fields(t.columns, written)
+		if !w.changed {
 			return nil
 		}
 	}
@@ -67,7 +68,8 @@ func (w *widener) fields(have, written []catalog.Column) []catalog.Column {
 			merged[i].Type = w.widen(merged[i].Type, c.Type)
 			continue
 		}
-		places[key], w.changed = len(merged), true
+		places[key] = len(merged)
+		w.changed = true
 		merged = append(merged, catalog.Column{Name: c.Name, Type: c.Type})
 	}
 	return merged

@@ -123,9 +123,8 @@ func (b Binder) operator(e *ast.Op, s *scope) value {
 		v.Value = concatenate(args, v.Value)
 		return v
 	case "FIRST", "LAST", "ANY_VALUE":
-		s.sawAggregate = true
-		defer func(was bool) { s.inAggregate = was }(s.inAggregate)
-		s.inAggregate = true
+		s = b.part(s)
+		s.inAggregate, s.whole.sawAggregate = true, true
 		args, v, _ := b.arguments(e.Args, s, nil)
 		return value{Value: Value{Type: firstType(args)}, failed: v.failed}
 	}
@@ -159,9 +158,9 @@ func (b Binder) lambda(e *ast.Lambda, types []*catalog.Type, s *scope) value {
 	if _, repeats := Duplicate(frame.params, b.settings()); repeats {
 		b.Report(s.phase(), e.Span, cond.DuplicateLambdaParam.New(e.Span, QuoteColumns(frame.params), `"`+state.CaseSensitiveKey+`"`))
 	}
+	s = b.part(s)
 	s.lambda = frame
 	body := b.expr(e.Body, s)
-	s.lambda = frame.parent
 	v := unknownConstant(body.failed)
 	v.Type = body.Type
 	return v
@@ -197,7 +196,8 @@ func (b Binder) structure(e *ast.Struct, s *scope) value {
 		name := "col" + strconv.Itoa(len(fields)+1)
 		switch e := item.Expr.(type) {
 		case *ast.Ref:
-			if name = field.name; field.madeUp {
+			name = field.name
+			if field.madeUp {
 				name = e.Parts.Last()
 			}
 		case *ast.Field:
@@ -222,8 +222,9 @@ func (b Binder) structure(e *ast.Struct, s *scope) value {
 func (b Binder) index(e *ast.Index, s *scope) value {
 	base, key := b.expr(e.X, s), b.expr(e.Index, s)
 	_, isLiteral := e.Index.(*ast.Literal)
-	if t := base.Type; isLiteral && key.Is == state.Known && isType(key.Type, "string") &&
-		(isType(t, "struct") || isType(t, "array") && isType(t.Elem, "struct")) {
+	isName := isLiteral && key.Is == state.Known && isType(key.Type, "string")
+	hasFields := isType(base.Type, "struct") || isType(base.Type, "array") && isType(base.Type.Elem, "struct")
+	if isName && hasFields {
 		v := b.extract(base, key.Text, e.Index.Pos(), s)
 		v.name = b.pretty(e.X, s) + "." + key.Text
 		return v
@@ -336,11 +337,8 @@ func (b Binder) window(w *ast.Window, s *scope) value {
 		}
 		w = def
 	}
-	// A window that its own definition uses is not entered again.
 	b.unsurveyed = b.unsurveyed || named
-	visible := s.windows
-	s.windows = nil
-	v := b.exprs(w.Exprs, s)
-	s.windows = visible
-	return v
+	s = b.part(s)
+	s.windows = nil // A window that its own definition uses is not entered again.
+	return b.exprs(w.Exprs, s)
 }

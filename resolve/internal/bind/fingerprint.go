@@ -46,13 +46,17 @@ func (f *fingerprinter) of(e ast.Expr) (hash uint64, needsMore bool) {
 		hash, needsMore = f.compound(e)
 	}
 	f.note(hash, e)
-	return hash, f.known[hash]&selected == 0 && (needsMore || f.known[hash] == grouped)
+	if role := f.known[hash]; role != 0 {
+		return hash, role&selected == 0
+	}
+	return hash, needsMore
 }
 
 func (f *fingerprinter) compound(e ast.Expr) (hash uint64, needsMore bool) {
 	for _, operand := range operands(e) {
 		part, needs := f.of(operand)
-		hash, needsMore = hash+part, needsMore || needs
+		hash = hash + part
+		needsMore = needsMore || needs
 	}
 	switch e := e.(type) {
 	case *ast.Op:

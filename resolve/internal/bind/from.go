@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -17,7 +18,8 @@ const clausesPerNode = 8
 // relation binds a query or an item of FROM. The caller owns the result and may change it.
 func (b Binder) relation(node ast.Relation, l level) *relation {
 	b.frame.work.lastNode += clausesPerNode
-	order, mark := b.frame.work.lastNode, b.Mark()
+	order := b.frame.work.lastNode
+	mark := b.Mark()
 	r := b.dispatch(node, l, order)
 	r.failed = r.failed || b.FailedSince(mark)
 	if limit := b.Env().State.Limits.Columns; len(r.columns) > limit {
@@ -118,10 +120,9 @@ func (b Binder) aliased(node *ast.Aliased, l level) *relation {
 	var mismatch func(given, have string)
 	switch input := node.Input.(type) {
 	case *ast.TableCall:
-		var function string
-		if r, function = b.tableCall(input, l); function == "" {
-			function = input.Name.Parts.Last()
-		}
+		var builtinName string
+		r, builtinName = b.tableCall(input, l)
+		function := cmp.Or(builtinName, input.Name.Parts.Last())
 		mismatch = func(given, have string) {
 			b.Report(resolvingUnless(r.failed), node.Span, cond.TableFunctionAliases.New(node.Span, quote(function), given, have))
 		}
@@ -164,7 +165,7 @@ func (b Binder) rename(r *relation, names []ast.Ident) bool {
 
 // requalify makes an alias, which may be empty, the only name of a relation.
 func (b Binder) requalify(r *relation, alias string) *relation {
-	r.below, r.grouping, r.row = nil, nil, nil
+	r.sealed()
 	if ast.HasHole(alias) {
 		// It may be no alias at all, but a join or a clause.
 		if subst.IsHole(alias) || r.hasUnknown() {

@@ -38,7 +38,8 @@ const (
 // group binds GROUP BY, given the query's output and the scope of its select list.
 func (b Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 	g := &grouping{having: node.Having, windowed: s.sawWindow}
-	g.columns, g.items = b.frame.scratch.ids.Take(2 * len(r.columns))[:0], b.frame.scratch.exprs.Take(len(node.Items))[:0]
+	g.columns = b.frame.scratch.ids.Take(2 * len(r.columns))[:0]
+	g.items = b.frame.scratch.exprs.Take(len(node.Items))[:0]
 	g.unknownKey = slices.ContainsFunc(node.Items, func(item ast.Item) bool { return b.touchesHole(item.Expr) })
 	for _, c := range r.columns {
 		g.columns = append(g.columns, c.id)
@@ -50,7 +51,9 @@ func (b Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 		return g
 	}
 	c := b.settings()
-	if s.clause, g.sets = groupBy, node.GroupBy.Sets; !c.GroupByAliases {
+	s.clause = groupBy
+	g.sets = node.GroupBy.Sets
+	if !c.GroupByAliases {
 		s.aliases, s.earlier = nil, nil
 	}
 	for _, key := range node.GroupBy.Keys {
@@ -63,10 +66,12 @@ func (b Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 		}
 		s.root = key
 		v := b.expr(key, s)
-		if r.failed, g.unknownKey = r.failed || v.failed, g.unknownKey || b.touchesHole(key); v.column != nil {
+		r.failed = r.failed || v.failed
+		g.unknownKey = g.unknownKey || b.touchesHole(key)
+		if v.column != nil {
 			g.columns = append(g.columns, v.column.id)
 		}
-		if v.column == nil || slices.IndexFunc(r.columns, func(c column) bool { return c.id == v.column.id }) < 0 {
+		if v.column == nil || !slices.ContainsFunc(r.columns, func(c column) bool { return c.id == v.column.id }) {
 			g.keys = append(g.keys, key)
 		}
 	}
@@ -94,7 +99,8 @@ func (b Binder) isGrouped(ref *ast.Name, m match, above *relation, s *scope) boo
 		return true
 	}
 	if g.root != s.root {
-		if f.of(s.root); b.touchesHole(s.root) {
+		f.of(s.root)
+		if b.touchesHole(s.root) {
 			f.covered = []ast.Span{s.root.Pos()}
 		}
 		g.root, g.covered = s.root, f.covered
@@ -114,7 +120,9 @@ func (g *grouping) fingerprints(b Binder, input *relation) map[uint64]role {
 			g.prints[hash] |= role(r)
 		}
 	}
-	if f.known = g.prints; g.having != nil && !b.touchesHole(g.having) && !input.hasUnknown() && !slices.ContainsFunc(g.items, isStar) {
+	f.known = g.prints
+	allKnown := !input.hasUnknown() && !slices.ContainsFunc(g.items, isStar)
+	if g.having != nil && allKnown && !b.touchesHole(g.having) {
 		_, g.screened = f.of(g.having)
 	}
 	return g.prints

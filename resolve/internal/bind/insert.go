@@ -54,7 +54,8 @@ func (b Binder) writeTarget(ref *ast.Name, alias ast.Ident) *target {
 		t.relation = b.relationFor(&t.Result, name, ref.Span)
 	}
 	if t.Object != nil {
-		if t.name = t.FullName().Quoted(); t.Object.Kind == catalog.Table && !b.Guessed() {
+		t.name = t.FullName().Quoted()
+		if t.Object.Kind == catalog.Table && !b.Guessed() {
 			t.columns = WritableColumns(t.Object)
 			b.Written = append(b.Written, t.Object)
 		}
@@ -197,7 +198,8 @@ func (w *insertion) columnList() (ast.Span, *sqlerr.Error) {
 			return name.Span, cond.StaticColumnListed.New(name.Span, name.Text)
 		}
 	}
-	if b.rename(w.source, node.Columns); b.FailedSince(mark) {
+	b.rename(w.source, node.Columns)
+	if b.FailedSince(mark) {
 		w.source = nil
 	}
 	return ast.Span{}, nil
@@ -205,7 +207,8 @@ func (w *insertion) columnList() (ast.Span, *sqlerr.Error) {
 
 func (b Binder) noteWritten(ref *ast.Name, col *column) {
 	before := len(b.Bindings)
-	if b.noteColumn(ref, lookup.Found, "", col); len(b.Bindings) > before {
+	b.noteColumn(ref, lookup.Found, "", col)
+	if len(b.Bindings) > before {
 		b.Bindings[before].Role = Write
 	}
 }
@@ -262,7 +265,7 @@ func (w *insertion) byPosition(expected []catalog.Column) *sqlerr.Error {
 	switch {
 	case len(given) > len(expected) && w.evolves:
 		w.added = w.source.output().Columns[len(expected):]
-	case len(given) < len(expected) && (w.evolves && w.b.evolvesFreely(w.target) || w.fillsTail(expected[len(given):])):
+	case len(given) < len(expected) && w.mayOmit(expected[len(given):]):
 	case len(given) != len(expected):
 		return w.countError(expected)
 	}
@@ -274,8 +277,11 @@ func (w *insertion) byPosition(expected []catalog.Column) *sqlerr.Error {
 	return nil
 }
 
-// fillsTail reports whether Delta would supply the last columns itself, as it does generated ones.
-func (w *insertion) fillsTail(tail []catalog.Column) bool {
+// mayOmit reports whether the table format would supply the last columns itself, as Delta does generated ones.
+func (w *insertion) mayOmit(tail []catalog.Column) bool {
+	if w.evolves && w.b.evolvesFreely(w.target) {
+		return true
+	}
 	return w.target.Object.Provider == "delta" && !slices.ContainsFunc(tail, func(c catalog.Column) bool { return !c.HasDefault })
 }
 

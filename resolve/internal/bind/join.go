@@ -27,7 +27,8 @@ func (b Binder) join(node *ast.Join, l level, order int) *relation {
 	if node.Kind == ast.LeftOnly {
 		joined = &relation{columns: joined.columns[:width], hidden: joined.hidden[:hidden], unknown: joined.unknown[:unknown], failed: joined.failed}
 	}
-	if joined.failed = joined.failed || failed; node.Lateral {
+	joined.failed = joined.failed || failed
+	if node.Lateral {
 		joined.below = left.sealed() // To Spark this is an operator over the left, so ORDER BY can fall back on that.
 	}
 	return joined
@@ -138,7 +139,8 @@ func (b Binder) usingKey(key ast.Ident, side *relation, which string, s *scope) 
 		return unknown
 	}
 	if !s.quiet {
-		s.quiet, b.MayBeStale = true, true
+		s.quiet = true
+		b.MayBeStale = true
 		b.Report(s.phase(), key.Span, cond.UsingColumn.New(key.Span, quote(key.Text), which, quoteAll(side.columns, columnName)))
 	}
 	return nil

@@ -23,7 +23,8 @@ func (b Binder) update(node *ast.Update, l level) {
 func (b Binder) assignments(list []ast.Assignment, t *target, reads *scope, evolve func(path.Name, *value) bool) (names []string) {
 	c := b.settings()
 	// Spark resolves these values without variables; on Databricks they work.
-	s := &scope{level: reads.level, input: reads.input, noVariables: !b.Env().State.Databricks && t.columns != nil && t.Object.Provider != "delta"}
+	s := &scope{level: reads.level, input: reads.input}
+	s.noVariables = !b.Env().State.Databricks && t.columns != nil && t.Object.Provider != "delta"
 	s.defaults = true
 	var assigned []path.Name
 	for i := range list {
@@ -49,7 +50,11 @@ func (b Binder) assignments(list []ast.Assignment, t *target, reads *scope, evol
 		}
 		v := b.expr(a.Value, s)
 		if m.column == nil {
-			if status == lookup.Found && evolve != nil && t.columns != nil && (len(name) > 1 && !b.evolvesFreely(t) || !evolve(name[len(name)-1:], &v)) {
+			if status != lookup.Found || evolve == nil || t.columns == nil {
+				continue
+			}
+			// Spark adds a column only under its bare name.
+			if mayAdd := len(name) == 1 || b.evolvesFreely(t); !mayAdd || !evolve(name[len(name)-1:], &v) {
 				b.unresolved(Checking, &a.Target, name, t.relation)
 			}
 			continue
@@ -59,7 +64,8 @@ func (b Binder) assignments(list []ast.Assignment, t *target, reads *scope, evol
 			evolve(whole, &v)
 		}
 		b.checkAssignment(a, whole, assigned, m.column, &field, &v, evolve != nil)
-		assigned, names = append(assigned, whole), append(names, m.column.name)
+		assigned = append(assigned, whole)
+		names = append(names, m.column.name)
 	}
 	return names
 }

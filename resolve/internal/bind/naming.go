@@ -81,7 +81,8 @@ func (p *printer) ref(e *ast.Ref) {
 	}
 	m := p.input.find(e.Parts, p.b.settings())
 	_, isFunction := p.b.parameterless(e.Parts)
-	switch name := strings.ToLower(e.Parts.Last()); {
+	name := strings.ToLower(e.Parts.Last())
+	switch {
 	case isKeyword(&e.Name, "current_path"), isFunction && (m.column == nil || p.b.settings().Syntax.EnforceReserved):
 		p.WriteString(cmp.Or(keywordNames[name], name+"()"))
 	case m.column != nil:
@@ -123,6 +124,7 @@ func (b Binder) jsonPathName(e *ast.Op, s *scope) string {
 }
 
 func (p *printer) operator(e *ast.Op) {
+	isInfix := len(e.Args) == 2 && (len(e.Op) <= len("<=") && e.Op != "IN" || e.Op == "AND")
 	switch {
 	case e.Op == "||":
 		p.WriteString("concat(")
@@ -130,7 +132,7 @@ func (p *printer) operator(e *ast.Op) {
 	case e.Op == "FIRST" || e.Op == "LAST" || e.Op == "ANY_VALUE":
 		p.WriteString(strings.ToLower(e.Op) + "(")
 		p.list(e.Args, ", ", ")")
-	case len(e.Args) == 2 && (len(e.Op) < 3 || e.Op == "AND") && e.Op != "IN" && e.End-e.Start < maxMadeUpName:
+	case isInfix && e.End-e.Start < maxMadeUpName:
 		p.WriteString("(")
 		p.list(e.Args, " "+e.Op+" ", ")")
 	default:

@@ -46,7 +46,8 @@ func (b Binder) pivot(node *ast.Pivot, s *scope) *relation {
 	aggregates := make([]column, len(node.Aggregates))
 	for i, item := range node.Aggregates {
 		v := b.expr(item.Expr, s)
-		aggregates[i], failed = b.itemColumn(item, &v, s), failed || v.failed
+		aggregates[i] = b.itemColumn(item, &v, s)
+		failed = failed || v.failed
 		mentioned = append(mentioned, item.Expr)
 	}
 	r := b.unmentioned(s, mentioned)
@@ -81,10 +82,11 @@ func (b Binder) pivotName(e ast.Expr) (string, bool) {
 	list := func(items []ast.Expr, open, end string) (string, bool) {
 		names := make([]string, len(items))
 		for i, item := range items {
-			var known bool
-			if names[i], known = b.pivotName(item); !known {
+			name, known := b.pivotName(item)
+			if !known {
 				return "", false
 			}
+			names[i] = name
 		}
 		return open + strings.Join(names, ", ") + end, true
 	}
@@ -114,7 +116,9 @@ func (b Binder) unpivot(node *ast.Unpivot, s *scope) *relation {
 	for _, group := range node.Groups {
 		for i, e := range group {
 			v := b.expr(e, s)
-			if failed, hasHole = failed || v.failed, hasHole || isHole(e); i < len(types) {
+			failed = failed || v.failed
+			hasHole = hasHole || isHole(e)
+			if i < len(types) {
 				types[i] = commonType(types[i], v.Type)
 			}
 		}
@@ -123,7 +127,8 @@ func (b Binder) unpivot(node *ast.Unpivot, s *scope) *relation {
 		b.Report(Checking, node.Span, cond.UnpivotArity.New(node.Span, strconv.Itoa(len(types))))
 	}
 	r := b.unmentioned(s, slices.Concat(node.Groups...))
-	if r.failed = r.failed || failed; hasHole {
+	r.failed = r.failed || failed
+	if hasHole {
 		r.unknown = append(slices.Clip(r.unknown), nil)
 	}
 	r.columns = append(r.columns, column{name: node.Name.Text, typ: stringType, id: b.newID()})
@@ -154,7 +159,8 @@ func (b Binder) pipe(node ast.Relation, l level, order int) *relation {
 	case *ast.Omit:
 		s := b.over(node.Input, l, order)
 		r := b.except(&relation{columns: s.input.columns, unknown: s.input.unknown}, node.Columns, s)
-		r.failed, r.hidden = r.failed || s.input.failed, s.input.hidden
+		r.failed = r.failed || s.input.failed
+		r.hidden = s.input.hidden
 		return r
 	case *ast.Aggregate:
 		return b.pipeAggregate(node, b.over(node.Input, l, order))
@@ -179,7 +185,8 @@ func (b Binder) replace(a *ast.Assignment, s *scope) {
 	switch m := r.findVisible(a.Target.Parts, c); {
 	case m.column != nil:
 		if !b.columnValue(&a.Target, a.Target.Parts, m, s, true).failed {
-			*m.column, r.index = column{name: a.Target.Parts.Last(), typ: v.Type, id: b.newID()}, nil
+			*m.column = column{name: a.Target.Parts.Last(), typ: v.Type, id: b.newID()}
+			r.index = nil
 		}
 	case r.couldHold(a.Target.Parts, c) || b.Guessed() || ast.HasHole(a.Target.Parts.Last()):
 		b.noteColumn(&a.Target, lookup.Unknown, lookup.UnknownColumns, nil)

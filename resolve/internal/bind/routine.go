@@ -108,7 +108,8 @@ func (s *cycleSurvey) visit(mentions []mention, route []string) (ast.Span, *sqle
 		if strings.EqualFold(found.Target, s.target) {
 			return m.at, cond.CyclicFunction.New(m.at, Route(deeper))
 		}
-		if s.seen[found.Object] = true; len(route) < env.State.Limits.ViewDepth {
+		s.seen[found.Object] = true
+		if len(route) < env.State.Limits.ViewDepth {
 			if _, err := s.visit(mentionsOf(found.Object, &env), deeper); err != nil {
 				return m.at, err
 			}

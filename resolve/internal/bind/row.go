@@ -79,7 +79,8 @@ func (f *fit) check(at path.Name, want, got *catalog.Type) *sqlerr.Error {
 		if f.seen == nil {
 			f.seen = map[[2]*catalog.Type]bool{}
 		}
-		if f.seen[pair] = true; f.byName {
+		f.seen[pair] = true
+		if f.byName {
 			return f.fieldsByName(at, want.Fields, got.Fields)
 		}
 		return f.fieldsByPosition(at, want.Fields, got.Fields)

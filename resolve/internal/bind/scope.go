@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,8 +61,22 @@ type scope struct {
 	// order is the place of the clause in Spark's plan, from the top down.
 	order int
 
-	inAggregate, sawAggregate, inWindow, sawWindow, inSelect bool
-	noVariables, quiet                                       bool
+	// whole is the scope that this one is a part of, if any.
+	whole *scope
+
+	inAggregate, inWindow, inSelect bool
+	// sawAggregate and sawWindow say what the expressions so far have had in any of their parts.
+	sawAggregate, sawWindow bool
+	noVariables             bool
+	// quiet says that a column that is missing is not reported.
+	quiet bool
+}
+
+// part returns a copy of a scope, to be changed for what is inside a call, a window or a lambda.
+func (b Binder) part(s *scope) *scope {
+	part := b.frame.scratch.scopes.Add(*s)
+	part.whole = cmp.Or(s.whole, s)
+	return part
 }
 
 // phase returns when Spark meets an error in resolving an expression of this scope.
@@ -109,14 +124,12 @@ func (b Binder) named(ref *ast.Name, name path.Name, s *scope) value {
 	if v, ok := b.alias(ref, name, s, unknown); ok {
 		return v
 	}
+	// Spark's QUALIFY sees neither the outer query nor variables.
 	lastResorts := s.clause != qualify || b.Env().State.Databricks
 	if s.outer != nil && lastResorts {
-		outer, outerUnknown := b.outerColumn(name, s.outer)
-		switch {
-		case outer.column == nil:
-			unknown = outerUnknown || unknown && (s.input.namesUnknownPart(name, c) || !s.outer.input.namesKnownPart(name, c))
-		case !unknown || len(outer.fields)+1 < len(name) && !s.input.namesUnknownPart(name, c):
-			return b.columnValue(ref, name, outer, s, false)
+		m, unknown = b.correlated(name, s, unknown)
+		if m.column != nil {
+			return b.columnValue(ref, name, m, s, false)
 		}
 	}
 	if !s.noVariables && lastResorts {
@@ -148,35 +161,52 @@ func (b Binder) ownColumn(ref *ast.Name, name path.Name, s *scope) (m match, unk
 	c, r := b.settings(), s.input
 	switch s.clause {
 	case having, qualify:
-		if m = r.below.find(name, c); b.isUsable(m) && b.isGrouped(ref, m, r, s) {
+		if m := r.below.find(name, c); b.isUsable(m) && b.isGrouped(ref, m, r, s) {
 			return m, false
 		}
 		return r.find(name, c), r.couldHold(name, c) || r.below.couldHold(name, c)
 	case orderBy:
 		// An ambiguous name or a missing field only falls through here.
 		for above := (*relation)(nil); r != nil; above, r = r, r.below {
-			if m = r.find(name, c); b.isUsable(m) && b.isGrouped(ref, m, above, s) {
+			if m := r.find(name, c); b.isUsable(m) && b.isGrouped(ref, m, above, s) {
 				return m, false
 			}
 			unknown = unknown || r.couldHold(name, c)
 		}
 		return match{}, unknown
 	}
-	if m = r.find(name, c); m.column != nil {
-		return m, false
+	m = r.find(name, c)
+	return m, m.column == nil && r.couldHold(name, c)
+}
+
+// correlated seeks a name in the outer query. MayBeOwn says that it could be an
+// unknown column of this one, which would come first.
+func (b Binder) correlated(name path.Name, s *scope, mayBeOwn bool) (m match, unknown bool) {
+	m, unknown = b.outerColumn(name, s.outer)
+	if !mayBeOwn {
+		return m, unknown
 	}
-	return m, r.couldHold(name, c)
+	// In t.x, a relation t of the outer query is likelier than an unknown struct t here, unless a relation here has that name too.
+	namesOuterRelation := len(name) > 1+len(m.fields)
+	if m.column == nil {
+		namesOuterRelation = s.outer.input.namesKnownPart(name, b.settings())
+	}
+	if namesOuterRelation && !s.input.namesUnknownPart(name, b.settings()) {
+		return m, unknown
+	}
+	return match{}, true
 }
 
 // outerColumn seeks a name one level out, where a faulty match is passed over in silence.
 func (b Binder) outerColumn(name path.Name, outer *scope) (m match, unknown bool) {
 	c := b.settings()
 	for r := outer.input; r != nil; r = r.below {
-		if m = r.find(name, c); b.isUsable(m) {
+		if m := r.find(name, c); b.isUsable(m) {
 			return m, false
 		}
-		if unknown = unknown || r.couldHold(name, c); outer.clause != having && outer.clause != qualify {
-			break
+		unknown = unknown || r.couldHold(name, c)
+		if outer.clause != having && outer.clause != qualify {
+			break // Only those two see below their input.
 		}
 	}
 	return match{}, unknown
@@ -200,13 +230,15 @@ func (b Binder) columnValue(ref *ast.Name, name path.Name, m match, s *scope, ow
 	case v.failed:
 		b.noteColumn(ref, lookup.Failed, "", nil)
 	case m.column.isParameter:
-		if v.Constant = unknownConstant(false).Constant; len(b.frame.via) == 0 {
+		v.Constant = unknownConstant(false).Constant
+		if len(b.frame.via) == 0 {
 			b.Note(Parameter, Read, ref, &lookup.Result{Status: lookup.Found})
 		}
 	default:
 		b.noteColumn(ref, lookup.Found, "", m.column)
 	}
-	if v.isField = own && len(m.fields) > 0; own && !v.isField {
+	v.isField = own && len(m.fields) > 0
+	if own && !v.isField {
 		v.column = m.column
 	}
 	return v
@@ -230,7 +262,8 @@ func (b Binder) alias(ref *ast.Name, name path.Name, s *scope, unknown bool) (va
 	count := 0
 	for i := range s.aliases {
 		if c.Same(s.aliases[i].name, name[0]) {
-			if count++; found == nil {
+			count++
+			if found == nil {
 				found = &s.aliases[i]
 			}
 		}
@@ -278,7 +311,8 @@ func (b Binder) unresolved(when Phase, ref *ast.Name, name path.Name, visible *r
 	if len(visible.columns) > 0 {
 		err = cond.UnresolvedColumn.New(ref.Span, name.Quoted())
 	}
-	f, w := b.Report(when, ref.Span, err), b.frame.work
+	f := b.Report(when, ref.Span, err)
+	w := b.frame.work
 	if w.keptLists >= maxExplained && w.keptColumns > maxKeptColumns {
 		return
 	}

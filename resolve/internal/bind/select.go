@@ -27,17 +27,19 @@ func (b Binder) selection(node *ast.Select, l level, order int) *relation {
 	s := b.over(node.From, l, order+whereOrder)
 	input, mark := s.input, b.Mark()
 	havingAsWhere := node.GroupBy == nil && b.settings().HavingAsWhere
+	hasHaving := node.Having != nil && !havingAsWhere
 	failed := b.clause(s, node.Where)
 	if havingAsWhere {
 		failed = b.clause(s, node.Having) || failed
 	}
 	input.failed = input.failed || failed || b.FailedSince(mark)
 
-	s.order, s.sawAggregate = order+itemsOrder, false
+	s.order = order + itemsOrder
+	s.sawAggregate = false
 	b.addTimeWindows(input, node.Items, node.GroupBy)
 	r := b.items(node.Items, s, b.frame.scratch.relations.Add(relation{columns: b.frame.scratch.visible.take(len(node.Items))[:0]}))
 	r.below = input
-	if node.GroupBy != nil || s.sawAggregate || node.Having != nil && !havingAsWhere {
+	if node.GroupBy != nil || s.sawAggregate || hasHaving {
 		s.order = order + groupOrder
 		r.grouping = b.group(node, r, s)
 	} else {
@@ -48,7 +50,7 @@ func (b Binder) selection(node *ast.Select, l level, order int) *relation {
 		r.below = input
 	}
 	r.failed = r.failed || b.FailedSince(mark)
-	if node.Having != nil && !havingAsWhere {
+	if hasHaving {
 		r.failed = b.clause(&scope{level: l, input: r, clause: having, order: order + havingOrder}, node.Having) || r.failed
 	}
 	if node.Qualify != nil {
@@ -77,19 +79,23 @@ func (b Binder) transformed(t *ast.Transform, failed bool) *relation {
 func (b Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 	r.failed = r.failed || s.input.failed
 	s.inSelect = true
-	constant, lateral := len(s.input.columns) == 0, b.settings().LateralAliases
+	constant := len(s.input.columns) == 0
+	lateral := b.settings().LateralAliases
 	aliases := b.frame.scratch.visible.take(len(items))[:0]
 	var ids idsByName
 	for _, item := range items {
-		if s.root = item.Expr; lateral {
+		s.root = item.Expr
+		if lateral {
 			s.aliases, s.earlier = aliases, r.columns
 		}
 		if len(item.Aliases) == 0 {
 			if star := b.expansion(item.Expr, s); star != nil {
-				if r.add(star); len(r.columns) > b.Env().State.Limits.Columns {
+				r.add(star)
+				if len(r.columns) > b.Env().State.Limits.Columns {
 					return b.tooWide(item.Expr.Pos())
 				}
-				constant, s.unknownAliases = false, s.unknownAliases || isHole(item.Expr)
+				constant = false
+				s.unknownAliases = s.unknownAliases || isHole(item.Expr)
 				continue
 			}
 		}
@@ -99,7 +105,8 @@ func (b Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 			r.row = append(r.row, v.Value)
 		}
 		if generated := b.generatedBy(item, &v, s); generated != nil {
-			if r.add(generated); len(item.Aliases) > 0 {
+			r.add(generated)
+			if len(item.Aliases) > 0 {
 				aliases = append(aliases, generated.columns...)
 			}
 			constant = false
@@ -109,14 +116,17 @@ func (b Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 		if c.qualifier == &anyQualifier {
 			c.id = ids.first(r.columns, &c, b.settings())
 		}
-		if r.columns = append(r.columns, c); ast.HasHole(c.name) {
-			r.unknown, s.unknownAliases = append(r.unknown, nil), true
+		r.columns = append(r.columns, c)
+		if ast.HasHole(c.name) {
+			r.unknown = append(r.unknown, nil)
+			s.unknownAliases = true
 		}
 		if len(item.Aliases) > 0 || v.isField {
 			aliases = append(aliases, c)
 		}
 	}
-	s.aliases, s.earlier, s.inSelect = aliases, r.columns, false
+	s.aliases, s.earlier = aliases, r.columns
+	s.inSelect = false
 	if !constant {
 		r.row = nil
 	}
@@ -143,7 +153,8 @@ func (x *idsByName) first(columns []column, unknown *column, c *state.Settings) 
 }
 
 func (r *relation) add(other *relation) {
-	r.columns, r.unknown = append(r.columns, other.columns...), append(r.unknown, other.unknown...)
+	r.columns = append(r.columns, other.columns...)
+	r.unknown = append(r.unknown, other.unknown...)
 	r.failed = r.failed || other.failed
 }
 
@@ -184,7 +195,8 @@ func (b Binder) itemColumn(item ast.Item, v *value, s *scope) column {
 		c.name = item.Aliases[0].Text
 	case v.column != nil:
 		c = *v.column
-		c.name, c.qualifiedOnly, c.isParameter = v.name, false, false
+		c.name = v.name
+		c.qualifiedOnly, c.isParameter = false, false
 		return c
 	case v.unknown:
 		// It may be a column of any relation whose columns are unknown.

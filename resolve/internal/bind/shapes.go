@@ -65,7 +65,8 @@ func argType(args []Value, i int) *catalog.Type {
 
 func commonArgType(args []Value, first, step int) (t *catalog.Type) {
 	for i := first; i < len(args); i += step {
-		if t = commonType(t, args[i].Type); t == nil && args[i].Type != nil {
+		t = commonType(t, args[i].Type)
+		if t == nil && args[i].Type != nil {
 			return nil
 		}
 	}

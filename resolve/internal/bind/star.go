@@ -45,8 +45,10 @@ func (b Binder) star(star *ast.Star, s *scope) *relation {
 		if status != lookup.Found {
 			return unknownRelation(nil, status == lookup.Failed)
 		}
-		if r = b.qualifiedStar(star, name, input, s); r == nil && s.lateral {
-			if r = b.qualifiedStar(star, name, s.outer.input, s); r != nil {
+		r = b.qualifiedStar(star, name, input, s)
+		if r == nil && s.lateral {
+			r = b.qualifiedStar(star, name, s.outer.input, s)
+			if r != nil {
 				r = b.fresh(r, nil)
 			}
 		}
@@ -70,7 +72,8 @@ func (b Binder) noStarTarget(star *ast.Star, name path.Name, s *scope) *relation
 
 // qualifiedStar expands name.*, where name is a table before it is a struct. It returns nil if it is neither.
 func (b Binder) qualifiedStar(star *ast.Star, name path.Name, input *relation, s *scope) *relation {
-	c, r := b.settings(), &relation{}
+	c := b.settings()
+	r := &relation{}
 	for _, col := range input.hidden {
 		if col.qualifiedOnly && col.answersTo(name, c) {
 			col.qualifiedOnly = false
@@ -137,13 +140,15 @@ func (b Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 	kept := &relation{unknown: r.unknown}
 	for _, col := range r.columns {
 		if paths, ok := omitted[col.id]; ok {
-			var stays, overlaps bool
-			if col.typ, stays, overlaps = b.withoutFields(col.typ, paths); overlaps {
+			rest, stays, overlaps := b.withoutFields(col.typ, paths)
+			if overlaps {
 				return overlap()
 			}
-			if col.id, col.qualifier, col.origin = b.newID(), nil, nil; !stays {
+			if !stays {
 				continue
 			}
+			col.typ, col.id = rest, b.newID()
+			col.qualifier, col.origin = nil, nil
 		}
 		kept.columns = append(kept.columns, col)
 	}
@@ -153,6 +158,9 @@ func (b Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 // withoutFields removes fields from a type. An empty path removes the whole,
 // and overlaps with any path that is not empty.
 func (b Binder) withoutFields(t *catalog.Type, paths []path.Name) (rest *catalog.Type, stays, overlaps bool) {
+	if len(paths) == 0 {
+		return t, true, false
+	}
 	if slices.ContainsFunc(paths, func(p path.Name) bool { return len(p) == 0 }) {
 		return nil, false, slices.ContainsFunc(paths, func(p path.Name) bool { return len(p) > 0 })
 	}
@@ -167,10 +175,9 @@ func (b Binder) withoutFields(t *catalog.Type, paths []path.Name) (rest *catalog
 				within = append(within, p[1:])
 			}
 		}
-		if stays = true; within != nil {
-			if field.Type, stays, overlaps = b.withoutFields(field.Type, within); overlaps {
-				return nil, false, true
-			}
+		field.Type, stays, overlaps = b.withoutFields(field.Type, within)
+		if overlaps {
+			return nil, false, true
 		}
 		if stays {
 			rest.Fields = append(rest.Fields, field)

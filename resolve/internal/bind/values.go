@@ -14,7 +14,8 @@ func (b Binder) values(node *ast.Values, names []ast.Ident, l level) *relation {
 	r, unknown := &relation{}, false
 	var cells []value
 	for i, row := range node.Rows {
-		cells, unknown = b.rowCells(row, cells[:0], s), unknown || rowHasHole(row)
+		cells = b.rowCells(row, cells[:0], s)
+		unknown = unknown || rowHasHole(row)
 		if i == 0 {
 			r.columns = make([]column, len(cells))
 			if len(names) > 0 {
@@ -28,14 +29,16 @@ func (b Binder) values(node *ast.Values, names []ast.Ident, l level) *relation {
 		}
 		for j := range min(len(cells), len(r.columns)) {
 			c := &r.columns[j]
-			c.typ, c.isDefault = commonType(c.typ, cells[j].Type), c.isDefault || cells[j].isDefault
+			c.typ = commonType(c.typ, cells[j].Type)
+			c.isDefault = c.isDefault || cells[j].isDefault
 		}
 	}
 	if unknown {
 		return unknownRelation(nil, r.failed)
 	}
 	for i := range r.columns {
-		r.columns[i].name, r.columns[i].id = "col"+strconv.Itoa(i+1), b.newID()
+		r.columns[i].name = "col" + strconv.Itoa(i+1)
+		r.columns[i].id = b.newID()
 	}
 	return r
 }

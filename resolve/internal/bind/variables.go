@@ -28,7 +28,7 @@ func (l *Locals) find(name path.Name, c *state.Settings) (found *state.Variable,
 		if len(name) == 2 && !strings.EqualFold(l.Label, name[0]) {
 			continue
 		}
-		if found = l.Variables[c.Fold(name.Last())]; found != nil {
+		if found := l.Variables[c.Fold(name.Last())]; found != nil {
 			return found, false
 		}
 		unknown = unknown || l.HasUnknown
@@ -43,7 +43,8 @@ func (b Binder) variable(ref *ast.Name, name path.Name, s *scope, unknown bool) 
 	unknownLocals := false
 	for n := min(len(name), longest); n > 0; n-- {
 		found, isLocal, mayBeLocal := b.findVariable(name[:n])
-		if unknownLocals = unknownLocals || mayBeLocal; found.Status != lookup.Found {
+		unknownLocals = unknownLocals || mayBeLocal
+		if found.Status != lookup.Found {
 			continue
 		}
 		kind := Parameter
@@ -61,7 +62,8 @@ func (b Binder) variable(ref *ast.Name, name path.Name, s *scope, unknown bool) 
 		}
 		b.use(found.TempKey, name[:n], ref.Span)
 		v := b.fields(found.Variable.Type, name[n:], ref.Span, s)
-		if v.Constant = found.Variable.Value; n < len(name) {
+		v.Constant = found.Variable.Value
+		if n < len(name) {
 			v.Constant = unknownConstant(false).Constant
 		}
 		return v, true
@@ -145,7 +147,8 @@ func (b Binder) parameterless(name path.Name) (value, bool) {
 		return value{}, false
 	}
 	v := unknownConstant(false)
-	if v.madeUp = !strings.EqualFold(name[0], "grouping__id"); !v.madeUp {
+	v.madeUp = !strings.EqualFold(name[0], "grouping__id")
+	if !v.madeUp {
 		v.name = "grouping__id"
 	}
 	return v, true

@@ -25,7 +25,8 @@ func (x executor) branch(body []ast.Statement) {
 		x.store(target, unknownValue)
 	}
 	if !slices.Equal(current, x.State.Current) {
-		unknown, catalogName := subst.Hole("the schema after a branch"), current[0]
+		unknown := subst.Hole("the schema after a branch")
+		catalogName := current[0]
 		if catalogName != x.State.Current[0] {
 			catalogName = unknown
 		}
@@ -94,7 +95,7 @@ func (x executor) forget(targets []ast.Name) {
 
 func (x executor) variableCalled(name string) (variable *state.Variable, isLocal bool) {
 	for block := x.b.Locals(); block != nil; block = block.Parent {
-		if variable = block.Variables[name]; variable != nil {
+		if variable := block.Variables[name]; variable != nil {
 			return variable, true
 		}
 	}

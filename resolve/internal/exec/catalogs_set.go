@@ -12,11 +12,13 @@ func (x executor) openFromSettings(key string) {
 	rest, isCatalog := strings.CutPrefix(key, state.CatalogPrefix)
 	name, _, _ := strings.Cut(rest, ".")
 	store := x.State.Store(name)
-	if !isCatalog || store == nil || store.Definition != nil || store.Added > 0 || !store.Unknown && !store.FollowsSettings {
+	if !isCatalog || store == nil {
 		return
 	}
 	d := x.State.Configured(name)
-	if !x.reopens(d) {
+	isUntouched := store.Definition == nil && store.Added == 0
+	comesFromSettings := store.Unknown || store.FollowsSettings
+	if !isUntouched || !comesFromSettings || !x.reopens(d) {
 		return
 	}
 	reopened := state.UnknownStore(name)

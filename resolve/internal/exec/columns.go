@@ -100,7 +100,8 @@ func (e *columnEdit) missing(ref *ast.Name) {
 
 func (e *columnEdit) taken(op string, name path.Name, at ast.Span) {
 	b := e.x.b
-	switch b.MayBeStale = true; {
+	b.MayBeStale = true
+	switch {
 	case e.x.mayHaveRun() || e.node.IfExists:
 	case e.isFile || e.node.Action == ast.ReplaceColumns || slices.ContainsFunc(e.added, name.EqualFold):
 		b.Report(bind.Running, at, cond.ColumnExists.New(at, path.Name{e.x.settings().Fold(name.Last())}.Quoted()))
@@ -115,9 +116,11 @@ func (e *columnEdit) add(fields []catalog.Column, existing int, name string, cha
 		return fields
 	}
 	def := change.Def
-	def.Name.Text, e.added = name, append(e.added, change.Column.Parts)
+	def.Name.Text = name
+	e.added = append(e.added, change.Column.Parts)
 	column := columnsOf([]ast.ColumnDef{def})[0]
-	if placed := e.insert(slices.Clone(fields), len(fields), column, change); !e.isFile || e.x.State.Databricks {
+	placed := e.insert(slices.Clone(fields), len(fields), column, change)
+	if !e.isFile || e.x.State.Databricks {
 		return placed
 	}
 	// A table of files checks FIRST and AFTER, and then ignores them.

@@ -1,11 +1,13 @@
 package exec
 
 import (
+	"maps"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
@@ -86,10 +88,10 @@ func (x executor) tempName(kind bind.Kind, role bind.Role, ref *ast.Name) (strin
 
 // create stores a new object. Taken returns the error, if any, for a name that an object has already.
 func (x executor) create(node *ast.Create, at lookup.Address, object *catalog.Object, taken func(*catalog.Object) *sqlerr.Error) {
-	kind, ref, env := bind.Kind(object.Kind), &node.Name, x.env()
+	kind, ref := bind.Kind(object.Kind), &node.Name
 	object.Name = at.Key
-	existing, _ := env.Load(object.Kind.Class(), at)
-	_, schema := env.Load(catalog.Namespaces, at.Parent())
+	existing, _ := x.env().Load(object.Kind.Class(), at)
+	_, schema := x.env().Load(catalog.Namespaces, at.Parent())
 	if schema == lookup.Missing && len(at.Key) > 1 {
 		x.reportTarget(bind.Running, kind, bind.Create, ref, cond.SchemaNotFound.New(ref.Span, schemaText(at.Parent())))
 		return
@@ -129,8 +131,7 @@ func (x executor) define(store *state.Store, object *catalog.Object) {
 
 // checkName refuses the names that spark_catalog does not take (rule I1).
 func (x executor) checkName(at lookup.Address, span ast.Span) {
-	invalid := func(r rune) bool { return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z') }
-	if name := at.Key.Last(); at.Store.IsSession() && !x.State.Databricks && (name == "" || strings.ContainsFunc(name, invalid)) {
+	if name := at.Key.Last(); at.Store.IsSession() && !x.State.Databricks && !scan.IsPlainWord(name) {
 		x.b.Report(bind.Running, span, cond.BadObjectName.New(span, path.Name{name}.Quoted()))
 	}
 }
@@ -181,9 +182,7 @@ func withProperties(old map[string]string, set []ast.Property) map[string]string
 		return nil
 	}
 	properties := make(map[string]string, len(old)+len(set))
-	for key, value := range old {
-		properties[key] = value
-	}
+	maps.Copy(properties, old)
 	for _, p := range set {
 		properties[p.Key] = secret.MaskValue(p.Key, p.Value)
 	}

@@ -240,7 +240,8 @@ func (x executor) selectRows(node *ast.Query) {
 	for i, v := range out.Row {
 		call, isCall := selection.Items[i].Expr.(*ast.Call)
 		variable, isName := selection.Items[i].Expr.(*ast.Ref)
-		if !isName && (!isCall || len(call.Args) > 0) || v.Is < state.Null || ast.HasHole(v.Text) {
+		isFact := isName || isCall && len(call.Args) == 0
+		if !isFact || v.Is < state.Null || ast.HasHole(v.Text) {
 			return
 		}
 		if isName {

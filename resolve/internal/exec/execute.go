@@ -23,7 +23,8 @@ type argument struct {
 
 // execute runs the text of EXECUTE IMMEDIATE, which sees the session but no script's locals (rule V9).
 func (x executor) execute(node *ast.Execute) {
-	at, text := node.SQL.Pos(), x.b.Expr(node.SQL)
+	at := node.SQL.Pos()
+	text := x.b.Expr(node.SQL)
 	arguments := make([]argument, len(node.Using))
 	for i, item := range node.Using {
 		arguments[i].Value = x.b.Expr(item.Expr)
@@ -36,7 +37,8 @@ func (x executor) execute(node *ast.Execute) {
 	}
 	targets := x.assignees(node.Into, true)
 	var result bind.Output
-	switch x.executed++; {
+	x.executed++
+	switch {
 	case x.failed():
 		return
 	case x.executed > maxExecuted:
@@ -76,15 +78,15 @@ func (x executor) fillMarkers(sql string, arguments []argument) string {
 		return sql
 	}
 	var filled strings.Builder
-	done, position := 0, 0
-	for _, marker := range syntax.Markers(sql, x.settings().Syntax) {
+	done := 0
+	for position, marker := range syntax.Markers(sql, x.settings().Syntax) {
 		var given *argument
 		for i := range arguments {
 			if marker.Name == "" && i == position || marker.Name != "" && arguments[i].name == marker.Name {
 				given = &arguments[i]
 			}
 		}
-		if position++; given == nil || given.Is != state.Known || filled.Len() > x.State.Limits.StatementBytes {
+		if given == nil || given.Is != state.Known || filled.Len() > x.State.Limits.StatementBytes {
 			continue
 		}
 		filled.WriteString(sql[done:marker.Start] + literal(given.Value))

@@ -155,12 +155,12 @@ func (x executor) storedFunction(ref *ast.Name, role bind.Role, operation string
 	if !ok {
 		return lookup.Address{}, false
 	}
-	if env := x.env(); len(name) == 1 {
-		if env.Builtin(name[0]).Status == lookup.Found && !x.State.Databricks {
+	if len(name) == 1 {
+		if x.env().Builtin(name[0]).Status == lookup.Found && !x.State.Databricks {
 			x.reportTarget(bind.Loading, bind.Function, role, ref, cond.Forbidden.New(ref.Span, strings.Fields(operation)[0], "FUNCTION", name.Quoted()))
 			return lookup.Address{}, false
 		}
-		if env.TempFunction(name[0]).Status == lookup.Found {
+		if x.env().TempFunction(name[0]).Status == lookup.Found {
 			const alternative = " Please use DROP TEMPORARY FUNCTION to drop a temporary function."
 			x.reportTarget(bind.Loading, bind.Function, role, ref, cond.NotPersistent.New(ref.Span, name.Quoted(), operation, alternative))
 			return lookup.Address{}, false

@@ -76,7 +76,8 @@ func (p *Prepared) parse(options syntax.Options) {
 			break
 		}
 		hole, before, furthest := holes[i], text, -1
-		holes, p.guessed = slices.Delete(holes, i, i+1), true
+		holes = slices.Delete(holes, i, i+1)
+		p.guessed = true
 		for _, guess := range guesses {
 			if err == nil || len(guess) > hole.End-hole.Start {
 				break

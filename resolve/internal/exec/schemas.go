@@ -33,11 +33,13 @@ func (x executor) findSchema(ref *ast.Name, tolerant bool) (lookup.Address, look
 
 // placeSchema is the first half of findSchema: it finds the catalog, whose abilities Spark may check next.
 func (x executor) placeSchema(ref *ast.Name) (lookup.Address, lookup.Status) {
-	var ok bool
-	name := x.State.Current
+	name, ok := x.State.Current, true
 	if ref == nil {
 		ref = &ast.Name{}
-	} else if name, ok = x.b.Name("", "", ref); !ok {
+	} else {
+		name, ok = x.b.Name("", "", ref)
+	}
+	if !ok {
 		return lookup.Address{}, lookup.Unknown
 	}
 	if address, ok := x.locateSchema(ref, name); ok {
@@ -90,10 +92,13 @@ func (x executor) createSchema(node *ast.CreateSchema) {
 	}
 	schema := &catalog.Object{Kind: catalog.Namespace, Name: address.Key}
 	existing, _ := x.env().Load(catalog.Namespaces, address)
+	mayExist := node.IfNotExists || x.mayHaveRun() || x.mayBeGone
+	// Outside a replay, DDL may describe what a catalog has already.
+	isRepeat := x.State.Mode == state.Replay || address.Store.Source == nil && address.Store.Knows(address.Key)
 	switch {
 	case existing == nil:
 		x.checkName(address, at)
-	case !node.IfNotExists && !x.mayHaveRun() && !x.mayBeGone && (x.State.Mode == state.Replay || address.Store.Source == nil && address.Store.Knows(address.Key)):
+	case isRepeat && !mayExist:
 		x.b.Report(bind.Running, at, cond.SchemaExists.New(at, address.Key.Quoted()))
 	}
 	x.define(address.Store, schema)

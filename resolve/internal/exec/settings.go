@@ -83,9 +83,10 @@ func (x executor) setConf(node *ast.SetConf) {
 	case !node.HasValue:
 		value, ok := x.State.Conf(key)
 		if !ok {
-			if value, ok = dialect.SettingDefault(key); !ok {
-				value = "<undefined>"
-			}
+			value, ok = dialect.SettingDefault(key)
+		}
+		if !ok {
+			value = "<undefined>"
 		}
 		x.answer(confColumns, [][]string{{key, secret.MaskValue(key, value)}})
 	case x.isVariable(key):
@@ -113,7 +114,7 @@ func (x executor) checkNotStatic(at ast.Span, key string) bool {
 }
 
 func (x executor) assignConf(node *ast.SetConf) {
-	key, value, changed := node.Key, node.Value, x.State.Copy()
+	key, value := node.Key, node.Value
 	switch {
 	case !ast.HasHole(value), key == state.DefaultPathKey:
 	case strings.HasPrefix(key, "spark."):
@@ -121,13 +122,15 @@ func (x executor) assignConf(node *ast.SetConf) {
 	default:
 		value = subst.Restore(value) // The variable may be set by the time that this one is used.
 	}
+	changed := x.State.Copy()
 	if err := changed.SetConf(node.Span, key, value); err != nil {
 		if !ast.HasHole(value) {
 			x.b.Report(bind.Running, node.Span, err)
 		}
 		return
 	}
-	if x.State = changed; key == state.DefaultPathKey && strings.TrimSpace(value) != "" {
+	x.State = changed
+	if key == state.DefaultPathKey && strings.TrimSpace(value) != "" {
 		for _, entry := range changed.DefaultPath().Names(nil) {
 			x.PathEntries = append(x.PathEntries, PathEntry{Name: entry, Span: x.b.Place(node.Span)})
 		}

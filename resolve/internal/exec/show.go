@@ -19,9 +19,9 @@ import (
 // show answers the SHOW statements, which ignore the path (rule D5).
 func (x executor) show(node *ast.Show) {
 	matches := matcher(node)
-	switch current := x.State.Current; node.What {
+	switch node.What {
 	case ast.ShowCurrent:
-		x.answer([]string{"catalog", "namespace"}, [][]string{{current[0], current[1:].String()}})
+		x.answer([]string{"catalog", "namespace"}, [][]string{{x.State.Current[0], x.State.Current[1:].String()}})
 	case ast.ShowCatalogs:
 		x.showCatalogs(matches)
 	case ast.ShowSchemas:
@@ -78,9 +78,11 @@ func (x executor) showRelations(node *ast.Show, matches func(string) bool) {
 	if status != lookup.Found {
 		return
 	}
-	columns, env := []string{"namespace", "tableName", "isTemporary"}, x.env()
+	columns := []string{"namespace", "tableName", "isTemporary"}
+	env := x.env()
 	if node.What == ast.ShowViews {
-		if columns[1] = "viewName"; !address.Store.Traits.Views {
+		columns[1] = "viewName"
+		if !address.Store.Traits.Views {
 			x.b.Report(bind.Running, node.Span, cond.NoViews.New(node.Span, address.Store.Name))
 			return
 		}
@@ -103,7 +105,8 @@ func (x executor) showRelations(node *ast.Show, matches func(string) bool) {
 		add(address.Key, env.ListGlobalViews(), true)
 	} else {
 		entries, status := env.List(catalog.Relations, address)
-		if add(address.Key, entries, false); status == lookup.Unknown {
+		add(address.Key, entries, false)
+		if status == lookup.Unknown {
 			return
 		}
 	}

@@ -27,9 +27,11 @@ func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, o
 			continue
 		}
 		x.binder = x.b
-		x.Bindings, x.Warnings, x.Errors, x.Outage = x.b.Bindings, x.b.Warnings, x.b.Errors(), x.loader.Outage
+		x.Bindings, x.Warnings = x.b.Bindings, x.b.Warnings
+		x.Errors, x.Outage = x.b.Errors(), x.loader.Outage
 		if len(x.Errors) > 0 || x.Outage != nil {
-			x.State, x.Columns, x.Rows = s, nil, nil
+			x.State = s
+			x.Columns, x.Rows = nil, nil
 		}
 		return &x.Outcome
 	}

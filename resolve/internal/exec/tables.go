@@ -23,7 +23,7 @@ func (x executor) createTable(node *ast.CreateTable) {
 	if !ok {
 		return
 	}
-	if table.Provider == "" && address.Store.IsSession() || x.State.Databricks && table.Provider == "" {
+	if table.Provider == "" && (address.Store.IsSession() || x.State.Databricks) {
 		table.Provider = x.settings().DefaultSource
 	}
 	if bind.IsFileTable(address.Store, table.Provider) {
@@ -67,12 +67,16 @@ func (x executor) newTable(node *ast.CreateTable) *catalog.Object {
 	}
 	switch {
 	case node.Query != nil:
-		if columns := x.b.Query(node.Query).Columns; len(node.Columns) == 0 || !slices.ContainsFunc(node.Columns, hasType) && len(columns) != len(node.Columns) {
+		columns := x.b.Query(node.Query).Columns
+		// A list without types names the query's columns only if it has as many.
+		listHolds := slices.ContainsFunc(node.Columns, hasType) || len(node.Columns) == len(columns)
+		if len(node.Columns) == 0 || !listHolds {
 			table.Columns = columns
 		}
 	case node.Like != nil:
 		if source, ok := x.findTarget(lookup.Target, bind.Read, node.Like, false); ok {
-			table.Columns, table.PartitionColumns = x.b.ColumnsOf(&source, node.Like.Span), source.Object.PartitionColumns
+			table.Columns = x.b.ColumnsOf(&source, node.Like.Span)
+			table.PartitionColumns = source.Object.PartitionColumns
 			if table.Provider == "" {
 				table.Provider = source.Object.Provider
 			}
@@ -118,7 +122,8 @@ func asFileColumns(table *catalog.Object, c *state.Settings) []catalog.Column {
 // evolve gives a table the columns that it has after a write WITH SCHEMA EVOLUTION.
 func (x executor) evolve(e bind.Evolution) {
 	table := *e.Table
-	if table.Columns = e.Columns; !x.failed() {
+	table.Columns = e.Columns
+	if !x.failed() {
 		x.define(e.Store, &table)
 	}
 }

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"strconv"
 
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
@@ -123,13 +124,11 @@ func (x executor) setVariables(node *ast.SetVariables) {
 	}
 	values := make([]state.Constant, len(targets))
 	for i, e := range node.Values {
-		variable := targets[i].variable
+		variable := cmp.Or(targets[i].variable, &state.Variable{})
 		if ref, ok := e.(*ast.Ref); ok && !ref.Quoted && ref.Parts.EqualFold(path.Name{"default"}) {
-			if variable != nil {
-				values[i] = variable.Default
-			}
-		} else if v := x.b.Expr(e); variable != nil {
-			values[i] = v.As(variable.Type)
+			values[i] = variable.Default
+		} else {
+			values[i] = x.b.Expr(e).As(variable.Type)
 		}
 	}
 	for i, target := range targets {

@@ -23,7 +23,8 @@ func (x executor) newBody(at ast.Span, temporary bool) *catalog.Body {
 // newView binds a view's query, and returns the view without a name.
 // First is the number of bindings before those of the query.
 func (x executor) newView(query ast.Relation, at ast.Span, temporary bool) (view *catalog.Object, first int) {
-	first, x.b.Uses = len(x.b.Bindings), nil
+	first = len(x.b.Bindings)
+	x.b.Uses = nil
 	out := x.b.Query(query)
 	view = &catalog.Object{Kind: catalog.View, Columns: out.Columns, Body: x.newBody(at, temporary)}
 	view.Body.QueryColumns = out.Names()
@@ -57,7 +58,8 @@ func (x executor) createView(node *ast.CreateView) {
 	}
 	view, first := x.newView(node.Query, node.Body, temporary)
 	collateLiterals(view, node)
-	if view.Properties = withProperties(nil, node.Properties); view.Body != nil {
+	view.Properties = withProperties(nil, node.Properties)
+	if view.Body != nil {
 		// With a list of columns only their types evolve.
 		view.Body.Evolves = node.Evolves && len(node.Columns) == 0
 	}
@@ -125,7 +127,8 @@ func (x executor) nameColumns(view *catalog.Object, list []ast.ColumnDef, name p
 		return
 	}
 	given, named := view.Columns, columnsOf(list)
-	if view.Columns = named; given == nil || named == nil {
+	view.Columns = named
+	if given == nil || named == nil {
 		return
 	}
 	if len(given) != len(named) {
@@ -201,8 +204,10 @@ func (x executor) createTemp(node *ast.Create, view *catalog.Object, sees *state
 		x.change(func(s *state.State) { s.UnknownViews = true })
 		return
 	}
-	key, target := state.TempKey{Kind: state.TempView, Key: x.settings().Fold(name)}, x.tempTarget(node.Lifetime, name)
-	if view.Name = (path.Name{name}); node.Lifetime == ast.GlobalTemporary {
+	key := state.TempKey{Kind: state.TempView, Key: x.settings().Fold(name)}
+	target := x.tempTarget(node.Lifetime, name)
+	view.Name = path.Name{name}
+	if node.Lifetime == ast.GlobalTemporary {
 		key.Kind, view.Name = state.GlobalView, target
 	}
 	x.note(bind.View, bind.Create, &node.Name, target.String(), view)
@@ -265,7 +270,8 @@ func (x executor) cache(node *ast.Cache) {
 	if node.Query != nil {
 		view, _ := x.newView(node.Query, node.Body, true)
 		x.checkDistinct(view.Columns, node.Name.Span)
-		if x.createTemp(&ast.Create{Name: node.Name}, view, x.usedTemporaries()); x.failed() || node.Name.Parts == nil {
+		x.createTemp(&ast.Create{Name: node.Name}, view, x.usedTemporaries())
+		if x.failed() || node.Name.Parts == nil {
 			return
 		}
 		x.b = x.b.Begin(x.State)

@@ -74,7 +74,8 @@ func (c systemCatalog) Load(_ context.Context, class catalog.Class, name path.Na
 		return &catalog.Object{Kind: catalog.Namespace, Name: schema.name()[1:]}, nil
 	}
 	schema := c.schema(name.Parent())
-	if schema == 0 || class != catalog.Functions && (class != catalog.Relations || schema != session) {
+	holdsClass := class == catalog.Functions || class == catalog.Relations && schema == session
+	if schema == 0 || !holdsClass {
 		return nil, catalog.ErrNotFound
 	}
 	found := c.env.inSystem(schema, class, name.Last())

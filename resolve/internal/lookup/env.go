@@ -41,7 +41,8 @@ func NewEnv(s *state.State, loader *Loader, trace bool) Env {
 func (e *Env) InView(view *Result) Env {
 	body, s := view.Object.Body, e.State
 	inner := NewEnv(s, e.Loader, e.Trace)
-	inner.Settings, inner.Sees = s.BodySettings(body.Conf), &state.TempSet{}
+	inner.Settings = s.BodySettings(body.Conf)
+	inner.Sees = &state.TempSet{}
 	switch {
 	case body.Catalog != "":
 		inner.Home = append(path.Name{body.Catalog}, body.Namespace...)
@@ -172,7 +173,9 @@ func (e *Env) couldBeCatalog(head string, namespaceParts int) bool {
 		return e.State.Databricks
 	}
 	current := e.State.Store(e.Home[0])
-	return (e.State.Mode != state.Replay || ast.HasHole(head)) && (current == nil || current.Unknown || current.Traits.Depth == 1)
+	mayBeUndeclared := e.State.Mode != state.Replay || ast.HasHole(head)
+	nestsSchemas := current != nil && !current.Unknown && current.Traits.Depth != 1
+	return mayBeUndeclared && !nestsSchemas
 }
 
 // Catalog returns the catalog of that name. Outside a replay, one that nobody declared may well exist.

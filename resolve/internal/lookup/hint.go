@@ -75,7 +75,8 @@ func (e *Env) elsewhere(p *Policy, name path.Name) string {
 			continue
 		}
 		for _, schema := range e.listQuietly(catalog.Namespaces, Address{Store: store}) {
-			if budget--; budget < 0 {
+			budget--
+			if budget < 0 {
 				return ""
 			}
 			address := e.At(store, path.Name{schema.Name, name.Last()})

@@ -119,7 +119,8 @@ func (w *walk) qualified(name path.Name) {
 		return
 	}
 	if schema := e.systemOf(qualifier) & p.systems; schema != 0 {
-		if w.system(schema); p.leaky && !w.ended && !e.State.Databricks {
+		w.system(schema)
+		if p.leaky && !w.ended && !e.State.Databricks {
 			w.excuseMiss()
 			w.stored(qualifier, false)
 		}
@@ -279,12 +280,16 @@ func (w *walk) note(step Result, namespace path.Name, current bool) {
 // excuseMiss leaves a name unchecked if something unseen could supply it.
 func (w *walk) excuseMiss() {
 	s, class := w.env.State, w.policy.class
-	unseen := class == catalog.Relations && s.UnknownViews || class == catalog.Functions && s.UnknownFunctions
+	hasUnknown := class == catalog.Relations && s.UnknownViews || class == catalog.Functions && s.UnknownFunctions
+	sawAllTemporaries := w.searched&(session|global) != 0 && w.env.Sees == nil
+	fromOtherSession := s.Mode != state.Replay && w.searched == global
 	switch {
-	case unseen && w.searched&(session|global) != 0 && w.env.Sees == nil,
-		s.Mode != state.Replay && w.searched == global: // Another session may make it.
-		w.result.Status, w.result.Reason, w.ended = Unknown, OutsideSQL, true
+	case hasUnknown && sawAllTemporaries, fromOtherSession:
+		w.result.Reason = OutsideSQL
 	case w.draft:
-		w.result.Status, w.result.Reason, w.ended = Unknown, NotCreated, true
+		w.result.Reason = NotCreated
+	default:
+		return
 	}
+	w.result.Status, w.ended = Unknown, true
 }

@@ -41,7 +41,8 @@ func NewStore(name string, source catalog.Catalog) *Store {
 	}
 	s.local = catalog.NewMemory(s.Traits)
 	if s.IsSession() {
-		s.Traits.Views, s.Traits.Functions, s.Traits.TableFunctions, s.Traits.Depth = true, true, true, 1
+		s.Traits.Views, s.Traits.Functions, s.Traits.TableFunctions = true, true, true
+		s.Traits.Depth = 1
 		if source == nil {
 			s.local = s.local.With(&catalog.Object{Kind: catalog.Namespace, Name: path.Name{"default"}})
 		}
@@ -103,7 +104,8 @@ func (s *Store) List(ctx context.Context, mode Mode, class catalog.Class, namesp
 		if sourceErr != nil && (err != nil || !IsAnswer(sourceErr)) {
 			return nil, sourceErr
 		}
-		if err = nil; errors.Is(sourceErr, catalog.ErrUnknown) && !s.Knows(namespace) {
+		err = nil
+		if errors.Is(sourceErr, catalog.ErrUnknown) && !s.Knows(namespace) {
 			err = sourceErr
 		}
 		for _, entry := range stored {

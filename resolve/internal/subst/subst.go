@@ -99,7 +99,8 @@ func next(text string, offset int) (ast.Span, bool) {
 		if length < 0 {
 			return ast.Span{}, false
 		}
-		if offset = start + length + 1; text[offset-1] == '}' && length > len("${") {
+		offset = start + length + 1
+		if text[offset-1] == '}' && length > len("${") {
 			return ast.Span{Start: start, End: offset}, true
 		}
 	}
