@@ -37,6 +37,6 @@ func runsOn(script string, previous, piece sqlerr.Span) bool {
 	if strings.Trim(script[previous.End:piece.Start], ";") != "" || strings.HasPrefix(sql, "${") {
 		return false
 	}
-	_, err := syntax.Statement(sql, syntax.Options{Databricks: true})
+	_, err := syntax.Statement(sql, syntax.Options{Extensions: syntax.AllExtensions})
 	return err != nil && err.Span.Start == 0
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
@@ -65,10 +67,11 @@ const (
 // WithDialect chooses the default path, the builtins and the extra statements.
 func WithDialect(d Dialect) Option {
 	return func(c *setup) error {
-		if d != Spark && d != Databricks {
-			return fmt.Errorf("unknown dialect %q: the dialects are %s and %s", d, Spark, Databricks)
+		named := dialect.Named(string(d))
+		if named == nil {
+			return fmt.Errorf("unknown dialect %q: the dialects are %s", d, strings.Join(dialect.Names(), " and "))
 		}
-		c.state.SetDialect(d == Databricks)
+		c.state.SetDialect(named)
 		return nil
 	}
 }

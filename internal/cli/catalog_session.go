@@ -120,7 +120,7 @@ func (a *app) openCatalogs(ctx context.Context, s settings, conf []setting) (_ *
 
 func (a *app) connectOptions(s settings) ([]connect.Option, error) {
 	options := []connect.Option{connect.WithWarnings(a.warnOnce), connect.WithCache(s.cache), connect.WithHiveSite(findHiveSite(s.propertiesFile))}
-	if s.dialect == string(resolve.Databricks) {
+	if d := s.chosenDialect(); d != nil && d.WorkspaceCatalogs {
 		options = append(options, connect.WithDatabricks(os.Getenv("DATABRICKS_HOST"), os.Getenv("DATABRICKS_TOKEN")))
 	}
 	if s.discovery.isSet() {

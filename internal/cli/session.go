@@ -3,7 +3,9 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/replay"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -30,19 +32,15 @@ func (a *app) newSession(ctx context.Context, s settings, mode resolve.Mode) (*r
 }
 
 func (a *app) configuredSession(ctx context.Context, s settings, mode resolve.Mode) (*resolve.Session, error) {
-	dialect := resolve.Dialect(s.dialect)
-	switch dialect {
-	case "":
-		dialect = resolve.Spark
-	case resolve.Spark, resolve.Databricks:
-	default:
-		return nil, usagef("--dialect %s: expected %s or %s", dialect, resolve.Spark, resolve.Databricks)
+	d := s.chosenDialect()
+	if d == nil {
+		return nil, usagef("--dialect %s: expected %s", s.dialect, strings.Join(dialect.Names(), " or "))
 	}
 	conf, err := s.sparkConf()
 	if err != nil {
 		return nil, err
 	}
-	options := []resolve.Option{resolve.WithDialect(dialect), resolve.WithMode(mode)}
+	options := []resolve.Option{resolve.WithDialect(resolve.Dialect(d.Name)), resolve.WithMode(mode)}
 	if s.propertiesFile != "" {
 		options = append(options, resolve.WithSparkDefaults()) // the file describes a real cluster
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -8,9 +9,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/source"
-	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // settings describe a starting session. The zero value is sqlpath's default,
@@ -55,7 +56,7 @@ func (a *app) registerSharedFlags(root *cobra.Command) {
 		return pflag.NormalizedName(name)
 	})
 	completeWith(root, "format", "text", "json")
-	completeWith(root, "dialect", string(resolve.Spark), string(resolve.Databricks))
+	completeWith(root, "dialect", dialect.Names()...)
 	completeWith(root, "database")
 	completeWith(root, "define")
 	completeWith(root, "conf")
@@ -134,4 +135,9 @@ func lastOfEach(all []setting) []setting {
 		kept = append(kept, s)
 	}
 	return kept
+}
+
+// chosenDialect is nil if there is none of the name that was given.
+func (s *settings) chosenDialect() *dialect.Dialect {
+	return dialect.Named(cmp.Or(s.dialect, dialect.Spark.Name))
 }

@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	_ "embed"
 	"maps"
 	"slices"
 	"strconv"
@@ -10,16 +9,6 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/path"
-)
-
-var (
-	//go:embed data/builtins.tsv
-	sparkFile string
-	//go:embed data/databricks.tsv
-	databricksFile string
-
-	sparkBuiltins      = sync.OnceValue(func() *BuiltinSet { return readBuiltins(sparkFile) })
-	databricksBuiltins = sync.OnceValue(readDatabricksBuiltins)
 )
 
 // Builtin is a function that comes with Spark. It must not be modified.
@@ -61,14 +50,6 @@ type BuiltinSet struct {
 	sorted func() []*Builtin
 }
 
-// Builtins returns Spark's builtins, with those that Databricks adds if asked.
-func Builtins(databricks bool) *BuiltinSet {
-	if databricks {
-		return databricksBuiltins()
-	}
-	return sparkBuiltins()
-}
-
 // Lookup returns the function of that name, or nil if a call of it would not resolve.
 func (s *BuiltinSet) Lookup(lowerCaseName string) *Builtin {
 	if b := s.byName[lowerCaseName]; b != nil && (b.Scalar || b.Table) {
@@ -80,27 +61,18 @@ func (s *BuiltinSet) Lookup(lowerCaseName string) *Builtin {
 // All returns the functions and the listed operators, sorted by name. The slice is shared.
 func (s *BuiltinSet) All() []*Builtin { return s.sorted() }
 
-func readDatabricksBuiltins() *BuiltinSet {
-	set := readBuiltins(sparkFile, databricksFile)
-	for _, b := range set.byName {
-		// Databricks gives some of Spark's functions more parameters, raise_error for one.
+func (s *BuiltinSet) withAnyCounts() *BuiltinSet {
+	for _, b := range s.byName {
 		b.counts = anyCount
 	}
-	return set
+	return s
 }
 
 func readBuiltins(files ...string) *BuiltinSet {
-	size := 0
-	for _, file := range files {
-		size += strings.Count(file, "\n")
-	}
-	byName, all := make(map[string]*Builtin, size), make([]Builtin, 0, size)
-	types := map[string]*catalog.Type{}
-	for _, file := range files {
-		for row := range rows(file) {
-			all = append(all, readBuiltin(row, types))
-			byName[all[len(all)-1].Name] = &all[len(all)-1]
-		}
+	byName, types := make(map[string]*Builtin, strings.Count(files[0], "\n")), map[string]*catalog.Type{}
+	for row := range rows(files...) {
+		b := readBuiltin(row, types)
+		byName[b.Name] = &b
 	}
 	return &BuiltinSet{byName: byName, sorted: sync.OnceValue(func() []*Builtin {
 		return slices.SortedFunc(maps.Values(byName), func(a, b *Builtin) int { return strings.Compare(a.Name, b.Name) })

@@ -26,7 +26,7 @@ func TestKinds(t *testing.T) {
 		"range":           {table: true},
 		"variant_explode": {table: true},
 	} {
-		b := Builtins(false).Lookup(name)
+		b := Spark.Builtins().Lookup(name)
 		require.NotNil(t, b, name)
 		assert.Equal(t, want, kinds{b.Scalar, b.Table, b.Aggregate, b.Generator}, name)
 	}
@@ -34,18 +34,18 @@ func TestKinds(t *testing.T) {
 
 func TestNamesThatDoNotResolve(t *testing.T) {
 	for _, name := range []string{"case", "||", "unwrap_udt", "product", "json_value", "iff", "ABS", ""} {
-		assert.Nil(t, Builtins(false).Lookup(name), name)
+		assert.Nil(t, Spark.Builtins().Lookup(name), name)
 	}
 }
 
 func TestAllIsSortedAndHoldsOperators(t *testing.T) {
 	var names []string
-	for _, b := range Builtins(false).All() {
+	for _, b := range Spark.Builtins().All() {
 		names = append(names, b.Name)
 	}
 	assert.True(t, slices.IsSorted(names))
 	assert.Subset(t, names, []string{"case", "||", "abs", "range"})
-	assert.Equal(t, "system.builtin.`+`", Builtins(false).Lookup("+").FullName)
+	assert.Equal(t, "system.builtin.`+`", Spark.Builtins().Lookup("+").FullName)
 }
 
 func TestResults(t *testing.T) {
@@ -60,14 +60,14 @@ func TestResults(t *testing.T) {
 		"zeroifnull":  "unknown",
 		"window_time": "unknown",
 	} {
-		assert.Equal(t, want, Builtins(false).Lookup(name).Result.String(), name)
+		assert.Equal(t, want, Spark.Builtins().Lookup(name).Result.String(), name)
 	}
-	assert.Equal(t, []catalog.Column{{Name: "id", Type: bigintType}}, Builtins(false).Lookup("range").Columns)
-	assert.Nil(t, Builtins(false).Lookup("explode").Columns)
+	assert.Equal(t, []catalog.Column{{Name: "id", Type: bigintType}}, Spark.Builtins().Lookup("range").Columns)
+	assert.Nil(t, Spark.Builtins().Lookup("explode").Columns)
 }
 
 func TestEveryTypeInTheDataIsReadWhole(t *testing.T) {
-	for row := range rows(sparkFile + databricksFile) {
+	for row := range rows(sparkBuiltins + databricksBuiltins) {
 		var skip, text string
 		if cells(row, &skip, &skip, &skip, &text); text != "" {
 			read, rest := readType(text)
@@ -78,15 +78,15 @@ func TestEveryTypeInTheDataIsReadWhole(t *testing.T) {
 }
 
 func TestDatabricksOnlyAdds(t *testing.T) {
-	for row := range rows(databricksFile) {
+	for row := range rows(databricksBuiltins) {
 		name, _, _ := strings.Cut(row, "\t")
-		assert.Nil(t, Builtins(false).Lookup(name), "Spark has %s now", name)
+		assert.Nil(t, Spark.Builtins().Lookup(name), "Spark has %s now", name)
 	}
-	set := Builtins(true)
+	set := databricks.Builtins()
 	assert.Equal(t, "system.ai.ai_query", set.Lookup("ai_query").FullName)
 	assert.True(t, set.Lookup("read_files").Table)
 	assert.True(t, set.Lookup("raise_error").Accepts(2))
-	assert.False(t, Builtins(false).Lookup("raise_error").Accepts(2))
+	assert.False(t, Spark.Builtins().Lookup("raise_error").Accepts(2))
 }
 
 func TestAccepts(t *testing.T) {
@@ -97,7 +97,7 @@ func TestAccepts(t *testing.T) {
 		"count":              {0, 1, 2, 3, 6, 63, 1000}, // a setting allows count()
 	} {
 		for _, n := range []int{0, 1, 2, 3, 6, 63, 1000} {
-			assert.Equal(t, slices.Contains(want, n), Builtins(false).Lookup(name).Accepts(n), "%s with %d", name, n)
+			assert.Equal(t, slices.Contains(want, n), Spark.Builtins().Lookup(name).Accepts(n), "%s with %d", name, n)
 		}
 	}
 }
@@ -117,7 +117,7 @@ func TestAcceptsEveryCallThatSparkAccepted(t *testing.T) {
 				continue
 			}
 			eachCall(reflect.ValueOf(statement), func(call *ast.Call) {
-				b := Builtins(false).Lookup(strings.ToLower(call.Name.Parts.String()))
+				b := Spark.Builtins().Lookup(strings.ToLower(call.Name.Parts.String()))
 				if b != nil && !slices.ContainsFunc(call.Args, isStar) {
 					calls++
 					assert.True(t, b.Accepts(len(call.Args)), "%s in %s", b.Name, c.SQL)
@@ -153,12 +153,12 @@ func eachCall(v reflect.Value, visit func(*ast.Call)) {
 }
 
 func TestLookupDoesNotAllocate(t *testing.T) {
-	set := Builtins(false)
+	set := Spark.Builtins()
 	assert.Zero(t, testing.AllocsPerRun(10, func() { set.Lookup("abs").Accepts(1) }))
 }
 
 func BenchmarkLoadBuiltins(b *testing.B) {
 	for b.Loop() {
-		readBuiltins(sparkFile)
+		readBuiltins(sparkBuiltins)
 	}
 }

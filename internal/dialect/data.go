@@ -1,18 +1,33 @@
 package dialect
 
 import (
+	_ "embed"
 	"iter"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
 )
 
-// rows yields the lines of a data file that are not comments.
-func rows(file string) iter.Seq[string] {
+var (
+	//go:embed data/builtins.tsv
+	sparkBuiltins string
+	//go:embed data/settings.tsv
+	sparkSettings string
+	//go:embed data/databricks.tsv
+	databricksBuiltins string
+	//go:embed data/databricks-settings.tsv
+	databricksSettings string
+)
+
+// rows yields the lines of data files that are not comments.
+func rows(files ...string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for line := range strings.Lines(file) {
-			if line = strings.TrimRight(line, "\r\n"); line != "" && line[0] != '#' && !yield(line) {
-				return
+		for _, file := range files {
+			for line := range strings.Lines(file) {
+				row := strings.TrimRight(line, "\r\n")
+				if row != "" && row[0] != '#' && !yield(row) {
+					return
+				}
 			}
 		}
 	}
@@ -23,6 +38,12 @@ func cells(row string, into ...*string) {
 	for _, cell := range into {
 		*cell, row, _ = strings.Cut(row, "\t")
 	}
+}
+
+// readColumns reads a list such as "a:int,b:", where b's type is unknown.
+func readColumns(list string) []catalog.Column {
+	t, _ := readType("struct<" + list + ">")
+	return t.Fields
 }
 
 // readType is the inverse of catalog.Type's String, for the types in the data

@@ -1,20 +1,15 @@
 package dialect
 
 import (
-	_ "embed"
 	"errors"
 	"math"
 	"strconv"
 	"strings"
-	"sync"
 
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
-
-//go:embed data/settings.tsv
-var settingsFile string
 
 var (
 	typeMismatch = fault.Define("INVALID_CONF_VALUE.TYPE_MISMATCH", "22022", "confName confValue confType",
@@ -33,36 +28,41 @@ var (
 	spanPattern   = lazyPattern(`(?i)^(-?\d+)(us|ms|s|m|min|h|d)?$`)
 )
 
-var settingRows = sync.OnceValue(func() map[string]string {
-	byKey := make(map[string]string, strings.Count(settingsFile, "\n"))
-	for row := range rows(settingsFile) {
-		key, rest, _ := strings.Cut(row, "\t")
-		byKey[key] = rest
-	}
-	return byKey
-})
-
 // setting is a row of settings.tsv; it is empty for a key that Spark does not define.
 type setting struct{ static, kind, allowed, initial string }
 
-func lookupSetting(key string) (s setting) {
-	cells(settingRows()[key], &s.static, &s.kind, &s.allowed, &s.initial)
-	return s
+func readSettings(files ...string) map[string]setting {
+	byKey := make(map[string]setting, strings.Count(files[0], "\n"))
+	for row := range rows(files...) {
+		var key string
+		var s setting
+		cells(row, &key, &s.static, &s.kind, &s.allowed, &s.initial)
+		byKey[key] = s
+	}
+	return byKey
+}
+
+// unchecked keeps only the defaults, for a product whose own checks were never recorded.
+func unchecked(settings map[string]setting) map[string]setting {
+	for key, s := range settings {
+		settings[key] = setting{initial: s.initial}
+	}
+	return settings
 }
 
 // IsStatic reports whether SET fails on a key with CANNOT_MODIFY_STATIC_CONFIG.
-func IsStatic(key string) bool { return lookupSetting(key).static != "" }
+func (d *Dialect) IsStatic(key string) bool { return d.settings()[key].static != "" }
 
 // SettingDefault returns what SET shows for a key that was never set, if that is the same everywhere.
-func SettingDefault(key string) (string, bool) {
-	return strings.CutPrefix(lookupSetting(key).initial, "=")
+func (d *Dialect) SettingDefault(key string) (string, bool) {
+	return strings.CutPrefix(d.settings()[key].initial, "=")
 }
 
 // CheckSetting returns the INVALID_CONF_VALUE error that Spark raises for a
 // value, or nil. It knows types, options and numeric bounds, and lets pass what
 // only a rule of the key's own would refuse, as for spark.sql.defaultPath.
-func CheckSetting(at ast.Span, key, value string) *sqlerr.Error {
-	switch s := lookupSetting(key); s.kind {
+func (d *Dialect) CheckSetting(at ast.Span, key, value string) *sqlerr.Error {
+	switch s := d.settings()[key]; s.kind {
 	case "", "regex":
 	case "zone":
 		if !isZone(value) {
@@ -86,7 +86,8 @@ func CheckSetting(at ast.Span, key, value string) *sqlerr.Error {
 
 func (s setting) hasOption(value string) bool {
 	for option := range strings.SplitSeq(s.allowed, ", ") {
-		if option == value || s.kind != "option" && strings.EqualFold(option, trimControls(value)) {
+		matchesLoosely := s.kind == "option in any case" && strings.EqualFold(option, trimControls(value))
+		if option == value || matchesLoosely {
 			return true
 		}
 	}
@@ -107,7 +108,7 @@ func (s setting) brokenBound(number float64) string {
 
 // readValue reports whether text is of a kind. The number is NaN if no bound applies to it.
 func readValue(kind, text string) (number float64, ok bool) {
-	switch kind, _, _ = strings.Cut(kind, " "); kind {
+	switch base, _, _ := strings.Cut(kind, " "); base {
 	case "boolean":
 		return math.NaN(), strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
 	case "int":

@@ -18,14 +18,14 @@ func TestSettingsAsRecorded(t *testing.T) {
 	for _, c := range readRecording(t, "testdata/settings.jsonl") {
 		key, value, sets := strings.Cut(strings.TrimPrefix(c.SQL, "SET "), "=")
 		if !sets {
-			initial, _ := SettingDefault(key)
+			initial, _ := Spark.SettingDefault(key)
 			assert.Equal(t, cmp.Or(c.Rows[0][1], "<undefined>"), cmp.Or(initial, "<undefined>"), c.SQL)
 			continue
 		}
 		got := ""
-		if IsStatic(key) {
+		if Spark.IsStatic(key) {
 			got = "CANNOT_MODIFY_STATIC_CONFIG"
-		} else if err := CheckSetting(ast.Span{}, key, strings.Trim(value, "`")); err != nil {
+		} else if err := Spark.CheckSetting(ast.Span{}, key, strings.Trim(value, "`")); err != nil {
 			got = err.Condition
 			for _, param := range []string{"confType", "confOptions"} {
 				assert.Equal(t, c.Error.Params[param], err.Params[param], c.SQL)
@@ -38,15 +38,24 @@ func TestSettingsAsRecorded(t *testing.T) {
 }
 
 func TestEveryDefaultIsAccepted(t *testing.T) {
-	for key := range settingRows() {
-		if initial, ok := SettingDefault(key); ok {
-			assert.Nil(t, CheckSetting(ast.Span{}, key, initial), key)
+	for key := range Spark.settings() {
+		if initial, ok := Spark.SettingDefault(key); ok {
+			assert.Nil(t, Spark.CheckSetting(ast.Span{}, key, initial), key)
 		}
 	}
 }
 
 func TestSettingErrorSaysWhatIsAllowed(t *testing.T) {
-	err := CheckSetting(ast.Span{Start: 4, End: 9}, "spark.sql.shuffle.partitions", "0")
+	err := Spark.CheckSetting(ast.Span{Start: 4, End: 9}, "spark.sql.shuffle.partitions", "0")
 	assert.Equal(t, "spark.sql.shuffle.partitions cannot be 0: it must be greater than 0", err.Message)
 	assert.Equal(t, 4, err.Span.Start)
+}
+
+func TestDatabricksHasItsOwnDefaultsAndRefusesNoSetting(t *testing.T) {
+	for key, want := range map[string]string{"spark.sql.sources.default": "delta", "spark.sql.ansi.enabled": "true"} {
+		initial, _ := databricks.SettingDefault(key)
+		assert.Equal(t, want, initial, key)
+	}
+	assert.False(t, databricks.IsStatic("spark.sql.globalTempDatabase"))
+	assert.Nil(t, databricks.CheckSetting(ast.Span{}, "spark.sql.shuffle.partitions", "auto"))
 }

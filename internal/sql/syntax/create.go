@@ -76,7 +76,7 @@ func (b *builder) createTable(n node) ast.Statement {
 		table.Like = &like
 	}
 	// Spark's only temporary table is one over a data source.
-	if table.Lifetime != ast.Stored && !b.Databricks && (table.Query != nil || table.Like != nil || !has(n, gen.Provider)) {
+	if table.Lifetime != ast.Stored && !b.allows(TemporaryTables) && (table.Query != nil || table.Like != nil || !has(n, gen.Provider)) {
 		panic(b.onlyDatabricks(n.Token(1)))
 	}
 	return table

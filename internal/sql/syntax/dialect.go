@@ -10,9 +10,25 @@ import (
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
+// Extensions is a set of syntax that not every dialect has.
+type Extensions uint8
+
+// The extensions.
+const (
+	MarkedRules        Extensions = 1 << iota // all that the grammar marks with its rule databricks
+	TemporaryTables                           // with a query, with LIKE or without USING
+	DescribeSecurables                        // DESCRIBE VOLUME v and its kin
+	CommentOnViews                            // by COMMENT ON TABLE and COMMENT ON COLUMN
+	MergeSourceColumns                        // a list of names after the source's alias
+
+	AllExtensions Extensions = 1<<iota - 1
+)
+
+func (o *Options) allows(e Extensions) bool { return o.Extensions&e != 0 }
+
 // checkWords refuses what the grammar takes and the options do not.
 func (b *builder) checkWords(root node) {
-	if !b.Databricks {
+	if !b.allows(MarkedRules) {
 		for mark := range root.Find(gen.Databricks) {
 			panic(b.onlyDatabricks(mark.Token(0)))
 		}

@@ -14,7 +14,7 @@ func FuzzStatement(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, sql string, flags byte) {
 		o := Options{
-			Databricks: flags&1 != 0, EnforceReserved: flags&2 != 0, DoubleQuotedIdentifiers: flags&4 != 0,
+			Extensions: AllExtensions * Extensions(flags&1), EnforceReserved: flags&2 != 0, DoubleQuotedIdentifiers: flags&4 != 0,
 			LegacyIdentifierClause: flags&8 != 0, BangIsNot: flags&16 != 0,
 		}
 		Markers(sql, o)

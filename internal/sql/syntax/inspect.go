@@ -123,7 +123,7 @@ func (b *builder) describeTable(n node) ast.Statement {
 	}
 	if dotted := n.Child(gen.DottedName); dotted.Present() {
 		// To Spark, DESCRIBE VOLUME v is about the column v of a table called volume.
-		if b.Databricks && !n.Has(gen.TABLE) && isBareName(&describe.Name, "CATALOG", "CONNECTION", "CREDENTIAL", "PROVIDER", "RECIPIENT", "SHARE", "VOLUME") {
+		if b.allows(DescribeSecurables) && !n.Has(gen.TABLE) && isBareName(&describe.Name, "CATALOG", "CONNECTION", "CREDENTIAL", "PROVIDER", "RECIPIENT", "SHARE", "VOLUME") {
 			return &ast.Inert{Stmt: stmt(n)}
 		}
 		column := b.dottedName(dotted)

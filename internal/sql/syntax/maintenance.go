@@ -63,7 +63,7 @@ func (b *builder) checkNoScan(n node) {
 
 func (b *builder) comment(n node) ast.Statement {
 	if has(n, gen.CommentIs) {
-		if b.Databricks {
+		if b.allows(CommentOnViews) {
 			return b.change(n, "COMMENT ON TABLE", ast.TableOrView)
 		}
 		return b.change(n, "COMMENT ON TABLE", ast.TableObject)
@@ -86,7 +86,7 @@ func (b *builder) comment(n node) ast.Statement {
 	reference := &ast.Ref{Name: plainName(span(column), table.Parts.Last())}
 	table.Parts, table.End = table.Parts.Parent(), int(column.Token(-2).End)
 	command := &ast.Command{Stmt: stmt(n), Operation: "COMMENT ON COLUMN", Kind: ast.TableObject, Name: table, Writes: true, Exprs: []ast.Expr{reference}}
-	if b.Databricks {
+	if b.allows(CommentOnViews) {
 		command.Kind = ast.TableOrView
 	}
 	return command

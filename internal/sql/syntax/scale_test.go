@@ -89,7 +89,7 @@ func TestTableAgreesWithPrediction(t *testing.T) {
 	clear(table[8 : 8+4*binary.BigEndian.Uint32(table)])
 	withoutTable := newBuilder(descent.NewGrammar(gen.ATN, string(table), len(gen.TokenNames)))
 	for _, sql := range corpus(t, "spark", "extensions", "databricks") {
-		o := Options{Databricks: true, MaxNesting: defaultMaxNesting}
+		o := Options{Extensions: AllExtensions, MaxNesting: defaultMaxNesting}
 		withoutTable.job = job{Options: o, text: sql, Memory: new(Memory)}
 		assert.Equal(t, dump(mustParse(t, sql, o)), dump(withoutTable.wholeStatement()), sql)
 	}

@@ -17,7 +17,9 @@ import (
 
 // Options are the settings that change what parses.
 type Options struct {
-	Databricks, EnforceReserved, DoubleQuotedIdentifiers, LegacyIdentifierClause bool
+	Extensions Extensions
+
+	EnforceReserved, DoubleQuotedIdentifiers, LegacyIdentifierClause bool
 	// BangIsNot lets ! stand wherever NOT can, as spark.sql.legacy.bangEqualsNot does.
 	BangIsNot bool
 	// MaxNesting limits how deep brackets, CASE, types and blocks go; 0 means 1,000.

@@ -26,13 +26,13 @@ func corpus(tb testing.TB, names ...string) (statements []string) {
 func TestEveryDialectTakesSparkAndItsExtensions(t *testing.T) {
 	for _, sql := range corpus(t, "spark", "extensions") {
 		assert.Equal(t, ast.Span{End: len(strings.TrimSuffix(sql, ";"))}, mustParse(t, sql, Options{}).Pos(), sql)
-		mustParse(t, sql, Options{Databricks: true})
+		mustParse(t, sql, Options{Extensions: AllExtensions})
 	}
 }
 
 func TestDatabricksSyntaxNeedsItsDialect(t *testing.T) {
 	for _, sql := range corpus(t, "databricks") {
-		mustParse(t, sql, Options{Databricks: true})
+		mustParse(t, sql, Options{Extensions: AllExtensions})
 		if _, err := Statement(sql, Options{}); assert.NotNil(t, err, sql) {
 			assert.Equal(t, "PARSE_SYNTAX_ERROR", err.Condition, sql)
 			assert.Contains(t, err.Hint, "--dialect databricks", sql)

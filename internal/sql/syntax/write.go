@@ -140,7 +140,7 @@ func (b *builder) merge(n node) ast.Statement {
 }
 
 func (b *builder) mergeSource(n node) ast.Relation {
-	if !b.Databricks {
+	if !b.allows(MergeSourceColumns) {
 		b.targetAlias(n, "MERGE")
 	}
 	if first := n.First(); first.Kind() == gen.NestedQuery {

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -76,6 +77,8 @@ func (b Binder) Text(at ast.Span) string { return b.frame.SQL[at.Start:at.End] }
 func (b Binder) Place(at ast.Span) ast.Span { return b.frame.place(at) }
 
 func (b Binder) settings() *state.Settings { return b.frame.env.Settings }
+
+func (b Binder) dialect() *dialect.Dialect { return b.Env().State.Dialect }
 
 // Guessed reports whether the text being bound is [Source.Guessed].
 func (b Binder) Guessed() bool { return b.frame.Guessed }

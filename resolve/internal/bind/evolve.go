@@ -34,7 +34,7 @@ func (b Binder) evolve(t *target, written []catalog.Column, known bool) []Evolut
 
 // evolvesFreely reports whether a table format's own rules hold, which take more than Spark's.
 func (b Binder) evolvesFreely(t *target) bool {
-	return b.Env().State.Databricks || t.Object.Provider == "delta" || b.alwaysEvolves(t)
+	return t.format.EvolvesFreely || b.alwaysEvolves(t)
 }
 
 // alwaysEvolves reports whether Delta's setting or Iceberg's property stands in for WITH SCHEMA EVOLUTION.
@@ -43,8 +43,8 @@ func (b Binder) alwaysEvolves(t *target) bool {
 		return false
 	}
 	enabled := t.Object.Properties["write.spark.accept-any-schema"]
-	if t.Object.Provider == "delta" {
-		enabled, _ = b.Env().State.Conf("spark.databricks.delta.schema.autoMerge.enabled")
+	if setting := t.format.EvolutionSetting; setting != "" {
+		enabled, _ = b.Env().State.Conf(setting)
 	}
 	return strings.EqualFold(enabled, "true")
 }

@@ -84,7 +84,7 @@ func (b Binder) isGrouped(ref *ast.Name, m match, above *relation, s *scope) boo
 		return true
 	}
 	g := above.grouping
-	mayBeScreened := s.clause == orderBy && (g.having != nil || g.windowed) && !b.Env().State.Databricks
+	mayBeScreened := s.clause == orderBy && (g.having != nil || g.windowed) && !b.dialect().OrderBySeesAllAggregates
 	if g.unknownKey || s.inAggregate && !mayBeScreened || slices.Contains(g.columns, m.column.id) {
 		return true
 	}

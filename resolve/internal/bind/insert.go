@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
@@ -40,6 +41,7 @@ func (b Binder) write(statement ast.Statement, l level) (evolutions []Evolution)
 // target is the table of a write.
 type target struct {
 	lookup.Result
+	format   dialect.Format
 	relation *relation
 	// columns is nil if they are unknown, or if it is no table.
 	columns []catalog.Column
@@ -48,15 +50,15 @@ type target struct {
 
 // writeTarget finds the table of a write, which no CTE hides (rule D4).
 func (b Binder) writeTarget(ref *ast.Name, alias ast.Ident) *target {
-	t := &target{relation: unknownRelation(nil, false)}
+	t := &target{format: b.dialect().Format(""), relation: unknownRelation(nil, false)}
 	if name, ok := b.Name(Table, Write, ref); ok {
 		t.Result = b.FindRelation(lookup.Relation, Write, ref, name, false)
 		t.relation = b.relationFor(&t.Result, name, ref.Span)
 	}
 	if t.Object != nil {
-		t.name = t.FullName().Quoted()
+		t.name, t.format = t.FullName().Quoted(), b.dialect().Format(t.Object.Provider)
 		if t.Object.Kind == catalog.Table && !b.Guessed() {
-			t.columns = WritableColumns(t.Object)
+			t.columns = WritableColumns(b.dialect(), t.Object)
 			b.Written = append(b.Written, t.Object)
 		}
 	}
@@ -67,21 +69,21 @@ func (b Binder) writeTarget(ref *ast.Name, alias ast.Ident) *target {
 }
 
 // WritableColumns returns the columns that a write is validated against, or nil.
-func WritableColumns(table *catalog.Object) []catalog.Column {
-	if table.Provider == "hudi" {
-		return nil // Hudi takes a row with or without its own leading columns, by its own rules.
+func WritableColumns(d *dialect.Dialect, table *catalog.Object) []catalog.Column {
+	if d.Format(table.Provider).TakesAnyRow {
+		return nil
 	}
 	return table.Columns
 }
 
 // IsFileTable reports whether a table of spark_catalog follows the rules of
 // Spark's own file sources and Hive, rather than those of a plugin.
-func IsFileTable(store *state.Store, provider string) bool {
-	return store.IsSession() && !slices.Contains([]string{"delta", "iceberg", "hudi", "paimon", "lance"}, provider)
+func IsFileTable(store *state.Store, format dialect.Format) bool {
+	return store.IsSession() && !format.Plugin
 }
 
 func (b Binder) insert(node *ast.Insert, l level) []Evolution {
-	t := &target{relation: unknownRelation(nil, false)}
+	t := &target{format: b.dialect().Format(""), relation: unknownRelation(nil, false)}
 	if node.Table != nil {
 		t = b.writeTarget(node.Table, node.Alias)
 	}
@@ -156,7 +158,7 @@ func (w *insertion) isStatic(name string) bool {
 	return slices.ContainsFunc(w.static, func(static string) bool { return w.b.settings().Same(static, name) })
 }
 
-func (w *insertion) isFileTable() bool { return IsFileTable(w.target.Store, w.target.Object.Provider) }
+func (w *insertion) isFileTable() bool { return IsFileTable(w.target.Store, w.target.format) }
 
 func (w *insertion) partitions() (ast.Span, *sqlerr.Error) {
 	for _, p := range w.node.Partition {
@@ -282,7 +284,7 @@ func (w *insertion) mayOmit(tail []catalog.Column) bool {
 	if w.evolves && w.b.evolvesFreely(w.target) {
 		return true
 	}
-	return w.target.Object.Provider == "delta" && !slices.ContainsFunc(tail, func(c catalog.Column) bool { return !c.HasDefault })
+	return w.target.format.FillsDefaults && !slices.ContainsFunc(tail, func(c catalog.Column) bool { return !c.HasDefault })
 }
 
 func (w *insertion) value(want catalog.Column, got *column) *sqlerr.Error {

@@ -22,9 +22,9 @@ func (b Binder) update(node *ast.Update, l level) {
 // Each target is passed to evolve, if that is not nil, which may accept one that the table lacks.
 func (b Binder) assignments(list []ast.Assignment, t *target, reads *scope, evolve func(path.Name, *value) bool) (names []string) {
 	c := b.settings()
-	// Spark resolves these values without variables; on Databricks they work.
+	// Spark resolves these values without variables.
 	s := &scope{level: reads.level, input: reads.input}
-	s.noVariables = !b.Env().State.Databricks && t.columns != nil && t.Object.Provider != "delta"
+	s.noVariables = t.columns != nil && !t.format.AssignsVariables
 	s.defaults = true
 	var assigned []path.Name
 	for i := range list {
@@ -169,7 +169,7 @@ func (m *merger) star(star *ast.Star) {
 		ref := &ast.Name{Span: star.Span, Parts: path.Name{want.Name}}
 		switch {
 		case slices.ContainsFunc(star.Except, func(name ast.Name) bool { return c.Same(name.Parts.Last(), want.Name) }):
-		case mapping.Source[i] < 0 && want.HasDefault && m.target.Object.Provider == "delta":
+		case mapping.Source[i] < 0 && want.HasDefault && m.target.format.FillsDefaults:
 		case mapping.Source[i] < 0:
 			b.unresolved(Checking, ref, ref.Parts, m.source)
 		case slices.Contains(mapping.Repeated, want.Name):

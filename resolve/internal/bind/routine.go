@@ -85,7 +85,7 @@ func (s *cycleSurvey) visit(mentions []mention, route []string) (ast.Span, *sqle
 	env.Trace = false
 	slices.SortStableFunc(mentions, func(a, b mention) int { return cmp.Compare(a.order, b.order) })
 	for _, m := range mentions {
-		if m.kind == Table || env.State.Databricks {
+		if m.kind == Table || env.State.Dialect.BodiesUseFullLookup {
 			continue
 		}
 		if len(m.name) > 2 {

@@ -125,7 +125,7 @@ func (b Binder) named(ref *ast.Name, name path.Name, s *scope) value {
 		return v
 	}
 	// Spark's QUALIFY sees neither the outer query nor variables.
-	lastResorts := s.clause != qualify || b.Env().State.Databricks
+	lastResorts := s.clause != qualify || b.dialect().QualifySeesOuter
 	if s.outer != nil && lastResorts {
 		m, unknown = b.correlated(name, s, unknown)
 		if m.column != nil {

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"slices"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
@@ -36,9 +35,6 @@ func (b Binder) table(node *ast.Table, l level) *relation {
 	}
 	return r
 }
-
-// fileSources are the data sources that can be queried by path.
-var fileSources = []string{"parquet", "orc", "json", "csv", "text", "xml", "avro", "binaryfile", "delta", "iceberg", "hudi", "excel"}
 
 // FindRelation looks up a table or view, records it, and reports a miss unless that is tolerated.
 func (b Binder) FindRelation(p *lookup.Policy, role Role, ref *ast.Name, name path.Name, tolerant bool) lookup.Result {
@@ -79,12 +75,12 @@ func (b Binder) FindRelation(p *lookup.Policy, role Role, ref *ast.Name, name pa
 
 // isFile reports whether a name of two parts that was not found stands for files (rule R7).
 func (b Binder) isFile(p *lookup.Policy, name path.Name, found *lookup.Result) bool {
-	source := strings.ToLower(name[0])
-	if !slices.Contains(fileSources, source) || found.Status == lookup.Failed {
+	format := b.dialect().Format(strings.ToLower(name[0]))
+	if !format.QueriedByPath || found.Status == lookup.Failed {
 		return false
 	}
 	if p != lookup.Relation {
-		return source == "delta" && strings.ContainsAny(name[1], "/:")
+		return format.WrittenByPath && strings.ContainsAny(name[1], "/:")
 	}
 	return b.settings().RunOnFiles && (found.Status == lookup.Missing || strings.ContainsAny(name[1], "/:."))
 }
@@ -118,7 +114,7 @@ func (b Binder) relationFor(found *lookup.Result, name path.Name, at ast.Span) *
 	}
 	qualifier := found.FullName()
 	r := b.relationOf(qualifier, found.Target, found.Object.Columns)
-	if hidden := metadataColumns(found.Object.Provider); hidden != nil {
+	if hidden := b.dialect().Format(found.Object.Provider).Hidden; hidden != nil {
 		r.hidden = b.columnsFrom(origin{columns: hidden, qualifier: qualifier}, &b.frame.scratch.hidden)
 	}
 	return r
@@ -138,36 +134,4 @@ func (b Binder) ColumnsOf(found *lookup.Result, at ast.Span) []catalog.Column {
 		return object.Columns
 	}
 	return b.view(found, at).output().Columns
-}
-
-var (
-	fileFields = []catalog.Column{
-		{Name: "file_path"}, {Name: "file_name"}, {Name: "file_size"}, {Name: "file_block_start"},
-		{Name: "file_block_length"}, {Name: "file_modification_time"}, {Name: "row_index"},
-	}
-	parquetMetadata = []catalog.Column{{Name: "_metadata", Type: structOf(fileFields...)}}
-	fileMetadata    = []catalog.Column{{Name: "_metadata", Type: structOf(fileFields[:len(fileFields)-1]...)}}
-	deltaMetadata   = []catalog.Column{{Name: "_metadata"}}
-	lanceMetadata   = []catalog.Column{{Name: "_rowid"}, {Name: "_rowaddr"}, {Name: "_fragid"}}
-	icebergMetadata = []catalog.Column{
-		{Name: "_file"}, {Name: "_pos"}, {Name: "_spec_id"}, {Name: "_partition"}, {Name: "_deleted"},
-		{Name: "_row_id"}, {Name: "_last_updated_sequence_number"},
-	}
-)
-
-// metadataColumns returns the hidden columns that a data source adds.
-func metadataColumns(provider string) []catalog.Column {
-	switch provider {
-	case "parquet":
-		return parquetMetadata
-	case "orc", "json", "csv", "text", "xml", "avro", "binaryfile":
-		return fileMetadata
-	case "delta":
-		return deltaMetadata
-	case "iceberg":
-		return icebergMetadata
-	case "lance":
-		return lanceMetadata
-	}
-	return nil
 }

@@ -140,7 +140,7 @@ func (b Binder) parameterless(name path.Name) (value, bool) {
 	if len(name) > 1 {
 		return value{}, false
 	}
-	if b.Env().State.Databricks && slices.ContainsFunc([]string{"current_catalog", "current_schema", "current_database"}, equalFold(name[0])) {
+	if slices.ContainsFunc(b.dialect().BareSessionFacts, equalFold(name[0])) {
 		return value{Value: b.sessionFact(strings.ToLower(name[0])), madeUp: true}, true
 	}
 	if !slices.ContainsFunc(parameterlessFunctions, equalFold(name[0])) {

@@ -54,7 +54,7 @@ func (x executor) manageCatalog(node *ast.ManageCatalog) {
 }
 
 func (x executor) catalogName(name ast.Ident) string {
-	if x.State.Databricks {
+	if x.State.Dialect.FoldsCatalogNames {
 		return strings.ToLower(name.Text)
 	}
 	return name.Text
@@ -73,7 +73,7 @@ func (x executor) mayBeManaged(name ast.Ident) bool {
 func (x executor) mayManage(node *ast.ManageCatalog) bool {
 	switch {
 	case x.onlyDeclares():
-	case x.State.Databricks && (x.State.Manager == nil || x.b.Locals() != nil) && (node.Action == ast.DropCatalog || typeOf(node) == ""):
+	case x.State.Dialect.WorkspaceCatalogs && (x.State.Manager == nil || x.b.Locals() != nil) && (node.Action == ast.DropCatalog || typeOf(node) == ""):
 		// The workspace's own statements open nothing.
 	case x.State.Manager == nil:
 		x.b.Report(bind.Running, node.Span, catalogsClosed.New(node.Span, "a session without resolve.WithCatalogManager"))
@@ -135,7 +135,7 @@ func (x executor) createCatalog(node *ast.ManageCatalog, name string) {
 	}
 	var store *state.Store
 	switch {
-	case d.Type == "" && !x.State.Databricks:
+	case d.Type == "" && !x.State.Dialect.WorkspaceCatalogs:
 		x.reportCatalog(node, "it has no 'type' property")
 		return
 	case d.Type == state.MemoryType:

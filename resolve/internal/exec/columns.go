@@ -31,7 +31,7 @@ func (x executor) alterColumns(node *ast.AlterColumns) {
 		return
 	}
 	table := *found.Object
-	e := columnEdit{x: x, node: node, table: &table, isFile: bind.IsFileTable(found.Store, table.Provider)}
+	e := columnEdit{x: x, node: node, table: &table, isFile: bind.IsFileTable(found.Store, x.State.Dialect.Format(table.Provider))}
 	if node.Action == ast.ReplaceColumns {
 		table.Columns = []catalog.Column{}
 	}
@@ -120,7 +120,7 @@ func (e *columnEdit) add(fields []catalog.Column, existing int, name string, cha
 	e.added = append(e.added, change.Column.Parts)
 	column := columnsOf([]ast.ColumnDef{def})[0]
 	placed := e.insert(slices.Clone(fields), len(fields), column, change)
-	if !e.isFile || e.x.State.Databricks {
+	if !e.isFile || e.x.State.Dialect.NoV1Commands {
 		return placed
 	}
 	// A table of files checks FIRST and AFTER, and then ignores them.

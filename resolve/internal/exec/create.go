@@ -131,7 +131,7 @@ func (x executor) define(store *state.Store, object *catalog.Object) {
 
 // checkName refuses the names that spark_catalog does not take (rule I1).
 func (x executor) checkName(at lookup.Address, span ast.Span) {
-	if name := at.Key.Last(); at.Store.IsSession() && !x.State.Databricks && !scan.IsPlainWord(name) {
+	if name := at.Key.Last(); at.Store.IsSession() && !x.State.Dialect.SessionCatalogIsOpen && !scan.IsPlainWord(name) {
 		x.b.Report(bind.Running, span, cond.BadObjectName.New(span, path.Name{name}.Quoted()))
 	}
 }

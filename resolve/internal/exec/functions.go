@@ -122,7 +122,7 @@ func (x executor) guardTempFunction(node *ast.CreateFunction, name string) *sqle
 	env := x.env()
 	existing := env.TempFunction(name).Temp
 	isTemp := existing != nil && !existing.Foreign && !x.conditional
-	isBuiltin := env.Builtin(name).Status == lookup.Found && !x.State.Databricks
+	isBuiltin := env.Builtin(name).Status == lookup.Found && !x.State.Dialect.BuiltinNamesAreFree
 	switch {
 	case !node.OrReplace && isTemp, !node.OrReplace && isBuiltin && node.Class != "":
 		return routineExists(path.Name{name})
@@ -156,7 +156,7 @@ func (x executor) storedFunction(ref *ast.Name, role bind.Role, operation string
 		return lookup.Address{}, false
 	}
 	if len(name) == 1 {
-		if x.env().Builtin(name[0]).Status == lookup.Found && !x.State.Databricks {
+		if x.env().Builtin(name[0]).Status == lookup.Found && !x.State.Dialect.BuiltinNamesAreFree {
 			x.reportTarget(bind.Loading, bind.Function, role, ref, cond.Forbidden.New(ref.Span, strings.Fields(operation)[0], "FUNCTION", name.Quoted()))
 			return lookup.Address{}, false
 		}

@@ -61,9 +61,9 @@ func CheckRow(ctx context.Context, s *state.State, table string, row []string) (
 		case found.Object == nil:
 		case found.Object.Kind == catalog.View:
 			x.b.Report(bind.Running, name.Span, cond.ExpectTable.New(name.Span, "INSERT", found.FullName().Quoted()))
-		case bind.WritableColumns(found.Object) != nil:
+		case bind.WritableColumns(s.Dialect, found.Object) != nil:
 			x.b.Written = append(x.b.Written, found.Object)
-			mapping = new(bind.MapRow(bind.WritableColumns(found.Object), row, s.Settings))
+			mapping = new(bind.MapRow(bind.WritableColumns(s.Dialect, found.Object), row, s.Settings))
 		}
 	})
 	return mapping, outcome

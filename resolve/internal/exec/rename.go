@@ -39,7 +39,7 @@ func (x executor) rename(node *ast.Rename) {
 
 // renamesByV1 reports whether spark_catalog's own, stricter command renames an object.
 func (x executor) renamesByV1(found *lookup.Result) bool {
-	return !x.State.Databricks && (found.Temp != nil || bind.IsFileTable(found.Store, found.Object.Provider))
+	return !x.State.Dialect.NoV1Commands && (found.Temp != nil || bind.IsFileTable(found.Store, x.State.Dialect.Format(found.Object.Provider)))
 }
 
 func (x executor) renameTemp(node *ast.Rename, found *lookup.Result, to path.Name) {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
@@ -20,7 +19,7 @@ import (
 // setPath expands the elements once, and stores the result (rules P3 to P7).
 func (x executor) setPath(node *ast.SetPath) {
 	s := x.State
-	shortcuts := path.Shortcuts{Default: s.DefaultPath(), System: s.SystemPath(), Stored: s.DefaultPath()}
+	shortcuts := path.Shortcuts{Default: s.DefaultPath(), System: s.Dialect.SystemPath, Stored: s.DefaultPath()}
 	if s.StoredPath != nil {
 		shortcuts.Stored = *s.StoredPath
 	}
@@ -83,7 +82,7 @@ func (x executor) setConf(node *ast.SetConf) {
 	case !node.HasValue:
 		value, ok := x.State.Conf(key)
 		if !ok {
-			value, ok = dialect.SettingDefault(key)
+			value, ok = x.State.Dialect.SettingDefault(key)
 		}
 		if !ok {
 			value = "<undefined>"
@@ -106,7 +105,7 @@ func (x executor) isVariable(key string) bool {
 }
 
 func (x executor) checkNotStatic(at ast.Span, key string) bool {
-	static := dialect.IsStatic(key) && !x.State.Databricks
+	static := x.State.Dialect.IsStatic(key)
 	if static {
 		x.b.Report(bind.Running, at, cond.StaticConf.New(at, `"`+key+`"`))
 	}
@@ -166,7 +165,7 @@ func (x executor) use(node *ast.Use) {
 		name = name[:1]
 		address = x.locateIn(name[0], nil, node.Name.Span)
 	case ast.UseSchema:
-		if !x.State.Databricks || len(name) == 1 {
+		if !x.State.Dialect.UseSchemaInCatalog || len(name) == 1 {
 			address = x.locateIn(x.State.Current[0], name, node.Name.Span)
 			break
 		}

@@ -157,7 +157,7 @@ func (x executor) showFunctions(node *ast.Show, matches func(string) bool) {
 	}
 	var names []string
 	if node.What != ast.ShowUserFunctions {
-		for _, builtin := range x.State.Builtins.All() {
+		for _, builtin := range x.State.Dialect.Builtins().All() {
 			if builtin.Listed && matches(builtin.Name) {
 				names = append(names, builtin.Name)
 			}

@@ -23,10 +23,10 @@ func (x executor) createTable(node *ast.CreateTable) {
 	if !ok {
 		return
 	}
-	if table.Provider == "" && (address.Store.IsSession() || x.State.Databricks) {
+	if table.Provider == "" && (address.Store.IsSession() || x.State.Dialect.DefaultFormatEverywhere) {
 		table.Provider = x.settings().DefaultSource
 	}
-	if bind.IsFileTable(address.Store, table.Provider) {
+	if bind.IsFileTable(address.Store, x.State.Dialect.Format(table.Provider)) {
 		table.Columns = asFileColumns(table, x.settings())
 	}
 	x.checkDistinctFields(&catalog.Type{Fields: table.Columns}, node.Name.Span, map[*catalog.Type]bool{})

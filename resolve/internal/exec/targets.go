@@ -35,7 +35,7 @@ func (x executor) findOfKind(kind ast.ObjectKind, role bind.Role, ref *ast.Name,
 	}
 	var wrong, alternative *fault.Condition
 	switch isView := found.Object.Kind == catalog.View; {
-	case kind == ast.TableObject && isView && !x.State.Databricks:
+	case kind == ast.TableObject && isView && !x.State.Dialect.AlterTableTakesViews:
 		wrong, alternative = cond.ExpectTable, cond.UseAlterView
 	case kind == ast.ViewObject && !isView:
 		wrong, alternative = cond.ExpectView, cond.UseAlterTable

@@ -132,7 +132,7 @@ func (e *Env) listSystem(schema system, class catalog.Class) (entries []catalog.
 	case schema == global && class == catalog.Relations:
 		temps = e.State.GlobalViews
 	case class == catalog.Functions:
-		for _, b := range e.State.Builtins.All() {
+		for _, b := range e.State.Dialect.Builtins().All() {
 			if b.Schema == schema.name().Last() {
 				entries = append(entries, catalog.Entry{Name: b.Name, Kind: kindOf(b)})
 			}

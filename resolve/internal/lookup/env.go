@@ -170,7 +170,7 @@ func (e *Env) couldBeCatalog(head string, namespaceParts int) bool {
 		return false
 	}
 	if strings.EqualFold(head, "system") {
-		return e.State.Databricks
+		return e.State.Dialect.SystemCatalog
 	}
 	current := e.State.Store(e.Home[0])
 	mayBeUndeclared := e.State.Mode != state.Replay || ast.HasHole(head)
@@ -183,10 +183,10 @@ func (e *Env) Catalog(name string) (*state.Store, *sqlerr.Error) {
 	if store := e.State.Store(name); store != nil {
 		return store, nil
 	}
-	if e.State.Databricks {
+	if e.State.Dialect.FoldsCatalogNames {
 		name = strings.ToLower(name)
 	}
-	if e.State.Mode != state.Replay || ast.HasHole(name) || e.State.Databricks && name == "system" {
+	if e.State.Mode != state.Replay || ast.HasHole(name) || e.State.Dialect.SystemCatalog && name == "system" {
 		return state.UnknownStore(name), nil
 	}
 	return nil, cond.CatalogNotFound.New(ast.Span{}, path.Name{name}.Quoted(), `"`+state.CatalogPrefix+name+`"`)

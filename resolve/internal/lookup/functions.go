@@ -180,7 +180,7 @@ func (e *Env) FindGenerator(name path.Name) Result {
 	case found.Status != Found || found.IsScalar():
 	case found.Store != nil:
 		found.fail(found.WrongKind(false, name))
-	case !e.State.Databricks:
+	case !e.State.Dialect.LateralViewTakesTableCall:
 		found.fail(cond.RoutineNotFound.New(ast.Span{}, e.Home[1:].Child(name.Last()).Quoted()))
 	}
 	return found
@@ -223,7 +223,7 @@ func (e *Env) HoldsProcedures(store *state.Store) bool {
 // LeadingBuiltins returns the builtins if system.builtin heads the path, and otherwise nil.
 func LeadingBuiltins(s *state.State) *dialect.BuiltinSet {
 	if live := s.LivePath(); live.Len() > 0 && systemOf(live.At(0, nil)) == builtin {
-		return s.Builtins
+		return s.Dialect.Builtins()
 	}
 	return nil
 }

@@ -60,7 +60,7 @@ func named(schema string) system {
 
 // systemOf tells which system schema a full name is, if any.
 func (e *Env) systemOf(namespace path.Name) system {
-	if e.State.Databricks && namespace.EqualFold(aiSchema) {
+	if e.State.Dialect.AISchema && namespace.EqualFold(aiSchema) {
 		return ai
 	}
 	return systemOf(namespace)
@@ -90,7 +90,7 @@ func (e *Env) inSystem(schema system, class catalog.Class, name string) Result {
 	s := e.State
 	switch {
 	case schema == builtin || schema == ai:
-		if found := s.Builtins.Lookup(strings.ToLower(name)); found != nil && found.Schema == schema.name().Last() {
+		if found := s.Dialect.Builtins().Lookup(strings.ToLower(name)); found != nil && found.Schema == schema.name().Last() {
 			return Result{Status: Found, Builtin: found, Target: found.FullName}
 		}
 	case class == variables:

@@ -104,7 +104,7 @@ func (w *walk) entry(entry path.Name) {
 	case schema != 0:
 		w.system(schema)
 	case w.policy.skipsSystem && strings.EqualFold(entry[0], "system"),
-		w.env.State.Databricks && w.env.State.Mode == state.Replay && w.env.State.Store(entry[0]) == nil:
+		w.env.State.Dialect.SkipsUnfitCatalogs && w.env.State.Mode == state.Replay && w.env.State.Store(entry[0]) == nil:
 		w.note(Result{Status: skipped}, entry, false)
 	default:
 		w.stored(entry, false)
@@ -120,7 +120,7 @@ func (w *walk) qualified(name path.Name) {
 	}
 	if schema := e.systemOf(qualifier) & p.systems; schema != 0 {
 		w.system(schema)
-		if p.leaky && !w.ended && !e.State.Databricks {
+		if p.leaky && !w.ended && !e.State.Dialect.SystemSchemasAreFinal {
 			w.excuseMiss()
 			w.stored(qualifier, false)
 		}
@@ -128,7 +128,7 @@ func (w *walk) qualified(name path.Name) {
 	}
 	schema := e.shorthandOf(qualifier) & p.systems
 	switch {
-	case e.State.Databricks && p.class == catalog.Relations && qualifier.EqualFold(path.Name{"live"}):
+	case e.State.Dialect.LiveSchema && p.class == catalog.Relations && qualifier.EqualFold(path.Name{"live"}):
 		w.explain("LIVE is a real schema if that has the name, else the pipeline's own")
 		w.stored(qualifier, false)
 		w.stored(e.Home, true)
@@ -199,7 +199,7 @@ func (w *walk) locate(namespace path.Name, current bool) (address Address, step 
 	}
 	if step.Err == nil && p.holds != nil && !p.holds(address.Store.Traits) && !e.mayHoldAnything(address.Store) {
 		step.Err = p.lacking.New(ast.Span{}, address.Store.Name)
-		if e.State.Databricks {
+		if e.State.Dialect.SkipsUnfitCatalogs {
 			return address, Result{Status: skipped}
 		}
 	}
@@ -215,7 +215,7 @@ func (w *walk) locate(namespace path.Name, current bool) (address Address, step 
 
 // mayHoldAnything reports whether a catalog's traits are only assumed.
 func (e *Env) mayHoldAnything(store *state.Store) bool {
-	return store.IsSession() && store.Source == nil && (e.State.Mode != state.Replay || e.State.Databricks)
+	return store.IsSession() && store.Source == nil && (e.State.Mode != state.Replay || e.State.Dialect.SessionCatalogIsOpen)
 }
 
 func (w *walk) load(address Address) (step Result) {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
@@ -29,7 +28,7 @@ func (s *State) SetConf(at ast.Span, key, value string) *sqlerr.Error {
 			return cond.BadConfValue.New(at, key, value, describe(err))
 		}
 		s.expander = expander
-	} else if err := dialect.CheckSetting(at, key, value); err != nil && !s.Databricks {
+	} else if err := s.Dialect.CheckSetting(at, key, value); err != nil {
 		return err
 	}
 	s.conf = s.conf.With(key, value)
@@ -100,14 +99,6 @@ func (s *State) FactoryPath() path.Path {
 	return expanded
 }
 
-// SystemPath returns what SYSTEM_PATH stands for (rule P4).
-func (s *State) SystemPath() path.Path {
-	if s.Databricks {
-		return path.New(path.Name{"system", "builtin"}, path.Name{"system", "ai"})
-	}
-	return path.New(path.Name{"system", "builtin"})
-}
-
 func (s *State) newExpander() *path.Expander {
 	return path.NewExpander(func(text string) ([]path.Element, error) {
 		elements, err := syntax.PathList(text, syntax.Options{})
@@ -115,5 +106,5 @@ func (s *State) newExpander() *path.Expander {
 			return nil, err
 		}
 		return elements, nil
-	}, s.SystemPath())
+	}, s.Dialect.SystemPath)
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
 )
@@ -36,76 +37,74 @@ type Settings struct {
 	GroupByAliases, GroupByOrdinal, OrderByOrdinal, LateralAliases, ViewsRetained bool
 }
 
-// reader gives typed settings from any source of text.
-type reader func(key string) (string, bool)
-
-func (r reader) text(key, otherwise string) string {
-	if value, ok := r(key); ok {
-		return value
-	}
-	return otherwise
+// reader gives typed settings from any source of text, or else the dialect's defaults.
+type reader struct {
+	dialect *dialect.Dialect
+	get     func(key string) (string, bool)
 }
 
-func (r reader) flag(key string, otherwise bool) bool {
-	if value, ok := r(key); ok {
-		return strings.EqualFold(strings.TrimSpace(value), "true")
+func (r reader) text(key string) string {
+	value, ok := r.get(key)
+	if !ok {
+		value, _ = r.dialect.SettingDefault(key)
 	}
-	return otherwise
+	return value
+}
+
+func (r reader) flag(key string) bool {
+	return strings.EqualFold(strings.TrimSpace(r.text(key)), "true")
 }
 
 // readCaptured reads the settings that a view or function keeps from its creation.
-func (s *State) readCaptured(c *Settings, r reader) {
-	ansi := r.flag("spark.sql.ansi.enabled", true)
+func (s *State) readCaptured(c *Settings, get func(key string) (string, bool)) {
+	r := reader{s.Dialect, get}
+	ansi := r.flag("spark.sql.ansi.enabled")
 	c.Syntax = syntax.Options{
-		Databricks:              s.Databricks,
+		Extensions:              s.Dialect.Extensions,
 		MaxNesting:              s.Limits.Nesting,
-		EnforceReserved:         r.flag("spark.sql.ansi.enforceReservedKeywords", false) && ansi,
-		DoubleQuotedIdentifiers: r.flag("spark.sql.ansi.doubleQuotedIdentifiers", false) && ansi,
-		BangIsNot:               r.flag("spark.sql.legacy.bangEqualsNot", false),
-		LegacyIdentifierClause:  r.flag("spark.sql.legacy.identifierClause", false),
+		EnforceReserved:         r.flag("spark.sql.ansi.enforceReservedKeywords") && ansi,
+		DoubleQuotedIdentifiers: r.flag("spark.sql.ansi.doubleQuotedIdentifiers") && ansi,
+		BangIsNot:               r.flag("spark.sql.legacy.bangEqualsNot"),
+		LegacyIdentifierClause:  r.flag("spark.sql.legacy.identifierClause"),
 	}
-	c.PathEnabled = r.flag(PathEnabledKey, false)
-	c.PersistentFirst = r.flag("spark.sql.legacy.persistentCatalogFirst", false)
-	c.CaseSensitive = r.flag(CaseSensitiveKey, false)
-	c.CTEPolicy = strings.ToUpper(r.text(CTEPolicyKey, "CORRECTED"))
-	c.RunOnFiles = r.flag("spark.sql.runSQLOnFiles", true)
-	c.PlainBetween = r.flag("spark.sql.legacy.duplicateBetweenInput", false)
-	c.StarInCount = r.flag("spark.sql.legacy.allowStarWithSingleTableIdentifierInCount", false)
-	c.ParamsBeatFunctions = r.flag("spark.sql.legacy.allowUdfParameterToShadowParameterlessFunction", false)
-	c.HavingAsWhere = r.flag("spark.sql.legacy.parser.havingWithoutGroupByAsWhere", false)
-	c.RegexColumns = r.flag("spark.sql.parser.quotedRegexColumnNames", false)
-	c.GroupByAliases = r.flag("spark.sql.groupByAliases", true)
-	c.GroupByOrdinal = r.flag("spark.sql.groupByOrdinal", true)
-	c.OrderByOrdinal = r.flag("spark.sql.orderByOrdinal", true)
-	c.LateralAliases = r.flag("spark.sql.lateralColumnAlias.enableImplicitResolution", true)
+	c.PathEnabled = r.flag(PathEnabledKey)
+	c.PersistentFirst = r.flag("spark.sql.legacy.persistentCatalogFirst")
+	c.CaseSensitive = r.flag(CaseSensitiveKey)
+	c.CTEPolicy = strings.ToUpper(r.text(CTEPolicyKey))
+	c.RunOnFiles = r.flag("spark.sql.runSQLOnFiles")
+	c.PlainBetween = r.flag("spark.sql.legacy.duplicateBetweenInput")
+	c.StarInCount = r.flag("spark.sql.legacy.allowStarWithSingleTableIdentifierInCount")
+	c.ParamsBeatFunctions = r.flag("spark.sql.legacy.allowUdfParameterToShadowParameterlessFunction")
+	c.HavingAsWhere = r.flag("spark.sql.legacy.parser.havingWithoutGroupByAsWhere")
+	c.RegexColumns = r.flag("spark.sql.parser.quotedRegexColumnNames")
+	c.GroupByAliases = r.flag("spark.sql.groupByAliases")
+	c.GroupByOrdinal = r.flag("spark.sql.groupByOrdinal")
+	c.OrderByOrdinal = r.flag("spark.sql.orderByOrdinal")
+	c.LateralAliases = r.flag("spark.sql.lateralColumnAlias.enableImplicitResolution")
 }
 
 // refresh derives the settings from the configuration.
 func (s *State) refresh() {
-	r := reader(s.conf.Get)
-	order, source := "second", "parquet"
-	if s.Databricks {
-		order, source = "first", "delta"
-	}
+	r := reader{s.Dialect, s.conf.Get}
 	c := &Settings{
-		DefaultPath:     r.text(DefaultPathKey, ""),
-		DefaultCatalog:  r.text("spark.sql.defaultCatalog", SessionCatalog),
-		DefaultDatabase: r.text("spark.sql.catalog.spark_catalog.defaultDatabase", "default"),
-		GlobalTemp:      strings.ToLower(r.text("spark.sql.globalTempDatabase", "global_temp")),
-		DefaultSource:   strings.ToLower(r.text("spark.sql.sources.default", source)),
-		Substitute:      r.flag("spark.sql.variable.substitute", true),
-		DropTableOnView: r.flag("spark.sql.dropTableOnView.enabled", true),
-		NullDefaults:    r.flag("spark.sql.defaultColumn.useNullsForMissingDefaultValues", true),
-		ViewsRetained:   !r.flag("spark.sql.legacy.useCurrentConfigsForView", false),
+		DefaultPath:     r.text(DefaultPathKey),
+		DefaultCatalog:  r.text("spark.sql.defaultCatalog"),
+		DefaultDatabase: r.text("spark.sql.catalog.spark_catalog.defaultDatabase"),
+		GlobalTemp:      strings.ToLower(r.text("spark.sql.globalTempDatabase")),
+		DefaultSource:   strings.ToLower(r.text("spark.sql.sources.default")),
+		Substitute:      r.flag("spark.sql.variable.substitute"),
+		DropTableOnView: r.flag("spark.sql.dropTableOnView.enabled"),
+		NullDefaults:    r.flag("spark.sql.defaultColumn.useNullsForMissingDefaultValues"),
+		ViewsRetained:   !r.flag("spark.sql.legacy.useCurrentConfigsForView"),
 	}
-	switch strings.TrimSpace(r.text("spark.sql.functionResolution.sessionOrder", order)) {
+	switch strings.TrimSpace(r.text("spark.sql.functionResolution.sessionOrder")) {
 	case "first":
 		c.SessionOrder = path.SessionFirst
 	case "last":
 		c.SessionOrder = path.SessionLast
 	}
-	c.MaxViewDepth, _ = strconv.Atoi(strings.TrimSpace(r.text("spark.sql.view.maxNestedViewDepth", "100")))
-	s.readCaptured(c, r)
+	c.MaxViewDepth, _ = strconv.Atoi(strings.TrimSpace(r.text("spark.sql.view.maxNestedViewDepth")))
+	s.readCaptured(c, r.get)
 	s.Settings = c
 	s.placeCurrent()
 }

@@ -33,11 +33,10 @@ type Limits struct {
 // State is a session at one moment. Once shared it is never modified: a
 // statement takes a [State.Copy] and calls the changing methods on that.
 type State struct {
-	Mode       Mode
-	Limits     Limits
-	Databricks bool
-	Builtins   *dialect.BuiltinSet
-	Settings   *Settings
+	Mode     Mode
+	Limits   Limits
+	Dialect  *dialect.Dialect
+	Settings *Settings
 	// Manager, if set, lets SQL open catalogs.
 	Manager catalog.Manager
 	// StoredPath is what SET PATH stored, or nil.
@@ -67,7 +66,7 @@ func New() *State {
 	}
 	s.conf = s.conf.With(PathEnabledKey, "true")
 	s.startConf = s.conf
-	s.SetDialect(false)
+	s.SetDialect(dialect.Spark)
 	return s
 }
 
@@ -77,21 +76,20 @@ func (s *State) Copy() *State {
 	return &copied
 }
 
-// SetDialect chooses between Spark and Databricks.
-func (s *State) SetDialect(databricks bool) {
-	s.Databricks = databricks
-	s.Builtins = dialect.Builtins(databricks)
+// SetDialect changes the dialect.
+func (s *State) SetDialect(d *dialect.Dialect) {
+	s.Dialect = d
 	s.expander = s.newExpander()
 	s.refresh()
 }
 
 // Store returns the catalog of that name, or nil. Only Spark's own catalog
-// ignores case (rule I3), except on Databricks.
+// ignores case (rule I3), unless the dialect folds them all.
 func (s *State) Store(name string) *Store {
 	if store := s.stores[name]; store != nil {
 		return store
 	}
-	if s.Databricks || strings.EqualFold(name, SessionCatalog) {
+	if s.Dialect.FoldsCatalogNames || strings.EqualFold(name, SessionCatalog) {
 		return s.stores[strings.ToLower(name)]
 	}
 	return nil
@@ -144,8 +142,8 @@ func (s *State) placeCurrent() {
 		namespace = path.Name{s.Settings.DefaultDatabase}
 	case store != nil && store.Traits.DefaultNamespace != nil:
 		namespace = store.Traits.DefaultNamespace
-	case s.Databricks:
-		namespace = path.Name{"default"}
+	default:
+		namespace = s.Dialect.DefaultNamespace
 	}
 	s.Current = append(path.Name{name}, namespace...)
 }

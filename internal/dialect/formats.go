@@ -1,0 +1,54 @@
+package dialect
+
+import "sqlpath.example/sqlpath.git/catalog"
+
+// Format is how the tables of one provider behave. The zero Format is Hive's, or an unknown one.
+type Format struct {
+	// Hidden are the columns that it adds, and that a star leaves out.
+	Hidden []catalog.Column
+	// QueriedByPath lets format.`/a/b` stand for files, and WrittenByPath also where a table is changed.
+	QueriedByPath, WrittenByPath bool
+	// Plugin says that it brings its own rules, even to spark_catalog.
+	Plugin bool
+	// TakesAnyRow says that a write is not held against the table's columns.
+	TakesAnyRow bool
+	// FillsDefaults says that it supplies the columns with a default that a write leaves out.
+	FillsDefaults bool
+	// EvolvesFreely says that schema evolution takes more than Spark's rules would.
+	EvolvesFreely bool
+	// AssignsVariables lets a variable be a value of MERGE's SET list.
+	AssignsVariables bool
+	// EvolutionSetting, if there is one, stands in for WITH SCHEMA EVOLUTION.
+	EvolutionSetting string
+}
+
+const fileFields = "file_path:,file_name:,file_size:,file_block_start:,file_block_length:,file_modification_time:"
+
+var files = Format{QueriedByPath: true, Hidden: readColumns("_metadata:struct<" + fileFields + ">")}
+
+var formats = map[string]Format{
+	"avro": files, "binaryfile": files, "csv": files, "json": files, "orc": files, "text": files, "xml": files,
+	"parquet": {QueriedByPath: true, Hidden: readColumns("_metadata:struct<" + fileFields + ",row_index:>")},
+	"excel":   {QueriedByPath: true},
+	"delta": {
+		Plugin: true, QueriedByPath: true, WrittenByPath: true, FillsDefaults: true, EvolvesFreely: true, AssignsVariables: true,
+		EvolutionSetting: "spark.databricks.delta.schema.autoMerge.enabled", Hidden: readColumns("_metadata:"),
+	},
+	"iceberg": {
+		Plugin: true, QueriedByPath: true,
+		Hidden: readColumns("_file:,_pos:,_spec_id:,_partition:,_deleted:,_row_id:,_last_updated_sequence_number:"),
+	},
+	// Hudi takes a row with or without its own leading columns.
+	"hudi":   {Plugin: true, QueriedByPath: true, TakesAnyRow: true},
+	"lance":  {Plugin: true, Hidden: readColumns("_rowid:,_rowaddr:,_fragid:")},
+	"paimon": {Plugin: true},
+}
+
+// Format returns the behaviour of a [catalog.Object.Provider].
+func (d *Dialect) Format(provider string) Format {
+	format := d.formats[provider]
+	if d.WritesAsDelta {
+		format.EvolvesFreely, format.AssignsVariables = true, true
+	}
+	return format
+}
