@@ -14,13 +14,6 @@ type Definition struct {
 	Properties map[string]string
 }
 
-// Defined is a catalog that can tell its configuration, for SHOW CREATE CATALOG and ALTER CATALOG.
-type Defined interface {
-	Catalog
-	// Definition returns the configuration as it was given, which the caller must not modify.
-	Definition() Definition
-}
-
 // Manager carries out CREATE, ALTER and DROP CATALOG. It is safe for concurrent use.
 type Manager interface {
 	// Open returns the catalog that a definition describes. It does not connect.

@@ -1,7 +1,6 @@
 package connect_test
 
 import (
-	"context"
 	"fmt"
 	"net/http"
 	"os"
@@ -14,6 +13,8 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/catalogtest"
 	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/connector/plan"
+	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/remote/icebergtest"
 )
 
@@ -179,29 +180,20 @@ func TestCaseRules(t *testing.T) {
 		"tables":[{"remoteDatabase":"hr","remoteTable":"PAY","mapping":"pay_old"}]}`), table("people", "pay"), table("people", "pay_old"))
 }
 
-// listRegistry is a registry that only lists, and resolves every secret to its current value.
-type listRegistry struct {
-	connect.Registry
-	entries []connect.Definition
-	token   *string
-}
-
-func (r listRegistry) Definitions(context.Context, func(string)) ([]connect.Definition, error) {
-	return r.entries, nil
-}
-
-func (r listRegistry) Resolve(_ context.Context, d connect.Definition) (connect.Definition, error) {
-	d.Properties = map[string]string{"uri": d.Properties["uri"], "token": *r.token}
-	return d, nil
+// withRegistry stores catalogs of these names, each with sqlpath's own properties.
+func withRegistry(t *testing.T, properties map[string]string, names ...string) connect.Option {
+	store, err := registry.Open(t.TempDir())
+	require.NoError(t, err)
+	for _, name := range names {
+		_, err := registry.Add(t.Context(), store, registry.Entry{Name: name, Connector: registry.LocalConnector, Properties: properties})
+		require.NoError(t, err)
+	}
+	return func(s *plan.Sources) { s.Registry.Store = store }
 }
 
 func TestPrecedenceOfOrigins(t *testing.T) {
-	var entries []connect.Definition
-	for _, name := range []string{"lake", "conf", "stored"} {
-		entries = append(entries, connect.Definition{Name: name, Type: "memory"})
-	}
 	options := []connect.Option{
-		connect.WithRegistry(listRegistry{entries: entries, token: new(string)}),
+		withRegistry(t, map[string]string{"sqlpath.type": "memory"}, "lake", "conf", "stored"),
 		settings(".lake=iceberg", ".conf=iceberg", icebergREST+"uri="+gravitino(t, "conf", "stored", "found")+"/iceberg"),
 	}
 	origins := func(options ...connect.Option) (text string) {
@@ -215,11 +207,12 @@ func TestPrecedenceOfOrigins(t *testing.T) {
 }
 
 func TestInvalidateReadsSecretsAnew(t *testing.T) {
-	var sent, token string
+	var sent string
 	uri := serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { sent = r.Header.Get("Authorization") }))
-	stored := connect.Definition{Name: "lake", Type: "lance", Properties: map[string]string{"uri": uri}}
-	c := entryOf(t, open(t, connect.WithRegistry(listRegistry{entries: []connect.Definition{stored}, token: &token})), "lake").Catalog
-	token = "rotated"
+	t.Setenv("LAKE_TOKEN", "first")
+	stored := map[string]string{"sqlpath.type": "lance", "sqlpath.uri": uri, "sqlpath.token": "${ENV:LAKE_TOKEN}"}
+	c := entryOf(t, open(t, withRegistry(t, stored, "lake")), "lake").Catalog
+	t.Setenv("LAKE_TOKEN", "rotated")
 	c.(catalog.Cached).Invalidate(nil)
 	_, _ = load(t, c, "db.t")
 	assert.Equal(t, "Bearer rotated", sent)

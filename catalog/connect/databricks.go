@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/layer"
+	"sqlpath.example/sqlpath.git/internal/connector"
+	"sqlpath.example/sqlpath.git/internal/connector/hive"
+	"sqlpath.example/sqlpath.git/internal/connector/plan"
 	"sqlpath.example/sqlpath.git/internal/connector/unity"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/secret"
@@ -15,37 +18,37 @@ import (
 // legacyCatalog is a workspace's own metastore, which Unity Catalog's API does not serve.
 const legacyCatalog = "hive_metastore"
 
-func (c *Catalogs) discoverDatabricks(ctx context.Context) error {
-	if c.databricksHost == "" || c.snapshot != nil {
+func (c *Catalogs) discoverDatabricks(ctx context.Context, workspace plan.Workspace) error {
+	if workspace.Host == "" {
 		return nil
 	}
-	if c.databricksToken == "" {
+	if workspace.Token == "" {
 		return errors.New("the Databricks workspace needs a token (DATABRICKS_TOKEN)")
 	}
-	address := c.databricksHost
+	address := workspace.Host
 	if !strings.Contains(address, "://") {
 		address = "https://" + address
 	}
-	workspace := func(name string) props.Properties {
-		p := c.subKeys(name)
-		setDefault(p, "uri", address)
-		setDefault(p, "token", c.databricksToken)
-		setDefault(p, unity.DatabricksKey, "true")
+	keysOf := func(name string) props.Properties {
+		p := c.plan.KeysOf(name)
+		p.SetDefault("uri", address)
+		p.SetDefault("token", workspace.Token)
+		p.SetDefault(unity.DatabricksKey, "true")
 		return p
 	}
-	names, err := unity.Discover(ctx, workspace(""))
+	names, err := unity.Discover(ctx, keysOf(""))
 	if err != nil {
-		return fmt.Errorf("listing the catalogs of the Databricks workspace: %w", layer.Scrub(err, secret.Scrubber{}.WithProperties(workspace(""))))
+		return fmt.Errorf("listing the catalogs of the Databricks workspace: %w", layer.Scrub(err, secret.Scrubber{}.WithProperties(keysOf(""))))
 	}
 	for _, name := range names {
-		if name != legacyCatalog && !isReserved(name) && !c.isTaken(name) {
-			c.add(ctx, Definition{Name: name, Type: unityType, Properties: workspace(name)}, FromDiscovery, asGiven)
+		if name != legacyCatalog && !plan.IsReserved(name) && !c.isTaken(name) {
+			c.add(Definition{Name: name, Type: unity.Descriptor.Type, Properties: keysOf(name)}, FromDiscovery, asGiven)
 		}
 	}
 	if !c.isTaken(legacyCatalog) {
 		c.entries[legacyCatalog] = Entry{
-			Name: legacyCatalog, Catalog: layer.Unknown{}, Type: hiveType, Origin: FromDiscovery,
-			Problem: unopenable("a workspace's legacy metastore"),
+			Name: legacyCatalog, Catalog: layer.Unknown{}, Type: hive.Type, Origin: FromDiscovery,
+			Problem: connector.Unopenable("a workspace's legacy metastore"),
 		}
 	}
 	return nil

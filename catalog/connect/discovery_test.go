@@ -60,12 +60,18 @@ func TestDiscoveryPrecedence(t *testing.T) {
 	assert.Equal(t, connect.FromDiscovery, entryOf(t, catalogs, "live").Origin)
 	assert.Equal(t, uri+"/own", entryOf(t, catalogs, "tuned").Address)
 	const key = "spark.sql.catalog."
-	assert.Equal(t, map[string]string{
+	session, err := catalogs.NewSession()
+	require.NoError(t, err)
+	for key, want := range map[string]string{
 		key + "live": icebergClass, key + "live.type": "rest", key + "live.uri": uri + "/iceberg/", key + "live.warehouse": "prod",
 		key + "tuned": icebergClass, key + "tuned.type": "rest", key + "tuned.scope": "all",
 		key + "images": lanceClass, key + "images.impl": "rest", key + "images.uri": uri + "/lance", key + "images.parent": "images",
 		"spark.sql.extensions": lanceExtension + ",org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
-	}, catalogs.Generated())
+		key + "live.scope":     "narrow", key + "tuned.warehouse": "other", key + "mine": "memory",
+	} {
+		got, _ := session.Conf(key)
+		assert.Equal(t, want, got, key)
+	}
 }
 
 func TestDiscoveredCatalogWorks(t *testing.T) {

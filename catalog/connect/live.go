@@ -14,6 +14,8 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect/internal/layer"
+	"sqlpath.example/sqlpath.git/internal/connector"
+	"sqlpath.example/sqlpath.git/internal/connector/all"
 	"sqlpath.example/sqlpath.git/internal/dialect/iceberg"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/secret"
@@ -21,16 +23,16 @@ import (
 )
 
 // resolver fills in the secrets that a definition refers to.
-type resolver func(context.Context, Definition) (Definition, error)
+type resolver func(Definition) (Definition, error)
 
 // unresolvedError says that a secret could not be had.
 type unresolvedError struct{ error }
 
 func (u unresolvedError) Unwrap() error { return u.error }
 
-func asGiven(_ context.Context, d Definition) (Definition, error) { return d, nil }
+func asGiven(d Definition) (Definition, error) { return d, nil }
 
-func expandEnvironment(_ context.Context, d Definition) (Definition, error) {
+func expandEnvironment(d Definition) (Definition, error) {
 	d.Properties = maps.Clone(d.Properties)
 	for _, key := range slices.Sorted(maps.Keys(d.Properties)) {
 		expanded, err := secret.ExpandEnvironment(d.Properties[key])
@@ -45,7 +47,7 @@ func expandEnvironment(_ context.Context, d Definition) (Definition, error) {
 // scrubberFor knows all that an error about a catalog must not repeat.
 func scrubberFor(given, resolved Definition) secret.Scrubber {
 	// A registry resolves Trino's keys to the connectors' own.
-	return secret.Scrubber{}.WithProperties(resolved.Properties).WithResolved(withAliases(given.Properties), withAliases(resolved.Properties))
+	return secret.Scrubber{}.WithProperties(resolved.Properties).WithResolved(all.WithAliases(given.Properties), all.WithAliases(resolved.Properties))
 }
 
 // live is a catalog as sessions get it: a cache over a connector.
@@ -55,27 +57,24 @@ type live struct {
 	definition Definition
 }
 
-// openLive always returns a catalog. One with a problem reports that on use.
-func (c *Catalogs) openLive(ctx context.Context, d Definition, resolve resolver) (*live, plan, error) {
-	cache, cacheErr := cacheOptions(d.Properties, c.cache)
-	build := func(ctx context.Context) (layer.Source, plan, error) {
-		resolved, err := resolve(ctx, d)
+// openLive always returns a catalog, and its type. One with a problem reports that on use.
+func (c *Catalogs) openLive(d Definition, resolve resolver) (_ *live, typ string, problem error) {
+	cache, cacheErr := cacheOptions(d.Properties, c.plan.Cache)
+	build := func() (layer.Source, string, error) {
+		resolved, err := resolve(d)
 		if err != nil {
-			return nil, plan{Definition: d}, unresolvedError{err}
+			return nil, d.Type, unresolvedError{err}
 		}
 		scrubber := scrubberFor(d, resolved)
-		p, err := c.plan(resolved)
-		if err = cmp.Or(err, cacheErr); err != nil {
-			return nil, p, layer.Scrub(err, scrubber)
+		target, err := c.plan.Target(resolved)
+		if err := cmp.Or(err, cacheErr); err != nil {
+			return nil, target.Type, layer.Scrub(err, scrubber)
 		}
-		built, err := c.build(p, scrubber)
-		if err != nil {
-			return nil, p, layer.Scrub(err, scrubber)
-		}
-		return built, p, nil
+		built, err := c.build(target, scrubber)
+		return built, target.Type, layer.Scrub(err, scrubber)
 	}
 	source := &reopening{traits: layer.AnyTraits(), build: build}
-	first, planned, problem := build(ctx)
+	first, typ, problem := build()
 	if problem == nil {
 		source.traits, source.current = first.Traits(), &lease{Source: first}
 	}
@@ -83,47 +82,45 @@ func (c *Catalogs) openLive(ctx context.Context, d Definition, resolve resolver)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.opened = append(c.opened, l)
-	return l, planned, problem
+	return l, typ, problem
 }
 
-// build makes a plan's connector, and lays the rules that all connectors share over it.
-func (c *Catalogs) build(p plan, scrubber secret.Scrubber) (layer.Source, error) {
-	source, err := c.connect(p, scrubber)
+// build makes a target's connector, and lays the rules that all connectors share over it.
+func (c *Catalogs) build(t connector.Target, scrubber secret.Scrubber) (layer.Source, error) {
+	source, err := c.connect(t, scrubber)
 	if err != nil {
 		return nil, err
 	}
-	if p.behind != nil {
-		behind, err := c.connect(*p.behind, scrubber)
+	if t.Behind != nil {
+		behind, err := c.connect(*t.Behind, scrubber)
 		if err != nil {
 			return nil, err
 		}
 		source = layer.Union(source, behind)
 	}
-	shown, err := layer.Rename(layer.Filter(source, p.Properties), p.Properties)
+	shown, err := layer.Rename(layer.Filter(source, t.Properties), t.Properties)
 	if err != nil {
 		return nil, err
 	}
-	if p.icebergPlugin {
+	if t.IcebergPlugin {
 		shown = iceberg.Plugin{Catalog: shown}
 	}
 	traits := shown.Traits()
-	if namespace := p.Properties["default-namespace"]; namespace != "" {
+	if namespace := t.Properties["default-namespace"]; namespace != "" {
 		traits.DefaultNamespace = strings.Split(namespace, ".")
 	}
 	return assembled{shown, source, traits}, nil
 }
 
-func (c *Catalogs) connect(p plan, scrubber secret.Scrubber) (layer.Source, error) {
-	connector := c.connectors[p.Type]
-	if connector == nil {
-		connector = builtinConnectors()[p.Type]
+func (c *Catalogs) connect(t connector.Target, scrubber secret.Scrubber) (_ layer.Source, err error) {
+	var source catalog.Catalog
+	if own := c.plan.Connectors[t.Type]; own != nil {
+		source, err = own(Definition{Name: t.Name, Type: t.Type, Comment: t.Comment, Properties: t.Properties})
+	} else {
+		source, err = all.Named(t.Type).Open(t.Name, t.Properties)
 	}
-	if connector == nil {
-		return nil, unopenable("a catalog of type " + p.Type)
-	}
-	// The plan may have added the metastore's settings.
-	scrubber = scrubber.WithProperties(p.Properties)
-	source, err := connector(p.Definition)
+	// The target may have gained the metastore's settings.
+	scrubber = scrubber.WithProperties(t.Properties)
 	if err != nil {
 		return nil, layer.Scrub(err, scrubber)
 	}
@@ -159,8 +156,11 @@ func cacheOptions(p props.Properties, options catalog.CacheOptions) (catalog.Cac
 	return options, cmp.Or(err, bad)
 }
 
-// Definition implements [catalog.Defined].
+// Definition tells a session the configuration as it was given.
 func (l *live) Definition() Definition { return l.definition }
+
+// KeepSource gives a session the properties for ALTER CATALOG ... RENAME.
+func (*live) KeepSource(d Definition) map[string]string { return all.KeepSource(d) }
 
 // Invalidate implements [catalog.Cached]. Forgetting everything also reads secrets anew.
 func (l *live) Invalidate(name path.Name) {
@@ -173,7 +173,7 @@ func (l *live) Invalidate(name path.Name) {
 // reopening is a catalog that is built again while that fails, and once retired.
 type reopening struct {
 	traits catalog.Traits
-	build  func(context.Context) (layer.Source, plan, error)
+	build  func() (_ layer.Source, typ string, _ error)
 
 	mu      sync.Mutex
 	current *lease
@@ -187,11 +187,11 @@ type lease struct {
 
 func (r *reopening) Traits() catalog.Traits { return r.traits }
 
-func (r *reopening) acquire(ctx context.Context) (*lease, error) {
+func (r *reopening) acquire() (*lease, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.current == nil {
-		source, _, err := r.build(ctx)
+		source, _, err := r.build()
 		if err != nil {
 			return nil, err
 		}
@@ -202,7 +202,7 @@ func (r *reopening) acquire(ctx context.Context) (*lease, error) {
 }
 
 func (r *reopening) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
-	source, err := r.acquire(ctx)
+	source, err := r.acquire()
 	if err != nil {
 		return nil, err
 	}
@@ -211,7 +211,7 @@ func (r *reopening) Load(ctx context.Context, class catalog.Class, name path.Nam
 }
 
 func (r *reopening) List(ctx context.Context, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
-	source, err := r.acquire(ctx)
+	source, err := r.acquire()
 	if err != nil {
 		return nil, err
 	}

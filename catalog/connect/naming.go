@@ -16,7 +16,7 @@ func (a assembled) Naming(ctx context.Context) (naming.Rules, error) {
 
 // Naming implements [naming.Source].
 func (r *reopening) Naming(ctx context.Context) (naming.Rules, error) {
-	source, err := r.acquire(ctx)
+	source, err := r.acquire()
 	if err != nil {
 		return naming.Rules{}, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/connector/plan"
 	"sqlpath.example/sqlpath.git/internal/outside"
 	"sqlpath.example/sqlpath.git/internal/remote/icebergtest"
 	"sqlpath.example/sqlpath.git/path"
@@ -71,19 +72,23 @@ func TestUnityMissingCatalogIsNoMiss(t *testing.T) {
 	assert.NotErrorIs(t, err, catalog.ErrNotFound)
 }
 
+func withDatabricks(host, token string) connect.Option {
+	return func(s *plan.Sources) { s.Databricks = plan.Workspace{Host: host, Token: token} }
+}
+
 func TestDatabricksWorkspace(t *testing.T) {
 	server := unityServer()
 	host := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		assert.Equal(t, "Bearer dapi1", r.Header.Get("Authorization"))
 		server.ServeHTTP(w, r)
 	}))
-	catalogs := open(t, connect.WithDatabricks(host, "dapi1"), settings(".mine=memory"))
+	catalogs := open(t, withDatabricks(host, "dapi1"), settings(".mine=memory"))
 	assert.Equal(t, []string{"hive_metastore", "lake"}, namesOf(catalogs))
 	_, err := load(t, entryOf(t, catalogs, "lake").Catalog, "db.orders")
 	require.NoError(t, err)
 	_, err = load(t, entryOf(t, catalogs, "hive_metastore").Catalog, "db.orders")
 	assert.ErrorIs(t, err, catalog.ErrUnknown)
 
-	_, err = connect.Open(t.Context(), connect.WithDatabricks(host, ""))
+	_, err = connect.Open(t.Context(), withDatabricks(host, ""))
 	assert.ErrorContains(t, err, "DATABRICKS_TOKEN")
 }

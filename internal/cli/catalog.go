@@ -10,6 +10,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -70,12 +71,12 @@ func (a *app) sessionCatalogs(ctx context.Context, s settings, names []string, o
 // describeOwn describes a catalog that the session made for itself.
 func describeOwn(session *resolve.Session, name string) connect.Entry {
 	entry := connect.Entry{Name: name, Origin: fromInit}
-	if defined, ok := session.Catalog(name).(catalog.Defined); ok {
+	if defined, ok := session.Catalog(name).(interface{ Definition() catalog.Definition }); ok {
 		entry.Type, entry.Comment = defined.Definition().Type, defined.Definition().Comment
 	}
-	if name == sessionCatalog {
-		entry.Type, entry.Origin = memoryType, builtIn
-	} else if _, configured := session.Conf(catalogPrefix + name); configured {
+	if name == catalogconf.SessionCatalog {
+		entry.Type, entry.Origin = catalogconf.MemoryType, builtIn
+	} else if _, configured := session.Conf(catalogconf.Prefix + name); configured {
 		entry.Origin = connect.FromConf
 	}
 	return entry

@@ -1,30 +1,22 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/catalog/snapshot"
+	"sqlpath.example/sqlpath.git/internal/connector/plan"
 	"sqlpath.example/sqlpath.git/internal/registry"
-	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-const (
-	catalogPrefix  = "spark.sql.catalog."
-	sessionCatalog = "spark_catalog"
-	// memoryType is the type of a catalog that holds only what DDL put in it.
-	memoryType   = "memory"
-	hiveSiteName = "hive-site.xml"
-)
+const hiveSiteName = "hive-site.xml"
 
 // catalogState is what the sessions of one command share.
 type catalogState struct {
@@ -32,53 +24,6 @@ type catalogState struct {
 	opened map[string]*connect.Catalogs
 	latest *connect.Catalogs
 	warned map[string]bool
-}
-
-// catalogOptions returns the options that give a session its catalogs. They are
-// applied after conf, and before the init files.
-func (a *app) catalogOptions(ctx context.Context, s settings, conf []setting, mode resolve.Mode) ([]resolve.Option, error) {
-	s.cache.ReloadOnce = mode != resolve.Replay
-	catalogs, err := a.openCatalogs(ctx, s, conf)
-	if err != nil {
-		return nil, err
-	}
-	if err := a.checkSessionRegistry(ctx, s, mode); err != nil {
-		return nil, err
-	}
-	var options []resolve.Option
-	generated := catalogs.Generated()
-	for _, key := range slices.Sorted(maps.Keys(generated)) {
-		options = append(options, resolve.WithConf(key, generated[key]))
-	}
-	for _, entry := range catalogs.Entries() {
-		options = append(options, catalogOption(entry, mode))
-	}
-	if mode == resolve.Replay || s.initOpensCatalogs {
-		options = append(options, resolve.WithCatalogManager(manager{catalogs}))
-	}
-	return options, nil
-}
-
-func catalogOption(entry connect.Entry, mode resolve.Mode) resolve.Option {
-	switch {
-	case errors.Is(entry.Problem, catalog.ErrUnknown) && entry.Origin != connect.FromRegistry && entry.Name != sessionCatalog:
-		// The session then blames the catalog, and not each schema, for what is unchecked.
-		return resolve.WithConf(catalogPrefix+entry.Name, entry.Type)
-	case entry.Origin == connect.FromSnapshot && entry.Type == memoryType && mode != resolve.Replay:
-		return resolve.WithCatalog(entry.Name, partlyKnown{entry.Catalog})
-	}
-	return resolve.WithCatalog(entry.Name, entry.Catalog)
-}
-
-// manager makes a change that the registry refuses a fault of the statement.
-type manager struct{ *connect.Catalogs }
-
-func (m manager) Save(ctx context.Context, before, after *catalog.Definition) error {
-	err := m.Catalogs.Save(ctx, before, after)
-	if refusal, ok := errors.AsType[*registry.Refusal](err); ok {
-		return &resolve.Error{Message: "the registry refuses it: " + refusal.Message}
-	}
-	return err
 }
 
 // catalogConf picks the settings that can bear on a catalog.
@@ -93,57 +38,60 @@ func catalogConf(conf []setting) map[string]string {
 	return values
 }
 
-func (a *app) openCatalogs(ctx context.Context, s settings, conf []setting) (_ *connect.Catalogs, err error) {
-	values := catalogConf(conf)
+func (a *app) openCatalogs(ctx context.Context, s settings, conf []setting, mode resolve.Mode) (*connect.Catalogs, error) {
 	state := &a.catalogs
 	if state.opened == nil {
 		state.opened, state.warned = map[string]*connect.Catalogs{}, map[string]bool{}
 	}
-	key := fmt.Sprintf("%q %q %v", values, []string{s.snapshot, s.registry, s.dialect, s.propertiesFile}, s.cache)
-	if state.latest = state.opened[key]; state.latest != nil {
-		return state.latest, nil
+	key := fmt.Sprintf("%q %q %v", catalogConf(conf), []string{s.snapshot, s.registry, s.dialect, s.propertiesFile}, mode)
+	if opened := state.opened[key]; opened != nil {
+		state.latest = opened
+		return opened, nil
 	}
-	options, err := a.connectOptions(s)
+	sources, err := a.catalogSources(s, conf, mode)
 	if err != nil {
 		return nil, err
 	}
-	if err := a.permitCatalogs(ctx, s, options, values); err != nil {
+	if err := a.guardCatalogs(&sources, s); err != nil {
 		return nil, err
 	}
-	if state.latest, err = connect.Open(ctx, append(options, connect.WithConf(values))...); err != nil {
+	opened, err := connect.Open(ctx, sources.Option)
+	if err != nil {
 		return nil, err
 	}
-	state.opened[key] = state.latest
-	a.onExit(state.latest.Close)
-	return state.latest, nil
+	state.opened[key], state.latest = opened, opened
+	a.onExit(opened.Close)
+	return opened, nil
 }
 
-func (a *app) connectOptions(s settings) ([]connect.Option, error) {
-	options := []connect.Option{connect.WithWarnings(a.warnOnce), connect.WithCache(s.cache), connect.WithHiveSite(findHiveSite(s.propertiesFile))}
+func (a *app) catalogSources(s settings, conf []setting, mode resolve.Mode) (_ plan.Sources, err error) {
+	sources := plan.Sources{Conf: catalogConf(conf), Warn: a.warnOnce, Cache: s.cache, HiveSite: findHiveSite(s.propertiesFile)}
+	sources.Cache.ReloadOnce = mode != resolve.Replay
 	if d := s.chosenDialect(); d != nil && d.WorkspaceCatalogs {
-		options = append(options, connect.WithDatabricks(os.Getenv("DATABRICKS_HOST"), os.Getenv("DATABRICKS_TOKEN")))
+		sources.Databricks = plan.Workspace{Host: os.Getenv("DATABRICKS_HOST"), Token: os.Getenv("DATABRICKS_TOKEN")}
 	}
 	if s.discovery.isSet() {
 		if err := s.discovery.check(); err != nil {
-			return nil, err
+			return sources, err
 		}
-		options = append(options, connect.WithPolicy(s.discovery))
+		sources.Policy = s.discovery
 	}
 	if s.snapshot != "" {
-		file, err := snapshot.Read(s.snapshot)
-		if err != nil {
-			return nil, err
+		if sources.Snapshot, err = snapshot.Read(s.snapshot); err != nil {
+			return sources, err
 		}
-		options = append(options, connect.WithSnapshot(file))
 	}
 	if s.registry != "" {
-		stored, err := a.sessionRegistry(s)
+		store, err := registry.Open(s.registry)
 		if err != nil {
-			return nil, err
+			return sources, usageError{err}
 		}
-		options = append(options, connect.WithRegistry(stored))
+		sources.Registry = plan.Registry{
+			Store: store, SecretsDir: cmp.Or(s.secretsDir, os.Getenv("SQLPATH_SECRETS_DIR")),
+			MayBeMissing: mode == resolve.Replay, MustBeSound: s.mustBeSound,
+		}
 	}
-	return options, nil
+	return sources, nil
 }
 
 func (a *app) warnOnce(message string) {
@@ -169,30 +117,4 @@ func findHiveSite(propertiesFile string) string {
 		}
 	}
 	return ""
-}
-
-// partlyKnown is a snapshot of what init files made. Like those files in an
-// audit, it tells nothing of the schemas that they left alone.
-type partlyKnown struct{ catalog.Catalog }
-
-func (p partlyKnown) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
-	object, err := p.Catalog.Load(ctx, class, name)
-	if errors.Is(err, catalog.ErrNotFound) && (class == catalog.Namespaces || !p.knows(ctx, name.Parent())) {
-		return nil, catalog.ErrUnknown
-	}
-	return object, err
-}
-
-func (p partlyKnown) knows(ctx context.Context, namespace path.Name) bool {
-	if namespace.EqualFold(path.Name{"default"}) {
-		return holdsAny(ctx, p.Catalog, namespace)
-	}
-	_, err := p.Catalog.Load(ctx, catalog.Namespaces, namespace)
-	return err == nil
-}
-
-func holdsAny(ctx context.Context, c catalog.Catalog, namespace path.Name) bool {
-	relations, _ := c.List(ctx, catalog.Relations, namespace) // held in memory, so an error means no such namespace
-	functions, _ := c.List(ctx, catalog.Functions, namespace)
-	return len(relations)+len(functions) > 0
 }

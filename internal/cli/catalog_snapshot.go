@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -15,8 +14,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/catalog/snapshot"
-	"sqlpath.example/sqlpath.git/internal/registry"
-	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/connector/plan"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -108,11 +106,10 @@ func (a *app) takeSnapshot(ctx context.Context, names []string, out string, opti
 
 // catalogsToSave returns the named catalogs, or all. It fails if one of them is known not to work.
 func (a *app) catalogsToSave(ctx context.Context, names []string, file snapshotFile) ([]snapshot.Catalog, error) {
-	if err := checkRegistryEntries(ctx, a.settings.registry, names); err != nil {
-		return nil, err
-	}
+	s := a.settings
+	s.mustBeSound = func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }
 	// Folding the names of spark_catalog is left to the session that reads the snapshot, as it is with a server.
-	entries, err := a.sessionCatalogs(ctx, a.settings, names, resolve.WithConf("spark.sql.caseSensitive", "true"))
+	entries, err := a.sessionCatalogs(ctx, s, names, resolve.WithConf("spark.sql.caseSensitive", "true"))
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +119,7 @@ func (a *app) catalogsToSave(ctx context.Context, names []string, file snapshotF
 			continue
 		}
 		// A plugin that sqlpath does not know is saved as unchecked, unless it was asked for by name.
-		isForeign := errors.Is(entry.Problem, catalog.ErrUnknown) && !errors.Is(entry.Problem, props.ErrMistypedClass)
+		isForeign := errors.Is(entry.Problem, catalog.ErrUnknown) && !errors.Is(entry.Problem, plan.ErrMistypedClass)
 		if entry.Problem != nil && (len(names) > 0 || !isForeign) {
 			return nil, fmt.Errorf("catalog %s: %w", entry.Name, entry.Problem)
 		}
@@ -137,29 +134,10 @@ func (a *app) catalogsToSave(ctx context.Context, names []string, file snapshotF
 	return catalogs, nil
 }
 
-// checkRegistryEntries fails on a corrupt entry of those named, or of all, which a session would only skip.
-func checkRegistryEntries(ctx context.Context, location string, names []string) error {
-	if location == "" {
-		return nil
-	}
-	store, err := registry.Open(location)
-	if err != nil {
-		return usageError{err}
-	}
-	state, err := store.Read(ctx)
-	if err != nil {
-		return err
-	}
-	for _, name := range slices.Sorted(maps.Keys(state.Corrupt)) {
-		if len(names) == 0 || slices.Contains(names, name) {
-			return fmt.Errorf("catalog %s: its entry in the registry is corrupt: %w", name, state.Corrupt[name])
-		}
-	}
-	return nil
-}
-
 // isUntouched reports whether the built-in catalog has only its empty default schema.
 func isUntouched(ctx context.Context, entry connect.Entry) bool {
 	schemas, _ := entry.Catalog.List(ctx, catalog.Namespaces, nil) // held in memory, so it cannot fail
-	return len(schemas) <= 1 && !holdsAny(ctx, entry.Catalog, path.Name{"default"})
+	relations, _ := entry.Catalog.List(ctx, catalog.Relations, path.Name{"default"})
+	functions, _ := entry.Catalog.List(ctx, catalog.Functions, path.Name{"default"})
+	return len(schemas) <= 1 && len(relations)+len(functions) == 0
 }

@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/catalog/snapshot"
 	"sqlpath.example/sqlpath.git/internal/atomicfile"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 )
 
 // snapshotFile is the file that "catalog snapshot" is about to write, and what it holds until then.
@@ -41,7 +42,7 @@ func (f snapshotFile) checkReplacement(ctx context.Context, entry connect.Entry)
 		if old.Name != entry.Name || isUnlistable(ctx, old.Catalog) {
 			continue
 		}
-		lostMetastore := entry.Origin == builtIn && old.Type != memoryType
+		lostMetastore := entry.Origin == builtIn && old.Type != catalogconf.MemoryType
 		if lostMetastore || isUnlistable(ctx, entry.Catalog) {
 			return fmt.Errorf("catalog %s: these settings open no server for it, so what %s holds of it would be lost; "+
 				"mend them, or name the other catalogs to refresh only those", entry.Name, f.Name)

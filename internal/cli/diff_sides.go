@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/audit/qualify"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -147,11 +148,9 @@ func (a *app) afterSide(ctx context.Context, job settings, before *start, to cha
 	return after, nil
 }
 
-const catalogKey = "spark.sql.catalog."
-
 // movesCatalog reports whether a setting is one of a catalog that the init files run against.
 func movesCatalog(key string, catalogs []string) bool {
-	if rest, ok := strings.CutPrefix(key, catalogKey); ok {
+	if rest, ok := strings.CutPrefix(key, catalogconf.Prefix); ok {
 		name, _, _ := strings.Cut(rest, ".")
 		return slices.Contains(catalogs, name)
 	}
@@ -163,7 +162,7 @@ func movesCatalog(key string, catalogs []string) bool {
 // come after the init files, which would otherwise create in them what they hide.
 func (a *app) connectNewCatalogs(ctx context.Context, job settings, deployed, after *resolve.Session) (*resolve.Session, error) {
 	added := slices.DeleteFunc(after.Catalogs(), func(name string) bool {
-		class, _ := after.Conf(catalogKey + name)
+		class, _ := after.Conf(catalogconf.Prefix + name)
 		return class == "memory" || slices.Contains(deployed.Catalogs(), name)
 	})
 	if len(added) == 0 {

@@ -1,20 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/internal/registry"
-	"sqlpath.example/sqlpath.git/internal/registry/bridge"
 	"sqlpath.example/sqlpath.git/internal/report"
-	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // registryCommands returns the subcommands of "catalog" that work on --registry.
@@ -22,15 +17,6 @@ func (a *app) registryCommands() []*cobra.Command {
 	return []*cobra.Command{
 		a.addCommand(), a.updateCommand(), a.renameCommand(), a.dropCommand(), a.statusCommand(), a.applyCommand(),
 	}
-}
-
-// sessionRegistry opens --registry for a session.
-func (a *app) sessionRegistry(s settings) (connect.Registry, error) {
-	store, err := registry.Open(s.registry)
-	if err != nil {
-		return nil, usageError{err}
-	}
-	return bridge.New(store, cmp.Or(s.secretsDir, os.Getenv("SQLPATH_SECRETS_DIR"))), nil
 }
 
 // requireRegistry reports a --registry that is not there, which would pass for an empty one.
@@ -43,16 +29,6 @@ func requireRegistry(ctx context.Context, s settings) error {
 		return usageError{err}
 	}
 	return store.CheckExists(ctx)
-}
-
-// checkSessionRegistry lets only a session whose CREATE CATALOG would make the registry start without it.
-func (a *app) checkSessionRegistry(ctx context.Context, s settings, mode resolve.Mode) error {
-	err := requireRegistry(ctx, s)
-	if mode == resolve.Replay && errors.Is(err, registry.ErrMissing) {
-		a.warnOnce(err.Error() + "; CREATE CATALOG makes the registry, and a run without one fails")
-		return nil
-	}
-	return err
 }
 
 // openRegistry opens --registry for one of its own commands. Only add may create it.

@@ -44,18 +44,24 @@ func (a *app) configuredSession(ctx context.Context, s settings, mode resolve.Mo
 	if s.propertiesFile != "" {
 		options = append(options, resolve.WithSparkDefaults()) // the file describes a real cluster
 	}
-	session, err := resolve.NewSession(options...)
+	trial, err := resolve.NewSession(options...)
 	if err != nil {
 		return nil, err
 	}
-	if session, err = withSettings(session, conf); err != nil {
+	if _, err := withSettings(trial, conf); err != nil {
 		return nil, err
 	}
-	catalogs, err := a.catalogOptions(ctx, s, conf, mode)
+	catalogs, err := a.openCatalogs(ctx, s, conf, mode)
 	if err != nil {
 		return nil, err
 	}
-	return session.With(catalogs...)
+	for _, c := range conf {
+		options = append(options, resolve.WithConf(c.key, c.value))
+	}
+	if mode == resolve.Replay || s.initOpensCatalogs {
+		options = append(options, resolve.WithCatalogManager(catalogs))
+	}
+	return catalogs.NewSession(options...)
 }
 
 // withSettings applies settings one at a time, so that an error can say where its own came from.

@@ -30,6 +30,8 @@ type settings struct {
 	secretsDir         string
 	discovery          discoveryPolicy
 	cache              catalog.CacheOptions
+	// mustBeSound, if set, picks the registry's entries whose corruption is an error.
+	mustBeSound func(name string) bool
 	// initOpensCatalogs lets the init files open catalogs in any mode.
 	initOpensCatalogs bool
 	// onInit, if set, is shown each statement of the init files.

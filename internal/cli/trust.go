@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"context"
 	"io/fs"
 	"path/filepath"
 	"slices"
 
-	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/connector/plan"
 	"sqlpath.example/sqlpath.git/internal/workspace/project"
 )
 
@@ -59,38 +58,22 @@ func permitRegistry(p *project.Project) error {
 	})
 }
 
-// permitCatalogs checks that the project's settings open no catalog that the user's own do not, and change none.
-func (a *app) permitCatalogs(ctx context.Context, s settings, options []connect.Option, conf map[string]string) error {
-	if s.project.trust.Given() {
+// guardCatalogs sees to it that the project's settings open no catalog that the user's own do not, and change none.
+func (a *app) guardCatalogs(sources *plan.Sources, s settings) error {
+	trust := s.project.trust
+	if trust.Given() {
 		return nil
 	}
-	own := s
-	own.project, own.propertiesFile = projectShare{}, a.settings.propertiesFile
-	ownConf, err := own.sparkConf()
-	if err != nil {
-		return err
+	own := *sources
+	if s.snapshot == s.project.snapshot {
+		own.Snapshot = nil
 	}
-	trusted := with(options, connect.WithConf(catalogConf(ownConf)), connect.WithHiveSite(findHiveSite(own.propertiesFile)))
 	if a.settings.registry == "" {
-		trusted = append(trusted, connect.WithRegistry(nil))
+		own.Registry = plan.Registry{}
 	}
-	request, err := connect.Overreach(ctx, trusted, with(options, connect.WithConf(conf)))
-	if err == nil && request == "" && s.snapshot != "" && s.snapshot == s.project.snapshot {
-		request, err = displacedBySnapshot(ctx, trusted)
-	}
-	if err != nil || request == "" {
-		return err
-	}
-	return s.project.trust.Permit(request)
-}
-
-// displacedBySnapshot says which catalog of the user's flags the snapshot would stand in for.
-// It may well stand in for those that the environment offers.
-func displacedBySnapshot(ctx context.Context, own []connect.Option) (string, error) {
-	flags := with(own, connect.WithDatabricks("", ""), connect.WithHiveSite(""))
-	return connect.Overreach(ctx, with(flags, connect.WithSnapshot(nil)), flags)
-}
-
-func with(options []connect.Option, more ...connect.Option) []connect.Option {
-	return slices.Concat(options, more)
+	s.project, s.propertiesFile = projectShare{}, a.settings.propertiesFile
+	conf, err := s.sparkConf()
+	own.Conf, own.HiveSite = catalogConf(conf), findHiveSite(s.propertiesFile)
+	sources.Own, sources.Permit = &own, func(r plan.Request) error { return trust.Permit(r.String()) }
+	return err
 }

@@ -6,7 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"sqlpath.example/sqlpath.git/internal/remote/remotename"
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/connector/all"
 )
 
 // Add stores a new entry, and returns it as stored.
@@ -91,7 +92,7 @@ func Rename(ctx context.Context, store Store, from, to string) (e Entry, err err
 func (e Entry) keepingSource() Entry {
 	e = e.clone()
 	_, n := e.split()
-	for option, value := range remotename.Pin(n.Options["type"], e.Name, n.Options) {
+	for option, value := range all.KeepSource(catalog.Definition{Name: e.Name, Type: n.Options["type"], Properties: n.Options}) {
 		e.Properties[OptionPrefix+option] = value
 	}
 	return e

@@ -3,7 +3,8 @@ package secret
 import (
 	"math/bits"
 	"slices"
-	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 )
 
 // What makes a key secret. Case and the separators ".", "-" and "_" are ignored.
@@ -30,8 +31,8 @@ var (
 
 // IsKey reports whether the value of a setting or property is secret.
 func IsKey(key string) bool {
-	if rest, ok := strings.CutPrefix(key, "spark.sql.catalog."); ok {
-		_, key, _ = strings.Cut(rest, ".") // a catalog may be called "tokens"
+	if _, property, ok := catalogconf.Split(key); ok {
+		key = property // a catalog may be called "tokens"
 	}
 	endsIn := func(word string) bool { return hasLastWord(key, word) }
 	switch {

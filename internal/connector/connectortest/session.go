@@ -50,12 +50,11 @@ func Offline(t *testing.T, conf map[string]string) *resolve.Session {
 
 func sessionOf(t *testing.T, source connect.Option) *resolve.Session {
 	t.Helper()
-	var options []resolve.Option
-	for _, entry := range Closing(connect.Open(t.Context(), source))(t).Entries() {
+	catalogs := Closing(connect.Open(t.Context(), source))(t)
+	for _, entry := range catalogs.Entries() {
 		require.NoError(t, entry.Problem)
-		options = append(options, resolve.WithCatalog(entry.Name, entry.Catalog))
 	}
-	session, err := resolve.NewSession(options...)
+	session, err := catalogs.NewSession()
 	require.NoError(t, err)
 	return session
 }

@@ -10,13 +10,12 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/remote/budget"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/remote/socket"
 	"sqlpath.example/sqlpath.git/path"
 )
-
-const sessionCatalog = "spark_catalog"
 
 // Catalog is one metastore.
 type Catalog struct {
@@ -105,14 +104,14 @@ func (c *Catalog) checked(name path.Name, object *catalog.Object, err error) (*c
 
 // adopt makes a body's context point here: to the Spark that wrote it, this metastore was spark_catalog.
 func (c *Catalog) adopt(body *catalog.Body) {
-	if strings.EqualFold(c.name, sessionCatalog) {
+	if strings.EqualFold(c.name, catalogconf.SessionCatalog) {
 		return
 	}
-	if strings.EqualFold(body.Catalog, sessionCatalog) {
+	if strings.EqualFold(body.Catalog, catalogconf.SessionCatalog) {
 		body.Catalog = c.name
 	}
 	for _, entry := range body.Path {
-		if strings.EqualFold(entry[0], sessionCatalog) {
+		if strings.EqualFold(entry[0], catalogconf.SessionCatalog) {
 			entry[0] = c.name
 		}
 	}

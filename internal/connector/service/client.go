@@ -32,7 +32,7 @@ func Open(name string, p props.Properties) (*Client, error) {
 		return nil, err
 	}
 	client, err := web.New(uri, p)
-	return &Client{client, cmp.Or(p["catalog"], name), traits}, err
+	return &Client{client, cmp.Or(p[remoteNameKey], name), traits}, err
 }
 
 // Traits implements [catalog.Catalog].

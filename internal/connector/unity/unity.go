@@ -43,7 +43,7 @@ func Open(name string, p props.Properties) (*Catalog, error) {
 	if err := checkSecurity(p); err != nil {
 		return nil, err
 	}
-	c := &Catalog{name: cmp.Or(p["warehouse"], name), databricks: p.Bool(DatabricksKey)}
+	c := &Catalog{name: cmp.Or(p[remoteNameKey], name), databricks: p.Bool(DatabricksKey)}
 	if c.client, err = web.New(strings.TrimSuffix(strings.TrimRight(uri, "/"), apiPath), p); err != nil {
 		return nil, err
 	}

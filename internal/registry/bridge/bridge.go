@@ -10,12 +10,12 @@ import (
 	"slices"
 	"sync"
 
-	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
-// Registry is a store as [connect] sees it.
+// Registry is a store as a session sees it.
 type Registry struct {
 	store      registry.Store
 	secretsDir string
@@ -27,36 +27,24 @@ type Registry struct {
 // pair is an entry, and the definition that the session has for it.
 type pair struct {
 	entry      registry.Entry
-	definition connect.Definition
+	definition catalog.Definition
 }
 
-// New returns a bridge to a store. File references are read from secretsDir.
-func New(store registry.Store, secretsDir string) *Registry {
-	return &Registry{store: store, secretsDir: secretsDir, known: map[string]pair{}}
-}
-
-// Definitions implements [connect.Registry]. The session never sees a stored
-// secret, and so cannot show one.
-func (r *Registry) Definitions(ctx context.Context, warn func(string)) ([]connect.Definition, error) {
-	state, err := r.store.Read(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range slices.Sorted(maps.Keys(state.Corrupt)) {
-		warn(fmt.Sprintf("the registry's entry %q is corrupt, and is skipped: %v", name, state.Corrupt[name]))
-	}
-	var definitions []connect.Definition
+// New returns a bridge to a store that was just read, and its entries as a session gets them, sorted.
+// The session never sees a stored secret, and so cannot show one. File references are read from secretsDir.
+func New(store registry.Store, state *registry.State, secretsDir string) (_ *Registry, definitions []catalog.Definition) {
+	r := &Registry{store: store, secretsDir: secretsDir, known: map[string]pair{}}
 	for _, name := range slices.Sorted(maps.Keys(state.Entries)) {
-		e := state.Entries[name]
-		d := shownDefinition(e)
-		r.remember(name, e, d)
+		d := shownDefinition(state.Entries[name])
+		r.remember(name, state.Entries[name], d)
 		definitions = append(definitions, d)
 	}
-	return definitions, nil
+	return r, definitions
 }
 
-// Resolve implements [connect.Registry].
-func (r *Registry) Resolve(_ context.Context, stored connect.Definition) (connect.Definition, error) {
+// Resolve gives a stored or just created definition in a connector's own type and keys, with its
+// secrets filled in. An error that is [catalog.ErrUnknown] leaves the catalog's names unchecked.
+func (r *Registry) Resolve(stored catalog.Definition) (catalog.Definition, error) {
 	secrets := registry.Secrets{Dir: r.secretsDir, Entries: r.entries()}
 	entry := entryOf(stored)
 	if known, ok := r.recall(stored.Name); ok && known.definition.Type == stored.Type {
@@ -64,20 +52,20 @@ func (r *Registry) Resolve(_ context.Context, stored connect.Definition) (connec
 	}
 	d, err := connectorDefinition(entry)
 	if err != nil {
-		return connect.Definition{}, err
+		return catalog.Definition{}, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(d.Properties)) {
 		value, err := secrets.Resolve(d.Properties[key])
 		if err != nil {
-			return connect.Definition{}, fmt.Errorf("property %q: %w", trinoKey(entry, key), err)
+			return catalog.Definition{}, fmt.Errorf("property %q: %w", trinoKey(entry, key), err)
 		}
 		d.Properties[key] = value
 	}
 	return d, nil
 }
 
-// Create implements [connect.Registry].
-func (r *Registry) Create(ctx context.Context, d connect.Definition) error {
+// Create persists CREATE CATALOG.
+func (r *Registry) Create(ctx context.Context, d catalog.Definition) error {
 	e, err := registry.Add(ctx, r.store, entryOf(d))
 	if err == nil {
 		r.remember(d.Name, e, d)
@@ -85,9 +73,9 @@ func (r *Registry) Create(ctx context.Context, d connect.Definition) error {
 	return asFault(err)
 }
 
-// Replace implements [connect.Registry]. It writes only what the statement
-// changed, so what others have changed since the session began is kept.
-func (r *Registry) Replace(ctx context.Context, name string, d connect.Definition) (err error) {
+// Replace persists ALTER CATALOG, which renames the entry if d.Name is not name. It writes only what
+// the statement changed, so what others have changed since the session began is kept.
+func (r *Registry) Replace(ctx context.Context, name string, d catalog.Definition) (err error) {
 	known, _ := r.recall(name)
 	if d.Name != name { // ALTER CATALOG ... RENAME changes nothing else.
 		known.entry, err = registry.Rename(ctx, r.store, name, d.Name)
@@ -100,7 +88,7 @@ func (r *Registry) Replace(ctx context.Context, name string, d connect.Definitio
 	return asFault(err)
 }
 
-// Drop implements [connect.Registry].
+// Drop persists DROP CATALOG.
 func (r *Registry) Drop(ctx context.Context, name string) error {
 	if err := registry.Drop(ctx, r.store, name); err != nil {
 		return asFault(err)
@@ -120,7 +108,7 @@ func asFault(err error) error {
 }
 
 // editTo returns the edit that a changed definition stands for.
-func (p pair) editTo(d connect.Definition) registry.Edit {
+func (p pair) editTo(d catalog.Definition) registry.Edit {
 	changed := maps.Clone(d.Properties)
 	maps.DeleteFunc(changed, func(key, value string) bool {
 		old, had := p.definition.Properties[key]
@@ -137,7 +125,7 @@ func (p pair) editTo(d connect.Definition) registry.Edit {
 }
 
 // remember replaces what was known under a name, which d may have changed.
-func (r *Registry) remember(name string, e registry.Entry, d connect.Definition) {
+func (r *Registry) remember(name string, e registry.Entry, d catalog.Definition) {
 	d.Properties = maps.Clone(d.Properties)
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -25,11 +25,16 @@ func newStore(t *testing.T, entries ...registry.Entry) registry.Store {
 	return store
 }
 
+func open(t *testing.T, store registry.Store) (*bridge.Registry, []connect.Definition) {
+	state, err := store.Read(t.Context())
+	require.NoError(t, err)
+	require.Empty(t, state.Corrupt)
+	return bridge.New(store, state, "")
+}
+
 // session returns a new session's bridge, and the first of its definitions.
 func session(t *testing.T, store registry.Store) (*bridge.Registry, connect.Definition) {
-	r := bridge.New(store, "")
-	definitions, err := r.Definitions(t.Context(), func(message string) { t.Error(message) })
-	require.NoError(t, err)
+	r, definitions := open(t, store)
 	return r, definitions[0]
 }
 
@@ -57,7 +62,7 @@ func TestEntriesOpenInTheConnectorsTerms(t *testing.T) {
 	} {
 		r, d := session(t, newStore(t, registry.Entry{Name: "c", Connector: c.connector, Properties: c.stored}))
 		assert.NotContains(t, d.Properties["connection-password"], "literal")
-		got, err := r.Resolve(t.Context(), d)
+		got, err := r.Resolve(d)
 		require.NoError(t, err)
 		assert.Equal(t, connect.Definition{Name: "c", Type: c.typ, Properties: c.want}, got)
 	}
@@ -72,7 +77,7 @@ func TestOtherEntriesAreUnchecked(t *testing.T) {
 	} {
 		e.Name = "c"
 		r, d := session(t, newStore(t, e))
-		_, err := r.Resolve(t.Context(), d)
+		_, err := r.Resolve(d)
 		assert.ErrorIs(t, err, catalog.ErrUnknown)
 		assert.ErrorContains(t, err, want)
 	}
@@ -93,18 +98,23 @@ func TestStatementsAreStoredInTrinosTerms(t *testing.T) {
 		{"iceberg", values{"uri": "u", "token": "t"}, "iceberg", values{
 			"iceberg.catalog.type": "rest", "iceberg.rest-catalog.uri": "u", "iceberg.rest-catalog.security": "OAUTH2", "iceberg.rest-catalog.oauth2.token": "t",
 		}, "iceberg"},
+		{"doris", values{"url": "u"}, "mysql", values{"connection-url": "u"}, "mysql"},
+		{"jdbc", values{"connection-url": "jdbc:mariadb://h"}, "mariadb", values{"connection-url": "jdbc:mariadb://h"}, "mariadb"},
+		{"jdbc", values{"url": "jdbc:trino://h"}, "sqlpath", values{"sqlpath.type": "jdbc", "sqlpath.url": "jdbc:trino://h"}, "jdbc"},
+		{"unchecked", nil, "sqlpath", values{"sqlpath.type": "unchecked"}, "unchecked"},
 		{"memory", nil, "memory", values{"sqlpath.type": "memory"}, "memory"},
 		{"unity", values{"uri": "u"}, "sqlpath", values{"sqlpath.type": "unity", "sqlpath.uri": "u"}, "unity"},
 	} {
 		store := newStore(t)
-		first, d := bridge.New(store, ""), connect.Definition{Name: "c", Type: c.typ, Properties: c.given}
+		first, _ := open(t, store)
+		d := connect.Definition{Name: "c", Type: c.typ, Properties: c.given}
 		require.NoError(t, first.Create(t.Context(), d))
 		assert.Equal(t, registry.Entry{Name: "c", Connector: c.connector, Properties: c.want}, stored(t, store, "c"))
 
-		now, err := first.Resolve(t.Context(), d)
+		now, err := first.Resolve(d)
 		require.NoError(t, err)
 		next, d := session(t, store)
-		later, err := next.Resolve(t.Context(), d)
+		later, err := next.Resolve(d)
 		require.NoError(t, err)
 		assert.Equal(t, c.opensAs, now.Type)
 		assert.Equal(t, now, later, "the next session opens the same catalog")
@@ -123,7 +133,7 @@ func TestAlterWritesOnlyWhatChanged(t *testing.T) {
 	d.Name = "renamed"
 	require.NoError(t, r.Replace(t.Context(), "c", d))
 	assert.Equal(t, values{"connection-url": "theirs", "connection-password": "kept", "connection-user": "second"}, stored(t, store, "renamed").Properties)
-	opened, err := r.Resolve(t.Context(), d)
+	opened, err := r.Resolve(d)
 	require.NoError(t, err)
 	assert.Equal(t, values{"url": "theirs", "password": "kept", "user": "second"}, opened.Properties)
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/connector/plan"
 	"sqlpath.example/sqlpath.git/internal/registry"
-	"sqlpath.example/sqlpath.git/internal/registry/bridge"
 )
 
 func TestAnEntrysSecurityOptionsReachItsConnector(t *testing.T) {
@@ -33,7 +33,7 @@ func TestAnEntrysSecurityOptionsReachItsConnector(t *testing.T) {
 		}, ""},
 	} {
 		store := newStore(t, registry.Entry{Name: "c", Connector: c.connector, Properties: c.stored})
-		catalogs, err := connect.Open(t.Context(), connect.WithRegistry(bridge.New(store, "")))
+		catalogs, err := connect.Open(t.Context(), plan.Sources{Registry: plan.Registry{Store: store}}.Option)
 		require.NoError(t, err)
 		require.Len(t, catalogs.Entries(), 1)
 		if problem := catalogs.Entries()[0].Problem; c.refused == "" {

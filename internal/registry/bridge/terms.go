@@ -7,7 +7,10 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
+	"sqlpath.example/sqlpath.git/internal/connector"
+	"sqlpath.example/sqlpath.git/internal/connector/all"
+	"sqlpath.example/sqlpath.git/internal/connector/hive"
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
@@ -18,35 +21,21 @@ const (
 	icebergTypeKey = "iceberg.catalog.type"
 )
 
-// term is one property: Trino's key, then the keys that sqlpath's connector takes for it.
-type term []string
-
-var (
-	metastoreTerm = term{"hive.metastore.uri", "uri", "hive.metastore.uris"}
-	jdbcTerms     = []term{{"connection-url", "url", "jdbc_url"}, {"connection-user", "user", "jdbc.user"}, {"connection-password", "password", "jdbc.password"}}
-	restTerms     = []term{
-		{"iceberg.rest-catalog.uri", "uri", "iceberg.rest.uri"},
-		{"iceberg.rest-catalog.warehouse", "warehouse"},
-		{"iceberg.rest-catalog.prefix", "prefix"},
-		{"iceberg.rest-catalog.oauth2.token", "token", "iceberg.rest.oauth2.token"},
-		{"iceberg.rest-catalog.oauth2.credential", "credential", "iceberg.rest.oauth2.credential"},
-		{"iceberg.rest-catalog.oauth2.server-uri", "oauth2-server-uri", "iceberg.rest.oauth2.server-uri"},
-		{"iceberg.rest-catalog.oauth2.scope", "scope", "iceberg.rest.oauth2.scope"},
-	}
-)
-
-// termsOf returns the properties that sqlpath reads from an entry, or nil if it cannot open one like it.
-func termsOf(e registry.Entry) []term {
+// keysOf returns the properties that sqlpath reads from an entry, or nil if it cannot open one like it.
+func keysOf(e registry.Entry) []connector.Key {
+	known := all.ForTrino(e.Connector)
 	switch {
-	case e.Connector == "postgresql" || e.Connector == "mysql" || e.Connector == "mariadb":
-		return jdbcTerms
-	case e.Connector == "iceberg" && variant(e) == "rest":
-		return restTerms
-	case (e.Connector == "iceberg" || e.Connector == "hive") && variant(e) == "thrift":
-		return []term{metastoreTerm}
+	case known == nil:
+		return nil
+	case hasVariants(e) && variant(e) == "thrift":
+		known = hive.Descriptor
+	case hasVariants(e) && (known == hive.Descriptor || variant(e) != "rest"):
+		return nil
 	}
-	return nil
+	return slices.DeleteFunc(slices.Clone(known.Keys), func(key connector.Key) bool { return key.Trino == "" })
 }
+
+func hasVariants(e registry.Entry) bool { return e.Connector == "iceberg" || e.Connector == "hive" }
 
 // variant tells what an Iceberg or Hive entry talks to, or how, with Trino's defaults.
 func variant(e registry.Entry) string {
@@ -68,27 +57,27 @@ func variant(e registry.Entry) string {
 // connectorDefinition puts an entry in the terms of a sqlpath connector. Of
 // Trino's properties it takes only those needed to read metadata, so that no
 // other secret has to be at hand.
-func connectorDefinition(e registry.Entry) (connect.Definition, error) {
-	d := connect.Definition{Name: e.Name, Type: e.Connector, Comment: e.Comment, Properties: map[string]string{}}
-	terms := termsOf(e)
+func connectorDefinition(e registry.Entry) (catalog.Definition, error) {
+	d := catalog.Definition{Name: e.Name, Type: e.Connector, Comment: e.Comment, Properties: map[string]string{}}
+	keys := keysOf(e)
 	switch {
 	case e.Properties[typeOption] != "":
 		d.Type = e.Properties[typeOption]
-	case terms == nil && (e.Connector == "iceberg" || e.Connector == "hive"):
-		return d, unopenable(e.Connector + " connector with " + variant(e))
-	case terms == nil: // Even if sqlpath has a connector of that name: Trino's memory is not ours.
-		return d, unopenable(e.Connector + " connector")
+	case keys == nil && hasVariants(e):
+		return d, connector.Unopenable("Trino's " + e.Connector + " connector with " + variant(e))
+	case keys == nil: // Even if sqlpath has a connector of that name: Trino's memory is not ours.
+		return d, connector.Unopenable("Trino's " + e.Connector + " connector")
 	case e.Connector == "iceberg" && variant(e) == "thrift":
 		d.Properties["type"] = "hive"
 	}
-	for _, t := range terms {
-		if value, ok := e.Properties[t[0]]; ok {
-			d.Properties[t[1]] = value
+	for _, key := range keys {
+		if value, ok := e.Properties[key.Trino]; ok {
+			d.Properties[key.Name] = value
 		}
 	}
 	// The connector honors or refuses these; dropped, they would leave it weaker than the entry asks.
 	for key, value := range e.Properties {
-		isTaken := slices.ContainsFunc(terms, func(t term) bool { return t[0] == key })
+		isTaken := slices.ContainsFunc(keys, func(k connector.Key) bool { return k.Trino == key })
 		opensJavaStore := strings.HasSuffix(key, "password") // which no connector reads
 		if props.ConcernsSecurity(key) && !strings.HasPrefix(key, registry.OptionPrefix) && !isTaken && !opensJavaStore {
 			d.Properties[key] = value
@@ -102,20 +91,11 @@ func connectorDefinition(e registry.Entry) (connect.Definition, error) {
 	return d, nil
 }
 
-// unopenable is an entry that only Trino can use.
-type unopenable string
-
-func (u unopenable) Error() string {
-	return "sqlpath cannot open Trino's " + string(u) + ", so its names are unchecked"
-}
-
-func (unopenable) Is(target error) bool { return target == catalog.ErrUnknown }
-
 // entryOf puts CREATE CATALOG, in sqlpath's terms or Trino's, in Trino's.
-func entryOf(d connect.Definition) registry.Entry {
+func entryOf(d catalog.Definition) registry.Entry {
 	e := registry.Entry{Name: d.Name, Connector: connectorOf(d), Comment: d.Comment, Properties: map[string]string{}}
 	given := maps.Clone(d.Properties)
-	if e.Connector == registry.LocalConnector || e.Connector == "memory" {
+	if e.Connector == registry.LocalConnector || e.Connector == catalogconf.MemoryType {
 		e.Properties[typeOption] = d.Type
 	}
 	if e.Connector == "iceberg" {
@@ -147,31 +127,32 @@ func icebergType(given map[string]string) string {
 	return "rest"
 }
 
-func connectorOf(d connect.Definition) string {
-	switch d.Type {
-	case "hms":
-		return "hive"
-	case "postgres":
-		return "postgresql"
-	case "doris":
-		return "mysql"
-	case "jdbc":
-		scheme, _, _ := strings.Cut(strings.TrimPrefix(cmp.Or(d.Properties["url"], d.Properties["jdbc_url"]), "jdbc:"), ":")
-		if scheme == "postgresql" || scheme == "mysql" || scheme == "mariadb" {
-			return scheme
-		}
-		return registry.LocalConnector
-	case "unity", "lance", "service", "trino", "es":
-		return registry.LocalConnector
-	case "elasticsearch", "opensearch":
-		if d.Properties["hosts"] != "" {
+// connectorOf returns the connector under which a definition is stored.
+func connectorOf(d catalog.Definition) string {
+	name, known := d.Type, all.Named(d.Type)
+	if known == all.JDBC && name == known.Type {
+		if name, known = all.ForJDBC(all.WithAliases(d.Properties)["url"]); known == nil {
 			return registry.LocalConnector
 		}
 	}
-	if !registry.IsName(d.Type) { // the class of a Spark plugin
+	switch {
+	case !registry.IsName(name): // the class of a Spark plugin
 		return registry.LocalConnector
+	case known == nil || slices.Contains(known.Trino, name) || meansTrinosOwn(d):
+		return name
+	case known.Trino != nil:
+		return known.Trino[0]
 	}
-	return d.Type
+	return registry.LocalConnector
+}
+
+// meansTrinosOwn reports whether a type of sqlpath's is meant as Trino's connector of that name, whose keys differ.
+func meansTrinosOwn(d catalog.Definition) bool {
+	switch d.Type {
+	case "elasticsearch", "opensearch":
+		return d.Properties["hosts"] == ""
+	}
+	return d.Type == "hudi" || d.Type == catalogconf.MemoryType
 }
 
 func inTrinoTerms(e registry.Entry, given map[string]string) map[string]string {
@@ -184,9 +165,9 @@ func inTrinoTerms(e registry.Entry, given map[string]string) map[string]string {
 
 // trinoKey returns the key under which an entry keeps a statement's property.
 func trinoKey(e registry.Entry, key string) string {
-	for _, t := range termsOf(e) {
-		if slices.Contains(t, key) {
-			return t[0]
+	for _, k := range keysOf(e) {
+		if slices.Contains(k.Names(), key) {
+			return k.Trino
 		}
 	}
 	if !strings.HasPrefix(key, registry.OptionPrefix) && (e.Connector == registry.LocalConnector || isOption(key)) {
@@ -209,8 +190,8 @@ var (
 
 // shownDefinition is an entry as a session gets it: masked, and with sqlpath's
 // own properties as a statement would give them.
-func shownDefinition(e registry.Entry) connect.Definition {
-	d := connect.Definition{Name: e.Name, Type: cmp.Or(e.Properties[typeOption], e.Connector), Comment: e.Comment, Properties: map[string]string{}}
+func shownDefinition(e registry.Entry) catalog.Definition {
+	d := catalog.Definition{Name: e.Name, Type: cmp.Or(e.Properties[typeOption], e.Connector), Comment: e.Comment, Properties: map[string]string{}}
 	for key, value := range e.Masked() {
 		switch short := strings.TrimPrefix(key, registry.OptionPrefix); {
 		case key == typeOption:

@@ -40,6 +40,13 @@ func (p Properties) Required(keys ...string) (string, error) {
 	return "", fmt.Errorf("the property %s is not set", keys[0])
 }
 
+// SetDefault gives a key a value, unless it has one.
+func (p Properties) SetDefault(key, value string) {
+	if p[key] == "" && value != "" {
+		p[key] = value
+	}
+}
+
 // Bool reports whether a key is "true", in any case.
 func (p Properties) Bool(key string) bool { return strings.EqualFold(p[key], "true") }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/remote/remotename"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
@@ -211,7 +210,7 @@ func (x executor) reopens(d catalog.Definition) bool {
 func (x executor) renameCatalog(node *ast.ManageCatalog, store *state.Store, before catalog.Definition) {
 	after := before
 	after.Name = x.catalogName(node.NewName)
-	after.Properties = remotename.Pin(before.Type, before.Name, before.Properties)
+	after.Properties = store.KeepSource(before)
 	if x.mayBeManaged(node.NewName) && x.State.Store(after.Name) != nil && !x.onlyDeclares() {
 		x.b.Report(bind.Running, node.NewName.Span, catalogExists.New(node.NewName.Span, path.Name{after.Name}.Quoted()))
 	}

@@ -4,17 +4,34 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 )
 
 // MemoryType is the type of a catalog that holds only what statements put in it.
-const MemoryType = "memory"
+const MemoryType = catalogconf.MemoryType
+
+// definedCatalog can tell its configuration as it was given, which the caller must not modify.
+type definedCatalog interface{ Definition() catalog.Definition }
+
+// renamableCatalog knows whether its server is asked for its local name.
+type renamableCatalog interface {
+	KeepSource(catalog.Definition) map[string]string
+}
+
+// KeepSource returns the properties with which the catalog reads the same source under any other name.
+func (s *Store) KeepSource(d catalog.Definition) map[string]string {
+	if source, ok := s.Source.(renamableCatalog); ok {
+		return source.KeepSource(d)
+	}
+	return d.Properties
+}
 
 // DefinitionOf returns how a catalog is configured. It has no type if a program supplied the catalog.
 func (s *State) DefinitionOf(store *Store) catalog.Definition {
 	if store.Definition != nil {
 		return *store.Definition
 	}
-	if defined, ok := store.Source.(catalog.Defined); ok {
+	if defined, ok := store.Source.(definedCatalog); ok {
 		return defined.Definition()
 	}
 	d := s.Configured(store.Name)

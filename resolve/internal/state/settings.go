@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
@@ -15,7 +16,7 @@ const (
 	DefaultPathKey   = "spark.sql.defaultPath"
 	CaseSensitiveKey = "spark.sql.caseSensitive"
 	CTEPolicyKey     = "spark.sql.legacy.ctePrecedencePolicy"
-	CatalogPrefix    = "spark.sql.catalog."
+	CatalogPrefix    = catalogconf.Prefix
 )
 
 // Settings are the Spark settings that decide what a name means (rules C1 to C8).

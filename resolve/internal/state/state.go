@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/path"
 )
 
 // SessionCatalog is the catalog that always exists.
-const SessionCatalog = "spark_catalog"
+const SessionCatalog = catalogconf.SessionCatalog
 
 // Mode says how much of the world is known; see resolve.Mode.
 type Mode int

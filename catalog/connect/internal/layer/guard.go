@@ -101,7 +101,7 @@ const maxErrorWords = 100
 // Scrub returns err on one short line, without secrets.
 // [errors.Is] still sees the cause, but nothing can unwrap its text.
 func Scrub(err error, scrubber secret.Scrubber) error {
-	if err == catalog.ErrNotFound || err == catalog.ErrUnknown { //nolint:errorlint // only the bare ones have no text to clean
+	if err == nil || err == catalog.ErrNotFound || err == catalog.ErrUnknown { //nolint:errorlint // only the bare ones have no text to clean
 		return err
 	}
 	words := strings.Fields(startOf(scrubber.Replace(err.Error())))

@@ -1,4 +1,4 @@
-package connect
+package hive
 
 import (
 	"encoding/xml"
@@ -12,30 +12,37 @@ import (
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
-const metastoreURIs = "hive.metastore.uris"
+// URIsKey is Hive's own setting for the metastore's address.
+const URIsKey = "hive.metastore.uris"
 
-// readMetastore gathers Hive's settings, and says where the metastore's address is from.
-func (c *Catalogs) readMetastore() (Origin, error) {
-	site, err := readHiveSite(c.hiveSite)
+// Settings describe the session's metastore.
+type Settings struct {
+	// Properties are Hive's own settings, from hive-site.xml and Spark's.
+	Properties props.Properties
+	// InUse says that the session has a metastore, and FromSite that its address is the one in hive-site.xml.
+	InUse, FromSite bool
+}
+
+// ReadSettings lays Spark's settings over those of a hive-site.xml, if one is named.
+func ReadSettings(hiveSite string, conf props.Properties) (Settings, error) {
+	site, err := readHiveSite(hiveSite)
 	if err != nil {
-		return "", err
+		return Settings{}, err
 	}
-	c.metastore = props.Properties{}
-	origin, conf := FromConf, props.Properties(c.conf)
+	s := Settings{Properties: props.Properties{}}
 	for i, layer := range []props.Properties{site, conf.Under("spark.hadoop."), conf.Under("spark."), conf} {
 		for key, value := range layer {
 			if concernsMetastore(key, value) {
-				c.metastore[key] = value
+				s.Properties[key] = value
 			}
 		}
-		if address := layer.First(metastoreURIs, "metastore.thrift.uris"); address != "" {
-			c.metastore[metastoreURIs] = address
-			if origin = FromConf; i == 0 {
-				origin = FromHiveSite
-			}
+		if address := layer.First(URIsKey, "metastore.thrift.uris"); address != "" {
+			s.Properties[URIsKey], s.FromSite = address, i == 0
 		}
 	}
-	return origin, nil
+	isNamed := s.Properties[URIsKey] != "" || usesGlue(s.Properties)
+	s.InUse = isNamed && conf["spark.sql.catalogImplementation"] != "in-memory"
+	return s, nil
 }
 
 func readHiveSite(file string) (props.Properties, error) {
@@ -68,8 +75,8 @@ func readHiveSite(file string) (props.Properties, error) {
 	for _, property := range site.Properties {
 		p[strings.TrimSpace(property.Name)] = strings.TrimSpace(property.Value)
 	}
-	if address := p[metastoreURIs]; address != "" {
-		p[metastoreURIs] = os.Expand(address, func(key string) string {
+	if address := p[URIsKey]; address != "" {
+		p[URIsKey] = os.Expand(address, func(key string) string {
 			if variable, ok := strings.CutPrefix(key, "env."); ok {
 				return os.Getenv(variable)
 			}
@@ -101,25 +108,4 @@ func usesGlue(p props.Properties) bool {
 		}
 	}
 	return false
-}
-
-func (c *Catalogs) hasMetastore() bool {
-	return c.conf["spark.sql.catalogImplementation"] != "in-memory" && (c.metastore[metastoreURIs] != "" || usesGlue(c.metastore))
-}
-
-// sessionDefinition returns that of spark_catalog, or false if the session's own empty one stands.
-func (c *Catalogs) sessionDefinition() (Definition, bool) {
-	d := Definition{Name: sessionCatalog, Type: strings.TrimSpace(c.conf[catalogPrefix+sessionCatalog]), Properties: c.subKeys(sessionCatalog)}
-	hasAddress := withAliases(d.Properties)["uri"] != ""
-	switch {
-	case c.connectors[d.Type] != nil:
-		return d, true
-	case d.Type == icebergSessionClass && icebergKind(d) == hiveType:
-		return d, hasAddress || c.hasMetastore()
-	case d.Type == "" || d.Type == "builtin" || d.Type == deltaClass || d.Type == hudiClass || d.Type == unityClass && !hasAddress:
-		// These hand every name to the session's metastore.
-		d.Type = hiveType
-		return d, c.hasMetastore()
-	}
-	return d, d.Type != memoryType
 }

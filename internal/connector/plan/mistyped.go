@@ -1,6 +1,7 @@
-package connect
+package plan
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -8,40 +9,40 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/connector"
+	"sqlpath.example/sqlpath.git/internal/connector/all"
 )
+
+// ErrMistypedClass says that a catalog's class is a slip away from a known one, or is no type and has no package.
+var ErrMistypedClass = errors.New("the class is mistyped")
 
 // mistyped is a class that is neither a type nor, by its looks, a plugin.
 type mistyped struct{ class, hint string }
 
-func (m mistyped) Error() string { return unopenable("the class "+m.class).Error() + "; " + m.hint }
-
-func (mistyped) Is(target error) bool {
-	return target == catalog.ErrUnknown || target == props.ErrMistypedClass
+func (m mistyped) Error() string {
+	return connector.Unopenable("the class "+m.class).Error() + "; " + m.hint
 }
 
-// lacksConnector reports whether nothing opens a class, whatever its properties are.
-func (c *Catalogs) lacksConnector(class string) bool {
-	known := typeOf(class)
-	return c.connectors[class] == nil && (known == "" || known == uncheckedType)
+func (mistyped) Is(target error) bool {
+	return target == catalog.ErrUnknown || target == ErrMistypedClass
 }
 
 // unknownClass tells a slip of the fingers from a plugin that sqlpath does not know, whose class has a package.
-func (c *Catalogs) unknownClass(class string) error {
-	if meant := c.nearestClass(class); meant != "" {
+func (p *Plan) unknownClass(class string) error {
+	if meant := p.nearestClass(class); meant != "" {
 		return mistyped{class, "did you mean " + meant + "?"}
 	}
 	if !strings.Contains(class, ".") {
-		return mistyped{class, "the types are " + c.typeNames() + `, and "unchecked" for any other catalog`}
+		return mistyped{class, "the types are " + p.TypeNames() + `, and "unchecked" for any other catalog`}
 	}
-	return unopenable("the class " + class)
+	return connector.Unopenable("the class " + class)
 }
 
 // nearestClass returns the known name that a class is a slip away from, or "".
-func (c *Catalogs) nearestClass(class string) (nearest string) {
-	names := slices.Sorted(maps.Keys(c.connectors))
-	for _, known := range knownTypes {
-		names = append(names, known.names()...)
+func (p *Plan) nearestClass(class string) (nearest string) {
+	names := slices.Sorted(maps.Keys(p.Connectors))
+	for _, known := range all.Descriptors {
+		names = append(names, known.Names()...)
 	}
 	least := maxEdits + 1
 	for _, name := range names {

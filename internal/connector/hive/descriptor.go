@@ -1,0 +1,49 @@
+package hive
+
+import (
+	"errors"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/connector"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
+)
+
+// Type is the connector's.
+const Type = "hive"
+
+// Descriptor describes the connector.
+var Descriptor = &connector.Descriptor{
+	Type:    Type,
+	Aliases: []string{"hms", "hudi"},
+	Classes: []string{"org.apache.kyuubi.spark.connector.hive.HiveTableCatalog"},
+	Trino:   []string{"hive"},
+	Keys:    []connector.Key{{Name: "uri", Aliases: []string{URIsKey}, Trino: "hive.metastore.uri"}},
+	Adapt:   adapt,
+	Open:    func(name string, p props.Properties) (catalog.Catalog, error) { return Open(name, p) },
+}
+
+// adapt fills what the catalog's own keys leave out from the session's metastore settings.
+func adapt(t *connector.Target, metastore props.Properties) error {
+	p := t.Properties
+	for key, value := range p.Under("hadoop.") {
+		if concernsMetastore(key, value) {
+			p.SetDefault(key, value)
+		}
+	}
+	p.SetDefault("uri", p[URIsKey])
+	// A catalog with a metastore of its own is not Glue because the session's is.
+	ownsAddress := p["uri"] != ""
+	for key, value := range metastore {
+		if !ownsAddress || !namesGlue(key, value) {
+			p.SetDefault(key, value)
+		}
+	}
+	p.SetDefault("uri", p[URIsKey])
+	switch {
+	case usesGlue(p):
+		return connector.Glue
+	case p["uri"] == "":
+		return errors.New("no metastore is named: set the property uri or spark.hadoop.hive.metastore.uris, or supply hive-site.xml")
+	}
+	return nil
+}
