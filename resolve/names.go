@@ -46,7 +46,7 @@ func (s *Session) inspect(ctx context.Context, kind Kind, name string, deep bool
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	text := subst.Text{SQL: name}.Masked()
+	text := subst.Text{SQL: name}.Masked(ctx)
 	outcome := exec.Inspect(ctx, s.state.Load(), bind.Kind(kind), text.SQL, deep, runOptions(options, false))
 	return newResult(name, text, outcome)
 }
@@ -68,8 +68,9 @@ func (c RowCheck) OK() bool { return len(c.Unmapped)+len(c.Missing)+len(c.Repeat
 // CheckRow validates the columns of a row against a table, written as in SQL,
 // by the rules of INSERT ... BY NAME. A cached schema is confirmed first.
 // The error is [catalog.ErrUnknown] if the table's columns cannot be known.
-func (s *Session) CheckRow(ctx context.Context, table string, columns []string) (RowCheck, error) {
-	text := subst.Text{SQL: table}.Masked()
+func (s *Session) CheckRow(ctx context.Context, table string, columns []string) (_ RowCheck, err error) {
+	defer contain(table, new(*Result), &err)
+	text := subst.Text{SQL: table}.Masked(ctx)
 	mapping, outcome := exec.CheckRow(ctx, s.state.Load(), text.SQL, columns)
 	if _, err := newResult(table, text, outcome); err != nil {
 		return RowCheck{}, err

@@ -15,6 +15,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/secret"
+	"sqlpath.example/sqlpath.git/internal/sql/poll"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -90,7 +91,7 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 		return nil, err
 	}
 	snapshot := s.state.Load()
-	prepared := exec.Prepare(snapshot, sql)
+	prepared := exec.Prepare(ctx, snapshot, sql)
 	defer prepared.Release()
 	writes := options.Apply && prepared.Changes()
 	if writes {
@@ -101,7 +102,7 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 			return nil, ctx.Err()
 		}
 		if latest := s.state.Load(); latest != snapshot {
-			snapshot, prepared = latest, exec.Prepare(latest, sql)
+			snapshot, prepared = latest, exec.Prepare(ctx, latest, sql)
 		}
 	}
 	outcome := exec.Run(ctx, snapshot, &prepared, options)
@@ -115,7 +116,11 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 // contain keeps a fault of sqlpath's own, or of a catalog's, from ending the
 // program that it is part of, and sees to it that there is a Result.
 func contain(sql string, res **Result, err *error) {
-	if fault := recover(); fault != nil {
+	switch fault := recover().(type) {
+	case nil:
+	case poll.Stopped:
+		*res, *err = &Result{}, fault.Err // To mask a long statement would take too long.
+	default:
 		*res, *err = nil, fmt.Errorf("sqlpath: internal error: %v", fault)
 	}
 	if *res == nil {

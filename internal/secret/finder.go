@@ -5,6 +5,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/sql/descent"
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
+	"sqlpath.example/sqlpath.git/internal/sql/poll"
 	"sqlpath.example/sqlpath.git/internal/sql/scan"
 )
 
@@ -14,6 +15,7 @@ type place struct {
 	depth int
 	// inComment says that it may be any piece of a statement, such as one option.
 	inComment bool
+	poller    poll.Poller
 }
 
 // maxDepth ends the search for SQL in a string in a string.
@@ -30,7 +32,7 @@ func inSQL(text string, p place) []stretch {
 	case p.depth > maxDepth:
 		return []stretch{{end: len(text), needed: true}}
 	}
-	f := finder{text: text, place: p, tokens: scan.Plain(text)}
+	f := finder{text: text, place: p, tokens: scan.Plain(text, p.poller)}
 	f.walk()
 	return merged(f.found)
 }
@@ -77,9 +79,11 @@ const (
 
 func (f *finder) walk() {
 	for i := range f.tokens {
+		f.poller.Step()
 		f.comments(f.token(i-1).End, f.tokens[i].Start)
 	}
 	for i := 0; f.is(i) != gen.EOF; {
+		f.poller.Step()
 		i = f.step(i)
 	}
 }

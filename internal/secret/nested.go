@@ -22,7 +22,7 @@ func (f *finder) quoted(i int) {
 		return
 	}
 	sql, offsets := unescape(body, f.text[f.tokens[i].Start])
-	for _, s := range inSQL(sql, place{depth: f.depth + 1}) {
+	for _, s := range inSQL(sql, place{depth: f.depth + 1, poller: f.poller}) {
 		// The quotes that a bare value's mask needs would end this string.
 		f.found = append(f.found, stretch{start: start + offsets[s.start], end: start + offsets[s.end], needed: s.needed || s.bare || f.usesValues})
 	}

@@ -1,10 +1,12 @@
 package secret
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/poll"
 )
 
 // SQL is a text of SQL, which need not parse, and the secrets in it.
@@ -15,7 +17,12 @@ type SQL struct {
 
 // FindIn finds the secret values of SET, of lists of properties or options and of
 // named arguments, and the credentials in URLs, comments and dynamic SQL included.
-func FindIn(sql string) SQL { return SQL{sql, inSQL(sql, place{})} }
+func FindIn(sql string) SQL { return FindUntil(context.Background(), sql) }
+
+// FindUntil is [FindIn], but panics with [poll.Stopped] if ctx ends first.
+func FindUntil(ctx context.Context, sql string) SQL {
+	return SQL{sql, inSQL(sql, place{poller: poll.Poller{Context: ctx}})}
+}
 
 // MaskSQL is short for FindIn(sql).Shown().Text.
 func MaskSQL(sql string) string { return FindIn(sql).Shown().Text }

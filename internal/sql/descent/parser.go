@@ -2,7 +2,11 @@
 // tree in flat arrays, and makes decisions with ANTLR's prediction.
 package descent
 
-import "slices"
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/internal/sql/poll"
+)
 
 // Failure says why a parse stopped.
 type Failure struct {
@@ -32,6 +36,7 @@ const (
 type Parser struct {
 	Tree
 	predictor
+	poll.Poller
 	position int32
 	// headroom is how many more times Nest may be called.
 	headroom int

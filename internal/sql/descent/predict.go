@@ -55,6 +55,7 @@ func (p *Parser) Init(grammar *Grammar) {
 
 // Predict returns the alternative to take at a decision, or stops the parse.
 func (p *Parser) Predict(decision int) int {
+	p.Step()
 	if row := p.roots[decision]; row != nil {
 		if cell := row[p.tokens[p.position].Type]; cell > 0 {
 			return int(cell)

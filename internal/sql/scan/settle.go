@@ -13,6 +13,7 @@ import (
 // is settled before it.
 func (t *Tokenizer) settle(o Options) {
 	for i := len(t.tokens) - 2; i >= 0; i-- {
+		t.Step()
 		token := &t.tokens[i]
 		if token.Type > gen.WORD && t.at(i-1) == gen.DOT && t.at(i-2) != gen.INTEGER_LITERAL && token.Type != gen.IDENTIFIER {
 			token.Type = gen.WORD

@@ -3,6 +3,7 @@ package scan
 import (
 	"sqlpath.example/sqlpath.git/internal/sql/descent"
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
+	"sqlpath.example/sqlpath.git/internal/sql/poll"
 )
 
 // Options are the settings that change tokens.
@@ -13,6 +14,7 @@ type Options struct {
 
 // Tokenizer scans statements, reusing its memory. The zero value is ready.
 type Tokenizer struct {
+	poll.Poller
 	tokens []descent.Token
 	// open is the stack of brackets that are not yet closed.
 	open []int32
@@ -30,6 +32,7 @@ func (t *Tokenizer) Tokens(text string, o Options) (tokens []descent.Token, ok b
 	t.tokens, t.open, t.closers = t.tokens[:0], t.open[:0], t.closers[:0]
 	previous, openTypes := gen.EOF, 0
 	for {
+		t.Step()
 		tokenType, start := s.next()
 		index := int32(len(t.tokens))
 		switch tokenType {
@@ -104,10 +107,11 @@ func isOperatorWord(t descent.TokenType) bool {
 
 // Plain scans any text of less than 2 GiB, however broken, and gives each token with
 // no regard to its neighbours. The last is EOF.
-func Plain(text string) []descent.Token {
+func Plain(text string, poller poll.Poller) []descent.Token {
 	var tokens []descent.Token
 	s := newScanner(text)
 	for {
+		poller.Step()
 		tokenType, start := s.next()
 		tokens = append(tokens, descent.Token{Start: int32(start), End: int32(s.position), Type: tokenType})
 		if tokenType == gen.EOF {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"context"
 	"iter"
 	"math"
 	"runtime"
@@ -11,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/descent"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
+	"sqlpath.example/sqlpath.git/internal/sql/poll"
 	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/internal/sql/slab"
 	"sqlpath.example/sqlpath.git/sqlerr"
@@ -34,6 +36,7 @@ type builder struct {
 // job is the part of a builder that does not outlive a text.
 type job struct {
 	Options
+	poller poll.Poller
 	text   string
 	tokens []descent.Token
 	height int
@@ -79,7 +82,13 @@ func acquire(text string, o Options) *builder {
 		o.MaxNesting = defaultMaxNesting
 	}
 	b.text, b.Options, b.Memory = text, o, &b.own
+	b.setContext(o.Context)
 	return b
+}
+
+func (b *builder) setContext(ctx context.Context) {
+	b.poller = poll.Poller{Context: ctx}
+	b.tokenizer.Poller, b.parser.Poller = b.poller, b.poller
 }
 
 // release must be deferred: it recovers a fault into err.
@@ -91,6 +100,7 @@ func (b *builder) release(err **sqlerr.Error) {
 		}
 	}
 	b.job = job{}
+	b.setContext(context.Background())
 	b.tokenizer.Release()
 	b.parser.Release()
 	idle.Lock()
@@ -131,6 +141,7 @@ func (b *builder) parse(rule descent.Kind) node {
 
 // climb accounts for a chain of links that becomes a tree of that height. The caller restores the height that it returns.
 func (b *builder) climb(n node, links int) (before int) {
+	b.poller.Step()
 	before = b.height
 	if b.height += links; b.height > maxHeight {
 		panic(fault.Limit(tokenSpan(n.Token(0)), "the length of a chain of operators", maxHeight))

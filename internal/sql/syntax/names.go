@@ -15,6 +15,7 @@ import (
 
 // appendParts adds to a name what one identifier stands for: one part, or any number if it is IDENTIFIER('...').
 func (b *builder) appendParts(name *ast.Name, n node) {
+	b.poller.Step()
 	token := n.Token(0)
 	text := b.tokenText(token)
 	switch token.Type {

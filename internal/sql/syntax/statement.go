@@ -18,6 +18,7 @@ func (b *builder) wholeStatement() ast.Statement {
 }
 
 func (b *builder) statement(n node) ast.Statement {
+	b.poller.Step()
 	switch n.Kind() {
 	case gen.Statement:
 		return b.statement(n.First())

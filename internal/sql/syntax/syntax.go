@@ -4,6 +4,7 @@
 package syntax
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ type Options struct {
 	BangIsNot bool
 	// MaxNesting limits how deep brackets, CASE, types and blocks go; 0 means 1,000.
 	MaxNesting int
+	// Context, if set, ends a long parse with a panic of [poll.Stopped].
+	Context context.Context
 }
 
 // Statement parses one statement, which semicolons may follow.

@@ -85,11 +85,11 @@ func (b Binder) cycle(found *lookup.Result) *sqlerr.Error {
 func (b Binder) parseBody(isView bool) (ast.Expr, ast.Relation) {
 	f := b.frame
 	if isView {
-		statement, err := syntax.Statement(f.SQL, f.env.Settings.Syntax)
+		statement, err := syntax.Statement(f.SQL, f.env.Settings.SyntaxUntil(f.env.Loader.Context))
 		if query, ok := statement.(*ast.Query); ok && err == nil {
 			return nil, query.Body
 		}
-	} else if e, query, err := syntax.FunctionBody(f.SQL, f.env.Settings.Syntax); err == nil {
+	} else if e, query, err := syntax.FunctionBody(f.SQL, f.env.Settings.SyntaxUntil(f.env.Loader.Context)); err == nil {
 		return e, query
 	}
 	b.add(ast.Span{}, &Binding{Kind: Table, Role: Read, Status: lookup.Unknown, Reason: lookup.OutsideSQL})

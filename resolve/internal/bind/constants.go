@@ -183,6 +183,7 @@ func (b Binder) Name(kind Kind, role Role, name *ast.Name) (path.Name, bool) {
 
 // computeName works out IDENTIFIER(expression). The scope is nil outside an expression.
 func (b Binder) computeName(name *ast.Name, s *scope) (path.Name, lookup.Status) {
+	b.Env().Loader.Step()
 	if name.Computed == nil {
 		if slices.ContainsFunc(name.Parts, ast.HasHole) {
 			return name.Parts, lookup.Unknown

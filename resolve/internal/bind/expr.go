@@ -42,6 +42,7 @@ func (v *value) absorb(operand *value) {
 }
 
 func (b Binder) expr(e ast.Expr, s *scope) value {
+	b.Env().Loader.Step()
 	switch e := e.(type) {
 	case *ast.Ref:
 		return b.ref(&e.Name, s)

@@ -17,6 +17,7 @@ const clausesPerNode = 8
 
 // relation binds a query or an item of FROM. The caller owns the result and may change it.
 func (b Binder) relation(node ast.Relation, l level) *relation {
+	b.Env().Loader.Check()
 	b.frame.work.lastNode += clausesPerNode
 	order := b.frame.work.lastNode
 	mark := b.Mark()

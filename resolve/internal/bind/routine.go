@@ -120,7 +120,7 @@ func (s *cycleSurvey) visit(mentions []mention, route []string) (ast.Span, *sqle
 
 // mentionsOf lists the names in the body of an existing function.
 func mentionsOf(function *catalog.Object, env *lookup.Env) (mentions []mention) {
-	e, query, err := syntax.FunctionBody(function.Body.SQL, env.State.BodySettings(function.Body.Conf).Syntax)
+	e, query, err := syntax.FunctionBody(function.Body.SQL, env.State.BodySettings(function.Body.Conf).SyntaxUntil(env.Loader.Context))
 	if err == nil {
 		survey := New(env.State, env.Loader, false, Source{SQL: function.Body.SQL})
 		defer survey.Release()

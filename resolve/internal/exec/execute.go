@@ -58,8 +58,8 @@ func (x executor) execute(node *ast.Execute) {
 
 // executeText runs a statement, and reports whether it could be read.
 func (x executor) executeText(sql string, at ast.Span) bool {
-	p := Prepared{Text: subst.Text{SQL: sql}.Masked(), memory: new(syntax.Memory)}
-	p.parse(x.settings().Syntax)
+	p := Prepared{Text: subst.Text{SQL: sql}.Masked(x.loader.Context), memory: new(syntax.Memory)}
+	p.parse(x.settings().SyntaxUntil(x.loader.Context))
 	var allowed bool
 	x.b, allowed = x.b.Immediate(p.source(), at)
 	switch {
@@ -79,7 +79,7 @@ func (x executor) fillMarkers(sql string, arguments []argument) string {
 	}
 	var filled strings.Builder
 	done := 0
-	for position, marker := range syntax.Markers(sql, x.settings().Syntax) {
+	for position, marker := range syntax.Markers(sql, x.settings().SyntaxUntil(x.loader.Context)) {
 		var given *argument
 		for i := range arguments {
 			if marker.Name == "" && i == position || marker.Name != "" && arguments[i].name == marker.Name {

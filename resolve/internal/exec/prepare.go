@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"context"
 	"slices"
 	"sort"
 	"strings"
@@ -27,22 +28,22 @@ type Prepared struct {
 }
 
 // Prepare substitutes variables, masks secrets and parses.
-func Prepare(s *state.State, sql string) Prepared {
+func Prepare(ctx context.Context, s *state.State, sql string) Prepared {
 	p := Prepared{Text: subst.Text{SQL: sql}, memory: syntax.NewMemory()}
 	if len(sql) > s.Limits.StatementBytes {
 		p.err = fault.Limit(ast.Span{}, "the bytes of a statement", s.Limits.StatementBytes)
 		return p
 	}
 	if s.Settings.Substitute {
-		text, err := subst.Apply(sql, s.Conf, s.Limits.StatementBytes)
+		text, err := subst.Apply(ctx, sql, s.Conf, s.Limits.StatementBytes)
 		if err != nil {
 			p.err = err
 			return p
 		}
 		p.Text = text
 	}
-	p.Text = p.Text.Masked()
-	p.parse(s.Settings.Syntax)
+	p.Text = p.Text.Masked(ctx)
+	p.parse(s.Settings.SyntaxUntil(ctx))
 	return p
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/sql/poll"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
@@ -18,7 +19,7 @@ const maxAttempts = 3
 // relation that was read; the target of a write is always confirmed.
 func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, options Options, work func(executor)) *Outcome {
 	for attempt := 1; ; attempt++ {
-		x := executor{run: &run{Outcome: Outcome{State: s}, loader: lookup.Loader{Context: ctx}}, options: options}
+		x := executor{run: &run{Outcome: Outcome{State: s}, loader: lookup.Loader{Poller: poll.Poller{Context: ctx}}}, options: options}
 		x.cursors = new([]*cursor)
 		x.b = bind.New(s, &x.loader, options.Trace, source)
 		work(x)

@@ -1,16 +1,17 @@
 package lookup
 
 import (
-	"context"
 	"errors"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/sql/poll"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
 // Loader asks the catalogs on behalf of one statement, for each object once.
 type Loader struct {
-	Context context.Context
+	// Poller has the statement's context.
+	poll.Poller
 	// Outage is the first catalog that could not be asked.
 	Outage *Outage
 	// Relations are the tables and views that came from a cache, and so may be stale.

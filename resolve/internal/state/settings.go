@@ -1,6 +1,7 @@
 package state
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
@@ -146,6 +147,13 @@ func (s *State) BodySettings(captured map[string]string) *Settings {
 		return value, ok
 	})
 	return &settings
+}
+
+// SyntaxUntil returns the options for a parse that ends when ctx does.
+func (c *Settings) SyntaxUntil(ctx context.Context) syntax.Options {
+	options := c.Syntax
+	options.Context = ctx
+	return options
 }
 
 // Fold returns the form in which a name is compared.

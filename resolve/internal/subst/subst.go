@@ -3,6 +3,7 @@
 package subst
 
 import (
+	"context"
 	"encoding/hex"
 	"sort"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
+	"sqlpath.example/sqlpath.git/internal/sql/poll"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -21,8 +23,9 @@ type Text struct {
 	Edits []Edit
 	// masked leads from the substituted text, which Edits are about, to SQL.
 	masked secret.Masked
-	// isPlain says that the text as written is known to hold no secret.
-	isPlain bool
+	// secrets are those of the substituted text, and isWritten says that this is known to be the text as written.
+	secrets   secret.SQL
+	isWritten bool
 }
 
 // Edit is one replaced reference.
@@ -34,6 +37,7 @@ type Edit struct {
 }
 
 type expander struct {
+	poller poll.Poller
 	lookup func(key string) (string, bool)
 	limit  int
 	// done holds each variable's expansion, so that none is expanded twice.
@@ -48,11 +52,11 @@ type expander struct {
 const maxDepth = 10_000
 
 // Apply substitutes the variables of sql. The result is at most limit bytes long.
-func Apply(sql string, lookup func(key string) (string, bool), limit int) (Text, *sqlerr.Error) {
+func Apply(ctx context.Context, sql string, lookup func(key string) (string, bool), limit int) (Text, *sqlerr.Error) {
 	if !strings.Contains(sql, "${") {
 		return Text{SQL: sql}, nil
 	}
-	x := expander{lookup: lookup, limit: limit, done: map[string]string{}, active: map[string]bool{}}
+	x := expander{poller: poll.Poller{Context: ctx}, lookup: lookup, limit: limit, done: map[string]string{}, active: map[string]bool{}}
 	return x.expand(sql)
 }
 
@@ -69,6 +73,7 @@ func (x *expander) expand(text string) (Text, *sqlerr.Error) {
 	var edits []Edit
 	done := 0
 	for from, ok := next(text, 0); ok; from, ok = next(text, done) {
+		x.poller.Step()
 		unset := x.unset
 		value, err := x.value(text[from.Start+len("${") : from.End-len("}")])
 		if err == nil && out.Len()+len(value)+len(text)-done > x.limit {
