@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"hash/maphash"
 	"slices"
@@ -80,6 +81,13 @@ func (m *Memory) List(_ context.Context, class Class, namespace path.Name) ([]En
 		entries = append(entries, Entry{Name: object.Name.Last(), Kind: object.Kind})
 	}
 	return entries, nil
+}
+
+// IsEmpty reports whether a namespace holds no object and no other namespace.
+func (m *Memory) IsEmpty(namespace path.Name) bool {
+	f := cmp.Or(m.folder(namespace), &emptyFolder)
+	holdsAny := func(objects *immutable.Map[string, *Object]) bool { return objects.Len() > 0 }
+	return f.children.Len() == 0 && !slices.ContainsFunc(f.objects[:], holdsAny)
 }
 
 // With returns the catalog with the objects added, each replacing any

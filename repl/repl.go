@@ -9,9 +9,11 @@ import (
 	"os/signal"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/replay"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/source/plainsql"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -131,17 +133,17 @@ func (s *shell) attempt(ctx context.Context, work func(context.Context) error) e
 	case ctx.Err() != nil:
 		s.errs.Line("cancelled")
 	default:
-		s.errs.Diagnostic(report.Diagnostic{Severity: report.Error, Message: err.Error()})
+		s.errs.Diagnostic(diag.Diagnostic{Severity: diag.Error, Message: err.Error()})
 	}
 	return nil
 }
 
 func (s *shell) warn(err error) {
-	s.errs.Diagnostic(report.Diagnostic{Severity: report.Warning, Message: err.Error()})
+	s.errs.Diagnostic(diag.Diagnostic{Severity: diag.Warning, Message: err.Error()})
 }
 
-func (s *shell) runner(headings bool) *replay.Runner {
-	runner := &replay.Runner{Session: s.session, Output: output{s, headings}}
+func (s *shell) runner(headings bool) *workspace.Runner {
+	runner := &workspace.Runner{Session: s.session, Output: output{s, headings}}
 	if s.detail.Explain {
 		runner.Options = []resolve.ResolveOption{resolve.Trace()}
 	}
@@ -154,7 +156,7 @@ type output struct {
 	headings bool
 }
 
-func (o output) Statement(s *report.Statement) {
+func (o output) Statement(s *workspace.Statement) {
 	if o.headings {
 		o.out.Heading(s)
 	}
@@ -164,7 +166,7 @@ func (o output) Statement(s *report.Statement) {
 	o.errs.Diagnostics(s)
 }
 
-func (o output) Diagnostic(d report.Diagnostic) { o.errs.Diagnostic(d) }
+func (o output) Diagnostic(d diag.Diagnostic) { o.errs.Diagnostic(d) }
 
 const maxPromptSchema = 32
 
@@ -180,7 +182,7 @@ func (s *shell) prompt() string {
 		}
 		return r
 	}, current.String())
-	prompt := "sqlpath (" + report.Clip(schema, maxPromptSchema) + ")"
+	prompt := "sqlpath (" + phrase.Clip(schema, maxPromptSchema) + ")"
 	if s.pending.Len() > 0 {
 		prompt = strings.Repeat(" ", len(prompt)-len("...")) + "..."
 	}

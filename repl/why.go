@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/path"
@@ -43,7 +45,7 @@ func (s *shell) why(ctx context.Context, name string) error {
 	for _, result := range found {
 		s.out.Bindings(report.Shown(result, report.Detail{Explain: true, All: s.detail.All}), true)
 		for _, e := range result.Errors {
-			s.errs.Diagnostic(report.Diagnostic{Severity: report.Error, Code: e.Condition, Message: e.Message, Hint: e.Hint})
+			s.errs.Diagnostic(diag.Diagnostic{Severity: diag.Error, Code: e.Condition, Message: e.Message, Hint: e.Hint})
 		}
 	}
 	return nil
@@ -97,7 +99,7 @@ func (s *shell) hiding(ctx context.Context, name string, kinds []resolve.Kind) (
 		}
 		b := &result.Bindings[0]
 		if hidden := report.Shadowed(b); len(hidden) > 0 {
-			rows = append(rows, []*string{&name, new(report.KindName(b.Kind)), &b.Target, new(strings.Join(hidden, "\n"))})
+			rows = append(rows, []*string{&name, new(phrase.Noun(b.Kind)), &b.Target, new(strings.Join(hidden, "\n"))})
 		}
 	}
 	return rows, nil

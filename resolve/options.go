@@ -123,6 +123,20 @@ func WithDefinitions(definitions ...Definition) Option {
 	}
 }
 
+// WithoutDefinitions takes back some of what [WithDefinitions] added to base.
+// Each object is then as base has it, at a cost that does not depend on the others.
+func WithoutDefinitions(base *Session, definitions ...Definition) Option {
+	return func(c *setup) error {
+		for _, d := range definitions {
+			if d.Object == nil || c.state.Store(d.Catalog) == nil {
+				return errors.New("resolve: only a definition that was added can be taken back")
+			}
+			c.state.Undefine(base.state.Load(), d.Catalog, d.Object)
+		}
+		return nil
+	}
+}
+
 // Limits bound the work on one statement. A zero field keeps its default.
 type Limits struct {
 	_ struct{}

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -52,7 +54,7 @@ const maxGaps = 1000
 // Count adds a statement.
 func (c *Coverage) Count(result *resolve.Result) {
 	c.Statements++
-	if Unanswered(result) != nil {
+	if workspace.Failure(result) != nil {
 		c.Unanswered++
 	}
 	for i := range result.Bindings {
@@ -64,10 +66,12 @@ func (c *Coverage) Count(result *resolve.Result) {
 		case resolve.Column:
 			total, unchecked = &c.Columns, &c.UncheckedColumns
 		}
-		if *total++; b.Status != resolve.Unchecked {
+		*total++
+		if b.Status != resolve.Unchecked {
 			continue
 		}
-		if *unchecked++; b.Kind != resolve.Column {
+		*unchecked++
+		if b.Kind != resolve.Column {
 			c.addGap(gapKey{b.Unchecked, UnknownPlace(b)}, 1)
 		}
 	}
@@ -78,23 +82,29 @@ func (c *Coverage) addGap(key gapKey, n int) {
 		c.gaps = map[gapKey]int{}
 	}
 	inSchema := key.reason == resolve.UnknownSchema || key.reason == resolve.UnknownCatalog
-	if _, listed := c.gaps[key]; !inSchema || !listed && len(c.gaps) >= maxGaps {
+	hasRoom := c.gaps[key] > 0 || len(c.gaps) < maxGaps
+	if !inSchema || !hasRoom {
 		key.schema = ""
 	}
 	c.gaps[key] += n
 }
 
-// CountFile adds a file, and reports whether it could be read.
-func (c *Coverage) CountFile(file *File) bool {
-	switch {
-	case file.Err != nil:
-		c.Unreadable++
-	case file.Source.Skipped:
+// CountFile adds a file that could be read.
+func (c *Coverage) CountFile(file *source.File) {
+	if file.Skipped {
 		c.Skipped++
-	default:
+	} else {
 		c.Files++
 	}
-	return file.Err == nil
+}
+
+// CountMissed adds an input, or a line of one, that gave no statement.
+func (c *Coverage) CountMissed(d diag.Diagnostic) {
+	if d.Code == workspace.UnreadableFile {
+		c.Unreadable++
+	} else if workspace.IsFailure(d.Code) {
+		c.Unanswered++
+	}
 }
 
 // Add adds another tally.
@@ -118,14 +128,14 @@ func (k gapKey) compare(other gapKey) int {
 }
 
 // Close counts the logs and lists the gaps, the widest first.
-func (c *Coverage) Close(units []*Unit) {
+func (c *Coverage) Close(units []*workspace.Unit) {
 	for _, unit := range units {
 		if unit.Log != "" {
 			c.Logs++
 		}
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(c.gaps), gapKey.compare) {
-		c.Gaps = append(c.Gaps, Gap{key.reason, key.schema, c.gaps[key], Remedy(key.reason)})
+		c.Gaps = append(c.Gaps, Gap{key.reason, key.schema, c.gaps[key], phrase.Remedy(key.reason)})
 	}
 	slices.SortStableFunc(c.Gaps, func(a, b Gap) int { return b.Names - a.Names })
 }
@@ -134,94 +144,12 @@ func (c *Coverage) Close(units []*Unit) {
 func (c *Coverage) Failure() error {
 	switch {
 	case c.Unanswered > 0:
-		return fmt.Errorf("no answer for %s, because a catalog could not be asked", report.Count(c.Unanswered, "statement"))
+		return fmt.Errorf("no answer for %s, because a catalog could not be asked", phrase.Count(c.Unanswered, "statement"))
 	case c.Unreadable > 0:
-		return fmt.Errorf("%s could not be read", report.Count(c.Unreadable, "file"))
+		return fmt.Errorf("%s could not be read", phrase.Count(c.Unreadable, "file"))
 	}
 	return nil
 }
 
-// Remedy says what would let a name be checked.
-func Remedy(reason resolve.Reason) string {
-	switch reason {
-	case resolve.UnknownSchema:
-		return "describe the schema with -i DDL.sql or --snapshot, or connect its catalog with --properties-file"
-	case resolve.UnknownCatalog:
-		return "connect the catalog with --properties-file or --conf spark.sql.catalog.NAME=..., or give a --snapshot of it"
-	case resolve.NotCreated:
-		return "check the file that creates it too, or describe what is deployed with -i DDL.sql or --snapshot"
-	case resolve.DynamicName:
-		return "give each ${variable} a value with -d key=value; parameters and computed names cannot be checked"
-	case resolve.OutsideSQL:
-		return "give the code that makes it a literal name, or create it in SQL"
-	default:
-		return "describe the relation's columns with -i DDL.sql or --snapshot"
-	}
-}
-
-// Extent returns what was read, such as "12 statements in 3 files".
-func (c *Coverage) Extent() string {
-	inputs := report.Count(c.Files, "file")
-	if c.Logs > 0 && c.Files == 0 {
-		inputs = report.Count(c.Logs, "log")
-	} else if c.Logs > 0 {
-		inputs += " and " + report.Count(c.Logs, "log")
-	}
-	return report.Count(c.Statements, "statement") + " in " + inputs
-}
-
-// schemasShown is how many schemas the text names for one reason.
-const schemasShown = 5
-
-// Print writes what was left unchecked, and what would close that.
-func (c *Coverage) Print(p *report.Printer) {
-	if c.Skipped > 0 {
-		p.Line(p.Paint(report.Yellow, "Skipped:"), " ", report.Count(c.Skipped, "file"), " of templates; audit the SQL that they render to.")
-	}
-	if c.Unchecked+c.UncheckedColumns == 0 {
-		return
-	}
-	p.Line(p.Paint(report.Yellow, "Unchecked:"), " ", share(c.Unchecked, c.Names, "name"), " and ", share(c.UncheckedColumns, c.Columns, "column"), ".")
-	if c.Unchecked == 0 {
-		p.Line("  to close: ", Remedy(resolve.UnknownColumns))
-	}
-	for gaps := slices.Clone(c.Gaps); len(gaps) > 0; {
-		reason, names := gaps[0].Reason, 0
-		var schemas []string
-		gaps = slices.DeleteFunc(gaps, func(g Gap) bool {
-			if g.Reason == reason {
-				names += g.Names
-				if g.Schema != "" {
-					schemas = append(schemas, g.Schema)
-				}
-			}
-			return g.Reason == reason
-		})
-		where := ""
-		if len(schemas) > 0 {
-			where = " (" + Some(schemas, schemasShown) + ")"
-		}
-		p.Line("  ", report.Count(names, "name"), ": ", p.Paint(report.Plain, report.Why(reason)+where))
-		p.Line("    to close: ", Remedy(reason))
-	}
-}
-
-func share(part, whole int, noun string) string {
-	if part == 0 {
-		return "0 of " + report.Count(whole, noun)
-	}
-	return fmt.Sprintf("%d of %s (%.0f%%)", part, report.Count(whole, noun), max(1, 100*float64(part)/float64(whole)))
-}
-
-// Commonest returns the keys of a count, the most frequent first.
-func Commonest(counts map[string]int) []string {
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-}
-
-// Some lists the first few items, and counts the rest.
-func Some(items []string, few int) string {
-	if len(items) <= few {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:few], ", "), len(items)-few)
-}
+// AllChecked reports whether no name and no column is unchecked.
+func (c *Coverage) AllChecked() bool { return c.Unchecked+c.UncheckedColumns == 0 }

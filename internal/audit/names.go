@@ -3,7 +3,6 @@ package audit
 import (
 	"strings"
 
-	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -32,11 +31,6 @@ func Split(name string) (parent, last string) {
 	return "", name
 }
 
-// FullName returns the name that bindings give a defined object.
-func FullName(d resolve.Definition) string {
-	return append(path.Name{d.Catalog}, d.Object.Name...).String()
-}
-
 // Holder returns the view or function whose body holds a reference, or "".
 func Holder(via []string) string {
 	if len(via) == 0 {
@@ -44,9 +38,6 @@ func Holder(via []string) string {
 	}
 	return via[len(via)-1]
 }
-
-// Noun returns the words for a kind of name.
-func Noun(kind resolve.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }
 
 // UnknownPlace returns the first schema that a search could not see into, or "".
 func UnknownPlace(b *resolve.Binding) string {
@@ -60,13 +51,4 @@ func UnknownPlace(b *resolve.Binding) string {
 		}
 	}
 	return ""
-}
-
-// PathText returns entries as a list that SET PATH accepts.
-func PathText(entries []path.Name) string {
-	texts := make([]string, len(entries))
-	for i, entry := range entries {
-		texts[i] = entry.String()
-	}
-	return strings.Join(texts, ", ")
 }

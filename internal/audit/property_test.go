@@ -1,11 +1,12 @@
 package audit_test
 
 import (
-	"bytes"
-	"encoding/json"
 	"flag"
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,7 +16,8 @@ import (
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/audit/qualify"
-	"sqlpath.example/sqlpath.git/internal/source/plainsql"
+	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -36,23 +38,16 @@ func (tr trial) String() string {
 	return fmt.Sprintf("from %q to %q\n%s;\n\n%s", tr.oldPath, tr.newPath, strings.Join(tr.ddl, ";\n"), strings.Join(tr.statements, ";\n"))
 }
 
-// sides deploys the warehouse under the old path. A session in Replay is a plain run.
-func (tr trial) sides(t *testing.T, mode resolve.Mode) (before, after *resolve.Session) {
-	before, err := resolve.NewSession(resolve.WithMode(min(mode, resolve.Setup)), resolve.WithConf(audit.DefaultPathKey, tr.oldPath))
-	require.NoError(t, err)
-	plain, err := before.With(resolve.WithMode(resolve.Replay))
+// deploy runs the warehouse under the old path, and returns the statements that did not fail.
+func (tr trial) deploy(t *testing.T) (session *resolve.Session, deployed []string) {
+	session, err := resolve.NewSession(resolve.WithConf(workspace.DefaultPathKey, tr.oldPath))
 	require.NoError(t, err)
 	for _, sql := range tr.ddl {
-		if _, err := plain.Exec(t.Context(), sql); err == nil {
-			_, err = before.Exec(t.Context(), sql)
-			require.NoError(t, err, sql)
+		if _, err := session.Exec(t.Context(), sql); err == nil {
+			deployed = append(deployed, sql)
 		}
 	}
-	before, err = before.With(resolve.WithMode(mode))
-	require.NoError(t, err)
-	after, err = before.With(resolve.WithConf(audit.DefaultPathKey, tr.newPath))
-	require.NoError(t, err)
-	return before, after
+	return session, deployed
 }
 
 // reference is a name in a line's own text, or in a body that the line reaches.
@@ -81,39 +76,40 @@ func plainRun(t *testing.T, session *resolve.Session, statements []string) map[r
 	return targets
 }
 
-func unitsOf(script string) []*audit.Unit {
-	return []*audit.Unit{{Files: []*audit.File{{Input: audit.Input{Name: "q.sql"}, Source: plainsql.Script("q.sql", script)}}}}
-}
-
-type changeRecord struct {
-	Type, File, Kind, Ref, Before, After, Change string
-	Line, Column                                 int
-	Via                                          []string
+// open returns a workspace of one script, on the warehouse as far as it can be deployed.
+func (tr trial) open(t *testing.T, script string, change workspace.Change) *workspace.Workspace {
+	_, deployed := tr.deploy(t)
+	folder := t.TempDir()
+	initFile, file := filepath.Join(folder, "init.sql"), filepath.Join(folder, "q.sql")
+	require.NoError(t, os.WriteFile(initFile, []byte(strings.Join(deployed, ";\n")), 0o600))
+	require.NoError(t, os.WriteFile(file, []byte(script), 0o600))
+	settings := workspace.Settings{InitFiles: []string{initFile}, Conf: []string{workspace.DefaultPathKey + "=" + tr.oldPath}}
+	starter := &workspace.Starter{Init: report.NewPrinter(io.Discard, false).InitOutput()}
+	w, err := workspace.Open(starter, workspace.Options{Paths: []string{file}, Settings: settings, Change: change, NoProject: true})
+	require.NoError(t, err)
+	return w
 }
 
 // changes returns what diff reports for the file, columns aside.
-func (tr trial) changes(t *testing.T, script string) []changeRecord {
-	before, after := tr.sides(t, resolve.Review)
-	var out bytes.Buffer
-	d := diff.Diff{Streams: audit.Streams{Out: &out}, Units: unitsOf(script), Before: []*resolve.Session{before}, After: []*resolve.Session{after}, JSON: true}
-	_, err := d.Run(t.Context())
-	require.NoError(t, err)
-	var records []changeRecord
-	for decoder := json.NewDecoder(&out); decoder.More(); {
-		var r changeRecord
-		require.NoError(t, decoder.Decode(&r))
-		if r.Type == "change" && r.File == "q.sql" && r.Kind != "column" {
-			records = append(records, r)
+func (tr trial) changes(t *testing.T, script string) (items []diff.Item) {
+	w := tr.open(t, script, workspace.Change{Path: &tr.newPath})
+	_, err := diff.Run(t.Context(), w, diff.Options{}, audit.InOrder(func(item diff.Item) error {
+		if item.File == w.Paths[0] && item.Kind != resolve.Column {
+			items = append(items, item)
 		}
-	}
-	return records
+		return nil
+	}))
+	require.NoError(t, err)
+	return items
 }
 
 func TestDiffReportsExactlyWhatDiffersBetweenTwoRuns(t *testing.T) {
 	seen := map[string]int{}
 	for seed := range *seeds {
 		tr := newTrial(seed)
-		before, after := tr.sides(t, resolve.Replay)
+		before, _ := tr.deploy(t)
+		after, err := before.With(resolve.WithConf(workspace.DefaultPathKey, tr.newPath))
+		require.NoError(t, err)
 		was, now := plainRun(t, before, tr.statements), plainRun(t, after, tr.statements)
 		want := map[reference][2]string{}
 		for r, target := range was {
@@ -123,9 +119,9 @@ func TestDiffReportsExactlyWhatDiffersBetweenTwoRuns(t *testing.T) {
 		}
 		got := map[reference][2]string{}
 		for _, c := range tr.changes(t, strings.Join(tr.statements, ";\n")) {
-			seen[c.Change]++
+			seen[string(c.Effect)]++
 			if c.Before == c.After {
-				require.Contains(t, []string{"broken", "mended"}, c.Change, "seed %d: %+v\n%s", seed, c, tr)
+				require.Contains(t, []string{"broken", "mended"}, string(c.Effect), "seed %d: %+v\n%s", seed, c, tr)
 			} else {
 				got[referenceAt(c.Line, c.Column, c.Via, c.Ref)] = [2]string{c.Before, c.After}
 			}
@@ -139,13 +135,17 @@ func TestDiffReportsExactlyWhatDiffersBetweenTwoRuns(t *testing.T) {
 }
 
 func (tr trial) qualified(t *testing.T, onlyChanges bool) *qualify.Outcome {
-	before, after := tr.sides(t, resolve.Review)
-	q := qualify.Qualify{Units: unitsOf(strings.Join(tr.statements, ";\n")), Before: []*resolve.Session{before}, SchemaStated: []bool{false}}
+	var change workspace.Change
 	if onlyChanges {
-		q.After = []*resolve.Session{after}
+		change.Path = &tr.newPath
 	}
 	var outcome *qualify.Outcome
-	require.NoError(t, q.Run(t.Context(), func(o *qualify.Outcome) error { outcome = o; return o.Err }), tr)
+	w := tr.open(t, strings.Join(tr.statements, ";\n"), change)
+	_, err := qualify.Run(t.Context(), w, qualify.Options{}, audit.InOrder(func(o *qualify.Outcome) error {
+		outcome = o
+		return o.Err
+	}))
+	require.NoError(t, err, tr)
 	return outcome
 }
 
@@ -158,10 +158,10 @@ func TestNothingIsReboundAfterQualify(t *testing.T) {
 		// The bodies of stored views are not in the file, so qualify cannot reach them.
 		for _, c := range tr.changes(t, string(outcome.Content)) {
 			if holder := audit.Holder(c.Via); holder == "" || audit.IsTemporary(holder) {
-				require.NotEqual(t, "rebound", c.Change, "seed %d: %+v\n%s\n\n%s", seed, c, tr, outcome.Content)
+				require.NotEqual(t, "rebound", string(c.Effect), "seed %d: %+v\n%s\n\n%s", seed, c, tr, outcome.Content)
 			}
 		}
-		original, _ := tr.sides(t, resolve.Replay)
+		original, _ := tr.deploy(t)
 		rewritten := original.Clone()
 		for i, sql := range strings.Split(string(outcome.Content), ";\n") {
 			was, _ := original.Exec(t.Context(), tr.statements[i])

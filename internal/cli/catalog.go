@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -35,18 +36,19 @@ func (a *app) catalogCommand() *cobra.Command {
 }
 
 // sessionCatalogs returns the named catalogs, or all, as the init files leave them.
-func (a *app) sessionCatalogs(ctx context.Context, s settings, names []string, options ...resolve.Option) ([]connect.Entry, error) {
-	s.initOpensCatalogs = true
-	session, err := a.newSession(ctx, s, resolve.Setup)
+func (a *app) sessionCatalogs(ctx context.Context, s workspace.Settings, names []string, options ...resolve.Option) ([]connect.Entry, error) {
+	s.InitOpensCatalogs = true
+	start, err := a.starter.Start(ctx, s, resolve.Setup)
 	if err != nil {
 		return nil, err
 	}
 	// What the init files left unknown is, for a listing, not there.
-	if session, err = session.With(append(options, resolve.WithMode(resolve.Replay))...); err != nil {
+	session, err := start.Session.With(append(options, resolve.WithMode(resolve.Replay))...)
+	if err != nil {
 		return nil, err
 	}
 	opened := map[string]connect.Entry{}
-	for _, entry := range a.catalogs.latest.Entries() {
+	for _, entry := range start.Catalogs.Entries() {
 		opened[entry.Name] = entry
 	}
 	all := slices.DeleteFunc(session.Catalogs(), func(name string) bool { return name == "system" })

@@ -15,8 +15,8 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/remote/web"
-	"sqlpath.example/sqlpath.git/internal/report"
 )
 
 const (
@@ -102,7 +102,7 @@ func (a *app) serve(ctx context.Context, names []string, flags serveFlags) error
 
 	// Clients have caches of their own, and confirm writes through here, so answers must be current.
 	s := a.settings
-	s.cache.TTL = time.Nanosecond
+	s.Cache.TTL = time.Nanosecond
 	entries, err := a.sessionCatalogs(ctx, s, names)
 	if err != nil {
 		return err
@@ -114,7 +114,7 @@ func (a *app) serve(ctx context.Context, names []string, flags serveFlags) error
 	server := web.NewServer(connect.NewHandler(catalogs, token))
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	printer(a.stdout).Line("serving ", report.Count(len(catalogs), "catalog"), " at ", url)
+	printer(a.stdout).Line("serving ", phrase.Count(len(catalogs), "catalog"), " at ", url)
 	select {
 	case err := <-failed:
 		return err

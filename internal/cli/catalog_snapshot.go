@@ -15,6 +15,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/catalog/snapshot"
 	"sqlpath.example/sqlpath.git/internal/connector/plan"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -55,7 +56,7 @@ catalog fails, or if FILE is not a snapshot. This command does not take --snapsh
 				return usagef("--out is needed: the file to write, or - for standard output")
 			case options.Parallel < 1:
 				return usagef("--jobs %d: expected at least 1", options.Parallel)
-			case a.settings.snapshot != "":
+			case a.settings.Snapshot != "":
 				return usagef("--snapshot would stand in for the servers, so nothing would be refreshed: give the file as --out alone")
 			}
 			return a.takeSnapshot(cmd.Context(), names, out, options)
@@ -97,7 +98,7 @@ func (a *app) takeSnapshot(ctx context.Context, names []string, out string, opti
 		return report.NewEncoder(a.stdout).Encode(r)
 	}
 	p := printer(a.stdout)
-	p.Line("saved ", report.Count(r.Objects, "object"), " of ", report.Count(r.Catalogs, "catalog"), " in ", report.Escape(out))
+	p.Line("saved ", phrase.Count(r.Objects, "object"), " of ", phrase.Count(r.Catalogs, "catalog"), " in ", report.Escape(out))
 	if r.Kept != nil {
 		p.Line("kept, and not refreshed: ", report.Escape(strings.Join(r.Kept, ", ")))
 	}
@@ -107,7 +108,7 @@ func (a *app) takeSnapshot(ctx context.Context, names []string, out string, opti
 // catalogsToSave returns the named catalogs, or all. It fails if one of them is known not to work.
 func (a *app) catalogsToSave(ctx context.Context, names []string, file snapshotFile) ([]snapshot.Catalog, error) {
 	s := a.settings
-	s.mustBeSound = func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }
+	s.MustBeSound = func(name string) bool { return len(names) == 0 || slices.Contains(names, name) }
 	// Folding the names of spark_catalog is left to the session that reads the snapshot, as it is with a server.
 	entries, err := a.sessionCatalogs(ctx, s, names, resolve.WithConf("spark.sql.caseSensitive", "true"))
 	if err != nil {

@@ -8,14 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/check"
 	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/workspace/project"
 )
 
 type checkFlags struct {
 	auditFlags
-	strict, findingsOnly    bool
+	findingsOnly            bool
 	ignore                  []string
 	baseline, writeBaseline string
 }
@@ -59,53 +59,54 @@ To silence a finding, put this on its line or alone on the line above:
 }
 
 func (a *app) check(ctx context.Context, f checkFlags, args []string) error {
-	if err := a.checkFormat(check.Formats...); err != nil {
+	if err := a.checkFormat(report.Text, report.JSON, report.SARIF, report.GitHub); err != nil {
 		return err
 	}
-	defer audit.Headroom()()
-	w, err := a.openWorkspace(ctx, f.auditFlags, args, nil)
+	w, err := a.openWorkspace(f.auditFlags, args)
 	if err != nil {
 		return err
 	}
-	c := &check.Check{
-		Streams: a.auditStreams(), Units: w.units, Format: a.format, FindingsOnly: f.findingsOnly, Version: Version(),
-		Strict: f.strict || w.project.Strict, Ignore: slices.Concat(w.project.Ignore, f.ignore),
-		SettingsFile: cmp.Or(w.jobs[0].propertiesFile, w.project.Name),
+	options, err := f.options(w.Project)
+	if err != nil {
+		return err
 	}
-	if i := slices.IndexFunc(c.Ignore, func(code string) bool { return !check.IsCode(code) }); i >= 0 {
-		return usagef("cannot ignore %q: it is neither a warning's code nor an error condition", c.Ignore[i])
+	out := report.Check{Output: a.output(), FindingsOnly: f.findingsOnly, Version: Version(), Workspace: w}
+	summary, err := check.Run(ctx, w, options, out.Sink())
+	if err != nil {
+		return err
 	}
-	if f.writeBaseline == "" && f.baseline == "" {
-		if err := w.project.Trust.PermitFile("baseline", w.project.Baseline); err != nil {
-			return err
+	err = cmp.Or(out.Close(summary), auditStatus(&summary.Coverage, summary.Clean()))
+	if err != nil || options.Accept == nil {
+		return err
+	}
+	kept, err := options.Accept.Save(w)
+	if err != nil {
+		return fmt.Errorf("baseline: %w", err)
+	}
+	return out.Saved(f.writeBaseline, summary, kept)
+}
+
+// options lays the flags over the project file.
+func (f checkFlags) options(p *project.Project) (o check.Options, err error) {
+	o.Strict, o.Ignore = f.strict || p.Strict, slices.Concat(p.Ignore, f.ignore)
+	for _, code := range o.Ignore {
+		if !check.IsCode(code) {
+			return o, usagef("cannot ignore %q: it is neither a warning's code nor an error condition", code)
 		}
 	}
-	if f.writeBaseline != "" {
-		c.Accept, err = check.UpdateBaseline(f.writeBaseline)
-	} else if name := cmp.Or(f.baseline, w.project.Baseline); name != "" {
-		c.Baseline, err = check.ReadBaseline(name)
+	switch {
+	case f.writeBaseline != "":
+		o.Accept, err = check.UpdateBaseline(f.writeBaseline)
+	case f.baseline != "":
+		o.Baseline, err = check.ReadBaseline(f.baseline)
+	case p.Baseline != "":
+		if err := p.Trust.PermitFile("baseline", p.Baseline); err != nil {
+			return o, err
+		}
+		o.Baseline, err = check.ReadBaseline(p.Baseline)
 	}
 	if err != nil {
-		return fmt.Errorf("baseline: %w", err)
+		return o, fmt.Errorf("baseline: %w", err)
 	}
-	if c.Starts, err = a.startingSessions(ctx, w); err != nil {
-		return err
-	}
-	summary, err := c.Run(ctx)
-	if err != nil {
-		return err
-	}
-	if err := auditStatus(&summary.Coverage, summary.Clean()); err != nil || c.Accept == nil {
-		return err
-	}
-	kept, err := c.Accept.Save(w.units, w.paths)
-	if err != nil {
-		return fmt.Errorf("baseline: %w", err)
-	}
-	var aside string
-	if kept > 0 {
-		aside = ", and kept " + report.Count(kept, "finding") + " of what was not checked"
-	}
-	printer(a.stderr).Line("Saved ", report.Count(summary.Baselined, "finding"), " in ", report.Escape(f.writeBaseline), aside, ".")
-	return nil
+	return o, nil
 }

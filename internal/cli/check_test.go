@@ -43,7 +43,7 @@ func summaryOf(t *testing.T, output []byte) check.Summary {
 	lines := bytes.Split(bytes.TrimSpace(output), []byte("\n"))
 	var summary check.Summary
 	require.NoError(t, json.Unmarshal(lines[len(lines)-1], &summary))
-	require.Equal(t, "summary", summary.Type)
+	require.Contains(t, string(lines[len(lines)-1]), `{"type":"summary",`)
 	return summary
 }
 

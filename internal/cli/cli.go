@@ -4,7 +4,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -12,8 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/secret"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -31,24 +32,26 @@ var (
 	errCannotRun = errors.New("could not run")
 )
 
-// usageError is a mistake in the command line; it is printed with a pointer to --help.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func usagef(format string, args ...any) error { return workspace.Usagef(format, args...) }
 
 // app is what the commands share.
 type app struct {
 	stdin, stdout, stderr *os.File
-	// settings and format hold the shared flags.
-	settings settings
-	format   string
-	catalogs catalogState
-	closers  []func() error
+	// settings, discovery and format hold the shared flags.
+	settings  workspace.Settings
+	discovery discoveryPolicy
+	format    string
+	starter   workspace.Starter
+	closers   []func() error
+	// headroom spaces out garbage collections. An audit streams, and keeps so little alive that they would
+	// otherwise run without pause, and stop every core each time. The bytes are never touched, so never resident.
+	headroom []byte
 }
 
 // Main runs the command line, and returns the exit status.
 func Main() int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a.starter = workspace.Starter{Init: printer(a.stderr).InitOutput(), Warn: a.registryWarning}
 	defer a.close()
 	cmd, err := a.rootCommand().ExecuteContextC(context.Background())
 	switch {
@@ -66,6 +69,7 @@ func Main() int {
 func (a *app) onExit(closer func() error) { a.closers = append(a.closers, closer) }
 
 func (a *app) close() {
+	a.starter.Close()
 	for _, closer := range slices.Backward(a.closers) {
 		_ = closer() // only connections that were read from: nothing can be lost
 	}
@@ -76,6 +80,8 @@ func printer(stream *os.File) *report.Printer {
 	return report.NewPrinter(stream, report.UseColor(stream))
 }
 
+func (a *app) output() *report.Output { return report.NewOutput(a.stdout, a.stderr, a.format) }
+
 func (a *app) complain(cmd *cobra.Command, err error) {
 	p := printer(a.stderr)
 	// A URL given in the wrong place is repeated by whatever refuses it.
@@ -85,13 +91,13 @@ func (a *app) complain(cmd *cobra.Command, err error) {
 	}
 	prefix := p.Paint(report.Red, "sqlpath:") + " "
 	for line := range strings.SplitSeq(strings.TrimSpace(message), "\n") {
-		p.Line(prefix, p.Paint(report.Plain, report.Clip(line, 4000)))
+		p.Line(prefix, p.Paint(report.Plain, phrase.Clip(line, 4000)))
 		prefix = "  "
 	}
 	if fault, ok := errors.AsType[*resolve.Error](err); ok && fault.Hint != "" {
 		p.Line("  ", p.Paint(report.Cyan, "hint:"), " ", p.Paint(report.Plain, fault.Hint))
 	}
-	if _, ok := errors.AsType[usageError](err); ok {
+	if _, ok := errors.AsType[workspace.UsageError](err); ok {
 		p.Line("Run '", cmd.CommandPath(), " --help' for usage.")
 	}
 }

@@ -1,18 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
 
-	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
+	"sqlpath.example/sqlpath.git/internal/report"
 )
 
 type diffFlags struct {
 	auditFlags
-	to                     change
-	strict, allowUncertain bool
+	allowUncertain bool
 }
 
 func (a *app) diffCommand() *cobra.Command {
@@ -35,35 +35,27 @@ It exits with 1 on any change but mended, and on SQL that it could not read.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.diff(cmd.Context(), f, args) },
 	}
 	f.register(cmd)
-	f.to.register(cmd)
+	f.registerChange(cmd)
 	cmd.Flags().BoolVar(&f.allowUncertain, "allow-uncertain", false, "succeed although some changes are uncertain, or some SQL could not be read")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on any unchecked name, even one that the change cannot affect")
 	return cmd
 }
 
 func (a *app) diff(ctx context.Context, f diffFlags, args []string) error {
-	if err := a.checkFormat("text", "json"); err != nil {
+	if err := a.checkFormat(report.Text, report.JSON); err != nil {
 		return err
 	}
-	if !f.to.given() {
+	if !f.Change.Given() {
 		return usagef("say what changes, with --to-path, --to-conf, --to-init or --to-snapshot")
 	}
-	defer audit.Headroom()()
-	w, err := a.openWorkspace(ctx, f.auditFlags, args, f.to.initFiles)
+	w, err := a.openWorkspace(f.auditFlags, args)
 	if err != nil {
 		return err
 	}
-	sides, err := a.newSides(ctx, w, f.to)
+	out := report.Diff{Output: a.output()}
+	summary, err := diff.Run(ctx, w, diff.Options{Strict: f.strict || w.Project.Strict, AllowUncertain: f.allowUncertain}, out.Sink())
 	if err != nil {
 		return err
 	}
-	summary, err := (&diff.Diff{
-		Streams: a.auditStreams(), Units: w.units, JSON: a.format == "json",
-		Before: sides.before, After: sides.after, Deployed: sides.deployed, Notes: sides.notes,
-		Strict: f.strict || w.project.Strict, AllowUncertain: f.allowUncertain,
-	}).Run(ctx)
-	if err != nil {
-		return err
-	}
-	return auditStatus(&summary.Coverage, summary.Passed)
+	return cmp.Or(out.Close(summary), auditStatus(&summary.Coverage, summary.Passed))
 }

@@ -10,6 +10,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 )
 
 // registryCommands returns the subcommands of "catalog" that work on --registry.
@@ -20,13 +21,13 @@ func (a *app) registryCommands() []*cobra.Command {
 }
 
 // requireRegistry reports a --registry that is not there, which would pass for an empty one.
-func requireRegistry(ctx context.Context, s settings) error {
-	if s.registry == "" {
+func requireRegistry(ctx context.Context, s workspace.Settings) error {
+	if s.Registry == "" {
 		return nil
 	}
-	store, err := registry.Open(s.registry)
+	store, err := registry.Open(s.Registry)
 	if err != nil {
-		return usageError{err}
+		return usagef("%w", err)
 	}
 	return store.CheckExists(ctx)
 }
@@ -36,9 +37,9 @@ func (a *app) openRegistry(ctx context.Context, dryRun, mayCreate bool) (registr
 	if err := a.checkFormat("text", "json"); err != nil {
 		return nil, err
 	}
-	store, err := registry.Open(a.settings.registry)
+	store, err := registry.Open(a.settings.Registry)
 	if err != nil {
-		return nil, usageError{err}
+		return nil, usagef("%w", err)
 	}
 	if !mayCreate {
 		err = store.CheckExists(ctx)

@@ -48,7 +48,7 @@ Exit status: 0 clean, 1 a statement failed or there are findings, 2 could not ru
 		RunE:          func(cmd *cobra.Command, _ []string) error { return a.runOrShell(cmd.Context(), flags) },
 	}
 	root.SetVersionTemplate("sqlpath {{.Version}}\n")
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usagef("%w", err) })
 	root.SuggestionsMinimumDistance = 2
 	flags.register(root)
 	a.registerSharedFlags(root)

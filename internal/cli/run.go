@@ -11,16 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/registry"
-	"sqlpath.example/sqlpath.git/internal/replay"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/source/plainsql"
 	"sqlpath.example/sqlpath.git/internal/source/readers"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
-
-// stdinName is the argument that means standard input, and its name in the output.
-const stdinName = "-"
 
 type runFlags struct {
 	scripts []script
@@ -74,18 +72,18 @@ such registry, the run exits 2 unless a CREATE CATALOG makes it.`,
 }
 
 func (a *app) run(ctx context.Context, flags runFlags, files []string) error {
-	if err := errors.Join(a.checkFormat("text", "json"), checkFiles(files)); err != nil {
+	if err := errors.Join(a.checkFormat(report.Text, report.JSON), checkFiles(files)); err != nil {
 		return err
 	}
 	if len(files)+len(flags.scripts) == 0 {
-		files = []string{stdinName}
+		files = []string{workspace.StdinName}
 	}
-	session, err := a.newSession(ctx, a.settings, resolve.Replay)
+	start, err := a.starter.Start(ctx, a.settings, resolve.Replay)
 	if err != nil {
 		return err
 	}
-	output := a.newRunOutput(flags.detail)
-	runner := &replay.Runner{Session: session, Output: output}
+	output := a.output()
+	runner := &workspace.Runner{Session: start.Session, Output: output.Run(flags.detail)}
 	if flags.detail.Explain {
 		runner.Options = []resolve.ResolveOption{resolve.Trace()}
 	}
@@ -96,11 +94,12 @@ func (a *app) run(ctx context.Context, flags runFlags, files []string) error {
 	if errors.Is(err, registry.ErrMissing) {
 		err = fmt.Errorf("%w, and no CREATE CATALOG made the registry; check --registry", err)
 	}
-	switch err = errors.Join(err, output.close()); {
+	err = errors.Join(err, output.Close())
+	switch {
 	case err != nil:
 		return err
 	case runner.Unanswered > 0:
-		return fmt.Errorf("%s could not be answered", report.Count(runner.Unanswered, "statement"))
+		return fmt.Errorf("%s could not be answered", phrase.Count(runner.Unanswered, "statement"))
 	case runner.Failed > 0:
 		return errFindings
 	}
@@ -110,7 +109,7 @@ func (a *app) run(ctx context.Context, flags runFlags, files []string) error {
 // checkFiles finds a mistyped name before any work is done.
 func checkFiles(files []string) error {
 	for _, name := range files {
-		if name == stdinName {
+		if name == workspace.StdinName {
 			continue
 		}
 		info, err := os.Stat(name)
@@ -124,7 +123,7 @@ func checkFiles(files []string) error {
 	return nil
 }
 
-func (a *app) runInputs(ctx context.Context, runner *replay.Runner, files []string, scripts []script) error {
+func (a *app) runInputs(ctx context.Context, runner *workspace.Runner, files []string, scripts []script) error {
 	done := 0
 	for i, script := range scripts {
 		if err := a.runFiles(ctx, runner, files[done:script.after]); err != nil {
@@ -142,10 +141,10 @@ func (a *app) runInputs(ctx context.Context, runner *replay.Runner, files []stri
 	return a.runFiles(ctx, runner, files[done:])
 }
 
-func (a *app) runFiles(ctx context.Context, runner *replay.Runner, files []string) error {
+func (a *app) runFiles(ctx context.Context, runner *workspace.Runner, files []string) error {
 	for _, name := range files {
 		var err error
-		if name == stdinName {
+		if name == workspace.StdinName {
 			err = a.runStdin(ctx, runner)
 		} else {
 			err = runner.Path(ctx, name)
@@ -157,18 +156,18 @@ func (a *app) runFiles(ctx context.Context, runner *replay.Runner, files []strin
 	return nil
 }
 
-func (a *app) runStdin(ctx context.Context, runner *replay.Runner) error {
+func (a *app) runStdin(ctx context.Context, runner *workspace.Runner) error {
 	input := bufio.NewReader(a.stdin)
 	// No SQL starts as a JSON object or a gzip stream does.
 	switch start, _ := input.Peek(2); string(start) {
 	case `{"`, "{ ", "\x1f\x8b":
-		return runner.Log(ctx, stdinName, input)
+		return runner.Log(ctx, workspace.StdinName, input)
 	}
 	data, err := io.ReadAll(input)
 	if err != nil {
 		return err
 	}
-	file, err := readers.Parse(stdinName, data)
+	file, err := readers.Parse(workspace.StdinName, data)
 	if err != nil {
 		return err
 	}

@@ -18,11 +18,11 @@ func (a *app) runOrShell(ctx context.Context, flags runFlags) error {
 	if err := a.checkFormat("text"); err != nil {
 		return err
 	}
-	session, err := a.newSession(ctx, a.settings, resolve.Replay)
+	start, err := a.starter.Start(ctx, a.settings, resolve.Replay)
 	if err != nil {
 		return err
 	}
-	return repl.Run(ctx, session, repl.Options{HistoryFile: historyFile(), Explain: flags.detail.Explain, All: flags.detail.All})
+	return repl.Run(ctx, start.Session, repl.Options{HistoryFile: historyFile(), Explain: flags.detail.Explain, All: flags.detail.All})
 }
 
 // historyFile returns "" if no history is to be kept.

@@ -3,6 +3,8 @@ package report
 import (
 	"strconv"
 
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -28,7 +30,7 @@ func (p *Printer) search(indent string, b *resolve.Binding) {
 		return
 	}
 	if b.Search.Frozen && b.Search.ByPath {
-		p.Line(indent, p.Paint(Dim, "by the frozen path of "+Clip(holder(b), maxName)+":"))
+		p.Line(indent, p.Paint(Dim, "by the frozen path of "+phrase.Clip(audit.Holder(b.Via), maxName)+":"))
 	}
 	rows := make([][]Cell, len(b.Search.Candidates))
 	for i, c := range b.Search.Candidates {
@@ -36,11 +38,11 @@ func (p *Printer) search(indent string, b *resolve.Binding) {
 	}
 	p.Grid(indent, rows)
 	if b.Search.Rule != "" {
-		p.Line(indent, p.Paint(Cyan, "why:"), " ", p.Paint(Plain, Clip(b.Search.Rule, maxMessage)))
+		p.Line(indent, p.Paint(Cyan, "why:"), " ", p.Paint(Plain, phrase.Clip(b.Search.Rule, maxMessage)))
 	}
 	if b.Object != nil && b.Object.Body != nil && b.Object.Body.Path != nil {
 		frozen := path.New(b.Object.Body.Path...).String()
-		p.Line(indent, p.Paint(Cyan, "frozen path:"), " ", p.Paint(Plain, Clip(frozen, maxMessage)))
+		p.Line(indent, p.Paint(Cyan, "frozen path:"), " ", p.Paint(Plain, phrase.Clip(frozen, maxMessage)))
 	}
 }
 
@@ -58,5 +60,5 @@ func candidateRow(number int, c resolve.Candidate) []Cell {
 	case c.Current:
 		note = "(current schema)"
 	}
-	return []Cell{{Dim, strconv.Itoa(number) + "."}, {style, Clip(c.Name, maxName)}, {style, string(c.Outcome)}, {Dim, note}}
+	return []Cell{{Dim, strconv.Itoa(number) + "."}, {style, phrase.Clip(c.Name, maxName)}, {style, string(c.Outcome)}, {Dim, note}}
 }

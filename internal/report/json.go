@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"io"
 
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -14,84 +16,85 @@ func NewEncoder(w io.Writer) *json.Encoder {
 	return encoder
 }
 
-// StatementRecord is the JSON form of a statement. Embed it to add fields.
+// StatementRecord is the JSON form of a statement.
 type StatementRecord struct {
 	Type string `json:"type"`
-	File string `json:"file,omitempty"`
-	Position
+	diag.Place
 	SQL      string          `json:"sql"`
 	Columns  []string        `json:"columns,omitempty"`
 	Rows     [][]*string     `json:"rows,omitzero"`
-	Bindings []BindingRecord `json:"bindings,omitempty"`
-	Errors   []ErrorRecord   `json:"errors,omitempty"`
-	Warnings []WarningRecord `json:"warnings,omitempty"`
+	Bindings []bindingRecord `json:"bindings,omitempty"`
+	Errors   []errorRecord   `json:"errors,omitempty"`
+	Warnings []warningRecord `json:"warnings,omitempty"`
+	diag.Origin
 }
 
-// BindingRecord is the JSON form of a binding.
-type BindingRecord struct {
+// bindingRecord is the JSON form of a binding.
+type bindingRecord struct {
 	Kind   resolve.Kind   `json:"kind"`
 	Role   resolve.Role   `json:"role,omitempty"`
 	Status resolve.Status `json:"status,omitempty"`
 	Ref    string         `json:"ref"`
-	Position
+	diag.Position
 	Target     string            `json:"target,omitempty"`
 	Via        []string          `json:"via,omitempty"`
 	Reason     resolve.Reason    `json:"reason,omitempty"`
-	Candidates []CandidateRecord `json:"candidates,omitempty"`
+	Candidates []candidateRecord `json:"candidates,omitempty"`
 	Rule       string            `json:"rule,omitempty"`
 	Frozen     bool              `json:"frozen,omitempty"`
 }
 
-// CandidateRecord is the JSON form of a candidate.
-type CandidateRecord struct {
+// candidateRecord is the JSON form of a candidate.
+type candidateRecord struct {
 	Name    string          `json:"name"`
 	Outcome resolve.Outcome `json:"outcome"`
 }
 
-// ErrorRecord is the JSON form of an error.
-type ErrorRecord struct {
+// errorRecord is the JSON form of an error.
+type errorRecord struct {
 	Condition string            `json:"condition"`
 	SQLState  string            `json:"sqlstate,omitempty"`
 	Params    map[string]string `json:"params,omitempty"`
 	Message   string            `json:"message"`
 	Hint      string            `json:"hint,omitempty"`
-	Position
+	diag.Position
 }
 
-// WarningRecord is the JSON form of a warning.
-type WarningRecord struct {
+// warningRecord is the JSON form of a warning.
+type warningRecord struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
 	Hint    string `json:"hint,omitempty"`
-	Position
+	diag.Position
 }
 
-// Record returns the JSON form of the statement. With explain, each binding
+// Record returns the JSON form of a statement. With explain, each binding
 // that was traced carries its candidates.
-func (s *Statement) Record(explain bool) StatementRecord {
+func Record(s *workspace.Statement, explain bool) StatementRecord {
 	result := s.Result
 	record := StatementRecord{
-		Type: "statement", File: s.File, Position: s.Locate(0),
+		Type: "statement", Place: s.Place(0),
 		SQL: result.SQL, Columns: result.Columns, Rows: result.Rows,
-		Bindings: make([]BindingRecord, len(result.Bindings)),
+		Bindings: make([]bindingRecord, len(result.Bindings)),
 	}
 	for i := range result.Bindings {
-		record.Bindings[i] = s.bindingRecord(&result.Bindings[i], explain)
+		record.Bindings[i] = bindingRecordOf(s, &result.Bindings[i], explain)
 	}
 	for _, e := range result.Errors {
-		record.Errors = append(record.Errors, ErrorRecord{
-			Condition: e.Condition, SQLState: e.SQLState, Params: e.Params,
-			Message: e.Message, Hint: e.Hint, Position: s.Locate(e.Span.Start),
-		})
+		record.Errors = append(record.Errors, errorRecordOf(e, s.Locate(e.Span.Start)))
 	}
 	for _, w := range result.Warnings {
-		record.Warnings = append(record.Warnings, WarningRecord{Code: w.Code, Message: w.Message, Position: s.Locate(w.Span.Start)})
+		record.Warnings = append(record.Warnings, warningRecord{Code: w.Code, Message: w.Message, Position: s.Locate(w.Span.Start)})
 	}
 	return record
 }
 
-func (s *Statement) bindingRecord(b *resolve.Binding, explain bool) BindingRecord {
-	record := BindingRecord{
+func errorRecordOf(e *resolve.Error, at diag.Position) errorRecord {
+	return errorRecord{e.Condition, e.SQLState, e.Params, e.Message, e.Hint, at}
+}
+
+func bindingRecordOf(s *workspace.Statement, b *resolve.Binding, explain bool) bindingRecord {
+	record := bindingRecord{
 		Kind: b.Kind, Role: b.Role, Status: b.Status, Ref: b.Ref, Position: s.Locate(b.Span.Start),
 		Target: b.Target, Via: b.Via, Reason: b.Unchecked,
 	}
@@ -99,23 +102,22 @@ func (s *Statement) bindingRecord(b *resolve.Binding, explain bool) BindingRecor
 		return record
 	}
 	record.Rule, record.Frozen = b.Search.Rule, b.Search.Frozen
-	record.Candidates = make([]CandidateRecord, len(b.Search.Candidates))
+	record.Candidates = make([]candidateRecord, len(b.Search.Candidates))
 	for i, c := range b.Search.Candidates {
-		record.Candidates[i] = CandidateRecord{Name: c.Name, Outcome: c.Outcome}
+		record.Candidates[i] = candidateRecord{Name: c.Name, Outcome: c.Outcome}
 	}
 	return record
 }
 
-// DiagnosticRecord is the JSON form of a diagnostic that belongs to no
+// diagnosticRecord is the JSON form of a diagnostic that belongs to no
 // statement, such as a damaged line of a log. Its type is the severity.
-type DiagnosticRecord struct {
-	Type Severity `json:"type"`
-	File string   `json:"file,omitempty"`
-	WarningRecord
+type diagnosticRecord struct {
+	Type diag.Severity `json:"type"`
+	File string        `json:"file,omitempty"`
+	warningRecord
+	diag.Origin
 }
 
-// Record returns the JSON form of the diagnostic.
-func (d Diagnostic) Record() DiagnosticRecord {
-	return DiagnosticRecord{Type: d.Severity, File: d.File,
-		WarningRecord: WarningRecord{Code: d.Code, Message: d.Message, Hint: d.Hint, Position: d.Position}}
+func diagnosticRecordOf(d diag.Diagnostic) diagnosticRecord {
+	return diagnosticRecord{d.Severity, d.File, warningRecord{d.Code, d.Message, d.Hint, d.Position}, d.Origin}
 }

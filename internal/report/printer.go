@@ -1,3 +1,5 @@
+// Package report writes every format: JSON records, SARIF and annotations for programs,
+// and text for people. It is a view of results and of what the audits yield, and looks nothing up.
 package report
 
 import (
@@ -91,42 +93,6 @@ func Width(text string) int {
 		return len(text)
 	}
 	return uniseg.StringWidth(Escape(text))
-}
-
-const ellipsis = "..."
-
-// Clip shortens text to about limit bytes, marking the cut.
-func Clip(text string, limit int) string {
-	if len(text) <= limit+len(ellipsis) {
-		return text
-	}
-	return text[:runeStart(text, limit)] + ellipsis
-}
-
-// OneLine returns the start of a statement on one line of about limit bytes.
-func OneLine(sql string, limit int) string {
-	var b strings.Builder
-	for word := range strings.FieldsSeq(sql) {
-		if b.Len() > limit+len(ellipsis) {
-			break
-		}
-		if b.Len() > 0 {
-			b.WriteByte(' ')
-		}
-		b.WriteString(Clip(word, limit))
-	}
-	return Clip(b.String(), limit)
-}
-
-// runeStart moves an offset back to the start of its character.
-func runeStart(text string, offset int) int {
-	for range utf8.UTFMax - 1 {
-		if offset == 0 || offset == len(text) || utf8.RuneStart(text[offset]) {
-			break
-		}
-		offset--
-	}
-	return offset
 }
 
 func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }

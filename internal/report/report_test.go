@@ -9,7 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -19,10 +21,10 @@ func printed(write func(*report.Printer)) string {
 	return out.String()
 }
 
-func statement(sql string, result resolve.Result) *report.Statement {
+func statement(sql string, result resolve.Result) *workspace.Statement {
 	result.SQL = sql
-	return &report.Statement{File: "q.sql", Text: sql, Result: &result, Locate: func(offset int) report.Position {
-		return report.Position{Line: 3, Column: 1 + utf8.RuneCountInString(sql[:offset])}
+	return &workspace.Statement{File: "q.sql", Text: sql, Result: &result, Locate: func(offset int) diag.Position {
+		return diag.Position{Line: 3, Column: 1 + utf8.RuneCountInString(sql[:offset])}
 	}}
 }
 
@@ -44,9 +46,9 @@ func TestEscape(t *testing.T) {
 }
 
 func TestPosition(t *testing.T) {
-	assert.Equal(t, "n.ipynb:cell 4:3:8", report.Position{Cell: 4, Line: 3, Column: 8}.In("n.ipynb"))
-	assert.Equal(t, "log.jsonl:7", report.Position{Line: 7}.In("log.jsonl"))
-	assert.Equal(t, "1:2", report.Position{Line: 1, Column: 2}.In(""))
+	assert.Equal(t, "n.ipynb:cell 4:3:8", diag.Position{Cell: 4, Line: 3, Column: 8}.In("n.ipynb"))
+	assert.Equal(t, "log.jsonl:7", diag.Position{Line: 7}.In("log.jsonl"))
+	assert.Equal(t, "1:2", diag.Position{Line: 1, Column: 2}.In(""))
 }
 
 func TestTableAllowsForWideText(t *testing.T) {
@@ -62,7 +64,7 @@ e`+"\u0301"+`🙂    NULL
 
 func TestCaretAllowsForTabsAndWideText(t *testing.T) {
 	sql := "SELECT 1,\r\n\t'表', 売上 FROM t\r\nWHERE x"
-	d := statement(sql, resolve.Result{}).Diagnostic(report.Error, "CODE", "no such\ncolumn", "try this", spanOf(sql, "売上"))
+	d := statement(sql, resolve.Result{}).Diagnostic(diag.Error, "CODE", "no such\ncolumn", "try this", spanOf(sql, "売上"))
 	assert.Equal(t, `q.sql:3:18: error: no such\ncolumn [CODE]
   3 |     '表', 売上 FROM t
     |           ^^^^
@@ -71,11 +73,11 @@ func TestCaretAllowsForTabsAndWideText(t *testing.T) {
 }
 
 func TestExcerpt(t *testing.T) {
-	excerpt := func(sql string, span resolve.Span) report.Excerpt {
-		return statement(sql, resolve.Result{}).Excerpt(span)
+	excerpt := func(sql string, span resolve.Span) diag.Excerpt {
+		return diag.ExcerptOf(&resolve.Result{SQL: sql}, span)
 	}
-	assert.Equal(t, report.Excerpt{Before: "a ", Marked: "b"}, excerpt("a b\nc d", resolve.Span{Start: 2, End: 5}), "over two lines")
-	assert.Equal(t, report.Excerpt{Before: "a b"}, excerpt("a b", resolve.Span{Start: 9, End: 2}), "past the end")
+	assert.Equal(t, diag.Excerpt{Before: "a ", Marked: "b"}, excerpt("a b\nc d", resolve.Span{Start: 2, End: 5}), "over two lines")
+	assert.Equal(t, diag.Excerpt{Before: "a b"}, excerpt("a b", resolve.Span{Start: 9, End: 2}), "past the end")
 
 	huge := strings.Repeat("é", 1<<20)
 	clipped := excerpt(huge+" x "+huge, spanOf(huge+" x ", "x"))
@@ -89,7 +91,7 @@ func TestOnlyMaskedSQLIsShown(t *testing.T) {
 	p := report.NewPrinter(&out, false)
 	p.Heading(s)
 	p.Diagnostics(s)
-	require.NoError(t, report.NewEncoder(&out).Encode(s.Record(true)))
+	require.NoError(t, report.NewEncoder(&out).Encode(report.Record(s, true)))
 	assert.Equal(t, 3, strings.Count(out.String(), "password = *******"))
 	assert.NotContains(t, out.String(), "hunter2")
 }
@@ -101,7 +103,7 @@ func TestHugeStatementsPrintLittle(t *testing.T) {
 		result.Errors = append(result.Errors, &resolve.Error{Message: huge, Span: resolve.Span{End: len(huge)}})
 	}
 	s := statement(huge, result)
-	s.Locate = func(int) report.Position { return report.Position{Line: 1} }
+	s.Locate = func(int) diag.Position { return diag.Position{Line: 1} }
 	out := printed(func(p *report.Printer) {
 		p.Heading(s)
 		p.Result(s.Result, report.Detail{})
@@ -119,7 +121,7 @@ func TestUncheckedNamesGiveTheirReason(t *testing.T) {
 		printed(func(p *report.Printer) { p.Result(result, report.Detail{}) }))
 }
 
-func example() *report.Statement {
+func example() *workspace.Statement {
 	sql := "SELECT tax(é) < 1 FROM recent"
 	return statement(sql, resolve.Result{
 		Columns: []string{"c"},
@@ -141,7 +143,7 @@ func example() *report.Statement {
 
 func TestRecord(t *testing.T) {
 	var out strings.Builder
-	require.NoError(t, report.NewEncoder(&out).Encode(example().Record(true)))
+	require.NoError(t, report.NewEncoder(&out).Encode(report.Record(example(), true)))
 	assert.Equal(t, 1, strings.Count(out.String(), "\n"))
 	assert.Contains(t, out.String(), "(é) < 1")
 	assert.JSONEq(t, `{"type": "statement", "file": "q.sql", "line": 3, "column": 1, "sql": "SELECT tax(é) < 1 FROM recent",
@@ -153,12 +155,12 @@ func TestRecord(t *testing.T) {
 			 "via": ["system.session.recent"], "reason": "unknown-schema"}],
 		"errors": [{"condition": "C", "sqlstate": "42", "params": {"k": "v"}, "message": "m", "hint": "h", "line": 3, "column": 1}],
 		"warnings": [{"code": "w", "message": "m", "line": 3, "column": 15}]}`, out.String())
-	assert.Empty(t, example().Record(false).Bindings[0].Candidates)
+	assert.Empty(t, report.Record(example(), false).Bindings[0].Candidates)
 }
 
 func BenchmarkRecord(b *testing.B) {
 	s, encoder := example(), report.NewEncoder(io.Discard)
 	for b.Loop() {
-		_ = encoder.Encode(s.Record(false))
+		_ = encoder.Encode(report.Record(s, false))
 	}
 }

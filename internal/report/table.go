@@ -2,6 +2,8 @@ package report
 
 import (
 	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/phrase"
 )
 
 const (
@@ -60,7 +62,7 @@ func (p *Printer) gridLine(indent string, row []Cell, widths []int) {
 func (p *Printer) Table(indent string, columns []string, rows [][]*string) {
 	heading, rule := make([]Cell, len(columns)), make([]Cell, len(columns))
 	for i, name := range columns {
-		heading[i] = Cell{Bold, Clip(name, maxName)}
+		heading[i] = Cell{Bold, phrase.Clip(name, maxName)}
 	}
 	grid := [][]Cell{heading, rule}
 	for _, row := range rows {
@@ -85,7 +87,7 @@ func tableLines(row []*string) [][]Cell {
 			lines[0][column] = Cell{Dim, "NULL"}
 			continue
 		}
-		for i, text := range strings.Split(strings.TrimSuffix(Clip(*value, maxCell), "\n"), "\n") {
+		for i, text := range strings.Split(strings.TrimSuffix(phrase.Clip(*value, maxCell), "\n"), "\n") {
 			if i == len(lines) {
 				lines = append(lines, make([]Cell, len(row)))
 			}

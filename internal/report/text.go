@@ -3,6 +3,9 @@ package report
 import (
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -25,10 +28,10 @@ type Detail struct {
 }
 
 // Heading writes where a statement is, and how it starts.
-func (p *Printer) Heading(s *Statement) {
+func (p *Printer) Heading(s *workspace.Statement) {
 	at := s.Locate(0)
 	at.Column = 0
-	p.Line(p.Paint(Dim, at.In(s.File)+":"), " ", p.Paint(Bold, OneLine(s.Result.SQL, maxHeading)))
+	p.Line(p.Paint(Dim, at.In(s.File)+":"), " ", p.Paint(Bold, phrase.OneLine(s.Result.SQL, maxHeading)))
 }
 
 // Result writes what each name means, and then the rows or the output columns.
@@ -48,7 +51,7 @@ func (p *Printer) Result(result *resolve.Result, detail Detail) bool {
 		}
 		return true
 	case len(result.Columns) > 0:
-		p.Line("  ", p.Paint(Dim, "columns: "+Clip(strings.Join(result.Columns, ", "), maxColumns)))
+		p.Line("  ", p.Paint(Dim, "columns: "+phrase.Clip(strings.Join(result.Columns, ", "), maxColumns)))
 		return true
 	}
 	return len(bindings) > 0
@@ -95,20 +98,12 @@ func distinct(bindings []resolve.Binding, keep func(*resolve.Binding) bool) []*r
 		if !keep(b) {
 			continue
 		}
-		if k := (key{b.Kind, b.Role, b.Status, strings.ToLower(b.Ref), b.Target, holder(b)}); !seen[k] {
+		if k := (key{b.Kind, b.Role, b.Status, strings.ToLower(b.Ref), b.Target, audit.Holder(b.Via)}); !seen[k] {
 			seen[k] = true
 			kept = append(kept, b)
 		}
 	}
 	return kept
-}
-
-// holder returns the view or function whose body holds the reference, if any.
-func holder(b *resolve.Binding) string {
-	if len(b.Via) == 0 {
-		return ""
-	}
-	return b.Via[len(b.Via)-1]
 }
 
 // Bindings writes a line for each name, those of a body beneath their view or
@@ -130,26 +125,23 @@ func (p *Printer) Bindings(bindings []*resolve.Binding, explain bool) {
 
 func nesting(b *resolve.Binding) string { return spaces(2 * min(len(b.Via), maxIndent)) }
 
-// KindName returns a kind in words.
-func KindName(kind resolve.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }
-
 func bindingRow(b *resolve.Binding) []Cell {
-	kind := KindName(b.Kind)
+	kind := phrase.Noun(b.Kind)
 	if b.Role != resolve.Read && b.Role != "" {
 		kind = string(b.Role) + " " + kind
 	}
-	return []Cell{{Plain, nesting(b) + OneLine(b.Ref, maxName)}, {Dim, kind}, meaning(b)}
+	return []Cell{{Plain, nesting(b) + phrase.OneLine(b.Ref, maxName)}, {Dim, kind}, meaning(b)}
 }
 
 func meaning(b *resolve.Binding) Cell {
-	target := Clip(b.Target, maxName)
+	target := phrase.Clip(b.Target, maxName)
 	switch {
 	case b.Status == resolve.Bound:
 		return Cell{Green, target}
 	case b.Status == resolve.Unchecked && b.Kind == resolve.File:
 		return Cell{Yellow, "(unchecked: files are not read)"}
 	case b.Status == resolve.Unchecked:
-		return Cell{Yellow, strings.TrimSpace(target + " (unchecked: " + Why(b.Unchecked) + ")")}
+		return Cell{Yellow, strings.TrimSpace(target + " (unchecked: " + phrase.Why(b.Unchecked) + ")")}
 	default:
 		return Cell{Red, strings.TrimSpace(target + " (failed)")}
 	}

@@ -56,7 +56,7 @@ type baselineEntry struct {
 	Count int `json:"count"`
 }
 
-func fingerprintOf(f *finding) fingerprint {
+func fingerprintOf(f *Finding) fingerprint {
 	line := strings.Join(strings.Fields(f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After), " ")
 	hash := sha256.Sum256([]byte(line))
 	return fingerprint{f.Code, maskSubject(f.subject), hex.EncodeToString(hash[:4])}
@@ -66,7 +66,7 @@ func (f fingerprint) anywhere() fingerprint { return fingerprint{Code: f.Code, S
 
 // entryFor returns the fingerprint under which entries without a context may hold
 // a finding: its own, or else that of a subject which was clipped in a long secret.
-func (a accepted) entryFor(f *finding) fingerprint {
+func (a accepted) entryFor(f *Finding) fingerprint {
 	id := fingerprintOf(f)
 	if a[id.anywhere()] <= 0 {
 		id.Subject = clipAtSecret(id.Subject)
@@ -144,7 +144,8 @@ func (b *Baseline) add(key string, findings accepted) {
 		b.files[key] = accepted{}
 	}
 	for id, n := range findings {
-		if b.files[key][id] += n; key == inLogs {
+		b.files[key][id] += n
+		if key == inLogs {
 			b.files[key][id] = 1
 		}
 	}
@@ -152,7 +153,7 @@ func (b *Baseline) add(key string, findings accepted) {
 
 // excuse silences the findings that the baseline holds for a file, and counts
 // both them and the entries that are left over. Unchanged lines are matched first.
-func (b *Baseline) excuse(file string, findings []*finding) (excused, fixed int) {
+func (b *Baseline) excuse(file string, findings []*Finding) (excused, fixed int) {
 	if file == inLogs {
 		// The lines of a log are not counted: the same query comes any number of times.
 		held := b.files[inLogs]
@@ -172,7 +173,8 @@ func (b *Baseline) excuse(file string, findings []*finding) (excused, fixed int)
 	for _, sameLine := range []bool{true, false} {
 		for _, f := range findings {
 			id := loose.entryFor(f)
-			if f.silenced || loose[id.anywhere()] <= 0 || sameLine && exact[id] <= 0 {
+			held := loose[id.anywhere()] > 0 && (!sameLine || exact[id] > 0)
+			if f.silenced || !held {
 				continue
 			}
 			exact[id]--

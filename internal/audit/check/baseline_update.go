@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/atomicfile"
-	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/boundary"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 )
 
 // BaselineUpdate replaces a baseline's entries for what one run checks, and keeps the rest.
@@ -43,11 +43,11 @@ func UpdateBaseline(name string) (*BaselineUpdate, error) {
 	return u, nil
 }
 
-// Save writes the findings of the units, which the paths led to, and counts the older ones that it kept.
-func (u *BaselineUpdate) Save(units []*audit.Unit, paths []string) (kept int, _ error) {
-	checked := u.checkedFiles(units)
+// Save writes the findings of a workspace, and counts the older ones that it kept.
+func (u *BaselineUpdate) Save(w *workspace.Workspace) (kept int, _ error) {
+	checked := u.checkedFiles(w.Units)
 	for key, findings := range u.old.files {
-		if checked[key] || u.isSuperseded(key, paths) {
+		if checked[key] || u.isSuperseded(key, w.Paths) {
 			continue
 		}
 		for id, n := range findings {
@@ -65,7 +65,7 @@ func (u *BaselineUpdate) Save(units []*audit.Unit, paths []string) (kept int, _ 
 }
 
 // checkedFiles returns the keys of the files whose SQL was read and reported on.
-func (u *BaselineUpdate) checkedFiles(units []*audit.Unit) map[string]bool {
+func (u *BaselineUpdate) checkedFiles(units []*workspace.Unit) map[string]bool {
 	checked := map[string]bool{}
 	for _, unit := range units {
 		for _, file := range unit.Files {

@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/replay"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 )
 
 // The codes that check adds to those of the engine and the file readers.
@@ -28,54 +27,55 @@ const (
 	uncheckedName       = "unchecked-name"
 	possibleMisspelling = "possible-misspelling"
 
-	unsetVariable = "unset-variable"
+	UnsetVariable = "unset-variable"
 )
 
 // Code is a kind of finding other than an error condition of Spark's.
 type Code struct {
 	Name     string
-	Severity report.Severity
+	Severity diag.Severity
 	Summary  string
 }
 
 // Codes lists every code. docs/warnings.md has an entry and an example for each.
 var Codes = []Code{
-	{hiddenByBuiltin, report.Warning, "A builtin hides a user's function"},
-	{hidesBuiltin, report.Warning, "A user's function hides a builtin"},
-	{tempHidesStored, report.Warning, "A temporary object hides a stored one"},
-	{nameOnPathTwice, report.Warning, "Two entries of the path hold the name"},
-	{missingPathEntry, report.Warning, "An entry of the path does not exist"},
-	{repeatedPathEntry, report.Warning, "An entry of the path repeats"},
-	{schemaBeforeBuiltin, report.Warning, "A schema is ahead of system.builtin"},
-	{catalogHidesSchema, report.Warning, "A catalog hides a schema of the same name"},
-	{pathDisabled, report.Warning, "A path is set while the feature is off"},
-	{frozenPathDiffers, report.Warning, "A frozen path gives another answer than the live one"},
-	{notCreated, report.Warning, "No checked file creates the object"},
-	{uncheckedName, report.Warning, "A name could not be checked"},
-	{unknownPathEntry, report.Notice, "Nothing describes an entry of the path"},
-	{possibleMisspelling, report.Notice, "An unchecked name is spelt much like a known one"},
-	{"handled-error", report.Notice, "An error that Spark would not fail on"},
-	{unsetVariable, report.Notice, "A ${variable} has no value"},
-	{"unparsed-template", report.Notice, "A statement does not parse without its variables"},
-	{source.CodeTemplate, report.Notice, "A file is an unrendered template"},
-	{source.CodeRunNotFollowed, report.Notice, "A notebook's %run is not followed"},
-	{source.CodeDynamicSQL, report.Notice, "Python computes the SQL"},
-	{source.CodeUnreadCode, report.Notice, "Code in another language is not read"},
-	{replay.DamagedLine, report.Error, "A line of a query log cannot be used"},
-	{audit.UnreadableFile, report.Error, "A file cannot be read"},
+	{hiddenByBuiltin, diag.Warning, "A builtin hides a user's function"},
+	{hidesBuiltin, diag.Warning, "A user's function hides a builtin"},
+	{tempHidesStored, diag.Warning, "A temporary object hides a stored one"},
+	{nameOnPathTwice, diag.Warning, "Two entries of the path hold the name"},
+	{missingPathEntry, diag.Warning, "An entry of the path does not exist"},
+	{repeatedPathEntry, diag.Warning, "An entry of the path repeats"},
+	{schemaBeforeBuiltin, diag.Warning, "A schema is ahead of system.builtin"},
+	{catalogHidesSchema, diag.Warning, "A catalog hides a schema of the same name"},
+	{pathDisabled, diag.Warning, "A path is set while the feature is off"},
+	{frozenPathDiffers, diag.Warning, "A frozen path gives another answer than the live one"},
+	{notCreated, diag.Warning, "No checked file creates the object"},
+	{uncheckedName, diag.Warning, "A name could not be checked"},
+	{unknownPathEntry, diag.Notice, "Nothing describes an entry of the path"},
+	{possibleMisspelling, diag.Notice, "An unchecked name is spelt much like a known one"},
+	{"handled-error", diag.Notice, "An error that Spark would not fail on"},
+	{UnsetVariable, diag.Notice, "A ${variable} has no value"},
+	{"unparsed-template", diag.Notice, "A statement does not parse without its variables"},
+	{source.CodeTemplate, diag.Notice, "A file is an unrendered template"},
+	{source.CodeRunNotFollowed, diag.Notice, "A notebook's %run is not followed"},
+	{source.CodeDynamicSQL, diag.Notice, "Python computes the SQL"},
+	{source.CodeUnreadCode, diag.Notice, "Code in another language is not read"},
+	{workspace.DamagedLine, diag.Error, "A line of a query log cannot be used"},
+	{workspace.UnreadableFile, diag.Error, "A file cannot be read"},
 }
 
-func codeNamed(name string) (Code, bool) {
+// CodeNamed returns one of [Codes], or else a warning that has only its name.
+func CodeNamed(name string) (Code, bool) {
 	i := slices.IndexFunc(Codes, func(c Code) bool { return c.Name == name })
 	if i < 0 {
-		return Code{Name: name, Severity: report.Warning, Summary: name}, false
+		return Code{Name: name, Severity: diag.Warning, Summary: name}, false
 	}
 	return Codes[i], true
 }
 
 // IsCode reports whether a name is one of [Codes], or has the form of an error condition.
 func IsCode(name string) bool {
-	_, listed := codeNamed(name)
+	_, listed := CodeNamed(name)
 	return listed || name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.") == ""
 }
 

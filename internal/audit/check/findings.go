@@ -8,17 +8,19 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-// finding is a diagnostic, with what the formats and the baseline need of it.
-type finding struct {
-	report.Diagnostic
+// Finding is a diagnostic, with what the formats and the baseline need of it.
+type Finding struct {
+	diag.Diagnostic
 	// subject is what it is about, in words that stay the same when lines move.
 	subject string
-	// fault is the error, if it is one of a statement's.
-	fault *resolve.Error
+	// Fault is the error, if it is one of a statement's.
+	Fault *resolve.Error
 	// silenced says that a flag, a comment or the baseline accepts it.
 	silenced bool
 }
@@ -28,18 +30,18 @@ type review struct {
 	ctx     context.Context
 	session *resolve.Session
 	// statement is nil for the starting session.
-	statement *audit.Statement
+	statement *workspace.Statement
 	// compared counts the names that the file's spelling has been held against.
 	compared *int
-	findings []finding
+	findings []Finding
 	said     map[string]bool
 }
 
 // review returns the findings of a statement that has just been bound in session.
-func (b *batch) review(ctx context.Context, session *resolve.Session, s *audit.Statement) []finding {
+func (b *batch) review(ctx context.Context, session *resolve.Session, s *workspace.Statement) []Finding {
 	r := review{ctx: ctx, session: session, statement: s, compared: &b.compared}
 	for _, e := range s.Result.Errors {
-		r.add(report.Error, e.Condition, e.Span, e.Message, e.Hint).fault = e
+		r.add(diag.Error, e.Condition, e.Span, e.Message, e.Hint).Fault = e
 	}
 	for _, w := range s.Result.Warnings {
 		r.engineWarning(w)
@@ -53,26 +55,28 @@ func (b *batch) review(ctx context.Context, session *resolve.Session, s *audit.S
 	r.createdSchemas()
 	r.pathStatement()
 	// The errors keep their order, since the first is the one that Spark would raise.
-	slices.SortStableFunc(r.findings[len(s.Result.Errors):], func(a, b finding) int {
+	slices.SortStableFunc(r.findings[len(s.Result.Errors):], func(a, b Finding) int {
 		return cmp.Or(a.Line-b.Line, a.Column-b.Column)
 	})
 	return r.findings
 }
 
 func (r *review) engineWarning(w resolve.Warning) {
-	kind, _ := codeNamed(w.Code)
+	kind, _ := CodeNamed(w.Code)
 	// The variable that stands for a Python expression is not one that a user could set.
-	if item := r.statement.Item; w.Code == unsetVariable && item != nil && item.InHole(w.Span.Start) {
+	item := r.statement.Item
+	if w.Code == UnsetVariable && item != nil && item.InHole(w.Span.Start) {
 		return
 	}
-	if f := r.add(kind.Severity, w.Code, w.Span, w.Message, ""); w.Code == unsetVariable {
+	f := r.add(kind.Severity, w.Code, w.Span, w.Message, "")
+	if w.Code == UnsetVariable {
 		_, variable, _ := r.statement.Result.Around(w.Span)
-		f.subject = report.Clip(variable, 80)
+		f.subject = phrase.Clip(variable, 80)
 	}
 }
 
-func (r *review) add(severity report.Severity, code string, span resolve.Span, message, hint string) *finding {
-	f := finding{Diagnostic: report.Diagnostic{Severity: severity, Code: code, Message: message, Hint: hint}}
+func (r *review) add(severity diag.Severity, code string, span resolve.Span, message, hint string) *Finding {
+	f := Finding{Diagnostic: diag.Diagnostic{Severity: severity, Code: code, Message: message, Hint: hint}}
 	if r.statement != nil {
 		f.Diagnostic = r.statement.Diagnostic(severity, code, message, hint, span)
 		f.subject = strings.ToLower(f.Excerpt.Marked)
@@ -91,7 +95,7 @@ func (r *review) warn(code string, span resolve.Span, hint, format string, args 
 		r.said = map[string]bool{}
 	}
 	r.said[message] = true
-	kind, _ := codeNamed(code)
+	kind, _ := CodeNamed(code)
 	f := r.add(kind.Severity, code, span, message, hint)
 	if r.statement == nil && len(args) > 0 {
 		f.subject = fmt.Sprint(args[0])
@@ -107,16 +111,16 @@ func (r *review) unchecked() {
 	})
 	for i := range bindings {
 		b := &bindings[i]
-		if b.Status != resolve.Unchecked || b.Unchecked == resolve.NotCreated || b.Kind == resolve.Column && accounted {
-			continue
+		reportedElsewhere := b.Unchecked == resolve.NotCreated || b.Kind == resolve.Column && accounted
+		if b.Status == resolve.Unchecked && !reportedElsewhere {
+			r.warn(uncheckedName, b.Span, phrase.Remedy(b.Unchecked), "%s is unchecked: %s", describe(b), phrase.Why(b.Unchecked))
 		}
-		r.warn(uncheckedName, b.Span, audit.Remedy(b.Unchecked), "%s is unchecked: %s", describe(b), report.Why(b.Unchecked))
 	}
 }
 
 // describe names a reference, and the body that it is in.
 func describe(b *resolve.Binding) string {
-	text := audit.Noun(b.Kind) + " " + report.OneLine(b.Ref, 200)
+	text := phrase.Noun(b.Kind) + " " + phrase.OneLine(b.Ref, 200)
 	if len(b.Via) > 0 {
 		text += " in " + audit.Holder(b.Via)
 	}

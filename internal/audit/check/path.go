@@ -8,21 +8,23 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-const enableHint = "set " + audit.PathEnabledKey + "=true first"
+const enableHint = "set " + workspace.PathEnabledKey + "=true first"
 
 // reviewStart returns the findings of a starting session's own path.
-func reviewStart(ctx context.Context, session *resolve.Session) []finding {
+func reviewStart(ctx context.Context, session *resolve.Session) []Finding {
 	r := review{ctx: ctx, session: session}
 	if r.pathEnabled() {
 		// PATH stands for the path in force, and leaves the current schema a marker.
 		result, _ := session.Resolve(ctx, "SET PATH = PATH")
 		r.entries(result.PathEntries)
-	} else if list, _ := session.Conf(audit.DefaultPathKey); strings.TrimSpace(list) != "" {
-		r.warn(pathDisabled, resolve.Span{}, enableHint, "%s has no effect while %s is false", audit.DefaultPathKey, audit.PathEnabledKey)
+	} else if list, _ := session.Conf(workspace.DefaultPathKey); strings.TrimSpace(list) != "" {
+		r.warn(pathDisabled, resolve.Span{}, enableHint, "%s has no effect while %s is false", workspace.DefaultPathKey, workspace.PathEnabledKey)
 	}
 	for i := range r.findings {
 		r.findings[i].Message = "in the starting path, " + r.findings[i].Message
@@ -31,7 +33,7 @@ func reviewStart(ctx context.Context, session *resolve.Session) []finding {
 }
 
 func (r *review) pathEnabled() bool {
-	value, _ := r.session.Conf(audit.PathEnabledKey)
+	value, _ := r.session.Conf(workspace.PathEnabledKey)
 	return !strings.EqualFold(strings.TrimSpace(value), "false")
 }
 
@@ -40,7 +42,7 @@ func (r *review) pathStatement() {
 	switch {
 	case r.raised("UNSUPPORTED_FEATURE.SET_PATH_WHEN_DISABLED"), len(result.PathEntries) > 0 && !r.pathEnabled():
 		r.warn(pathDisabled, resolve.Span{End: len(r.statement.Text)}, enableHint,
-			"this path is not in force while %s is false, so later names follow the factory path", audit.PathEnabledKey)
+			"this path is not in force while %s is false, so later names follow the factory path", workspace.PathEnabledKey)
 	case len(result.PathEntries) > 0:
 		r.entries(result.PathEntries)
 	}
@@ -89,7 +91,7 @@ func (r *review) entryExists(entry resolve.PathEntry) {
 		r.warn(missingPathEntry, entry.Span, "Spark does not check entries, and whoever creates this schema later decides what names mean",
 			"%s does not exist", entry.Name)
 	case errors.Is(err, catalog.ErrUnknown):
-		r.warn(unknownPathEntry, entry.Span, "check its spelling, or "+audit.Remedy(resolve.UnknownSchema),
+		r.warn(unknownPathEntry, entry.Span, "check its spelling, or "+phrase.Remedy(resolve.UnknownSchema),
 			"%s may not exist: nothing describes it, so names that reach it are unchecked", entry.Name)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -48,7 +49,7 @@ func (r *review) shadow(b *resolve.Binding, winner, loser string) {
 	case audit.IsBuiltin(loser):
 		r.warn(hidesBuiltin, b.Span, "rename the function, or call the builtin as "+loser, "%s hides the builtin %s", winner, loser)
 	case audit.IsTemporary(winner):
-		r.warn(tempHidesStored, b.Span, "rename it, or "+hint, "the temporary %s %s hides %s", audit.Noun(b.Kind), winner, loser)
+		r.warn(tempHidesStored, b.Span, "rename it, or "+hint, "the temporary %s %s hides %s", phrase.Noun(b.Kind), winner, loser)
 	default:
 		r.warn(nameOnPathTwice, b.Span, hint, "%s hides %s, which is later on the path", winner, loser)
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -49,7 +49,7 @@ func (r *review) misspelling(b *resolve.Binding) {
 		}
 	}
 	if nearest != "" {
-		r.warn(possibleMisspelling, b.Span, "if it is right, "+audit.Remedy(b.Unchecked), "%s is unchecked, and is spelt much like %s", describe(b), nearest)
+		r.warn(possibleMisspelling, b.Span, "if it is right, "+phrase.Remedy(b.Unchecked), "%s is unchecked, and is spelt much like %s", describe(b), nearest)
 	}
 }
 

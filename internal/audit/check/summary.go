@@ -1,15 +1,13 @@
 package check
 
 import (
-	"strconv"
-
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 )
 
-// Summary is the last record of a check.
+// Summary is what a check came to.
 type Summary struct {
-	Type string `json:"type"`
 	audit.Coverage
 	Errors   int `json:"errors"`
 	Warnings int `json:"warnings"`
@@ -28,28 +26,25 @@ type Summary struct {
 // Clean reports whether there were no findings. Notices are not findings.
 func (s *Summary) Clean() bool { return s.Errors+s.Warnings == 0 }
 
-func (s *Summary) countFindings(findings []finding) {
+func (s *Summary) countFindings(findings []Finding) {
 	for i := range findings {
 		switch findings[i].Severity {
-		case report.Error:
+		case diag.Error:
 			s.Errors++
-		case report.Warning:
+		case diag.Warning:
 			s.Warnings++
 		default:
 			s.Notices++
 		}
 		s.countCode(findings[i].Code, 1)
-		if findings[i].Code == unsetVariable {
+		if findings[i].Code == UnsetVariable {
 			s.countUnset(findings[i].subject, 1)
 		}
 	}
 }
 
-// How many unset variables a summary keeps, and shows to a person.
-const (
-	maxUnset   = 1000
-	unsetShown = 20
-)
+// maxUnset is how many unset variables a summary keeps.
+const maxUnset = 1000
 
 func (s *Summary) countUnset(name string, n int) {
 	if s.Unset == nil {
@@ -78,30 +73,7 @@ func (s *Summary) add(other *Summary) {
 	for code, n := range other.Codes {
 		s.countCode(code, n)
 	}
-	for _, name := range audit.Commonest(other.Unset) {
+	for _, name := range phrase.Commonest(other.Unset) {
 		s.countUnset(name, other.Unset[name])
 	}
-}
-
-func (s *Summary) print(p *report.Printer) {
-	style, found := report.Green, "no findings"
-	if !s.Clean() {
-		style, found = report.Red, report.Count(s.Errors, "error")+", "+report.Count(s.Warnings, "warning")
-	}
-	var aside string
-	if s.Baselined > 0 {
-		aside += "; " + strconv.Itoa(s.Baselined) + " in the baseline"
-	}
-	if s.Silenced > 0 {
-		aside += "; " + strconv.Itoa(s.Silenced) + " silenced"
-	}
-	p.Line("Checked ", s.Extent(), ": ", p.Paint(style, found), aside, ".")
-	if s.Fixed > 0 {
-		p.Line("Fixed since the baseline: ", report.Count(s.Fixed, "finding"), "; --write-baseline drops what is fixed.")
-	}
-	if len(s.Unset) > 0 {
-		p.Line(p.Paint(report.Yellow, "Unset variables:"), " ", p.Paint(report.Plain, audit.Some(audit.Commonest(s.Unset), unsetShown)),
-			" ", p.Paint(report.Dim, "["+unsetVariable+"]"))
-	}
-	s.Print(p)
 }

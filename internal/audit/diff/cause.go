@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -48,7 +48,8 @@ func possible(b *resolve.Binding) []string {
 			continue
 		}
 		seen[c.Name] = true
-		if names = append(names, c.Name); c.Outcome != resolve.Unknown {
+		names = append(names, c.Name)
+		if c.Outcome != resolve.Unknown {
 			break
 		}
 	}
@@ -77,9 +78,9 @@ func doubt(was, now *resolve.Binding) string {
 		}
 	}
 	if was.Status == resolve.Unchecked {
-		return "before the change, " + report.Why(was.Unchecked)
+		return "before the change, " + phrase.Why(was.Unchecked)
 	}
-	return "after the change, " + report.Why(now.Unchecked)
+	return "after the change, " + phrase.Why(now.Unchecked)
 }
 
 func isUnknown(b *resolve.Binding, name string) bool {

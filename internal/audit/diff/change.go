@@ -16,7 +16,8 @@ const (
 	Mended    Effect = "mended"
 )
 
-var effects = []Effect{Rebound, Broken, Uncertain, Mended}
+// Effects lists them in that order.
+var Effects = []Effect{Rebound, Broken, Uncertain, Mended}
 
 // When says when a change takes effect.
 type When string
@@ -28,8 +29,8 @@ const (
 	NextDeploy When = "deploy"
 )
 
-// wholeStatement is the kind of a change that no one reference accounts for.
-const wholeStatement resolve.Kind = "statement"
+// WholeStatement is the kind of a change that no one reference accounts for.
+const WholeStatement resolve.Kind = "statement"
 
 // Change is a reference that means something else on the after side.
 type Change struct {

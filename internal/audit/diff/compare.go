@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -67,7 +67,8 @@ func (c *comparison) reference(was, now *resolve.Binding) (Change, bool) {
 			return Change{}, false
 		}
 		change.Effect, change.Cause = Broken, commonCause(was, now, fault)
-		if change.blame(fault); now.Unchecked == resolve.NotCreated {
+		change.blame(fault)
+		if now.Unchecked == resolve.NotCreated {
 			change.Message = "no schema on the new path holds it, as far as the checked files show"
 		}
 	case was.Status == resolve.Unchecked || now.Status == resolve.Unchecked:
@@ -148,7 +149,7 @@ func (s side) faultNotIn(other side) *resolve.Error {
 }
 
 func (c *comparison) statementChange(effect Effect, fault *resolve.Error) Change {
-	change := Change{Kind: wholeStatement, Ref: report.OneLine(c.after.SQL, 60), Effect: effect, When: Now, Span: fault.Span}
+	change := Change{Kind: WholeStatement, Ref: phrase.OneLine(c.after.SQL, 60), Effect: effect, When: Now, Span: fault.Span}
 	change.blame(fault)
 	for i := range c.after.Bindings {
 		if b := &c.after.Bindings[i]; b.Span.Start == fault.Span.Start && len(b.Via) == 0 {

@@ -1,95 +1,120 @@
-// Package diff reports the references that a change of settings, DDL or snapshot would rebind, break or mend.
+// Package diff finds the references that a change of settings, DDL or snapshot would rebind, break or mend.
 package diff
 
 import (
+	"cmp"
 	"context"
+	"reflect"
+	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/resolve"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 )
 
-// Diff is one run of the audit.
-type Diff struct {
-	audit.Streams
-	Units []*audit.Unit
-	// Before and After hold the starting session of each job.
-	Before, After []*resolve.Session
-	// Deployed lists the stored objects that the init files define.
-	Deployed []audit.Definition
-	// Notes are remarks on how the sides were made.
-	Notes []string
-	JSON  bool
+// Options say what passes.
+type Options struct {
 	// Strict counts every unchecked name against the verdict.
 	Strict         bool
 	AllowUncertain bool
-
-	logs *audit.LogReader
 }
 
-// sessions holds a unit's session on each side.
-type sessions struct {
-	before *resolve.Session
-	// now has the new settings, and views and functions as they were deployed under the old.
-	now *resolve.Session
-	// redeployed has them as the new settings would create them. It is nil if that makes no difference.
-	redeployed *resolve.Session
+// Item is a change and where it is, or else something that could not be compared.
+type Item struct {
+	diag.Place
+	diag.Origin
+	*Change
+	Missed *diag.Diagnostic `json:"-"`
 }
 
-func (s sessions) all() []*resolve.Session {
-	if s.redeployed == nil {
-		return []*resolve.Session{s.before, s.now}
-	}
-	return []*resolve.Session{s.before, s.now, s.redeployed}
+// Verdict is what a diff comes to.
+type Verdict string
+
+// The verdicts.
+const (
+	Safe    Verdict = "safe"
+	InDoubt Verdict = "uncertain"
+	Unsafe  Verdict = "unsafe"
+)
+
+// Summary is what a diff found.
+type Summary struct {
+	Sides *workspace.Sides `json:"-"`
+	Tally
+	Verdict Verdict `json:"verdict"`
+	// Passed says whether the command succeeds.
+	Passed bool `json:"passed"`
 }
 
-// Run writes the changes, and then the verdict.
-func (d *Diff) Run(ctx context.Context) (*Summary, error) {
-	world, err := audit.Settle(ctx, d.Units, d.Before)
+// Run yields what the workspace's change does to each statement, and then to each stored view and function.
+func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audit.Sink[Item]) (*Summary, error) {
+	sides, err := w.Start(ctx)
 	if err != nil {
 		return nil, err
 	}
-	redeployed, err := d.redeployed(ctx, world)
+	worlds, err := settle(ctx, w, sides)
 	if err != nil {
 		return nil, err
 	}
-	before, now := world.Sessions(d.Before), world.Sessions(d.After)
-	d.logs = audit.NewLogReader()
-	summary := d.newSummary()
-	emit := func(b *batch) error {
-		summary.add(&b.tally)
-		d.Progress.Add(b.Statements)
-		if b.text.Len() == 0 {
-			return nil
+	summary := &Summary{Sides: sides}
+	inBatch := func(work func(*batch)) func() error {
+		yield, deliver := sink()
+		b := &batch{yield: yield, defined: map[string]bool{}}
+		work(b)
+		return func() error {
+			summary.add(&b.Tally)
+			return deliver(b.Statements)
 		}
-		_, err := d.Out.Write(b.text.Bytes())
-		return err
 	}
-	if err := audit.InOrder(ctx, audit.Tasks(d.Units, d.In), func(task audit.Task) (*batch, error) {
-		sides, err := audit.TakeEach(task.Index, before, now, redeployed)
-		if err != nil {
-			return nil, err
-		}
-		return d.diffTask(ctx, task, sessions{sides[0], sides[1], sides[2]}), ctx.Err()
-	}, emit); err != nil {
-		return nil, err
-	}
-	stored, err := d.diffStored(ctx, world)
-	if err == nil {
-		err = emit(stored)
-	}
+	err = w.Each(ctx, worlds, func(task *workspace.Task) func() error {
+		return inBatch(func(b *batch) { b.task(ctx, task) })
+	})
 	if err != nil {
 		return nil, err
 	}
-	d.Progress.Clear()
-	d.conclude(summary)
-	return summary, d.write(summary)
+	deliver := inBatch(func(b *batch) { b.stored(ctx, sides, worlds) })
+	err = cmp.Or(ctx.Err(), deliver())
+	summary.Close(w.Units)
+	summary.conclude(options)
+	return summary, err
 }
 
-// redeployed returns nil if the new settings would create the same objects as the old.
-func (d *Diff) redeployed(ctx context.Context, world *audit.World) (sessions *audit.Sessions, err error) {
-	next, err := audit.Settle(ctx, d.Units, d.After)
-	if err == nil && len(d.Units) > 1 && !next.Equal(world) {
-		sessions = next.Sessions(d.After)
+// The indexes of the worlds, and of a task's sessions.
+const (
+	oldSide = iota
+	// newSide has the new settings, and views and functions as they were deployed under the old.
+	newSide
+	// redeployedSide has them as the new settings would create them. It is left out if that makes no difference.
+	redeployedSide
+)
+
+func settle(ctx context.Context, w *workspace.Workspace, sides *workspace.Sides) ([]*workspace.World, error) {
+	world, err := w.Settle(ctx, sides.Before)
+	if err != nil {
+		return nil, err
 	}
-	return sessions, err
+	worlds := []*workspace.World{oldSide: world, newSide: world.On(sides.After)}
+	if len(w.Units) == 1 {
+		return worlds, nil // it sees no other unit's objects
+	}
+	redeployed, err := w.Settle(ctx, sides.After)
+	if err == nil && !reflect.DeepEqual(redeployed.Objects(), world.Objects()) {
+		worlds = append(worlds, redeployed)
+	}
+	return worlds, err
+}
+
+func (s *Summary) conclude(options Options) {
+	slices.SortStableFunc(s.Groups, func(a, b *Group) int {
+		return cmp.Or(cmp.Compare(b.When, a.When), slices.Index(Effects, a.Effect)-slices.Index(Effects, b.Effect), b.References-a.References)
+	})
+	strictly := options.Strict && !s.AllChecked()
+	switch {
+	case s.Rebound+s.Broken > 0:
+		s.Verdict = Unsafe
+	case s.Uncertain+s.NotCompared > 0 || strictly:
+		s.Verdict, s.Passed = InDoubt, options.AllowUncertain && !strictly && s.Failure() == nil
+	default:
+		s.Verdict, s.Passed = Safe, true
+	}
 }

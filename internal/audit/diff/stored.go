@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/replay"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -24,76 +24,67 @@ type storedObject struct {
 // inspection is one object to bind on both sides.
 type inspection struct {
 	storedObject
-	place         audit.Place
+	place         diag.Place
 	before, after *resolve.Session
 }
 
+// inspected is what an inspection found.
 type inspected struct {
-	inspection
 	hasBody bool
 	changes []Change
 	failure *resolve.Error
 }
 
-// diffStored binds every stored view and function on both sides, whether or not
+// stored binds every stored view and function on both sides, whether or not
 // a file refers to it. One without a frozen path follows a new default at once
 // (Z3), and a frozen path does not keep out a new namesake (Z2).
-func (d *Diff) diffStored(ctx context.Context, world *audit.World) (*batch, error) {
-	b := d.newBatch()
+func (b *batch) stored(ctx context.Context, sides *workspace.Sides, worlds []*workspace.World) {
 	var all []inspection
-	for job := range d.Before {
-		planned, err := d.plan(ctx, b, world, job)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, planned...)
+	for job := range sides.Before {
+		all = append(all, b.plan(ctx, sides, worlds, job)...)
 	}
-	counted, seen := map[storedObject]bool{}, map[identity]bool{}
-	return b, audit.InOrder(ctx, slices.Values(all), func(i inspection) (inspected, error) {
-		return i.run(ctx), ctx.Err()
-	}, func(r inspected) error {
-		if r.failure != nil {
-			b.miss(report.Diagnostic{Severity: report.Error, Code: replay.CatalogFailed, Message: r.name + ": " + r.failure.Message}, audit.Origin{})
+	counted, firstFoundBy := map[storedObject]bool{}, map[identity]int{}
+	for i, found := range iter.Map(all, func(i *inspection) inspected { return i.run(ctx) }) {
+		if found.failure != nil {
+			b.missStored(all[i].name + ": " + found.failure.Message)
 		}
-		if r.hasBody && !counted[r.storedObject] {
-			counted[r.storedObject] = true
-			b.Stored++
+		if found.hasBody {
+			counted[all[i].storedObject] = true
 		}
-		fresh := map[identity]bool{}
-		r.changes = slices.DeleteFunc(r.changes, func(c Change) bool {
-			fresh[c.identity()] = true
-			return seen[c.identity()]
-		})
-		maps.Copy(seen, fresh)
-		b.record(r.changes, audit.Origin{}, false, func(*Change) place { return place{Place: r.place, stored: true} })
-		return nil
-	})
+		b.serial++
+		for _, change := range found.changes {
+			if by, seen := firstFoundBy[change.identity()]; seen && by != i {
+				continue
+			}
+			firstFoundBy[change.identity()] = i
+			item := Item{Place: all[i].place, Change: &change}
+			b.count(item, nil)
+			b.yield(item)
+		}
+	}
+	b.Stored = len(counted)
+}
+
+func (b *batch) missStored(message string) {
+	b.miss(diag.Diagnostic{Severity: diag.Error, Code: workspace.CatalogFailed, Message: message})
 }
 
 // plan lists what to inspect in a job's world. Where a checked file supersedes
 // a deployed object, both are inspected, since either may be the one in use.
-func (d *Diff) plan(ctx context.Context, b *batch, world *audit.World, job int) ([]inspection, error) {
-	before, err := world.Whole(d.Before[job])
-	if err != nil {
-		return nil, err
-	}
-	after, err := world.Whole(d.After[job])
-	if err != nil {
-		return nil, err
-	}
-	deployed, reviewed := placesOf(d.Deployed), placesOf(world.Objects)
-	for _, name := range d.Before[job].Catalogs() {
-		if c := d.Before[job].Catalog(name); c != nil && name != "system" {
+func (b *batch) plan(ctx context.Context, sides *workspace.Sides, worlds []*workspace.World, job int) []inspection {
+	before, after := worlds[oldSide].Whole()[job], worlds[newSide].Whole()[job]
+	deployed, reviewed := placesOf(sides.Deployed), placesOf(worlds[oldSide].Objects())
+	for _, name := range sides.Before[job].Catalogs() {
+		if c := sides.Before[job].Catalog(name); c != nil && name != "system" {
 			if err := b.listStored(ctx, c, path.Name{name}, deployed); err != nil {
-				b.miss(report.Diagnostic{Severity: report.Error, Code: replay.CatalogFailed,
-					Message: "the views and functions of catalog " + name + " could not be listed: " + err.Error()}, audit.Origin{})
+				b.missStored("the views and functions of catalog " + name + " could not be listed: " + err.Error())
 			}
 		}
 	}
 	var planned []inspection
 	for object, at := range deployed {
 		if _, superseded := reviewed[object]; superseded {
-			planned = append(planned, inspection{object, at, d.Before[job], d.After[job]})
+			planned = append(planned, inspection{object, at, sides.Before[job], sides.After[job]})
 		} else {
 			planned = append(planned, inspection{object, at, before, after})
 		}
@@ -104,14 +95,14 @@ func (d *Diff) plan(ctx context.Context, b *batch, world *audit.World, job int) 
 	slices.SortStableFunc(planned, func(a, b inspection) int {
 		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.kind, b.kind))
 	})
-	return planned, nil
+	return planned
 }
 
-func placesOf(definitions []audit.Definition) map[storedObject]audit.Place {
-	places := map[storedObject]audit.Place{}
+func placesOf(definitions []workspace.Definition) map[storedObject]diag.Place {
+	places := map[storedObject]diag.Place{}
 	for _, d := range definitions {
 		if d.Object.Body != nil {
-			places[storedObject{audit.FullName(d.Definition), kindOf(d.Object.Kind.Class())}] = d.Place
+			places[storedObject{workspace.FullName(d.Definition), kindOf(d.Object.Kind.Class())}] = d.Place
 		}
 	}
 	return places
@@ -125,7 +116,7 @@ func kindOf(class catalog.Class) resolve.Kind {
 }
 
 // listStored adds what may have a body, in a schema and those below it. The schema's name starts with its catalog.
-func (b *batch) listStored(ctx context.Context, c catalog.Catalog, schema path.Name, found map[storedObject]audit.Place) error {
+func (b *batch) listStored(ctx context.Context, c catalog.Catalog, schema path.Name, found map[storedObject]diag.Place) error {
 	traits, depth := c.Traits(), len(schema)-1
 	isLeaf := traits.Depth == 0 || depth == traits.Depth
 	for class, wanted := range []bool{
@@ -149,7 +140,7 @@ func (b *batch) listStored(ctx context.Context, c catalog.Catalog, schema path.N
 					return err
 				}
 			} else if _, listed := found[object]; !listed && entry.Kind != catalog.Table {
-				found[object] = audit.Place{}
+				found[object] = diag.Place{}
 			}
 		}
 	}
@@ -157,21 +148,23 @@ func (b *batch) listStored(ctx context.Context, c catalog.Catalog, schema path.N
 }
 
 func (i inspection) run(ctx context.Context) inspected {
-	r := inspected{inspection: i}
+	var r inspected
 	kind := i.kind
 	before := i.bind(ctx, i.before, kind)
 	if len(before.Errors) > 0 && before.Errors[0].Condition == "NOT_A_SCALAR_FUNCTION" && len(before.Bindings) <= 1 {
 		kind = resolve.TableFunction
 		before = i.bind(ctx, i.before, kind)
 	}
-	if r.failure = audit.Unanswered(before); r.failure != nil || len(before.Bindings) == 0 {
+	r.failure = workspace.Failure(before)
+	if r.failure != nil || len(before.Bindings) == 0 {
 		return r
 	}
 	if object := before.Bindings[0].Object; object == nil || object.Body == nil {
 		return r
 	}
 	after := i.bind(ctx, i.after, kind)
-	if r.hasBody, r.failure = true, audit.Unanswered(after); r.failure != nil {
+	r.hasBody, r.failure = true, workspace.Failure(after)
+	if r.failure != nil {
 		return r
 	}
 	// An object that is gone breaks only those who use it, and they are compared themselves.
@@ -179,11 +172,11 @@ func (i inspection) run(ctx context.Context) inspected {
 		r.changes = Compare(before, after, false)
 	}
 	for j := range r.changes {
-		r.changes[j].Span = resolve.Span{}
+		r.changes[j].Span, r.changes[j].Was = resolve.Span{}, nil
 	}
 	return r
 }
 
 func (i inspection) bind(ctx context.Context, session *resolve.Session, kind resolve.Kind) *resolve.Result {
-	return audit.Settled(session.Inspect(ctx, kind, i.name, resolve.Trace()))
+	return workspace.WithFailure(session.Inspect(ctx, kind, i.name, resolve.Trace()))
 }

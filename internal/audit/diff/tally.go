@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -17,23 +19,24 @@ const (
 	maxUsers    = 200
 )
 
-// tally counts changes, and gathers those that are alike.
-type tally struct {
+// Tally counts changes, and gathers those that are alike.
+type Tally struct {
 	audit.Coverage
 	// Stored counts the views and functions that were compared for their own sake.
 	Stored int `json:"stored_objects"`
 	// StoredInPart says that some catalog could not list all that it holds.
 	StoredInPart bool `json:"stored_in_part,omitempty"`
 	// NotCompared counts statements, lines and files that could not be read.
-	NotCompared int `json:"not_compared"`
-	Rebound     int `json:"rebound"`
-	Broken      int `json:"broken"`
-	Uncertain   int `json:"uncertain"`
-	Mended      int `json:"mended"`
+	NotCompared int      `json:"not_compared"`
+	Rebound     int      `json:"rebound"`
+	Broken      int      `json:"broken"`
+	Uncertain   int      `json:"uncertain"`
+	Mended      int      `json:"mended"`
+	Groups      []*Group `json:"groups,omitempty"`
+	// Missed holds the first few of what was not compared.
+	Missed []diag.Diagnostic `json:"-"`
 
-	groups []*group
-	byKey  map[groupKey]*group
-	missed []report.Diagnostic
+	byKey map[groupKey]*Group
 	// serial numbers the statements, so that a group counts each once.
 	serial int
 }
@@ -48,8 +51,8 @@ type groupKey struct {
 	Cause     string       `json:"cause,omitempty"`
 }
 
-// group is the changes with the same targets, or the same cause.
-type group struct {
+// Group is the changes with the same targets, or the same cause.
+type Group struct {
 	groupKey
 	Message    string `json:"message,omitempty"`
 	References int    `json:"references"`
@@ -57,31 +60,31 @@ type group struct {
 	// Users counts the statements of each; MoreUsers says that there were more than are kept.
 	Users     map[string]int `json:"users,omitempty"`
 	MoreUsers bool           `json:"more_users,omitempty"`
-	Example   *example       `json:"example,omitempty"`
+	Example   *Example       `json:"example,omitempty"`
+	// Shown holds the first few references that are not in logs, and InLogs counts those that are.
+	Shown  []Reference `json:"-"`
+	InLogs int         `json:"-"`
 
-	// places holds the first few that are not in logs, and inLogs counts the references that are.
-	places []place
-	inLogs int
 	serial int
 }
 
-// place is where a changed reference is.
-type place struct {
-	audit.Place
-	audit.Origin
-	ref, sql       string
-	via            []string
-	logged, stored bool
+// Reference is a changed reference in a file, or in the body of a stored object.
+type Reference struct {
+	// Place is empty for an object that only a catalog has.
+	diag.Place
+	Ref string
+	Via []string
 }
 
-// example is a statement of a log.
-type example struct {
-	audit.Place
-	audit.Origin
+// Example is a statement of a log.
+type Example struct {
+	diag.Place
+	diag.Origin
 	SQL string `json:"sql"`
 }
 
-func (t *tally) total(effect Effect) *int {
+// Total returns the count of an effect.
+func (t *Tally) Total(effect Effect) *int {
 	switch effect {
 	case Rebound:
 		return &t.Rebound
@@ -94,22 +97,23 @@ func (t *tally) total(effect Effect) *int {
 	}
 }
 
-func (t *tally) group(key groupKey, message string) *group {
-	if t.byKey[key] == nil && len(t.groups) >= maxGroups {
+func (t *Tally) group(key groupKey, message string) *Group {
+	if t.byKey[key] == nil && len(t.Groups) >= maxGroups {
 		key, message = groupKey{When: key.When, Effect: key.Effect, Cause: "further kinds of change, too many to list"}, ""
 	}
 	if t.byKey[key] == nil {
 		if t.byKey == nil {
-			t.byKey = map[groupKey]*group{}
+			t.byKey = map[groupKey]*Group{}
 		}
-		t.byKey[key] = &group{groupKey: key, Message: report.Clip(message, 500)}
-		t.groups = append(t.groups, t.byKey[key])
+		t.byKey[key] = &Group{groupKey: key, Message: phrase.Clip(message, 500)}
+		t.Groups = append(t.Groups, t.byKey[key])
 	}
 	return t.byKey[key]
 }
 
-func (t *tally) count(c *Change, at place) {
-	*t.total(c.Effect)++
+// count adds a change of a statement, or with none of a stored object.
+func (t *Tally) count(c Item, s *workspace.Statement) {
+	*t.Total(c.Effect)++
 	key, message := groupKey{When: c.When, Effect: c.Effect, Condition: c.Condition, Cause: c.Cause}, ""
 	if c.Cause == "" {
 		key.Kind, key.Before, key.After, message = c.Kind, c.Before, c.After, c.Message
@@ -119,20 +123,24 @@ func (t *tally) count(c *Change, at place) {
 	if g.serial != t.serial {
 		g.serial = t.serial
 		g.Statements++
-		g.addUser(at.User, 1)
+		g.addUser(c.User, 1)
 	}
-	if !at.logged {
-		g.addPlaces(at)
-	} else if g.inLogs++; g.Example == nil {
-		g.Example = &example{at.Place, at.Origin, report.OneLine(at.sql, 300)}
+	if s == nil || s.Item != nil {
+		g.Shown = appendFew(g.Shown, Reference{c.Place, c.Ref, c.Via})
+		return
+	}
+	g.InLogs++
+	if g.Example == nil {
+		g.Example = &Example{c.Place, c.Origin, phrase.OneLine(s.Result.SQL, 300)}
 	}
 }
 
-func (g *group) addPlaces(places ...place) {
-	g.places = append(g.places, places[:min(len(places), placesShown-len(g.places))]...)
+// appendFew appends as many as there is room to show.
+func appendFew[T any](list []T, more ...T) []T {
+	return append(list, more[:min(len(more), placesShown-len(list))]...)
 }
 
-func (g *group) addUser(user string, statements int) {
+func (g *Group) addUser(user string, statements int) {
 	switch _, known := g.Users[user]; {
 	case user == "":
 	case !known && len(g.Users) >= maxUsers:
@@ -144,22 +152,22 @@ func (g *group) addUser(user string, statements int) {
 	}
 }
 
-func (t *tally) add(other *tally) {
+func (t *Tally) add(other *Tally) {
 	t.Add(&other.Coverage)
 	t.Stored += other.Stored
 	t.StoredInPart = t.StoredInPart || other.StoredInPart
 	t.NotCompared += other.NotCompared
-	t.missed = append(t.missed, other.missed[:min(len(other.missed), placesShown-len(t.missed))]...)
-	for _, effect := range effects {
-		*t.total(effect) += *other.total(effect)
+	t.Missed = appendFew(t.Missed, other.Missed...)
+	for _, effect := range Effects {
+		*t.Total(effect) += *other.Total(effect)
 	}
-	for _, from := range other.groups {
+	for _, from := range other.Groups {
 		g := t.group(from.groupKey, from.Message)
 		g.References += from.References
 		g.Statements += from.Statements
-		g.inLogs += from.inLogs
+		g.InLogs += from.InLogs
 		g.Example = cmp.Or(g.Example, from.Example)
-		g.addPlaces(from.places...)
+		g.Shown = appendFew(g.Shown, from.Shown...)
 		for _, user := range slices.Sorted(maps.Keys(from.Users)) {
 			g.addUser(user, from.Users[user])
 		}

@@ -2,34 +2,30 @@
 package qualify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/atomicfile"
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-// Qualify is one run of the audit.
-type Qualify struct {
-	Units []*audit.Unit
-	// Before holds the starting session of each job.
-	Before []*resolve.Session
-	// After, if set, limits the work to the names that mean something else there.
-	After []*resolve.Session
-	// SchemaStated says for each job whether its current schema was given, or only assumed.
-	SchemaStated []bool
-
-	// rewritten holds the views and functions whose own files are being qualified.
-	rewritten map[string]bool
+// Options say what is done with the files, and what passes.
+type Options struct {
+	// Write rewrites the files in place.
+	Write bool
+	// Strict counts every unchecked name against passing.
+	Strict bool
 }
 
 // Pin is a name that was written in full.
 type Pin struct {
-	Type string `json:"type"`
-	audit.Place
+	diag.Place
 	Kind   resolve.Kind `json:"kind"`
 	Ref    string       `json:"ref"`
 	Text   string       `json:"text"`
@@ -38,8 +34,7 @@ type Pin struct {
 
 // Left is something that depends on the path, or may, and was left as it is.
 type Left struct {
-	Type string `json:"type"`
-	audit.Place
+	diag.Place
 	Kind   resolve.Kind `json:"kind,omitempty"`
 	Ref    string       `json:"ref,omitempty"`
 	Via    []string     `json:"via,omitempty"`
@@ -49,120 +44,149 @@ type Left struct {
 // Outcome is what became of one file.
 type Outcome struct {
 	File string
-	// Original is the file's bytes as they were read.
-	Original []byte
 	// Content is the file's new bytes. It is nil if there is an Err.
 	Content []byte
 	Pins    []Pin
 	Left    []Left
-	// Err says why the file must not be written.
+	// Err says why the file is not rewritten.
 	Err error
-	// Refused says that Err is a rewrite that did not bind as the original does.
-	Refused  bool
-	Coverage audit.Coverage
+
+	// original is the file's bytes as they were read.
+	original []byte
+	// refused says that Err is a rewrite that did not bind as the original does.
+	refused  bool
+	coverage audit.Coverage
 }
 
-// Run hands over the outcome of each file, in order. It writes nothing itself.
-func (q *Qualify) Run(ctx context.Context, emit func(*Outcome) error) error {
-	world, err := audit.Settle(ctx, q.Units, q.Before)
+// Summary is what became of all the files.
+type Summary struct {
+	audit.Coverage
+	Qualified int `json:"qualified"`
+	Left      int `json:"left"`
+	Changed   int `json:"changed_files"`
+	Refused   int `json:"refused_files,omitempty"`
+	Unwritten int `json:"unwritten_files,omitempty"`
+	// Passed says that nothing was left or refused.
+	Passed bool `json:"-"`
+}
+
+// Run yields the outcome of each file. If the workspace has a change, it touches
+// only the names that would mean something else after it.
+func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audit.Sink[*Outcome]) (*Summary, error) {
+	sides, err := w.Start(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	before := world.Sessions(q.Before)
-	// Once qualified, views and functions mean what they do today, so both sides get the same ones.
-	var after *audit.Sessions
-	if q.After != nil {
-		after = world.Sessions(q.After)
+	world, err := w.Settle(ctx, sides.Before)
+	if err != nil {
+		return nil, err
 	}
-	q.findRewritten(world)
-	return audit.InOrder(ctx, audit.Tasks(q.Units, nil), func(task audit.Task) ([]*Outcome, error) {
-		sides, err := audit.TakeEach(task.Index, before, after)
-		if err != nil {
-			return nil, err
+	worlds := []*workspace.World{world}
+	if sides.After != nil {
+		// Once qualified, views and functions mean what they do today, so both sides get the same ones.
+		worlds = append(worlds, world.On(sides.After))
+	}
+	summary, rewritten := &Summary{}, rewrittenObjects(w, world)
+	err = w.Each(ctx, worlds, func(task *workspace.Task) func() error {
+		u := unitRun{ctx: ctx, rewritten: rewritten, before: task.Sessions[0], schemaStated: sides.SchemaStated[task.Unit.Job]}
+		if sides.After != nil {
+			u.after = task.Sessions[1]
 		}
-		u := unitRun{Qualify: q, ctx: ctx, before: sides[0], after: sides[1], schemaStated: q.SchemaStated[task.Unit.Job]}
-		return u.files(task.Unit.Files), ctx.Err()
-	}, func(outcomes []*Outcome) error {
-		for _, outcome := range outcomes {
-			if err := emit(outcome); err != nil {
-				return err
+		var outcomes []*Outcome
+		for file := range task.Files(ctx) {
+			outcomes = append(outcomes, u.file(file, task.Sessions))
+		}
+		return func() error { return summary.finish(outcomes, options, sink) }
+	})
+	summary.Close(nil)
+	summary.Passed = summary.Left+summary.Refused == 0 && (!options.Strict || summary.AllChecked())
+	return summary, err
+}
+
+// finish writes, counts and yields files in turn, so that none is written once the output has failed.
+func (s *Summary) finish(outcomes []*Outcome, options Options, sink audit.Sink[*Outcome]) error {
+	for _, o := range outcomes {
+		if options.Write && len(o.Pins) > 0 {
+			if err := atomicfile.Rewrite(o.File, o.original, o.Content, 0o644); err != nil {
+				o.fail(fmt.Errorf("%s is unchanged: %w", o.File, err))
 			}
 		}
-		return nil
-	})
+		s.Add(&o.coverage)
+		s.Qualified += len(o.Pins)
+		s.Left += len(o.Left)
+		s.Changed += min(len(o.Pins), 1)
+		if o.refused {
+			s.Refused++
+		} else if o.Err != nil {
+			s.Unwritten++
+		}
+		yield, deliver := sink()
+		yield(o)
+		if err := deliver(o.coverage.Statements); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (q *Qualify) findRewritten(world *audit.World) {
+func (o *Outcome) fail(err error) { o.Content, o.Pins, o.Err = nil, nil, err }
+
+// rewrittenObjects returns the views and functions whose own files are being qualified.
+func rewrittenObjects(w *workspace.Workspace, world *workspace.World) map[string]bool {
 	files := map[string]bool{}
-	for _, unit := range q.Units {
+	for _, unit := range w.Units {
 		for _, file := range unit.Files {
 			files[file.Name] = !file.Context
 		}
 	}
-	q.rewritten = map[string]bool{}
-	for _, d := range world.Objects {
-		q.rewritten[strings.ToLower(audit.FullName(d.Definition))] = files[d.Place.File]
+	rewritten := map[string]bool{}
+	for _, d := range world.Objects() {
+		rewritten[strings.ToLower(workspace.FullName(d.Definition))] = files[d.Place.File]
 	}
+	return rewritten
 }
 
 // unitRun is the state of one unit, as its statements are qualified in turn.
 type unitRun struct {
-	*Qualify
-	ctx context.Context
+	ctx       context.Context
+	rewritten map[string]bool
 	// before runs the original statements, and after, if set, the qualified ones.
 	before, after *resolve.Session
 	schemaStated  bool
 }
 
-func (u *unitRun) sessions() []*resolve.Session {
-	if u.after == nil {
-		return []*resolve.Session{u.before}
+func (u *unitRun) file(file *workspace.File, sessions []*resolve.Session) *Outcome {
+	o := &Outcome{File: file.Name, Err: file.Err}
+	if file.Err != nil {
+		o.coverage.Unreadable++
+		return o
 	}
-	return []*resolve.Session{u.before, u.after}
-}
-
-func (u *unitRun) files(files []*audit.File) []*Outcome {
-	var outcomes []*Outcome
-	for _, file := range files {
-		if !file.Context {
-			outcomes = append(outcomes, u.file(file))
-		} else if file.Err == nil {
-			audit.Apply(u.ctx, file.Source, u.sessions()...)
+	o.coverage.CountFile(file.Source)
+	notice := func(d diag.Diagnostic) {
+		if audit.HidesSQL(d.Code) {
+			o.Left = append(o.Left, Left{Place: d.Place, Reason: d.Message})
 		}
-	}
-	return outcomes
-}
-
-func (u *unitRun) file(file *audit.File) *Outcome {
-	outcome := &Outcome{File: file.Name, Err: file.Err}
-	if !outcome.Coverage.CountFile(file) {
-		return outcome
 	}
 	start := u.before.Clone()
 	var edits []source.Edit
 	var meanings []meaning
-	audit.Replay(file.Source, u.sessions(), func(s *audit.Statement) {
-		edits = append(edits, u.statement(s, outcome)...)
+	for s := range workspace.Statements(file.Source, notice, sessions...) {
+		edits = append(edits, u.statement(s, o)...)
 		meanings = append(meanings, meaningOf(s.Result))
-	}, func(notice report.Diagnostic) {
-		if audit.HidesSQL(notice.Code) {
-			outcome.Left = append(outcome.Left, Left{Type: "left", Place: audit.Place{File: file.Name, Position: notice.Position}, Reason: notice.Message})
-		}
-	})
-	if outcome.Err == nil {
-		outcome.Content, outcome.Err = file.Source.Rewrite(edits)
-		if outcome.Err == nil && len(edits) > 0 {
-			outcome.Original, outcome.Err = file.Source.Rewrite(nil)
-		}
-		if outcome.Err == nil && len(edits) > 0 {
-			outcome.Err = verifyFile(u.ctx, start, file.Name, outcome.Content, meanings)
-		}
-		if outcome.Refused = outcome.Err != nil; outcome.Refused {
-			outcome.Err = fmt.Errorf("refusing to rewrite %s: %w", file.Name, outcome.Err)
-		}
 	}
-	if outcome.Err != nil {
-		outcome.Content, outcome.Pins = nil, nil
+	if o.Err != nil {
+		o.fail(o.Err)
+		return o
 	}
-	return outcome
+	var err error
+	o.Content, err = file.Source.Rewrite(edits)
+	if err == nil && len(edits) > 0 {
+		o.original, err = file.Source.Rewrite(nil)
+		err = cmp.Or(err, verifyFile(u.ctx, start, file.Name, o.Content, meanings))
+	}
+	if err != nil {
+		o.refused = true
+		o.fail(fmt.Errorf("refusing to rewrite %s: %w", file.Name, err))
+	}
+	return o
 }

@@ -8,8 +8,9 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -23,7 +24,7 @@ type pin struct {
 // statementRun qualifies one statement.
 type statementRun struct {
 	*unitRun
-	*audit.Statement
+	*workspace.Statement
 	outcome *Outcome
 	// session is the before side as the statement found it.
 	session *resolve.Session
@@ -37,13 +38,13 @@ type statementRun struct {
 const maxRebound = 8 << 20
 
 // statement binds a statement, applies it to both sides, and returns its edits.
-func (u *unitRun) statement(s *audit.Statement, outcome *Outcome) []source.Edit {
+func (u *unitRun) statement(s *workspace.Statement, outcome *Outcome) []source.Edit {
 	r := statementRun{unitRun: u, Statement: s, outcome: outcome, session: u.before.Clone()}
 	s.Result = s.Bind(u.ctx, u.before)
-	outcome.Coverage.Count(s.Result)
+	outcome.coverage.Count(s.Result)
 	r.meaning = meaningOf(s.Result)
-	if failure := audit.Unanswered(s.Result); failure != nil {
-		outcome.Err = fmt.Errorf("%s: %s", s.Locate(0).In(s.File), failure.Message)
+	if failure := workspace.Failure(s.Result); failure != nil {
+		outcome.Err = fmt.Errorf("%s: %s", s.Place(0).Where(), failure.Message)
 		return nil
 	}
 	left := len(outcome.Left)
@@ -52,22 +53,13 @@ func (u *unitRun) statement(s *audit.Statement, outcome *Outcome) []source.Edit 
 	if u.after != nil {
 		_, _ = u.after.Exec(u.ctx, r.textWith(r.pins))
 	}
-	u.schemaStated = u.schemaStated || StatesSchema(s.Text, s.Result) || !r.session.CurrentSchema().EqualFold(u.before.CurrentSchema())
+	u.schemaStated = u.schemaStated || s.StatesSchema() || !r.session.CurrentSchema().EqualFold(u.before.CurrentSchema())
 	return r.edits()
-}
-
-// StatesSchema reports whether a statement says what the current schema is.
-func StatesSchema(sql string, result *resolve.Result) bool {
-	if len(result.Errors) > 0 {
-		return false
-	}
-	return audit.Keyword(sql) == "USE" || strings.HasPrefix(strings.ToUpper(report.OneLine(sql, 20)), "SET CATALOG ")
 }
 
 func (r *statementRun) choose() {
 	if unread, isUnread := audit.Unparsed(r.Statement, r.Result); isUnread {
-		r.outcome.Left = append(r.outcome.Left, Left{Type: "left", Place: audit.Place{File: r.File, Position: unread.Position},
-			Reason: "the statement could not be read: " + unread.Message})
+		r.outcome.Left = append(r.outcome.Left, Left{Place: unread.Place, Reason: "the statement could not be read: " + unread.Message})
 		return
 	}
 	var wanted []pin
@@ -103,12 +95,12 @@ func (r *statementRun) candidates() []*resolve.Binding {
 
 // changing returns the references that the change rebinds or breaks, and leaves what is beyond this file.
 func (r *statementRun) changing() []*resolve.Binding {
-	after := audit.Settled(r.after.Resolve(r.ctx, r.Text, resolve.Trace()))
-	if failure := audit.Unanswered(after); failure != nil {
-		r.outcome.Err = fmt.Errorf("%s: %s", r.Locate(0).In(r.File), failure.Message)
+	after := workspace.WithFailure(r.after.Resolve(r.ctx, r.Text, resolve.Trace()))
+	if failure := workspace.Failure(after); failure != nil {
+		r.outcome.Err = fmt.Errorf("%s: %s", r.Place(0).Where(), failure.Message)
 		return nil
 	}
-	changes := diff.Compare(r.Result, after, diff.PathDiffers(r.session, r.after))
+	changes := diff.Compare(r.Result, after, workspace.PathDiffers(r.session, r.after))
 	var found []*resolve.Binding
 	var followers []diff.Change
 	for _, c := range changes {
@@ -140,7 +132,7 @@ func (r *statementRun) pinOf(b *resolve.Binding) (pin, string) {
 	case b.Status == resolve.Failed:
 		return pin{}, "it does not resolve today"
 	case b.Status == resolve.Unchecked:
-		return pin{}, "it is unchecked, since " + report.Why(b.Unchecked)
+		return pin{}, "it is unchecked, since " + phrase.Why(b.Unchecked)
 	case b.Search == nil:
 		return pin{}, "it has no full name"
 	case b.Search.Fixed != "":
@@ -205,7 +197,7 @@ func (r *statementRun) tryWithoutCatalog(p pin) bool {
 func (r *statementRun) try(pins ...pin) string {
 	all := slices.Concat(r.pins, pins)
 	r.rebound += len(r.Text)
-	result := audit.Settled(r.session.Resolve(r.ctx, r.textWith(all)))
+	result := workspace.WithFailure(r.session.Resolve(r.ctx, r.textWith(all)))
 	trouble := r.meaning.difference(meaningOf(result))
 	if trouble == "" {
 		r.pins = all
@@ -227,7 +219,7 @@ func (r *statementRun) textWith(pins []pin) string {
 
 // insertion keeps a qualifier from running into the word before a backticked name, as in FROM`t`.
 func (r *statementRun) insertion(p pin) string {
-	if at := p.Span.Start; at > 0 && r.Text[at] == '`' && audit.Keyword(r.Text[at-1:at]) != "" {
+	if at := p.Span.Start; at > 0 && r.Text[at] == '`' && workspace.Keyword(r.Text[at-1:at]) != "" {
 		return " " + p.qualifier
 	}
 	return p.qualifier
@@ -237,15 +229,11 @@ func (r *statementRun) edits() []source.Edit {
 	edits := make([]source.Edit, len(r.pins))
 	for i, p := range r.pins {
 		edits[i] = source.Edit{Item: r.Item, Start: p.Span.Start, End: p.Span.Start, Text: r.insertion(p)}
-		r.outcome.Pins = append(r.outcome.Pins, Pin{"qualified", r.placeOf(p.Binding), p.Kind, p.Ref, p.qualifier + p.Ref, p.Target})
+		r.outcome.Pins = append(r.outcome.Pins, Pin{r.Place(p.Span.Start), p.Kind, p.Ref, p.qualifier + p.Ref, p.Target})
 	}
 	return edits
 }
 
 func (r *statementRun) leave(b *resolve.Binding, reason string) {
-	r.outcome.Left = append(r.outcome.Left, Left{"left", r.placeOf(b), b.Kind, report.OneLine(b.Ref, 200), b.Via, reason})
-}
-
-func (r *statementRun) placeOf(b *resolve.Binding) audit.Place {
-	return audit.Place{File: r.File, Position: r.Locate(b.Span.Start)}
+	r.outcome.Left = append(r.outcome.Left, Left{r.Place(b.Span.Start), b.Kind, phrase.OneLine(b.Ref, 200), b.Via, reason})
 }

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 
-	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/source/readers"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -53,7 +53,7 @@ func (m meaning) difference(other meaning) string {
 	}
 	for i := range min(len(m.targets), len(other.targets)) {
 		if was, now := m.targets[i], other.targets[i]; was != now {
-			return fmt.Sprintf("the %s %s would become %s", audit.Noun(was.kind), was.name, cmp.Or(now.name, "something else"))
+			return fmt.Sprintf("the %s %s would become %s", phrase.Noun(was.kind), was.name, cmp.Or(now.name, "something else"))
 		}
 	}
 	for i := range min(len(m.columns), len(other.columns)) {
@@ -73,17 +73,17 @@ func verifyFile(ctx context.Context, session *resolve.Session, name string, cont
 	if err != nil {
 		return err
 	}
-	n := 0
-	audit.Replay(file, []*resolve.Session{session}, func(s *audit.Statement) {
-		if n++; err != nil || n > len(meanings) {
-			return
+	statements := 0
+	for s := range workspace.Statements(file, nil, session) {
+		if statements < len(meanings) {
+			if trouble := meanings[statements].difference(meaningOf(s.Bind(ctx, session))); trouble != "" {
+				return fmt.Errorf("at %s, %s", s.Place(0).Where(), trouble)
+			}
 		}
-		if trouble := meanings[n-1].difference(meaningOf(s.Bind(ctx, session))); trouble != "" {
-			err = fmt.Errorf("at %s, %s", s.Locate(0).In(name), trouble)
-		}
-	}, func(report.Diagnostic) {})
-	if err == nil && n != len(meanings) {
+		statements++
+	}
+	if statements != len(meanings) {
 		return errors.New("it would not split into the same statements")
 	}
-	return err
+	return nil
 }

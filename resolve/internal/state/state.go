@@ -3,6 +3,7 @@
 package state
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -152,6 +153,16 @@ func (s *State) placeCurrent() {
 // Define adds stored objects, as statements in this mode would.
 func (s *State) Define(store *Store, objects ...*catalog.Object) {
 	s.SetStore(s.latest(store).with(objects, s.Mode))
+}
+
+// Undefine takes back an object that Define added to base, and a catalog that only such objects declared.
+func (s *State) Undefine(base *State, catalogName string, object *catalog.Object) {
+	store, original := s.Store(catalogName), base.Store(catalogName)
+	if original == nil && store.Added == 1 {
+		s.DropStore(store.Name)
+		return
+	}
+	s.SetStore(store.reverted(cmp.Or(original, UnknownStore(store.Name)), object))
 }
 
 // Remove drops a stored object, or a namespace and all that it holds.

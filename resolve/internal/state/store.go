@@ -207,6 +207,40 @@ func (s *Store) without(class catalog.Class, name path.Name) *Store {
 	return &changed
 }
 
+// reverted returns the store with one object as base has it, less any namespace that was there only to hold it.
+func (s *Store) reverted(base *Store, object *catalog.Object) *Store {
+	changed := *s
+	changed.Added--
+	class := object.Kind.Class()
+	switch original := base.own(class, object.Name); {
+	case original != nil:
+		changed.local = s.local.With(original)
+	case class == catalog.Namespaces:
+		changed.local = s.local.With(&catalog.Object{Kind: catalog.Namespace, Name: object.Name})
+	default:
+		changed.local = s.local.Without(class, object.Name)
+	}
+	namespace := object.Name.Parent()
+	if class == catalog.Namespaces {
+		namespace = object.Name
+		if !base.Knows(namespace) {
+			changed.created = s.created.Without(s.namespaceKey(namespace))
+		}
+	}
+	for ; len(namespace) > 0 && changed.local.IsEmpty(namespace); namespace = namespace.Parent() {
+		if !changed.Knows(namespace) && base.own(catalog.Namespaces, namespace) == nil {
+			changed.local = changed.local.Without(catalog.Namespaces, namespace)
+		}
+	}
+	return &changed
+}
+
+// own returns what statements put in under a name, or nil.
+func (s *Store) own(class catalog.Class, name path.Name) *catalog.Object {
+	object, _ := s.local.Load(context.Background(), class, name)
+	return object
+}
+
 // MayBeStale reports whether a relation that Load returned came from a cache.
 func (s *Store) MayBeStale(ctx context.Context, relation *catalog.Object) bool {
 	_, cached := s.Source.(catalog.Cached)

@@ -1,4 +1,4 @@
-package check
+package report
 
 import (
 	"bytes"
@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/audit/check"
+	"sqlpath.example/sqlpath.git/internal/diag"
 )
 
 // The results come before the tool and its rules, so that they can be streamed.
@@ -25,7 +25,7 @@ type sarifResult struct {
 	Level      string          `json:"level"`
 	Message    sarifText       `json:"message"`
 	Locations  []sarifLocation `json:"locations"`
-	Properties audit.Origin    `json:"properties,omitzero"`
+	Properties diag.Origin     `json:"properties,omitzero"`
 }
 
 type sarifLocation struct {
@@ -56,28 +56,22 @@ type sarifEnd struct {
 	Invocations [1]struct {
 		Successful bool `json:"executionSuccessful"`
 	} `json:"invocations"`
-	Properties *Summary `json:"properties"`
+	Properties checkSummary `json:"properties"`
 }
 
-func (c *Check) sarifWriter(text *bytes.Buffer) writer {
-	encoder := report.NewEncoder(text)
-	return func(item checked) {
-		for i := range item.findings {
-			f := &item.findings[i]
-			level := string(f.Severity)
-			if f.Severity == report.Notice {
-				level = "note"
-			}
-			text.WriteByte(',')
-			_ = encoder.Encode(sarifResult{f.Code, level, sarifText{f.fullMessage()}, []sarifLocation{c.sarifLocation(f)}, item.origin})
-		}
+func (c *Check) sarifResult(r renderer, d diag.Diagnostic) {
+	level := string(d.Severity)
+	if d.Severity == diag.Notice {
+		level = "note"
 	}
+	r.text.WriteByte(',')
+	_ = r.Encode(sarifResult{d.Code, level, sarifText{fullMessage(d)}, []sarifLocation{c.sarifLocation(d.Place)}, d.Origin})
 }
 
 // sarifLocation always names a file and a line, since code scanning refuses a result without.
-func (c *Check) sarifLocation(f *finding) sarifLocation {
-	file := f.File
-	if first := c.Units[0]; file == "" && first.Log != "" {
+func (c *Check) sarifLocation(at diag.Place) sarifLocation {
+	file := at.File
+	if first := c.Workspace.Units[0]; file == "" && first.Log != "" {
 		file = first.Log
 	} else if file == "" {
 		file = first.Files[0].Name
@@ -88,22 +82,25 @@ func (c *Check) sarifLocation(f *finding) sarifLocation {
 	}
 	var l sarifLocation
 	l.Physical.Artifact.URI, l.Physical.Region.StartLine = uri.String(), 1
-	if f.Line > 0 && f.Cell == 0 {
-		l.Physical.Region.StartLine, l.Physical.Region.StartColumn = f.Line, f.Column
+	if at.Line > 0 && at.Cell == 0 {
+		l.Physical.Region.StartLine, l.Physical.Region.StartColumn = at.Line, at.Column
 	}
 	return l
 }
 
-func (o *output) sarifEnd(summary *Summary) {
+func (c *Check) sarifEnd(summary checkSummary) {
+	if !c.started {
+		_, _ = c.stdout.WriteString(sarifStart)
+	}
 	end := sarifEnd{Properties: summary}
 	end.Invocations[0].Successful = summary.Failure() == nil
 	driver := &end.Tool.Driver
-	driver.Name, driver.Version, driver.Rules = "sqlpath", o.Version, []sarifRule{}
+	driver.Name, driver.Version, driver.Rules = "sqlpath", c.Version, []sarifRule{}
 	for _, name := range slices.Sorted(maps.Keys(summary.Codes)) {
-		code, _ := codeNamed(name)
+		code, _ := check.CodeNamed(name)
 		driver.Rules = append(driver.Rules, sarifRule{name, sarifText{code.Summary}})
 	}
 	var members bytes.Buffer
-	_ = report.NewEncoder(&members).Encode(end)
-	_, _ = o.w.WriteString("]," + strings.TrimSpace(members.String())[1:] + "]}\n")
+	_ = NewEncoder(&members).Encode(end)
+	_, _ = c.stdout.WriteString("]," + strings.TrimSpace(members.String())[1:] + "]}\n")
 }

@@ -1,4 +1,4 @@
-package audit
+package workspace
 
 import (
 	"errors"
@@ -11,21 +11,21 @@ import (
 	"sqlpath.example/sqlpath.git/internal/source/readers"
 )
 
-// Found is a file under a folder, or a link that was not followed.
-type Found struct {
-	Name string
-	// Canonical is what [boundary.Canonical] gives for Name, or for a link that was not followed its own place.
-	Canonical string
-	// Outside marks a link that leads out of the repository, and IsFolder one that leads to a folder there.
-	Outside, IsFolder bool
+// walked is a file under a folder, or a link that was not followed.
+type walked struct {
+	name string
+	// canonical is what [boundary.Canonical] gives for name, or for a link that was not followed its own place.
+	canonical string
+	// outside marks a link that leads out of the repository, and isFolder one that leads to a folder there.
+	outside, isFolder bool
 }
 
 var errOutside = errors.New("it is a link that leads out of the repository; exclude it, or name it on the command line")
 
-// Walk returns the files under a folder that may hold SQL, less whatever excluded
+// walk returns the files under a folder that may hold SQL, less whatever excluded
 // refuses. It leaves out hidden folders and installed packages, and follows the
 // links that stay inside the repository, or with none inside the folder.
-func Walk(folder string, excluded func(name string) bool) ([]Found, error) {
+func walk(folder string, excluded func(name string) bool) ([]walked, error) {
 	w := walker{excluded: excluded, inside: boundary.Around(folder), visited: map[string]bool{}, pending: []string{folder}}
 	// Linked folders come last, so that a file is found under its own name if it can be.
 	for i := 0; i < len(w.pending); i++ {
@@ -42,7 +42,7 @@ type walker struct {
 	// visited holds canonical folders, so that a cycle of links ends.
 	visited map[string]bool
 	pending []string
-	found   []Found
+	found   []walked
 }
 
 func (w *walker) folder(folder, canonicalFolder string) error {
@@ -65,7 +65,7 @@ func (w *walker) folder(folder, canonicalFolder string) error {
 		case entry.Type()&fs.ModeSymlink != 0:
 			w.link(name, canonical)
 		case entry.Type().IsRegular() && readers.Walks(name):
-			w.found = append(w.found, Found{Name: name, Canonical: canonical})
+			w.found = append(w.found, walked{name: name, canonical: canonical})
 		}
 	}
 	return nil
@@ -78,11 +78,11 @@ func (w *walker) link(name, place string) {
 	switch {
 	case !isFolder && !readers.Walks(name):
 	case !w.inside.Holds(name):
-		w.found = append(w.found, Found{Name: name, Canonical: place, Outside: true, IsFolder: isFolder})
+		w.found = append(w.found, walked{name: name, canonical: place, outside: true, isFolder: isFolder})
 	case isFolder:
 		w.pending = append(w.pending, name)
 	case isBroken || target.Mode().IsRegular(): // reading a broken one is reported
-		w.found = append(w.found, Found{Name: name, Canonical: boundary.Canonical(name)})
+		w.found = append(w.found, walked{name: name, canonical: boundary.Canonical(name)})
 	}
 }
 

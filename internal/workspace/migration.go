@@ -1,4 +1,4 @@
-package cli
+package workspace
 
 import (
 	"context"
@@ -6,22 +6,21 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/replay"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // newInitFiles tells a new version of the init files, which creates again what they create, from a migration.
-func newInitFiles(ctx context.Context, old []string, before *start, added []string, s *sides) []string {
+func newInitFiles(ctx context.Context, old []string, before *Start, added []string, s *Sides) []string {
 	if len(old) == 0 || len(added) == 0 {
 		return slices.Concat(old, added)
 	}
 	probe := &recreation{existing: map[string]bool{}}
 	for _, d := range before.defined {
-		probe.existing[strings.ToLower(audit.FullName(d.Definition))] = true
+		probe.existing[strings.ToLower(FullName(d.Definition))] = true
 	}
-	runner := replay.Runner{Session: before.session.Clone(), Output: probe}
+	runner := Runner{Session: before.Session.Clone(), Output: probe}
 	for _, name := range added {
 		_ = runner.Path(ctx, name) // it is run again in earnest, and fails then
 	}
@@ -40,16 +39,16 @@ type recreation struct {
 	found     string
 }
 
-func (r *recreation) Statement(s *report.Statement) {
+func (r *recreation) Statement(s *Statement) {
 	for _, b := range s.Result.Bindings {
 		if b.Role == resolve.Drop {
 			delete(r.existing, strings.ToLower(b.Target))
 		}
 	}
-	start := strings.ToUpper(report.OneLine(s.Text, 30))
+	start := strings.ToUpper(phrase.OneLine(s.Text, 30))
 	for _, d := range s.Result.Defined {
-		name := audit.FullName(d)
-		if r.found != "" || audit.Keyword(s.Text) != "CREATE" || !r.existing[strings.ToLower(name)] {
+		name := FullName(d)
+		if r.found != "" || Keyword(s.Text) != "CREATE" || !r.existing[strings.ToLower(name)] {
 			continue
 		}
 		// A migration may make sure of its schema, or replace a view or function. What does both is a new version.
@@ -62,4 +61,4 @@ func (r *recreation) Statement(s *report.Statement) {
 	}
 }
 
-func (*recreation) Diagnostic(report.Diagnostic) {}
+func (*recreation) Diagnostic(diag.Diagnostic) {}

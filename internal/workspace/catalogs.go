@@ -1,4 +1,4 @@
-package cli
+package workspace
 
 import (
 	"cmp"
@@ -18,14 +18,6 @@ import (
 
 const hiveSiteName = "hive-site.xml"
 
-// catalogState is what the sessions of one command share.
-type catalogState struct {
-	// opened lets the two sides of a diff share connections and caches when their catalogs are the same.
-	opened map[string]*connect.Catalogs
-	latest *connect.Catalogs
-	warned map[string]bool
-}
-
 // catalogConf picks the settings that can bear on a catalog.
 func catalogConf(conf []setting) map[string]string {
 	values := map[string]string{}
@@ -38,66 +30,58 @@ func catalogConf(conf []setting) map[string]string {
 	return values
 }
 
-func (a *app) openCatalogs(ctx context.Context, s settings, conf []setting, mode resolve.Mode) (*connect.Catalogs, error) {
-	state := &a.catalogs
-	if state.opened == nil {
-		state.opened, state.warned = map[string]*connect.Catalogs{}, map[string]bool{}
+func (st *Starter) openCatalogs(ctx context.Context, s Settings, conf []setting, mode resolve.Mode) (*connect.Catalogs, error) {
+	if st.opened == nil {
+		st.opened, st.warned = map[string]*connect.Catalogs{}, map[string]bool{}
 	}
-	key := fmt.Sprintf("%q %q %v", catalogConf(conf), []string{s.snapshot, s.registry, s.dialect, s.propertiesFile}, mode)
-	if opened := state.opened[key]; opened != nil {
-		state.latest = opened
+	key := fmt.Sprintf("%q %q %v", catalogConf(conf), []string{s.Snapshot, s.Registry, s.Dialect, s.PropertiesFile}, mode)
+	if opened := st.opened[key]; opened != nil {
 		return opened, nil
 	}
-	sources, err := a.catalogSources(s, conf, mode)
+	sources, err := st.catalogSources(s, conf, mode)
 	if err != nil {
 		return nil, err
 	}
-	if err := a.guardCatalogs(&sources, s); err != nil {
+	if err := guardCatalogs(&sources, s); err != nil {
 		return nil, err
 	}
 	opened, err := connect.Open(ctx, sources.Option)
 	if err != nil {
 		return nil, err
 	}
-	state.opened[key], state.latest = opened, opened
-	a.onExit(opened.Close)
+	st.opened[key] = opened
 	return opened, nil
 }
 
-func (a *app) catalogSources(s settings, conf []setting, mode resolve.Mode) (_ plan.Sources, err error) {
-	sources := plan.Sources{Conf: catalogConf(conf), Warn: a.warnOnce, Cache: s.cache, HiveSite: findHiveSite(s.propertiesFile)}
+func (st *Starter) catalogSources(s Settings, conf []setting, mode resolve.Mode) (_ plan.Sources, err error) {
+	sources := plan.Sources{Conf: catalogConf(conf), Warn: st.warnOnce, Cache: s.Cache, Policy: s.Discovery, HiveSite: findHiveSite(s.PropertiesFile)}
 	sources.Cache.ReloadOnce = mode != resolve.Replay
-	if d := s.chosenDialect(); d != nil && d.WorkspaceCatalogs {
+	if s.chosenDialect().WorkspaceCatalogs {
 		sources.Databricks = plan.Workspace{Host: os.Getenv("DATABRICKS_HOST"), Token: os.Getenv("DATABRICKS_TOKEN")}
 	}
-	if s.discovery.isSet() {
-		if err := s.discovery.check(); err != nil {
-			return sources, err
-		}
-		sources.Policy = s.discovery
-	}
-	if s.snapshot != "" {
-		if sources.Snapshot, err = snapshot.Read(s.snapshot); err != nil {
-			return sources, err
-		}
-	}
-	if s.registry != "" {
-		store, err := registry.Open(s.registry)
+	if s.Snapshot != "" {
+		sources.Snapshot, err = snapshot.Read(s.Snapshot)
 		if err != nil {
-			return sources, usageError{err}
+			return sources, err
+		}
+	}
+	if s.Registry != "" {
+		store, err := registry.Open(s.Registry)
+		if err != nil {
+			return sources, UsageError{err}
 		}
 		sources.Registry = plan.Registry{
-			Store: store, SecretsDir: cmp.Or(s.secretsDir, os.Getenv("SQLPATH_SECRETS_DIR")),
-			MayBeMissing: mode == resolve.Replay, MustBeSound: s.mustBeSound,
+			Store: store, SecretsDir: cmp.Or(s.SecretsDir, os.Getenv("SQLPATH_SECRETS_DIR")),
+			MayBeMissing: mode == resolve.Replay, MustBeSound: s.MustBeSound,
 		}
 	}
 	return sources, nil
 }
 
-func (a *app) warnOnce(message string) {
-	if !a.catalogs.warned[message] {
-		a.catalogs.warned[message] = true
-		a.registryWarning(errors.New(message))
+func (st *Starter) warnOnce(message string) {
+	if !st.warned[message] {
+		st.warned[message] = true
+		st.Warn(errors.New(message))
 	}
 }
 

@@ -1,4 +1,4 @@
-package cli
+package workspace
 
 import (
 	"io/fs"
@@ -16,25 +16,27 @@ type projectShare struct {
 	variables, conf []string
 	// snapshot is the project's, unless a flag names one.
 	snapshot string
-	trust    project.Trust
+	// own holds the settings of the user alone.
+	own   *Settings
+	trust project.Trust
 }
 
 // permitFiles checks the files that a job takes from the project, and not from the user's own flags.
-func permitFiles(p *project.Project, job, own settings) error {
-	for _, name := range job.initFiles {
-		if slices.Contains(own.initFiles, name) {
+func permitFiles(p *project.Project, job, own Settings) error {
+	for _, name := range job.InitFiles {
+		if slices.Contains(own.InitFiles, name) {
 			continue
 		}
 		if err := p.Trust.PermitFile("init file", name); err != nil {
 			return err
 		}
 	}
-	if own.snapshot == "" {
+	if own.Snapshot == "" {
 		if err := p.Trust.PermitFile("snapshot", p.Snapshot); err != nil {
 			return err
 		}
 	}
-	if own.propertiesFile == "" && p.PropertiesFile != "" {
+	if own.PropertiesFile == "" && p.PropertiesFile != "" {
 		if err := p.Trust.PermitFile("properties file", p.PropertiesFile); err != nil {
 			return err
 		}
@@ -42,7 +44,7 @@ func permitFiles(p *project.Project, job, own settings) error {
 			return err
 		}
 	}
-	if own.registry == "" && p.Registry != "" {
+	if own.Registry == "" && p.Registry != "" {
 		return permitRegistry(p)
 	}
 	return nil
@@ -59,21 +61,21 @@ func permitRegistry(p *project.Project) error {
 }
 
 // guardCatalogs sees to it that the project's settings open no catalog that the user's own do not, and change none.
-func (a *app) guardCatalogs(sources *plan.Sources, s settings) error {
+func guardCatalogs(sources *plan.Sources, s Settings) error {
 	trust := s.project.trust
 	if trust.Given() {
 		return nil
 	}
 	own := *sources
-	if s.snapshot == s.project.snapshot {
+	if s.Snapshot == s.project.snapshot {
 		own.Snapshot = nil
 	}
-	if a.settings.registry == "" {
+	if s.project.own.Registry == "" {
 		own.Registry = plan.Registry{}
 	}
-	s.project, s.propertiesFile = projectShare{}, a.settings.propertiesFile
+	s.project, s.PropertiesFile = projectShare{}, s.project.own.PropertiesFile
 	conf, err := s.sparkConf()
-	own.Conf, own.HiveSite = catalogConf(conf), findHiveSite(s.propertiesFile)
+	own.Conf, own.HiveSite = catalogConf(conf), findHiveSite(s.PropertiesFile)
 	sources.Own, sources.Permit = &own, func(r plan.Request) error { return trust.Permit(r.String()) }
 	return err
 }

@@ -1,0 +1,54 @@
+// Package audit holds what check, diff and qualify share. Each is a function that
+// takes a workspace, yields values to a [Sink], and returns a summary.
+package audit
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Sink takes the values of an audit, which works on all cores. It is called for
+// each piece of that work, whose values then go to yield. The calls of deliver
+// come one at a time and in the order of the inputs, so yield should do what it can.
+type Sink[V any] func() (yield func(V), deliver func(statements int) error)
+
+// InOrder returns a sink that hands over the values one at a time, in order.
+func InOrder[V any](take func(V) error) Sink[V] {
+	return func() (func(V), func(int) error) {
+		var values []V
+		yield := func(value V) { values = append(values, value) }
+		return yield, func(int) error {
+			for _, value := range values {
+				if err := take(value); err != nil {
+					return err
+				}
+			}
+			return nil
+		}
+	}
+}
+
+// Unparsed tells of a statement that sqlpath cannot read, although the cluster perhaps can.
+func Unparsed(s *workspace.Statement, result *resolve.Result) (diag.Diagnostic, bool) {
+	if len(result.Bindings) > 0 {
+		return diag.Diagnostic{}, false
+	}
+	for _, e := range result.Errors {
+		if e.Condition == "PARSE_SYNTAX_ERROR" || strings.HasPrefix(e.Condition, "UNCLOSED_") || strings.HasPrefix(e.Condition, "SQLPATH_") {
+			return s.Diagnostic(diag.Error, e.Condition, e.Message, e.Hint, e.Span), true
+		}
+	}
+	for _, w := range result.Warnings {
+		if w.Code == "unparsed-template" {
+			return s.Diagnostic(diag.Notice, w.Code, w.Message, "", w.Span), true
+		}
+	}
+	return diag.Diagnostic{}, false
+}
+
+// HidesSQL reports whether a file reader's notice is of SQL that it could not get at.
+func HidesSQL(code string) bool { return code != source.CodeRunNotFollowed }

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/internal/workspace/project"
+)
+
+// auditFlags are those that check, diff and qualify share.
+type auditFlags struct {
+	workspace.Options
+	strict bool
+}
+
+func (f *auditFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.ProjectFile, "project", "", "the project `file`; by default the nearest "+project.FileName)
+	flags.BoolVar(&f.NoProject, "no-project", false, "read no project file")
+	flags.BoolVar(&f.TrustProject, "trust-project", false,
+		"let the project file contact servers, and read the environment and files outside its repository")
+	flags.BoolVar(&f.InOrder, "in-order", false, "run the files in order as one session, as migrations run")
+}
+
+// registerChange adds the --to-* flags.
+func (f *auditFlags) registerChange(cmd *cobra.Command) {
+	flags, c := cmd.Flags(), &f.Change
+	flags.Func("to-path", "the new spark.sql.defaultPath, a `list` in which DEFAULT_PATH is the factory path", func(list string) error {
+		c.Path = &list
+		return nil
+	})
+	flags.StringArrayVar(&c.Conf, "to-conf", nil, "a new Spark setting, as `key=value`; repeatable")
+	flags.StringArrayVar(&c.InitFiles, "to-init", nil, "a `file` of DDL: a migration to run after -i, or a new version of it; repeatable")
+	flags.StringVar(&c.Snapshot, "to-snapshot", "", "the snapshot `file` that takes the place of --snapshot")
+	completeWith(cmd, "to-path")
+	completeWith(cmd, "to-conf")
+}
+
+func (a *app) openWorkspace(f auditFlags, paths []string) (*workspace.Workspace, error) {
+	a.headroom = make([]byte, 32<<20)
+	f.Paths, f.Stdin, f.Settings = paths, a.stdin, a.settings
+	return workspace.Open(&a.starter, f.Options)
+}
+
+// auditStatus turns how an audit went into the command's error.
+func auditStatus(coverage *audit.Coverage, clean bool) error {
+	if err := coverage.Failure(); err != nil || clean {
+		return err
+	}
+	return errFindings
+}

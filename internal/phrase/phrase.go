@@ -1,0 +1,75 @@
+// Package phrase holds the words and the ways of shortening that messages share.
+package phrase
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Count returns a number and a noun that agrees with it: "1 file", "2 files".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// Commonest returns the keys of a count, the most frequent first.
+func Commonest(counts map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+}
+
+// Some lists the first few items, and counts the rest.
+func Some(items []string, few int) string {
+	if len(items) <= few {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:few], ", "), len(items)-few)
+}
+
+// Noun returns the words for a kind of name.
+func Noun(kind resolve.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }
+
+// Why says in words why a name is unchecked.
+func Why(reason resolve.Reason) string {
+	switch reason {
+	case resolve.UnknownSchema:
+		return "nothing tells what its schema holds"
+	case resolve.UnknownCatalog:
+		return "its catalog is not connected"
+	case resolve.NotCreated:
+		return "no checked file creates it"
+	case resolve.UnknownColumns:
+		return "it may belong to a relation whose columns are unknown"
+	case resolve.DynamicName:
+		return "it is known only when the SQL runs"
+	case resolve.OutsideSQL:
+		return "code that is not SQL may create it"
+	default:
+		return string(reason)
+	}
+}
+
+// Remedy says what would let a name be checked.
+func Remedy(reason resolve.Reason) string {
+	switch reason {
+	case resolve.UnknownSchema:
+		return "describe the schema with -i DDL.sql or --snapshot, or connect its catalog with --properties-file"
+	case resolve.UnknownCatalog:
+		return "connect the catalog with --properties-file or --conf spark.sql.catalog.NAME=..., or give a --snapshot of it"
+	case resolve.NotCreated:
+		return "check the file that creates it too, or describe what is deployed with -i DDL.sql or --snapshot"
+	case resolve.DynamicName:
+		return "give each ${variable} a value with -d key=value; parameters and computed names cannot be checked"
+	case resolve.OutsideSQL:
+		return "give the code that makes it a literal name, or create it in SQL"
+	default:
+		return "describe the relation's columns with -i DDL.sql or --snapshot"
+	}
+}

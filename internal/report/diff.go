@@ -1,0 +1,213 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/audit/diff"
+	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Diff writes what a diff yields. Text is all written at the end, from the summary.
+type Diff struct{ *Output }
+
+type changeRecord struct {
+	Type string `json:"type"`
+	diff.Item
+}
+
+type diffSummary struct {
+	Type string `json:"type"`
+	// The paths are those of the first job.
+	PathBefore string   `json:"path_before"`
+	PathAfter  string   `json:"path_after"`
+	Notes      []string `json:"notes,omitempty"`
+	*diff.Summary
+}
+
+// Sink returns the sink for the diff.
+func (d Diff) Sink() audit.Sink[diff.Item] {
+	return rendered(d.Output, func(r renderer, item diff.Item) {
+		switch {
+		case d.format != JSON:
+		case item.Missed != nil:
+			_ = r.Encode(diagnosticRecordOf(*item.Missed))
+		default:
+			_ = r.Encode(changeRecord{"change", item})
+		}
+	}, func(text []byte) { _, _ = d.stdout.Write(text) })
+}
+
+// Close writes the summary.
+func (d Diff) Close(s *diff.Summary) error {
+	if d.format == JSON {
+		d.record(diffSummary{"summary", pathText(s.Sides.Before[0]), pathText(s.Sides.After[0]), s.Sides.Notes, s})
+	} else {
+		d.stdout.diffSummary(s)
+	}
+	return d.Output.Close()
+}
+
+// pathText returns a session's path as a list that SET PATH accepts.
+func pathText(session *resolve.Session) string { return path.New(session.Path()...).String() }
+
+func (p *Printer) diffSummary(s *diff.Summary) {
+	p.sides(s.Sides)
+	headings := map[diff.When]string{diff.Now: "At once:", diff.NextDeploy: "When their files are next deployed:"}
+	for i, g := range s.Groups {
+		if i == 0 || g.When != s.Groups[i-1].When {
+			p.Line()
+			p.Line(p.Paint(Bold, headings[g.When]))
+		}
+		p.group(g)
+	}
+	p.missed(s)
+	p.Line()
+	p.Line("Compared ", extent(&s.Coverage), ", and ", phrase.Count(s.Stored, "stored definition"), ".")
+	if s.StoredInPart && s.Verdict != diff.Unsafe {
+		p.Line("Views and functions that only the cluster has were not compared: connect its catalog, or give a --snapshot.")
+	}
+	p.coverage(&s.Coverage)
+	p.verdict(s)
+}
+
+// sides shows each pair of paths once: jobs that start in different schemas have their own.
+func (p *Printer) sides(sides *workspace.Sides) {
+	shown := map[[2]string]bool{}
+	for job := range sides.Before {
+		if paths := [2]string{pathText(sides.Before[job]), pathText(sides.After[job])}; !shown[paths] {
+			shown[paths] = true
+			p.Line(p.Paint(Dim, "Path before:"), " ", p.Paint(Plain, paths[0]))
+			p.Line(p.Paint(Dim, "Path after:"), "  ", p.Paint(Plain, paths[1]))
+		}
+	}
+	for _, note := range sides.Notes {
+		p.Line(p.Paint(Cyan, "Note:"), " ", p.Paint(Plain, note))
+	}
+}
+
+var effectStyles = map[diff.Effect]Style{diff.Rebound: Red, diff.Broken: Red, diff.Uncertain: Yellow, diff.Mended: Green}
+
+func (p *Printer) group(g *diff.Group) {
+	extent := phrase.Count(g.References, "reference")
+	if g.InLogs > 0 {
+		extent = phrase.Count(g.Statements, "statement")
+	}
+	p.Line("  ", p.Paint(effectStyles[g.Effect], string(g.Effect)+":"), " ", p.Paint(Bold, title(g)), " (", extent, ")")
+	if g.Message != "" && g.Effect == diff.Broken {
+		p.Line("    ", p.Paint(Plain, g.Message), p.Paint(Dim, bracketed(g.Condition)))
+	}
+	places := g.Shown
+	if g.Cause != "" {
+		places = places[:min(len(places), 3)]
+	}
+	rows := make([][]Cell, len(places))
+	for i, at := range places {
+		rows[i] = referenceRow(at)
+	}
+	p.Grid("    ", rows)
+	p.more("    ", g.References-g.InLogs-len(places), "")
+	p.logged(g)
+}
+
+func bracketed(condition string) string {
+	if condition == "" {
+		return ""
+	}
+	return " [" + condition + "]"
+}
+
+func title(g *diff.Group) string {
+	switch {
+	case g.Cause != "":
+		return g.Cause + bracketed(g.Condition)
+	case g.Kind == diff.WholeStatement && g.Effect == diff.Mended:
+		return "the statement stops failing" + bracketed(g.Condition)
+	case g.Kind == diff.WholeStatement:
+		return "the statement starts to fail"
+	case g.Before == g.After:
+		return strings.TrimSpace(phrase.Noun(g.Kind) + " " + g.Before)
+	}
+	nothing := "nothing"
+	if g.Effect == diff.Rebound {
+		nothing = "a name within the query"
+	}
+	return phrase.Noun(g.Kind) + " " + cmp.Or(g.Before, nothing) + " -> " + cmp.Or(g.After, nothing)
+}
+
+func referenceRow(at diff.Reference) []Cell {
+	where, ref := cmp.Or(at.Where(), "(in the catalog)"), phrase.OneLine(at.Ref, 80)
+	if len(at.Via) > 0 {
+		ref += ", via " + phrase.Some(at.Via, 4)
+	}
+	return []Cell{{Style: Plain, Text: where}, {Style: Dim, Text: ref}}
+}
+
+func (p *Printer) logged(g *diff.Group) {
+	if len(g.Users) > 0 {
+		users := phrase.Commonest(g.Users)
+		for i, user := range users {
+			users[i] = fmt.Sprintf("%s (%d)", phrase.Clip(user, 80), g.Users[user])
+		}
+		list := phrase.Some(users, 10)
+		if g.MoreUsers {
+			list += ", at least"
+		}
+		p.Line("    users: ", p.Paint(Plain, list))
+	}
+	if e := g.Example; e != nil {
+		where := e.Where()
+		if e.ID != "" {
+			where += " (id " + phrase.Clip(e.ID, 80) + ")"
+		}
+		p.Line("    example: ", p.Paint(Plain, where), "  ", p.Paint(Dim, phrase.Clip(e.SQL, 120)))
+	}
+}
+
+func (p *Printer) missed(s *diff.Summary) {
+	if s.NotCompared == 0 {
+		return
+	}
+	p.Line()
+	p.Line(p.Paint(Bold, "Could not be compared:"))
+	for _, d := range s.Missed {
+		where := d.Where()
+		if where != "" {
+			where += ": "
+		}
+		p.Line("  ", p.Paint(Plain, where+phrase.Clip(d.Message, 300)), p.Paint(Dim, bracketed(d.Code)))
+	}
+	p.more("  ", s.NotCompared-len(s.Missed), "")
+}
+
+func (p *Printer) verdict(s *diff.Summary) {
+	var counts []string
+	for _, effect := range diff.Effects {
+		if n := *s.Total(effect); n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", n, effect))
+		}
+	}
+	if s.NotCompared > 0 {
+		counts = append(counts, fmt.Sprintf("%d not compared", s.NotCompared))
+	}
+	found := cmp.Or(strings.Join(counts, ", "), "no name changes its meaning")
+	switch s.Verdict {
+	case diff.Unsafe:
+		p.Line("Verdict: ", p.Paint(Red, "not safe"), ": ", found, ".")
+		if s.Files > 0 {
+			p.Line("To keep today's meaning, run sqlpath qualify -w with the same flags.")
+		}
+	case diff.InDoubt:
+		p.Line("Verdict: ", p.Paint(Yellow, "uncertain"), ": ", cmp.Or(strings.Join(counts, ", "), "--strict allows no unchecked name"), ".")
+		if s.Uncertain > 0 && !s.Passed {
+			p.Line("To settle it, ", phrase.Remedy(resolve.UnknownSchema), "; --allow-uncertain accepts the risk.")
+		}
+	default:
+		p.Line("Verdict: ", p.Paint(Green, "safe"), ": ", found, ".")
+	}
+}

@@ -1,0 +1,106 @@
+package workspace
+
+import (
+	"context"
+	"io"
+
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/querylog"
+	"sqlpath.example/sqlpath.git/internal/source/readers"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Output is told what a [Runner] meets.
+type Output interface {
+	Statement(*Statement)
+	// Diagnostic is for what belongs to no statement.
+	Diagnostic(diag.Diagnostic)
+}
+
+// Runner runs the statements of files and query logs through one session, in
+// order and going on after errors, and remembers how they went.
+type Runner struct {
+	Session *resolve.Session
+	Output  Output
+	Options []resolve.ResolveOption
+	// Failed counts the statements at fault, and the lines of logs that could not be run.
+	Failed int
+	// Unanswered counts the statements that got no answer, as when a catalog is down.
+	Unanswered int
+}
+
+// Path runs a file or a query log, as its name tells.
+func (r *Runner) Path(ctx context.Context, name string) error {
+	if readers.IsLog(name) && name != StdinName {
+		return r.Log(ctx, name, nil)
+	}
+	file, err := readers.Read(name)
+	if err != nil {
+		return err
+	}
+	return r.File(ctx, file)
+}
+
+// File runs a file. Its error is never a statement's own.
+func (r *Runner) File(ctx context.Context, file *source.File) error {
+	for s := range Statements(file, r.Output.Diagnostic, r.Session) {
+		if err := r.exec(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Log runs a query log; the one named [StdinName] is read from stdin.
+func (r *Runner) Log(ctx context.Context, name string, stdin io.Reader) error {
+	for lines, err := range readLog(name, stdin) {
+		if err != nil {
+			return err
+		}
+		for _, line := range lines {
+			if err := r.logLine(ctx, name, line); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Runner) logLine(ctx context.Context, name string, line querylog.Line) error {
+	s, entry, err := decodeLine(name, line)
+	if err == nil {
+		err = use(ctx, r.Session, entry.Catalog, entry.Schema)
+	}
+	if err == nil && entry.Path != "" {
+		err = setUp(ctx, r.Session, "SET PATH = "+entry.Path)
+	}
+	if err == nil {
+		// Anyone who can reach the cluster can write to its log.
+		return r.exec(ctx, s, resolve.Untrusted())
+	}
+	damage := damageAt(name, line, err)
+	r.count(damage.Code)
+	r.Output.Diagnostic(damage)
+	return ctx.Err()
+}
+
+func (r *Runner) exec(ctx context.Context, s *Statement, options ...resolve.ResolveOption) error {
+	s.Result = WithFailure(r.Session.Exec(ctx, s.Text, append(options, r.Options...)...))
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if len(s.Result.Errors) > 0 {
+		r.count(s.Result.Errors[0].Condition)
+	}
+	r.Output.Statement(s)
+	return nil
+}
+
+func (r *Runner) count(code string) {
+	if IsFailure(code) {
+		r.Unanswered++
+	} else {
+		r.Failed++
+	}
+}

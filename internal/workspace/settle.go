@@ -1,0 +1,190 @@
+package workspace
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// maxSurveys bounds how often one unit is run in the search for definitions.
+// Only definitions that form a cycle can change for ever.
+const maxSurveys = 100
+
+// anySchema is mentioned by every unit that does anything, since USE and CREATE depend on schemas.
+const anySchema = ""
+
+// survey is what one run of a unit showed.
+type survey struct {
+	defines map[objectKey]Definition
+	// mentions holds the full names that it looked up, in lower case.
+	mentions map[string]bool
+}
+
+// settler runs each unit again whenever another one changes something that it mentions.
+type settler struct {
+	*World
+	// versions holds each object as the units that define it leave it, and readers the units that mention each name.
+	versions map[objectKey]map[int]Definition
+	readers  map[string]map[int]bool
+	// due holds the units that are to run, by how often they have. Those that have run least
+	// go first, so a unit that reads a whole chain waits for the end of it.
+	due     [maxSurveys][]*Unit
+	surveys []int
+	isDue   []bool
+}
+
+// Settle finds the stored objects that the units define, each unit seeing those
+// of the others. starts holds the starting session of each job.
+func (w *Workspace) Settle(ctx context.Context, starts []*resolve.Session) (*World, error) {
+	n := len(w.Units)
+	s := settler{
+		World:    &World{objects: map[objectKey]*object{}, defines: make([]map[objectKey]Definition, n), starts: starts, whole: slices.Clone(starts)},
+		versions: map[objectKey]map[int]Definition{}, readers: map[string]map[int]bool{},
+		surveys: make([]int, n), isDue: make([]bool, n),
+	}
+	for wave := w.Units; len(wave) > 0 && ctx.Err() == nil; wave = s.nextWave() {
+		found := iter.Map(wave, func(unit **Unit) survey { return surveyUnit(ctx, *unit, s.sessionOf(*unit)) })
+		changedBy := map[objectKey]int{}
+		for i, unit := range wave {
+			s.record(unit.index, found[i], changedBy)
+		}
+		for name, by := range s.revise(changedBy) {
+			for reader := range s.readers[name] {
+				if reader != by {
+					s.schedule(w.Units[reader])
+				}
+			}
+		}
+	}
+	return s.World, ctx.Err()
+}
+
+func (s *settler) schedule(unit *Unit) {
+	if times := s.surveys[unit.index]; times < maxSurveys && !s.isDue[unit.index] {
+		s.isDue[unit.index] = true
+		s.due[times] = append(s.due[times], unit)
+	}
+}
+
+func (s *settler) nextWave() []*Unit {
+	for times, wave := range s.due {
+		if len(wave) > 0 {
+			s.due[times] = nil
+			return wave
+		}
+	}
+	return nil
+}
+
+// record takes in a unit's survey, and notes the objects that the unit now defines differently.
+func (s *settler) record(unit int, found survey, changedBy map[objectKey]int) {
+	s.surveys[unit]++
+	s.isDue[unit] = false
+	for name := range found.mentions {
+		put(s.readers, name, unit, true)
+	}
+	for key := range s.defines[unit] {
+		if _, still := found.defines[key]; !still {
+			delete(s.versions[key], unit)
+			blame(changedBy, key, unit)
+		}
+	}
+	for key, d := range found.defines {
+		// An object that has not changed stays the same pointer, under which sessions remember its body.
+		if old := s.defines[unit][key]; reflect.DeepEqual(old, d) {
+			found.defines[key] = old
+		} else {
+			put(s.versions, key, unit, d)
+			blame(changedBy, key, unit)
+		}
+	}
+	s.defines[unit] = found.defines
+}
+
+func put[K comparable, V any](byUnit map[K]map[int]V, key K, unit int, value V) {
+	if byUnit[key] == nil {
+		byUnit[key] = map[int]V{}
+	}
+	byUnit[key][unit] = value
+}
+
+// blame notes the one unit that changed something, or else nobody: each of several has to see the work of the others.
+func blame[K comparable](changedBy map[K]int, key K, unit int) {
+	if other, seen := changedBy[key]; seen && other != unit {
+		unit = nobody
+	}
+	changedBy[key] = unit
+}
+
+// revise brings the changed objects up to date, and returns the mentions that would now find something else.
+func (s *settler) revise(changedBy map[objectKey]int) map[string]int {
+	mentions := map[string]int{}
+	var old, added []resolve.Definition
+	for _, key := range slices.SortedFunc(maps.Keys(changedBy), objectKey.compare) {
+		if o := s.objects[key]; o != nil {
+			old = append(old, o.Definition.Definition)
+			delete(s.objects, key)
+		}
+		if o := merge(s.versions[key]); o != nil {
+			added = append(added, o.Definition.Definition)
+			s.objects[key] = o
+		}
+		if key.class == catalog.Namespaces {
+			blame(mentions, anySchema, changedBy[key])
+		} else {
+			blame(mentions, key.name, changedBy[key])
+		}
+	}
+	for job, before := range s.whole {
+		s.whole[job] = s.replaced(job, old, added)
+		// A catalog that only a definition declares changes which names have one.
+		if !slices.Equal(before.Catalogs(), s.whole[job].Catalogs()) {
+			mentions[anySchema] = nobody
+		}
+	}
+	return mentions
+}
+
+func surveyUnit(ctx context.Context, unit *Unit, session *resolve.Session) survey {
+	found := survey{map[objectKey]Definition{}, map[string]bool{}}
+	for _, file := range unit.Files {
+		if file.Err != nil {
+			continue
+		}
+		for s := range Statements(file.Source, nil, session) {
+			if mayChangeSession(s.Text) {
+				s.Result = s.Bind(ctx, session)
+				found.add(s)
+			}
+		}
+	}
+	return found
+}
+
+func (found survey) add(s *Statement) {
+	found.mentions[anySchema] = true
+	for i := range s.Result.Bindings {
+		if search := s.Result.Bindings[i].Search; search != nil {
+			for _, candidate := range search.Candidates {
+				found.mentions[strings.ToLower(candidate.Name)] = true
+			}
+		}
+	}
+	for _, d := range s.Result.Defined {
+		key := keyOf(d)
+		found.defines[key] = Definition{d, s.Place(0), found.defines[key].created || creates(s.Result, d)}
+	}
+}
+
+func creates(result *resolve.Result, d resolve.Definition) bool {
+	return d.Object.Kind == catalog.Namespace || slices.ContainsFunc(result.Bindings, func(b resolve.Binding) bool {
+		return b.Role == resolve.Create && strings.EqualFold(b.Target, FullName(d))
+	})
+}

@@ -1,0 +1,179 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/dialect"
+	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/parser"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Starter makes starting sessions. Those on the same catalogs share connections and caches.
+type Starter struct {
+	// Init is told what the init files meet.
+	Init Output
+	// Warn is told, once, of each thing about the catalogs that is doubtful.
+	Warn func(error)
+
+	opened map[string]*connect.Catalogs
+	warned map[string]bool
+}
+
+// Close closes the connections of all its sessions.
+func (st *Starter) Close() {
+	for _, catalogs := range st.opened {
+		_ = catalogs.Close() // they were only read from: nothing can be lost
+	}
+}
+
+// Start is a starting session, and what went into it.
+type Start struct {
+	Session  *resolve.Session
+	Catalogs *connect.Catalogs
+
+	// defined holds the stored objects of the init files, and setPaths their statements that stored a path.
+	defined      []Definition
+	setPaths     []string
+	schemaStated bool
+}
+
+// Start builds a starting session: settings, catalogs, init files, and
+// then the current schema. Init files stand for what is deployed, so for
+// [resolve.Review] they run in [resolve.Setup].
+func (st *Starter) Start(ctx context.Context, s Settings, mode resolve.Mode) (*Start, error) {
+	start, err := st.configure(ctx, s, min(mode, resolve.Setup))
+	if err != nil {
+		return nil, err
+	}
+	// Every later answer rests on the init files, so a fault in one is the end.
+	runner := Runner{Session: start.Session, Output: initRecorder{st.Init, start}}
+	for _, name := range s.InitFiles {
+		if err := runner.Path(ctx, name); err != nil {
+			return nil, fmt.Errorf("init file: %w", err)
+		}
+		if failed := runner.Failed + runner.Unanswered; failed > 0 {
+			return nil, fmt.Errorf("init file %s: %s failed", name, phrase.Count(failed, "statement"))
+		}
+	}
+	start.Session, err = start.Session.With(resolve.WithMode(mode))
+	if err != nil {
+		return nil, err
+	}
+	if err := use(ctx, start.Session, s.catalog, s.Schema); err != nil {
+		return nil, fmt.Errorf("--database: %w", err)
+	}
+	configured, _ := start.Session.Conf("spark.sql.catalog.spark_catalog.defaultDatabase")
+	if s.Schema != "" || configured != "" && configured != "default" {
+		start.schemaStated = true
+	}
+	return start, nil
+}
+
+// configure builds a session from settings and catalogs alone.
+func (st *Starter) configure(ctx context.Context, s Settings, mode resolve.Mode) (*Start, error) {
+	d := s.chosenDialect()
+	if d == nil {
+		return nil, Usagef("--dialect %s: expected %s", s.Dialect, strings.Join(dialect.Names(), " or "))
+	}
+	conf, err := s.sparkConf()
+	if err != nil {
+		return nil, err
+	}
+	options := []resolve.Option{resolve.WithDialect(resolve.Dialect(d.Name)), resolve.WithMode(mode)}
+	if s.PropertiesFile != "" {
+		options = append(options, resolve.WithSparkDefaults()) // the file describes a real cluster
+	}
+	trial, err := resolve.NewSession(options...)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := withSettings(trial, conf); err != nil {
+		return nil, err
+	}
+	catalogs, err := st.openCatalogs(ctx, s, conf, mode)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range conf {
+		options = append(options, resolve.WithConf(c.key, c.value))
+	}
+	if mode == resolve.Replay || s.InitOpensCatalogs {
+		options = append(options, resolve.WithCatalogManager(catalogs))
+	}
+	session, err := catalogs.NewSession(options...)
+	return &Start{Session: session, Catalogs: catalogs}, err
+}
+
+// withSettings applies settings one at a time, so that an error can say where its own came from.
+func withSettings(session *resolve.Session, conf []setting) (*resolve.Session, error) {
+	for _, s := range conf {
+		next, err := session.With(resolve.WithConf(s.key, s.value))
+		if err != nil {
+			return nil, fmt.Errorf("%s %s: %w", s.origin, s.key, err)
+		}
+		session = next
+	}
+	return session, nil
+}
+
+// initRecorder notes in a start what its init files do.
+type initRecorder struct {
+	Output
+	start *Start
+}
+
+func (r initRecorder) Statement(s *Statement) {
+	r.Output.Statement(s)
+	for _, d := range s.Result.Defined {
+		r.start.defined = append(r.start.defined, Definition{Definition: d, Place: s.Place(0)})
+	}
+	if len(s.Result.PathEntries) > 0 && !strings.Contains(s.Text, DefaultPathKey) {
+		r.start.setPaths = append(r.start.setPaths, s.Text)
+	}
+	r.start.schemaStated = r.start.schemaStated || s.StatesSchema()
+}
+
+// StatesSchema reports whether a statement said what the current schema is.
+func (s *Statement) StatesSchema() bool {
+	if len(s.Result.Errors) > 0 {
+		return false
+	}
+	return Keyword(s.Text) == "USE" || strings.HasPrefix(strings.ToUpper(phrase.OneLine(s.Text, 20)), "SET CATALOG ")
+}
+
+// use makes a catalog and a schema current; either may be empty. A schema
+// that is not a name in SQL, such as my-db, is taken as it is spelled.
+func use(ctx context.Context, session *resolve.Session, catalog, schema string) error {
+	switch {
+	case catalog == "" && schema == "":
+		return nil
+	case schema == "":
+		return setUp(ctx, session, "SET CATALOG "+nameOf(catalog).Quoted())
+	case catalog == "":
+		return setUp(ctx, session, "USE "+nameOf(schema).Quoted())
+	default:
+		return setUp(ctx, session, "USE "+nameOf(catalog).Quoted()+"."+nameOf(schema).Quoted())
+	}
+}
+
+func nameOf(text string) path.Name {
+	if name, err := parser.ParseName(text); err == nil {
+		return name
+	}
+	return path.Name{text}
+}
+
+// setUp runs a statement that the user did not write, so its error has no position.
+func setUp(ctx context.Context, session *resolve.Session, sql string) error {
+	_, err := session.Exec(ctx, sql)
+	if fault, ok := errors.AsType[*resolve.Error](err); ok {
+		return fmt.Errorf("%s: %s [%s]", phrase.OneLine(sql, 100), fault.Message, fault.Condition)
+	}
+	return err
+}

@@ -1,0 +1,128 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"strings"
+	"unicode"
+
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// The codes for what keeps a statement from an answer.
+const (
+	UnreadableFile = "unreadable-file"
+	DamagedLine    = "damaged-line"
+	CatalogFailed  = "SQLPATH_CATALOG_FAILED"
+	internalError  = "SQLPATH_INTERNAL_ERROR"
+)
+
+// Statement is a statement of a file or a log.
+type Statement struct {
+	File   string
+	Origin diag.Origin
+	// Item is nil for a line of a log.
+	Item *source.Item
+	// Text is the SQL that a session is given. Only Result.SQL is ever shown.
+	Text string
+	// Locate places a byte offset of Text in the file.
+	Locate func(offset int) diag.Position
+	// Result is nil until the statement has run.
+	Result *resolve.Result
+}
+
+// Statements yields a file's statements, for the caller to run. On the way it declares
+// in the sessions what other code makes, and tells notice, if set, of what was not read.
+func Statements(file *source.File, notice func(diag.Diagnostic), sessions ...*resolve.Session) iter.Seq[*Statement] {
+	return func(yield func(*Statement) bool) {
+		for i := range file.Items {
+			item := &file.Items[i]
+			s := &Statement{File: file.Name, Item: item, Text: item.SQL, Locate: func(offset int) diag.Position {
+				at := item.Position(offset)
+				return diag.Position{Cell: at.Cell, Line: at.Line, Column: at.Column}
+			}}
+			switch item.Kind {
+			case source.Statement:
+				if !yield(s) {
+					return
+				}
+			case source.Declaration:
+				for _, session := range sessions {
+					session.Declare(item.Object, item.Name)
+				}
+			case source.Notice:
+				if notice != nil {
+					notice(diag.Diagnostic{Severity: diag.Notice, Code: item.Code, Message: item.Message, Place: s.Place(0)})
+				}
+			}
+		}
+	}
+}
+
+// Place places a byte offset of the statement's text.
+func (s *Statement) Place(offset int) diag.Place {
+	return diag.Place{File: s.File, Position: s.Locate(offset)}
+}
+
+// Diagnostic returns a remark about a span of the statement.
+func (s *Statement) Diagnostic(severity diag.Severity, code, message, hint string, span resolve.Span) diag.Diagnostic {
+	return diag.Diagnostic{
+		Severity: severity, Code: code, Message: message, Hint: hint,
+		Place: s.Place(span.Start), Origin: s.Origin, Excerpt: diag.ExcerptOf(s.Result, span),
+	}
+}
+
+// Bind traces the statement in a session. A file's statement also takes effect
+// there; the lines of a log are independent.
+func (s *Statement) Bind(ctx context.Context, session *resolve.Session) *resolve.Result {
+	if s.Item == nil {
+		return WithFailure(session.Resolve(ctx, s.Text, resolve.Trace()))
+	}
+	return WithFailure(session.Exec(ctx, s.Text, resolve.Trace()))
+}
+
+// WithFailure makes a failure that is not the SQL's fault the result's first
+// error, so that the statement cannot pass for a clean one.
+func WithFailure(result *resolve.Result, err error) *resolve.Result {
+	if _, atFault := errors.AsType[*resolve.Error](err); err == nil || atFault {
+		return result
+	}
+	failure := &resolve.Error{Condition: internalError, SQLState: "XX000", Message: err.Error()}
+	if _, unasked := errors.AsType[*resolve.CatalogError](err); unasked {
+		failure.Condition, failure.SQLState = CatalogFailed, "08000"
+	}
+	result.Errors = append([]*resolve.Error{failure}, result.Errors...)
+	return result
+}
+
+// Failure returns the error that [WithFailure] added, or nil.
+func Failure(result *resolve.Result) *resolve.Error {
+	if len(result.Errors) > 0 && IsFailure(result.Errors[0].Condition) {
+		return result.Errors[0]
+	}
+	return nil
+}
+
+// IsFailure reports whether a code says that there was no answer, as when a catalog is down.
+func IsFailure(code string) bool { return code == CatalogFailed || code == internalError }
+
+// Keyword returns the first word of a statement, in upper case.
+func Keyword(sql string) string {
+	end := strings.IndexFunc(sql, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
+	if end < 0 {
+		end = len(sql)
+	}
+	return strings.ToUpper(sql[:end])
+}
+
+// mayChangeSession spares the passes that only look for effects from binding queries.
+func mayChangeSession(sql string) bool {
+	switch Keyword(sql) {
+	case "SELECT", "WITH", "FROM", "VALUES", "INSERT", "UPDATE", "DELETE", "MERGE", "SHOW", "DESCRIBE", "DESC", "EXPLAIN":
+		return false
+	}
+	return true
+}

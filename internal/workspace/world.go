@@ -1,0 +1,161 @@
+package workspace
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Definition is a stored object as a unit or an init file leaves it.
+type Definition struct {
+	resolve.Definition
+	// Place is where the statement starts.
+	Place diag.Place
+	// created is false if the unit only alters the object.
+	created bool
+}
+
+// FullName returns the name that bindings give a defined object.
+func FullName(d resolve.Definition) string {
+	return append(path.Name{d.Catalog}, d.Object.Name...).String()
+}
+
+type objectKey struct {
+	name  string
+	class catalog.Class
+}
+
+func keyOf(d resolve.Definition) objectKey {
+	return objectKey{strings.ToLower(FullName(d)), d.Object.Kind.Class()}
+}
+
+func (k objectKey) compare(other objectKey) int {
+	return cmp.Or(cmp.Compare(k.name, other.name), cmp.Compare(k.class, other.class))
+}
+
+// World is the stored objects that the files define, laid over the starting
+// session of each job. All units of a job share one session with every object,
+// so a unit's own costs only what that unit defines.
+type World struct {
+	objects map[objectKey]*object
+	// defines holds what each unit defines, by the unit's index.
+	defines       []map[objectKey]Definition
+	starts, whole []*resolve.Session
+}
+
+// object is a definition as the units that have no hand in it see it.
+type object struct {
+	Definition
+	// owner is the unit that brings it into being, and so must not find it there.
+	owner int
+	// earlier holds, for each unit that alters it, what it was before.
+	earlier map[int]resolve.Definition
+}
+
+const nobody = -1
+
+// merge makes one object of the versions that units give. It takes those that create it
+// first, wherever they sort, and then those that alter it, each of which sees the work of those before it.
+func merge(versions map[int]Definition) *object {
+	var o *object
+	var altering []int
+	for _, unit := range slices.Sorted(maps.Keys(versions)) {
+		switch version := versions[unit]; {
+		case !version.created:
+			altering = append(altering, unit)
+		case o == nil:
+			o = &object{Definition: version, owner: unit}
+		default:
+			o.Object, o.owner = agreed(o.Object, version.Object), nobody
+		}
+	}
+	earlier := map[int]resolve.Definition{}
+	for _, unit := range altering {
+		if o == nil {
+			o = &object{owner: unit}
+		} else {
+			earlier[unit] = o.Definition.Definition
+		}
+		o.Definition, o.earlier = versions[unit], earlier
+	}
+	return o
+}
+
+// agreed keeps what two files that create one object agree on. Either may be
+// the one that is deployed, so the rest cannot be known.
+func agreed(a, b *catalog.Object) *catalog.Object {
+	both := *a
+	if !slices.EqualFunc(a.Columns, b.Columns, sameColumn) || a.Kind != b.Kind {
+		both.Columns, both.PartitionColumns = nil, nil
+	}
+	if !reflect.DeepEqual(a.Signature, b.Signature) {
+		both.Signature = nil
+	}
+	if !reflect.DeepEqual(a.Body, b.Body) {
+		both.Body = nil
+	}
+	return &both
+}
+
+func sameColumn(a, b catalog.Column) bool {
+	sameType := a.Type == b.Type || isFlat(a.Type) && isFlat(b.Type) || a.Type.String() == b.Type.String()
+	return sameType && strings.EqualFold(a.Name, b.Name)
+}
+
+func isFlat(t *catalog.Type) bool { return t != nil && t.Fields == nil && t.Elem == nil }
+
+// Objects returns the definitions, sorted by name.
+func (w *World) Objects() []Definition {
+	var all []Definition
+	for _, key := range slices.SortedFunc(maps.Keys(w.objects), objectKey.compare) {
+		all = append(all, w.objects[key].Definition)
+	}
+	return all
+}
+
+// Whole returns each job's session with every object. They are shared, so no statement may take effect in them.
+func (w *World) Whole() []*resolve.Session { return w.whole }
+
+// On returns the same objects laid over other starting sessions.
+func (w *World) On(starts []*resolve.Session) *World {
+	other := &World{objects: w.objects, defines: w.defines, starts: starts, whole: slices.Clone(starts)}
+	var all []resolve.Definition
+	for _, d := range w.Objects() {
+		all = append(all, d.Definition)
+	}
+	for job := range starts {
+		other.whole[job] = other.replaced(job, nil, all)
+	}
+	return other
+}
+
+// sessionOf returns a session with what the other units define. That of a log is shared, as its lines change nothing.
+func (w *World) sessionOf(unit *Unit) *resolve.Session {
+	if unit.Log != "" {
+		return w.whole[unit.Job]
+	}
+	var own, earlier []resolve.Definition
+	for key := range w.defines[unit.index] {
+		o := w.objects[key]
+		if before, alters := o.earlier[unit.index]; alters {
+			earlier = append(earlier, before)
+		} else if o.owner == unit.index {
+			own = append(own, o.Definition.Definition)
+		}
+	}
+	return w.replaced(unit.Job, own, earlier)
+}
+
+// replaced returns a job's session with some objects taken back, and others added.
+func (w *World) replaced(job int, old, added []resolve.Definition) *resolve.Session {
+	// Neither option refuses what a statement has defined.
+	session, _ := w.whole[job].With(resolve.WithoutDefinitions(w.starts[job], old...), resolve.WithDefinitions(added...))
+	return session
+}

@@ -1,0 +1,110 @@
+package workspace
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+type quiet struct{}
+
+func (quiet) Statement(*Statement)       {}
+func (quiet) Diagnostic(diag.Diagnostic) {}
+
+// settled opens one file for each script, in that order.
+func settled(t *testing.T, init string, scripts ...string) (*Workspace, *World) {
+	folder := t.TempDir()
+	var names []string
+	for i, sql := range append([]string{init}, scripts...) {
+		names = append(names, filepath.Join(folder, fmt.Sprint(i, ".sql")))
+		require.NoError(t, os.WriteFile(names[i], []byte(sql), 0o600))
+	}
+	w, err := Open(&Starter{Init: quiet{}}, Options{Paths: names[1:], Settings: Settings{InitFiles: names[:1]}, NoProject: true})
+	require.NoError(t, err)
+	sides, err := w.Start(t.Context())
+	require.NoError(t, err)
+	world, err := w.Settle(t.Context(), sides.Before)
+	require.NoError(t, err)
+	return w, world
+}
+
+func relation(t *testing.T, session *resolve.Session, name string) *catalog.Object {
+	b, _ := session.Relation(t.Context(), name)
+	return b.Object
+}
+
+func TestEachUnitSeesEveryObjectButItsOwn(t *testing.T) {
+	var scripts []string
+	for i := range 40 {
+		scripts = append(scripts, fmt.Sprintf("CREATE TABLE t%d (a INT)", i))
+	}
+	w, world := settled(t, "", scripts...)
+	for i, unit := range w.Units {
+		session := world.sessionOf(unit)
+		for other := range w.Units {
+			assert.Equal(t, other != i, relation(t, session, fmt.Sprint("t", other)) != nil, "t%d from unit %d", other, i)
+		}
+		_, err := session.Exec(t.Context(), "CREATE TEMPORARY VIEW mine AS SELECT 1")
+		require.NoError(t, err, "no two units share a session")
+	}
+}
+
+func TestAUnitMeetsNoTraceOfItsOwnWork(t *testing.T) {
+	w, world := settled(t, "CREATE SCHEMA old; CREATE TABLE old.t (deployed INT)",
+		"CREATE TABLE old.t (reviewed INT); CREATE SCHEMA made; CREATE TABLE made.t (a INT); CREATE TABLE implied.t (a INT); CREATE TABLE lake.db.t (a INT)",
+		"SELECT 1")
+	own, other := world.sessionOf(w.Units[0]), world.sessionOf(w.Units[1])
+	assert.Equal(t, "deployed", relation(t, own, "old.t").Columns[0].Name)
+	assert.Equal(t, "reviewed", relation(t, other, "old.t").Columns[0].Name)
+	assert.NotContains(t, own.Catalogs(), "lake")
+	assert.Contains(t, other.Catalogs(), "lake")
+	for _, schema := range []string{"made", "implied"} {
+		_, err := own.Catalog("spark_catalog").Load(t.Context(), catalog.Namespaces, path.Name{schema})
+		assert.ErrorIs(t, err, catalog.ErrUnknown, schema)
+		_, err = other.Catalog("spark_catalog").Load(t.Context(), catalog.Namespaces, path.Name{schema})
+		assert.NoError(t, err, schema)
+	}
+}
+
+func TestColumnsReachTheEndOfAChainInAnyOrder(t *testing.T) {
+	const length = 3 * maxSurveys
+	scripts, all := []string{"CREATE TABLE s.t0 (id INT)"}, "CREATE VIEW s.last AS SELECT * FROM s.t0"
+	for i := 1; i < length; i++ {
+		scripts = append(scripts, fmt.Sprintf("CREATE TABLE s.t%d AS SELECT * FROM s.t%d", i, i-1))
+		all += fmt.Sprintf(" UNION ALL SELECT * FROM s.t%d", i)
+	}
+	scripts = append(scripts, all)
+	rand.New(rand.NewPCG(1, 0)).Shuffle(len(scripts), func(i, j int) { scripts[i], scripts[j] = scripts[j], scripts[i] })
+	for _, init := range []string{"", "CREATE SCHEMA s"} {
+		_, world := settled(t, init, scripts...)
+		require.Len(t, world.Objects(), length+1)
+		for _, d := range world.Objects() {
+			require.Len(t, d.Object.Columns, 1, d.Object.Name)
+		}
+	}
+}
+
+func TestSessionsShareADefinition(t *testing.T) {
+	w, world := settled(t, "", "CREATE VIEW v AS SELECT 1; CREATE VIEW lake.db.V AS SELECT 1", "CREATE TABLE t (a INT)", "SELECT 1")
+	for _, name := range []string{"v", "lake.db.v"} {
+		view := relation(t, world.sessionOf(w.Units[1]), name)
+		require.NotNil(t, view)
+		assert.Same(t, view, relation(t, world.sessionOf(w.Units[2]), name))
+	}
+}
+
+func TestACycleThatGrowsForEverEnds(t *testing.T) {
+	_, world := settled(t, "CREATE TABLE a (x INT); CREATE TABLE b (x INT)",
+		"CREATE TABLE a AS SELECT array(x) AS x FROM b", "CREATE TABLE b AS SELECT struct(x) AS x FROM a")
+	assert.Len(t, world.Objects(), 2)
+}
