@@ -4,42 +4,71 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
 
-// usage is what one run of the command cost.
-type usage struct {
-	wall   time.Duration
-	peakMB float64
+// command is a run of sqlpath whose output is discarded.
+type command struct {
+	binary    string
+	args, env []string
+	// status is how it must exit. Any other would mean that the wrong work was timed.
+	status int
 }
 
-// sqlpath runs the command and discards its output. Only diff is meant to have
-// findings: any other status would mean that the wrong work was timed.
-func (b *bench) sqlpath(env []string, args ...string) (usage, error) {
+// usage is what one run cost.
+type usage struct {
+	wall, cpu time.Duration
+	peakMB    float64
+}
+
+func (b *bench) sqlpath(args ...string) command {
+	return command{binary: b.binary, args: args}
+}
+
+func (c command) on(input string) command {
+	c.args = append(slices.Clone(c.args), input)
+	return c
+}
+
+func (c command) onCores(n int) command {
+	c.env = []string{fmt.Sprint("GOMAXPROCS=", n)}
+	return c
+}
+
+func (c command) cpuSeconds() (float64, error) {
+	used, err := c.run()
+	return used.cpu.Seconds(), err
+}
+
+func (c command) wallSeconds() (float64, error) {
+	used, err := c.run()
+	return used.wall.Seconds(), err
+}
+
+func (c command) run() (usage, error) {
 	var stderr bytes.Buffer
-	cmd := exec.Command(b.binary, args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), env...), &stderr
+	cmd := exec.Command(c.binary, c.args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), c.env...), &stderr
 	began := time.Now()
 	err := cmd.Run()
-	used := usage{wall: time.Since(began)}
-	if cmd.ProcessState == nil {
-		return used, err
+	state := cmd.ProcessState
+	if state == nil {
+		return usage{}, err
 	}
-	want := 0
-	if args[0] == "diff" {
-		want = 1
+	if state.ExitCode() != c.status {
+		return usage{}, fmt.Errorf("%s: %s, not %d\n%.2000s", cmd, state, c.status, &stderr)
 	}
-	if cmd.ProcessState.ExitCode() != want {
-		return used, fmt.Errorf("%s: %s, not %d\n%.2000s", cmd, cmd.ProcessState, want, &stderr)
-	}
-	used.peakMB = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e6
+	used := usage{wall: time.Since(began), cpu: state.UserTime() + state.SystemTime()}
+	used.peakMB = float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1e6
 	if runtime.GOOS != "darwin" {
 		used.peakMB *= 1024
 	}
@@ -48,27 +77,16 @@ func (b *bench) sqlpath(env []string, args ...string) (usage, error) {
 
 // memory compares the peak over a log with that over one ten times as long.
 func (b *bench) memory() error {
-	audits, err := b.audits()
-	if err != nil {
-		return err
-	}
-	sizes := [2]int{100_000 / b.shrink, 1_000_000 / b.shrink}
-	var logs [2]string
-	for i, n := range sizes {
-		if logs[i], err = b.write(fmt.Sprint(n, ".jsonl"), queryLog(n, shortQuery)); err != nil {
+	n := 1_000_000 / b.shrink
+	long, short := b.write("long.jsonl", queryLog(n, shortQuery)), b.write("short.jsonl", queryLog(n/10, shortQuery))
+	for _, audit := range b.audits() {
+		more, longErr := audit.on(long).run()
+		less, shortErr := audit.on(short).run()
+		if err := errors.Join(longErr, shortErr); err != nil {
 			return err
 		}
-	}
-	for _, audit := range audits {
-		var used [2]usage
-		for i, log := range logs {
-			if used[i], err = b.sqlpath(nil, slices.Concat(audit, []string{log})...); err != nil {
-				return err
-			}
-		}
-		b.addRow(fmt.Sprintf("Peak memory of `%s`, %d logged statements against %d", audit[0], sizes[1], sizes[0]), "at most 1.5×, under 200 MB",
-			fmt.Sprintf("%.0f MB (in %.1f s); %.0f MB", used[1].peakMB, used[1].wall.Seconds(), used[0].peakMB),
-			times(used[1].peakMB/used[0].peakMB))
+		b.addRow(fmt.Sprintf("Peak memory of `%s`, %d logged statements against %d", audit.args[0], n, n/10), "at most 1.5×, under 200 MB",
+			fmt.Sprintf("%.0f MB (in %.1f s); %.0f MB", more.peakMB, more.wall.Seconds(), less.peakMB), times(more.peakMB/less.peakMB))
 	}
 	return nil
 }
@@ -76,40 +94,70 @@ func (b *bench) memory() error {
 // cores compares two cores with one, over TPC-DS as a log, as a folder of
 // queries, and as a project whose files also create what other files read.
 func (b *bench) cores() error {
-	audits, err := b.audits()
-	if err != nil {
-		return err
-	}
-	queries := b.tpcds.queries
-	n := 120 / b.shrink * len(queries)
-	query := func(i int) string { return fmt.Sprintf("%s\n-- %d", queries[i%len(queries)], i) }
-	log, err := b.write("tpcds.jsonl", queryLog(n, query))
-	for i := 0; err == nil && i < n; i++ {
-		file := fmt.Sprintf("%d/%d.sql", i/len(queries), i)
-		if _, err = b.write("folder/"+file, script(query(i))); err == nil && i < n/3 {
-			_, err = b.write("project/"+file, script(fmt.Sprintf("CREATE TABLE t%d (a INT, b STRING) USING parquet", i),
-				fmt.Sprintf("CREATE VIEW v%d AS SELECT a FROM t%d", i, i/2), query(i)))
+	n := 120 / b.shrink * len(b.tpcds.queries)
+	b.write("log/tpcds.jsonl", queryLog(n, b.tpcds.query))
+	for i := range n {
+		file := fmt.Sprintf("%d/%d.sql", i/len(b.tpcds.queries), i)
+		b.write("folder/"+file, script(b.tpcds.query(i)))
+		if i < n/3 {
+			b.write("project/"+file, script(fmt.Sprintf("CREATE TABLE t%d (a INT, b STRING) USING parquet", i),
+				fmt.Sprintf("CREATE VIEW v%d AS SELECT a FROM t%d", i, i/2), b.tpcds.query(i)))
 		}
 	}
-	if err != nil {
-		return err
-	}
-	for _, audit := range audits {
-		for _, input := range []struct{ kind, path string }{
-			{"a log", log}, {"a folder", filepath.Join(b.scratch, "folder")}, {"a project", filepath.Join(b.scratch, "project")},
-		} {
-			seconds, err := inTurn(9, []string{"GOMAXPROCS=1", "GOMAXPROCS=2"}, func(setting string) (float64, error) {
-				used, err := b.sqlpath([]string{setting}, slices.Concat(audit, []string{input.path})...)
-				return used.wall.Seconds(), err
-			})
+	for _, audit := range b.audits() {
+		for _, input := range []string{"log/tpcds.jsonl", "folder", "project"} {
+			run := audit.on(filepath.Join(b.scratch, input))
+			seconds, err := inTurn(9, []command{run.onCores(1), run.onCores(2)}, command.wallSeconds)
 			if err != nil {
 				return err
 			}
-			one, two := seconds[0], seconds[1]
-			b.addRow(fmt.Sprintf("`%s` of %d statements in %s, two cores against one", audit[0], n, input.kind), "at least 1.6×",
-				fmt.Sprintf("%.2f s; %.2f s", slices.Min(two), slices.Min(one)),
-				fmt.Sprintf("%s (medians %s)", times(slices.Min(one)/slices.Min(two)), times(median(one)/median(two))))
+			one, two := median(seconds[0]), median(seconds[1])
+			kind, _, _ := strings.Cut(input, "/")
+			b.addRow(fmt.Sprintf("`%s` of %d statements in a %s, two cores against one", audit.args[0], n, kind), "at least 1.6×",
+				fmt.Sprintf("%.2f s; %.2f s", two, one), times(one/two))
 		}
 	}
 	return nil
+}
+
+// regression compares this build with the one that -against names.
+func (b *bench) regression() error {
+	if b.against == "" {
+		return nil
+	}
+	other, err := b.otherBuild()
+	if err != nil {
+		return err
+	}
+	log := b.write("regression.jsonl", queryLog(50/b.shrink*len(b.tpcds.queries), b.tpcds.query))
+	for _, c := range []struct {
+		work   string
+		rounds int
+		ours   command
+	}{
+		{"`check` of TPC-DS on one core", 11, b.sqlpath("check", "-i", b.write("schema.sql", script(b.tpcds.creates...)), log).onCores(1)},
+		{"Start to first answer", 101, b.sqlpath("run", b.firstQuery())},
+	} {
+		theirs := c.ours
+		theirs.binary = other
+		seconds, err := inTurn(c.rounds, []command{c.ours, theirs}, command.cpuSeconds)
+		if err != nil {
+			return err
+		}
+		b.addCPURow(c.work+", against "+b.against, "at most 1.1×", median(seconds[0]), median(seconds[1]))
+	}
+	return nil
+}
+
+// otherBuild returns the command that -against names, after building it if that is a git revision.
+func (b *bench) otherBuild() (string, error) {
+	if info, err := os.Stat(b.against); err == nil && !info.IsDir() {
+		return filepath.Abs(b.against)
+	}
+	const build = `mkdir "$2" && git archive "$1" | tar -x -C "$2" && go build -C "$2" -o sqlpath ./cmd/sqlpath`
+	folder := filepath.Join(b.scratch, "other")
+	if out, err := exec.Command("sh", "-c", build, "sh", b.against, folder).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building %s: %w\n%s", b.against, err, out)
+	}
+	return filepath.Join(folder, "sqlpath"), nil
 }

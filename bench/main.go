@@ -6,10 +6,12 @@
 //
 //	go run ./bench -svg docs/performance.svg
 //	go run ./bench -parts warm,start -peers polyglot,datafusion
+//	go run ./bench -parts values,growth,regression -against main
 package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -25,15 +27,16 @@ import (
 
 // bench holds what the parts share, and what they have measured.
 type bench struct {
-	shared, scratch, binary string
-	peers                   []string
-	tpcds                   workload
+	cases, scratch, binary, against string
+	peers                           []string
+	tpcds                           workload
 	// shrink divides the inputs of the slow parts.
-	shrink int
+	shrink   int
+	writeErr error
 
 	// tools holds sqlpath's figures, and then the peers'.
 	tools []*tool
-	rows  []row
+	rows  []string
 }
 
 type part struct {
@@ -41,15 +44,16 @@ type part struct {
 	run  func(*bench) error
 }
 
-// Memory comes first: the peak that the kernel reports for a child is at least
+// The parts that measure memory come first: the peak that the kernel reports for a child is at least
 // its parent's, and the later parts make this process large.
 var parts = []part{
 	{"memory", (*bench).memory},
+	{"values", (*bench).values},
+	{"growth", (*bench).growth},
+	{"regression", (*bench).regression},
 	{"warm", (*bench).warm},
 	{"start", (*bench).start},
-	{"lookup", (*bench).lookup},
 	{"cores", (*bench).cores},
-	{"scale", (*bench).scale},
 }
 
 func main() {
@@ -62,13 +66,15 @@ func main() {
 	chosen := flag.String("parts", strings.Join(names, ","), "the `parts` to run")
 	peers := flag.String("peers", "polyglot,datafusion,duckdb,sqlglot,spark", "the `tools` to compare with; each is installed on first use")
 	chart := flag.String("svg", "", "write a chart of the warm and start parts to this `file`")
-	flag.StringVar(&b.shared, "shared", "../shared", "the `folder` that holds peers/measure and the TPC-DS cases")
+	flag.StringVar(&b.cases, "tpcds", "testdata/outside/tpc/tpcds.jsonl", "the recording of TPC-DS, a `file` that testdata/README.md describes")
+	flag.StringVar(&b.against, "against", "", "the git `revision`, or the built command, that the regression part compares with")
 	flag.StringVar(&b.binary, "binary", "", "the sqlpath `command` to measure, instead of building one")
-	quick := flag.Bool("quick", false, "try the memory and cores parts on a twentieth of their input; the figures mean little")
+	quick := flag.Bool("quick", false, "try the slow parts on a tenth of their input; the figures mean little")
 	flag.Parse()
 
-	if b.shrink = 1; *quick {
-		b.shrink = 20
+	b.shrink = 1
+	if *quick {
+		b.shrink = 10
 	}
 	b.peers = strings.FieldsFunc(*peers, func(r rune) bool { return r == ',' })
 	wanted := strings.Split(*chosen, ",")
@@ -93,8 +99,8 @@ func (b *bench) run(wanted []string) (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
-	if b.tpcds, err = readWorkload(b.cases()); err != nil {
-		return fmt.Errorf("%w (-shared names the folder)", err)
+	if b.tpcds, err = readWorkload(b.cases); err != nil {
+		return fmt.Errorf("%w (-tpcds names the file)", err)
 	}
 	if b.binary == "" {
 		b.binary = filepath.Join(b.scratch, "sqlpath")
@@ -110,7 +116,8 @@ func (b *bench) run(wanted []string) (err error) {
 			continue
 		}
 		began := time.Now()
-		if err := p.run(b); err != nil {
+		err := p.run(b)
+		if err := errors.Join(b.writeErr, err); err != nil {
 			return fmt.Errorf("%s: %w", p.name, err)
 		}
 		log.Printf("%s took %s", p.name, time.Since(began).Round(time.Second))
@@ -118,23 +125,24 @@ func (b *bench) run(wanted []string) (err error) {
 	return nil
 }
 
-func (b *bench) cases() string {
-	return filepath.Join(b.shared, "conformance", "cases", "tpc", "tpcds.jsonl")
+// write makes a scratch file, and returns its path. A failure is kept for the end of the part.
+func (b *bench) write(name string, fill func(io.Writer)) string {
+	name = filepath.Join(b.scratch, name)
+	b.writeErr = cmp.Or(b.writeErr, writeFile(name, fill))
+	return name
 }
 
-// write makes a scratch file, and returns its path.
-func (b *bench) write(name string, fill func(io.Writer)) (string, error) {
-	name = filepath.Join(b.scratch, name)
+func writeFile(name string, fill func(io.Writer)) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
-		return "", err
+		return err
 	}
 	file, err := os.Create(name)
 	if err != nil {
-		return "", err
+		return err
 	}
 	buffered := bufio.NewWriter(file)
 	fill(buffered)
-	return name, errors.Join(buffered.Flush(), file.Close())
+	return errors.Join(buffered.Flush(), file.Close())
 }
 
 // inTurn returns the measurements of each variant. The variants alternate, so that noise falls on all.

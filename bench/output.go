@@ -13,13 +13,13 @@ import (
 	"strings"
 )
 
-// row is a line of the table of goals.
-type row struct {
-	work, goal, measured, ratio string
+// addRow adds a line to the table of goals.
+func (b *bench) addRow(work, goal, measured, ratio string) {
+	b.rows = append(b.rows, fmt.Sprintf("| %s | %s | %s | %s |\n", work, measured, ratio, goal))
 }
 
-func (b *bench) addRow(work, goal, measured, ratio string) {
-	b.rows = append(b.rows, row{work, goal, measured, ratio})
+func (b *bench) addCPURow(work, goal string, seconds, against float64) {
+	b.addRow(work, goal, fmt.Sprintf("%.3g s; %.3g s", seconds, against), times(seconds/against))
 }
 
 func times(ratio float64) string {
@@ -43,19 +43,25 @@ func (t *tool) label() string {
 
 func (b *bench) printTables(w io.Writer) {
 	if len(b.rows) > 0 {
-		fmt.Fprint(w, "| Work | Measured | Ratio | Goal |\n|---|---|---|---|\n")
-	}
-	for _, r := range b.rows {
-		fmt.Fprintf(w, "| %s | %s | %s | %s |\n", r.work, r.measured, r.ratio, r.goal)
+		fmt.Fprint(w, "| Work | Measured | Ratio | Goal |\n|---|---|---|---|\n", strings.Join(b.rows, ""))
 	}
 	if len(b.tools) == 0 || b.tools[0].Resolved == 0 && b.tools[0].Cold == 0 {
 		return
 	}
 	fmt.Fprint(w, "\n| Tool | Queries resolved | Best µs a query | Median µs | Start to first answer, ms |\n|---|--:|--:|--:|--:|\n")
+	ours := b.tools[0]
 	for _, t := range b.tools {
-		fmt.Fprintf(w, "| %s | %s | %s | %s | %s |\n",
-			t.label(), figure(float64(t.Resolved)), figure(t.Warm.Best), figure(t.Warm.Median), figure(t.Cold))
+		fmt.Fprintf(w, "| %s | %d | %s | %s | %s |\n", t.label(), t.Resolved,
+			beside(t.Warm.Best, ours.Warm.Best), beside(t.Warm.Median, ours.Warm.Median), beside(t.Cold, ours.Cold))
 	}
+}
+
+// beside gives a figure, and how many times sqlpath's it is.
+func beside(value, ours float64) string {
+	if value == ours || ours == 0 {
+		return figure(value)
+	}
+	return fmt.Sprintf("%s (%s×)", figure(value), figure(value/ours))
 }
 
 // The chart's measures, in pixels.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
@@ -30,8 +29,8 @@ const warmRounds = 15
 
 const launches = 7
 
-func (b *bench) measurePeer(name, cases string) (tool, error) {
-	cmd := exec.Command(filepath.Join(b.shared, "peers", "measure"), name, cases)
+func measurePeer(name, cases string) (tool, error) {
+	cmd := exec.Command("bench/peers/measure", name, cases)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	var measured tool
@@ -46,31 +45,14 @@ func (b *bench) measurePeer(name, cases string) (tool, error) {
 
 // warm times parsing and resolving each query, by the peers' method.
 func (b *bench) warm() (err error) {
-	ours := b.tools[0]
-	if err := b.warmSQLPath(ours); err != nil {
+	if err := b.warmSQLPath(b.tools[0]); err != nil {
 		return err
 	}
-	var fastest, spark *tool
 	for _, peer := range b.tools[1:] {
-		if *peer, err = b.measurePeer(peer.Name, b.cases()); err != nil {
+		if *peer, err = measurePeer(peer.Name, b.cases); err != nil {
 			return err
 		}
-		if fastest == nil || peer.Warm.Best < fastest.Warm.Best {
-			fastest = peer
-		}
-		if peer.Name == "spark" {
-			spark = peer
-		}
 	}
-	compare := func(against string, peer *tool, goal string) {
-		if peer != nil {
-			b.addRow("Parse and resolve TPC-DS, against "+against, goal,
-				fmt.Sprintf("%.0f µs a query; %s %.0f µs", ours.Warm.Best, peer.Name, peer.Warm.Best),
-				fmt.Sprintf("%.1f× (medians %.1f×)", peer.Warm.Best/ours.Warm.Best, peer.Warm.Median/ours.Warm.Median))
-		}
-	}
-	compare("the fastest peer", fastest, "at least 3×")
-	compare("Spark's analyzer", spark, "at least 30×")
 	return nil
 }
 
@@ -106,57 +88,36 @@ func sessionAfter(statements ...string) (*resolve.Session, error) {
 
 // start times a process from its launch to its answer for the first query, the schema included.
 func (b *bench) start() error {
-	statements := append(slices.Clone(b.tpcds.creates), b.tpcds.queries[0])
-	cases, err := b.write("first.jsonl", queryLog(len(statements), func(i int) string { return statements[i] }))
+	cases := b.firstQuery()
+	seconds, err := inTurn(launches, []command{b.sqlpath("run", cases)}, command.wallSeconds)
 	if err != nil {
 		return err
 	}
-	ours := b.tools[0]
-	if ours.Cold, err = medianOf(launches, func() (float64, error) {
-		used, err := b.sqlpath(nil, "run", cases)
-		return used.wall.Seconds() * 1e3, err
-	}); err != nil {
-		return err
-	}
-	var fastest *tool
+	b.tools[0].Cold = median(seconds[0]) * 1e3
 	for _, peer := range b.tools[1:] {
-		if err := b.startPeer(peer, cases); err != nil {
+		if err := startPeer(peer, cases); err != nil {
 			return err
 		}
-		if fastest == nil || peer.Cold < fastest.Cold {
-			fastest = peer
-		}
-	}
-	if fastest != nil {
-		b.addRow("Process start to first answer, against the fastest peer", "at least 3×",
-			fmt.Sprintf("%.1f ms; %s %.0f ms", ours.Cold, fastest.Name, fastest.Cold), times(fastest.Cold/ours.Cold))
 	}
 	return nil
 }
 
-func (b *bench) startPeer(peer *tool, cases string) (err error) {
+func startPeer(peer *tool, cases string) error {
 	n := launches
 	// Spark takes seconds to start, so one launch will do, and the warm part's is one.
 	if peer.Name == "spark" {
-		if n = 1; peer.Cold > 0 {
+		if peer.Cold > 0 {
 			return nil
 		}
+		n = 1
 	}
-	peer.Cold, err = medianOf(n, func() (float64, error) {
-		measured, err := b.measurePeer(peer.Name, cases)
+	colds, err := inTurn(n, []string{peer.Name}, func(name string) (float64, error) {
+		measured, err := measurePeer(name, cases)
 		peer.Version = measured.Version
 		return measured.Cold, err
 	})
-	return err
-}
-
-func medianOf(n int, measure func() (float64, error)) (float64, error) {
-	values := make([]float64, n)
-	for i := range values {
-		var err error
-		if values[i], err = measure(); err != nil {
-			return 0, err
-		}
+	if err == nil {
+		peer.Cold = median(colds[0])
 	}
-	return median(values), nil
+	return err
 }

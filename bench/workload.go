@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -41,12 +42,27 @@ func readWorkload(name string) (workload, error) {
 	return w, nil
 }
 
+// query goes round the queries, and never returns the same text twice.
+func (w workload) query(i int) string {
+	return fmt.Sprintf("%s\n-- %d", w.queries[i%len(w.queries)], i)
+}
+
 func script(statements ...string) func(io.Writer) {
 	return func(w io.Writer) {
 		for _, sql := range statements {
 			fmt.Fprintf(w, "%s\n;\n", sql)
 		}
 	}
+}
+
+// spread fills a template n times with numbers below size, which it visits in a scattered order.
+func spread(template string, n, size int) []string {
+	const prime = 7919
+	statements := make([]string, n)
+	for i := range statements {
+		statements[i] = fmt.Sprintf(template, i*prime%size)
+	}
+	return statements
 }
 
 // queryLog writes n lines. Errors in writing are left for the buffer's flush to report.
@@ -65,7 +81,7 @@ func queryLog(n int, statement func(i int) string) func(io.Writer) {
 }
 
 // shortQuery is typical of a dashboard's log: one in five has a join. No two are the
-// same text, and one in a hundred reads the table that newPath rebinds.
+// same text, and one in a hundred reads the table that diff's new path rebinds.
 func shortQuery(i int) string {
 	templates := []string{
 		"SELECT i_item_id, upper(i_brand) FROM item WHERE i_item_sk = %d",
@@ -80,13 +96,19 @@ func shortQuery(i int) string {
 	return fmt.Sprintf(templates[max(i%10-7, 0)], i)
 }
 
-const newPath = "spark_catalog.utils, DEFAULT_PATH"
-
-// audits returns the arguments of check and diff, but for their input.
-func (b *bench) audits() ([][]string, error) {
-	schema, err := b.write("audits.sql", script(append([]string{
+// audits returns check and diff, but for their input.
+func (b *bench) audits() []command {
+	schema := b.write("audits.sql", script(append([]string{
 		"CREATE SCHEMA utils",
 		"CREATE TABLE utils.reason (r_reason_sk INT, r_reason_id STRING, r_reason_desc STRING) USING parquet",
 	}, b.tpcds.creates...)...))
-	return [][]string{{"check", "-i", schema}, {"diff", "-i", schema, "--to-path", newPath}}, err
+	diff := b.sqlpath("diff", "-i", schema, "--to-path", "spark_catalog.utils, DEFAULT_PATH")
+	diff.status = 1
+	return []command{b.sqlpath("check", "-i", schema), diff}
+}
+
+// firstQuery returns a log of the schema and one query.
+func (b *bench) firstQuery() string {
+	statements := append(slices.Clone(b.tpcds.creates), b.tpcds.queries[0])
+	return b.write("first.jsonl", queryLog(len(statements), func(i int) string { return statements[i] }))
 }

@@ -1,9 +1,7 @@
 package resolve_test
 
 import (
-	"context"
 	"fmt"
-	"sync"
 	"testing"
 
 	"sqlpath.example/sqlpath.git/internal/outside"
@@ -41,17 +39,30 @@ func BenchmarkFunction(b *testing.B) {
 	s := newSession(b)
 	mustExec(b, s, "CREATE FUNCTION tax(x INT) RETURN x")
 	b.Run("builtin", func(b *testing.B) { benchmarkFunction(b, s, "abs") })
-	b.Run("builtin beside a writer", func(b *testing.B) {
-		ctx, stop := context.WithCancel(b.Context())
-		var wg sync.WaitGroup
-		wg.Go(func() {
-			for i := 0; ctx.Err() == nil; i++ {
-				_, _ = s.Exec(ctx, fmt.Sprint("SET counter=", i))
-			}
-		})
-		benchmarkFunction(b, s, "abs")
-		stop()
-		wg.Wait()
-	})
 	b.Run("stored", func(b *testing.B) { benchmarkFunction(b, s, "tax") })
+}
+
+// BenchmarkAmongTables shows that one statement's cost does not grow with the catalog.
+func BenchmarkAmongTables(b *testing.B) {
+	for _, tables := range []int{1000, 100_000} {
+		s := newSession(b)
+		for i := range tables {
+			mustExec(b, s, fmt.Sprintf("CREATE TABLE table_%d (a INT) USING parquet", i))
+		}
+		for work, template := range map[string]string{
+			"create": "CREATE TABLE new_%d (a INT) USING parquet",
+			"drop":   "DROP TABLE table_%d",
+			"select": "SELECT a FROM table_%d",
+		} {
+			b.Run(fmt.Sprint(work, "/", tables), func(b *testing.B) {
+				const prime = 7919 // scatters the visits
+				for i := 0; b.Loop(); i++ {
+					// In a clone, the number of tables stays as it is.
+					if _, err := s.Clone().Exec(b.Context(), fmt.Sprintf(template, i*prime%tables)); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
 }

@@ -1,0 +1,125 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// shape is a kind of project that can be made in any size.
+type shape struct {
+	work, goal           string
+	small, large, rounds int
+	// file returns the ith of a project's n files.
+	file func(i, n int) string
+}
+
+// growth shows whether cost grows faster than a project does.
+func (b *bench) growth() error {
+	return errors.Join(
+		b.compareSizes(shape{"`check` of 10 layers of views", "at most 12×", 100, 1000, 5, layeredView}),
+		b.compareSizes(shape{"`check` of 10 layers of views", "under a minute", 1000, 20_000, 1, layeredView}),
+		b.compareSizes(shape{"`check` of a chain of CTAS files", "at most 12×", 2000, 20_000, 3, chainedTable}),
+		b.misspellings(),
+		b.deadline())
+}
+
+// layeredView reads three views of the layer below.
+func layeredView(i, n int) string {
+	width := n / 10
+	if i < width {
+		return fmt.Sprintf("CREATE VIEW v%d AS SELECT 1 AS id", i)
+	}
+	random := rand.New(rand.NewPCG(uint64(i), 0))
+	below := func() int { return (i/width-1)*width + random.IntN(width) }
+	return fmt.Sprintf("CREATE VIEW v%d AS SELECT id FROM v%d a JOIN v%d b USING (id) JOIN v%d c USING (id)", i, below(), below(), below())
+}
+
+func chainedTable(i, _ int) string {
+	if i == 0 {
+		return "CREATE TABLE t0 (id INT) USING parquet"
+	}
+	return fmt.Sprintf("CREATE TABLE t%d USING parquet AS SELECT id FROM t%d", i, i-1)
+}
+
+func (b *bench) compareSizes(s shape) error {
+	sizes := []int{s.large / b.shrink, s.small / b.shrink}
+	var checks []command
+	for _, n := range sizes {
+		folder := fmt.Sprint(len(b.rows), "-", n)
+		for i := range n {
+			b.write(fmt.Sprintf("%s/%d/%d.sql", folder, i/100, i), script(s.file(i, n)))
+		}
+		checks = append(checks, b.sqlpath("check", filepath.Join(b.scratch, folder)))
+	}
+	seconds, err := inTurn(s.rounds, checks, command.cpuSeconds)
+	if err == nil {
+		b.addCPURow(fmt.Sprintf("%s, %d against %d", s.work, sizes[0], sizes[1]), s.goal, median(seconds[0]), median(seconds[1]))
+	}
+	return err
+}
+
+// misspellings times the errors alone: what it takes to create the tables is measured too, and taken off.
+func (b *bench) misspellings() error {
+	sizes := []int{50_000 / b.shrink, 5000 / b.shrink}
+	var checks []command
+	for _, n := range sizes {
+		tables := b.write(fmt.Sprint("tables", n, ".sql"), script(spread("CREATE TABLE orders_%d (a INT) USING parquet", n, n)...))
+		queries := b.write(fmt.Sprint("misspelt", n, ".sql"), script(spread("SELECT a FROM ordrs_%d", 1000/b.shrink, n)...))
+		misspelt := b.sqlpath("check", "-i", tables, queries)
+		misspelt.status = 1
+		checks = append(checks, misspelt, b.sqlpath("check", "-i", tables, b.write("idle.sql", script("SELECT 1"))))
+	}
+	seconds, err := inTurn(9, checks, command.cpuSeconds)
+	if err == nil {
+		b.addCPURow(fmt.Sprintf("%d misspelt tables, among %d tables against %d", 1000/b.shrink, sizes[0], sizes[1]), "at most 3×",
+			median(seconds[0])-median(seconds[1]), median(seconds[2])-median(seconds[3]))
+	}
+	return err
+}
+
+// values measures the peak memory for one INSERT of 8 MB, and for one just under the limit on a statement's size.
+func (b *bench) values() error {
+	const row = "(1234567, 'a short text', 12.5),\n"
+	for _, c := range []struct {
+		bytes int
+		goal  string
+	}{{8e6, "at most 400 MB"}, {64<<20 - 1000, "under 4 GB"}} {
+		size := c.bytes / b.shrink
+		used, err := b.sqlpath("check", b.write("values.sql", func(w io.Writer) {
+			fmt.Fprint(w, "CREATE TABLE t (a INT, b STRING, c DOUBLE) USING parquet;\nINSERT INTO t VALUES ")
+			for range size / len(row) {
+				fmt.Fprint(w, row)
+			}
+			fmt.Fprint(w, "(0, '', 0)")
+		})).run()
+		if err != nil {
+			return err
+		}
+		b.addRow(fmt.Sprintf("Peak memory for one `VALUES` statement of %.1f MB", float64(size)/1e6), c.goal, fmt.Sprintf("%.0f MB", used.peakMB), "")
+	}
+	return nil
+}
+
+// deadline measures how soon Resolve gives up.
+func (b *bench) deadline() error {
+	session, err := sessionAfter("CREATE TABLE t (a INT) USING parquet")
+	if err != nil {
+		return err
+	}
+	sql := "BEGIN\n" + strings.Repeat("INSERT INTO t SELECT a + 1 FROM t WHERE a > 0;\n", 100_000/b.shrink) + "END"
+	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Millisecond)
+	defer cancel()
+	began := time.Now()
+	_, err = session.Resolve(ctx, sql)
+	b.addRow("`Resolve` of a long script under a 20 ms deadline", "the context's error, promptly",
+		fmt.Sprintf("%v, after %d ms", err, time.Since(began).Milliseconds()), "")
+	return nil
+}
