@@ -23,16 +23,33 @@ type Builtin struct {
 	Listed bool
 	// Schema is "builtin", or "ai" for Databricks' system.ai.
 	Schema string
-	// Result is as much of a scalar's type as does not depend on the arguments:
-	// sort_array gives an array with a nil Elem. It is nil if nothing is certain.
+	// Result is as much of its type as does not depend on the arguments, or nil: sort_array
+	// gives an array with a nil Elem. A table function or generator has the struct of its row.
 	Result *catalog.Type
-	// Columns are the output of a table function or generator, or nil if their
-	// names depend on the arguments.
-	Columns []catalog.Column
+	Form   Form
+	// SameAs is the usual name of an aggregate that has several.
+	SameAs string
 
+	signatures []signature
 	// Bit n of counts is set if n arguments are accepted; the last bit stands for any more.
 	counts uint64
 }
+
+// Form marks a builtin that depends on more than the types of its arguments.
+type Form string
+
+// The forms.
+const (
+	Cast         Form = "cast"           // a cast under another spelling
+	TimeWindow   Form = "time window"    // adds a column of its own name to the input
+	NamedFields  Form = "named fields"   // takes the names and values of fields in turn
+	ZippedFields Form = "zipped fields"  // names its fields after its arguments
+	TypeInSecond Form = "type in second" // that argument spells the result's type
+	TypeInThird  Form = "type in third"
+	Tuple        Form = "tuple"    // a column for each argument but the first
+	Stack        Form = "stack"    // deals its arguments out to as many rows as the first says
+	Volatile     Form = "volatile" // never a constant
+)
 
 const (
 	lastBit  = 63
@@ -74,9 +91,30 @@ func readBuiltins(files ...string) *BuiltinSet {
 		b := readBuiltin(row, types)
 		byName[b.Name] = &b
 	}
+	addShapes(byName)
 	return &BuiltinSet{byName: byName, sorted: sync.OnceValue(func() []*Builtin {
 		return slices.SortedFunc(maps.Values(byName), func(a, b *Builtin) int { return strings.Compare(a.Name, b.Name) })
 	})}
+}
+
+// addShapes passes over the names that a dialect lacks.
+func addShapes(byName map[string]*Builtin) {
+	each := func(names string, change func(*Builtin)) {
+		for name := range strings.FieldsSeq(names) {
+			if b := byName[name]; b != nil {
+				change(b)
+			}
+		}
+	}
+	for row := range rows(signatures) {
+		names, s := readSignature(row)
+		each(names, func(b *Builtin) { b.signatures = append(b.signatures, s) })
+	}
+	for row := range rows(forms) {
+		var names, form, sameAs string
+		cells(row, &names, &form, &sameAs)
+		each(names, func(b *Builtin) { b.Form, b.SameAs = Form(form), sameAs })
+	}
 }
 
 func readBuiltin(row string, types map[string]*catalog.Type) Builtin {
@@ -105,11 +143,7 @@ func readBuiltin(row string, types map[string]*catalog.Type) Builtin {
 		t, _ = readType(typeText)
 		types[typeText] = t
 	}
-	if !b.Table && !b.Generator {
-		b.Result = t
-	} else if t != nil {
-		b.Columns = t.Fields
-	}
+	b.Result = t
 	return b
 }
 

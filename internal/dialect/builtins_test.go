@@ -62,8 +62,8 @@ func TestResults(t *testing.T) {
 	} {
 		assert.Equal(t, want, Spark.Builtins().Lookup(name).Result.String(), name)
 	}
-	assert.Equal(t, []catalog.Column{{Name: "id", Type: bigintType}}, Spark.Builtins().Lookup("range").Columns)
-	assert.Nil(t, Spark.Builtins().Lookup("explode").Columns)
+	assert.Equal(t, []catalog.Column{{Name: "id", Type: bigintType}}, Spark.Builtins().Lookup("range").Result.Fields)
+	assert.Nil(t, Spark.Builtins().Lookup("explode").Result)
 }
 
 func TestEveryTypeInTheDataIsReadWhole(t *testing.T) {

@@ -13,6 +13,10 @@ var (
 	sparkBuiltins string
 	//go:embed data/settings.tsv
 	sparkSettings string
+	//go:embed data/signatures.tsv
+	signatures string
+	//go:embed data/forms.tsv
+	forms string
 	//go:embed data/databricks.tsv
 	databricksBuiltins string
 	//go:embed data/databricks-settings.tsv
@@ -44,6 +48,15 @@ func cells(row string, into ...*string) {
 func readColumns(list string) []catalog.Column {
 	t, _ := readType("struct<" + list + ">")
 	return t.Fields
+}
+
+// readTypes reads a list such as "array<T>,int".
+func readTypes(list string) (types []*catalog.Type) {
+	for list != "" {
+		t, rest := readType(list)
+		types, list = append(types, t), strings.TrimPrefix(rest, ",")
+	}
+	return types
 }
 
 // readType is the inverse of catalog.Type's String, for the types in the data

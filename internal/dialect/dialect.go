@@ -2,8 +2,8 @@
 // builtins, settings, extra statements, table formats and rules. It also knows
 // the names and types that Spark gives literals.
 //
-// The files under data say in their first line whether they come from a real
-// Spark, by `go generate`.
+// Under data, builtins.tsv, settings.tsv and zones.txt come from a real Spark,
+// by `go generate`. The rest is kept by hand.
 package dialect
 
 //go:generate extract/run

@@ -61,21 +61,21 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 		v.Is = min(v.Is, state.Unknown)
 	case builtin != nil && builtin.Generator:
 		return value{failed: v.failed, generated: b.relationOf(nil, "", generatorColumns(builtin, args))}
-	case builtin != nil && len(e.Args) == 1 && len(args) == 1 && slices.Contains(castFunctions, builtin.Name):
+	case builtin != nil && len(e.Args) == 1 && len(args) == 1 && builtin.Form == dialect.Cast:
 		v.Value = args[0]
 		v.name = b.nameOf(e.Args[0], s)
 		return castValue(e.Args[0], builtin.Result, v)
-	case builtin != nil && isTimeWindow(builtin.Name):
+	case builtin != nil && builtin.Form == dialect.TimeWindow:
 		v.Value = Value{Type: builtin.Result}
 		v.name, v.column = builtin.Name, s.input.timeWindow(builtin.Name)
-	case builtin != nil && builtin.Name == "arrays_zip" && len(args) == len(e.Args):
+	case builtin != nil && builtin.Form == dialect.ZippedFields && len(args) == len(e.Args):
 		v.Type = zipped(e.Args, args)
 	case builtin != nil:
 		v.Type = resultType(builtin, args)
 		if builtin.Aggregate || e.Over != nil {
 			v.Constant = state.Constant{}
 		} else if found.Status == lookup.Found {
-			v.Value = b.fold(builtin.Name, args, v.Value)
+			v.Value = b.fold(builtin, args, v.Value)
 		}
 	case found.Object != nil:
 		result := b.scalarBody(&found.Result, e.Name.Span, resolvingUnless(s.input.failed || v.failed))
@@ -87,9 +87,6 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 	}
 	return v
 }
-
-// castFunctions are the builtins that are casts under another spelling.
-var castFunctions = []string{"boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "date", "timestamp", "time", "binary", "string"}
 
 // likelyBuiltin returns the builtin that was found or, if the search could not
 // be finished, the one that it would probably reach: that gives the call its shape.
@@ -181,7 +178,7 @@ func (b Binder) arguments(list []ast.Expr, s *scope, builtin *dialect.Builtin) (
 		}
 		var arg value
 		if lambda, ok := e.(*ast.Lambda); ok && builtin != nil {
-			arg = b.lambda(lambda, lambdaTypes(builtin.Name, args), s)
+			arg = b.lambda(lambda, builtin.LambdaTypes(typesOf(args)), s)
 		} else {
 			arg = b.expr(e, s)
 		}

@@ -91,12 +91,14 @@ func concatenate(args []Value, otherwise Value) Value {
 }
 
 // fold works out the builtins that names are commonly made with.
-func (b Binder) fold(function string, args []Value, otherwise Value) Value {
+func (b Binder) fold(builtin *dialect.Builtin, args []Value, otherwise Value) Value {
+	if builtin.Form == dialect.Volatile {
+		return Value{Type: otherwise.Type}
+	}
+	function := builtin.Name
 	switch function {
 	case "current_path", "current_catalog", "current_schema", "current_database":
 		return b.sessionFact(function)
-	case "rand", "random", "randn", "uuid", "randstr", "uniform", "shuffle", "monotonically_increasing_id":
-		return Value{Type: otherwise.Type}
 	}
 	if otherwise.Is == state.Varying || len(args) == 0 {
 		return otherwise

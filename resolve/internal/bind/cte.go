@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
@@ -121,7 +122,7 @@ func (b Binder) setOp(node *ast.SetOp, l level) *relation {
 				operator, strconv.Itoa(len(r.columns)), ordinal(i+2), strconv.Itoa(len(other.columns))))
 		default:
 			for j := range r.columns {
-				r.columns[j].typ = commonType(r.columns[j].typ, other.columns[j].typ)
+				r.columns[j].typ = dialect.CommonType(r.columns[j].typ, other.columns[j].typ)
 			}
 		}
 	}

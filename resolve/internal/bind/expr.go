@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
@@ -57,7 +58,7 @@ func (b Binder) expr(e ast.Expr, s *scope) value {
 		for _, result := range e.Results {
 			branch := b.expr(result, s)
 			v.absorb(&branch)
-			v.Type = commonType(v.Type, branch.Type)
+			v.Type = dialect.CommonType(v.Type, branch.Type)
 		}
 		return v
 	case *ast.Cast:

@@ -71,17 +71,10 @@ func (f *fingerprinter) compound(e ast.Expr) (hash uint64, needsMore bool) {
 			hash++
 		}
 		if builtin := f.b.Env().Builtin(e.Name.Parts.Last()).Builtin; builtin != nil && builtin.Aggregate && e.Over == nil {
-			return mix(hash, cmp.Or(synonyms[builtin.Name], builtin.Name)), true
+			return mix(hash, cmp.Or(builtin.SameAs, builtin.Name)), true
 		}
 	}
 	return mix(hash, ""), needsMore
-}
-
-// synonyms maps aggregates to other names of the same function.
-var synonyms = map[string]string{
-	"mean": "avg", "std": "stddev", "stddev_samp": "stddev", "var_samp": "variance", "any": "bool_or", "some": "bool_or",
-	"every": "bool_and", "array_agg": "collect_list", "approx_percentile": "percentile_approx", "string_agg": "listagg",
-	"first_value": "first", "last_value": "last",
 }
 
 func (f *fingerprinter) name(ref *ast.Ref) uint64 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 )
@@ -135,7 +136,10 @@ func isStar(e ast.Expr) bool {
 	return ok
 }
 
-func isTimeWindow(function string) bool { return function == "window" || function == "session_window" }
+func (b Binder) isTimeWindow(lowerCaseName string) bool {
+	builtin := b.dialect().Builtins().Lookup(lowerCaseName)
+	return builtin != nil && builtin.Form == dialect.TimeWindow
+}
 
 // addTimeWindows gives an input the column that a call of window or
 // session_window makes, which the rest of the query can then use by that name.
@@ -148,7 +152,7 @@ func (b Binder) addTimeWindows(input *relation, items []ast.Item, groupBy *ast.G
 		if !ok {
 			return
 		}
-		if name := strings.ToLower(call.Name.Parts.Last()); isTimeWindow(name) && input.timeWindow(name) == nil {
+		if name := strings.ToLower(call.Name.Parts.Last()); b.isTimeWindow(name) && input.timeWindow(name) == nil {
 			input.hidden = append(slices.Clip(input.hidden), column{name: name, typ: b.Env().Builtin(name).Builtin.Result, id: b.newID()})
 		}
 	}

@@ -42,7 +42,7 @@ func (p *printer) expr(e ast.Expr) {
 	case *ast.Star:
 		p.WriteString("1")
 	case *ast.Call:
-		if name := strings.ToLower(e.Name.Parts.Last()); isTimeWindow(name) {
+		if name := strings.ToLower(e.Name.Parts.Last()); p.b.isTimeWindow(name) {
 			p.WriteString(name)
 			return
 		}

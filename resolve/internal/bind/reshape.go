@@ -119,7 +119,7 @@ func (b Binder) unpivot(node *ast.Unpivot, s *scope) *relation {
 			failed = failed || v.failed
 			hasHole = hasHole || isHole(e)
 			if i < len(types) {
-				types[i] = commonType(types[i], v.Type)
+				types[i] = dialect.CommonType(types[i], v.Type)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 )
@@ -29,7 +30,7 @@ func (b Binder) values(node *ast.Values, names []ast.Ident, l level) *relation {
 		}
 		for j := range min(len(cells), len(r.columns)) {
 			c := &r.columns[j]
-			c.typ = commonType(c.typ, cells[j].Type)
+			c.typ = dialect.CommonType(c.typ, cells[j].Type)
 			c.isDefault = c.isDefault || cells[j].isDefault
 		}
 	}

@@ -1,0 +1,114 @@
+package dialect
+
+import (
+	"strconv"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+)
+
+// signature is a row of signatures.tsv, which explains the notation.
+type signature struct {
+	fixed, repeated, lambda []*catalog.Type
+	result                  *catalog.Type
+	onlyFor                 string
+}
+
+func readSignature(row string) (names string, s signature) {
+	var params, result, lambda string
+	cells(row, &names, &params, &result, &lambda, &s.onlyFor)
+	fixed, repeated, _ := strings.Cut(strings.TrimSuffix(params, "}"), "{")
+	s.fixed, s.repeated, s.lambda = readTypes(fixed), readTypes(repeated), readTypes(lambda)
+	s.result, _ = readType(result)
+	return names, s
+}
+
+// ResultType returns what a call gives for arguments of these types: for a generator, its row.
+func (b *Builtin) ResultType(args []*catalog.Type) *catalog.Type {
+	for _, s := range b.signatures {
+		fitsFirst := len(args) > 0 && args[0] != nil && s.onlyFor == args[0].Name
+		if s.onlyFor == "" || fitsFirst || s.onlyFor == strconv.Itoa(len(args)) {
+			return s.match(args).fill(s.result)
+		}
+	}
+	return b.Result
+}
+
+// LambdaTypes returns the types of a lambda's parameters, given those of the arguments before it.
+func (b *Builtin) LambdaTypes(before []*catalog.Type) (params []*catalog.Type) {
+	for _, s := range b.signatures {
+		for _, pattern := range s.lambda {
+			params = append(params, s.match(before).fill(pattern))
+		}
+	}
+	return params
+}
+
+// letters holds what each capital letter of a signature stands for.
+type letters ['Z' - 'A' + 1]struct {
+	common *catalog.Type
+	// clashed says that two of its matches have no common type.
+	clashed bool
+}
+
+func (s *signature) match(args []*catalog.Type) (l letters) {
+	for i, arg := range args {
+		if i < len(s.fixed) {
+			l.match(s.fixed[i], arg)
+		} else if s.repeated != nil {
+			l.match(s.repeated[(i-len(s.fixed))%len(s.repeated)], arg)
+		}
+	}
+	return l
+}
+
+func isLetter(pattern *catalog.Type) bool { return len(pattern.Name) == 1 && pattern.Name != "_" }
+
+func (l *letters) match(pattern, t *catalog.Type) {
+	switch {
+	case pattern == nil:
+	case isLetter(pattern):
+		if letter := &l[pattern.Name[0]-'A']; !letter.clashed {
+			letter.common = CommonType(letter.common, t)
+			letter.clashed = letter.common == nil && t != nil
+		}
+	case t != nil && len(pattern.Fields) == len(t.Fields):
+		l.match(pattern.Key, t.Key)
+		l.match(pattern.Elem, t.Elem)
+		for i, field := range pattern.Fields {
+			l.match(field.Type, t.Fields[i].Type)
+		}
+	}
+}
+
+// fill returns a pattern with types in place of its letters.
+func (l letters) fill(pattern *catalog.Type) *catalog.Type {
+	if pattern == nil {
+		return nil
+	}
+	if isLetter(pattern) {
+		return l[pattern.Name[0]-'A'].common
+	}
+	t := &catalog.Type{Name: pattern.Name, Key: l.fill(pattern.Key), Elem: l.fill(pattern.Elem)}
+	for _, field := range pattern.Fields {
+		t.Fields = append(t.Fields, catalog.Column{Name: field.Name, Type: l.fill(field.Type)})
+	}
+	return t
+}
+
+// CommonType returns the type of two branches, where nil is unknown. Spark takes field names from the first.
+func CommonType(a, b *catalog.Type) *catalog.Type {
+	switch {
+	case saysNothing(a):
+		return b
+	case saysNothing(b) || a == b:
+		return a
+	case a.Name != b.Name:
+		return nil
+	case a.Name == "array" && saysNothing(a.Elem):
+		return b
+	}
+	return a
+}
+
+func saysNothing(t *catalog.Type) bool { return t == nil || t.Name == "void" }
