@@ -73,14 +73,31 @@ func (s *settler) schedule(unit *Unit) {
 	}
 }
 
-func (s *settler) nextWave() []*Unit {
-	for times, wave := range s.due {
-		if len(wave) > 0 {
-			s.due[times] = nil
-			return wave
+// nextWave takes the units to run side by side. Of those that alter one object
+// it takes only the first, since each builds on the work of the one before.
+func (s *settler) nextWave() (wave []*Unit) {
+	times := slices.IndexFunc(s.due[:], func(units []*Unit) bool { return len(units) > 0 })
+	if times < 0 {
+		return nil
+	}
+	due := s.due[times]
+	s.due[times] = nil
+	slices.SortFunc(due, func(a, b *Unit) int { return a.index - b.index })
+	altered := map[objectKey]bool{}
+	for _, unit := range due {
+		waits := false
+		for key, d := range s.defines[unit.index] {
+			if !d.created {
+				waits, altered[key] = waits || altered[key], true
+			}
+		}
+		if waits {
+			s.due[times] = append(s.due[times], unit)
+		} else {
+			wave = append(wave, unit)
 		}
 	}
-	return nil
+	return wave
 }
 
 // record takes in a unit's survey, and notes the objects that the unit now defines differently.

@@ -32,6 +32,8 @@ func (c *Change) Given() bool {
 type Sides struct {
 	// After is nil if nothing changes.
 	Before, After []*resolve.Session
+	// Worlds holds what the files define under the old settings, laid over Before and then over any After.
+	Worlds []*World
 	// SchemaStated says for each job whether its current schema was given, or only assumed.
 	SchemaStated []bool
 	// Deployed lists the stored objects that the init files define.
@@ -46,7 +48,7 @@ func (s *Sides) note(text string) {
 	}
 }
 
-// Start makes the starting sessions.
+// Start makes the starting sessions, and finds what the files define for each other.
 func (w *Workspace) Start(ctx context.Context) (*Sides, error) {
 	sides := &Sides{}
 	for _, job := range w.jobs {
@@ -66,7 +68,12 @@ func (w *Workspace) Start(ctx context.Context) (*Sides, error) {
 		}
 		sides.After = append(sides.After, after)
 	}
-	return sides, nil
+	world, err := w.Settle(ctx, sides.Before)
+	sides.Worlds = []*World{world}
+	if sides.After != nil {
+		sides.Worlds = append(sides.Worlds, world.on(sides.After))
+	}
+	return sides, err
 }
 
 // afterSide changes what is deployed first, under the old settings, and only then the settings.

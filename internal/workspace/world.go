@@ -123,8 +123,8 @@ func (w *World) Objects() []Definition {
 // Whole returns each job's session with every object. They are shared, so no statement may take effect in them.
 func (w *World) Whole() []*resolve.Session { return w.whole }
 
-// On returns the same objects laid over other starting sessions.
-func (w *World) On(starts []*resolve.Session) *World {
+// on returns the same objects laid over other starting sessions.
+func (w *World) on(starts []*resolve.Session) *World {
 	other := &World{objects: w.objects, defines: w.defines, starts: starts, whole: slices.Clone(starts)}
 	var all []resolve.Definition
 	for _, d := range w.Objects() {

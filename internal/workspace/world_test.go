@@ -33,9 +33,7 @@ func settled(t *testing.T, init string, scripts ...string) (*Workspace, *World) 
 	require.NoError(t, err)
 	sides, err := w.Start(t.Context())
 	require.NoError(t, err)
-	world, err := w.Settle(t.Context(), sides.Before)
-	require.NoError(t, err)
-	return w, world
+	return w, sides.Worlds[0]
 }
 
 func relation(t *testing.T, session *resolve.Session, name string) *catalog.Object {
@@ -92,6 +90,15 @@ func TestColumnsReachTheEndOfAChainInAnyOrder(t *testing.T) {
 			require.Len(t, d.Object.Columns, 1, d.Object.Name)
 		}
 	}
+}
+
+func TestEveryFileThatAltersATableLeavesItsMark(t *testing.T) {
+	scripts := []string{"CREATE TABLE t (id INT)"}
+	for i := range 2 * maxSurveys {
+		scripts = append(scripts, fmt.Sprintf("ALTER TABLE t ADD COLUMN c%d INT", i))
+	}
+	_, world := settled(t, "", scripts...)
+	assert.Len(t, relation(t, world.Whole()[0], "t").Columns, len(scripts))
 }
 
 func TestSessionsShareADefinition(t *testing.T) {

@@ -32,10 +32,6 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 	if err != nil {
 		return nil, err
 	}
-	world, err := w.Settle(ctx, sides.Before)
-	if err != nil {
-		return nil, err
-	}
 	summary := &Summary{}
 	inBatch := func(work func(*batch)) func() error {
 		yield, deliver := sink()
@@ -49,11 +45,11 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 			return deliver(b.summary.Statements)
 		}
 	}
-	deliver := inBatch(func(b *batch) { b.starts(ctx, world.Whole(), w.SettingsFile()) })
+	deliver := inBatch(func(b *batch) { b.starts(ctx, sides.Worlds[0].Whole(), w.SettingsFile()) })
 	if err := deliver(); err != nil {
 		return nil, err
 	}
-	err = w.Each(ctx, []*workspace.World{world}, func(task *workspace.Task) func() error {
+	err = w.Each(ctx, sides.Worlds, func(task *workspace.Task) func() error {
 		return inBatch(func(b *batch) { b.task(ctx, task) })
 	})
 	summary.Close(w.Units)

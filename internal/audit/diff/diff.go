@@ -52,9 +52,15 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 	if err != nil {
 		return nil, err
 	}
-	worlds, err := settle(ctx, w, sides)
-	if err != nil {
-		return nil, err
+	worlds := sides.Worlds
+	if len(w.Units) > 1 { // or else none sees another's objects
+		redeployed, err := w.Settle(ctx, sides.After)
+		if err != nil {
+			return nil, err
+		}
+		if !reflect.DeepEqual(redeployed.Objects(), worlds[oldSide].Objects()) {
+			worlds = append(worlds, redeployed)
+		}
 	}
 	summary := &Summary{Sides: sides}
 	inBatch := func(work func(*batch)) func() error {
@@ -72,7 +78,7 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 	if err != nil {
 		return nil, err
 	}
-	deliver := inBatch(func(b *batch) { b.stored(ctx, sides, worlds) })
+	deliver := inBatch(func(b *batch) { b.stored(ctx, sides) })
 	err = cmp.Or(ctx.Err(), deliver())
 	summary.Close(w.Units)
 	summary.conclude(options)
@@ -87,22 +93,6 @@ const (
 	// redeployedSide has them as the new settings would create them. It is left out if that makes no difference.
 	redeployedSide
 )
-
-func settle(ctx context.Context, w *workspace.Workspace, sides *workspace.Sides) ([]*workspace.World, error) {
-	world, err := w.Settle(ctx, sides.Before)
-	if err != nil {
-		return nil, err
-	}
-	worlds := []*workspace.World{oldSide: world, newSide: world.On(sides.After)}
-	if len(w.Units) == 1 {
-		return worlds, nil // it sees no other unit's objects
-	}
-	redeployed, err := w.Settle(ctx, sides.After)
-	if err == nil && !reflect.DeepEqual(redeployed.Objects(), world.Objects()) {
-		worlds = append(worlds, redeployed)
-	}
-	return worlds, err
-}
 
 func (s *Summary) conclude(options Options) {
 	slices.SortStableFunc(s.Groups, func(a, b *Group) int {

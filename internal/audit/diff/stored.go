@@ -38,10 +38,10 @@ type inspected struct {
 // stored binds every stored view and function on both sides, whether or not
 // a file refers to it. One without a frozen path follows a new default at once
 // (Z3), and a frozen path does not keep out a new namesake (Z2).
-func (b *batch) stored(ctx context.Context, sides *workspace.Sides, worlds []*workspace.World) {
+func (b *batch) stored(ctx context.Context, sides *workspace.Sides) {
 	var all []inspection
 	for job := range sides.Before {
-		all = append(all, b.plan(ctx, sides, worlds, job)...)
+		all = append(all, b.plan(ctx, sides, job)...)
 	}
 	counted, firstFoundBy := map[storedObject]bool{}, map[identity]int{}
 	for i, found := range iter.Map(all, func(i *inspection) inspected { return i.run(ctx) }) {
@@ -71,9 +71,9 @@ func (b *batch) missStored(message string) {
 
 // plan lists what to inspect in a job's world. Where a checked file supersedes
 // a deployed object, both are inspected, since either may be the one in use.
-func (b *batch) plan(ctx context.Context, sides *workspace.Sides, worlds []*workspace.World, job int) []inspection {
-	before, after := worlds[oldSide].Whole()[job], worlds[newSide].Whole()[job]
-	deployed, reviewed := placesOf(sides.Deployed), placesOf(worlds[oldSide].Objects())
+func (b *batch) plan(ctx context.Context, sides *workspace.Sides, job int) []inspection {
+	before, after := sides.Worlds[oldSide].Whole()[job], sides.Worlds[newSide].Whole()[job]
+	deployed, reviewed := placesOf(sides.Deployed), placesOf(sides.Worlds[oldSide].Objects())
 	for _, name := range sides.Before[job].Catalogs() {
 		if c := sides.Before[job].Catalog(name); c != nil && name != "system" {
 			if err := b.listStored(ctx, c, path.Name{name}, deployed); err != nil {

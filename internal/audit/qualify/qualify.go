@@ -77,17 +77,9 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 	if err != nil {
 		return nil, err
 	}
-	world, err := w.Settle(ctx, sides.Before)
-	if err != nil {
-		return nil, err
-	}
-	worlds := []*workspace.World{world}
-	if sides.After != nil {
-		// Once qualified, views and functions mean what they do today, so both sides get the same ones.
-		worlds = append(worlds, world.On(sides.After))
-	}
-	summary, rewritten := &Summary{}, rewrittenObjects(w, world)
-	err = w.Each(ctx, worlds, func(task *workspace.Task) func() error {
+	summary, rewritten := &Summary{}, rewrittenObjects(w, sides.Worlds[0])
+	// Once qualified, views and functions mean what they do today, so both sides have the same ones.
+	err = w.Each(ctx, sides.Worlds, func(task *workspace.Task) func() error {
 		u := unitRun{ctx: ctx, rewritten: rewritten, before: task.Sessions[0], schemaStated: sides.SchemaStated[task.Unit.Job]}
 		if sides.After != nil {
 			u.after = task.Sessions[1]
