@@ -98,7 +98,7 @@ func (s *shell) toggle(name string, on *bool) {
 }
 
 func (s *shell) include(ctx context.Context, file string) error {
-	return s.runner(true).Path(ctx, expandHome(strings.Trim(file, `'"`)))
+	return s.runner(true).Paths(ctx, expandHome(strings.Trim(file, `'"`)))
 }
 
 func expandHome(name string) string {

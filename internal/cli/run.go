@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 
@@ -15,7 +13,6 @@ import (
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/source/plainsql"
-	"sqlpath.example/sqlpath.git/internal/source/readers"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -83,11 +80,11 @@ func (a *app) run(ctx context.Context, flags runFlags, files []string) error {
 		return err
 	}
 	output := a.output()
-	runner := &workspace.Runner{Session: start.Session, Output: output.Run(flags.detail)}
+	runner := &workspace.Runner{Session: start.Session, Stdin: a.stdin, Output: output.Run(flags.detail)}
 	if flags.detail.Explain {
 		runner.Options = []resolve.ResolveOption{resolve.Trace()}
 	}
-	err = a.runInputs(ctx, runner, files, flags.scripts)
+	err = runInputs(ctx, runner, files, flags.scripts)
 	if err == nil {
 		err = requireRegistry(ctx, a.settings) // a run that did not create it has only read it
 	}
@@ -123,10 +120,10 @@ func checkFiles(files []string) error {
 	return nil
 }
 
-func (a *app) runInputs(ctx context.Context, runner *workspace.Runner, files []string, scripts []script) error {
+func runInputs(ctx context.Context, runner *workspace.Runner, files []string, scripts []script) error {
 	done := 0
 	for i, script := range scripts {
-		if err := a.runFiles(ctx, runner, files[done:script.after]); err != nil {
+		if err := runner.Paths(ctx, files[done:script.after]...); err != nil {
 			return err
 		}
 		done = script.after
@@ -138,38 +135,5 @@ func (a *app) runInputs(ctx context.Context, runner *workspace.Runner, files []s
 			return err
 		}
 	}
-	return a.runFiles(ctx, runner, files[done:])
-}
-
-func (a *app) runFiles(ctx context.Context, runner *workspace.Runner, files []string) error {
-	for _, name := range files {
-		var err error
-		if name == workspace.StdinName {
-			err = a.runStdin(ctx, runner)
-		} else {
-			err = runner.Path(ctx, name)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (a *app) runStdin(ctx context.Context, runner *workspace.Runner) error {
-	input := bufio.NewReader(a.stdin)
-	// No SQL starts as a JSON object or a gzip stream does.
-	switch start, _ := input.Peek(2); string(start) {
-	case `{"`, "{ ", "\x1f\x8b":
-		return runner.Log(ctx, workspace.StdinName, input)
-	}
-	data, err := io.ReadAll(input)
-	if err != nil {
-		return err
-	}
-	file, err := readers.Parse(workspace.StdinName, data)
-	if err != nil {
-		return err
-	}
-	return runner.File(ctx, file)
+	return runner.Paths(ctx, files[done:]...)
 }

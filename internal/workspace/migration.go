@@ -21,9 +21,7 @@ func newInitFiles(ctx context.Context, old []string, before *Start, added []stri
 		probe.existing[strings.ToLower(FullName(d.Definition))] = true
 	}
 	runner := Runner{Session: before.Session.Clone(), Output: probe}
-	for _, name := range added {
-		_ = runner.Path(ctx, name) // it is run again in earnest, and fails then
-	}
+	_ = runner.Paths(ctx, added...) // they are run again in earnest, and fail then
 	if probe.found == "" {
 		s.note("--to-init runs after the init files")
 		return slices.Concat(old, added)

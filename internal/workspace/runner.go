@@ -1,8 +1,11 @@
 package workspace
 
 import (
+	"bufio"
 	"context"
 	"io"
+	"os"
+	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/source"
@@ -22,6 +25,8 @@ type Output interface {
 // order and going on after errors, and remembers how they went.
 type Runner struct {
 	Session *resolve.Session
+	// Stdin, if set, is what [StdinName] names.
+	Stdin   io.Reader
 	Output  Output
 	Options []resolve.ResolveOption
 	// Failed counts the statements at fault, and the lines of logs that could not be run.
@@ -30,19 +35,41 @@ type Runner struct {
 	Unanswered int
 }
 
-// Path runs a file or a query log, as its name tells.
-func (r *Runner) Path(ctx context.Context, name string) error {
-	if readers.IsLog(name) && name != StdinName {
-		return r.Log(ctx, name, nil)
+// Paths runs files and query logs, as their names tell. Its error is never a statement's own.
+func (r *Runner) Paths(ctx context.Context, names ...string) error {
+	for _, name := range names {
+		if err := r.path(ctx, name); err != nil {
+			return err
+		}
 	}
-	file, err := readers.Read(name)
+	return nil
+}
+
+func (r *Runner) path(ctx context.Context, name string) error {
+	read := os.ReadFile
+	switch {
+	case name != StdinName && readers.IsLog(name):
+		return r.log(ctx, name, nil)
+	case name == StdinName && r.Stdin != nil:
+		input := bufio.NewReader(r.Stdin)
+		// No SQL starts as a JSON object or a gzip stream does.
+		if start, _ := input.Peek(2); slices.Contains([]string{`{"`, "{ ", "\x1f\x8b"}, string(start)) {
+			return r.log(ctx, name, input)
+		}
+		read = func(string) ([]byte, error) { return io.ReadAll(input) }
+	}
+	data, err := read(name)
+	if err != nil {
+		return err
+	}
+	file, err := readers.Parse(name, data)
 	if err != nil {
 		return err
 	}
 	return r.File(ctx, file)
 }
 
-// File runs a file. Its error is never a statement's own.
+// File runs a file that has been read.
 func (r *Runner) File(ctx context.Context, file *source.File) error {
 	for s := range Statements(file, r.Output.Diagnostic, r.Session) {
 		if err := r.exec(ctx, s); err != nil {
@@ -52,8 +79,7 @@ func (r *Runner) File(ctx context.Context, file *source.File) error {
 	return nil
 }
 
-// Log runs a query log; the one named [StdinName] is read from stdin.
-func (r *Runner) Log(ctx context.Context, name string, stdin io.Reader) error {
+func (r *Runner) log(ctx context.Context, name string, stdin io.Reader) error {
 	for lines, err := range readLog(name, stdin) {
 		if err != nil {
 			return err

@@ -54,7 +54,7 @@ func (st *Starter) Start(ctx context.Context, s Settings, mode resolve.Mode) (*S
 	// Every later answer rests on the init files, so a fault in one is the end.
 	runner := Runner{Session: start.Session, Output: initRecorder{st.Init, start}}
 	for _, name := range s.InitFiles {
-		if err := runner.Path(ctx, name); err != nil {
+		if err := runner.Paths(ctx, name); err != nil {
 			return nil, fmt.Errorf("init file: %w", err)
 		}
 		if failed := runner.Failed + runner.Unanswered; failed > 0 {
