@@ -23,10 +23,11 @@ func Read(file string) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(file, data)
+	return Parse(file, data)
 }
 
-func parse(file string, data []byte) (*Snapshot, error) {
+// Parse is [Read] for what a file holds. Its name is only for errors.
+func Parse(file string, data []byte) (*Snapshot, error) {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // a bad byte is replaced, never refused
 	r := reader{file: file, rest: data, nextLine: 1}
 	var h header

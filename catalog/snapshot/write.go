@@ -41,7 +41,7 @@ func Write(ctx context.Context, w io.Writer, catalogs []Catalog, options Options
 	}
 	text := append(bytes.Join(lines, []byte("\n")), "\n{\"end\":true}\n"...)
 	// A source that contradicts its traits can give what no reader would take.
-	if _, err := parse("what was fetched", text); err != nil {
+	if _, err := Parse("what was fetched", text); err != nil {
 		return err
 	}
 	_, err = w.Write(text)

@@ -15,14 +15,12 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/inventory"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/remote/web"
 )
 
-const (
-	serveTokenVariable = "SQLPATH_SERVE_TOKEN"
-	serveGrace         = 5 * time.Second
-)
+const serveTokenVariable = "SQLPATH_SERVE_TOKEN"
 
 type serveFlags struct{ listen, tokenFile, certFile, keyFile string }
 
@@ -103,7 +101,7 @@ func (a *app) serve(ctx context.Context, names []string, flags serveFlags) error
 	// Clients have caches of their own, and confirm writes through here, so answers must be current.
 	s := a.settings
 	s.Cache.TTL = time.Nanosecond
-	entries, err := a.sessionCatalogs(ctx, s, names)
+	entries, err := inventory.Of(ctx, &a.starter, s, names)
 	if err != nil {
 		return err
 	}
@@ -111,17 +109,6 @@ func (a *app) serve(ctx context.Context, names []string, flags serveFlags) error
 	for _, entry := range entries {
 		catalogs[entry.Name] = entry.Catalog
 	}
-	server := web.NewServer(connect.NewHandler(catalogs, token))
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
 	printer(a.stdout).Line("serving ", phrase.Count(len(catalogs), "catalog"), " at ", url)
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), serveGrace)
-		defer cancel()
-		_ = server.Shutdown(grace) // a call that is still running only reads
-		return nil
-	}
+	return web.Serve(ctx, listener, connect.NewHandler(catalogs, token))
 }

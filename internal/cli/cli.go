@@ -37,12 +37,11 @@ func usagef(format string, args ...any) error { return workspace.Usagef(format, 
 // app is what the commands share.
 type app struct {
 	stdin, stdout, stderr *os.File
-	// settings, discovery and format hold the shared flags.
-	settings  workspace.Settings
-	discovery discoveryPolicy
-	format    string
-	starter   workspace.Starter
-	closers   []func() error
+	// settings and format hold the shared flags.
+	settings workspace.Settings
+	format   string
+	starter  workspace.Starter
+	closers  []func() error
 	// headroom spaces out garbage collections. An audit streams, and keeps so little alive that they would
 	// otherwise run without pause, and stop every core each time. The bytes are never touched, so never resident.
 	headroom []byte
@@ -51,7 +50,7 @@ type app struct {
 // Main runs the command line, and returns the exit status.
 func Main() int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	a.starter = workspace.Starter{Init: printer(a.stderr).InitOutput(), Warn: a.registryWarning}
+	a.starter = workspace.Starter{Init: printer(a.stderr).InitOutput(), Warn: printer(a.stderr).Warning}
 	defer a.close()
 	cmd, err := a.rootCommand().ExecuteContextC(context.Background())
 	switch {

@@ -2,14 +2,12 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"sqlpath.example/sqlpath.git/internal/registry"
-	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 )
 
@@ -48,37 +46,6 @@ func (a *app) openRegistry(ctx context.Context, dryRun, mayCreate bool) (registr
 		store = registry.DryRun(store)
 	}
 	return store, err
-}
-
-func (a *app) registryWarning(err error) {
-	p := printer(a.stderr)
-	p.Line(p.Paint(report.Yellow, "warning:"), " ", p.Paint(report.Plain, err.Error()))
-}
-
-// refusalRecord is a change that the registry refused.
-type refusalRecord struct {
-	Type    string        `json:"type"`
-	Code    registry.Code `json:"code"`
-	Message string        `json:"message"`
-}
-
-// refused reports a refusal, and returns any other error as it is. What could
-// have worked in another state of the registry is a finding, not a usage error.
-func (a *app) refused(cmd *cobra.Command, err error) error {
-	refusal, ok := errors.AsType[*registry.Refusal](err)
-	if !ok {
-		return err
-	}
-	if a.format == "json" {
-		if err := report.NewEncoder(a.stdout).Encode(refusalRecord{"error", refusal.Code, refusal.Message}); err != nil {
-			return err
-		}
-	}
-	if refusal.Code == registry.CodeInvalid || refusal.Code == registry.CodeReserved {
-		return err
-	}
-	a.complain(cmd, err)
-	return errFindings
 }
 
 // catalogNames is the Args of a command that starts with n names, and may take properties.

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,21 +10,6 @@ import (
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/report"
 )
-
-// entryRecord is what a command did to an entry, or would do.
-type entryRecord struct {
-	Type       string            `json:"type"`
-	Action     string            `json:"action"`
-	Name       string            `json:"name"`
-	From       string            `json:"from,omitempty"`
-	Connector  string            `json:"connector,omitempty"`
-	Comment    string            `json:"comment,omitempty"`
-	Properties map[string]string `json:"properties,omitempty"`
-	Version    string            `json:"version,omitempty"`
-	// Unchanged says that --if-exists or --if-not-exists excused the command.
-	Unchanged bool `json:"unchanged,omitempty"`
-	DryRun    bool `json:"dry_run,omitempty"`
-}
 
 // entryChange is one of the commands that change an entry.
 type entryChange struct {
@@ -45,58 +29,30 @@ func (a *app) entryCommand(cmd *cobra.Command, change *entryChange) *cobra.Comma
 		if err != nil {
 			return err
 		}
-		record := entryRecord{Type: "entry", Action: cmd.Name(), Name: args[0], DryRun: *dryRun}
-		entry, err := change.run(store, args)
-		if refusal, ok := errors.AsType[*registry.Refusal](err); ok && change.excused && refusal.Code == change.excuse {
-			record.Unchanged = true
-			return a.printEntry(record, "nothing to do: "+refusal.Message)
+		result := report.EntryChange{Action: cmd.Name(), Done: change.done, Name: args[0], DryRun: *dryRun}
+		result.Entry, err = change.run(store, args)
+		refusal, isRefused := errors.AsType[*registry.Refusal](err)
+		switch {
+		case isRefused && change.excused && refusal.Code == change.excuse:
+			result.Excused = refusal
+		case isRefused:
+			return cmp.Or(a.output().Refusal(refusal), a.refused(cmd, refusal))
+		case err != nil:
+			return err
 		}
-		if err != nil {
-			return a.refused(cmd, err)
-		}
-		if entry.Name != "" {
-			a.describeEntry(&record, entry)
-		}
-		return a.printEntry(record, record.sentence(change.done))
+		return a.output().EntryChange(result)
 	}
 	return cmd
 }
 
-func (a *app) describeEntry(record *entryRecord, e registry.Entry) {
-	if e.Name != record.Name {
-		record.From = record.Name
+// refused makes a finding of what could have worked in another state of the registry.
+func (a *app) refused(cmd *cobra.Command, refusal *registry.Refusal) error {
+	if refusal.Code == registry.CodeInvalid || refusal.Code == registry.CodeReserved {
+		return refusal
 	}
-	record.Name, record.Connector, record.Comment = e.Name, e.Connector, e.Comment
-	record.Properties, record.Version = e.Masked(), e.Version()
-	if err := e.CheckSendable(); err != nil {
-		a.registryWarning(fmt.Errorf("sqlpath can use %s, but apply will not send it to Trino: %w", e.Name, err))
-	}
+	a.complain(cmd, refusal)
+	return errFindings
 }
-
-func (r entryRecord) sentence(done string) string {
-	text := done + " "
-	if r.DryRun {
-		text = "would " + r.Action + " "
-	}
-	if r.From != "" {
-		text += r.From + " to "
-	}
-	text += r.Name
-	if r.Version != "" {
-		text += fmt.Sprintf(" (%s, version %s)", r.Connector, shortVersion(r.Version))
-	}
-	return text
-}
-
-func (a *app) printEntry(record entryRecord, text string) error {
-	if a.format == "json" {
-		return report.NewEncoder(a.stdout).Encode(record)
-	}
-	_, err := fmt.Fprintln(a.stdout, report.Escape(text))
-	return err
-}
-
-func shortVersion(version string) string { return version[:min(len(version), 12)] }
 
 func parseProperties(pairs []string) (map[string]string, error) {
 	properties := map[string]string{}

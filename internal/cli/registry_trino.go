@@ -1,11 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -89,14 +89,13 @@ func (a *app) showStatus(cmd *cobra.Command, store registry.Store, trino trinoFl
 		if err != nil {
 			return err
 		}
-		lost = reconcile.Refresh(cmd.Context(), store, engine, state, a.registryWarning)
+		lost = reconcile.Refresh(cmd.Context(), store, engine, state, printer(a.stderr).Warning)
 	}
-	out := a.newRegistryOutput()
-	statuses, fresh := reconcile.Statuses(state, reconcile.Consent{}), trino.url != "" && lost == nil
-	out.risks = restartRisks(store, state)
-	out.statuses(statuses, fresh)
-	out.summary(summarize(statuses, state, fresh))
-	return out.finish(lost, slices.ContainsFunc(statuses, reconcile.Status.NeedsAttention))
+	review := reconcile.ReviewOf(store, state, reconcile.Consent{}, trino.url != "" && lost == nil)
+	if err := cmp.Or(a.output().Statuses(review), lost); err != nil || !review.NeedsAttention() {
+		return err
+	}
+	return errFindings
 }
 
 func (a *app) applyCommand() *cobra.Command {
@@ -149,27 +148,24 @@ func (a *app) apply(cmd *cobra.Command, trino trinoFlags, options reconcile.Opti
 	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	out := a.newRegistryOutput()
-	options.Report = out.step
+	out := a.output()
+	var steps []reconcile.Step
+	options.Report = func(step reconcile.Step) {
+		steps = append(steps, step)
+		out.Step(step)
+	}
 	state, err := reconcile.Apply(ctx, store, engine, options)
 	switch {
 	case errors.Is(err, reconcile.ErrOtherCluster):
-		return out.finish(fmt.Errorf("%w; pass --new-cluster to move to it", err), false)
-	case err != nil && len(out.steps) > 0:
-		return out.finish(fmt.Errorf("%w\napply again to finish", err), false)
+		return fmt.Errorf("%w; pass --new-cluster to move to it", err)
+	case err != nil && len(steps) > 0:
+		return fmt.Errorf("%w\napply again to finish", err)
 	case err != nil:
-		return out.finish(err, false)
+		return err
 	}
-	statuses := reconcile.Statuses(state, options.Consent)
-	out.risks = restartRisks(store, state)
-	out.afterApply(statuses)
-	summary := summarize(statuses, state, true)
-	summary.Steps, summary.DryRun = new(len(out.steps)), options.DryRun
-	out.summary(summary)
-	// What a dry run plans to mend is not a finding.
-	unmended := func(s reconcile.Status) bool {
-		return s.Drift == reconcile.Vanished || s.Error != "" && (!options.DryRun || s.Action == "")
+	review := reconcile.ReviewOf(store, state, options.Consent, true)
+	if err := out.Applied(review, steps, options.DryRun); err != nil || review.IsInStep(steps, options.DryRun) {
+		return err
 	}
-	unfinished := func(s reconcile.Step) bool { return s.Outcome != reconcile.Done && s.Outcome != reconcile.Planned }
-	return out.finish(nil, slices.ContainsFunc(statuses, unmended) || slices.ContainsFunc(out.steps, unfinished))
+	return errFindings
 }

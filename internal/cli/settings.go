@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"sqlpath.example/sqlpath.git/internal/connector/plan"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 )
 
@@ -19,12 +20,15 @@ func (a *app) registerSharedFlags(root *cobra.Command) {
 	flags.StringVar(&s.Snapshot, "snapshot", "", "read catalogs from a snapshot `file`")
 	flags.StringVar(&s.Registry, "registry", "", "read catalog definitions from a registry, `DIR|URL`")
 	flags.StringVar(&s.SecretsDir, "secrets-dir", "", "the `folder` of the registry's file references (or $SQLPATH_SECRETS_DIR)")
-	a.discovery.register(flags)
-	root.PersistentPreRunE = func(*cobra.Command, []string) error {
-		if a.discovery.isSet() {
-			s.Discovery = a.discovery
+	var rules plan.Rules
+	flags.StringSliceVar(&rules.Include, "discover-include", nil, "register only the discovered catalogs that match a `glob`; repeatable")
+	flags.StringSliceVar(&rules.Exclude, "discover-exclude", nil, "leave out the discovered catalogs that match a `glob`; repeatable")
+	flags.StringSliceVar(&rules.Rename, "discover-rename", nil, "rename a discovered catalog, as `name=local`; repeatable")
+	root.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
+		if s.Discovery, err = rules.Policy(); err != nil {
+			return usagef("%w", err)
 		}
-		return a.discovery.check()
+		return nil
 	}
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		if name == "hivevar" {

@@ -30,8 +30,8 @@ const (
 
 // Refusal is a change that a working registry would not make.
 type Refusal struct {
-	Code    Code
-	Message string
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
 }
 
 func (r *Refusal) Error() string { return r.Message }

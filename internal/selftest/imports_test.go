@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"internal/report"},
 	{"internal/audit/check", "internal/audit/qualify"},
 	{"internal/audit/diff"},
-	{"internal/audit"},
+	{"internal/audit", "internal/inventory"},
 	{"internal/workspace"},
 	{"internal/diag", "internal/source"},
 	{"internal/phrase"},

@@ -83,9 +83,6 @@ const (
 	Drop   Action = "drop"
 )
 
-// NeedsAttention reports an error or drift, as opposed to work not yet applied.
-func (s Status) NeedsAttention() bool { return s.Error != "" || s.Drift != "" }
-
 // Consent is what the user allows one apply, beyond what the registry shows to be safe.
 type Consent struct {
 	// Prune gives up the catalogs whose entries have vanished.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"net"
 	"net/http"
@@ -14,6 +15,7 @@ const (
 	maxClients      = 2048
 	maxRequestBytes = 32 << 10
 	requestTimeout  = 10 * time.Second
+	shutdownGrace   = 5 * time.Second
 	idleTimeout     = 30 * time.Second
 )
 
@@ -23,6 +25,21 @@ func NewServer(handler http.Handler) *http.Server {
 	return &http.Server{
 		Handler: handler, MaxHeaderBytes: maxRequestBytes,
 		ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: idleTimeout,
+	}
+}
+
+// Serve runs a [NewServer] until the context ends, and then gives its calls a moment to finish.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server, failed := NewServer(handler), make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+		defer cancel()
+		_ = server.Shutdown(grace) // a call that is still running only reads
+		return nil
 	}
 }
 
