@@ -1,5 +1,6 @@
-// Package ast is sqlpath's syntax tree. It keeps what decides the meaning of a
-// name and drops the rest, such as hints, frames and sort directions.
+// Package ast is sqlpath's syntax tree. Two statements that mean different things
+// never give one tree: what bears on a name, a column or a type has a field, and
+// everything else is kept in a [Wording].
 //
 // Every node is used by pointer and is immutable once parsed. Optional
 // children are nil. Identifiers are unquoted and keep their case.
@@ -23,6 +24,11 @@ type Span struct{ Start, End int }
 
 // Pos returns the span, so that every node that embeds one is a Node.
 func (s Span) Pos() Span { return s }
+
+// Wording is the text of a construct as written, in pieces, without the parts that are built
+// as nodes. It tells apart what no field does, such as storage formats, options and comments.
+// Nothing is decided from it: a clause that comes to matter gets a field.
+type Wording []string
 
 // Node is any part of the tree.
 type Node interface{ Pos() Span }

@@ -1,6 +1,10 @@
 package ast
 
-import "sqlpath.example/sqlpath.git/catalog"
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/catalog"
+)
 
 // Expr is an expression. Parentheses leave no node.
 type Expr interface {
@@ -52,19 +56,54 @@ type Call struct {
 	// Syntax says that Name is a keyword of special syntax, which cannot be qualified.
 	Syntax   bool
 	Distinct bool
-	// WithinGroup holds the sort keys of WITHIN GROUP (ORDER BY ...).
-	WithinGroup []Expr
-	Filter      Expr
-	Over        *Window
+	// IgnoreNulls and RespectNulls are both false for the function's own default.
+	IgnoreNulls, RespectNulls bool
+	WithinGroup               []SortKey
+	Filter                    Expr
+	Over                      *Window
 }
 
 // Window is the part after OVER or in a WINDOW clause.
 type Window struct {
 	Span
-	// Name refers to a named window; Exprs is then empty.
-	Name Ident
-	// Exprs are the partition keys, sort keys and frame bounds.
-	Exprs []Expr
+	// Name refers to a named window; the rest is then empty.
+	Name      Ident
+	Partition []Expr
+	Order     []SortKey
+	// Frame holds the bounds after ROWS, or after RANGE if Range is set.
+	Frame []FrameBound
+	Range bool
+}
+
+// Exprs returns the partition keys, the sort keys and the offsets of the frame.
+func (w *Window) Exprs() []Expr {
+	exprs := slices.Concat(w.Partition, SortExprs(w.Order))
+	for _, bound := range w.Frame {
+		if bound.Offset != nil {
+			exprs = append(exprs, bound.Offset)
+		}
+	}
+	return exprs
+}
+
+// FrameBound is CURRENT ROW, or else Offset PRECEDING or FOLLOWING. Offset is nil for UNBOUNDED.
+type FrameBound struct {
+	Offset               Expr
+	Preceding, Following bool
+}
+
+// SortKey is one key of an order. NullsLast is settled even where it is not written.
+type SortKey struct {
+	Expr                  Expr
+	Descending, NullsLast bool
+}
+
+// SortExprs returns the expressions of sort keys.
+func SortExprs(keys []SortKey) (exprs []Expr) {
+	for _, key := range keys {
+		exprs = append(exprs, key.Expr)
+	}
+	return exprs
 }
 
 // Op is an operator or any other syntax that is never looked up (rule F12).
@@ -73,22 +112,25 @@ type Window struct {
 // for a JSON path. The tree follows precedence; AND and OR take any number of Args.
 type Op struct {
 	Span
-	Op   string
-	Args []Expr
+	Op string
+	// Modifier is the ANY or ALL of LIKE, the side of TRIM, IGNORE NULLS, a unit of time or a collation.
+	Modifier string
+	Args     []Expr
 }
 
-// Case is either form of CASE. Tests holds the operand and what follows each
-// WHEN, and Results what follows each THEN and ELSE.
+// Case is CASE [Operand] WHEN Tests[i] THEN Results[i] ... [ELSE Else] END.
 type Case struct {
 	Span
+	Operand, Else  Expr
 	Tests, Results []Expr
 }
 
-// Cast is CAST, TRY_CAST or the :: operator.
+// Cast is CAST or the :: operator; with Try, it is TRY_CAST or ?::.
 type Cast struct {
 	Span
 	X    Expr
 	Type *catalog.Type
+	Try  bool
 }
 
 // Field is x.name, where x is not itself a plain name.
@@ -117,10 +159,12 @@ type Lambda struct {
 	Body   Expr
 }
 
-// Subquery is a query in an expression, also under the Ops "IN" and "EXISTS".
+// Subquery is a query in an expression.
 type Subquery struct {
 	Span
 	Query Relation
+	// Scalar says that it stands for one value, and not for the rows that IN or EXISTS tests.
+	Scalar bool
 }
 
 // Marker is a parameter marker: :name, or ? if Name is empty.
@@ -139,8 +183,9 @@ type NamedArg struct {
 // TableArg is a TABLE argument. Keys are its partition and sort keys.
 type TableArg struct {
 	Span
-	Input Relation
-	Keys  []Expr
+	Input        Relation
+	Keys         []Expr
+	Partitioning Wording
 }
 
 // Item is an expression with its alias, or with several, as in explode(m) AS (k, v).

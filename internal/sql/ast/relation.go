@@ -12,6 +12,7 @@ type Relation interface {
 // A bare "FROM t" is just its relation.
 type Select struct {
 	Span
+	Hints    []Hint
 	Distinct bool
 	// Items are the inputs of Transform, if that is set.
 	Items     []Item
@@ -26,17 +27,24 @@ type Select struct {
 	Piped bool
 }
 
+// Hint is one item of /*+ ... */.
+type Hint struct {
+	Name Ident
+	Args []Expr
+}
+
 // Transform is TRANSFORM, MAP or REDUCE. Columns is nil without an AS clause.
 type Transform struct {
 	Columns []catalog.Column
+	Script  Wording
 }
 
 // GroupBy holds every grouping expression, with those inside ROLLUP, CUBE and
 // GROUPING SETS flattened into Keys. For GROUP BY ALL, Keys is the one Ref "ALL".
 type GroupBy struct {
 	Keys []Expr
-	// Sets says that there is a ROLLUP, CUBE or GROUPING SETS, in any spelling.
-	Sets bool
+	// Sets is the whole clause if it has a ROLLUP, CUBE or GROUPING SETS, and else nil.
+	Sets Wording
 }
 
 // NamedWindow is one definition of a WINDOW clause.
@@ -71,6 +79,8 @@ type CTE struct {
 	Name    Ident
 	Columns []Ident
 	Query   Relation
+	// MaxRecursion is the number after MAX RECURSION LEVEL.
+	MaxRecursion Wording
 }
 
 // Ordered is what may follow a query: ORDER BY, SORT BY, DISTRIBUTE BY,
@@ -78,14 +88,15 @@ type CTE struct {
 type Ordered struct {
 	Span
 	Input Relation
-	// Sort holds the keys of ORDER BY and SORT BY, which may be ordinals.
-	Sort []Expr
-	// Distribute holds the keys of DISTRIBUTE BY and CLUSTER BY.
+	// Sort holds the keys of ORDER BY or SORT BY, which may be ordinals.
+	Sort []SortKey
+	// Distribute holds the keys of DISTRIBUTE BY or CLUSTER BY.
 	Distribute []Expr
-	Windows    []NamedWindow
-	// Limits holds the expressions of LIMIT and OFFSET.
-	Limits []Expr
-	Piped  bool
+	// SortsPartitions marks SORT BY and CLUSTER BY.
+	SortsPartitions bool
+	Windows         []NamedWindow
+	Limit, Offset   Expr
+	Piped           bool
 }
 
 // Values is an inline table. A row that is no Struct has one column.
@@ -102,13 +113,16 @@ type Table struct {
 	AsOf []Expr
 	// Changes says that the table's change feed is read, which has more columns.
 	Changes bool
+	// Wording holds STREAM, time travel and options.
+	Wording Wording
 }
 
 // TableCall is a table function in FROM.
 type TableCall struct {
 	Span
-	Name Name
-	Args []Expr
+	Name   Name
+	Args   []Expr
+	Stream bool
 }
 
 // Aliased gives a relation a name, and perhaps new column names. It also wraps
@@ -120,17 +134,22 @@ type Aliased struct {
 	Columns []Ident
 }
 
-// JoinKind tells joins apart, as far as names depend on it.
+// JoinKind tells joins apart.
 type JoinKind uint8
 
-// The kinds of joins. A comma and CROSS JOIN are Inner; semi and anti joins are LeftOnly.
+// The kinds of joins. A comma is Inner.
 const (
 	Inner JoinKind = iota
+	Cross
 	LeftOuter
 	RightOuter
 	FullOuter
-	LeftOnly
+	Semi
+	Anti
 )
+
+// LeftOnly reports whether a join gives only the columns of its left side.
+func (k JoinKind) LeftOnly() bool { return k == Semi || k == Anti }
 
 // Join is a join, left-deep as Spark builds it: "a, b JOIN c" is (a, b) JOIN c.
 // Left is nil for a LATERAL item at the start of FROM.
@@ -141,14 +160,17 @@ type Join struct {
 	Lateral     bool
 	Natural     bool
 	Using       []Ident
-	// On holds the condition, and any other expression that sees both sides.
-	On []Expr
+	On          Expr
+	// Match is the MATCH_CONDITION of an ASOF join, or what a join with Nearest ranks by.
+	Match   Expr
+	Nearest Wording
 }
 
 // LateralView is input LATERAL VIEW [OUTER] name(args) alias [AS columns].
 type LateralView struct {
 	Span
 	Input   Relation
+	Outer   bool
 	Name    Name
 	Args    []Expr
 	Alias   Ident
@@ -165,20 +187,23 @@ type Pivot struct {
 }
 
 // Unpivot is input UNPIVOT (values FOR name IN (groups)). Each group has one
-// column for each of Values.
+// column for each of Values, and an alias, which may be absent.
 type Unpivot struct {
 	Span
-	Input  Relation
-	Values []Ident
-	Name   Ident
-	Groups [][]Expr
+	Input        Relation
+	Values       []Ident
+	Name         Ident
+	Groups       [][]Expr
+	Aliases      []Ident
+	IncludeNulls bool
 }
 
-// Filter is |> WHERE, or any other operator that reads columns and leaves them as they are.
+// Filter is |> WHERE, or with Wording another operator that leaves the columns as they are, such as TABLESAMPLE.
 type Filter struct {
 	Span
-	Input Relation
-	Exprs []Expr
+	Input   Relation
+	Exprs   []Expr
+	Wording Wording
 }
 
 // Extend is |> EXTEND.
@@ -213,8 +238,9 @@ type Aggregate struct {
 // sqlpath does not work out.
 type Reshaped struct {
 	Span
-	Input Relation
-	Exprs []Expr
+	Input   Relation
+	Exprs   []Expr
+	Wording Wording
 }
 
 func (*Select) relation()      {}

@@ -8,7 +8,7 @@ type Block struct {
 }
 
 // Control is IF, CASE, WHILE, REPEAT or LOOP, or a DECLARE HANDLER with its
-// statement. Every test and every branch is bound once, so their pairing is dropped.
+// statement. Its Wording says which, and so how Tests and Branches pair.
 type Control struct {
 	Stmt
 	Label    Ident

@@ -9,7 +9,11 @@ type Statement interface {
 }
 
 // Stmt is embedded in every statement.
-type Stmt struct{ Span }
+type Stmt struct {
+	Span
+	// Wording is nil if the statement's fields say it all.
+	Wording Wording
+}
 
 func (Stmt) statement() {}
 
@@ -19,9 +23,11 @@ type Query struct {
 	Body Relation
 }
 
-// Explain is EXPLAIN, in any mode.
+// Explain is EXPLAIN, or Databricks' CACHE SELECT, which likewise binds a query and gives none of its rows.
 type Explain struct {
 	Stmt
+	// Mode is the word after EXPLAIN in upper case, if any.
+	Mode  string
 	Inner Statement
 }
 
@@ -108,12 +114,13 @@ type SetPath struct {
 }
 
 // SetConf is SET, SET key or SET key = value, with both trimmed and otherwise
-// as written. SET -v has no Key. SET TIME ZONE 'zone' sets spark.sql.session.timeZone.
+// as written. SET TIME ZONE 'zone' sets spark.sql.session.timeZone.
 type SetConf struct {
 	Stmt
 	Key      string
 	Value    string
 	HasValue bool
+	Verbose  bool // SET -v
 }
 
 // ResetConf is RESET key, or RESET if Key is empty.

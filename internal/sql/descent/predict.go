@@ -117,34 +117,3 @@ func (p *Parser) simulate(decision int, tokens []Token) (alternative, seen int) 
 	alternative = p.recognizer.Interpreter.AdaptivePredict(p.recognizer, &p.stream, decision, antlr.ParserRuleContextEmpty)
 	return alternative, p.stream.furthest + 1
 }
-
-// stream shows tokens to ANTLR's prediction, which needs only these of the interface's methods.
-type stream struct {
-	antlr.TokenStream
-	tokens             []Token
-	position, furthest int
-	// The parse stops at the token at if dfa comes to hold more states than limit.
-	dfa       *antlr.DFA
-	limit, at int
-}
-
-func (s *stream) LA(int) int {
-	s.furthest = max(s.furthest, s.position)
-	if next := s.tokens[s.position].Type; next != 0 {
-		return int(next)
-	}
-	return antlr.TokenEOF
-}
-
-func (s *stream) Consume() {
-	if s.position++; s.dfa.Len() > s.limit {
-		panic(&Failure{Cause: TooManyStates, At: s.at})
-	}
-}
-
-func (s *stream) Index() int          { return s.position }
-func (s *stream) Seek(index int)      { s.position = index }
-func (s *stream) Mark() int           { return 0 }
-func (s *stream) Release(int)         {}
-func (s *stream) LT(int) antlr.Token  { return nil }
-func (s *stream) Get(int) antlr.Token { return nil }

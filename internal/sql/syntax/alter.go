@@ -23,17 +23,17 @@ func (b *builder) alterRelation(statement node, kind ast.ObjectKind) ast.Stateme
 	n, name := statement.Last(), b.subject(statement)
 	switch n.Kind() {
 	case gen.RenameTo:
-		return &ast.Rename{Stmt: stmt(statement), Kind: kind, Name: name, To: b.dottedName(n.First())}
+		return &ast.Rename{Stmt: b.worded(statement), Kind: kind, Name: name, To: b.dottedName(n.First())}
 	case gen.SetProperties:
-		return &ast.AlterProperties{Stmt: stmt(statement), Kind: kind, Name: name, Set: b.properties(n.Last())}
+		return &ast.AlterProperties{Stmt: b.worded(statement), Kind: kind, Name: name, Set: b.properties(n.Last())}
 	case gen.UnsetProperties:
-		alter := &ast.AlterProperties{Stmt: stmt(statement), Kind: kind, Name: name}
+		alter := &ast.AlterProperties{Stmt: b.worded(statement), Kind: kind, Name: name}
 		for _, property := range b.properties(n.Last()) {
 			alter.Unset = append(alter.Unset, property.Key)
 		}
 		return alter
 	case gen.ViewChange:
-		alter := &ast.AlterView{Stmt: stmt(statement), Name: name, Evolves: evolves(n.Child(gen.SchemaBinding))}
+		alter := &ast.AlterView{Stmt: b.worded(statement), Name: name, Evolves: evolves(n.Child(gen.SchemaBinding))}
 		alter.Query, alter.Body = b.queryIn(n)
 		return alter
 	case gen.GovernRelation:
@@ -42,7 +42,7 @@ func (b *builder) alterRelation(statement node, kind ast.ObjectKind) ast.Stateme
 		panic(b.refuse(n))
 	}
 	if action, changes := b.columnChanges(n); changes != nil {
-		return &ast.AlterColumns{Stmt: stmt(statement), Name: name, Action: action, IfExists: has(n, gen.IfExists), Changes: changes}
+		return &ast.AlterColumns{Stmt: b.worded(statement), Name: name, Action: action, IfExists: has(n, gen.IfExists), Changes: changes}
 	}
 	command := b.change(statement, "ALTER TABLE ... "+b.operation(n), ast.TableObject)
 	if n.Kind() == gen.AddConstraint {

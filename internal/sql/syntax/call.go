@@ -43,7 +43,9 @@ func (b *builder) dateArithmetic(call *ast.Call) ast.Expr {
 	if !isBareWord(call.Args[0], "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "DAYOFYEAR", "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND") {
 		return call
 	}
-	return b.op(call.Span, strings.ToUpper(function), call.Args[1:]...)
+	op := b.op(call.Span, strings.ToUpper(function), call.Args[1:]...)
+	op.Modifier = strings.ToUpper(b.source(call.Args[0].Pos()))
+	return op
 }
 
 func isOneOf(word string, choices ...string) bool {
@@ -64,14 +66,14 @@ func (b *builder) call(name ast.Name, n node) *ast.Call {
 	for child := range n.Children() {
 		switch child.Kind() {
 		case gen.WithinGroup:
-			call.WithinGroup = b.expressionsUnder(child)
+			call.WithinGroup = b.sortKeys(child.First())
 		case gen.AggregateFilter:
 			call.Filter = b.expressionIn(child)
 		case gen.Window:
 			call.Over = b.window(child)
 		}
 	}
-	call.Distinct = b.isDistinct(n.Token(1))
+	call.Distinct, call.IgnoreNulls, call.RespectNulls = b.isDistinct(n.Token(1)), n.Has(gen.IGNORE), n.Has(gen.RESPECT)
 	return call
 }
 
@@ -101,7 +103,8 @@ func (b *builder) argument(n node) ast.Expr {
 }
 
 func (b *builder) tableArgument(n node) ast.Expr {
-	argument := &ast.TableArg{Span: span(n), Keys: flattenRows(b.expressionsUnder(n.Child(gen.TablePartitioning)))}
+	partitioning := n.Child(gen.TablePartitioning)
+	argument := &ast.TableArg{Span: span(n), Keys: flattenRows(b.expressionsUnder(partitioning)), Partitioning: b.wording(partitioning)}
 	input := n.First()
 	if input.Kind() == gen.NestedQuery {
 		argument.Input = b.query(input.Last())
@@ -132,7 +135,25 @@ func flattenRows(list []ast.Expr) []ast.Expr {
 }
 
 func (b *builder) window(n node) *ast.Window {
-	return &ast.Window{Span: span(n), Name: b.ident(n.Child(gen.Identifier)), Exprs: b.expressionsUnder(n)}
+	frame := n.Child(gen.Frame)
+	return &ast.Window{
+		Span: span(n), Name: b.ident(n.Child(gen.Identifier)), Partition: b.expressions(n.Child(gen.Expressions)),
+		Order: b.sortKeys(n.Child(gen.SortKeys)), Frame: each(frame.Children(), b.frameBound), Range: frame.Has(gen.RANGE),
+	}
+}
+
+func (b *builder) frameBound(n node) ast.FrameBound {
+	return ast.FrameBound{Offset: b.expressionIn(n), Preceding: n.Has(gen.PRECEDING), Following: n.Has(gen.FOLLOWING)}
+}
+
+func (b *builder) sortKeys(n node) []ast.SortKey {
+	keys := b.keys.Take(n.Len())[:0]
+	for key := range n.Children() {
+		descending := key.Has(gen.DESC)
+		nullsLast := key.Has(gen.LAST) || descending && !key.Has(gen.FIRST)
+		keys = append(keys, ast.SortKey{Expr: b.expression(key.First()), Descending: descending, NullsLast: nullsLast})
+	}
+	return keys
 }
 
 func (b *builder) namedWindows(n node) []ast.NamedWindow {

@@ -46,7 +46,7 @@ func (b *builder) definition(n node) ast.Statement {
 // create builds what CREATE statements share, from the node with the leading keywords and the one with the name.
 func (b *builder) create(statement, head, named node) ast.Create {
 	create := ast.Create{
-		Stmt: stmt(statement), Name: b.subject(named), OrReplace: has(head, gen.OrReplace) || head.Has(gen.REPLACE) || head.Has(gen.REFRESH),
+		Stmt: b.worded(statement), Name: b.subject(named), OrReplace: has(head, gen.OrReplace) || head.Has(gen.REPLACE) || head.Has(gen.REFRESH),
 		IfNotExists: has(head, gen.IfNotExists) || has(named, gen.IfNotExists),
 	}
 	if lifetime := head.Child(gen.Lifetime); lifetime.Has(gen.GLOBAL) {
@@ -58,14 +58,14 @@ func (b *builder) create(statement, head, named node) ast.Create {
 }
 
 func (b *builder) drop(n node, kind ast.ObjectKind) ast.Statement {
-	return &ast.Drop{Stmt: stmt(n), Kind: kind, Name: b.subject(n), Temporary: has(n, gen.Temporary), IfExists: has(n, gen.IfExists), Cascade: n.Has(gen.CASCADE)}
+	return &ast.Drop{Stmt: b.worded(n), Kind: kind, Name: b.subject(n), Temporary: has(n, gen.Temporary), IfExists: has(n, gen.IfExists), Cascade: n.Has(gen.CASCADE)}
 }
 
 func (b *builder) declare(n node) ast.Statement {
 	if !has(n, gen.DataType) && !has(n, gen.Expression) {
 		panic(untypedVariable.at(span(n)))
 	}
-	return &ast.Declare{Stmt: stmt(n), Names: each(n.All(gen.ObjectName), b.objectName), OrReplace: has(n, gen.OrReplace), Type: b.typeIn(n), Default: b.expressionIn(n)}
+	return &ast.Declare{Stmt: b.worded(n), Names: each(n.All(gen.ObjectName), b.objectName), OrReplace: has(n, gen.OrReplace), Type: b.typeIn(n), Default: b.expressionIn(n)}
 }
 
 func (b *builder) createTable(n node) ast.Statement {

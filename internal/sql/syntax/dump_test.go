@@ -9,7 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 )
 
-// dump writes a tree on one line, leaving out spans and empty fields.
+// dump writes a tree on one line, leaving out spans, empty fields and the wording of statements.
 func dump(tree any) string { return dumpValue(reflect.ValueOf(tree)) }
 
 func dumpValue(v reflect.Value) string {
@@ -26,7 +26,7 @@ func dumpValue(v reflect.Value) string {
 	case *ast.Literal:
 		return dumpLiteral(node)
 	case *ast.Op:
-		return "(" + node.Op + " " + strings.Trim(dump(node.Args), "[]") + ")"
+		return "(" + strings.TrimSpace(strings.TrimSpace(node.Op+" "+node.Modifier)+" "+strings.Trim(dump(node.Args), "[]")) + ")"
 	case ast.Item:
 		if node.Aliases == nil {
 			return dump(node.Expr)
@@ -64,7 +64,7 @@ func dumpFields(v reflect.Value) (fields []string) {
 	for field, value := range v.Fields() {
 		switch {
 		case !field.IsExported(), value.IsZero(), value.Kind() == reflect.Slice && value.Len() == 0,
-			field.Type == reflect.TypeFor[ast.Span](), field.Type == reflect.TypeFor[[]ast.Span]():
+			field.Type == reflect.TypeFor[ast.Stmt](), field.Type == reflect.TypeFor[ast.Span](), field.Type == reflect.TypeFor[[]ast.Span]():
 		case field.Anonymous:
 			fields = append(fields, dumpFields(value)...)
 		case value.Kind() == reflect.Bool:

@@ -11,7 +11,7 @@ func (b *builder) catalogStatement(n node) ast.Statement {
 		return b.manageCatalog(n, ast.CreateCatalog)
 	case gen.CreateUnityCatalog:
 		if n.Has(gen.SHARE) {
-			return nil
+			return b.inert(n)
 		}
 		create := b.manageCatalog(n, ast.CreateCatalog)
 		create.Properties = nil
@@ -40,7 +40,7 @@ func (b *builder) catalogStatement(n node) ast.Statement {
 
 func (b *builder) manageCatalog(n node, action ast.CatalogAction) *ast.ManageCatalog {
 	return &ast.ManageCatalog{
-		Stmt: stmt(n), Action: action, Name: b.ident(n.Child(gen.Identifier)), Tolerant: has(n, gen.IfExists) || has(n, gen.IfNotExists),
+		Stmt: b.worded(n), Action: action, Name: b.ident(n.Child(gen.Identifier)), Tolerant: has(n, gen.IfExists) || has(n, gen.IfNotExists),
 		Connector: b.ident(n.Child(gen.Connector).First()).Text, Comment: b.stringValue(n.Child(gen.Comment).First()),
 		Properties: b.properties(n.Child(gen.Properties)),
 	}
@@ -48,10 +48,13 @@ func (b *builder) manageCatalog(n node, action ast.CatalogAction) *ast.ManageCat
 
 func (b *builder) lakehouseStatement(n node) ast.Statement {
 	table := n.Child(gen.LakeTable)
-	if !has(table, gen.ObjectName) {
+	if !table.Present() {
 		return nil
 	}
-	command := &ast.Command{Stmt: stmt(n), Operation: gen.TokenNames[lead(n)], Kind: ast.TableObject, Name: b.subject(table), Writes: true}
+	if !has(table, gen.ObjectName) { // a path
+		return b.inert(n)
+	}
+	command := &ast.Command{Stmt: b.worded(n), Operation: gen.TokenNames[lead(n)], Kind: ast.TableObject, Name: b.subject(table), Writes: true}
 	switch n.Kind() {
 	case gen.DescribeHistory, gen.DescribeDetail:
 		command.Operation, command.Kind, command.Writes = "DESCRIBE "+gen.TokenNames[n.Token(1).Type], ast.TableOrView, false
@@ -93,10 +96,12 @@ func (b *builder) databricksStatement(n node) ast.Statement {
 		return b.change(n, b.words(n.Tokens()[:2]), ast.TableOrView)
 	case gen.CommentOnView:
 		return b.change(n, "COMMENT ON VIEW", ast.ViewObject)
+	case gen.Administer:
+		return b.inert(n)
 	case gen.CacheSelect:
 		query := b.selectList(n.Child(gen.Select))
 		query.Span, query.From, query.Where = span(n), b.from(n.Child(gen.From)), b.expressionIn(n.Child(gen.Where))
-		return &ast.Explain{Stmt: stmt(n), Inner: &ast.Query{Stmt: stmt(n), Body: query}}
+		return &ast.Explain{Stmt: b.worded(n), Inner: &ast.Query{Stmt: stmt(n), Body: query}}
 	}
 	return nil
 }
@@ -104,16 +109,16 @@ func (b *builder) databricksStatement(n node) ast.Statement {
 func (b *builder) grant(n node) ast.Statement {
 	securable := n.Child(gen.Securable)
 	if !has(securable, gen.ObjectName) {
-		return nil
+		return b.inert(n)
 	}
-	command := &ast.Command{Stmt: stmt(n), Operation: gen.TokenNames[lead(n)], Name: b.subject(securable)}
+	command := &ast.Command{Stmt: b.worded(n), Operation: gen.TokenNames[lead(n)], Name: b.subject(securable)}
 	switch {
 	case has(securable, gen.Schema):
 		command.Kind = ast.SchemaObject
 	case securable.Has(gen.FUNCTION):
 		command.Kind = ast.FunctionObject
 	case securable.Has(gen.PROCEDURE):
-		return &ast.Inert{Stmt: stmt(n)}
+		return b.inert(n)
 	}
 	return command
 }

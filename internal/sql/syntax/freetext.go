@@ -30,7 +30,7 @@ func (b *builder) freeText(failure *descent.Failure) ast.Statement {
 		panic(b.failure(failure))
 	}
 	inner := ast.Stmt{Span: ast.Span{Start: int(tokens[start].Start), End: whole.End}}
-	return &ast.Explain{Stmt: whole, Inner: b.setting(inner, tokens[start:], failure)}
+	return &ast.Explain{Stmt: whole, Mode: b.words(tokens[1:start]), Inner: b.setting(inner, tokens[start:], failure)}
 }
 
 func (b *builder) setting(at ast.Stmt, tokens []descent.Token, failure *descent.Failure) ast.Statement {
@@ -51,6 +51,7 @@ func (b *builder) setting(at ast.Stmt, tokens []descent.Token, failure *descent.
 			panic(emptyRefresh.at(at.Span))
 		}
 		if !strings.ContainsAny(rest, " \t\r\n") || len(tokens) == 2 && tokens[1].Type == gen.STRING_LITERAL {
+			at.Wording = ast.Wording{b.source(at.Span)}
 			return &ast.Inert{Stmt: at}
 		}
 		if failure.At <= 1 {
@@ -62,7 +63,7 @@ func (b *builder) setting(at ast.Stmt, tokens []descent.Token, failure *descent.
 
 func (b *builder) setConf(at ast.Stmt, tokens []descent.Token, text string, failure *descent.Failure) ast.Statement {
 	if text == "" || text == "-v" {
-		return &ast.SetConf{Stmt: at}
+		return &ast.SetConf{Stmt: at, Verbose: text != ""}
 	}
 	if tokens[0].Type == gen.ROLE {
 		panic(notAllowed.at(at.Span, "SET ROLE"))

@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"cmp"
+
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
 	"sqlpath.example/sqlpath.git/internal/sql/scan"
@@ -48,7 +50,8 @@ func (b *builder) relation(left ast.Relation, start int, n node) ast.Relation {
 }
 
 func checkLateral(source node) {
-	switch source = source.First(); source.Kind() {
+	source = source.First()
+	switch source.Kind() {
 	case gen.QuerySource, gen.CallSource, gen.UnnestSource, gen.JsonTableSource:
 	case gen.NestedSource:
 		if inner := source.First(); inner.Len() == 1 && !scan.IsWord(lead(inner)) {
@@ -80,26 +83,25 @@ func (b *builder) extension(input ast.Relation, start int, extension node) ast.R
 
 func (b *builder) join(left ast.Relation, at ast.Span, n node) ast.Relation {
 	kind, source := n.First(), n.After(n.First())
-	condition := n.Child(gen.JoinCondition)
+	condition, nearest := n.Child(gen.JoinCondition), n.Child(gen.Nearest)
 	join := b.joins.Add(ast.Join{
 		Span: at, Kind: joinKind(kind), Left: left, Right: b.tableSource(source),
 		Lateral: n.Has(gen.LATERAL), Natural: n.Has(gen.NATURAL), Using: b.identList(condition.Child(gen.IdentifierList)),
+		Match: cmp.Or(b.expressionIn(n), b.expressionIn(nearest)), On: b.expressionIn(condition), Nearest: b.wording(nearest, gen.Expression),
 	})
-	for _, holder := range [...]node{n, condition, n.Child(gen.Nearest)} {
-		join.On = b.appendExpressions(join.On, holder)
-	}
-	if join.Natural && kind.Has(gen.CROSS) {
+	if join.Natural && join.Kind == ast.Cross {
 		panic(mixedJoinKinds.at(span(n), "NATURAL", "CROSS"))
 	}
 	if !join.Lateral {
 		return join
 	}
-	switch checkLateral(source); {
+	checkLateral(source)
+	switch {
 	case join.Natural:
 		panic(mixedJoinKinds.at(span(n), "LATERAL", "NATURAL"))
 	case join.Using != nil:
 		panic(lateralUsing.at(span(condition)))
-	case join.Kind != ast.Inner && join.Kind != ast.LeftOuter:
+	case join.Kind != ast.Inner && join.Kind != ast.Cross && join.Kind != ast.LeftOuter:
 		panic(lateralOuter.at(span(kind), b.words(kind.Tokens())))
 	}
 	return join
@@ -107,8 +109,12 @@ func (b *builder) join(left ast.Relation, at ast.Span, n node) ast.Relation {
 
 func joinKind(n node) ast.JoinKind {
 	switch {
-	case n.Has(gen.SEMI) || n.Has(gen.ANTI):
-		return ast.LeftOnly
+	case n.Has(gen.CROSS):
+		return ast.Cross
+	case n.Has(gen.SEMI):
+		return ast.Semi
+	case n.Has(gen.ANTI):
+		return ast.Anti
 	case n.Has(gen.LEFT):
 		return ast.LeftOuter
 	case n.Has(gen.RIGHT):
@@ -128,7 +134,8 @@ func (b *builder) tableSource(source node) ast.Relation {
 	case gen.StreamSource:
 		relation = b.table(b.dottedName(first.First()), n)
 	case gen.CallSource, gen.StreamCallSource:
-		relation = &ast.TableCall{Span: span(first), Name: b.subject(first), Args: each(first.All(gen.TableCallArgument), b.argument)}
+		args := each(first.All(gen.TableCallArgument), b.argument)
+		relation = &ast.TableCall{Span: span(first), Name: b.subject(first), Args: args, Stream: n.Kind() == gen.StreamCallSource}
 	case gen.ValuesSource:
 		relation = b.values(n)
 	case gen.UnnestSource:
@@ -140,30 +147,36 @@ func (b *builder) tableSource(source node) ast.Relation {
 		relation = b.relation(nil, span(first).Start, first)
 		b.height = height
 	case gen.QuerySource:
-		if relation = b.query(first.Last()); !has(source, gen.TableAlias) {
+		relation = b.query(first.Last())
+		if !has(source, gen.TableAlias) {
 			relation = &ast.Aliased{Span: span(n), Input: relation}
 		}
 	}
-	return b.watermarked(b.aliased(relation, source), n.Last().Child(gen.Watermark))
+	relation = b.aliased(relation, source)
+	if tail := n.Last(); (tail.Kind() == gen.Sampling || tail.Kind() == gen.StreamTail) && len(tail.Tokens()) > 0 {
+		return b.sampled(relation, tail)
+	}
+	return relation
 }
 
-// watermarked applies WATERMARK, which reads a column, or with an alias makes a new one.
-func (b *builder) watermarked(input ast.Relation, n node) ast.Relation {
-	if !n.Present() {
-		return input
+// sampled applies TABLESAMPLE, IDENTIFIED BY and WATERMARK. The last reads a column, or with an alias makes a new one.
+func (b *builder) sampled(input ast.Relation, n node) ast.Relation {
+	filter := &ast.Filter{Span: input.Pos(), Input: input, Wording: b.wording(n)}
+	if watermark := n.Child(gen.Watermark); watermark.Present() {
+		item := b.item(watermark.First())
+		if item.Aliases != nil {
+			return &ast.Reshaped{Span: filter.Span, Input: input, Wording: filter.Wording}
+		}
+		if ref, ok := item.Expr.(*ast.Ref); ok && len(ref.Parts) == 1 {
+			filter.Exprs = []ast.Expr{ref}
+		}
 	}
-	item, at := b.item(n.First()), input.Pos()
-	if item.Aliases != nil {
-		return &ast.Reshaped{Span: at, Input: input}
-	}
-	if ref, ok := item.Expr.(*ast.Ref); !ok || len(ref.Parts) != 1 {
-		return input
-	}
-	return &ast.Filter{Span: at, Input: input, Exprs: []ast.Expr{item.Expr}}
+	return filter
 }
 
 func (b *builder) table(name ast.Name, n node) *ast.Table {
 	table := b.tables.Add(ast.Table{Span: name.Span, Name: name, Changes: n.Has(gen.CHANGES)})
+	table.Wording = b.wording(n, gen.ObjectName, gen.StreamName, gen.Sampling, gen.StreamTail, gen.TableAlias)
 	for child := range n.Children() {
 		if kind := child.Kind(); kind == gen.Changes || kind == gen.AsOf || kind == gen.VersionSuffix {
 			table.Changes = kind == gen.Changes
@@ -196,7 +209,7 @@ func (b *builder) lateralViews(input ast.Relation, parent node) ast.Relation {
 	height := b.climb(parent, parent.Count(gen.LateralView))
 	for n := range parent.All(gen.LateralView) {
 		input = &ast.LateralView{
-			Span: through(min(input.Pos().Start, span(n).Start), n), Input: input, Name: b.dottedName(n.First()),
+			Span: through(min(input.Pos().Start, span(n).Start), n), Input: input, Outer: n.Has(gen.OUTER), Name: b.dottedName(n.First()),
 			Args: b.expressions(n.Child(gen.Expressions)), Alias: b.ident(n.Child(gen.Identifier)), Columns: b.identList(n.Child(gen.Identifiers)),
 		}
 	}

@@ -32,6 +32,8 @@ func (b *builder) listing(n node) ast.Statement {
 			show.Pattern, show.HasPattern = strings.Join(b.dottedName(key).Parts, "."), true
 		}
 		return show
+	case gen.ShowCollations:
+		return b.inert(n)
 	case gen.ShowPartitions:
 		return b.command(n, "SHOW PARTITIONS", ast.TableObject)
 	case gen.ShowCreateTable:
@@ -41,7 +43,7 @@ func (b *builder) listing(n node) ast.Statement {
 }
 
 func (b *builder) show(n node, what ast.Listing) *ast.Show {
-	show := &ast.Show{Stmt: stmt(n), What: what, JSON: has(n, gen.AsJson)}
+	show := &ast.Show{Stmt: b.worded(n), What: what, JSON: has(n, gen.AsJson)}
 	for child := range n.Children() {
 		switch child.Kind() {
 		case gen.InSchema:
@@ -96,7 +98,7 @@ func (b *builder) description(n node) ast.Statement {
 		if text := n.Child(gen.Text); text.Present() {
 			name = ast.Name{Span: span(text), Parts: path.Name{b.stringValue(text)}, Quoted: true}
 		}
-		return &ast.Describe{Stmt: stmt(n), Kind: ast.FunctionObject, Name: name, Extended: n.Has(gen.EXTENDED)}
+		return &ast.Describe{Stmt: b.worded(n), Kind: ast.FunctionObject, Name: name, Extended: n.Has(gen.EXTENDED)}
 	case gen.DescribeProcedure:
 		return b.describe(n, ast.ProcedureObject)
 	case gen.DescribeSchema:
@@ -104,14 +106,14 @@ func (b *builder) description(n node) ast.Statement {
 	case gen.DescribeTable:
 		return b.describeTable(n)
 	case gen.DescribeQuery:
-		return &ast.Describe{Stmt: stmt(n), Query: b.query(n.Last())}
+		return &ast.Describe{Stmt: b.worded(n), Query: b.query(n.Last())}
 	}
 	return nil
 }
 
 func (b *builder) describe(n node, kind ast.ObjectKind) *ast.Describe {
 	return &ast.Describe{
-		Stmt: stmt(n), Kind: kind, Name: b.subject(n),
+		Stmt: b.worded(n), Kind: kind, Name: b.subject(n),
 		Extended: n.Has(gen.EXTENDED) || n.Has(gen.FORMATTED), JSON: has(n, gen.AsJson), Partition: has(n, gen.Partition),
 	}
 }
@@ -124,7 +126,7 @@ func (b *builder) describeTable(n node) ast.Statement {
 	if dotted := n.Child(gen.DottedName); dotted.Present() {
 		// To Spark, DESCRIBE VOLUME v is about the column v of a table called volume.
 		if b.allows(DescribeSecurables) && !n.Has(gen.TABLE) && isBareName(&describe.Name, "CATALOG", "CONNECTION", "CREDENTIAL", "PROVIDER", "RECIPIENT", "SHARE", "VOLUME") {
-			return &ast.Inert{Stmt: stmt(n)}
+			return b.inert(n)
 		}
 		column := b.dottedName(dotted)
 		describe.Column = &column

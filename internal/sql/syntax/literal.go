@@ -101,7 +101,9 @@ func (b *builder) textExpr(n node) ast.Expr {
 	if span(n.First()) == span(n) {
 		return b.marker(n.First())
 	}
-	return &ast.Op{Span: span(n), Op: "||", Args: each(n.Children(), func(marker node) ast.Expr { return b.marker(marker) })}
+	// The string has a hole in the place of each marker.
+	markers := each(n.Children(), func(marker node) ast.Expr { return b.marker(marker) })
+	return &ast.Op{Span: span(n), Op: "||", Args: append(markers, b.literal(span(n), ast.String, b.stringValue(n)))}
 }
 
 // wordLiteral builds NULL, TRUE or FALSE, and returns nil for any other token.

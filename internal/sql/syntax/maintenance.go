@@ -9,7 +9,7 @@ import (
 
 // command builds a statement that only has to find its subject.
 func (b *builder) command(n node, operation string, kind ast.ObjectKind) *ast.Command {
-	return &ast.Command{Stmt: stmt(n), Operation: operation, Kind: kind, Name: b.subject(n)}
+	return &ast.Command{Stmt: b.worded(n), Operation: operation, Kind: kind, Name: b.subject(n)}
 }
 
 // change is a command that writes to its subject.
@@ -28,15 +28,17 @@ func (b *builder) maintenance(n node) ast.Statement {
 		}
 		return b.command(n, "ANALYZE TABLE ... FOR COLUMNS ...", ast.TableOrView)
 	case gen.AnalyzeTables:
-		if b.checkNoScan(n); has(n, gen.InSchema) {
-			return &ast.Command{Stmt: stmt(n), Operation: "ANALYZE TABLES", Kind: ast.SchemaObject, Name: b.subject(n.First())}
+		b.checkNoScan(n)
+		if !has(n, gen.InSchema) {
+			return b.inert(n)
 		}
+		return &ast.Command{Stmt: b.worded(n), Operation: "ANALYZE TABLES", Kind: ast.SchemaObject, Name: b.subject(n.First())}
 	case gen.CacheTable:
-		cache := &ast.Cache{Stmt: stmt(n), Name: b.subject(n)}
+		cache := &ast.Cache{Stmt: b.worded(n), Name: b.subject(n)}
 		cache.Query, cache.Body = b.queryIn(n)
 		return cache
 	case gen.UncacheTable:
-		return &ast.Cache{Stmt: stmt(n), Name: b.subject(n), IfExists: has(n, gen.IfExists)}
+		return &ast.Cache{Stmt: b.worded(n), Name: b.subject(n), IfExists: has(n, gen.IfExists)}
 	case gen.RefreshTable:
 		return b.command(n, "REFRESH TABLE", ast.TableOrView)
 	case gen.RefreshFunction:
@@ -79,13 +81,13 @@ func (b *builder) comment(n node) ast.Statement {
 	table, column := b.dottedName(dotted), dotted.Last()
 	if dotted.Len() == 1 {
 		if table.Indirect || ast.HasHole(table.Parts[0]) {
-			return &ast.Inert{Stmt: stmt(n)}
+			return b.inert(n)
 		}
 		panic(b.unexpected(dotted.Token(1), `"." between the table and its column`))
 	}
 	reference := &ast.Ref{Name: plainName(span(column), table.Parts.Last())}
 	table.Parts, table.End = table.Parts.Parent(), int(column.Token(-2).End)
-	command := &ast.Command{Stmt: stmt(n), Operation: "COMMENT ON COLUMN", Kind: ast.TableObject, Name: table, Writes: true, Exprs: []ast.Expr{reference}}
+	command := &ast.Command{Stmt: b.worded(n), Operation: "COMMENT ON COLUMN", Kind: ast.TableObject, Name: table, Writes: true, Exprs: []ast.Expr{reference}}
 	if b.allows(CommentOnViews) {
 		command.Kind = ast.TableOrView
 	}

@@ -19,6 +19,7 @@ type Memory struct {
 	joins    slab.Slab[ast.Join]
 	selects  slab.Slab[ast.Select]
 	selected slab.Slab[ast.Item]
+	keys     slab.Slab[ast.SortKey]
 	exprs    slab.Slab[ast.Expr]
 	idents   slab.Slab[ast.Ident]
 }
@@ -46,6 +47,7 @@ func (m *Memory) Release() {
 	m.joins.Reset()
 	m.selects.Reset()
 	m.selected.Reset()
+	m.keys.Reset()
 	m.exprs.Reset()
 	m.idents.Reset()
 	memories.Put(m)

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"slices"
+	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/descent"
@@ -99,11 +100,11 @@ func (b *builder) postfix(x ast.Expr, at ast.Span, n node) ast.Expr {
 	case gen.Index:
 		return &ast.Index{Span: at, X: x, Index: b.value(n.First())}
 	case gen.PostfixCast:
-		return &ast.Cast{Span: at, X: x, Type: b.dataType(n.Last())}
+		return &ast.Cast{Span: at, X: x, Type: b.dataType(n.Last()), Try: lead(n) == gen.TRY_COLONS}
 	case gen.JsonPath:
 		return b.op(at, ":", x, b.jsonStep(n))
 	}
-	return b.op(at, "COLLATE", x)
+	return &ast.Op{Span: at, Op: "COLLATE", Modifier: strings.ToUpper(b.dottedName(n.First()).Parts.String()), Args: []ast.Expr{x}}
 }
 
 func (b *builder) jsonStep(n node) ast.Expr {

@@ -104,9 +104,17 @@ func (b *builder) predicate(x ast.Expr, at ast.Span, n node) ast.Expr {
 		if !has(n, gen.Expressions) {
 			panic(emptyPatterns.at(span(n)))
 		}
-		e = &ast.Op{Span: at, Op: word, Args: b.appendExpressions([]ast.Expr{x}, n.Last())}
+		like := &ast.Op{Span: at, Op: word, Modifier: "ANY", Args: b.appendExpressions([]ast.Expr{x}, n.Last())}
+		if n.Has(gen.ALL) {
+			like.Modifier = "ALL"
+		}
+		e = like
 	case gen.Like:
-		e = b.op(at, word, x, b.value(n.Child(gen.Value)))
+		like := b.op(at, word, x, b.value(n.Child(gen.Value)))
+		if escape := n.Child(gen.String); escape.Present() {
+			like.Args = append(like.Args, b.literal(span(escape), ast.String, b.stringValue(escape)))
+		}
+		e = like
 	case gen.Rlike:
 		e = b.op(at, "RLIKE", x, b.value(n.Last()))
 	case gen.IsDistinct:

@@ -28,6 +28,7 @@ func (b *builder) createFlow(n node) ast.Statement {
 		target = target.First()
 	}
 	insert := b.insertTarget(n, target)
+	insert.Wording = b.wording(n, gen.Query)
 	// A flow's target takes its columns from its flows.
 	insert.Source, insert.Evolve = b.query(n.Last()), true
 	return insert
@@ -36,7 +37,7 @@ func (b *builder) createFlow(n node) ast.Statement {
 func (b *builder) applyChanges(n node) ast.Statement {
 	target := n.Last()
 	return &ast.Command{
-		Stmt: stmt(n), Operation: "AUTO CDC INTO", Kind: ast.TableObject, Name: b.dottedName(target.First()), Writes: true,
+		Stmt: ast.Stmt{Span: span(n), Wording: b.wording(n)}, Operation: "AUTO CDC INTO", Kind: ast.TableObject, Name: b.dottedName(target.First()), Writes: true,
 		Source: b.changeFeed(target.Last()),
 	}
 }

@@ -30,16 +30,20 @@ func (b *builder) primary(n node) ast.Expr {
 		name := b.computedName(ast.Span{Start: at.Start, End: int(n.Last().Token(-1).End)}, b.expression(first))
 		return b.call(name, n.Last())
 	case gen.Cast:
-		return &ast.Cast{Span: at, X: b.expression(first), Type: b.dataType(n.Last())}
+		return &ast.Cast{Span: at, X: b.expression(first), Type: b.dataType(n.Last()), Try: lead(n) == gen.TRY_CAST}
 	case gen.Struct:
 		return &ast.Struct{Span: at, Items: b.items(first)}
 	case gen.FirstOrLast:
-		return b.op(at, gen.TokenNames[lead(n)], b.expression(first))
+		return &ast.Op{Span: at, Op: gen.TokenNames[lead(n)], Modifier: "IGNORE NULLS", Args: b.expressions(n)}
 	case gen.Extract:
 		field := b.literal(span(first), ast.String, b.ident(first).Text)
 		return &ast.Call{Span: at, Name: plainName(tokenSpan(n.Token(0)), "extract"), Syntax: true, Args: []ast.Expr{field, b.value(n.Last())}}
 	}
-	return &ast.Op{Span: at, Op: gen.TokenNames[lead(n)], Args: each(n.Children(), b.value)}
+	op := &ast.Op{Span: at, Op: gen.TokenNames[lead(n)], Args: each(n.Children(), b.value)}
+	if n.Has(gen.LEADING) || n.Has(gen.TRAILING) {
+		op.Modifier = gen.TokenNames[n.Token(2).Type]
+	}
+	return op
 }
 
 func (b *builder) parenthesized(n node) ast.Expr {
@@ -63,6 +67,7 @@ func (b *builder) subquery(n node) *ast.Subquery {
 // scalarSubquery reads (SELECT a, b) as Spark does: as a row whose first item is a column called SELECT.
 func (b *builder) scalarSubquery(n node) ast.Expr {
 	subquery := b.subquery(n)
+	subquery.Scalar = true
 	query, ok := subquery.Query.(*ast.Select)
 	if !ok || b.EnforceReserved || query.From != nil || len(query.Items) < 2 || n.Token(3).Type != gen.COMMA ||
 		query.Where != nil || query.GroupBy != nil || query.Having != nil {
@@ -78,16 +83,16 @@ func (b *builder) scalarSubquery(n node) ast.Expr {
 }
 
 func (b *builder) caseExpression(n node) ast.Expr {
-	count := n.Len()
+	count := n.Count(gen.When)
 	e := &ast.Case{Span: span(n), Tests: b.exprs.Take(count)[:0], Results: b.exprs.Take(count)[:0]}
 	for child := range n.Children() {
 		switch {
 		case child.Kind() == gen.When:
 			e.Tests, e.Results = append(e.Tests, b.expression(child.First())), append(e.Results, b.expression(child.Last()))
 		case child == n.First():
-			e.Tests = append(e.Tests, b.expression(child))
+			e.Operand = b.expression(child)
 		default:
-			e.Results = append(e.Results, b.expression(child))
+			e.Else = b.expression(child)
 		}
 	}
 	return e

@@ -17,11 +17,13 @@ func (b *builder) query(n node) ast.Relation {
 }
 
 func (b *builder) ctes(n node) ast.CTEs {
-	return ast.CTEs{
-		Recursive: n.Has(gen.RECURSIVE),
-		Defs: each(n.Children(), func(cte node) ast.CTE {
-			return ast.CTE{Name: b.ident(cte.First()), Columns: b.identList(cte.Child(gen.IdentifierList)), Query: b.query(cte.Last().Last())}
-		}),
+	return ast.CTEs{Recursive: n.Has(gen.RECURSIVE), Defs: each(n.Children(), b.cte)}
+}
+
+func (b *builder) cte(n node) ast.CTE {
+	return ast.CTE{
+		Name: b.ident(n.First()), Columns: b.identList(n.Child(gen.IdentifierList)),
+		Query: b.query(n.Last().Last()), MaxRecursion: b.wording(n.Child(gen.Integer)),
 	}
 }
 
@@ -36,7 +38,7 @@ func (b *builder) queryPrimary(n node) ast.Relation {
 	case gen.FromFirst:
 		return b.fromFirst(n)
 	case gen.HistoryQuery:
-		history := &ast.Reshaped{Span: span(n), Input: &ast.Select{Span: span(n)}}
+		history := &ast.Reshaped{Span: span(n), Input: &ast.Select{Span: span(n)}, Wording: b.wording(n)}
 		if has(n.Last(), gen.ObjectName) {
 			history.Input = &ast.Table{Span: span(n), Name: b.subject(n.Last())}
 		}
@@ -91,6 +93,9 @@ func (b *builder) selection(n node, at ast.Span, from ast.Relation) *ast.Select 
 func (b *builder) selectList(n node) *ast.Select {
 	items := n.Child(gen.Items)
 	query := b.selects.Add(ast.Select{Distinct: items.Present() && b.isDistinct(items.Token(-1)), Items: b.items(items)})
+	for hints := range n.All(gen.Hint) {
+		query.Hints = append(query.Hints, each(hints.Children(), b.hint)...)
+	}
 	script := n.Child(gen.Script)
 	if !script.Present() {
 		return query
@@ -106,7 +111,7 @@ func (b *builder) selectList(n node) *ast.Select {
 		}
 		inputs = call.Args
 	}
-	query.Items, query.Transform = nil, &ast.Transform{}
+	query.Items, query.Transform = nil, &ast.Transform{Script: b.wording(script)}
 	for _, input := range inputs {
 		query.Items = append(query.Items, ast.Item{Expr: input})
 	}
@@ -119,21 +124,27 @@ func (b *builder) selectList(n node) *ast.Select {
 	return query
 }
 
+func (b *builder) hint(n node) ast.Hint {
+	return ast.Hint{Name: b.ident(n.First()), Args: each(n.All(gen.Operand), b.operand)}
+}
+
 func (b *builder) groupBy(n node) *ast.GroupBy {
-	group := &ast.GroupBy{Keys: b.exprs.Take(n.Len())[:0], Sets: n.Has(gen.WITH)}
-	b.groupKeys(group, n)
+	group := &ast.GroupBy{Keys: b.exprs.Take(n.Len())[:0]}
+	if b.groupKeys(group, n) || n.Has(gen.WITH) {
+		group.Sets = b.wording(n)
+	}
 	return group
 }
 
-// groupKeys adds the keys of GROUP BY or of GROUPING SETS.
-func (b *builder) groupKeys(group *ast.GroupBy, n node) {
+// groupKeys adds the keys of GROUP BY or of GROUPING SETS, and reports whether any was in a set.
+func (b *builder) groupKeys(group *ast.GroupBy, n node) (hasSets bool) {
 	inSets := n.Kind() == gen.GroupingSets
 	for key := range n.Children() {
 		if key.Kind() == gen.GroupKey {
 			key = key.First()
 		}
 		if key.Kind() == gen.GroupingSets {
-			group.Sets = true
+			hasSets = true
 			b.groupKeys(group, key)
 			continue
 		}
@@ -141,15 +152,17 @@ func (b *builder) groupKeys(group *ast.GroupBy, n node) {
 		b.inGrouping = inSets || lead(key) == gen.ROLLUP || lead(key) == gen.CUBE
 		e := b.expression(key)
 		b.inGrouping = outer
-		switch call, isCall := e.(*ast.Call); {
+		call, isCall := e.(*ast.Call)
+		switch {
 		case isCall && isBareName(&call.Name, "ROLLUP", "CUBE") && len(call.Args) > 0:
-			group.Sets, group.Keys = true, append(group.Keys, flattenRows(call.Args)...)
+			hasSets, group.Keys = true, append(group.Keys, flattenRows(call.Args)...)
 		case inSets && lead(key) == gen.LEFT_PAREN:
 			group.Keys = append(group.Keys, flattenRows([]ast.Expr{e})...)
 		default:
 			group.Keys = append(group.Keys, e)
 		}
 	}
+	return hasSets
 }
 
 func (b *builder) values(n node) ast.Relation {

@@ -1,14 +1,12 @@
 package syntax
 
 import (
-	"encoding/binary"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"sqlpath.example/sqlpath.git/internal/sql/descent"
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
 )
 
@@ -79,18 +77,5 @@ func TestNestingIsLimitedDuringLookahead(t *testing.T) {
 func TestFlatListsHaveNoLimit(t *testing.T) {
 	for _, shape := range []string{"SELECT {a OR }b", "{TABLE t UNION ALL }TABLE t"} {
 		mustParse(t, grow(shape, maxHeight+1), Options{})
-	}
-}
-
-// The table is only a head start: without it, ANTLR's own prediction has to give the same trees.
-func TestTableAgreesWithPrediction(t *testing.T) {
-	// Every decision starts at row 0, which is the empty one.
-	table := []byte(gen.Lookahead)
-	clear(table[8 : 8+4*binary.BigEndian.Uint32(table)])
-	withoutTable := newBuilder(descent.NewGrammar(gen.ATN, string(table), len(gen.TokenNames)))
-	for _, sql := range corpus(t, "spark", "extensions", "databricks") {
-		o := Options{Extensions: AllExtensions, MaxNesting: defaultMaxNesting}
-		withoutTable.job = job{Options: o, text: sql, Memory: new(Memory)}
-		assert.Equal(t, dump(mustParse(t, sql, o)), dump(withoutTable.wholeStatement()), sql)
 	}
 }

@@ -47,7 +47,7 @@ func (b *builder) label(n node) ast.Ident {
 
 // block builds BEGIN ... END, whose labels are among the children of labelled.
 func (b *builder) block(labelled, n node) ast.Statement {
-	block := &ast.Block{Stmt: stmt(n), Label: b.label(labelled)}
+	block := &ast.Block{Stmt: b.worded(n), Label: b.label(labelled)}
 	b.enter(block.Label, gen.Block)
 	block.Body = b.body(n.Child(gen.Body))
 	b.leave()
@@ -65,9 +65,9 @@ func (b *builder) scriptStatement(n node) ast.Statement {
 	case gen.LabelledBlock:
 		return b.block(n, n.Child(gen.Block))
 	case gen.IfStatement, gen.CaseStatement:
-		return &ast.Control{Stmt: stmt(n), Tests: b.expressions(n), Branches: each(n.All(gen.Body), b.body)}
+		return &ast.Control{Stmt: b.worded(n), Tests: b.expressions(n), Branches: each(n.All(gen.Body), b.body)}
 	case gen.WhileLoop, gen.RepeatLoop, gen.PlainLoop:
-		loop := &ast.Control{Stmt: stmt(n), Label: b.label(n), Tests: b.expressions(n), Loop: true}
+		loop := &ast.Control{Stmt: b.worded(n), Label: b.label(n), Tests: b.expressions(n), Loop: true}
 		b.enter(loop.Label, gen.PlainLoop)
 		loop.Branches = each(n.All(gen.Body), b.body)
 		b.leave()
@@ -78,16 +78,20 @@ func (b *builder) scriptStatement(n node) ast.Statement {
 		return b.handler(n)
 	case gen.DeclareCondition:
 		b.declareCondition(n)
+		return b.inert(n)
 	case gen.Jump:
 		b.checkJump(n)
+		return b.inert(n)
+	case gen.Diagnostics:
+		return b.inert(n)
 	case gen.Signal:
-		return &ast.Inert{Stmt: stmt(n), Exprs: b.expressionsUnder(n)}
+		return &ast.Inert{Stmt: b.worded(n), Exprs: b.expressionsUnder(n)}
 	}
-	return &ast.Inert{Stmt: stmt(n)}
+	panic(unhandled(n))
 }
 
 func (b *builder) forLoop(n node) ast.Statement {
-	loop := &ast.For{Stmt: stmt(n), Label: b.label(n), Row: b.ident(n.Child(gen.AliasIdentifier))}
+	loop := &ast.For{Stmt: b.worded(n), Label: b.label(n), Row: b.ident(n.Child(gen.AliasIdentifier))}
 	b.enter(loop.Label, gen.PlainLoop)
 	b.enter(loop.Row, gen.ForLoop)
 	loop.Query, loop.Body = b.query(n.Child(gen.Query)), b.body(n.Child(gen.Body))
@@ -129,7 +133,7 @@ func (b *builder) handler(n node) ast.Statement {
 	default:
 		body = b.block(action, action.Child(gen.Block))
 	}
-	return &ast.Control{Stmt: stmt(n), Handles: each(n.All(gen.Handled), b.handled), Branches: [][]ast.Statement{{body}}}
+	return &ast.Control{Stmt: b.worded(n), Handles: each(n.All(gen.Handled), b.handled), Branches: [][]ast.Statement{{body}}}
 }
 
 func (b *builder) handled(n node) string {
@@ -151,9 +155,9 @@ func (b *builder) handled(n node) string {
 func (b *builder) cursorStatement(n node) ast.Statement {
 	switch n.Kind() {
 	case gen.DeclareCursor:
-		return &ast.DeclareCursor{Stmt: stmt(n), Name: b.ident(n.First()), Query: b.query(n.Last())}
+		return &ast.DeclareCursor{Stmt: b.worded(n), Name: b.ident(n.First()), Query: b.query(n.Last())}
 	case gen.OpenCursor, gen.FetchCursor, gen.CloseCursor:
-		return &ast.Cursor{Stmt: stmt(n), Name: b.dottedName(n.First()), Using: b.using(n), Into: b.dottedNames(n.Child(gen.DottedNames))}
+		return &ast.Cursor{Stmt: b.worded(n), Name: b.dottedName(n.First()), Using: b.using(n), Into: b.dottedNames(n.Child(gen.DottedNames))}
 	}
 	return nil
 }

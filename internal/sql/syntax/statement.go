@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"fmt"
+
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
 	"sqlpath.example/sqlpath.git/path"
@@ -37,7 +39,12 @@ func (b *builder) statement(n node) ast.Statement {
 			return statement
 		}
 	}
-	return &ast.Inert{Stmt: stmt(n)}
+	panic(unhandled(n))
+}
+
+// unhandled words the programming error of an alternative that the builder does not know.
+func unhandled(n node) string {
+	return fmt.Sprintf("syntax: nothing builds a node of kind %d", n.Kind())
 }
 
 // refuse returns the error for one of Hive's statements, which Spark recognises and does not run.
@@ -54,7 +61,8 @@ func (b *builder) refuse(n node) *sqlerr.Error {
 }
 
 func (b *builder) sessionStatement(n node) ast.Statement {
-	switch first := n.First(); n.Kind() {
+	first := n.First()
+	switch n.Kind() {
 	case gen.Use:
 		if has(n, gen.Schema) {
 			return &ast.Use{Stmt: stmt(n), Form: ast.UseSchema, Name: b.subject(n)}
@@ -77,11 +85,15 @@ func (b *builder) sessionStatement(n node) ast.Statement {
 		if first.Has(gen.LOGICAL) {
 			panic(notAllowed.at(tokenSpan(n.Token(1)), "EXPLAIN LOGICAL"))
 		}
-		return &ast.Explain{Stmt: stmt(n), Inner: b.statement(first.First())}
+		mode := b.words(first.Tokens()[1:first.First().Offset(first)])
+		return &ast.Explain{Stmt: stmt(n), Mode: mode, Inner: b.statement(first.First())}
 	case gen.Resource:
 		if !isOneOf(b.ident(first).Text, "JAR", "JARS", "FILE", "FILES", "ARCHIVE", "ARCHIVES") {
 			panic(b.unexpected(first.Token(0), "JAR, FILE or ARCHIVE"))
 		}
+		return b.inert(n)
+	case gen.ClearCache:
+		return b.inert(n)
 	}
 	return nil
 }
@@ -127,5 +139,5 @@ func (b *builder) setTimeZone(n node) ast.Statement {
 	if zone := n.Child(gen.String); zone.Present() {
 		return &ast.SetConf{Stmt: stmt(n), Key: "spark.sql.session.timeZone", Value: b.stringValue(zone), HasValue: true}
 	}
-	return &ast.Inert{Stmt: stmt(n)}
+	return b.inert(n)
 }

@@ -145,16 +145,15 @@ func (b *builder) addResultClause(ordered *ast.Ordered, clause, previous node) {
 	}
 	switch kind {
 	case gen.OrderBy, gen.SortBy:
-		ordered.Sort = b.exprs.Take(clause.First().Len())[:0]
-		for key := range clause.First().Children() {
-			ordered.Sort = append(ordered.Sort, b.expression(key.First()))
-		}
+		ordered.Sort, ordered.SortsPartitions = b.sortKeys(clause.First()), kind == gen.SortBy
 	case gen.ClusterBy, gen.DistributeBy:
-		ordered.Distribute = b.expressions(clause.First())
+		ordered.Distribute, ordered.SortsPartitions = b.expressions(clause.First()), kind == gen.ClusterBy
 	case gen.LateWindows:
 		ordered.Windows = b.namedWindows(clause.First())
-	default:
-		ordered.Limits = b.appendExpressions(ordered.Limits, clause)
+	case gen.Limit:
+		ordered.Limit = b.expressionIn(clause)
+	case gen.Offset:
+		ordered.Offset = b.expressionIn(clause)
 	}
 }
 
@@ -185,6 +184,7 @@ func (c *chain) pipe(input ast.Relation) ast.Relation {
 		if first.Kind() == gen.Extension {
 			return c.extension(input, c.start, first)
 		}
+		return &ast.Filter{Span: at, Input: input, Wording: c.wording(first)}
 	case gen.PipeSetOperation:
 		operator := c.setOperatorOf(n)
 		return &ast.SetOp{Span: at, Op: operator.name, All: operator.all, Branches: []ast.Relation{input, c.queryPrimary(first.First())}}

@@ -27,7 +27,7 @@ func TestExpressions(t *testing.T) {
 		"a IS DISTINCT FROM b":                   "(NOT (<=> a b))",
 		"a IN (1, (2))":                          "(IN a 1 2)",
 		"a IN (TABLE t)":                         "(IN a Subquery{Query:Table{Name:t}})",
-		"a IN ((TABLE t))":                       "(IN a Subquery{Query:Table{Name:t}})",
+		"a IN ((TABLE t))":                       "(IN a Subquery{Query:Table{Name:t} Scalar})",
 		`'it''s' "\t\u00e9\101\%" r'\n'`:         `"it's\téA\\%\\n"`,
 		`'\uD83D\uDE00'`:                         `"😀"`,
 		"INTERVAL -1 day '2' hours":              "-1_DAY_2_HOURS",
@@ -47,9 +47,9 @@ func TestExpressions(t *testing.T) {
 		"substr(a FROM 1)":                       "(SUBSTR a 1)",
 		"trim(from)":                             "Call{Name:trim Args:[from]}",
 		"extract(year FROM a)":                   `Call{Name:extract Args:["year" a] Syntax}`,
-		"dateadd(day, 1, a)":                     "(DATEADD 1 a)",
+		"dateadd(day, 1, a)":                     "(DATEADD DAY 1 a)",
 		"dateadd(days, 1, a)":                    "Call{Name:dateadd Args:[days 1 a]}",
-		"CASE a WHEN b THEN c ELSE d END":        "Case{Tests:[a b] Results:[c d]}",
+		"CASE a WHEN b THEN c ELSE d END":        "Case{Operand:a Else:d Tests:[b] Results:[c]}",
 		"case + end":                             "(+ case end)",
 		"(a, b c)":                               "Struct{Items:[a b AS [c]]}",
 		"1 + (SELECT a, b)":                      "(+ 1 Struct{Items:[SELECT AS [a] b]})",
@@ -57,7 +57,7 @@ func TestExpressions(t *testing.T) {
 		"IDENTIFIER('a').b":                      "Field{X:a Name:b}",
 		"IDENTIFIER(a || 'b')(:p)":               `Call{Name:IDENTIFIER((|| a "b")) Args:[Marker{Name:p}]}`,
 		"IDENTIFIER(?)":                          "IDENTIFIER(Marker{})",
-		"f() OVER (ORDER BY a ROWS 1 PRECEDING)": "Call{Name:f Over:Window{Exprs:[a 1]}}",
+		"f() OVER (ORDER BY a ROWS 1 PRECEDING)": "Call{Name:f Over:Window{Order:[SortKey{Expr:a}] Frame:[FrameBound{Offset:1 Preceding}]}}",
 	} {
 		e, _, err := FunctionBody(text, Options{})
 		require.Nil(t, err, text)
@@ -69,20 +69,20 @@ func TestQueries(t *testing.T) {
 	for text, want := range map[string]string{
 		"SELECT a limit FROM from":        "Select{Items:[a AS [limit]] From:Table{Name:from}}",
 		"FROM t SELECT DISTINCT a":        "Select{Distinct Items:[a] From:Table{Name:t}}",
-		"FROM a, b LEFT JOIN c USING (k)": "Join{Kind:1 Left:Join{Left:Table{Name:a} Right:Table{Name:b}} Right:Table{Name:c} Using:[k]}",
+		"FROM a, b LEFT JOIN c USING (k)": "Join{Kind:2 Left:Join{Left:Table{Name:a} Right:Table{Name:b}} Right:Table{Name:c} Using:[k]}",
 		"FROM LATERAL f(1) x (y)":         "Join{Right:Aliased{Input:TableCall{Name:f Args:[1]} Alias:x Columns:[y]} Lateral}",
 		"FROM (TABLE t)":                  "Aliased{Input:Table{Name:t}}",
 		"FROM t changes":                  "Aliased{Input:Table{Name:t} Alias:changes}",
 		"FROM VALUES (1, 2), f(3) v":      "Aliased{Input:Values{Rows:[Struct{Items:[1 2]} Call{Name:f Args:[3]}]} Alias:v}",
-		"FROM UNNEST(a, b)":               "Select{Items:[Index{X:a Index:0} AS [col0] Index{X:b Index:0} AS [col1]]}",
+		"FROM UNNEST(a, b)":               "Select{Items:[Index{X:a Index:(UNNEST)} AS [col0] Index{X:b Index:(UNNEST)} AS [col1]]}",
 		"TABLE a UNION TABLE b UNION TABLE c INTERSECT ALL TABLE d MINUS TABLE e": "SetOp{Op:EXCEPT Branches:[SetOp{Op:UNION Branches:" +
 			"[Table{Name:a} Table{Name:b} SetOp{Op:INTERSECT All Branches:[Table{Name:c} Table{Name:d}]}]} Table{Name:e}]}",
 		"WITH c (x) AS (TABLE t) TABLE c ORDER BY 1 LIMIT 2": "With{CTEs:CTEs{Defs:[CTE{Name:c Columns:[x] Query:Table{Name:t}}]} " +
-			"Body:Ordered{Input:Table{Name:c} Sort:[1] Limits:[2]}}",
-		"SELECT 1 GROUP BY a, CUBE (b, (c, d)), GROUPING SETS ((), (e))": "Select{Items:[1] GroupBy:GroupBy{Keys:[a b c d e] Sets}}",
-		"SELECT TRANSFORM (a) USING 'cat' AS x":                          "Select{Items:[a] Transform:Transform{Columns:[Column{Name:x Type:string}]}}",
-		"FROM t |> WHERE a | SELECT b |> LIMIT 1":                        "Ordered{Input:Select{Items:[b] From:Filter{Input:Table{Name:t} Exprs:[a]} Piped} Limits:[1] Piped}",
-		"FROM t UNPIVOT ((v, w) FOR k IN ((a, b) x))":                    "Unpivot{Input:Table{Name:t} Values:[v w] Name:k Groups:[[a b]]}",
+			"Body:Ordered{Input:Table{Name:c} Sort:[SortKey{Expr:1}] Limit:2}}",
+		"SELECT 1 GROUP BY a, CUBE (b, (c, d)), GROUPING SETS ((), (e))": "Select{Items:[1] GroupBy:GroupBy{Keys:[a b c d e] Sets:[GROUP BY a, CUBE (b, (c, d)), GROUPING SETS ((), (e))]}}",
+		"SELECT TRANSFORM (a) USING 'cat' AS x":                          "Select{Items:[a] Transform:Transform{Columns:[Column{Name:x Type:string}] Script:[USING 'cat' AS x]}}",
+		"FROM t |> WHERE a | SELECT b |> LIMIT 1":                        "Ordered{Input:Select{Items:[b] From:Filter{Input:Table{Name:t} Exprs:[a]} Piped} Limit:1 Piped}",
+		"FROM t UNPIVOT ((v, w) FOR k IN ((a, b) x))":                    "Unpivot{Input:Table{Name:t} Values:[v w] Name:k Groups:[[a b]] Aliases:[x]}",
 		"FROM t PIVOT (f(a) FOR b IN (1 x)) p":                           "Aliased{Input:Pivot{Input:Table{Name:t} Aggregates:[Call{Name:f Args:[a]}] For:[b] Values:[1 AS [x]]} Alias:p}",
 	} {
 		assert.Equal(t, want, dump(mustParse(t, text, Options{}).(*ast.Query).Body), text)
@@ -120,6 +120,18 @@ func TestStatements(t *testing.T) {
 		"BEGIN l: FOR r AS TABLE t DO LEAVE l; END FOR L; END": "Block{Body:[For{Label:l Row:r Query:Table{Name:t} Body:[Inert{}]}]}",
 	} {
 		assert.Equal(t, want, dump(mustParse(t, sql, Options{})), sql)
+	}
+}
+
+func TestWording(t *testing.T) {
+	for sql, want := range map[string]ast.Wording{
+		"CREATE EXTERNAL TABLE t LOCATION '/a' AS TABLE u": {"CREATE EXTERNAL TABLE", "LOCATION '/a' AS"},
+		"DROP TABLE t PURGE":              {"DROP TABLE", "PURGE"},
+		"ADD JAR 'a.jar';":                {"ADD JAR 'a.jar'"},
+		"UPDATE t WITH (a = 1) SET b = 2": {"WITH (a = 1)"},
+		"SELECT a FROM t":                 nil,
+	} {
+		assert.Equal(t, want, collect[ast.Stmt](mustParse(t, sql, Options{}))[0].Wording, sql)
 	}
 }
 

@@ -49,9 +49,14 @@ func (b *builder) write(n node) ast.Statement {
 		return b.merge(n)
 	}
 	return &ast.Update{
-		Stmt: stmt(n), Table: b.subject(n), Alias: b.targetAlias(n, gen.TokenNames[lead(n)]),
+		Stmt: b.optioned(n), Table: b.subject(n), Alias: b.targetAlias(n, gen.TokenNames[lead(n)]),
 		Assignments: b.assignments(n.Child(gen.Assignments)), Where: b.expressionIn(n.Child(gen.Where)),
 	}
+}
+
+// optioned starts a write whose only wording is the options of its target.
+func (b *builder) optioned(n node) ast.Stmt {
+	return ast.Stmt{Span: span(n), Wording: b.wording(n.Child(gen.TableOptions))}
 }
 
 func (b *builder) targetAlias(n node, operation string) ast.Ident {
@@ -84,6 +89,7 @@ func (b *builder) insert(n node) ast.Statement {
 // insertTarget builds an INSERT that still lacks its source.
 func (b *builder) insertTarget(statement, n node) *ast.Insert {
 	insert := &ast.Insert{Stmt: stmt(statement), Evolve: has(n, gen.Evolution)}
+	insert.Wording = b.wording(n, gen.ObjectName, gen.Evolution, gen.Partition, gen.InsertColumns, gen.Expression)
 	if !has(n, gen.ObjectName) {
 		return insert
 	}
@@ -122,7 +128,7 @@ func (b *builder) partition(n node) []ast.PartitionValue {
 }
 
 func (b *builder) merge(n node) ast.Statement {
-	merge := &ast.Merge{Stmt: stmt(n), Table: b.subject(n), Alias: b.targetAlias(n, "MERGE"), Evolve: has(n, gen.Evolution)}
+	merge := &ast.Merge{Stmt: b.optioned(n), Table: b.subject(n), Alias: b.targetAlias(n, "MERGE"), Evolve: has(n, gen.Evolution)}
 	merge.Source, merge.On = b.mergeSource(n.Child(gen.MergeSource)), b.expressionIn(n)
 	for child := n.After(n.Child(gen.Expression)); child.Present(); child = n.After(child) {
 		clause := b.mergeClause(child)

@@ -126,8 +126,8 @@ func (b Binder) callArguments(
 	} else {
 		args, v, countable = b.arguments(e.Args, s, builtin)
 	}
-	if e.Filter != nil || e.WithinGroup != nil {
-		rest := b.exprs(append(slices.Clip(e.WithinGroup), e.Filter), s)
+	if e.Filter != nil || len(e.WithinGroup) > 0 {
+		rest := b.exprs(append(ast.SortExprs(e.WithinGroup), e.Filter), s)
 		v.absorb(&rest)
 	}
 	if e.Over != nil {

@@ -54,13 +54,7 @@ func (b Binder) expr(e ast.Expr, s *scope) value {
 	case *ast.Call:
 		return b.call(e, s)
 	case *ast.Case:
-		v := b.exprs(e.Tests, s)
-		for _, result := range e.Results {
-			branch := b.expr(result, s)
-			v.absorb(&branch)
-			v.Type = dialect.CommonType(v.Type, branch.Type)
-		}
-		return v
+		return b.conditional(e, s)
 	case *ast.Cast:
 		return castValue(e.X, e.Type, b.expr(e.X, s))
 	case *ast.Field:
@@ -102,6 +96,21 @@ func (b Binder) exprs(list []ast.Expr, s *scope) value {
 		if _, isLiteral := e.(*ast.Literal); e != nil && !isLiteral {
 			operand := b.expr(e, s)
 			v.absorb(&operand)
+		}
+	}
+	return v
+}
+
+func (b Binder) conditional(e *ast.Case, s *scope) value {
+	v, tests := b.exprs([]ast.Expr{e.Operand}, s), b.exprs(e.Tests, s)
+	v.absorb(&tests)
+	for _, results := range [...][]ast.Expr{e.Results, {e.Else}} {
+		for _, result := range results {
+			if result != nil {
+				branch := b.expr(result, s)
+				v.absorb(&branch)
+				v.Type = dialect.CommonType(v.Type, branch.Type)
+			}
 		}
 	}
 	return v
@@ -342,5 +351,5 @@ func (b Binder) window(w *ast.Window, s *scope) value {
 	b.unsurveyed = b.unsurveyed || named
 	s = b.part(s)
 	s.windows = nil // A window that its own definition uses is not entered again.
-	return b.exprs(w.Exprs, s)
+	return b.exprs(w.Exprs(), s)
 }

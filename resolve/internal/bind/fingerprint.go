@@ -103,11 +103,12 @@ func operands(e ast.Expr) []ast.Expr {
 		return e.Args
 	case *ast.Call:
 		if e.Over != nil {
-			return slices.Concat(e.Args, e.Over.Exprs)
+			return slices.Concat(e.Args, e.Over.Exprs())
 		}
 		return e.Args
 	case *ast.Case:
-		return slices.Concat(e.Tests, e.Results)
+		parts := slices.Concat([]ast.Expr{e.Operand}, e.Tests, e.Results, []ast.Expr{e.Else})
+		return slices.DeleteFunc(parts, func(part ast.Expr) bool { return part == nil })
 	case *ast.Cast:
 		return []ast.Expr{e.X}
 	case *ast.Field:

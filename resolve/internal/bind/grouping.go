@@ -53,7 +53,7 @@ func (b Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 	}
 	c := b.settings()
 	s.clause = groupBy
-	g.sets = node.GroupBy.Sets
+	g.sets = node.GroupBy.Sets != nil
 	if !c.GroupByAliases {
 		s.aliases, s.earlier = nil, nil
 	}

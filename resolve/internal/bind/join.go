@@ -14,17 +14,17 @@ func (b Binder) join(node *ast.Join, l level, order int) *relation {
 	left := s.input
 	right := b.rightSide(node, l, s)
 	if node.Natural || len(node.Using) > 0 {
-		if len(node.On) > 0 {
+		if node.Match != nil {
 			s.input = b.appendRelation(left.clipped(), right)
-			right.failed = b.clause(s, node.On...) || right.failed
+			right.failed = b.clause(s, node.Match) || right.failed
 		}
 		return b.joinUsing(node, left, right, s)
 	}
 	width, hidden, unknown := len(left.columns), len(left.hidden), len(left.unknown)
 	s.input = b.appendRelation(left, right)
-	failed := b.clause(s, node.On...)
+	failed := b.clause(s, node.Match, node.On)
 	joined := s.input
-	if node.Kind == ast.LeftOnly {
+	if node.Kind.LeftOnly() {
 		joined = &relation{columns: joined.columns[:width], hidden: joined.hidden[:hidden], unknown: joined.unknown[:unknown], failed: joined.failed}
 	}
 	joined.failed = joined.failed || failed
@@ -85,7 +85,7 @@ func (b Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *rela
 			shown, hidden = *r, []column{*l}
 		case ast.FullOuter:
 			shown, hidden = column{name: l.name, typ: l.typ, id: b.newID()}, []column{*l, *r}
-		case ast.LeftOnly:
+		case ast.Semi, ast.Anti:
 			hidden = nil
 		}
 		for i := range hidden {
@@ -94,7 +94,7 @@ func (b Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *rela
 		joined.columns, joined.hidden = append(joined.columns, shown), append(joined.hidden, hidden...)
 	}
 	joined.addRest(left, usedLeft)
-	if node.Kind != ast.LeftOnly {
+	if !node.Kind.LeftOnly() {
 		joined.addRest(right, usedRight)
 		joined.unknown = append(joined.unknown, right.unknown...)
 	}

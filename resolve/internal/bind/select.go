@@ -221,7 +221,8 @@ func (b Binder) ordered(node *ast.Ordered, l level, order int) *relation {
 	}
 	s.clause = orderBy
 	failed := false
-	for _, key := range node.Sort {
+	for _, sortKey := range node.Sort {
+		key := sortKey.Expr
 		if n, ok := position(key); ok && b.settings().OrderByOrdinal {
 			b.checkPosition(n, key, cond.OrderByPosition, r, s)
 		} else if len(node.Sort) > 1 || !b.isAll(key, r) {
@@ -229,8 +230,8 @@ func (b Binder) ordered(node *ast.Ordered, l level, order int) *relation {
 		}
 	}
 	failed = b.clause(s, node.Distribute...) || failed
-	if len(node.Limits) > 0 {
-		failed = b.clause(&scope{level: l, input: &relation{failed: r.failed}, order: order}, node.Limits...) || failed
+	if node.Limit != nil || node.Offset != nil {
+		failed = b.clause(&scope{level: l, input: &relation{failed: r.failed}, order: order}, node.Limit, node.Offset) || failed
 		r.row = nil
 	}
 	r.failed = r.failed || failed
