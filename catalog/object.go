@@ -1,10 +1,6 @@
 package catalog
 
-import (
-	"strings"
-
-	"sqlpath.example/sqlpath.git/path"
-)
+import "sqlpath.example/sqlpath.git/path"
 
 // Kind says what an object is.
 type Kind string
@@ -92,58 +88,4 @@ type Body struct {
 	Evolves bool
 	// Conf holds the Spark settings captured at creation.
 	Conf map[string]string
-}
-
-// Type is a Spark data type, in as much detail as names need.
-type Type struct {
-	_ struct{}
-	// Name is "struct", "array", "map", or another type as DESCRIBE prints
-	// it, such as "int" or "decimal(10,2)".
-	Name string
-	// Fields of a struct.
-	Fields []Column
-	// Key of a map; nil if unknown.
-	Key *Type
-	// Elem is the element of an array or the value of a map; nil if unknown.
-	Elem *Type
-}
-
-// maxTypeText bounds String: types that share parts can be exponentially long as text.
-const maxTypeText = 1 << 16
-
-// String returns the type as DESCRIBE prints it, and "unknown" for nil.
-// Text beyond 64 KiB is cut short with "...".
-func (t *Type) String() string {
-	var b strings.Builder
-	t.write(&b)
-	return b.String()
-}
-
-func (t *Type) write(b *strings.Builder) {
-	switch {
-	case t == nil:
-		b.WriteString("unknown")
-	case b.Len() > maxTypeText:
-		b.WriteString("...")
-	case t.Name == "struct":
-		b.WriteString("struct<")
-		for i, field := range t.Fields {
-			if i > 0 {
-				b.WriteByte(',')
-			}
-			b.WriteString(field.Name + ":")
-			field.Type.write(b)
-		}
-		b.WriteByte('>')
-	case t.Name == "array" || t.Name == "map":
-		b.WriteString(t.Name + "<")
-		if t.Name == "map" {
-			t.Key.write(b)
-			b.WriteByte(',')
-		}
-		t.Elem.write(b)
-		b.WriteByte('>')
-	default:
-		b.WriteString(t.Name)
-	}
 }

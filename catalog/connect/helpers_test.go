@@ -91,7 +91,7 @@ func table(name ...string) *catalog.Object { return &catalog.Object{Kind: catalo
 
 // column's type may be any text that [catalog.Type.String] gives.
 func column(name, typ string) catalog.Column {
-	return catalog.Column{Name: name, Type: &catalog.Type{Name: typ}}
+	return catalog.Column{Name: name, Type: catalog.ScalarType(typ)}
 }
 
 func notNull(c catalog.Column) catalog.Column    { c.NotNull = true; return c }

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	_ "embed"
 	"iter"
 	"strings"
@@ -66,9 +67,9 @@ func readType(text string) (t *catalog.Type, rest string) {
 	if strings.HasPrefix(text[end:], "(") {
 		end = strings.IndexByte(text, ')') + 1
 	}
-	t, rest = &catalog.Type{Name: text[:end]}, text[end:]
+	t, rest = catalog.ScalarType(cmp.Or(text[:end], "unknown")), text[end:]
 	switch t.Name {
-	case "", "unknown":
+	case "unknown":
 		return nil, rest
 	case "array":
 		t.Elem, rest = readType(rest[1:])

@@ -55,7 +55,7 @@ func intervalType(words []string) *catalog.Type {
 	if !ok {
 		return nil
 	}
-	return &catalog.Type{Name: "interval " + strings.ToLower(v.qualifier())}
+	return catalog.ScalarType("interval " + strings.ToLower(v.qualifier()))
 }
 
 func (v interval) qualifier() string {

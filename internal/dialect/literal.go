@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"fmt"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
@@ -82,7 +81,7 @@ func typedType(keyword, value string) *catalog.Type {
 	case "DATE":
 		return dateType
 	case "TIME":
-		return &catalog.Type{Name: fmt.Sprintf("time(%d)", timePrecision(value))}
+		return &catalog.Type{Name: "time", TypeParams: catalog.TypeParams{Size: timePrecision(value), Sized: true}}
 	case "TIMESTAMP", "TIMESTAMP_LTZ":
 		return timestampType
 	case "TIMESTAMP_NTZ":

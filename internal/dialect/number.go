@@ -63,7 +63,7 @@ func numberType(text string) *catalog.Type {
 	if !ok {
 		return nil
 	}
-	return &catalog.Type{Name: "decimal(" + strconv.Itoa(max(len(digits), scale)) + "," + strconv.Itoa(scale) + ")"}
+	return catalog.DecimalType(max(len(digits), scale), scale)
 }
 
 func numberName(text string) string {

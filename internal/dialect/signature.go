@@ -89,7 +89,7 @@ func (l letters) fill(pattern *catalog.Type) *catalog.Type {
 	if isLetter(pattern) {
 		return l[pattern.Name[0]-'A'].common
 	}
-	t := &catalog.Type{Name: pattern.Name, Key: l.fill(pattern.Key), Elem: l.fill(pattern.Elem)}
+	t := &catalog.Type{Name: pattern.Name, TypeParams: pattern.TypeParams, Key: l.fill(pattern.Key), Elem: l.fill(pattern.Elem)}
 	for _, field := range pattern.Fields {
 		t.Fields = append(t.Fields, catalog.Column{Name: field.Name, Type: l.fill(field.Type)})
 	}
@@ -103,7 +103,7 @@ func CommonType(a, b *catalog.Type) *catalog.Type {
 		return b
 	case saysNothing(b) || a == b:
 		return a
-	case a.Name != b.Name:
+	case a.Name != b.Name || a.TypeParams != b.TypeParams:
 		return nil
 	case a.Name == "array" && saysNothing(a.Elem):
 		return b

@@ -88,7 +88,7 @@ func Columns(texts ...string) []catalog.Column {
 		text, columns[i].HasDefault = strings.CutSuffix(text, " DEFAULT")
 		text, columns[i].NotNull = strings.CutSuffix(text, " NOT NULL")
 		name, typ, _ := strings.Cut(text, " ")
-		columns[i].Name, columns[i].Type = name, &catalog.Type{Name: typ}
+		columns[i].Name, columns[i].Type = name, catalog.ScalarType(typ)
 	}
 	return columns
 }

@@ -76,7 +76,7 @@ func primitive(name string) *catalog.Type {
 	default:
 		return nil
 	}
-	return &catalog.Type{Name: name}
+	return catalog.ScalarType(name)
 }
 
 // Columns reads the JSON of an Iceberg schema.

@@ -1,7 +1,6 @@
 package lance
 
 import (
-	"fmt"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
@@ -44,12 +43,9 @@ func (f field) sparkType() *catalog.Type {
 		}
 		return &catalog.Type{Name: "map", Key: typeAt(t.Fields, 0), Elem: typeAt(t.Fields, 1)}
 	case "decimal128":
-		return &catalog.Type{Name: fmt.Sprintf("decimal(%d,%d)", t.Length/decimalBase, t.Length%decimalBase)}
+		return catalog.DecimalType(t.Length/decimalBase, t.Length%decimalBase)
 	}
-	if name = primitive(name); name == "" {
-		return nil
-	}
-	return &catalog.Type{Name: name}
+	return catalog.ScalarType(primitive(name))
 }
 
 func typeAt(fields []field, i int) *catalog.Type {

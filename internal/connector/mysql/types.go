@@ -14,22 +14,22 @@ func sparkType(text string) *catalog.Type {
 	name := text[:strings.IndexAny(text+" ", "(< ")]
 	number := func(signed, unsigned string) *catalog.Type {
 		if strings.Contains(text, " unsigned") {
-			return sqldb.Type(unsigned)
+			return catalog.ScalarType(unsigned)
 		}
-		return sqldb.Type(signed)
+		return catalog.ScalarType(signed)
 	}
 	if text == "tinyint(1)" || text == "bit(1)" {
 		name = "boolean"
 	}
 	switch name {
 	case "boolean", "double":
-		return sqldb.Type(name)
+		return catalog.ScalarType(name)
 	case "tinyint":
 		return number("tinyint", "smallint")
 	case "smallint":
 		return number("smallint", "int")
 	case "mediumint":
-		return sqldb.Type("int")
+		return catalog.ScalarType("int")
 	case "int":
 		return number("int", "bigint")
 	case "bigint":
@@ -41,14 +41,14 @@ func sparkType(text string) *catalog.Type {
 		_, _ = fmt.Sscanf(text[len(name):], "(%d,%d)", &precision, &scale)
 		return sqldb.Decimal(precision, scale)
 	case "date", "datev2", "year":
-		return sqldb.Type("date")
+		return catalog.ScalarType("date")
 	case "datetime", "datetimev2", "timestamp", "time":
-		return sqldb.Type("timestamp")
+		return catalog.ScalarType("timestamp")
 	case "char", "varchar", "tinytext", "text", "mediumtext", "longtext", "string", "enum", "set", "json", "uuid":
-		return sqldb.Type("string")
+		return catalog.ScalarType("string")
 	case "bit", "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob", "geometry", "point", "linestring",
 		"polygon", "multipoint", "multilinestring", "multipolygon", "geometrycollection":
-		return sqldb.Type("binary")
+		return catalog.ScalarType("binary")
 	}
 	return nil
 }

@@ -68,7 +68,7 @@ func (m *mapping) types(b *budget.Budget) (map[string]*catalog.Type, error) {
 		}
 		var typ *catalog.Type
 		if spark := f.sparkType(); spark != "" {
-			typ = &catalog.Type{Name: spark}
+			typ = catalog.ScalarType(spark)
 		}
 		if _, isArray := slices.BinarySearch(meta.Doris.ArrayFields, name); isArray {
 			typ = &catalog.Type{Name: "array", Elem: typ}

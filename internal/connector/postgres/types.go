@@ -28,13 +28,13 @@ func scalarType(text string) *catalog.Type {
 	name, _, _ := strings.Cut(text, "(")
 	switch strings.TrimSuffix(strings.TrimSuffix(name, " without time zone"), " with time zone") {
 	case "boolean", "smallint", "bigint", "date":
-		return sqldb.Type(name)
+		return catalog.ScalarType(name)
 	case "integer":
-		return sqldb.Type("int")
+		return catalog.ScalarType("int")
 	case "real":
-		return sqldb.Type("float")
+		return catalog.ScalarType("float")
 	case "double precision":
-		return sqldb.Type("double")
+		return catalog.ScalarType("double")
 	case "numeric":
 		precision, scale := 38, 18
 		_, _ = fmt.Sscanf(text, "numeric(%d,%d)", &precision, &scale)
@@ -42,16 +42,16 @@ func scalarType(text string) *catalog.Type {
 	case "oid":
 		return sqldb.Decimal(20, 0)
 	case "timestamp", "time":
-		return sqldb.Type("timestamp")
+		return catalog.ScalarType("timestamp")
 	case "bit":
 		if text == "bit(1)" {
-			return sqldb.Type("boolean")
+			return catalog.ScalarType("boolean")
 		}
-		return sqldb.Type("binary")
+		return catalog.ScalarType("binary")
 	case "bytea":
-		return sqldb.Type("binary")
+		return catalog.ScalarType("binary")
 	case "record", "void", "trigger", `"any"`, "anyelement", "anyarray", "anycompatible", "anycompatiblearray":
 		return nil
 	}
-	return sqldb.Type("string")
+	return catalog.ScalarType("string")
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/remote/sqldb"
 )
 
 const (
@@ -18,17 +17,17 @@ func sparkType(text string, depth int) *catalog.Type {
 	name, rest, _ := strings.Cut(text, "(")
 	switch name {
 	case "boolean", "tinyint", "smallint", "bigint", "double", "date", "decimal", "interval day to second", "interval year to month":
-		return sqldb.Type(strings.ReplaceAll(text, ", ", ","))
+		return catalog.ScalarType(strings.ReplaceAll(text, ", ", ","))
 	case "integer":
-		return sqldb.Type("int")
+		return catalog.ScalarType("int")
 	case "real":
-		return sqldb.Type("float")
+		return catalog.ScalarType("float")
 	case "varchar", "char", "json", "uuid", "ipaddress":
-		return sqldb.Type("string")
+		return catalog.ScalarType("string")
 	case "varbinary":
-		return sqldb.Type("binary")
+		return catalog.ScalarType("binary")
 	case "timestamp", "timestamp with time zone", "time", "time with time zone":
-		return sqldb.Type("timestamp")
+		return catalog.ScalarType("timestamp")
 	}
 	inside, closed := strings.CutSuffix(rest, ")")
 	if !closed || name != "array" && name != "map" && name != "row" || depth >= maxTypeDepth {

@@ -56,20 +56,20 @@ func (f field) column() catalog.Column {
 	m := f.Metadata
 	column.HasDefault = bool(m.Default || m.Generation || m.Identity || m.DeltaGeneration || m.DeltaIdentity)
 	if column.Type != nil && column.Type.Name == "string" {
-		column.Type = &catalog.Type{Name: f.stringType()}
+		column.Type = f.stringType(column.Type)
 	}
 	return column
 }
 
 // stringType restores the length or collation that Spark keeps beside the type.
-func (f field) stringType() string {
+func (f field) stringType(declared *catalog.Type) *catalog.Type {
 	if f.Metadata.CharVarchar != "" {
-		return f.Metadata.CharVarchar
+		return catalog.ScalarType(f.Metadata.CharVarchar)
 	}
 	if _, collation, ok := strings.Cut(f.Metadata.Collations[f.Name], "."); ok { // after the provider
-		return "string collate " + collation
+		return &catalog.Type{Name: "string", TypeParams: catalog.TypeParams{Collation: collation}}
 	}
-	return "string"
+	return declared
 }
 
 type dataType struct{ spark *catalog.Type }
@@ -120,5 +120,5 @@ func primitive(name string) *catalog.Type {
 	case "null":
 		name = "void"
 	}
-	return &catalog.Type{Name: name}
+	return catalog.ScalarType(name)
 }

@@ -45,14 +45,6 @@ func (r Rows) Entries() []catalog.Entry {
 	return entries
 }
 
-// Type returns the Spark type of that name, or nil for "".
-func Type(name string) *catalog.Type {
-	if name == "" {
-		return nil
-	}
-	return &catalog.Type{Name: name}
-}
-
 // Decimal narrows a server's decimal type as Spark does: the fraction yields first.
 func Decimal(precision, scale int) *catalog.Type {
 	if scale < 0 {
@@ -62,5 +54,5 @@ func Decimal(precision, scale int) *catalog.Type {
 	if excess := precision - maxPrecision; excess > 0 {
 		precision, scale = maxPrecision, max(scale-excess, 0)
 	}
-	return Type(fmt.Sprintf("decimal(%d,%d)", precision, scale))
+	return catalog.DecimalType(precision, scale)
 }

@@ -96,7 +96,11 @@ func (e *encoder) typ(t *catalog.Type) *Type {
 	if *e--; t == nil || *e < 0 {
 		return nil
 	}
-	return &Type{t.Name, e.columns(t.Fields), e.typ(t.Key), e.typ(t.Elem)}
+	name := t.Name
+	if t.TypeParams != (catalog.TypeParams{}) {
+		name = t.String()
+	}
+	return &Type{name, e.columns(t.Fields), e.typ(t.Key), e.typ(t.Elem)}
 }
 
 // CheckKind returns an error unless kind is one of [catalog.Kind]'s values.
@@ -157,5 +161,7 @@ func (t *Type) decode() *catalog.Type {
 	if t == nil || t.TypeName == "" {
 		return nil
 	}
-	return &catalog.Type{Name: t.TypeName, Fields: decodeColumns(t.Fields), Key: t.Key.decode(), Elem: t.Element.decode()}
+	decoded := catalog.ScalarType(t.TypeName)
+	decoded.Fields, decoded.Key, decoded.Elem = decodeColumns(t.Fields), t.Key.decode(), t.Element.decode()
+	return decoded
 }

@@ -48,7 +48,7 @@ func alike(a, b reflect.Value) bool {
 func TestPairsGiveTwoTrees(t *testing.T) {
 	for _, pair := range []string{
 		"SELECT CASE {x WHEN a THEN b ELSE c|WHEN x THEN b WHEN a THEN c} END",
-		"SELECT {CAST|TRY_CAST}(a AS INT)", "SELECT a{::|?::}INT",
+		"SELECT {CAST|TRY_CAST}(a AS INT)", "SELECT a{::|?::}INT", "SELECT CAST(a AS STRING{| COLLATE unicode})",
 		"SELECT f() OVER ({PARTITION|ORDER} BY b)", "SELECT f() OVER (ORDER BY a {ROWS|RANGE} 1 PRECEDING)",
 		"SELECT f() OVER (ORDER BY a{, 1| ROWS 1 PRECEDING})", "SELECT f() OVER (ROWS BETWEEN CURRENT ROW AND {CURRENT ROW|UNBOUNDED FOLLOWING})",
 		"SELECT {|/*+ BROADCAST(t) */} a FROM t", "SELECT lag(a) {|IGNORE NULLS} OVER w", "SELECT first(a{| IGNORE NULLS})",

@@ -110,6 +110,10 @@ func TestType(t *testing.T) {
 	for text, want := range map[string]string{
 		"Integer":                           "int",
 		"numeric(5)":                        "decimal(5,0)",
+		"string collate utf8_lcase":         "string collate UTF8_LCASE",
+		"varchar(5) collate SR_CYRL_srb":    "varchar(5) collate sr_Cyrl_SRB",
+		"geometry(ANY)":                     "geometry(any)",
+		"decimal(:p, 2)":                    "unknown",
 		"character(3)":                      "char(3)",
 		"timestamp without time zone":       "timestamp_ntz",
 		"INTERVAL DAY TO HOUR":              "interval day to hour",

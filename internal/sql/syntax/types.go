@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -18,7 +19,7 @@ var simpleTypes = sync.OnceValue(func() map[string]*catalog.Type {
 		{"float", "real"}, {"double"}, {"decimal(10,0)", "decimal", "dec", "numeric"}, {"string"}, {"binary"},
 		{"date"}, {"time(6)", "time"}, {"timestamp", "timestamp_ltz"}, {"timestamp_ntz"}, {"interval"}, {"variant"}, {"void"},
 	} {
-		shared := &catalog.Type{Name: names[0]}
+		shared := catalog.ScalarType(names[0])
 		for _, name := range names {
 			types[name] = shared
 		}
@@ -40,14 +41,14 @@ func (b *builder) dataType(n node) *catalog.Type {
 	case gen.StructType:
 		return &catalog.Type{Name: "struct", Fields: b.fields(n.Children())}
 	case gen.IntervalType:
-		return &catalog.Type{Name: strings.ToLower(b.words(n.Tokens()))}
+		return catalog.ScalarType(strings.ToLower(b.words(n.Tokens())))
 	case gen.ZonedType:
 		if lead(n) == gen.TIMESTAMP && n.Has(gen.WITHOUT) {
 			return b.namedType(n, "timestamp_ntz")
 		}
 		return b.namedType(n, strings.ToLower(b.tokenText(n.Token(0))))
 	case gen.PlainType:
-		return b.namedType(n, strings.ToLower(b.source(span(n.First()))))
+		return b.collated(b.namedType(n, strings.ToLower(b.source(span(n.First())))), n.Child(gen.CollationName))
 	}
 	return nil
 }
@@ -56,29 +57,56 @@ func (b *builder) dataType(n node) *catalog.Type {
 func (b *builder) typeIn(n node) *catalog.Type { return b.dataType(n.Child(gen.DataType)) }
 
 func (b *builder) namedType(n node, name string) *catalog.Type {
+	size := n.Child(gen.TypeSize)
 	if ast.HasHole(name) {
 		return nil
 	}
-	var sizes []string
-	if size := n.Child(gen.TypeSize); size.Has(gen.ANY) {
-		sizes = []string{"any"}
-	} else {
-		sizes = each(size.Children(), func(integer node) string { return b.source(span(integer)) })
-	}
-	if len(sizes) == 0 {
+	if !size.Present() {
 		return unsizedType(span(n), name)
+	}
+	var sizes []int
+	if size.Has(gen.ANY) {
+		sizes = []int{catalog.AnySRID}
+	}
+	for integer := range size.Children() {
+		number, err := strconv.Atoi(b.source(span(integer)))
+		if err != nil { // a hole or a marker
+			return nil
+		}
+		sizes = append(sizes, number)
 	}
 	switch name {
 	case "decimal", "dec", "numeric":
 		if len(sizes) <= 2 {
-			return &catalog.Type{Name: "decimal(" + sizes[0] + "," + append(sizes, "0")[1] + ")"}
+			return catalog.DecimalType(sizes[0], append(sizes, 0)[1])
 		}
 	case "char", "character", "varchar", "time", "timestamp", "timestamp_ltz", "timestamp_ntz", "geometry", "geography":
 		if len(sizes) == 1 {
-			return &catalog.Type{Name: strings.TrimSuffix(name, "acter") + "(" + sizes[0] + ")"}
+			return &catalog.Type{Name: strings.TrimSuffix(name, "acter"), TypeParams: catalog.TypeParams{Size: sizes[0], Sized: true}}
 		}
 	}
-	panic(unknownType.at(span(n), `"`+strings.ToUpper(name+"("+strings.Join(sizes, ",")+")")+`"`))
+	panic(unknownType.at(span(n), `"`+strings.ToUpper(name)+strings.ReplaceAll(b.words(size.Tokens()), " ", "")+`"`))
+}
+
+// collated returns a type with the collation, if one is given and known, spelled as Spark prints it: UTF8_LCASE, or sr_Cyrl_SRB_CI.
+func (b *builder) collated(t *catalog.Type, collation node) *catalog.Type {
+	if t == nil || !collation.Present() {
+		return t
+	}
+	name := b.dottedName(collation).Parts.Last()
+	if ast.HasHole(name) {
+		return t
+	}
+	parts := strings.Split(strings.ToUpper(name), "_")
+	if parts[0] != "UTF8" && parts[0] != "UNICODE" {
+		parts[0] = strings.ToLower(parts[0])
+		if len(parts) > 1 && len(parts[1]) == len("Cyrl") {
+			parts[1] = parts[1][:1] + strings.ToLower(parts[1][1:])
+		}
+	}
+	collated := *t
+	collated.Collation = strings.Join(parts, "_")
+	return &collated
 }
 
 func unsizedType(at ast.Span, name string) *catalog.Type {

@@ -222,5 +222,5 @@ func (b Binder) computeName(name *ast.Name, s *scope) (path.Name, lookup.Status)
 }
 
 func isString(t *catalog.Type) bool {
-	return strings.HasPrefix(t.Name, "string") || strings.HasPrefix(t.Name, "varchar") || strings.HasPrefix(t.Name, "char")
+	return t.Name == "string" || t.Name == "varchar" || t.Name == "char"
 }

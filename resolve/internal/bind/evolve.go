@@ -88,7 +88,7 @@ func (w *widener) widen(have, written *catalog.Type) *catalog.Type {
 	pair := [2]*catalog.Type{have, written}
 	if w.done[pair] == nil {
 		w.done[pair] = &catalog.Type{
-			Name: have.Name, Fields: w.fields(have.Fields, written.Fields),
+			Name: have.Name, TypeParams: have.TypeParams, Fields: w.fields(have.Fields, written.Fields),
 			Key: w.widen(have.Key, written.Key), Elem: w.widen(have.Elem, written.Elem),
 		}
 	}
