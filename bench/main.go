@@ -99,8 +99,10 @@ func (b *bench) run(wanted []string) (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
-	if b.tpcds, err = readWorkload(b.cases); err != nil {
-		return fmt.Errorf("%w (-tpcds names the file)", err)
+	if slices.ContainsFunc(wanted, func(name string) bool { return name != "values" && name != "growth" }) {
+		if b.tpcds, err = readWorkload(b.cases); err != nil {
+			return fmt.Errorf("%w (-tpcds names the file)", err)
+		}
 	}
 	if b.binary == "" {
 		b.binary = filepath.Join(b.scratch, "sqlpath")
