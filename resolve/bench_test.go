@@ -1,10 +1,13 @@
 package resolve_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
+	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/outside"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -63,6 +66,33 @@ func BenchmarkAmongTables(b *testing.B) {
 					}
 				}
 			})
+		}
+	}
+}
+
+// BenchmarkMisspeltTable shows that the cost of a hint does not grow with the catalog.
+func BenchmarkMisspeltTable(b *testing.B) {
+	for _, tables := range []int{5000, 50_000} {
+		for _, schemas := range []int{1, tables / 10} {
+			name := func(table string, i int) path.Name {
+				return path.Name{fmt.Sprint("schema_", i%schemas), fmt.Sprint(table, i)}
+			}
+			created, stored := newSession(b), catalog.NewMemory(catalog.Traits{})
+			for i := range tables {
+				mustExec(b, created, "CREATE SCHEMA IF NOT EXISTS "+name("", i).Parent().String())
+				mustExec(b, created, "CREATE TABLE "+name("orders_", i).String()+" (a INT) USING parquet")
+				stored = stored.With(&catalog.Object{Kind: catalog.Table, Name: name("orders_", i)})
+			}
+			for origin, s := range map[string]*resolve.Session{"created": created, "stored": newSession(b, resolve.WithCatalog("spark_catalog", stored))} {
+				b.Run(fmt.Sprint(origin, "/tables=", tables, "/schemas=", schemas), func(b *testing.B) {
+					for i := 0; b.Loop(); i += 7919 {
+						_, err := s.Resolve(b.Context(), "SELECT a FROM "+name("ordrs_", i%tables).String())
+						if fault, ok := errors.AsType[*resolve.Error](err); !ok || fault.Hint == "" {
+							b.Fatal("no hint:", err)
+						}
+					}
+				})
+			}
 		}
 	}
 }

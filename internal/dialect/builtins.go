@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/spelling"
 	"sqlpath.example/sqlpath.git/path"
 )
 
@@ -65,6 +66,7 @@ func (b *Builtin) Accepts(arguments int) bool {
 type BuiltinSet struct {
 	byName map[string]*Builtin
 	sorted func() []*Builtin
+	names  func() spelling.Names
 }
 
 // Lookup returns the function of that name, or nil if a call of it would not resolve.
@@ -77,6 +79,11 @@ func (s *BuiltinSet) Lookup(lowerCaseName string) *Builtin {
 
 // All returns the functions and the listed operators, sorted by name. The slice is shared.
 func (s *BuiltinSet) All() []*Builtin { return s.sorted() }
+
+// Names returns the names in one [Builtin.Schema], ready for a search by spelling.
+func (s *BuiltinSet) Names(schema string) spelling.Names {
+	return s.names().Only(func(name string) bool { return s.byName[name].Schema == schema })
+}
 
 func (s *BuiltinSet) withAnyCounts() *BuiltinSet {
 	for _, b := range s.byName {
@@ -92,9 +99,13 @@ func readBuiltins(files ...string) *BuiltinSet {
 		byName[b.Name] = &b
 	}
 	addShapes(byName)
-	return &BuiltinSet{byName: byName, sorted: sync.OnceValue(func() []*Builtin {
-		return slices.SortedFunc(maps.Values(byName), func(a, b *Builtin) int { return strings.Compare(a.Name, b.Name) })
-	})}
+	return &BuiltinSet{
+		byName: byName,
+		sorted: sync.OnceValue(func() []*Builtin {
+			return slices.SortedFunc(maps.Values(byName), func(a, b *Builtin) int { return strings.Compare(a.Name, b.Name) })
+		}),
+		names: sync.OnceValue(func() spelling.Names { return spelling.Index(slices.Collect(maps.Keys(byName))) }),
+	}
 }
 
 // addShapes passes over the names that a dialect lacks.

@@ -18,8 +18,6 @@ type batch struct {
 	// quiet is what the current file's comments silence, and held what has been checked of it and not yet yielded.
 	quiet silence
 	held  []Checked
-	// compared counts the names that the task's spelling has been held against.
-	compared int
 }
 
 func (b *batch) starts(ctx context.Context, sessions []*resolve.Session, settingsFile string) {

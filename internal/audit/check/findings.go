@@ -31,15 +31,13 @@ type review struct {
 	session *resolve.Session
 	// statement is nil for the starting session.
 	statement *workspace.Statement
-	// compared counts the names that the file's spelling has been held against.
-	compared *int
-	findings []Finding
-	said     map[string]bool
+	findings  []Finding
+	said      map[string]bool
 }
 
 // review returns the findings of a statement that has just been bound in session.
 func (b *batch) review(ctx context.Context, session *resolve.Session, s *workspace.Statement) []Finding {
-	r := review{ctx: ctx, session: session, statement: s, compared: &b.compared}
+	r := review{ctx: ctx, session: session, statement: s}
 	for _, e := range s.Result.Errors {
 		r.add(diag.Error, e.Condition, e.Span, e.Message, e.Hint).Fault = e
 	}

@@ -1,19 +1,19 @@
 package check
 
 import (
+	"context"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/spelling"
 	"sqlpath.example/sqlpath.git/parser"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // shortestSuspect keeps short names out: too many of them are one letter apart.
 const shortestSuspect = 5
-
-// maxCompared bounds the names that are listed for one file: this is a courtesy.
-const maxCompared = 1 << 20
 
 // misspelling points out an unchecked name that is one slip from something that
 // is known to be where it was sought. It may well exist, so this is only a notice.
@@ -29,21 +29,15 @@ func (r *review) misspelling(b *resolve.Binding) {
 	}
 	var nearest string
 	for _, candidate := range b.Search.Candidates {
-		if *r.compared > maxCompared {
-			break
-		}
 		full, err := parser.ParseName(candidate.Name)
-		if err != nil || r.session.Catalog(full[0]) == nil {
+		if err != nil {
 			continue
 		}
-		// What is not known in full is still listed in part.
-		entries, _ := r.session.Catalog(full[0]).List(r.ctx, class, full.Parent()[1:])
-		*r.compared += len(entries) + 1
-		for _, entry := range entries {
-			if !oneSlipApart(name, strings.ToLower(entry.Name)) {
+		for _, known := range r.namesIn(full.Parent(), class).Within(name, 1) {
+			if !isSlip(name, strings.ToLower(known)) {
 				continue
 			}
-			if near := full.Parent().Child(entry.Name).String(); nearest == "" || near < nearest {
+			if near := full.Parent().Child(known).String(); nearest == "" || near < nearest {
 				nearest = near
 			}
 		}
@@ -53,15 +47,27 @@ func (r *review) misspelling(b *resolve.Binding) {
 	}
 }
 
-// oneSlipApart is true of a letter added, lost or changed, and of two that
-// changed places. Names that differ in a digit usually do so on purpose.
-func oneSlipApart(a, b string) bool {
+// indexedCatalog keeps its names ready for a search.
+type indexedCatalog interface {
+	Names(context.Context, catalog.Class, path.Name) spelling.Names
+}
+
+// namesIn returns as much as is known of a schema.
+func (r *review) namesIn(schema path.Name, class catalog.Class) spelling.Names {
+	if indexed, ok := r.session.Catalog(schema[0]).(indexedCatalog); ok {
+		return indexed.Names(r.ctx, class, schema[1:])
+	}
+	return nil
+}
+
+// isSlip tells whether two names that are at most one edit apart differ by
+// mistake. Those that differ in a digit usually do so on purpose.
+func isSlip(a, b string) bool {
 	for a != "" && b != "" && a[0] == b[0] {
 		a, b = a[1:], b[1:]
 	}
 	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
-	swapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
-	return (swapped || max(len(a), len(b)) == 1) && !strings.ContainsAny(a+b, "0123456789")
+	return a != b && !strings.ContainsAny(a+b, "0123456789")
 }

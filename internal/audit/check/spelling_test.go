@@ -4,7 +4,13 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"sqlpath.example/sqlpath.git/internal/spelling"
 )
+
+func oneSlipApart(name, known string) bool {
+	return spelling.Index([]string{known}).Within(name, 1) != nil && isSlip(name, known)
+}
 
 func TestOneSlipApart(t *testing.T) {
 	for _, slip := range []string{"order", "rders", "orrders", "ordres", "roders", "ordars"} {

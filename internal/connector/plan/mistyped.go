@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/connector"
 	"sqlpath.example/sqlpath.git/internal/connector/all"
+	"sqlpath.example/sqlpath.git/internal/spelling"
 )
 
 // ErrMistypedClass says that a catalog's class is a slip away from a known one, or is no type and has no package.
@@ -39,20 +38,20 @@ func (p *Plan) unknownClass(class string) error {
 }
 
 // nearestClass returns the known name that a class is a slip away from, or "".
-func (p *Plan) nearestClass(class string) (nearest string) {
+func (p *Plan) nearestClass(class string) string {
 	names := slices.Sorted(maps.Keys(p.Connectors))
 	for _, known := range all.Descriptors {
 		names = append(names, known.Names()...)
 	}
-	least := maxEdits + 1
-	for _, name := range names {
-		given, meant := strings.ToLower(class), strings.ToLower(name)
-		edits := levenshtein.ComputeDistance(given, meant)
-		if edits < least && (edits <= len(meant)/lettersPerEdit || haveSameLetters(given, meant)) {
-			nearest, least = name, edits
+	known := spelling.Index(names)
+	for edits := range maxEdits + 1 {
+		for _, name := range known.Within(class, edits) {
+			if edits <= len(name)/lettersPerEdit || haveSameLetters(strings.ToLower(class), strings.ToLower(name)) {
+				return name
+			}
 		}
 	}
-	return nearest
+	return ""
 }
 
 // In a short name, one other letter makes another product, as in mssql and mysql. Two swapped letters do not.

@@ -5,9 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"sqlpath.example/sqlpath.git/internal/secret"
+	"sqlpath.example/sqlpath.git/internal/spelling"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/descent"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
@@ -112,13 +111,16 @@ func respell(word string, expected []descent.TokenType) string {
 	if len(word) < minLength || len(word) > maxLength || slices.Contains(expected, gen.WORD) {
 		return ""
 	}
-	nearest, best := "", min(2, len(word)-minLength+1)+1
-	for _, keyword := range expected {
-		if distance := levenshtein.ComputeDistance(strings.ToUpper(word), gen.TokenNames[keyword]); keyword > gen.WORD && distance < best {
-			nearest, best = "did you mean "+gen.TokenNames[keyword]+"?", distance
+	var keywords []string
+	for _, token := range expected {
+		if token > gen.WORD {
+			keywords = append(keywords, gen.TokenNames[token])
 		}
 	}
-	return nearest
+	if nearest := spelling.Index(keywords).Nearest(word, min(2, len(word)-minLength+1)); nearest != "" {
+		return "did you mean " + nearest + "?"
+	}
+	return ""
 }
 
 func expectation(f *descent.Failure) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/spelling"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
@@ -329,7 +330,7 @@ func explainColumn(err *sqlerr.Error, name path.Name, visible *relation, env *lo
 	for i, c := range visible.columns {
 		names[i] = c.name
 	}
-	near := lookup.Nearest(name.Last(), slices.Values(names))
+	near := lookup.Nearest(name.Last(), spelling.Index(names))
 	switch below := visible.below; {
 	case below != nil && visible.grouping != nil && below.find(name, env.Settings).column != nil:
 		err.Hint = "Spark cannot reach that column here, above the grouping; select what you need under an alias, and use the alias"

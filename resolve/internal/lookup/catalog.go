@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/remote/naming"
+	"sqlpath.example/sqlpath.git/internal/spelling"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
@@ -59,6 +60,10 @@ func (c storeCatalog) List(ctx context.Context, class catalog.Class, namespace p
 	return c.store.List(ctx, c.env.State.Mode, class, c.env.At(c.store, namespace).Key)
 }
 
+func (c storeCatalog) Names(ctx context.Context, class catalog.Class, namespace path.Name) spelling.Names {
+	return c.store.Names(ctx, class, c.env.At(c.store, namespace).Key)
+}
+
 type systemCatalog struct{ env *Env }
 
 func (systemCatalog) Traits() catalog.Traits {
@@ -103,6 +108,10 @@ func (c systemCatalog) List(_ context.Context, class catalog.Class, namespace pa
 		}
 	}
 	return entries, nil
+}
+
+func (c systemCatalog) Names(_ context.Context, class catalog.Class, namespace path.Name) spelling.Names {
+	return c.env.systemNames(c.schema(namespace), class)
 }
 
 func kindOf(b *dialect.Builtin) catalog.Kind {

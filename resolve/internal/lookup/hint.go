@@ -1,13 +1,13 @@
 package lookup
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/spelling"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
@@ -17,7 +17,6 @@ import (
 const (
 	maxHintSchemas = 50
 	maxHintObjects = 5000
-	maxHintName    = 128
 )
 
 // Searched returns the end of a message about a name that was not found. It
@@ -42,11 +41,12 @@ func (e *Env) Searched(p *Policy, name path.Name) string {
 
 // Hint says what a name that was not found could have been meant as, or returns "".
 func (e *Env) Hint(p *Policy, name path.Name) string {
-	if len(name.Last()) > maxHintName {
+	if len(name.Last()) > spelling.MaxName {
 		return ""
 	}
 	if elsewhere := e.elsewhere(p, name); elsewhere != "" {
-		if len(name) == 1 && p.order == wholePath || p.order == sessionIfOnPath {
+		searchedPath := len(name) == 1 && p.order == wholePath
+		if searchedPath || p.order == sessionIfOnPath {
 			return "it exists in " + elsewhere + ", which is not on the path"
 		}
 		return "it exists in " + elsewhere + ", which is not searched here"
@@ -71,15 +71,14 @@ func (e *Env) elsewhere(p *Policy, name path.Name) string {
 	for _, catalogName := range e.State.StoreNames() {
 		store := e.State.Store(catalogName)
 		// Only a catalog that is in use is worth a connection.
-		if p.holds != nil && !p.holds(store.Traits) || store.Source != nil && catalogName != e.Home[0] && catalogName != name[0] {
+		isIdle := store.Source != nil && catalogName != e.Home[0] && catalogName != name[0]
+		isUnfit := p.holds != nil && !p.holds(store.Traits)
+		if isIdle || isUnfit || budget == 0 {
 			continue
 		}
-		for _, schema := range e.listQuietly(catalog.Namespaces, Address{Store: store}) {
+		for _, schema := range e.storedNames(catalog.Namespaces, Address{Store: store}).First(budget) {
 			budget--
-			if budget < 0 {
-				return ""
-			}
-			address := e.At(store, path.Name{schema.Name, name.Last()})
+			address := e.At(store, path.Name{schema, name.Last()})
 			if _, status := e.peek(p.class, address); status == Found {
 				return address.Parent().Full().String()
 			}
@@ -88,73 +87,52 @@ func (e *Env) elsewhere(p *Policy, name path.Name) string {
 	return ""
 }
 
-// neighbours visits the names in the schemas where a name was sought.
-func (e *Env) neighbours(p *Policy, name path.Name) iter.Seq[string] {
+// neighbours returns the names in the schemas where a name was sought.
+func (e *Env) neighbours(p *Policy, name path.Name) (names spelling.Names) {
 	schemas := []path.Name{name.Parent()}
 	if len(name) == 1 {
 		schemas = e.Path.Names(e.Current)
 	}
-	return func(yield func(string) bool) {
-		for _, schema := range schemas[:min(len(schemas), maxHintSchemas)] {
-			for _, neighbour := range e.namesIn(p, schema) {
-				if !yield(neighbour) {
-					return
-				}
-			}
+	for _, schema := range schemas[:min(len(schemas), maxHintSchemas)] {
+		if held := e.systemOf(schema) | e.shorthandOf(schema); held != 0 {
+			names = append(names, e.systemNames(held&p.systems, p.class)...)
+		} else if address, err := e.LocateSchema(schema); err == nil && p.class != variables {
+			names = append(names, e.storedNames(p.class, address)...)
 		}
-	}
-}
-
-func (e *Env) namesIn(p *Policy, schema path.Name) (names []string) {
-	var entries []catalog.Entry
-	if held := e.systemOf(schema) | e.shorthandOf(schema); held != 0 {
-		if held&p.systems != 0 && e.State.Views.Len()+e.State.Functions.Len() < maxHintObjects {
-			entries = e.listSystem(held, p.class)
-		}
-	} else if address, err := e.LocateSchema(schema); err == nil && p.class != variables {
-		entries = e.listQuietly(p.class, address)
-	}
-	for _, entry := range entries {
-		names = append(names, entry.Name)
 	}
 	return names
 }
 
-func (e *Env) listQuietly(class catalog.Class, at Address) []catalog.Entry {
-	if at.Store.Added > maxHintObjects && class != catalog.Namespaces || e.Loader.Outage != nil {
+func (e *Env) systemNames(schema system, class catalog.Class) spelling.Names {
+	switch {
+	case schema&(builtin|ai) != 0 && class == catalog.Functions:
+		return e.State.Dialect.Builtins().Names(schema.name().Last())
+	case schema == 0 || e.State.Views.Len()+e.State.Functions.Len() >= maxHintObjects:
 		return nil
 	}
-	entries, _ := at.Store.List(e.Loader.Context, state.Replay, class, at.Key)
-	return entries
+	return state.IndexOf(e.listSystem(schema, class))
 }
 
-// Nearest returns the candidate that name is most likely a misspelling of, or "".
-func Nearest(name string, candidates iter.Seq[string]) (nearest string) {
-	if len(name) > maxHintName {
-		return ""
+func (e *Env) storedNames(class catalog.Class, at Address) spelling.Names {
+	if e.Loader.Outage != nil {
+		return nil
 	}
-	lower := strings.ToLower(name)
-	best := min(len(name)/2, 2) + 1
-	for candidate := range candidates {
-		if candidate == name || max(len(candidate)-len(name), len(name)-len(candidate)) > best {
-			continue
-		}
-		distance := levenshtein.ComputeDistance(lower, strings.ToLower(candidate))
-		if distance < best || distance == best && nearest != "" && candidate < nearest {
-			nearest, best = candidate, distance
-		}
-	}
-	return nearest
+	return at.Store.Names(e.Loader.Context, class, at.Key)
 }
 
-// ByLikeness sorts names so that those most like name come first.
+// Nearest returns the name that another is most likely a misspelling of, or "".
+func Nearest(name string, among spelling.Names) string {
+	return among.Nearest(name, min(len(name)/2, 2))
+}
+
+// ByLikeness sorts names so that those most like name come first, by the measure of Spark's own proposals.
 func ByLikeness(name string, names []string) {
-	if len(name) > maxHintName || len(names) > maxHintObjects {
+	if len(name) > spelling.MaxName || len(names) > maxHintObjects {
 		return
 	}
 	distances := make(map[string]int, len(names))
 	for _, other := range names {
-		distances[other] = levenshtein.ComputeDistance(name, other[:min(len(other), 2*maxHintName)])
+		distances[other] = levenshtein.ComputeDistance(name, other[:min(len(other), 2*spelling.MaxName)])
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return distances[a] - distances[b] })
 }

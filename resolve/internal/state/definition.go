@@ -2,6 +2,7 @@ package state
 
 import (
 	"strings"
+	"sync"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
@@ -60,6 +61,7 @@ func (s *Store) Redefined(d catalog.Definition, source catalog.Catalog) *Store {
 	changed.Name, changed.Definition = d.Name, &d
 	if source != nil {
 		changed.Source, changed.Traits, changed.Unknown = source, source.Traits(), false
+		changed.listings = new(sync.Map)
 	}
 	return &changed
 }

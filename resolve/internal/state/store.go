@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
@@ -31,11 +32,14 @@ type Store struct {
 	dropped Table[struct{}]
 	// created holds the namespaces that statements made, and the mode that they ran in.
 	created Table[Mode]
+	// additions and listings serve [Store.Names]. The listings are shared by all stores over the source.
+	additions *addition
+	listings  *sync.Map
 }
 
 // NewStore returns a catalog over a source, which may be nil.
 func NewStore(name string, source catalog.Catalog) *Store {
-	s := &Store{Name: name, Source: source}
+	s := &Store{Name: name, Source: source, listings: new(sync.Map)}
 	if source != nil {
 		s.Traits = source.Traits()
 	}
@@ -44,7 +48,8 @@ func NewStore(name string, source catalog.Catalog) *Store {
 		s.Traits.Views, s.Traits.Functions, s.Traits.TableFunctions = true, true, true
 		s.Traits.Depth = 1
 		if source == nil {
-			s.local = s.local.With(&catalog.Object{Kind: catalog.Namespace, Name: path.Name{"default"}})
+			schema := &catalog.Object{Kind: catalog.Namespace, Name: path.Name{"default"}}
+			s.local, s.additions = s.local.With(schema), s.additions.then(schema)
 		}
 	}
 	return s
@@ -178,6 +183,7 @@ func (s *Store) with(objects []*catalog.Object, mode Mode) *Store {
 	changed.local = s.local.With(objects...)
 	changed.Added += len(objects)
 	for _, object := range objects {
+		changed.additions = changed.additions.then(object)
 		if namespace, ok := s.madeKnown(object, mode); ok && !changed.Knows(namespace) {
 			changed.created = changed.created.With(s.namespaceKey(namespace), mode)
 		}
