@@ -154,7 +154,7 @@ func (b *bench) otherBuild() (string, error) {
 	if info, err := os.Stat(b.against); err == nil && !info.IsDir() {
 		return filepath.Abs(b.against)
 	}
-	const build = `mkdir "$2" && git archive "$1" | tar -x -C "$2" && go build -C "$2" -o sqlpath ./cmd/sqlpath`
+	const build = `mkdir "$2" && git archive "$1" | tar -x -C "$2" && go build -C "$2" -trimpath -o sqlpath ./cmd/sqlpath`
 	folder := filepath.Join(b.scratch, "other")
 	if out, err := exec.Command("sh", "-c", build, "sh", b.against, folder).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", b.against, err, out)

@@ -106,7 +106,7 @@ func (b *bench) run(wanted []string) (err error) {
 	}
 	if b.binary == "" {
 		b.binary = filepath.Join(b.scratch, "sqlpath")
-		if out, err := exec.Command("go", "build", "-o", b.binary, "./cmd/sqlpath").CombinedOutput(); err != nil {
+		if out, err := exec.Command("go", "build", "-trimpath", "-o", b.binary, "./cmd/sqlpath").CombinedOutput(); err != nil {
 			return fmt.Errorf("building sqlpath: %w\n%s", err, out)
 		}
 	}
