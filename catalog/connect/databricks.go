@@ -46,10 +46,11 @@ func (c *Catalogs) discoverDatabricks(ctx context.Context, workspace plan.Worksp
 		}
 	}
 	if !c.isTaken(legacyCatalog) {
-		c.entries[legacyCatalog] = Entry{
-			Name: legacyCatalog, Catalog: layer.Unknown{}, Type: hive.Type, Origin: FromDiscovery,
-			Problem: connector.Unopenable("a workspace's legacy metastore"),
+		refuse := func(d Definition) (Definition, error) {
+			return d, connector.Unopenable("a workspace's legacy metastore")
 		}
+		l, typ, problem := c.openLive(Definition{Name: legacyCatalog, Type: hive.Type}, refuse)
+		c.entries[legacyCatalog] = Entry{Name: legacyCatalog, Catalog: l, Type: typ, Origin: FromDiscovery, Problem: problem}
 	}
 	return nil
 }

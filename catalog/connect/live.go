@@ -17,6 +17,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/connector"
 	"sqlpath.example/sqlpath.git/internal/connector/all"
 	"sqlpath.example/sqlpath.git/internal/dialect/iceberg"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/path"
@@ -73,7 +74,8 @@ func (c *Catalogs) openLive(d Definition, resolve resolver) (_ *live, typ string
 		built, err := c.build(target, scrubber)
 		return built, target.Type, layer.Scrub(err, scrubber)
 	}
-	source := &reopening{traits: layer.AnyTraits(), build: build}
+	// Until its own traits are known, nothing is ruled out.
+	source := &reopening{traits: catalog.Traits{Views: true, Functions: true, TableFunctions: true, Procedures: true}, build: build}
 	first, typ, problem := build()
 	if problem == nil {
 		source.traits, source.current = first.Traits(), &lease{Source: first}
@@ -135,6 +137,10 @@ type assembled struct {
 
 func (a assembled) Traits() catalog.Traits { return a.traits }
 
+func (a assembled) Naming(ctx context.Context) (naming.Rules, error) {
+	return naming.Of(ctx, a.Catalog)
+}
+
 func cacheOptions(p props.Properties, options catalog.CacheOptions) (catalog.CacheOptions, error) {
 	var err error
 	seconds := func(to *time.Duration, key string) {
@@ -142,7 +148,8 @@ func cacheOptions(p props.Properties, options catalog.CacheOptions) (catalog.Cac
 			return
 		}
 		n, bad := p.Int(key, 0, -1)
-		if err = cmp.Or(err, bad); n < 0 || n > math.MaxInt32 {
+		err = cmp.Or(err, bad)
+		if n < 0 || n > math.MaxInt32 {
 			n = math.MaxInt32
 		}
 		*to = max(time.Duration(n)*time.Second, 1) // zero would mean the default
@@ -161,6 +168,11 @@ func (l *live) Definition() Definition { return l.definition }
 
 // KeepSource gives a session the properties for ALTER CATALOG ... RENAME.
 func (*live) KeepSource(d Definition) map[string]string { return all.KeepSource(d) }
+
+// Naming implements [naming.Source].
+func (l *live) Naming(ctx context.Context) (naming.Rules, error) {
+	return using(l.source, func(s layer.Source) (naming.Rules, error) { return naming.Of(ctx, s) })
+}
 
 // Invalidate implements [catalog.Cached]. Forgetting everything also reads secrets anew.
 func (l *live) Invalidate(name path.Name) {
@@ -201,22 +213,22 @@ func (r *reopening) acquire() (*lease, error) {
 	return r.current, nil
 }
 
-func (r *reopening) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
+// using makes one call to the current source.
+func using[T any](r *reopening, call func(layer.Source) (T, error)) (none T, _ error) {
 	source, err := r.acquire()
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	defer source.calls.Done()
-	return source.Load(ctx, class, name)
+	return call(source.Source)
+}
+
+func (r *reopening) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
+	return using(r, func(s layer.Source) (*catalog.Object, error) { return s.Load(ctx, class, name) })
 }
 
 func (r *reopening) List(ctx context.Context, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
-	source, err := r.acquire()
-	if err != nil {
-		return nil, err
-	}
-	defer source.calls.Done()
-	return source.List(ctx, class, namespace)
+	return using(r, func(s layer.Source) ([]catalog.Entry, error) { return s.List(ctx, class, namespace) })
 }
 
 // Close retires the source. A later call builds a new one.

@@ -67,11 +67,12 @@ type record struct {
 func (r *record) decode(file string) (*catalog.Object, error) {
 	r.once.Do(func() {
 		var object wire.Object
-		if r.err = json.Unmarshal(r.text, &object); r.err == nil {
-			r.object, r.err = object.Object()
+		err := json.Unmarshal(r.text, &object)
+		if err == nil {
+			r.object, err = object.Object()
 		}
-		if r.err != nil {
-			r.err = fmt.Errorf("%s:%d: the snapshot is damaged: %w", file, r.line, r.err)
+		if err != nil {
+			r.err = fmt.Errorf("%s:%d: the snapshot is damaged: %w", file, r.line, err)
 			return
 		}
 		// Whatever wrote the file may have known fewer kinds of secret.

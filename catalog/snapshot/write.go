@@ -74,23 +74,35 @@ func recordsOf(s *Snapshot) (map[string][][]byte, error) {
 
 // layOut writes an object with its kind and name on the first line, and a line for each column and each other field.
 func layOut(o *wire.Object) []byte {
-	text := fmt.Appendf(nil, `{"kind":%s,"name":%s`, encode(o.Kind), encode(o.Name))
-	field := func(name string, present bool, value []byte) {
-		if present {
-			text = fmt.Appendf(text, ",\n %q:%s", name, value)
+	var text []byte
+	rest := *o
+	rest.Columns = o.Columns[:0] // only their place is needed
+	fields := json.NewDecoder(bytes.NewReader(encode(rest)))
+	_, _ = fields.Token() // What was just encoded always decodes.
+	for fields.More() {
+		name, _ := fields.Token()
+		var value json.RawMessage
+		_ = fields.Decode(&value)
+		separator := ",\n "
+		switch name {
+		case "kind":
+			separator = "{"
+		case "name":
+			separator = ","
+		case "columns":
+			value = layOutColumns(o.Columns)
 		}
+		text = fmt.Appendf(text, "%s%q:%s", separator, name, value)
 	}
-	columns := make([][]byte, len(o.Columns))
-	for i, column := range o.Columns {
-		columns[i] = append([]byte("\n  "), encode(column)...)
-	}
-	field("provider", o.Provider != "", encode(o.Provider))
-	field("columns", o.Columns != nil, fmt.Appendf(nil, "[%s\n ]", bytes.Join(columns, []byte(","))))
-	field("partition_columns", len(o.PartitionColumns) > 0, encode(o.PartitionColumns))
-	field("signature", o.Signature != nil, encode(o.Signature))
-	field("body", o.Body != nil, encode(o.Body))
-	field("properties", o.Properties != nil, encode(o.Properties))
 	return append(text, '}')
+}
+
+func layOutColumns(columns []wire.Column) []byte {
+	lines := make([][]byte, len(columns))
+	for i, column := range columns {
+		lines[i] = append([]byte("\n  "), encode(column)...)
+	}
+	return fmt.Appendf(nil, "[%s\n ]", bytes.Join(lines, []byte(",")))
 }
 
 // encode leaves the "<" and ">" of SQL readable.

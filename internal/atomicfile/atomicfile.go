@@ -145,3 +145,16 @@ func create(name string, data []byte, perm fs.FileMode, target string, old fs.Fi
 	}
 	return file.Sync()
 }
+
+func copyOwner(to *os.File, from fs.FileInfo) error {
+	info, err := to.Stat()
+	if err != nil {
+		return err
+	}
+	hasUser, hasGroup := Owner(info)
+	user, group := Owner(from)
+	if (hasUser != user || hasGroup != group) && to.Chown(user, group) != nil {
+		return errors.New("it belongs to another user or group, and would lose that owner")
+	}
+	return nil
+}

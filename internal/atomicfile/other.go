@@ -11,7 +11,8 @@ import (
 
 func hardLinks(fs.FileInfo) int { return 1 }
 
-func copyOwner(*os.File, fs.FileInfo) error { return nil }
+// Owner returns what [os.Chown] takes for no change.
+func Owner(fs.FileInfo) (user, group int) { return -1, -1 }
 
 // raise ends the process as a shell reports an interrupt, since it cannot signal itself.
 func raise(os.Signal) { os.Exit(130) }

@@ -3,7 +3,6 @@
 package atomicfile
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"syscall"
@@ -12,19 +11,10 @@ import (
 
 func hardLinks(info fs.FileInfo) int { return int(info.Sys().(*syscall.Stat_t).Nlink) }
 
-func copyOwner(to *os.File, from fs.FileInfo) error {
-	info, err := to.Stat()
-	if err != nil {
-		return err
-	}
-	has, wants := info.Sys().(*syscall.Stat_t), from.Sys().(*syscall.Stat_t)
-	if has.Uid == wants.Uid && has.Gid == wants.Gid {
-		return nil
-	}
-	if to.Chown(int(wants.Uid), int(wants.Gid)) != nil {
-		return errors.New("it belongs to another user or group, and would lose that owner")
-	}
-	return nil
+// Owner returns the user and the group that a file belongs to.
+func Owner(info fs.FileInfo) (user, group int) {
+	stat := info.Sys().(*syscall.Stat_t)
+	return int(stat.Uid), int(stat.Gid)
 }
 
 func raise(interrupt os.Signal) {

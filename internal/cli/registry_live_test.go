@@ -154,8 +154,8 @@ func TestLiveApplySurvivesLosingTrino(t *testing.T) {
 
 func TestLiveApplySurvivesLosingPostgres(t *testing.T) {
 	t.Parallel()
-	wire := registrytest.NewWire(t, registrytest.Database(t))
-	interruptEverywhere(newSite(t, wire.URL), 2, func(*exec.Cmd) bool { wire.Cut(); return false }, wire.Mend)
+	location, proxy := registrytest.Proxied(t, registrytest.Database(t))
+	interruptEverywhere(newSite(t, location), 2, func(*exec.Cmd) bool { proxy.Cut(); return false }, proxy.Mend)
 }
 
 func TestLiveTwentyProcessesWrite(t *testing.T) { twentyProcessesWrite(t, registrytest.Database(t)) }

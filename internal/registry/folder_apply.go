@@ -67,13 +67,3 @@ func (f folder) Guard(ctx context.Context, known *State, name string, work func(
 	err = f.whileLocked(context.WithoutCancel(ctx), func() error { return finish(known.Ledger.Bindings[name]) })
 	return errors.Join(lost, err)
 }
-
-// whileLocked runs work while no one else writes.
-func (f folder) whileLocked(ctx context.Context, work func() error) error {
-	lock, err := f.lockForWriting(ctx)
-	if err != nil {
-		return blame(f, err)
-	}
-	defer lock.Close()
-	return blame(f, work())
-}

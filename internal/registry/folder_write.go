@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,20 +16,17 @@ import (
 )
 
 func (f folder) Write(ctx context.Context, decide func(*State) (Change, error)) error {
-	lock, err := f.lockForWriting(ctx)
-	if err != nil {
-		return blame(f, err)
-	}
-	defer lock.Close()
-	state, err := f.read()
-	if err != nil {
-		return blame(f, err)
-	}
-	change, err := decide(state)
-	if err != nil {
-		return err
-	}
-	return blame(f, f.commit(change, state))
+	return f.whileLocked(ctx, func() error {
+		state, err := f.read()
+		if err != nil {
+			return err
+		}
+		change, err := decide(state)
+		if err != nil {
+			return err
+		}
+		return f.commit(change, state)
+	})
 }
 
 func (f folder) commit(change Change, state *State) error {
@@ -149,15 +147,17 @@ func cannotWrite(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
-func (f folder) lockForWriting(ctx context.Context) (*flock.Flock, error) {
+// whileLocked runs work while no one else writes.
+func (f folder) whileLocked(ctx context.Context, work func() error) error {
 	lock, err := f.lock(ctx, "write.lock", errors.New("another writer has held its lock for too long"))
 	if err != nil {
-		return nil, err
+		return blame(f, err)
 	}
+	defer lock.Close()
 	if err := f.removeStaged(); err != nil {
-		return nil, errors.Join(err, lock.Close())
+		return blame(f, err)
 	}
-	return lock, nil
+	return blame(f, work())
 }
 
 // lock takes a lock that the system releases if the process dies.
@@ -172,15 +172,7 @@ func (f folder) lock(ctx context.Context, name string, busy error) (*flock.Flock
 	defer cancel()
 	lock := flock.New(f.own(name))
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return nil, causeOf(ctx, err)
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	return lock, nil
-}
-
-// causeOf prefers the reason why ctx ended to the error which that caused.
-func causeOf(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return err
 }

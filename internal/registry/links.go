@@ -65,7 +65,8 @@ func copyFile(from, to string) error {
 	if err := atomicfile.Write(to, text, 0o600); err != nil {
 		return err
 	}
-	tryToCopyOwner(to, info)
+	user, group := atomicfile.Owner(info)
+	_ = os.Chown(to, user, group)
 	return os.Chmod(to, info.Mode().Perm())
 }
 

@@ -5,6 +5,7 @@ package registry
 import (
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -61,7 +62,7 @@ func TestEntryStaysInPlaceWhileItsSpareIsEdited(t *testing.T) {
 		during, err := os.Stat(s.entryPath())
 		require.NoError(t, err)
 		assert.Equal(t, before.Mode(), during.Mode())
-		assert.True(t, haveSameOwner(before, during))
+		assert.Equal(t, before.Sys().(*syscall.Stat_t).Uid, during.Sys().(*syscall.Stat_t).Uid)
 		return writeEntry(path, Entry{Connector: "memory"})
 	}))
 	text, err := os.ReadFile(s.entryPath())

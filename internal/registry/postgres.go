@@ -10,6 +10,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -42,10 +43,32 @@ func openPostgres(url string) (Store, error) {
 	if unmet := cmp.Or(props.TakeLibpqSecurity(config.RuntimeParams), otherAddress(config)); unmet != "" {
 		return nil, fmt.Errorf("sqlpath does not support the setting %s, and will not connect to the registry without it", unmet)
 	}
+	if err := takeClientSettings(config); err != nil {
+		return nil, err
+	}
 	cluster := cmp.Or(config.RuntimeParams["cluster"], "default")
 	delete(config.RuntimeParams, "cluster")
 	config.DefaultQueryExecMode = pgx.QueryExecModeDescribeExec
 	return postgres{config: config, cluster: cluster}, nil
+}
+
+// takeClientSettings applies libpq's settings for the client that the driver would send to the server, which rejects them.
+func takeClientSettings(config *pgx.ConnConfig) error {
+	p := props.Properties(config.RuntimeParams)
+	enabled, enabledErr := p.Int("keepalives", 1, 0)
+	idle, idleErr := p.Int("keepalives_idle", 0, 0)
+	interval, intervalErr := p.Int("keepalives_interval", 0, 0)
+	count, countErr := p.Int("keepalives_count", 0, 0)
+	dialer := &net.Dialer{KeepAlive: -1, KeepAliveConfig: net.KeepAliveConfig{
+		Enable: enabled != 0, Idle: time.Duration(idle) * time.Second, Interval: time.Duration(interval) * time.Second, Count: count,
+	}}
+	config.DialFunc = dialer.DialContext
+	p.SetDefault("application_name", p["fallback_application_name"])
+	// The last two have no effect: each call has a timeout, and the hosts are tried in order.
+	for key := range strings.FieldsSeq("keepalives keepalives_idle keepalives_interval keepalives_count fallback_application_name tcp_user_timeout load_balance_hosts") {
+		delete(p, key)
+	}
+	return cmp.Or(enabledErr, idleErr, intervalErr, countErr)
 }
 
 // withCAInForce makes a CA mean a verified server. Under the default mode the driver would ignore it.

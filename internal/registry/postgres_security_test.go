@@ -22,6 +22,7 @@ import (
 type passwordTaker struct {
 	url       string
 	passwords atomic.Int32
+	startup   atomic.Pointer[pgproto3.StartupMessage]
 }
 
 func newPasswordTaker(t *testing.T) *passwordTaker {
@@ -44,6 +45,9 @@ func (p *passwordTaker) serve(conn net.Conn) {
 	if _, wantsTLS := first.(*pgproto3.SSLRequest); wantsTLS {
 		_, _ = conn.Write([]byte("N"))
 		return
+	}
+	if startup, ok := first.(*pgproto3.StartupMessage); ok {
+		p.startup.Store(startup)
 	}
 	backend.Send(&pgproto3.AuthenticationCleartextPassword{})
 	_ = backend.Flush()
@@ -96,6 +100,16 @@ func TestNoPasswordGoesAgainstASecurityParameter(t *testing.T) {
 	assert.EqualValues(t, 1, server.passwords.Load())
 }
 
+const clientParameters = "keepalives=1&keepalives_idle=30&keepalives_interval=5&keepalives_count=3" +
+	"&tcp_user_timeout=9000&load_balance_hosts=disable&fallback_application_name=ci"
+
+func TestTheClientsOwnParametersDoNotReachTheServer(t *testing.T) {
+	server := newPasswordTaker(t)
+	assert.Error(t, readRegistry(t, server.url+clientParameters))
+	assert.Equal(t, map[string]string{"user": "me", "database": "db", "application_name": "ci"}, server.startup.Load().Parameters)
+	assert.ErrorContains(t, readRegistry(t, server.url+"keepalives_idle=soon"), "keepalives_idle")
+}
+
 func TestACAMeansAVerifiedServer(t *testing.T) {
 	server, signer := newPasswordTaker(t), httptest.NewTLSServer(nil)
 	signer.Close()
@@ -111,7 +125,7 @@ func TestLiveSecurityParametersThatAreMetConnect(t *testing.T) {
 	if strings.Contains(url, "?") {
 		separator = "&"
 	}
-	assert.NoError(t, readRegistry(t, url+separator+metParameters))
+	assert.NoError(t, readRegistry(t, url+separator+metParameters+"&"+clientParameters))
 	assert.ErrorContains(t, readRegistry(t, url+separator+"channel_binding=require"), "channel binding")
 	assert.ErrorContains(t, readRegistry(t, url+separator+"sslcertmode=require"), "certificate")
 }

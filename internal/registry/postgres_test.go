@@ -5,6 +5,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -44,7 +45,7 @@ func failLargeRows(t *testing.T, location string) func() {
 }
 
 func dumpDatabase(t *testing.T, location string) string {
-	return registrytest.Text(t, location, "SELECT schema_to_xml('public', true, false, '')::text")
+	return textOf(t, location, "SELECT schema_to_xml('public', true, false, '')::text")
 }
 
 func database(t *testing.T) subject {
@@ -56,7 +57,7 @@ func TestLiveRowsAreInThePluginsLayout(t *testing.T) {
 	s := database(t)
 	s.add("tpch_test", values{"tpch.splits-per-node": "4", "sqlpath.timeout": "1s"})
 	row := func() string {
-		return registrytest.Text(t, s.at, `
+		return textOf(t, s.at, `
 			SELECT concat_ws('|', c.name, catalog_name, connector_name, properties, left(catalog_version, 8), enabled, sync_status, sync_error, updated_by)
 			FROM trino_catalog_registry JOIN trino_clusters c ON c.id = cluster_id`)
 	}
@@ -98,7 +99,7 @@ func TestLiveOwnerNeedsNoPrivileges(t *testing.T) {
 	running("GRANT CREATE ON SCHEMA public TO "+owner)(t, s.at)
 	s.store = open(t, s.at+"?role="+owner)
 	s.add("a", nil)
-	assert.Equal(t, owner, registrytest.Text(t, s.at, "SELECT tableowner::text FROM pg_tables WHERE tablename = 'sqlpath_notes'"))
+	assert.Equal(t, owner, textOf(t, s.at, "SELECT tableowner::text FROM pg_tables WHERE tablename = 'sqlpath_notes'"))
 }
 
 func TestLiveBaleiasDatabaseOpens(t *testing.T) {
@@ -122,10 +123,10 @@ func TestLiveClustersAreApart(t *testing.T) {
 
 func TestLiveWritesStopWhenTheApplyLockIsLost(t *testing.T) {
 	s := database(t)
-	wire := registrytest.NewWire(t, s.at)
-	err := open(t, wire.URL).Exclusively(t.Context(), func(held registry.Store) error {
-		wire.Cut()
-		wire.Mend()
+	location, proxy := registrytest.Proxied(t, s.at)
+	err := open(t, location).Exclusively(t.Context(), func(held registry.Store) error {
+		proxy.Cut()
+		proxy.Mend()
 		return subject{T: t, store: held}.tryAdd("a", nil)
 	})
 	assert.Error(t, err)
@@ -141,4 +142,14 @@ func TestLocationsKeepTheirPasswords(t *testing.T) {
 		assert.NotContains(t, err.Error(), planted)
 	}
 	assert.Equal(t, "postgres://h:1/db", open(t, "postgresql://u:"+planted+"@h:1/db?password="+planted).String())
+}
+
+// textOf returns the one value of a query in PostgreSQL.
+func textOf(t *testing.T, location, query string) (text string) {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), location)
+	require.NoError(t, err)
+	defer conn.Close(t.Context())
+	require.NoError(t, conn.QueryRow(t.Context(), query).Scan(&text))
+	return text
 }

@@ -8,13 +8,14 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf16"
 
 	"github.com/magiconair/properties"
 	"golang.org/x/text/encoding/charmap"
+
+	"sqlpath.example/sqlpath.git/internal/javaprops"
 )
 
 const (
@@ -34,7 +35,7 @@ type catalogFile struct {
 func parseCatalogFile(data []byte) (catalogFile, error) {
 	var file catalogFile
 	var text strings.Builder
-	for line := range bytes.Lines(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))) {
+	for line := range bytes.Lines(data) {
 		if rest, ok := bytes.CutPrefix(line, []byte(notesPrefix)); ok {
 			if json.Unmarshal(rest, &file.notes) != nil {
 				return file, errors.New("its " + notesPrefix + " line is not valid")
@@ -44,34 +45,9 @@ func parseCatalogFile(data []byte) (catalogFile, error) {
 		decoded, _ := charmap.ISO8859_1.NewDecoder().Bytes(line) // As Trino does; every byte is valid.
 		text.Write(decoded)
 	}
-	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
 	var err error
-	if file.Properties, err = loader.LoadBytes([]byte(asJavaReads(text.String()) + "\n\n" + endKey + "=")); err != nil {
-		var line int // The rest of the message may quote a secret.
-		_, _ = fmt.Sscanf(err.Error(), "properties: Line %d", &line)
-		return file, fmt.Errorf("line %d is not in the properties format", line)
-	}
-	return file, nil
-}
-
-var pairEscapeOrBlanks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|\\.|[ \t\f]+$`)
-})
-
-// asJavaReads joins escaped surrogate pairs, which the library would read as
-// two bad characters, and drops blanks at line ends, as Trino does.
-func asJavaReads(text string) string {
-	return pairEscapeOrBlanks().ReplaceAllStringFunc(text, func(match string) string {
-		switch {
-		case match[0] != '\\':
-			return ""
-		case len(match) < len(`\uD83D\uDE80`):
-			return match
-		}
-		high, _ := strconv.ParseInt(match[2:6], 16, 32)
-		low, _ := strconv.ParseInt(match[8:], 16, 32)
-		return string(utf16.DecodeRune(rune(high), rune(low)))
-	})
+	file.Properties, err = javaprops.Parse(text.String() + "\n\n" + endKey + "=")
+	return file, err
 }
 
 var connectorLine = sync.OnceValue(func() *regexp.Regexp {

@@ -39,14 +39,22 @@ func parseReference(value string) (reference, bool, error) {
 	switch {
 	case !closed || after != "" || origin == "" || key == "":
 		problem = "a secret reference is the whole value, in the form @baleia-secret[ORIGIN:KEY]"
-	case origin == fromEnv && (!consistsOf(key, upperLetters+digits+"_") || consistsOf(key[:1], digits)):
+	case origin == fromEnv && !isVariableName(key):
 		problem = "an env reference names a variable in upper-case letters, digits and underscores"
-	case origin == fromFile && (!consistsOf(key, lowerLetters+upperLetters+digits+"._-") || key == "." || key == ".."):
+	case origin == fromFile && !isFileName(key):
 		problem = "a file reference names a file directly in the secrets folder, in letters, digits, '.', '_' and '-'"
 	default:
 		return reference{origin, key}, true, nil
 	}
 	return reference{}, false, errors.New(problem)
+}
+
+func isVariableName(s string) bool {
+	return consistsOf(s, upperLetters+digits+"_") && !consistsOf(s[:1], digits)
+}
+
+func isFileName(s string) bool {
+	return consistsOf(s, lowerLetters+upperLetters+digits+"._-") && s != "." && s != ".."
 }
 
 // trinoReference matches Trino's own ${PROVIDER:key}, which may be part of a value.
@@ -85,10 +93,11 @@ func (s Secrets) follow(r reference) (value string, err error) {
 	case fromFile:
 		value, err = s.file(r.key)
 	default:
-		var ok bool
-		if value, ok = s.Entries[r.origin].Properties[r.key]; !ok {
-			err = fmt.Errorf("the registry has no catalog %q with a property %q", r.origin, r.key)
+		stored, ok := s.Entries[r.origin].Properties[r.key]
+		if !ok {
+			return "", fmt.Errorf("the registry has no catalog %q with a property %q", r.origin, r.key)
 		}
+		value = stored
 	}
 	if strings.HasPrefix(value, referencePrefix) {
 		return "", fmt.Errorf("%q in %q is itself a secret reference, and references do not chain", r.key, r.origin)

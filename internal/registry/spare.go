@@ -163,7 +163,12 @@ func (s spare) letTrinoRead(text []byte) error {
 	const othersRead = 0o044
 	trinos, trinosErr := os.Lstat(s.trinoPath())
 	ours, oursErr := os.Lstat(s.path())
-	if trinosErr != nil || oursErr != nil || haveSameOwner(trinos, ours) || ours.Mode()&othersRead != 0 {
+	if trinosErr != nil || oursErr != nil {
+		return nil
+	}
+	trinosUser, _ := atomicfile.Owner(trinos)
+	ourUser, _ := atomicfile.Owner(ours)
+	if trinosUser == ourUser || ours.Mode()&othersRead != 0 {
 		return nil
 	}
 	kept, err := readEntryFile(s.path()) // It is what gets the mode, and may differ from text.

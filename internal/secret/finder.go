@@ -195,7 +195,8 @@ func (f *finder) continuesKey(i int) bool {
 
 // isMisquoted reports whether a quote is out of place at a token, so that the ones after it may be inside out.
 func (f *finder) isMisquoted(i int) bool {
-	return f.isStrayQuote(i) || f.isString(i) && f.touches(i+1) && (scan.IsWord(f.is(i+1)) || f.isNumber(i+1))
+	runsIntoWord := f.touches(i+1) && (scan.IsWord(f.is(i+1)) || f.isNumber(i+1))
+	return f.isStrayQuote(i) || f.isString(i) && runsIntoWord
 }
 
 // rest gives up on tokens, and takes for secret all that follows the next secret key, and any credentials in a URL.
@@ -204,7 +205,8 @@ func (f *finder) rest(i int) int {
 	f.addAll(start, inValue(f.text[start:]), true)
 	for at := start; at < len(f.text); at++ {
 		key := f.text[at : len(f.text)-len(strings.TrimLeft(f.text[at:], keyBytes))]
-		if at += len(key); IsKey(key) {
+		at += len(key)
+		if IsKey(key) {
 			f.found = append(f.found, stretch{start: at + 1, end: len(f.text), needed: true})
 			break
 		}

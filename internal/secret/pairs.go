@@ -24,7 +24,8 @@ func pairs(value string) (found []stretch) {
 		before = strings.TrimRight(before, " ")
 		key := lastKey(before)
 		isSecret := IsKey(key) || isURL && isOneOf(key, secretParameters...)
-		if !isSecret || isAlone && !strings.Contains(key, ".") && !hasSuffixFold(key, "password") && !hasSuffixFold(key, "pwd") {
+		isUnmistakable := strings.Contains(key, ".") || hasSuffixFold(key, "password") || hasSuffixFold(key, "pwd")
+		if !isSecret || isAlone && !isUnmistakable {
 			at = start
 			continue
 		}

@@ -27,7 +27,7 @@ func (f *finder) property(key string, first, next int) int {
 		return f.value(next+1, doubtfulValue)
 	case f.is(next) == gen.DEFAULT && f.isString(next+1):
 		return f.value(next+1, doubtfulValue)
-	case isOneOf(f.spelling(next), "string") && (f.is(next+1) == gen.DEFAULT || f.is(next+1) == gen.EQUALS) && f.isString(next+2):
+	case f.declaresString(next):
 		return f.value(next+2, doubtfulValue)
 	case f.startsString(next) && f.is(first-1) != gen.IN && f.is(first-1) != gen.FROM:
 		return f.value(next, doubtfulValue)
@@ -42,9 +42,17 @@ func (f *finder) isClause(key string, next int) bool {
 	return isOneOf(key, listOpeners...) && (opensList || isNamed)
 }
 
+// declaresString reports whether the tokens from one on are STRING DEFAULT '...' or STRING = '...'.
+func (f *finder) declaresString(i int) bool {
+	assigns := f.is(i+1) == gen.DEFAULT || f.is(i+1) == gen.EQUALS
+	return assigns && isOneOf(f.spelling(i), "string") && f.isString(i+2)
+}
+
 func (f *finder) startsString(i int) bool {
-	// The one in "the token's value" starts none.
-	return f.isString(i) && (!f.touches(i) || !f.inComment) || f.isStrayQuote(i) && (!f.touches(i) || f.is(i-1) == gen.EQUALS)
+	if f.isString(i) {
+		return !f.touches(i) || !f.inComment // The quote in "the token's value" starts none.
+	}
+	return f.isStrayQuote(i) && (!f.touches(i) || f.is(i-1) == gen.EQUALS)
 }
 
 // valueKind says where the value of a secret key stands.
@@ -80,7 +88,7 @@ func (f *finder) value(i int, kind valueKind) int {
 			return f.bareValue(i) // the quote closed too soon
 		case kind == doubtfulValue, t == gen.EOF, t == gen.SEMICOLON, t == gen.SELECT, depth == 0 && (t == gen.COMMA || t == gen.RIGHT_PAREN):
 			return i
-		case kind == argumentValue && (t == gen.LEFT_BRACKET || f.isCall(i-1) && !isOneOf(f.spelling(i-1), textFunctions...)):
+		case kind == argumentValue && f.opensOtherThanText(i):
 			i = f.closing(i) // a string in there may be a name or a schema
 		case t == gen.LEFT_PAREN:
 			depth++
@@ -91,6 +99,10 @@ func (f *finder) value(i int, kind valueKind) int {
 }
 
 var textFunctions = []string{"concat", "concat_ws", "format_string", "base64", "unbase64", "unhex", "coalesce", "trim", "cast", "string"}
+
+func (f *finder) opensOtherThanText(i int) bool {
+	return f.is(i) == gen.LEFT_BRACKET || f.isCall(i-1) && !isOneOf(f.spelling(i-1), textFunctions...)
+}
 
 // closing returns the index of the bracket that closes the one at a token, or of the last token if none does.
 func (f *finder) closing(open int) int {

@@ -60,7 +60,8 @@ func startsWithPort(text string, pathMayHoldAt bool) bool {
 func oracleLogins(value string) (found []stretch) {
 	const prefix = "jdbc:oracle:"
 	for at := 0; ; {
-		if at += indexFold(value[at:], prefix) + len(prefix); at > len(value) {
+		at += indexFold(value[at:], prefix) + len(prefix)
+		if at > len(value) {
 			return found
 		}
 		address := value[at:][:indexFold(value[at:], prefix)]

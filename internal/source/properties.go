@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/magiconair/properties"
+	"sqlpath.example/sqlpath.git/internal/javaprops"
 )
 
 // Setting is one entry of a properties file.
@@ -20,18 +20,11 @@ func ReadProperties(name string) ([]Setting, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseProperties(name, data)
-}
-
-func parseProperties(name string, data []byte) ([]Setting, error) {
 	content, _, err := decode(name, data)
 	if err != nil {
 		return nil, err
 	}
-	// The library continues a line only over LF.
-	content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content) + "\n"
-	loader := properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}
-	loaded, err := loader.LoadBytes([]byte(content))
+	loaded, err := javaprops.Parse(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

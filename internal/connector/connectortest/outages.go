@@ -18,19 +18,20 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 )
 
-// proxy stands between a connector and its server, and fails on demand.
-type proxy struct {
-	address string
+// Proxy stands between a connector and its server, and fails on demand.
+type Proxy struct {
+	Address string
 	// budget is how many more bytes of the server's get through before each connection is cut.
 	budget  atomic.Int64
 	stalled atomic.Bool
 	clients sync.Map
 }
 
-func newProxy(t *testing.T, server string) *proxy {
-	p := &proxy{}
-	p.mend()
-	p.address = Listen(t, func(client net.Conn) {
+// NewProxy starts one on loopback, for the server at a host and port.
+func NewProxy(t *testing.T, server string) *Proxy {
+	p := &Proxy{}
+	p.Mend()
+	p.Address = Listen(t, func(client net.Conn) {
 		p.clients.Store(client, nil)
 		upstream, err := net.Dial("tcp", server)
 		if err != nil {
@@ -45,7 +46,7 @@ func newProxy(t *testing.T, server string) *proxy {
 	return p
 }
 
-func (p *proxy) relay(client, upstream net.Conn) {
+func (p *Proxy) relay(client, upstream net.Conn) {
 	for buffer := make([]byte, 32<<10); ; {
 		n, err := upstream.Read(buffer)
 		if err != nil {
@@ -61,13 +62,20 @@ func (p *proxy) relay(client, upstream net.Conn) {
 	}
 }
 
-func (p *proxy) mend() {
+// Cut breaks every connection, and each new one until [Proxy.Mend].
+func (p *Proxy) Cut() {
+	p.budget.Store(0)
+	p.restart()
+}
+
+// Mend lets everything through again.
+func (p *Proxy) Mend() {
 	p.budget.Store(math.MaxInt64)
 	p.stalled.Store(false)
 }
 
 // restart breaks every connection, as a server's restart does.
-func (p *proxy) restart() {
+func (p *Proxy) restart() {
 	for client := range p.clients.Range {
 		_ = client.(net.Conn).Close()
 	}
@@ -81,14 +89,14 @@ const cuts = 12
 // Outages checks that no failure between a connector and the server at address
 // passes for a miss or for a shorter table, and that the connector recovers.
 func Outages(t *testing.T, address string, table path.Name, open Opener) {
-	p := newProxy(t, address)
+	p := NewProxy(t, address)
 	load := func(c catalog.Catalog) (*catalog.Object, error) { return c.Load(t.Context(), catalog.Relations, table) }
-	c := open(t, p.address, props.Properties{})
+	c := open(t, p.Address, props.Properties{})
 	want, err := load(c)
 	require.NoError(t, err)
 	size := math.MaxInt64 - p.budget.Load()
 	recovers := func(t *testing.T, c catalog.Catalog) {
-		p.mend()
+		p.Mend()
 		got, err := load(c)
 		require.NoError(t, err)
 		assert.Equal(t, want, got)
@@ -116,7 +124,7 @@ func Outages(t *testing.T, address string, table path.Name, open Opener) {
 			if got, err := load(c); err == nil && cut > 0 {
 				assert.Equal(t, want, got) // this time the replies were shorter
 			} else {
-				require.ErrorContains(t, err, p.address)
+				require.ErrorContains(t, err, p.Address)
 				assert.NotErrorIs(t, err, catalog.ErrNotFound)
 			}
 		}
@@ -124,7 +132,7 @@ func Outages(t *testing.T, address string, table path.Name, open Opener) {
 	})
 	t.Run("slow", func(t *testing.T) {
 		p.stalled.Store(true)
-		fails(t, open(t, p.address, props.Properties{props.TimeoutKey: "50ms"}), "timed out after 50ms")
+		fails(t, open(t, p.Address, props.Properties{props.TimeoutKey: "50ms"}), "timed out after 50ms")
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		defer cancel()
 		_, err := c.Load(ctx, catalog.Relations, table)
@@ -132,7 +140,7 @@ func Outages(t *testing.T, address string, table path.Name, open Opener) {
 		recovers(t, c)
 	})
 	t.Run("too large", func(t *testing.T) {
-		fails(t, open(t, p.address, props.Properties{props.MaxReplyKey: "40"}), props.MaxReplyKey)
+		fails(t, open(t, p.Address, props.Properties{props.MaxReplyKey: "40"}), props.MaxReplyKey)
 	})
 	t.Run("another protocol", func(t *testing.T) {
 		stranger := Listen(t, func(conn net.Conn) {

@@ -93,7 +93,8 @@ func (t *transport) wrap(socket net.Conn) *conn {
 	if t.framed {
 		stream = thrift.NewTFramedTransportConf(stream, config)
 	}
-	if c.protocol = thrift.NewTBinaryProtocolConf(stream, config); t.compact {
+	c.protocol = thrift.NewTBinaryProtocolConf(stream, config)
+	if t.compact {
 		c.protocol = thrift.NewTCompactProtocolConf(stream, config)
 	}
 	return c

@@ -41,7 +41,8 @@ func (f *function) object(b *budget.Budget) (*catalog.Object, error) {
 	}
 	object.Signature = signatureOf(p[sqlFunction+"inputParam"])
 	if p.Bool(sqlFunction + "isTableFunc") {
-		if object.Kind = catalog.TableFunction; returns != nil {
+		object.Kind = catalog.TableFunction
+		if returns != nil {
 			object.Columns = returns.Fields
 		}
 	} else if object.Signature != nil {

@@ -65,7 +65,8 @@ func (c *Catalog) Close() error {
 
 // Load implements [catalog.Catalog].
 func (c *Catalog) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
-	if class == catalog.Procedures || class != catalog.Namespaces && len(name) < 2 || holdsSeparator(name) {
+	lacksNamespace := class != catalog.Namespaces && len(name) < 2
+	if class == catalog.Procedures || lacksNamespace || holdsSeparator(name) {
 		return nil, catalog.ErrNotFound
 	}
 	s, err := c.connect(ctx)

@@ -158,10 +158,11 @@ func routineOf(name path.Name, parameters []parameter) *catalog.Object {
 		object.Signature.Returns = sparkType(first.returns, "")
 	}
 	for _, p := range parameters {
-		if p.mode == "i" || p.mode == "b" || p.mode == "o" && first.kind == catalog.Procedure {
+		isInput, isOutput := p.mode == "i" || p.mode == "b", p.mode == "o" || p.mode == "b" || p.mode == "t"
+		if isInput || isOutput && first.kind == catalog.Procedure {
 			object.Signature.Params = append(object.Signature.Params, p.Column)
 		}
-		if first.kind == catalog.TableFunction && (p.mode == "t" || p.mode == "o" || p.mode == "b") {
+		if isOutput && first.kind == catalog.TableFunction {
 			object.Columns = append(object.Columns, catalog.Column{Name: p.Name, Type: p.Type})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/internal/remote/sqldb"
 	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
 	"sqlpath.example/sqlpath.git/path"
@@ -24,6 +25,15 @@ func (s *server) Close() error { return s.client.Close() }
 
 func (*server) Traits() catalog.Traits {
 	return catalog.Traits{Views: true, Functions: true, TableFunctions: true, Case: catalog.LowerCase}
+}
+
+func (s *server) Naming(context.Context) (naming.Rules, error) {
+	// Connectors answer for orders$partitions, and some for orders@VERSION.
+	rules := naming.Rules{SuffixMarks: "$@"}
+	if len(s.home) > 0 {
+		rules.Prefix, rules.OtherPrefixes, rules.SearchPath = s.home[0], true, s.home[1:]
+	}
+	return rules, nil
 }
 
 // schemaOf returns the catalog and schema that a namespace stands for, or nil.

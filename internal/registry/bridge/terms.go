@@ -131,7 +131,8 @@ func icebergType(given map[string]string) string {
 func connectorOf(d catalog.Definition) string {
 	name, known := d.Type, all.Named(d.Type)
 	if known == all.JDBC && name == known.Type {
-		if name, known = all.ForJDBC(all.WithAliases(d.Properties)["url"]); known == nil {
+		name, known = all.ForJDBC(all.WithAliases(d.Properties)["url"])
+		if known == nil {
 			return registry.LocalConnector
 		}
 	}

@@ -68,11 +68,12 @@ func (r *run) create(ctx context.Context, e registry.Entry) error {
 // statement's. Trino does not promise to keep its hash, so a new version counts too.
 func (r *run) accept(name string, claim *registry.Claim) {
 	f := factsOf(r.state, name)
-	isStillFormer := f.Claim.Has(f.seen.Version) && f.Claim.Version != claim.Version
-	if !f.present || f.seen.Connector != claim.Connector || isStillFormer && !claim.Has(f.seen.Version) {
+	isAsSent := claim.Has(f.seen.Version)
+	isStillFormer := !isAsSent && f.Claim.Has(f.seen.Version) && f.Claim.Version != claim.Version
+	if !f.present || f.seen.Connector != claim.Connector || isStillFormer {
 		return
 	}
-	if !claim.Has(f.seen.Version) {
+	if !isAsSent {
 		claim.Unexpected = f.seen.Version
 	}
 	r.state.Ledger.Bind(name, registry.Binding{Claim: claim})

@@ -20,19 +20,12 @@ const (
 	listCatalogs  = "SELECT catalog_name, connector_name FROM system.metadata.catalogs"
 )
 
-// Trino binds a stock Trino server that has catalog.management=dynamic.
+// Trino is a stock Trino server that has catalog.management=dynamic.
 type Trino struct{ Client *trinoclient.Client }
 
 // Observe implements [Engine].
-func (t Trino) Observe(ctx context.Context, versionsOf []string) (*registry.Observation, error) {
-	look, err := t.observe(ctx, versionsOf)
-	if err != nil {
-		return nil, fmt.Errorf("cannot look at Trino: %w", err)
-	}
-	return look, nil
-}
-
-func (t Trino) observe(ctx context.Context, versionsOf []string) (*registry.Observation, error) {
+func (t Trino) Observe(ctx context.Context, versionsOf []string) (_ *registry.Observation, err error) {
+	defer sayCannotLook(&err)
 	look := &registry.Observation{At: time.Now().UTC().Truncate(time.Second), Catalogs: map[string]registry.Sighting{}}
 	rows, err := t.Client.Query(ctx, listCatalogs)
 	if err != nil {
@@ -74,13 +67,11 @@ func (t Trino) observe(ctx context.Context, versionsOf []string) (*registry.Obse
 }
 
 // Inspect implements [Engine]. A version that was expected implies the connector.
-func (t Trino) Inspect(ctx context.Context, name string, expected registry.Binding) (*registry.Sighting, error) {
+func (t Trino) Inspect(ctx context.Context, name string, expected registry.Binding) (_ *registry.Sighting, err error) {
+	defer sayCannotLook(&err)
 	seen, err := t.inspect(ctx, name, "")
-	if err != nil {
-		return nil, fmt.Errorf("cannot look at Trino: %w", err)
-	}
-	if seen == nil {
-		return nil, nil
+	if err != nil || seen == nil {
+		return nil, err
 	}
 	for _, claim := range []*registry.Claim{expected.Claim, expected.Next} {
 		if claim.Has(seen.Version) {
@@ -90,7 +81,7 @@ func (t Trino) Inspect(ctx context.Context, name string, expected registry.Bindi
 	}
 	rows, err := t.Client.Query(ctx, listCatalogs+" WHERE catalog_name = "+trinoclient.Literal(name))
 	if err != nil {
-		return nil, fmt.Errorf("cannot look at Trino: %w", err)
+		return nil, err
 	}
 	for _, row := range rows {
 		if len(row) == 2 && row[0] == name {
@@ -99,6 +90,12 @@ func (t Trino) Inspect(ctx context.Context, name string, expected registry.Bindi
 		}
 	}
 	return nil, nil
+}
+
+func sayCannotLook(err *error) {
+	if *err != nil {
+		*err = fmt.Errorf("cannot look at Trino: %w", *err)
+	}
 }
 
 // inspect returns nil if there is no such catalog.

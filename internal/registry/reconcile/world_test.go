@@ -14,7 +14,6 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/registry/reconcile"
-	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
 )
 
 var errDead = errors.New("the process is dead")
@@ -44,7 +43,7 @@ type world struct {
 	isKilled bool
 }
 
-func newWorld(t testing.TB) *world { return newWorldAt(t, registrytest.FolderInMemory(t)) }
+func newWorld(t testing.TB) *world { return newWorldAt(t, folderInMemory(t)) }
 
 func newWorldAt(t testing.TB, folder string) *world {
 	store, err := registry.Open(folder)
@@ -266,4 +265,15 @@ func (w *world) statuses() map[string]reconcile.Status {
 func (w *world) status(name string) string {
 	s := w.statuses()[name]
 	return string(s.Provenance) + "/" + string(s.Status) + "/" + string(s.Lifecycle) + "/" + string(s.Drift)
+}
+
+// folderInMemory is a folder for a test that writes thousands of times, each
+// through to the disk. Where the system has no such place, it is on the disk.
+func folderInMemory(t testing.TB) string {
+	dir, err := os.MkdirTemp("/dev/shm", "sqlpath-test-")
+	if err != nil {
+		return t.TempDir()
+	}
+	t.Cleanup(func() { require.NoError(t, os.RemoveAll(dir)) })
+	return dir
 }

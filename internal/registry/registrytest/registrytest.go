@@ -4,16 +4,15 @@ package registrytest
 import (
 	"context"
 	"crypto/rand"
-	"io"
-	"net"
 	"net/url"
 	"os"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
+
+	"sqlpath.example/sqlpath.git/internal/connector/connectortest"
 )
 
 // Server returns the URL in an environment variable, or skips the test.
@@ -32,17 +31,6 @@ func Name() string { return "reg_" + strings.ToLower(rand.Text()[:10]) }
 
 // Folder returns the location of an empty registry in a folder.
 func Folder(t *testing.T) string { return t.TempDir() }
-
-// FolderInMemory is [Folder] for a test that writes thousands of times, each
-// through to the disk. Where the system has no such place, it is on the disk.
-func FolderInMemory(t testing.TB) string {
-	dir, err := os.MkdirTemp("/dev/shm", "sqlpath-test-")
-	if err != nil {
-		return t.TempDir()
-	}
-	t.Cleanup(func() { require.NoError(t, os.RemoveAll(dir)) })
-	return dir
-}
 
 // Database returns the location of an empty registry in PostgreSQL, or skips the test.
 func Database(t *testing.T) string {
@@ -67,86 +55,12 @@ func Exec(location, script string) error {
 	return err
 }
 
-// Text returns the one value of a query in PostgreSQL.
-func Text(t *testing.T, location, query string) (text string) {
-	t.Helper()
-	conn, err := pgx.Connect(t.Context(), location)
-	require.NoError(t, err)
-	defer conn.Close(t.Context())
-	require.NoError(t, conn.QueryRow(t.Context(), query).Scan(&text))
-	return text
-}
-
-// Wire is a TCP proxy on loopback that can be cut, as if its server had stopped.
-type Wire struct {
-	// URL is the server's, with the proxy's address.
-	URL string
-
-	mu    sync.Mutex
-	cut   bool
-	conns []net.Conn
-}
-
-// NewWire starts a proxy to the server at a URL.
-func NewWire(t *testing.T, location string) *Wire {
+// Proxied returns another location of a registry in PostgreSQL, behind a proxy that can be cut.
+func Proxied(t *testing.T, location string) (string, *connectortest.Proxy) {
 	t.Helper()
 	address, err := url.Parse(location)
 	require.NoError(t, err)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	server := address.Host
-	address.Host = listener.Addr().String()
-	w := &Wire{URL: address.String()}
-	t.Cleanup(func() {
-		_ = listener.Close()
-		w.Cut()
-	})
-	go func() {
-		for {
-			client, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			w.connect(client, server)
-		}
-	}()
-	return w
-}
-
-func (w *Wire) connect(client net.Conn, address string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.cut {
-		_ = client.Close()
-		return
-	}
-	server, err := net.Dial("tcp", address)
-	if err != nil {
-		_ = client.Close()
-		return
-	}
-	w.conns = append(w.conns, client, server)
-	pipe := func(to, from net.Conn) {
-		_, _ = io.Copy(to, from)
-		_ = to.Close()
-	}
-	go pipe(server, client)
-	go pipe(client, server)
-}
-
-// Cut closes every connection, and each new one until Mend.
-func (w *Wire) Cut() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, conn := range w.conns {
-		_ = conn.Close()
-	}
-	w.cut, w.conns = true, nil
-}
-
-// Mend lets connections through again.
-func (w *Wire) Mend() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.cut = false
+	proxy := connectortest.NewProxy(t, address.Host)
+	address.Host = proxy.Address
+	return address.String(), proxy
 }

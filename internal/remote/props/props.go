@@ -85,6 +85,11 @@ const DefaultMaxReply = 64 << 20
 // MaxReply bounds the bytes of one reply.
 func (p Properties) MaxReply() (int, error) { return p.Int(MaxReplyKey, DefaultMaxReply, 1) }
 
+// TooLarge is the error for a reply past that bound.
+func TooLarge(limit int) error {
+	return fmt.Errorf("the reply is larger than %d bytes (the property %s)", limit, MaxReplyKey)
+}
+
 // TLS returns a configuration that trusts only the private CA, or nil if none is set.
 func (p Properties) TLS() (*tls.Config, error) { return Trust(CAFileKey, p[CAFileKey]) }
 

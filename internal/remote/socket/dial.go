@@ -39,16 +39,11 @@ func (m *meter) explain(err error) error {
 	case !isFailure(err):
 		return err
 	case m.exceeded.Load():
-		return TooLarge(int(m.limit))
+		return props.TooLarge(int(m.limit))
 	case m.hungUp.Load():
 		return fmt.Errorf("the server closed the connection: %w", err)
 	}
 	return err
-}
-
-// TooLarge is the error for a reply past the cap.
-func TooLarge(limit int) error {
-	return fmt.Errorf("the reply is larger than %d bytes (the property %s)", limit, props.MaxReplyKey)
 }
 
 type meteredConn struct {
@@ -65,7 +60,7 @@ func (c *meteredConn) Read(b []byte) (int, error) {
 	n, err := c.Conn.Read(b)
 	if c.meter.read.Add(int64(n)) > c.meter.limit {
 		c.meter.exceeded.Store(true)
-		return 0, TooLarge(int(c.meter.limit))
+		return 0, props.TooLarge(int(c.meter.limit))
 	}
 	if errors.Is(err, io.EOF) {
 		c.meter.hungUp.Store(true)

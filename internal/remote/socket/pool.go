@@ -95,7 +95,8 @@ func (p *Pool[C]) try(ctx context.Context, call func(context.Context, C) error) 
 	}
 	l := resource.Value()
 	wasUsed, l.used = l.used, true
-	if err = call(ctx, l.conn); isFailure(err) || ctx.Err() != nil {
+	err = call(ctx, l.conn)
+	if isFailure(err) || ctx.Err() != nil {
 		resource.Destroy()
 		return wasUsed, l.meter.explain(err)
 	}

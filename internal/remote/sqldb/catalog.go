@@ -72,7 +72,8 @@ func (c *Catalog) Load(ctx context.Context, class catalog.Class, name path.Name)
 	if err != nil {
 		return nil, err
 	}
-	if object.Kind = c.shownAs(object.Kind); object.Kind == catalog.Table {
+	object.Kind = c.shownAs(object.Kind)
+	if object.Kind == catalog.Table {
 		object.Provider = "jdbc"
 	}
 	return object, nil
@@ -120,7 +121,8 @@ func (c *Catalog) holds(class catalog.Class, namespace path.Name) bool {
 	if class == catalog.Namespaces || class == catalog.Relations {
 		return true
 	}
-	return !c.tablesOnly && len(namespace) > 0 && (class == catalog.Functions || c.server.Traits().Procedures)
+	hasClass := class == catalog.Functions || c.server.Traits().Procedures
+	return hasClass && !c.tablesOnly && len(namespace) > 0
 }
 
 func (c *Catalog) shownAs(kind catalog.Kind) catalog.Kind {

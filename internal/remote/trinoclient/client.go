@@ -65,7 +65,8 @@ func New(address string, p props.Properties) (*Client, error) {
 // Query runs a statement that changes nothing. Cells are text, and NULL is "".
 // The timeout and the cap on a reply hold for the statement as a whole.
 func (c *Client) Query(ctx context.Context, sql string) ([][]string, error) {
-	return c.run(ctx, sql, false)
+	answer, err := c.run(ctx, sql, false)
+	return answer.rows, err
 }
 
 // Exec runs a statement that changes something, and so never sends it twice.
@@ -81,11 +82,17 @@ func (c *Client) Budget() *budget.Budget { return c.web.Budget() }
 // Close closes the idle connections.
 func (c *Client) Close() error { return c.web.Close() }
 
+// result has the id that Trino gave a statement, even if that then failed.
+type result struct {
+	id   string
+	rows [][]string
+}
+
 type page struct {
-	NextURI string
-	Data    [][]cell
-	Error   *Error
-	Stats   struct{ State string }
+	ID, NextURI string
+	Data        [][]cell
+	Error       *Error
+	Stats       struct{ State string }
 }
 
 type cell string
@@ -98,13 +105,16 @@ func (c *cell) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-func (c *Client) run(ctx context.Context, sql string, once bool) ([][]string, error) {
+func (c *Client) run(ctx context.Context, sql string, once bool) (result, error) {
 	timed, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	request := submission(sql, once)
-	rows, err := c.follow(timed, &request)
+	request := web.Request{
+		Method: http.MethodPost, Path: "/v1/statement", Body: []byte(sql), Once: once,
+		Header: http.Header{"Content-Type": {"text/plain; charset=utf-8"}},
+	}
+	answer, err := c.follow(timed, &request)
 	if _, refused := errors.AsType[*Error](err); err == nil || refused {
-		return rows, err
+		return answer, err
 	}
 	if ctx.Err() == nil && timed.Err() != nil {
 		err = fmt.Errorf("a statement on %s timed out after %s", c.host, c.timeout)
@@ -112,24 +122,20 @@ func (c *Client) run(ctx context.Context, sql string, once bool) ([][]string, er
 	if request.Method == http.MethodGet {
 		c.abandon(ctx, request.Path)
 	}
-	return nil, err
-}
-
-func submission(sql string, once bool) web.Request {
-	return web.Request{
-		Method: http.MethodPost, Path: "/v1/statement", Body: []byte(sql), Once: once,
-		Header: http.Header{"Content-Type": {"text/plain; charset=utf-8"}},
-	}
+	return result{}, err
 }
 
 // follow gathers the pages of a result, leaving request at the last one that it asked for.
-func (c *Client) follow(ctx context.Context, request *web.Request) (rows [][]string, err error) {
+func (c *Client) follow(ctx context.Context, request *web.Request) (result, error) {
+	var id string
+	var rows [][]string
 	ctx = budget.Shared(ctx)
 	for size := 0; ; {
 		var reply page
 		if err := c.web.Do(ctx, *request, &reply); err != nil {
-			return nil, err
+			return result{}, err
 		}
+		id = cmp.Or(id, reply.ID)
 		for _, cells := range reply.Data {
 			row := make([]string, len(cells))
 			for i, text := range cells {
@@ -139,15 +145,15 @@ func (c *Client) follow(ctx context.Context, request *web.Request) (rows [][]str
 		}
 		switch {
 		case reply.Error != nil:
-			return nil, reply.Error
+			return result{id: id}, reply.Error
 		case size > c.maxReply:
-			return nil, fmt.Errorf("the result is larger than %d bytes (the property %s)", c.maxReply, props.MaxReplyKey)
+			return result{}, fmt.Errorf("the result is larger than %d bytes (the property %s)", c.maxReply, props.MaxReplyKey)
 		case reply.NextURI != "":
 			*request = web.Request{Method: http.MethodGet, Path: reply.NextURI}
 		case reply.Stats.State == "":
-			return nil, fmt.Errorf("the reply from %s is not Trino's: check the URL and any proxy", c.host)
+			return result{}, fmt.Errorf("the reply from %s is not Trino's: check the URL and any proxy", c.host)
 		default:
-			return rows, nil
+			return result{id, rows}, nil
 		}
 	}
 }

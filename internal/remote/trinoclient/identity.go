@@ -30,13 +30,13 @@ type Coordinator struct {
 
 // Coordinator asks who answers at the client's address.
 func (c *Client) Coordinator(ctx context.Context) (Coordinator, error) {
-	id, rows, err := c.identifiedQuery(ctx, "SELECT node_id, http_uri FROM system.runtime.nodes WHERE coordinator ORDER BY 1")
+	answer, err := c.run(ctx, "SELECT node_id, http_uri FROM system.runtime.nodes WHERE coordinator ORDER BY 1", false)
 	_, refused := errors.AsType[*Error](err)
 	if err != nil && !refused {
 		return Coordinator{}, err
 	}
-	found := Coordinator{Node: strings.Join(slices.Concat(rows...), " ")}
-	if parts := strings.Split(id, "_"); len(parts) == 4 { // date, time, counter and process
+	found := Coordinator{Node: strings.Join(slices.Concat(answer.rows...), " ")}
+	if parts := strings.Split(answer.id, "_"); len(parts) == 4 { // date, time, counter and process
 		found.Process = parts[3]
 	}
 	return found, nil
@@ -46,9 +46,10 @@ func (c *Client) Coordinator(ctx context.Context) (Coordinator, error) {
 // Trino will not tell. No SQL shows it, but the details of a query name the
 // version of each catalog that it reads; so this reads a table that has no data.
 func (c *Client) CatalogVersion(ctx context.Context, catalog string) (string, error) {
-	id, _, failure := c.identifiedQuery(ctx, "SELECT * FROM "+Identifier(catalog)+".information_schema.enabled_roles")
+	answer, failure := c.run(ctx, "SELECT * FROM "+Identifier(catalog)+".information_schema.enabled_roles", false)
 	refusal, refused := errors.AsType[*Error](failure)
-	if failure != nil && (!refused || id == "" || refusal.Name == "CATALOG_NOT_FOUND") {
+	mayHaveDetails := refused && answer.id != "" && refusal.Name != "CATALOG_NOT_FOUND"
+	if failure != nil && !mayHaveDetails {
 		return "", failure
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
@@ -56,7 +57,7 @@ func (c *Client) CatalogVersion(ctx context.Context, catalog string) (string, er
 	var details struct {
 		Inputs []struct{ CatalogName, CatalogVersion string }
 	}
-	err := c.web.Get(ctx, "/v1/query/"+web.Escape(id), nil, &details)
+	err := c.web.Get(ctx, "/v1/query/"+web.Escape(answer.id), nil, &details)
 	if err != nil && !isWithheld(err) {
 		return "", err
 	}
@@ -72,25 +73,4 @@ func (c *Client) CatalogVersion(ctx context.Context, catalog string) (string, er
 func isWithheld(err error) bool {
 	status, answered := errors.AsType[*web.StatusError](err)
 	return answered && status.Code/100 == 4 && status.Code != http.StatusTooManyRequests
-}
-
-// identifiedQuery is Query that also returns the id that Trino gave, even to a query that then failed.
-func (c *Client) identifiedQuery(ctx context.Context, sql string) (id string, rows [][]string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, c.timeout)
-	defer cancel()
-	var first struct {
-		ID, NextURI string
-		Error       *Error
-	}
-	if err := c.web.Do(ctx, submission(sql, false), &first); err != nil {
-		return "", nil, err
-	}
-	if first.Error != nil {
-		return first.ID, nil, first.Error
-	}
-	if first.NextURI == "" {
-		return first.ID, nil, nil
-	}
-	rows, err = c.follow(ctx, &web.Request{Method: http.MethodGet, Path: first.NextURI})
-	return first.ID, rows, err
 }

@@ -38,7 +38,7 @@ func (c *Client) read(ctx context.Context, response *http.Response, reply any) (
 	case err != nil:
 		return nil, cutOff(err)
 	case body.Len() > c.maxReply:
-		return nil, fmt.Errorf("the reply is larger than %d bytes (the property %s)", c.maxReply, props.MaxReplyKey)
+		return nil, props.TooLarge(c.maxReply)
 	}
 	return body.Bytes(), nil
 }

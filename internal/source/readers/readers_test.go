@@ -179,10 +179,10 @@ func TestNamesOfFiles(t *testing.T) {
 }
 
 func TestProperties(t *testing.T) {
-	const content = "# note\n! note\na: true\nb   one, \\\n    two  \nc=-Dk=v\nd \"x\"\ne v # note\nf ${f} ${\ng ${ENV\\:X}\\u00e9é\nh\ni = \nj x\\n"
+	const content = "# note\n! note\na: true\nb   one, \\\n    two  \nc=-Dk=v\nd \"x\"\ne v # note\nf ${f} ${\ng ${ENV\\:X}\\u00e9é\nh\ni = \nj x\\n\nk \\uD83D\\uDE80"
 	want := []source.Setting{
 		{"a", "true"}, {"b", "one, two"}, {"c", "-Dk=v"}, {"d", `"x"`}, {"e", "v # note"},
-		{"f", "${f} ${"}, {"g", "${ENV:X}éé"}, {"h", ""}, {"i", ""}, {"j", "x\n"},
+		{"f", "${f} ${"}, {"g", "${ENV:X}éé"}, {"h", ""}, {"i", ""}, {"j", "x\n"}, {"k", "🚀"},
 	}
 	for how, save := range savings(t) {
 		name := filepath.Join(t.TempDir(), "spark-defaults.conf")
@@ -194,7 +194,7 @@ func TestProperties(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "a.conf")
 	require.NoError(t, os.WriteFile(name, []byte("a b\nc \\u12"), 0o600))
 	_, err := source.ReadProperties(name)
-	assert.ErrorContains(t, err, "a.conf: properties: Line 2")
+	assert.ErrorContains(t, err, "a.conf: line 2 is not in the properties format")
 }
 
 func TestRewriteRefusals(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/remote/budget"
 	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/internal/remote/wire"
 	"sqlpath.example/sqlpath.git/internal/secret"
@@ -49,8 +50,10 @@ func (g guard) Load(ctx context.Context, class catalog.Class, name path.Name) (*
 	case object == nil || object.Kind.Class() != class:
 		return nil, errors.New("asked for " + name.String() + ", the connector gave no object of that class")
 	}
-	if err := checkBody(object); err != nil {
-		return nil, err
+	if object.Body != nil {
+		if err := budget.CheckSource("the text of the "+string(object.Kind), object.Body.SQL); err != nil {
+			return nil, err
+		}
 	}
 	return wire.WithoutSecrets(object), nil
 }
@@ -95,8 +98,8 @@ func holds(traits catalog.Traits, class catalog.Class) bool {
 	return true
 }
 
-// maxErrorWords bounds a message, which may repeat all that a server sent.
-const maxErrorWords = 100
+// These bound a message, which may repeat all that a server sent.
+const maxErrorWords, maxErrorBytes = 100, 64 << 10
 
 // Scrub returns err on one short line, without secrets.
 // [errors.Is] still sees the cause, but nothing can unwrap its text.
@@ -104,7 +107,8 @@ func Scrub(err error, scrubber secret.Scrubber) error {
 	if err == nil || err == catalog.ErrNotFound || err == catalog.ErrUnknown { //nolint:errorlint // only the bare ones have no text to clean
 		return err
 	}
-	words := strings.Fields(startOf(scrubber.Replace(err.Error())))
+	message := scrubber.Replace(err.Error())
+	words := strings.Fields(message[:min(len(message), maxErrorBytes)])
 	if len(words) > maxErrorWords {
 		words = append(words[:maxErrorWords], "...")
 	}

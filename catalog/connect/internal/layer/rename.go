@@ -38,7 +38,7 @@ func Rename(source catalog.Catalog, p props.Properties) (catalog.Catalog, error)
 
 func caseRule(p props.Properties, key string) (catalog.Case, error) {
 	switch value := strings.ToLower(p[key]); {
-	case value == "1" || value == "true" || value == "" && p.Bool("lower_case_meta_names"):
+	case value == "1", value == "true", value == "" && p.Bool("lower_case_meta_names"):
 		return catalog.LowerCase, nil
 	case value == "2":
 		return catalog.IgnoreCase, nil
@@ -94,7 +94,11 @@ func (r *renamed) local(class catalog.Class, parent path.Name, part string) stri
 			part = mapped
 		}
 	}
-	if class == catalog.Namespaces && r.namespaces == catalog.LowerCase || class != catalog.Namespaces && r.tables == catalog.LowerCase {
+	rule := r.tables
+	if class == catalog.Namespaces {
+		rule = r.namespaces
+	}
+	if rule == catalog.LowerCase {
 		return strings.ToLower(part)
 	}
 	return part

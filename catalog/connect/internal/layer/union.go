@@ -9,27 +9,6 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 )
 
-// AnyTraits rule nothing out. They suit a catalog whose own cannot be known.
-func AnyTraits() catalog.Traits {
-	return catalog.Traits{Views: true, Functions: true, TableFunctions: true, Procedures: true}
-}
-
-// Unknown is a catalog of which nothing can be known.
-type Unknown struct{}
-
-// Traits implements [catalog.Catalog].
-func (Unknown) Traits() catalog.Traits { return AnyTraits() }
-
-// Load implements [catalog.Catalog].
-func (Unknown) Load(context.Context, catalog.Class, path.Name) (*catalog.Object, error) {
-	return nil, catalog.ErrUnknown
-}
-
-// List implements [catalog.Catalog].
-func (Unknown) List(context.Context, catalog.Class, path.Name) ([]catalog.Entry, error) {
-	return nil, catalog.ErrUnknown
-}
-
 // Union answers from front, and from behind what front certainly lacks.
 func Union(front, behind Source) Source { return union{front, behind} }
 
@@ -61,12 +40,8 @@ func (u union) List(ctx context.Context, class catalog.Class, namespace path.Nam
 	for _, entry := range entries {
 		inFront[entry.Name] = true
 	}
-	return slices.Concat(entries, without(more, func(e catalog.Entry) bool { return inFront[e.Name] })), nil
+	more = slices.DeleteFunc(slices.Clone(more), func(e catalog.Entry) bool { return inFront[e.Name] })
+	return slices.Concat(entries, more), nil
 }
 
 func (u union) Close() error { return errors.Join(u.Source.Close(), u.behind.Close()) }
-
-// without leaves the connector's own slice as it is.
-func without(entries []catalog.Entry, drop func(catalog.Entry) bool) []catalog.Entry {
-	return slices.DeleteFunc(slices.Clone(entries), drop)
-}
