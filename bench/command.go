@@ -130,23 +130,20 @@ func (b *bench) regression() error {
 		return err
 	}
 	log := b.write("regression.jsonl", queryLog(50/b.shrink*len(b.tpcds.queries), b.tpcds.query))
-	for _, c := range []struct {
-		work   string
-		rounds int
-		ours   command
-	}{
-		{"`check` of TPC-DS on one core", 11, b.sqlpath("check", "-i", b.write("schema.sql", script(b.tpcds.creates...)), log).onCores(1)},
-		{"Start to first answer", 101, b.sqlpath("run", b.firstQuery())},
-	} {
-		theirs := c.ours
-		theirs.binary = other
-		seconds, err := inTurn(c.rounds, []command{c.ours, theirs}, command.cpuSeconds)
-		if err != nil {
-			return err
-		}
-		b.addCPURow(c.work+", against "+b.against, "at most 1.1×", median(seconds[0]), median(seconds[1]))
+	check := b.sqlpath("check", "-i", b.write("schema.sql", script(b.tpcds.creates...)), log).onCores(1)
+	return errors.Join(
+		b.compareBuilds("`check` of TPC-DS on one core", 11, check, other),
+		b.compareBuilds("Start to first answer", 101, b.sqlpath("run", b.firstQuery()), other))
+}
+
+func (b *bench) compareBuilds(work string, rounds int, ours command, otherBinary string) error {
+	theirs := ours
+	theirs.binary = otherBinary
+	seconds, err := inTurn(rounds, []command{ours, theirs}, command.cpuSeconds)
+	if err == nil {
+		b.addCPURow(work+", against "+b.against, "at most 1.1×", median(seconds[0]), median(seconds[1]))
 	}
-	return nil
+	return err
 }
 
 // otherBuild returns the command that -against names, after building it if that is a git revision.

@@ -87,25 +87,22 @@ func (b *bench) misspellings() error {
 
 // values measures the peak memory for one INSERT of 8 MB, and for one just under the limit on a statement's size.
 func (b *bench) values() error {
+	return errors.Join(b.peakForValues(8e6/b.shrink, "at most 400 MB"), b.peakForValues((64<<20-1000)/b.shrink, "under 4 GB"))
+}
+
+func (b *bench) peakForValues(bytes int, goal string) error {
 	const row = "(1234567, 'a short text', 12.5),\n"
-	for _, c := range []struct {
-		bytes int
-		goal  string
-	}{{8e6, "at most 400 MB"}, {64<<20 - 1000, "under 4 GB"}} {
-		size := c.bytes / b.shrink
-		used, err := b.sqlpath("check", b.write("values.sql", func(w io.Writer) {
-			fmt.Fprint(w, "CREATE TABLE t (a INT, b STRING, c DOUBLE) USING parquet;\nINSERT INTO t VALUES ")
-			for range size / len(row) {
-				fmt.Fprint(w, row)
-			}
-			fmt.Fprint(w, "(0, '', 0)")
-		})).run()
-		if err != nil {
-			return err
+	used, err := b.sqlpath("check", b.write("values.sql", func(w io.Writer) {
+		fmt.Fprint(w, "CREATE TABLE t (a INT, b STRING, c DOUBLE) USING parquet;\nINSERT INTO t VALUES ")
+		for range bytes / len(row) {
+			fmt.Fprint(w, row)
 		}
-		b.addRow(fmt.Sprintf("Peak memory for one `VALUES` statement of %.1f MB", float64(size)/1e6), c.goal, fmt.Sprintf("%.0f MB", used.peakMB), "")
+		fmt.Fprint(w, "(0, '', 0)")
+	})).run()
+	if err == nil {
+		b.addRow(fmt.Sprintf("Peak memory for one `VALUES` statement of %.1f MB", float64(bytes)/1e6), goal, fmt.Sprintf("%.0f MB", used.peakMB), "")
 	}
-	return nil
+	return err
 }
 
 // deadline measures how soon Resolve gives up.

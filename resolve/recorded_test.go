@@ -57,9 +57,9 @@ func compare(t *testing.T, folder string) {
 			if got.kind != "" {
 				differing++
 			}
-			switch {
-			case got.kind == known[place]:
-			case got.kind == "":
+			switch got.kind {
+			case known[place]:
+			case "":
 				t.Errorf("%s agrees with Spark now: take it out of known-differences.txt", place)
 			default:
 				t.Errorf("%s %s: %s\n\t%s", place, got.kind, got.detail, c.SQL)
