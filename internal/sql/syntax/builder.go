@@ -44,9 +44,9 @@ type job struct {
 	inGrouping bool
 	scopes     []scope
 
-	// Memory is the caller's, or else own, which is left to the tree.
-	*Memory
-	own   Memory
+	// Arena is the caller's, or else own, which is left to the tree.
+	*Arena
+	own   Arena
 	parts slab.Slab[string]
 }
 
@@ -81,7 +81,7 @@ func acquire(text string, o Options) *builder {
 	if o.MaxNesting <= 0 {
 		o.MaxNesting = defaultMaxNesting
 	}
-	b.text, b.Options, b.Memory = text, o, &b.own
+	b.text, b.Options, b.Arena = text, o, &b.own
 	b.setContext(o.Context)
 	return b
 }

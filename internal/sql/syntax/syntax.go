@@ -31,7 +31,7 @@ type Options struct {
 
 // Statement parses one statement, which semicolons may follow.
 func Statement(sql string, o Options) (ast.Statement, *sqlerr.Error) {
-	return new(Memory).Statement(sql, o)
+	return new(Arena).Statement(sql, o)
 }
 
 // FunctionBody parses what follows RETURN: an expression or else a query.

@@ -58,7 +58,7 @@ func (x executor) execute(node *ast.Execute) {
 
 // executeText runs a statement, and reports whether it could be read.
 func (x executor) executeText(sql string, at ast.Span) bool {
-	p := Prepared{Text: subst.Text{SQL: sql}.Masked(x.loader.Context), memory: new(syntax.Memory)}
+	p := Prepared{Text: subst.Text{SQL: sql}.Masked(x.loader.Context), arena: new(syntax.Arena)}
 	p.parse(x.settings().SyntaxUntil(x.loader.Context))
 	var allowed bool
 	x.b, allowed = x.b.Immediate(p.source(), at)

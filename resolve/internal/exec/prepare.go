@@ -24,12 +24,12 @@ type Prepared struct {
 	err       *sqlerr.Error
 	// guessed says that it parsed only once unset variables were guessed at.
 	guessed bool
-	memory  *syntax.Memory
+	arena   *syntax.Arena
 }
 
 // Prepare substitutes variables, masks secrets and parses.
 func Prepare(ctx context.Context, s *state.State, sql string) Prepared {
-	p := Prepared{Text: subst.Text{SQL: sql}, memory: syntax.NewMemory()}
+	p := Prepared{Text: subst.Text{SQL: sql}, arena: syntax.NewArena()}
 	if len(sql) > s.Limits.StatementBytes {
 		p.err = fault.Limit(ast.Span{}, "the bytes of a statement", s.Limits.StatementBytes)
 		return p
@@ -49,8 +49,8 @@ func Prepare(ctx context.Context, s *state.State, sql string) Prepared {
 
 // Release lets the next statement use the memory of the syntax tree.
 func (p *Prepared) Release() {
-	p.memory.Release()
-	p.statement, p.memory = nil, nil
+	p.arena.Release()
+	p.statement, p.arena = nil, nil
 }
 
 func (p *Prepared) source() bind.Source { return bind.Source{SQL: p.Text.SQL, Guessed: p.guessed} }
@@ -66,7 +66,7 @@ var guesses = []string{"", "FROM " + ast.Hole, ast.Hole + " " + ast.Hole, ast.Ho
 // that gets furthest; if that leads nowhere, nothing is known of the statement.
 func (p *Prepared) parse(options syntax.Options) {
 	text := p.Text.SQL
-	statement, err := p.memory.Statement(text, options)
+	statement, err := p.arena.Statement(text, options)
 	var holes []ast.Span
 	if err != nil && err.Condition != fault.LimitExceeded.Name {
 		holes = subst.Holes(text)
@@ -84,7 +84,7 @@ func (p *Prepared) parse(options syntax.Options) {
 				break
 			}
 			filled := before[:hole.Start] + guess + strings.Repeat(" ", hole.End-hole.Start-len(guess)) + before[hole.End:]
-			if parsed, next := p.memory.Statement(filled, options); next == nil {
+			if parsed, next := p.arena.Statement(filled, options); next == nil {
 				statement, err = parsed, nil
 			} else if reach := max(next.Span.Start, hole.End); reach > furthest {
 				text, err, furthest = filled, next, reach
