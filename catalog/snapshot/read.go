@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -79,15 +80,25 @@ type head struct {
 	End     bool
 }
 
-// readHead decodes only a record's first line, where the writer puts an object's kind and name.
+// readHead decodes only a record's first line if it can, as that is most of the work of opening a snapshot.
 func readHead(text []byte) (h head, err error) {
 	first, _, _ := bytes.Cut(text, []byte("\n"))
-	first, continues := bytes.CutSuffix(bytes.TrimSpace(first), []byte(","))
-	if continues && json.Unmarshal(append(slices.Clip(first), '}'), &h) == nil && h.Kind != "" && h.Name != nil {
+	if h, ok := plainHead(string(bytes.TrimSpace(first))); ok {
 		return h, nil
 	}
 	err = json.Unmarshal(text, &h)
 	return h, err
+}
+
+// plainHead reads the line on which the writer puts an object's kind and name, if they need no escapes.
+func plainHead(line string) (head, bool) {
+	line, opens := strings.CutPrefix(line, `{"kind":"`)
+	line, continues := strings.CutSuffix(line, `"],`)
+	kind, parts, isNamed := strings.Cut(line, `","name":["`)
+	name := strings.Split(parts, `","`)
+	// Any other quote belongs to another field.
+	isPlain := strings.Count(parts, `"`) == 2*(len(name)-1) && !strings.Contains(kind, `"`) && !strings.Contains(line, `\`)
+	return head{Kind: catalog.Kind(kind), Name: name}, opens && continues && isNamed && isPlain && utf8.ValidString(line)
 }
 
 func (r *reader) add(text []byte) error {

@@ -4,7 +4,6 @@
 package spelling
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -31,8 +30,8 @@ func Index(names []string) Names {
 	for i, name := range names {
 		words[i] = word{strings.ToLower(name), name}
 	}
-	slices.SortFunc(words, func(a, b word) int { return cmp.Or(strings.Compare(a.lower, b.lower), strings.Compare(a.name, b.name)) })
-	return Names{{words: slices.Compact(words), keep: func(string) bool { return true }}}
+	slices.SortFunc(words, func(a, b word) int { return strings.Compare(a.lower, b.lower) })
+	return Names{{words: words, keep: func(string) bool { return true }}}
 }
 
 // Only returns the names that keep accepts. It is asked only about those that a search finds.

@@ -69,6 +69,9 @@ func (a *addition) indexRun(s *Store) {
 				last = strings.ToLower(last)
 			}
 			byKey[key] = append(byKey[key], last)
+			if len(byKey[key]) > 1 {
+				break // a sibling has added them
+			}
 		}
 	}
 	a.run = make(map[string]spelling.Names, len(byKey))
