@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/remote/web"
 )
@@ -24,7 +26,7 @@ type Grant struct {
 	server *web.Client
 	form   url.Values
 
-	turn    chan struct{} // a lock whose wait can be canceled
+	turn    *semaphore.Weighted // a lock whose wait can be canceled
 	token   string
 	renewAt time.Time
 }
@@ -46,7 +48,7 @@ func New(catalogServer *web.Client, tokenURL string, fields map[string]string, p
 			form.Set(name, value)
 		}
 	}
-	return &Grant{server: server, form: form, turn: make(chan struct{}, 1)}, nil
+	return &Grant{server: server, form: form, turn: semaphore.NewWeighted(1)}, nil
 }
 
 // Get is [web.Client.Get] with the token. If that is refused, it tries once more with a new one.
@@ -68,12 +70,10 @@ func (g *Grant) Get(ctx context.Context, c *web.Client, path string, query url.V
 }
 
 func (g *Grant) current(ctx context.Context, refused string) (string, error) {
-	select {
-	case g.turn <- struct{}{}:
-		defer func() { <-g.turn }()
-	case <-ctx.Done():
-		return "", ctx.Err()
+	if err := g.turn.Acquire(ctx, 1); err != nil {
+		return "", err
 	}
+	defer g.turn.Release(1)
 	if g.token != refused && time.Now().Before(g.renewAt) {
 		return g.token, nil
 	}
