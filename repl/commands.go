@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
 )
 
 type command struct {
@@ -91,7 +92,8 @@ func (s *shell) toggleAll(context.Context, string) error {
 
 func (s *shell) toggle(name string, on *bool) {
 	state := "off"
-	if *on = !*on; *on {
+	*on = !*on
+	if *on {
 		state = "on"
 	}
 	s.out.Line("  ", name, " is ", state)
@@ -134,4 +136,13 @@ func (s *shell) remark(ctx context.Context, entry path.Name) report.Cell {
 		return report.Cell{Style: report.Dim, Text: "(current schema)"}
 	}
 	return report.Cell{}
+}
+
+// list lists a namespace that starts with its catalog.
+func list(ctx context.Context, session *resolve.Session, namespace path.Name, class catalog.Class) ([]catalog.Entry, error) {
+	holder := session.Catalog(namespace[0])
+	if holder == nil {
+		return nil, catalog.ErrNotFound
+	}
+	return holder.List(ctx, class, namespace[1:])
 }

@@ -38,12 +38,12 @@ type editor struct {
 	warn     func(error)
 }
 
-func newEditor(ctx context.Context, session *resolve.Session, historyFile string, warn func(error)) (*editor, error) {
+func newEditor(ctx context.Context, session *resolve.Session, options Options, warn func(error)) (*editor, error) {
 	screen := readline.Stdout
-	if !report.IsTerminal(os.Stdout) {
+	if options.Out != os.Stdout || !report.IsTerminal(os.Stdout) {
 		screen = readline.Stderr
 	}
-	keys := &keys{complete: func(before string) ([]string, string) { return complete(ctx, session, before) }}
+	keys := &keys{complete: func(before string) ([]string, string) { return endingsOf(ctx, session, before) }}
 	instance, err := readline.NewEx(&readline.Config{
 		Stdin:                  readline.NewCancelableStdin(pasteMarker{readline.Stdin}),
 		Stdout:                 screen,
@@ -58,7 +58,7 @@ func newEditor(ctx context.Context, session *resolve.Session, historyFile string
 	if err != nil {
 		return nil, err
 	}
-	e := &editor{readline: instance, history: &history{file: historyFile}, warn: warn}
+	e := &editor{readline: instance, history: &history{file: options.HistoryFile}, warn: warn}
 	lines, err := e.history.load()
 	e.checkHistory(err)
 	for _, line := range lines {
@@ -126,7 +126,8 @@ type keys struct {
 }
 
 func (k *keys) filter(key rune) (rune, bool) {
-	switch k.last = key; key {
+	k.last = key
+	switch key {
 	case pastedTab:
 		return readline.CharTab, true
 	case readline.CharCtrlZ:

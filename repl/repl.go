@@ -2,6 +2,7 @@
 package repl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -21,6 +22,10 @@ import (
 // Options adjust the shell. The zero value keeps no history between runs.
 type Options struct {
 	_ struct{}
+	// In, Out and Err default to the process's standard streams. Lines can be
+	// edited, completed and recalled only if In is standard input and a terminal.
+	In       io.Reader
+	Out, Err io.Writer
 	// HistoryFile keeps what was entered, except statements that hold a secret.
 	// Only its owner can read it.
 	HistoryFile string
@@ -30,23 +35,26 @@ type Options struct {
 	All bool
 }
 
-// Run reads statements and commands from standard input, and applies them to
+// Run reads statements and commands from its input, and applies them to
 // session, until the input ends or the user quits. A statement that fails is
 // shown and is not an error. Ctrl-C abandons the statement at hand; the end of
 // ctx ends the shell once the current line has been read.
 //
-// The line editor owns the process's terminal: call Run at most once at a time.
+// The line editor owns the process's terminal: only one Run at a time may read from that.
 func Run(ctx context.Context, session *resolve.Session, options Options) error {
+	options.In = cmp.Or[io.Reader](options.In, os.Stdin)
+	options.Out = cmp.Or[io.Writer](options.Out, os.Stdout)
+	options.Err = cmp.Or[io.Writer](options.Err, os.Stderr)
 	s := &shell{
 		session: session,
-		out:     report.NewPrinter(os.Stdout, report.UseColor(os.Stdout)),
-		errs:    report.NewPrinter(os.Stderr, report.UseColor(os.Stderr)),
+		out:     report.NewPrinter(options.Out, report.UseColor(options.Out)),
+		errs:    report.NewPrinter(options.Err, report.UseColor(options.Err)),
 		detail:  report.Detail{Explain: options.Explain, All: options.All},
 	}
-	if !report.IsTerminal(os.Stdin) {
-		return s.loop(ctx, newPlainInput(os.Stdin))
+	if options.In != os.Stdin || !report.IsTerminal(os.Stdin) {
+		return s.loop(ctx, newPlainInput(options.In))
 	}
-	editor, err := newEditor(ctx, session, options.HistoryFile, s.warn)
+	editor, err := newEditor(ctx, session, options, s.warn)
 	if err != nil {
 		return err
 	}
@@ -111,7 +119,8 @@ func (s *shell) take(ctx context.Context, in input, line string) error {
 		return nil
 	}
 	// The cheap test keeps a long paste from being split again at every line.
-	if !strings.Contains(line, ";") && !strings.Contains(line, "*/") || !parser.Complete(script) {
+	mayEnd := strings.Contains(line, ";") || strings.Contains(line, "*/")
+	if !mayEnd || !parser.Complete(script) {
 		return nil
 	}
 	s.pending.Reset()
@@ -160,7 +169,8 @@ func (o output) Statement(s *workspace.Statement) {
 	if o.headings {
 		o.out.Heading(s)
 	}
-	if !o.out.Result(s.Result, o.detail) && !o.headings && len(s.Result.Errors) == 0 {
+	shown := o.out.Result(s.Result, o.detail)
+	if !shown && !o.headings && len(s.Result.Errors) == 0 {
 		o.out.Line("  ", o.out.Paint(report.Dim, "OK"))
 	}
 	o.errs.Diagnostics(s)

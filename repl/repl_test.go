@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -38,9 +37,7 @@ func warehouse(t *testing.T) *resolve.Session {
 // typed returns what the shell shows for some input.
 func typed(t *testing.T, text string) string {
 	var screen strings.Builder
-	p := report.NewPrinter(&screen, false)
-	s := &shell{session: warehouse(t), out: p, errs: p}
-	require.NoError(t, s.loop(t.Context(), newPlainInput(strings.NewReader(text))))
+	require.NoError(t, Run(t.Context(), warehouse(t), Options{In: strings.NewReader(text), Out: &screen, Err: &screen}))
 	return screen.String()
 }
 
@@ -49,6 +46,15 @@ func TestStatementsSpanLines(t *testing.T) {
 		typed(t, "-- a remark\n\nSELECT ';\n\\n' AS a,\r\n total FROM orders\n;\n"))
 	assert.Equal(t, 1, strings.Count(typed(t, "BEGIN\n SELECT total FROM orders;\n SELECT total FROM orders;\nEND;\n"), "sales.orders"))
 	assert.Contains(t, typed(t, "SELECT 1"), "no semicolon")
+}
+
+func TestAnswersAndErrorsHaveTheirOwnStreams(t *testing.T) {
+	var out, errs strings.Builder
+	in := strings.NewReader("TABLE orders;\nUSE nowhere;\n")
+	require.NoError(t, Run(t.Context(), warehouse(t), Options{In: in, Out: &out, Err: &errs}))
+	assert.Contains(t, out.String(), "spark_catalog.sales.orders")
+	assert.NotContains(t, out.String(), "SCHEMA_NOT_FOUND")
+	assert.Contains(t, errs.String(), "SCHEMA_NOT_FOUND")
 }
 
 func TestQuit(t *testing.T) {
@@ -119,10 +125,11 @@ func TestCompletion(t *testing.T) {
 		"USE u":                        {"tils"},
 		"SET PATH = spark_catalog.sal": {"es"},
 		`\sh`:                          {"adows"},
+		`\why sele`:                    nil,
 		`\why tax`:                     {""},
 		`\i queries/d`:                 {"aily/"},
 	} {
-		endings, _ := complete(t.Context(), session, before)
+		endings, _ := endingsOf(t.Context(), session, before)
 		assert.Equal(t, want, endings, before)
 	}
 }

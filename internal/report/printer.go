@@ -28,8 +28,9 @@ func NewPrinter(w io.Writer, color bool) *Printer { return &Printer{w: w, color:
 func IsTerminal(stream *os.File) bool { return term.IsTerminal(int(stream.Fd())) }
 
 // UseColor reports whether a stream is a terminal whose user wants colour.
-func UseColor(stream *os.File) bool {
-	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && IsTerminal(stream)
+func UseColor(stream io.Writer) bool {
+	file, isFile := stream.(*os.File)
+	return isFile && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && IsTerminal(file)
 }
 
 // Style is an ANSI graphic rendition.

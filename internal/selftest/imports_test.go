@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"internal/audit/check", "internal/audit/qualify"},
 	{"internal/audit/diff"},
 	{"internal/audit", "internal/inventory"},
-	{"internal/workspace"},
+	{"internal/workspace", "internal/complete"},
 	{"internal/diag", "internal/source"},
 	{"internal/phrase"},
 	{"resolve"},
