@@ -15,7 +15,7 @@ simpleQuery
   | from fromSelect*                                                    # fromFirst
   | describe (HISTORY | DETAIL) lakeTable                               # historyQuery
   | TABLE objectName                                                    # tableQuery
-  | (VALUES | VALUES_OF_ROWS) expression (',' expression)* tableAlias?  # valuesQuery
+  | (VALUES | VALUES_OF_ROWS) expression {p.Repeat(COMMA, p.parseExpression, RowBatch)} (',' expression)* tableAlias?  # valuesQuery
   ;
 fromSelect: (select | transform) lateralView* selectTail;
 selectTail: where? groupBy? having? windows? qualify?;
@@ -83,7 +83,7 @@ sourceBody
   | subquery sampling                                                   # querySource
   | '(' relation ')' sampling                                           # nestedSource
   // A comma always starts another row. The action says so before prediction can weigh it against another relation.
-  | (VALUES | VALUES_OF_ROWS) expression {for p.Accept(COMMA) { p.parseExpression() }} (',' expression)*  # valuesSource
+  | (VALUES | VALUES_OF_ROWS) expression {p.Repeat(COMMA, p.parseExpression, RowBatch)} (',' expression)*  # valuesSource
   | UNNEST '(' expressions ')' (WITH ORDINALITY)?                       # unnestSource
   | JSON_TABLE SYNTAX_PAREN expression ',' string COLUMNS open jsonColumn (',' jsonColumn)* ')'
     ((ERROR | NULL) ON ERROR)? ')'                                      # jsonTableSource

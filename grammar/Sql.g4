@@ -4,7 +4,7 @@ parser grammar Sql;
 
 options { tokenVocab = Symbols; }
 
-import Statements, Definitions, Extensions, Scripts, Queries, Expressions, Words;
+import Path, Statements, Definitions, Extensions, Scripts, Queries, Expressions, Words;
 
 singleStatement: (block | statement | setting) ';'* EOF;
 singleFunctionBody: functionBody EOF;
@@ -12,6 +12,8 @@ singleName: dottedName EOF;
 singlePathList: pathList EOF;
 singleType: dataType EOF;
 singleColumnList: typedColumns EOF;
+// Some of the rows of a long VALUES; see internal/sql/syntax/values.go.
+rowBatch: (',' expression)+ EOF;
 
 // Marks the place from which a statement is only Databricks'.
 databricks: ;

@@ -45,14 +45,10 @@ whenNotMatched
 whenNotInSource: WHEN not MATCHED BY SOURCE (AND expression)? THEN (DELETE | UPDATE SET assignments);
 mergeStar: '*' (databricks EXCEPT '(' dottedNames ')')?;
 
-// What is left of SET and RESET has free text in it, and is read by syntax/setting.go.
-setting
-  : SET PATH '=' pathList                      # setPath
-  | SET variable variableAssignments           # setVariable
-  | SET TIME ZONE (interval | string | LOCAL)  # setTimeZone
-  ;
-pathList: pathElement (',' pathElement)*;
-pathElement: DEFAULT_PATH | SYSTEM_PATH | PATH | CURRENT_SCHEMA | CURRENT_DATABASE | dottedName;
+// What is left of SET and RESET has free text in it, and is read by internal/sql/syntax/freetext.go.
+setting: setPath | setVariable | setTimeZone;
+setVariable: SET variable variableAssignments;
+setTimeZone: SET TIME ZONE (interval | string | LOCAL);
 variable: VAR | VARIABLE;
 variableAssignments: assignments | '(' dottedNames ')' '=' nestedQuery;
 

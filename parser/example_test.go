@@ -19,11 +19,6 @@ BEGIN DECLARE n INT; SELECT ';'; END;`
 	// 3: BEGIN DECLARE n INT; SELECT ';'; END
 }
 
-func ExampleComplete() {
-	fmt.Println(parser.Complete("BEGIN SELECT 1;"), parser.Complete("BEGIN SELECT 1; END;"))
-	// Output: false true
-}
-
 func ExampleParseName() {
 	name, _ := parser.ParseName("sales.`order lines`")
 	fmt.Printf("%q\n", []string(name))

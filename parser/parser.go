@@ -24,16 +24,6 @@ func Split(script string) []sqlerr.Span {
 	return keepSecretsWhole(script, spans)
 }
 
-// Complete reports whether a script ends with a finished statement and its
-// semicolon, with no quote, comment or block left open. A shell reads lines until it does.
-func Complete(script string) bool {
-	splitter, statements := scan.NewSplitter(script), 0
-	for _, ok := splitter.Next(); ok; _, ok = splitter.Next() {
-		statements++
-	}
-	return statements > 0 && !splitter.Unfinished
-}
-
 // ParseName parses a dotted name, such as sales.`order lines`.
 func ParseName(text string) (path.Name, error) {
 	name, err := syntax.Name(text, syntax.Options{})

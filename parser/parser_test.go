@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/sqlerr"
@@ -59,7 +60,7 @@ func TestComplete(t *testing.T) {
 		"": false, "SELECT 1": false, "SELECT 1; SELECT": false, "SELECT 1 -- ;": false, "SELECT 'a;": false, "SELECT `a;": false,
 		"SELECT 1; /* a;": false, "BEGIN SELECT 1;": false, "BEGIN SELECT 1; END": false, "CREATE FUNCTION f() AS $$ a;": false,
 	} {
-		assert.Equal(t, want, parser.Complete(script), script)
+		assert.Equal(t, want, scan.Complete(script), script)
 	}
 }
 
@@ -83,7 +84,7 @@ func FuzzSplit(f *testing.F) {
 			end = span.End
 		}
 		require.Empty(t, parser.Split(script[end:]))
-		require.True(t, len(spans) > 0 || !parser.Complete(script))
+		require.True(t, len(spans) > 0 || !scan.Complete(script))
 	})
 }
 

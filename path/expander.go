@@ -18,8 +18,8 @@ const (
 	SessionLast                       // builtins, current schema, session
 )
 
-// Expander turns the text of spark.sql.defaultPath into a Path and remembers
-// the last answer. It is safe for concurrent use.
+// Expander turns a list into a Path: that of SET PATH, or the text of spark.sql.defaultPath,
+// for which it remembers the last answer. It is safe for concurrent use.
 type Expander struct {
 	parse   func(string) ([]Element, error)
 	system  Path
@@ -46,8 +46,8 @@ func NewExpander(parse func(string) ([]Element, error), system Path) *Expander {
 
 // Expand returns the path that text stands for. Blank text is the factory
 // path, and so is DEFAULT_PATH inside the text, which breaks the cycle.
-// Duplicates are kept. Asking again for the same trimmed text and order costs
-// one atomic read and no allocation.
+// As in Spark, only SET PATH refuses duplicates. Asking again
+// for the same trimmed text and order costs one atomic read and no allocation.
 func (e *Expander) Expand(text string, order SessionOrder) (Path, error) {
 	text = strings.TrimSpace(text)
 	if order < 0 || int(order) >= len(e.factory) {
@@ -66,7 +66,74 @@ func (e *Expander) Expand(text string, order SessionOrder) (Path, error) {
 	if slices.ContainsFunc(elements, func(el Element) bool { return el.Keyword == StoredPath }) {
 		return Path{}, errors.New("the keyword PATH has no meaning in a default path; use DEFAULT_PATH")
 	}
-	expanded := Shortcuts{Default: e.factory[order], System: e.system}.Expand(elements)
+	var expanded Path
+	for _, element := range elements {
+		expanded.entries = append(expanded.entries, e.entriesOf(element, e.factory[order], Path{})...)
+	}
 	e.last.Store(&expansion{text: text, order: order, path: expanded})
 	return expanded, nil
+}
+
+// entriesOf returns what an element stands for, given the meanings of DEFAULT_PATH and PATH.
+func (e *Expander) entriesOf(element Element, byDefault, stored Path) []Name {
+	switch element.Keyword {
+	case DefaultPath:
+		return byDefault.entries
+	case SystemPath:
+		return e.system.entries
+	case StoredPath:
+		return stored.entries
+	case CurrentSchema:
+		return []Name{nil}
+	}
+	return []Name{element.Name}
+}
+
+// Assignment is what SET PATH makes of its list.
+type Assignment struct {
+	_    struct{}
+	Path Path
+	// Sources holds, for each entry of Path, the index of the element that gave it.
+	Sources []int
+	// Duplicate is the index of the first entry that repeats an earlier one, which
+	// makes the statement fail, or else -1. A name never repeats CURRENT_SCHEMA.
+	Duplicate int
+}
+
+// Set expands the list of a SET PATH, in which DEFAULT_PATH stands for byDefault.
+// PATH stands for stored, which an earlier SET PATH left, or for byDefault if that is nil.
+func (e *Expander) Set(elements []Element, byDefault Path, stored *Path, caseSensitive bool) Assignment {
+	if stored == nil {
+		stored = &byDefault
+	}
+	var set Assignment
+	var used [CurrentSchema + 1]bool
+	for i, element := range elements {
+		for _, entry := range e.entriesOf(element, byDefault, *stored) {
+			set.Path.entries = append(set.Path.entries, entry)
+			set.Sources = append(set.Sources, i)
+		}
+		// A repeated keyword is a duplicate at once, and each could add a whole path.
+		if element.Keyword != Named && used[element.Keyword] {
+			break
+		}
+		used[element.Keyword] = true
+	}
+	set.Duplicate = firstDuplicate(set.Path.entries, caseSensitive)
+	return set
+}
+
+func firstDuplicate(entries []Name, caseSensitive bool) int {
+	seen := make(map[string]bool, len(entries))
+	for i, entry := range entries {
+		key := entry.Quoted()
+		if !caseSensitive {
+			key = strings.ToLower(key)
+		}
+		if seen[key] {
+			return i
+		}
+		seen[key] = true
+	}
+	return -1
 }

@@ -1,5 +1,5 @@
 // Package path holds the values of Spark's SQL PATH: names, the immutable
-// [Path], and the [Expander] that turns spark.sql.defaultPath into one.
+// [Path], and the [Expander] that makes one from SET PATH or spark.sql.defaultPath.
 // It materialises entries; it never looks an object up.
 package path
 

@@ -35,18 +35,27 @@ func TestChildLeavesItsParentAlone(t *testing.T) {
 	assert.Equal(t, "c", name.Last())
 }
 
-func TestDuplicate(t *testing.T) {
-	upper := path.Name{"A", "B"}
-	entry, found := path.New(path.Name{"a", "b"}, nil, path.Name{"a.b"}, upper).Duplicate(false)
-	assert.True(t, found)
-	assert.Equal(t, upper, entry)
-
-	_, found = path.New(path.Name{"a", "b"}, nil, upper).Duplicate(true)
-	assert.False(t, found)
-
-	entry, found = path.New(nil, upper, nil).Duplicate(true)
-	assert.True(t, found)
-	assert.Nil(t, entry)
+func TestSet(t *testing.T) {
+	byDefault, stored := path.New(path.Name{"d", "e"}, nil), path.New(path.Name{"s", "t"})
+	for _, test := range []struct {
+		list          string
+		stored        *path.Path
+		caseSensitive bool
+		want          string
+	}{
+		{list: "a.b, DEFAULT_PATH, SYSTEM_PATH", want: "a.b, d.e, CURRENT_SCHEMA, system.builtin [0 1 1 2] -1"},
+		{list: "PATH", want: "d.e, CURRENT_SCHEMA [0 0] -1"},
+		{list: "PATH, DEFAULT_PATH", stored: &stored, want: "s.t, d.e, CURRENT_SCHEMA [0 1 1] -1"},
+		{list: "a.b.c, `a.b`.c, A.B.C, a.b.c", want: "a.b.c, `a.b`.c, A.B.C, a.b.c [0 1 2 3] 2"},
+		{list: "a.b, A.B", caseSensitive: true, want: "a.b, A.B [0 1] -1"},
+		{list: "CURRENT_SCHEMA, DEFAULT_PATH", want: "CURRENT_SCHEMA, d.e, CURRENT_SCHEMA [0 1 1] 2"},
+		{list: "PATH, PATH, PATH", stored: &stored, want: "s.t, s.t [0 1] 1"},
+	} {
+		elements, err := parser.ParsePath(test.list)
+		require.NoError(t, err)
+		set := newExpander().Set(elements, byDefault, test.stored, test.caseSensitive)
+		assert.Equal(t, test.want, fmt.Sprint(set.Path, set.Sources, set.Duplicate), test.list)
+	}
 }
 
 func TestCachedExpanderAgreesWithAFreshOne(t *testing.T) {

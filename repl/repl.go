@@ -14,6 +14,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/source/plainsql"
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -120,7 +121,7 @@ func (s *shell) take(ctx context.Context, in input, line string) error {
 	}
 	// The cheap test keeps a long paste from being split again at every line.
 	mayEnd := strings.Contains(line, ";") || strings.Contains(line, "*/")
-	if !mayEnd || !parser.Complete(script) {
+	if !mayEnd || !scan.Complete(script) {
 		return nil
 	}
 	s.pending.Reset()

@@ -1,6 +1,10 @@
 package ast
 
-import "sqlpath.example/sqlpath.git/catalog"
+import (
+	"iter"
+
+	"sqlpath.example/sqlpath.git/catalog"
+)
 
 // Relation is a query or an item of FROM.
 type Relation interface {
@@ -102,7 +106,34 @@ type Ordered struct {
 // Values is an inline table. A row that is no Struct has one column.
 type Values struct {
 	Span
-	Rows []Expr
+	// Head and Tail are the first and last rows. Those of a long table that lie between them
+	// would take a hundred times the memory of their text, so each batch is built when it is read.
+	Head    Expr
+	Batches []func() []Expr
+	Tail    []Expr
+}
+
+// Rows yields every row with its index.
+func (v *Values) Rows() iter.Seq2[int, Expr] {
+	return func(yield func(int, Expr) bool) {
+		index := 0
+		yieldAll := func(rows ...Expr) bool {
+			for _, row := range rows {
+				if !yield(index, row) {
+					return false
+				}
+				index++
+			}
+			return true
+		}
+		more := yieldAll(v.Head)
+		for _, batch := range v.Batches {
+			more = more && yieldAll(batch()...)
+		}
+		if more {
+			yieldAll(v.Tail...)
+		}
+	}
 }
 
 // Table is a table, view or CTE by name, as in FROM t, TABLE t or STREAM t.

@@ -30,6 +30,14 @@ const (
 	TooDeep
 	TooMuchLookahead
 	TooManyStates
+	TooManyNodes
+)
+
+const (
+	// MaxNodes bounds a tree, and so all that is built from it.
+	MaxNodes = 10_000_000
+	// batchNodes is how many nodes of a list [Parser.Repeat] gathers before it lets them go.
+	batchNodes = 1 << 15
 )
 
 // Parser is embedded in the generated parser. It serves one goroutine at a time.
@@ -37,7 +45,9 @@ type Parser struct {
 	Tree
 	predictor
 	poll.Poller
-	position int32
+	// KeepsLists turns off the batches of [Parser.Repeat].
+	KeepsLists bool
+	position   int32
 	// headroom is how many more times Nest may be called.
 	headroom int
 }
@@ -47,11 +57,12 @@ func (p *Parser) Run(tokens []Token, maxNesting int, rule func()) (root Node, fa
 	p.tokens, p.entries = tokens, p.entries[:0]
 	p.position, p.headroom, p.lookahead = 0, maxNesting, 0
 	defer func() {
-		if stopped := recover(); stopped != nil {
-			var ours bool
-			if failure, ours = stopped.(*Failure); !ours {
-				panic(stopped)
-			}
+		switch stopped := recover().(type) {
+		case nil:
+		case *Failure:
+			failure = stopped
+		default:
+			panic(stopped)
 		}
 	}()
 	rule()
@@ -61,7 +72,7 @@ func (p *Parser) Run(tokens []Token, maxNesting int, rule func()) (root Node, fa
 // Release lets go of the last tree, and of its memory if that is large.
 func (p *Parser) Release() {
 	const keep = 1 << 16
-	p.tokens = nil
+	p.tokens, p.KeepsLists = nil, false
 	if cap(p.entries) > keep {
 		p.entries = nil
 	}
@@ -69,6 +80,9 @@ func (p *Parser) Release() {
 
 // Enter starts a node, and returns its index for Label and Exit.
 func (p *Parser) Enter(kind Kind) int {
+	if len(p.entries) == MaxNodes {
+		panic(&Failure{Cause: TooManyNodes, At: int(p.position)})
+	}
 	p.entries = append(p.entries, entry{kind: kind, first: p.position})
 	return len(p.entries) - 1
 }
@@ -82,9 +96,24 @@ func (p *Parser) Exit(node int) {
 	e.stop, e.next = p.position, int32(len(p.entries))
 }
 
+// Repeat parses an item for as long as a separator comes next. So that a long list takes little
+// memory, each full batch of items leaves only one node, which has its tokens and no children.
+func (p *Parser) Repeat(separator TokenType, item func(), batch Kind) {
+	node, first := len(p.entries), p.position
+	for p.Accept(separator) {
+		item()
+		if len(p.entries)-node >= batchNodes && !p.KeepsLists {
+			p.entries = append(p.entries[:node], entry{kind: batch, first: first})
+			p.Exit(node)
+			node, first = node+1, p.position
+		}
+	}
+}
+
 // Nest counts a level of a rule that can hold itself with no bracket between.
 func (p *Parser) Nest() {
-	if p.headroom--; p.headroom < 0 {
+	p.headroom--
+	if p.headroom < 0 {
 		panic(&Failure{Cause: TooDeep, At: int(p.position)})
 	}
 }

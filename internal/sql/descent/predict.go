@@ -85,7 +85,8 @@ func (p *Parser) lookFurther(decision int) int {
 	if alternative == antlr.ATNInvalidAltNumber {
 		p.failAt(p.position+int32(seen-1), nil)
 	}
-	if p.lookahead += seen - 1; p.lookahead > lookaheadBase+LookaheadPerToken*len(p.tokens) {
+	p.lookahead += seen - 1
+	if p.lookahead > lookaheadBase+LookaheadPerToken*len(p.tokens) {
 		panic(&Failure{Cause: TooMuchLookahead, At: int(p.position)})
 	}
 	return alternative

@@ -675,7 +675,11 @@ const (
 	SinglePathList
 	SingleType
 	SingleColumnList
+	RowBatch
 	Databricks
+	SetPath
+	PathList
+	PathElement
 	Statement
 	DataStatement
 	FromInsert
@@ -700,11 +704,8 @@ const (
 	WhenNotInSource
 	MergeStar
 	Setting
-	SetTimeZone
-	SetPath
 	SetVariable
-	PathList
-	PathElement
+	SetTimeZone
 	Variable
 	VariableAssignments
 	SessionStatement
@@ -1165,6 +1166,8 @@ func (p *Parser) Parse(rule descent.Kind) {
 		p.parseSingleType()
 	case SingleColumnList:
 		p.parseSingleColumnList()
+	case RowBatch:
+		p.parseRowBatch()
 	}
 }
 
@@ -1220,14 +1223,68 @@ func (p *Parser) parseSingleColumnList() {
 	p.Exit(node)
 }
 
+func (p *Parser) parseRowBatch() {
+	node := p.Enter(RowBatch)
+	for more := true; more; more = p.Predict(2) == 1 {
+		p.Match(COMMA)
+		p.parseExpression()
+	}
+	p.Match(EOF)
+	p.Exit(node)
+}
+
 func (p *Parser) parseDatabricks() {
 	node := p.Enter(Databricks)
 	p.Exit(node)
 }
 
+func (p *Parser) parseSetPath() {
+	node := p.Enter(SetPath)
+	p.Match(SET)
+	p.Match(PATH)
+	p.Match(EQUALS)
+	p.parsePathList()
+	p.Exit(node)
+}
+
+func (p *Parser) parsePathList() {
+	node := p.Enter(PathList)
+	p.parsePathElement()
+	for p.Predict(3) == 1 {
+		p.Match(COMMA)
+		p.parsePathElement()
+	}
+	p.Exit(node)
+}
+
+func (p *Parser) parsePathElement() {
+	node := p.Enter(PathElement)
+	switch p.Predict(4) {
+	case 1:
+
+		p.Match(DEFAULT_PATH)
+	case 2:
+
+		p.Match(SYSTEM_PATH)
+	case 3:
+
+		p.Match(PATH)
+	case 4:
+
+		p.Match(CURRENT_SCHEMA)
+	case 5:
+
+		p.Match(CURRENT_DATABASE)
+	case 6:
+
+		p.parseDottedName()
+	}
+	p.Exit(node)
+}
+
 func (p *Parser) parseStatement() {
 	node := p.Enter(Statement)
-	switch p.Predict(2) {
+	switch p.Predict(5) {
 	case 1:
 
 		p.parseLakehouseStatement()
@@ -1267,23 +1324,23 @@ func (p *Parser) parseStatement() {
 
 func (p *Parser) parseDataStatement() {
 	node := p.Enter(DataStatement)
-	if p.Predict(3) == 1 {
+	if p.Predict(6) == 1 {
 		p.parseCtes()
 	}
 
-	switch p.Predict(7) {
+	switch p.Predict(10) {
 	case 1:
 		p.parseWrite()
 	case 2:
 		p.parseQueryPrimary()
 
-		switch p.Predict(6) {
+		switch p.Predict(9) {
 		case 1:
-			for more := true; more; more = p.Predict(4) == 1 {
+			for more := true; more; more = p.Predict(7) == 1 {
 				p.parseQueryStep()
 			}
 		case 2:
-			for more := true; more; more = p.Predict(5) == 1 {
+			for more := true; more; more = p.Predict(8) == 1 {
 				p.parseFromInsert()
 			}
 		}
@@ -1296,7 +1353,7 @@ func (p *Parser) parseFromInsert() {
 	node := p.Enter(FromInsert)
 	p.parseInsertTarget()
 	p.parseFromSelect()
-	for p.Predict(8) == 1 {
+	for p.Predict(11) == 1 {
 		p.parseResultClause()
 	}
 	p.Exit(node)
@@ -1304,34 +1361,15 @@ func (p *Parser) parseFromInsert() {
 
 func (p *Parser) parseWrite() {
 	node := p.Enter(Write)
-	switch p.Predict(27) {
+	switch p.Predict(30) {
 	case 1:
 		p.Label(node, Insert)
 		p.parseInsertTarget()
-		switch p.Predict(11) {
-		case 1:
-			p.parseBareQuery()
-		case 2:
-			p.parseNestedQuery()
-
-			switch p.Predict(10) {
-			case 1:
-				p.parseTableAlias()
-			case 2:
-				for more := true; more; more = p.Predict(9) == 1 {
-					p.parseQueryStep()
-				}
-			}
-
-		}
-	case 2:
-		p.Label(node, ReplacingInsert)
-		p.parseReplacingTarget()
 		switch p.Predict(14) {
 		case 1:
 			p.parseBareQuery()
 		case 2:
-			p.parseSubquery()
+			p.parseNestedQuery()
 
 			switch p.Predict(13) {
 			case 1:
@@ -1343,27 +1381,29 @@ func (p *Parser) parseWrite() {
 			}
 
 		}
+	case 2:
+		p.Label(node, ReplacingInsert)
+		p.parseReplacingTarget()
+		switch p.Predict(17) {
+		case 1:
+			p.parseBareQuery()
+		case 2:
+			p.parseSubquery()
+
+			switch p.Predict(16) {
+			case 1:
+				p.parseTableAlias()
+			case 2:
+				for more := true; more; more = p.Predict(15) == 1 {
+					p.parseQueryStep()
+				}
+			}
+
+		}
 	case 3:
 		p.Label(node, Delete)
 		p.Match(DELETE)
 		p.Match(FROM)
-		p.parseObjectName()
-
-		if p.Predict(15) == 1 {
-			p.parseTableAlias()
-		}
-
-		if p.Predict(16) == 1 {
-			p.parseTableOptions()
-		}
-
-		if p.Predict(17) == 1 {
-			p.parseWhere()
-		}
-
-	case 4:
-		p.Label(node, Update)
-		p.Match(UPDATE)
 		p.parseObjectName()
 
 		if p.Predict(18) == 1 {
@@ -1374,10 +1414,27 @@ func (p *Parser) parseWrite() {
 			p.parseTableOptions()
 		}
 
+		if p.Predict(20) == 1 {
+			p.parseWhere()
+		}
+
+	case 4:
+		p.Label(node, Update)
+		p.Match(UPDATE)
+		p.parseObjectName()
+
+		if p.Predict(21) == 1 {
+			p.parseTableAlias()
+		}
+
+		if p.Predict(22) == 1 {
+			p.parseTableOptions()
+		}
+
 		p.Match(SET)
 		p.parseAssignments()
 
-		if p.Predict(20) == 1 {
+		if p.Predict(23) == 1 {
 			p.parseWhere()
 		}
 
@@ -1385,18 +1442,18 @@ func (p *Parser) parseWrite() {
 		p.Label(node, Merge)
 		p.Match(MERGE)
 
-		if p.Predict(21) == 1 {
+		if p.Predict(24) == 1 {
 			p.parseEvolution()
 		}
 
 		p.Match(INTO)
 		p.parseObjectName()
 
-		if p.Predict(22) == 1 {
+		if p.Predict(25) == 1 {
 			p.parseTableAlias()
 		}
 
-		if p.Predict(23) == 1 {
+		if p.Predict(26) == 1 {
 			p.parseTableOptions()
 		}
 
@@ -1404,13 +1461,13 @@ func (p *Parser) parseWrite() {
 		p.parseMergeSource()
 		p.Match(ON)
 		p.parseExpression()
-		for p.Predict(24) == 1 {
+		for p.Predict(27) == 1 {
 			p.parseWhenMatched()
 		}
-		for p.Predict(25) == 1 {
+		for p.Predict(28) == 1 {
 			p.parseWhenNotMatched()
 		}
-		for p.Predict(26) == 1 {
+		for p.Predict(29) == 1 {
 			p.parseWhenNotInSource()
 		}
 	}
@@ -1419,14 +1476,14 @@ func (p *Parser) parseWrite() {
 
 func (p *Parser) parseBareQuery() {
 	node := p.Enter(BareQuery)
-	switch p.Predict(28) {
+	switch p.Predict(31) {
 	case 1:
 		p.parseCtes()
 		p.parseQueryPrimary()
 	case 2:
 		p.parseSimpleQuery()
 	}
-	for p.Predict(29) == 1 {
+	for p.Predict(32) == 1 {
 		p.parseQueryStep()
 	}
 	p.Exit(node)
@@ -1434,38 +1491,38 @@ func (p *Parser) parseBareQuery() {
 
 func (p *Parser) parseInsertTarget() {
 	node := p.Enter(InsertTarget)
-	switch p.Predict(42) {
+	switch p.Predict(45) {
 	case 1:
 
 		p.Match(INSERT)
 		p.Match(OVERWRITE)
 
-		if p.Predict(30) == 1 {
+		if p.Predict(33) == 1 {
 			p.Match(LOCAL)
 		}
 
 		p.Match(DIRECTORY)
-		switch p.Predict(35) {
+		switch p.Predict(38) {
 		case 1:
 			p.parseString()
 
-			if p.Predict(31) == 1 {
+			if p.Predict(34) == 1 {
 				p.parseRowFormat()
 			}
 
-			if p.Predict(32) == 1 {
+			if p.Predict(35) == 1 {
 				p.parseFileFormat()
 			}
 
 		case 2:
 
-			if p.Predict(33) == 1 {
+			if p.Predict(36) == 1 {
 				p.parseString()
 			}
 
 			p.parseProvider()
 
-			if p.Predict(34) == 1 {
+			if p.Predict(37) == 1 {
 				p.Match(OPTIONS)
 				p.parseProperties()
 			}
@@ -1475,31 +1532,31 @@ func (p *Parser) parseInsertTarget() {
 
 		p.Match(INSERT)
 
-		if p.Predict(36) == 1 {
+		if p.Predict(39) == 1 {
 			p.parseEvolution()
 		}
 
 		p.MatchAny(INTO, OVERWRITE)
 
-		if p.Predict(37) == 1 {
+		if p.Predict(40) == 1 {
 			p.Match(TABLE)
 		}
 
 		p.parseObjectName()
 
-		if p.Predict(38) == 1 {
+		if p.Predict(41) == 1 {
 			p.parseTableOptions()
 		}
 
-		if p.Predict(39) == 1 {
+		if p.Predict(42) == 1 {
 			p.parsePartition()
 		}
 
-		if p.Predict(40) == 1 {
+		if p.Predict(43) == 1 {
 			p.parseIfNotExists()
 		}
 
-		if p.Predict(41) == 1 {
+		if p.Predict(44) == 1 {
 			p.parseInsertColumns()
 		}
 
@@ -1511,32 +1568,32 @@ func (p *Parser) parseReplacingTarget() {
 	node := p.Enter(ReplacingTarget)
 	p.Match(INSERT)
 
-	if p.Predict(43) == 1 {
+	if p.Predict(46) == 1 {
 		p.parseEvolution()
 	}
 
 	p.Match(INTO)
 
-	if p.Predict(44) == 1 {
+	if p.Predict(47) == 1 {
 		p.Match(TABLE)
 	}
 
 	p.parseObjectName()
 
-	if p.Predict(45) == 1 {
+	if p.Predict(48) == 1 {
 		p.parseTableAlias()
 	}
 
-	if p.Predict(46) == 1 {
+	if p.Predict(49) == 1 {
 		p.parseTableOptions()
 	}
 
-	if p.Predict(47) == 1 {
+	if p.Predict(50) == 1 {
 		p.parseInsertColumns()
 	}
 
 	p.Match(REPLACE)
-	switch p.Predict(48) {
+	switch p.Predict(51) {
 	case 1:
 		p.MatchAny(ON, WHERE)
 		p.parseExpression()
@@ -1549,7 +1606,7 @@ func (p *Parser) parseReplacingTarget() {
 
 func (p *Parser) parseInsertColumns() {
 	node := p.Enter(InsertColumns)
-	switch p.Predict(49) {
+	switch p.Predict(52) {
 	case 1:
 
 		p.Match(BY)
@@ -1574,7 +1631,7 @@ func (p *Parser) parsePartition() {
 	p.Match(PARTITION)
 	p.Match(LEFT_PAREN)
 	p.parsePartitionValue()
-	for p.Predict(50) == 1 {
+	for p.Predict(53) == 1 {
 		p.Match(COMMA)
 		p.parsePartitionValue()
 	}
@@ -1586,9 +1643,9 @@ func (p *Parser) parsePartitionValue() {
 	node := p.Enter(PartitionValue)
 	p.parseIdentifier()
 
-	if p.Predict(52) == 1 {
+	if p.Predict(55) == 1 {
 		p.Match(EQUALS)
-		switch p.Predict(51) {
+		switch p.Predict(54) {
 		case 1:
 			p.parseConstant()
 		case 2:
@@ -1602,7 +1659,7 @@ func (p *Parser) parsePartitionValue() {
 func (p *Parser) parseAssignments() {
 	node := p.Enter(Assignments)
 	p.parseAssignment()
-	for p.Predict(53) == 1 {
+	for p.Predict(56) == 1 {
 		p.Match(COMMA)
 		p.parseAssignment()
 	}
@@ -1619,11 +1676,11 @@ func (p *Parser) parseAssignment() {
 
 func (p *Parser) parseMergeSource() {
 	node := p.Enter(MergeSource)
-	switch p.Predict(55) {
+	switch p.Predict(58) {
 	case 1:
 		p.parseObjectName()
 
-		if p.Predict(54) == 1 {
+		if p.Predict(57) == 1 {
 			p.parseTableOptions()
 		}
 
@@ -1631,7 +1688,7 @@ func (p *Parser) parseMergeSource() {
 		p.parseNestedQuery()
 	}
 
-	if p.Predict(56) == 1 {
+	if p.Predict(59) == 1 {
 		p.parseTableAlias()
 	}
 
@@ -1643,19 +1700,19 @@ func (p *Parser) parseWhenMatched() {
 	p.Match(WHEN)
 	p.Match(MATCHED)
 
-	if p.Predict(57) == 1 {
+	if p.Predict(60) == 1 {
 		p.Match(AND)
 		p.parseExpression()
 	}
 
 	p.Match(THEN)
-	switch p.Predict(59) {
+	switch p.Predict(62) {
 	case 1:
 		p.Match(DELETE)
 	case 2:
 		p.Match(UPDATE)
 		p.Match(SET)
-		switch p.Predict(58) {
+		switch p.Predict(61) {
 		case 1:
 			p.parseMergeStar()
 		case 2:
@@ -1671,19 +1728,19 @@ func (p *Parser) parseWhenNotMatched() {
 	p.parseNot()
 	p.Match(MATCHED)
 
-	if p.Predict(60) == 1 {
+	if p.Predict(63) == 1 {
 		p.Match(BY)
 		p.Match(TARGET)
 	}
 
-	if p.Predict(61) == 1 {
+	if p.Predict(64) == 1 {
 		p.Match(AND)
 		p.parseExpression()
 	}
 
 	p.Match(THEN)
 	p.Match(INSERT)
-	switch p.Predict(62) {
+	switch p.Predict(65) {
 	case 1:
 		p.parseMergeStar()
 	case 2:
@@ -1706,13 +1763,13 @@ func (p *Parser) parseWhenNotInSource() {
 	p.Match(BY)
 	p.Match(SOURCE)
 
-	if p.Predict(63) == 1 {
+	if p.Predict(66) == 1 {
 		p.Match(AND)
 		p.parseExpression()
 	}
 
 	p.Match(THEN)
-	switch p.Predict(64) {
+	switch p.Predict(67) {
 	case 1:
 		p.Match(DELETE)
 	case 2:
@@ -1727,7 +1784,7 @@ func (p *Parser) parseMergeStar() {
 	node := p.Enter(MergeStar)
 	p.Match(STAR)
 
-	if p.Predict(65) == 1 {
+	if p.Predict(68) == 1 {
 		p.parseDatabricks()
 		p.Match(EXCEPT)
 		p.Match(LEFT_PAREN)
@@ -1740,66 +1797,40 @@ func (p *Parser) parseMergeStar() {
 
 func (p *Parser) parseSetting() {
 	node := p.Enter(Setting)
-	switch p.Predict(67) {
-	case 1:
-		p.Label(node, SetPath)
-		p.Match(SET)
-		p.Match(PATH)
-		p.Match(EQUALS)
-		p.parsePathList()
-	case 2:
-		p.Label(node, SetVariable)
-		p.Match(SET)
-		p.parseVariable()
-		p.parseVariableAssignments()
-	case 3:
-		p.Label(node, SetTimeZone)
-		p.Match(SET)
-		p.Match(TIME)
-		p.Match(ZONE)
-		switch p.Predict(66) {
-		case 1:
-			p.parseInterval()
-		case 2:
-			p.parseString()
-		case 3:
-			p.Match(LOCAL)
-		}
-	}
-	p.Exit(node)
-}
-
-func (p *Parser) parsePathList() {
-	node := p.Enter(PathList)
-	p.parsePathElement()
-	for p.Predict(68) == 1 {
-		p.Match(COMMA)
-		p.parsePathElement()
-	}
-	p.Exit(node)
-}
-
-func (p *Parser) parsePathElement() {
-	node := p.Enter(PathElement)
 	switch p.Predict(69) {
 	case 1:
 
-		p.Match(DEFAULT_PATH)
+		p.parseSetPath()
 	case 2:
 
-		p.Match(SYSTEM_PATH)
+		p.parseSetVariable()
 	case 3:
 
-		p.Match(PATH)
-	case 4:
+		p.parseSetTimeZone()
+	}
+	p.Exit(node)
+}
 
-		p.Match(CURRENT_SCHEMA)
-	case 5:
+func (p *Parser) parseSetVariable() {
+	node := p.Enter(SetVariable)
+	p.Match(SET)
+	p.parseVariable()
+	p.parseVariableAssignments()
+	p.Exit(node)
+}
 
-		p.Match(CURRENT_DATABASE)
-	case 6:
-
-		p.parseDottedName()
+func (p *Parser) parseSetTimeZone() {
+	node := p.Enter(SetTimeZone)
+	p.Match(SET)
+	p.Match(TIME)
+	p.Match(ZONE)
+	switch p.Predict(70) {
+	case 1:
+		p.parseInterval()
+	case 2:
+		p.parseString()
+	case 3:
+		p.Match(LOCAL)
 	}
 	p.Exit(node)
 }
@@ -1812,7 +1843,7 @@ func (p *Parser) parseVariable() {
 
 func (p *Parser) parseVariableAssignments() {
 	node := p.Enter(VariableAssignments)
-	switch p.Predict(70) {
+	switch p.Predict(71) {
 	case 1:
 
 		p.parseAssignments()
@@ -1829,12 +1860,12 @@ func (p *Parser) parseVariableAssignments() {
 
 func (p *Parser) parseSessionStatement() {
 	node := p.Enter(SessionStatement)
-	switch p.Predict(76) {
+	switch p.Predict(77) {
 	case 1:
 		p.Label(node, Use)
 		p.Match(USE)
 
-		if p.Predict(71) == 1 {
+		if p.Predict(72) == 1 {
 			p.parseSchema()
 		}
 
@@ -1850,12 +1881,12 @@ func (p *Parser) parseSessionStatement() {
 		p.Match(IMMEDIATE)
 		p.parseExpression()
 
-		if p.Predict(72) == 1 {
+		if p.Predict(73) == 1 {
 			p.Match(INTO)
 			p.parseDottedNames()
 		}
 
-		if p.Predict(73) == 1 {
+		if p.Predict(74) == 1 {
 			p.parseUsing()
 		}
 
@@ -1865,9 +1896,9 @@ func (p *Parser) parseSessionStatement() {
 		p.parseObjectName()
 		p.Match(LEFT_PAREN)
 
-		if p.Predict(75) == 1 {
+		if p.Predict(76) == 1 {
 			p.parseArgument()
-			for p.Predict(74) == 1 {
+			for p.Predict(75) == 1 {
 				p.Match(COMMA)
 				p.parseArgument()
 			}
@@ -1895,11 +1926,11 @@ func (p *Parser) parseExplain() {
 	node := p.Enter(Explain)
 	p.Match(EXPLAIN)
 
-	if p.Predict(77) == 1 {
+	if p.Predict(78) == 1 {
 		p.MatchAny(CODEGEN, COST, EXTENDED, FORMATTED, LOGICAL)
 	}
 
-	switch p.Predict(78) {
+	switch p.Predict(79) {
 	case 1:
 		p.parseStatement()
 	case 2:
@@ -1924,17 +1955,17 @@ func (p *Parser) parseSchema() {
 
 func (p *Parser) parseInspection() {
 	node := p.Enter(Inspection)
-	switch p.Predict(112) {
+	switch p.Predict(113) {
 	case 1:
 		p.Label(node, ShowSchemas)
 		p.Match(SHOW)
 		p.MatchAny(DATABASES, NAMESPACES, SCHEMAS)
 
-		if p.Predict(79) == 1 {
+		if p.Predict(80) == 1 {
 			p.parseInSchema()
 		}
 
-		if p.Predict(80) == 1 {
+		if p.Predict(81) == 1 {
 			p.parsePattern()
 		}
 
@@ -1943,15 +1974,15 @@ func (p *Parser) parseInspection() {
 		p.Match(SHOW)
 		p.Match(TABLES)
 
-		if p.Predict(81) == 1 {
+		if p.Predict(82) == 1 {
 			p.parseInSchema()
 		}
 
-		if p.Predict(82) == 1 {
+		if p.Predict(83) == 1 {
 			p.parsePattern()
 		}
 
-		if p.Predict(83) == 1 {
+		if p.Predict(84) == 1 {
 			p.parseAsJson()
 		}
 
@@ -1961,18 +1992,18 @@ func (p *Parser) parseInspection() {
 		p.Match(TABLE)
 		p.Match(EXTENDED)
 
-		if p.Predict(84) == 1 {
+		if p.Predict(85) == 1 {
 			p.parseInSchema()
 		}
 
 		p.Match(LIKE)
 		p.parseString()
 
-		if p.Predict(85) == 1 {
+		if p.Predict(86) == 1 {
 			p.parsePartition()
 		}
 
-		if p.Predict(86) == 1 {
+		if p.Predict(87) == 1 {
 			p.parseAsJson()
 		}
 
@@ -1981,11 +2012,11 @@ func (p *Parser) parseInspection() {
 		p.Match(SHOW)
 		p.Match(VIEWS)
 
-		if p.Predict(87) == 1 {
+		if p.Predict(88) == 1 {
 			p.parseInSchema()
 		}
 
-		if p.Predict(88) == 1 {
+		if p.Predict(89) == 1 {
 			p.parsePattern()
 		}
 
@@ -1993,22 +2024,22 @@ func (p *Parser) parseInspection() {
 		p.Label(node, ShowFunctions)
 		p.Match(SHOW)
 
-		if p.Predict(89) == 1 {
+		if p.Predict(90) == 1 {
 			p.parsePlainIdentifier()
 		}
 
 		p.Match(FUNCTIONS)
 
-		if p.Predict(90) == 1 {
+		if p.Predict(91) == 1 {
 			p.parseInSchema()
 		}
 
-		if p.Predict(93) == 1 {
-			if p.Predict(91) == 1 {
+		if p.Predict(94) == 1 {
+			if p.Predict(92) == 1 {
 				p.Match(LIKE)
 			}
 
-			switch p.Predict(92) {
+			switch p.Predict(93) {
 			case 1:
 				p.parseDottedName()
 			case 2:
@@ -2021,7 +2052,7 @@ func (p *Parser) parseInspection() {
 		p.Match(SHOW)
 		p.Match(PROCEDURES)
 
-		if p.Predict(94) == 1 {
+		if p.Predict(95) == 1 {
 			p.parseInSchema()
 		}
 
@@ -2030,7 +2061,7 @@ func (p *Parser) parseInspection() {
 		p.Match(SHOW)
 		p.Match(CATALOGS)
 
-		if p.Predict(95) == 1 {
+		if p.Predict(96) == 1 {
 			p.parsePattern()
 		}
 
@@ -2039,7 +2070,7 @@ func (p *Parser) parseInspection() {
 		p.Match(SHOW)
 		p.Match(COLLATIONS)
 
-		if p.Predict(96) == 1 {
+		if p.Predict(97) == 1 {
 			p.parsePattern()
 		}
 
@@ -2055,7 +2086,7 @@ func (p *Parser) parseInspection() {
 		p.MatchAny(FROM, IN)
 		p.parseObjectName()
 
-		if p.Predict(97) == 1 {
+		if p.Predict(98) == 1 {
 			p.parseInSchema()
 		}
 
@@ -2065,9 +2096,9 @@ func (p *Parser) parseInspection() {
 		p.Match(TBLPROPERTIES)
 		p.parseObjectName()
 
-		if p.Predict(99) == 1 {
+		if p.Predict(100) == 1 {
 			p.Match(LEFT_PAREN)
-			switch p.Predict(98) {
+			switch p.Predict(99) {
 			case 1:
 				p.parseDottedName()
 			case 2:
@@ -2082,11 +2113,11 @@ func (p *Parser) parseInspection() {
 		p.Match(PARTITIONS)
 		p.parseObjectName()
 
-		if p.Predict(100) == 1 {
+		if p.Predict(101) == 1 {
 			p.parsePartition()
 		}
 
-		if p.Predict(101) == 1 {
+		if p.Predict(102) == 1 {
 			p.parseAsJson()
 		}
 
@@ -2097,7 +2128,7 @@ func (p *Parser) parseInspection() {
 		p.Match(TABLE)
 		p.parseObjectName()
 
-		if p.Predict(102) == 1 {
+		if p.Predict(103) == 1 {
 			p.Match(AS)
 			p.Match(SERDE)
 		}
@@ -2107,11 +2138,11 @@ func (p *Parser) parseInspection() {
 		p.parseDescribe()
 		p.Match(FUNCTION)
 
-		if p.Predict(103) == 1 {
+		if p.Predict(104) == 1 {
 			p.Match(EXTENDED)
 		}
 
-		switch p.Predict(104) {
+		switch p.Predict(105) {
 		case 1:
 			p.parseObjectName()
 		case 2:
@@ -2133,7 +2164,7 @@ func (p *Parser) parseInspection() {
 		p.parseDescribe()
 		p.parseSchema()
 
-		if p.Predict(105) == 1 {
+		if p.Predict(106) == 1 {
 			p.Match(EXTENDED)
 		}
 
@@ -2142,25 +2173,25 @@ func (p *Parser) parseInspection() {
 		p.Label(node, DescribeTable)
 		p.parseDescribe()
 
-		if p.Predict(106) == 1 {
+		if p.Predict(107) == 1 {
 			p.Match(TABLE)
 		}
 
-		if p.Predict(107) == 1 {
+		if p.Predict(108) == 1 {
 			p.MatchAny(EXTENDED, FORMATTED)
 		}
 
 		p.parseObjectName()
 
-		if p.Predict(108) == 1 {
+		if p.Predict(109) == 1 {
 			p.parsePartition()
 		}
 
-		if p.Predict(109) == 1 {
+		if p.Predict(110) == 1 {
 			p.parseDottedName()
 		}
 
-		if p.Predict(110) == 1 {
+		if p.Predict(111) == 1 {
 			p.parseAsJson()
 		}
 
@@ -2168,7 +2199,7 @@ func (p *Parser) parseInspection() {
 		p.Label(node, DescribeQuery)
 		p.parseDescribe()
 
-		if p.Predict(111) == 1 {
+		if p.Predict(112) == 1 {
 			p.Match(QUERY)
 		}
 
@@ -2192,7 +2223,7 @@ func (p *Parser) parseInSchema() {
 
 func (p *Parser) parsePattern() {
 	node := p.Enter(Pattern)
-	if p.Predict(113) == 1 {
+	if p.Predict(114) == 1 {
 		p.Match(LIKE)
 	}
 
@@ -2209,26 +2240,26 @@ func (p *Parser) parseAsJson() {
 
 func (p *Parser) parseMaintenance() {
 	node := p.Enter(Maintenance)
-	switch p.Predict(132) {
+	switch p.Predict(133) {
 	case 1:
 		p.Label(node, AnalyzeTable)
 		p.Match(ANALYZE)
 		p.Match(TABLE)
 		p.parseObjectName()
 
-		if p.Predict(114) == 1 {
+		if p.Predict(115) == 1 {
 			p.parsePartition()
 		}
 
 		p.Match(COMPUTE)
 
-		if p.Predict(115) == 1 {
+		if p.Predict(116) == 1 {
 			p.parseDatabricksDelta()
 		}
 
 		p.Match(STATISTICS)
 
-		switch p.Predict(116) {
+		switch p.Predict(117) {
 		case 1:
 			p.parseIdentifier()
 		case 2:
@@ -2246,14 +2277,14 @@ func (p *Parser) parseMaintenance() {
 		p.Match(ANALYZE)
 		p.Match(TABLES)
 
-		if p.Predict(117) == 1 {
+		if p.Predict(118) == 1 {
 			p.parseInSchema()
 		}
 
 		p.Match(COMPUTE)
 		p.Match(STATISTICS)
 
-		if p.Predict(118) == 1 {
+		if p.Predict(119) == 1 {
 			p.parseIdentifier()
 		}
 
@@ -2261,20 +2292,20 @@ func (p *Parser) parseMaintenance() {
 		p.Label(node, CacheTable)
 		p.Match(CACHE)
 
-		if p.Predict(119) == 1 {
+		if p.Predict(120) == 1 {
 			p.Match(LAZY)
 		}
 
 		p.Match(TABLE)
 		p.parseObjectName()
 
-		if p.Predict(120) == 1 {
+		if p.Predict(121) == 1 {
 			p.Match(OPTIONS)
 			p.parseProperties()
 		}
 
-		if p.Predict(122) == 1 {
-			if p.Predict(121) == 1 {
+		if p.Predict(123) == 1 {
+			if p.Predict(122) == 1 {
 				p.Match(AS)
 			}
 
@@ -2286,7 +2317,7 @@ func (p *Parser) parseMaintenance() {
 		p.Match(UNCACHE)
 		p.Match(TABLE)
 
-		if p.Predict(123) == 1 {
+		if p.Predict(124) == 1 {
 			p.parseIfExists()
 		}
 
@@ -2306,14 +2337,14 @@ func (p *Parser) parseMaintenance() {
 		p.Match(LOAD)
 		p.Match(DATA)
 
-		if p.Predict(124) == 1 {
+		if p.Predict(125) == 1 {
 			p.Match(LOCAL)
 		}
 
 		p.Match(INPATH)
 		p.parseString()
 
-		if p.Predict(125) == 1 {
+		if p.Predict(126) == 1 {
 			p.Match(OVERWRITE)
 		}
 
@@ -2321,7 +2352,7 @@ func (p *Parser) parseMaintenance() {
 		p.Match(TABLE)
 		p.parseObjectName()
 
-		if p.Predict(126) == 1 {
+		if p.Predict(127) == 1 {
 			p.parsePartition()
 		}
 
@@ -2331,13 +2362,13 @@ func (p *Parser) parseMaintenance() {
 		p.Match(TABLE)
 		p.parseObjectName()
 
-		if p.Predict(127) == 1 {
+		if p.Predict(128) == 1 {
 			p.parsePartition()
 		}
 
 	case 9:
 		p.Label(node, RepairTable)
-		if p.Predict(128) == 1 {
+		if p.Predict(129) == 1 {
 			p.Match(MSCK)
 		}
 
@@ -2345,7 +2376,7 @@ func (p *Parser) parseMaintenance() {
 		p.Match(TABLE)
 		p.parseObjectName()
 
-		switch p.Predict(129) {
+		switch p.Predict(130) {
 		case 1:
 			p.MatchAny(ADD, DROP, SYNC)
 			p.Match(PARTITIONS)
@@ -2368,14 +2399,14 @@ func (p *Parser) parseMaintenance() {
 		p.Match(ON)
 		p.Match(TABLE)
 		p.parseObjectName()
-		switch p.Predict(131) {
+		switch p.Predict(132) {
 		case 1:
 			p.parseCommentIs()
 		case 2:
 			p.Match(COLUMN)
 			p.Match(LEFT_PAREN)
 			p.parseColumnComment()
-			for p.Predict(130) == 1 {
+			for p.Predict(131) == 1 {
 				p.Match(COMMA)
 				p.parseColumnComment()
 			}
@@ -2401,7 +2432,7 @@ func (p *Parser) parseDatabricksDelta() {
 func (p *Parser) parseCommentIs() {
 	node := p.Enter(CommentIs)
 	p.Match(IS)
-	switch p.Predict(133) {
+	switch p.Predict(134) {
 	case 1:
 		p.parseString()
 	case 2:
@@ -2419,10 +2450,10 @@ func (p *Parser) parseColumnComment() {
 
 func (p *Parser) parseHiveStatement() {
 	node := p.Enter(HiveStatement)
-	switch p.Predict(136) {
+	switch p.Predict(137) {
 	case 1:
 		p.MatchAny(CREATE, DROP)
-		switch p.Predict(134) {
+		switch p.Predict(135) {
 		case 1:
 			p.Match(ROLE)
 		case 2:
@@ -2437,7 +2468,7 @@ func (p *Parser) parseHiveStatement() {
 		p.MatchAny(DATABASE, TABLE)
 	case 4:
 		p.Match(SHOW)
-		switch p.Predict(135) {
+		switch p.Predict(136) {
 		case 1:
 			p.Match(ROLE)
 		case 2:
@@ -2475,18 +2506,18 @@ func (p *Parser) parseHiveStatement() {
 
 func (p *Parser) parseDefinition() {
 	node := p.Enter(Definition)
-	switch p.Predict(196) {
+	switch p.Predict(197) {
 	case 1:
 		p.Label(node, CreateSchema)
 		p.Match(CREATE)
 		p.parseSchema()
 
-		if p.Predict(137) == 1 {
+		if p.Predict(138) == 1 {
 			p.parseIfNotExists()
 		}
 
 		p.parseObjectName()
-		for p.Predict(138) == 1 {
+		for p.Predict(139) == 1 {
 			p.parseSchemaClause()
 		}
 	case 2:
@@ -2494,20 +2525,20 @@ func (p *Parser) parseDefinition() {
 		p.parseTableHead()
 		p.parseObjectName()
 
-		if p.Predict(139) == 1 {
+		if p.Predict(140) == 1 {
 			p.parseTableElements()
 		}
 
-		if p.Predict(140) == 1 {
+		if p.Predict(141) == 1 {
 			p.parseProvider()
 		}
 
-		for p.Predict(141) == 1 {
+		for p.Predict(142) == 1 {
 			p.parseTableClause()
 		}
 
-		if p.Predict(143) == 1 {
-			if p.Predict(142) == 1 {
+		if p.Predict(144) == 1 {
+			if p.Predict(143) == 1 {
 				p.Match(AS)
 			}
 
@@ -2520,8 +2551,8 @@ func (p *Parser) parseDefinition() {
 		p.parseObjectName()
 		p.Match(LIKE)
 		p.parseObjectName()
-		for p.Predict(145) == 1 {
-			switch p.Predict(144) {
+		for p.Predict(146) == 1 {
+			switch p.Predict(145) {
 			case 1:
 				p.parseProvider()
 			case 2:
@@ -2532,13 +2563,13 @@ func (p *Parser) parseDefinition() {
 		p.Label(node, CloneTable)
 		p.parseTableHead()
 		p.parseObjectName()
-		switch p.Predict(147) {
+		switch p.Predict(148) {
 		case 1:
 			p.Match(SHALLOW)
 		case 2:
 			p.parseDatabricks()
 
-			if p.Predict(146) == 1 {
+			if p.Predict(147) == 1 {
 				p.Match(DEEP)
 			}
 
@@ -2546,46 +2577,46 @@ func (p *Parser) parseDefinition() {
 		p.Match(CLONE)
 		p.parseObjectName()
 
-		if p.Predict(148) == 1 {
+		if p.Predict(149) == 1 {
 			p.parseVersionSuffix()
 		}
 
-		if p.Predict(149) == 1 {
+		if p.Predict(150) == 1 {
 			p.parseAsOf()
 		}
 
-		for p.Predict(150) == 1 {
+		for p.Predict(151) == 1 {
 			p.parseTableClause()
 		}
 	case 5:
 		p.Label(node, CreateView)
 		p.Match(CREATE)
 
-		if p.Predict(151) == 1 {
+		if p.Predict(152) == 1 {
 			p.parseOrReplace()
 		}
 
-		if p.Predict(152) == 1 {
+		if p.Predict(153) == 1 {
 			p.parseLifetime()
 		}
 
 		p.Match(VIEW)
 
-		if p.Predict(153) == 1 {
+		if p.Predict(154) == 1 {
 			p.parseIfNotExists()
 		}
 
 		p.parseObjectName()
 
-		if p.Predict(154) == 1 {
+		if p.Predict(155) == 1 {
 			p.parseViewColumns()
 		}
 
-		for p.Predict(155) == 1 {
+		for p.Predict(156) == 1 {
 			p.parseViewClause()
 		}
 		p.Match(AS)
-		switch p.Predict(156) {
+		switch p.Predict(157) {
 		case 1:
 			p.parseQuery()
 		case 2:
@@ -2595,7 +2626,7 @@ func (p *Parser) parseDefinition() {
 		p.Label(node, CreateSourceView)
 		p.Match(CREATE)
 
-		if p.Predict(157) == 1 {
+		if p.Predict(158) == 1 {
 			p.parseOrReplace()
 		}
 
@@ -2603,7 +2634,7 @@ func (p *Parser) parseDefinition() {
 		p.Match(VIEW)
 		p.parseObjectName()
 
-		if p.Predict(158) == 1 {
+		if p.Predict(159) == 1 {
 			p.parseOpen()
 			p.parseTypedColumns()
 			p.Match(RIGHT_PAREN)
@@ -2611,7 +2642,7 @@ func (p *Parser) parseDefinition() {
 
 		p.parseProvider()
 
-		if p.Predict(159) == 1 {
+		if p.Predict(160) == 1 {
 			p.Match(OPTIONS)
 			p.parseProperties()
 		}
@@ -2620,25 +2651,25 @@ func (p *Parser) parseDefinition() {
 		p.Label(node, CreateDataset)
 		p.parseDatasetHead()
 
-		if p.Predict(160) == 1 {
+		if p.Predict(161) == 1 {
 			p.parseIfNotExists()
 		}
 
 		p.parseObjectName()
 
-		if p.Predict(161) == 1 {
+		if p.Predict(162) == 1 {
 			p.parseDatasetElements()
 		}
 
-		if p.Predict(162) == 1 {
+		if p.Predict(163) == 1 {
 			p.parseProvider()
 		}
 
-		for p.Predict(163) == 1 {
+		for p.Predict(164) == 1 {
 			p.parseTableClause()
 		}
 
-		switch p.Predict(164) {
+		switch p.Predict(165) {
 		case 1:
 			p.Match(AS)
 			p.parseQuery()
@@ -2662,17 +2693,17 @@ func (p *Parser) parseDefinition() {
 		p.Match(FLOW)
 		p.parseObjectName()
 
-		if p.Predict(165) == 1 {
+		if p.Predict(166) == 1 {
 			p.parseComment()
 		}
 
 		p.Match(AS)
-		switch p.Predict(167) {
+		switch p.Predict(168) {
 		case 1:
 			p.parseFlowTarget()
 			p.parseQuery()
 		case 2:
-			switch p.Predict(166) {
+			switch p.Predict(167) {
 			case 1:
 				p.Match(AUTO)
 				p.Match(CDC)
@@ -2689,11 +2720,11 @@ func (p *Parser) parseDefinition() {
 		p.Match(AS)
 		p.parseString()
 
-		if p.Predict(169) == 1 {
+		if p.Predict(170) == 1 {
 			p.Match(USING)
 			p.parseIdentifier()
 			p.parseString()
-			for p.Predict(168) == 1 {
+			for p.Predict(169) == 1 {
 				p.Match(COMMA)
 				p.parseIdentifier()
 				p.parseString()
@@ -2705,21 +2736,21 @@ func (p *Parser) parseDefinition() {
 		p.parseFunctionHead()
 		p.parseParameters()
 
-		if p.Predict(170) == 1 {
+		if p.Predict(171) == 1 {
 			p.parseReturnType()
 		}
 
-		for p.Predict(171) == 1 {
+		for p.Predict(172) == 1 {
 			p.parseCharacteristic()
 		}
-		switch p.Predict(173) {
+		switch p.Predict(174) {
 		case 1:
 			p.Match(RETURN)
 			p.parseFunctionBody()
 		case 2:
 			p.parseDatabricks()
 			p.Match(AS)
-			switch p.Predict(172) {
+			switch p.Predict(173) {
 			case 1:
 				p.Match(DOLLAR_STRING)
 			case 2:
@@ -2731,33 +2762,33 @@ func (p *Parser) parseDefinition() {
 		p.Match(CREATE)
 		p.Match(INDEX)
 
-		if p.Predict(174) == 1 {
+		if p.Predict(175) == 1 {
 			p.parseIfNotExists()
 		}
 
 		p.parseIdentifier()
 		p.Match(ON)
 
-		if p.Predict(175) == 1 {
+		if p.Predict(176) == 1 {
 			p.Match(TABLE)
 		}
 
 		p.parseObjectName()
 
-		if p.Predict(176) == 1 {
+		if p.Predict(177) == 1 {
 			p.Match(USING)
 			p.parseIdentifier()
 		}
 
 		p.Match(LEFT_PAREN)
 		p.parseIndexColumn()
-		for p.Predict(177) == 1 {
+		for p.Predict(178) == 1 {
 			p.Match(COMMA)
 			p.parseIndexColumn()
 		}
 		p.Match(RIGHT_PAREN)
 
-		if p.Predict(178) == 1 {
+		if p.Predict(179) == 1 {
 			p.Match(OPTIONS)
 			p.parseProperties()
 		}
@@ -2766,25 +2797,25 @@ func (p *Parser) parseDefinition() {
 		p.Label(node, DeclareVariable)
 		p.Match(DECLARE)
 
-		if p.Predict(179) == 1 {
+		if p.Predict(180) == 1 {
 			p.parseOrReplace()
 		}
 
-		if p.Predict(180) == 1 {
+		if p.Predict(181) == 1 {
 			p.parseVariable()
 		}
 
 		p.parseObjectName()
-		for p.Predict(181) == 1 {
+		for p.Predict(182) == 1 {
 			p.Match(COMMA)
 			p.parseObjectName()
 		}
 
-		if p.Predict(182) == 1 {
+		if p.Predict(183) == 1 {
 			p.parseDataType()
 		}
 
-		if p.Predict(183) == 1 {
+		if p.Predict(184) == 1 {
 			p.MatchAny(EQUALS, DEFAULT)
 			p.parseExpression()
 		}
@@ -2794,13 +2825,13 @@ func (p *Parser) parseDefinition() {
 		p.Match(DROP)
 		p.parseSchema()
 
-		if p.Predict(184) == 1 {
+		if p.Predict(185) == 1 {
 			p.parseIfExists()
 		}
 
 		p.parseObjectName()
 
-		if p.Predict(185) == 1 {
+		if p.Predict(186) == 1 {
 			p.MatchAny(CASCADE, RESTRICT)
 		}
 
@@ -2808,20 +2839,20 @@ func (p *Parser) parseDefinition() {
 		p.Label(node, DropTable)
 		p.Match(DROP)
 
-		if p.Predict(186) == 1 {
+		if p.Predict(187) == 1 {
 			p.parseDatabricks()
 			p.parseTemporary()
 		}
 
 		p.Match(TABLE)
 
-		if p.Predict(187) == 1 {
+		if p.Predict(188) == 1 {
 			p.parseIfExists()
 		}
 
 		p.parseObjectName()
 
-		switch p.Predict(188) {
+		switch p.Predict(189) {
 		case 1:
 			p.Match(PURGE)
 		case 2:
@@ -2833,14 +2864,14 @@ func (p *Parser) parseDefinition() {
 		p.Label(node, DropView)
 		p.Match(DROP)
 
-		if p.Predict(189) == 1 {
+		if p.Predict(190) == 1 {
 			p.parseDatabricks()
 			p.Match(MATERIALIZED)
 		}
 
 		p.Match(VIEW)
 
-		if p.Predict(190) == 1 {
+		if p.Predict(191) == 1 {
 			p.parseIfExists()
 		}
 
@@ -2849,13 +2880,13 @@ func (p *Parser) parseDefinition() {
 		p.Label(node, DropFunction)
 		p.Match(DROP)
 
-		if p.Predict(191) == 1 {
+		if p.Predict(192) == 1 {
 			p.parseTemporary()
 		}
 
 		p.Match(FUNCTION)
 
-		if p.Predict(192) == 1 {
+		if p.Predict(193) == 1 {
 			p.parseIfExists()
 		}
 
@@ -2866,7 +2897,7 @@ func (p *Parser) parseDefinition() {
 		p.parseTemporary()
 		p.parseVariable()
 
-		if p.Predict(193) == 1 {
+		if p.Predict(194) == 1 {
 			p.parseIfExists()
 		}
 
@@ -2876,14 +2907,14 @@ func (p *Parser) parseDefinition() {
 		p.Match(DROP)
 		p.Match(INDEX)
 
-		if p.Predict(194) == 1 {
+		if p.Predict(195) == 1 {
 			p.parseIfExists()
 		}
 
 		p.parseIdentifier()
 		p.Match(ON)
 
-		if p.Predict(195) == 1 {
+		if p.Predict(196) == 1 {
 			p.Match(TABLE)
 		}
 
@@ -2907,7 +2938,7 @@ func (p *Parser) parseTemporary() {
 
 func (p *Parser) parseLifetime() {
 	node := p.Enter(Lifetime)
-	if p.Predict(197) == 1 {
+	if p.Predict(198) == 1 {
 		p.Match(GLOBAL)
 	}
 
@@ -2920,7 +2951,7 @@ func (p *Parser) parseLocation() {
 	p.Match(LOCATION)
 	p.parseString()
 
-	if p.Predict(198) == 1 {
+	if p.Predict(199) == 1 {
 		p.parseDatabricks()
 		p.Match(WITH)
 		p.Match(LEFT_PAREN)
@@ -2942,7 +2973,7 @@ func (p *Parser) parseCollation() {
 
 func (p *Parser) parseSchemaClause() {
 	node := p.Enter(SchemaClause)
-	switch p.Predict(199) {
+	switch p.Predict(200) {
 	case 1:
 
 		p.parseComment()
@@ -2968,35 +2999,35 @@ func (p *Parser) parseSchemaClause() {
 
 func (p *Parser) parseTableHead() {
 	node := p.Enter(TableHead)
-	switch p.Predict(205) {
+	switch p.Predict(206) {
 	case 1:
 
 		p.Match(CREATE)
 
-		if p.Predict(200) == 1 {
+		if p.Predict(201) == 1 {
 			p.parseTemporary()
 		}
 
-		if p.Predict(201) == 1 {
+		if p.Predict(202) == 1 {
 			p.Match(EXTERNAL)
 		}
 
 		p.Match(TABLE)
 
-		if p.Predict(202) == 1 {
+		if p.Predict(203) == 1 {
 			p.parseIfNotExists()
 		}
 
 	case 2:
 
-		if p.Predict(203) == 1 {
+		if p.Predict(204) == 1 {
 			p.Match(CREATE)
 			p.Match(OR)
 		}
 
 		p.Match(REPLACE)
 
-		if p.Predict(204) == 1 {
+		if p.Predict(205) == 1 {
 			p.parseDatabricks()
 			p.parseTemporary()
 		}
@@ -3010,7 +3041,7 @@ func (p *Parser) parseTableElements() {
 	node := p.Enter(TableElements)
 	p.parseOpen()
 	p.parseTableElement()
-	for p.Predict(206) == 1 {
+	for p.Predict(207) == 1 {
 		p.Match(COMMA)
 		p.parseTableElement()
 	}
@@ -3020,7 +3051,7 @@ func (p *Parser) parseTableElements() {
 
 func (p *Parser) parseTableElement() {
 	node := p.Enter(TableElement)
-	switch p.Predict(207) {
+	switch p.Predict(208) {
 	case 1:
 
 		p.parseTableConstraint()
@@ -3035,7 +3066,7 @@ func (p *Parser) parseColumn() {
 	node := p.Enter(Column)
 	p.parseIdentifier()
 	p.parseDataType()
-	for p.Predict(208) == 1 {
+	for p.Predict(209) == 1 {
 		p.parseColumnOption()
 	}
 	p.Exit(node)
@@ -3043,7 +3074,7 @@ func (p *Parser) parseColumn() {
 
 func (p *Parser) parseColumnOption() {
 	node := p.Enter(ColumnOption)
-	switch p.Predict(209) {
+	switch p.Predict(210) {
 	case 1:
 
 		p.parseNotNull()
@@ -3075,7 +3106,7 @@ func (p *Parser) parseDefault() {
 
 func (p *Parser) parseGenerated() {
 	node := p.Enter(Generated)
-	switch p.Predict(216) {
+	switch p.Predict(217) {
 	case 1:
 
 		p.Match(GENERATED)
@@ -3087,7 +3118,7 @@ func (p *Parser) parseGenerated() {
 	case 2:
 
 		p.Match(GENERATED)
-		switch p.Predict(210) {
+		switch p.Predict(211) {
 		case 1:
 			p.Match(ALWAYS)
 		case 2:
@@ -3097,10 +3128,10 @@ func (p *Parser) parseGenerated() {
 		p.Match(AS)
 		p.Match(IDENTITY)
 
-		if p.Predict(215) == 1 {
+		if p.Predict(216) == 1 {
 			p.Match(LEFT_PAREN)
-			for p.Predict(214) == 1 {
-				switch p.Predict(211) {
+			for p.Predict(215) == 1 {
+				switch p.Predict(212) {
 				case 1:
 					p.Match(START)
 					p.Match(WITH)
@@ -3109,11 +3140,11 @@ func (p *Parser) parseGenerated() {
 					p.Match(BY)
 				}
 
-				if p.Predict(212) == 1 {
+				if p.Predict(213) == 1 {
 					p.Match(DASH)
 				}
 
-				switch p.Predict(213) {
+				switch p.Predict(214) {
 				case 1:
 					p.parseInteger()
 				case 2:
@@ -3129,12 +3160,12 @@ func (p *Parser) parseGenerated() {
 
 func (p *Parser) parseColumnConstraint() {
 	node := p.Enter(ColumnConstraint)
-	if p.Predict(217) == 1 {
+	if p.Predict(218) == 1 {
 		p.Match(CONSTRAINT)
 		p.parseIdentifier()
 	}
 
-	switch p.Predict(219) {
+	switch p.Predict(220) {
 	case 1:
 		p.parseCheck()
 	case 2:
@@ -3144,7 +3175,7 @@ func (p *Parser) parseColumnConstraint() {
 		p.Match(KEY)
 	case 4:
 
-		if p.Predict(218) == 1 {
+		if p.Predict(219) == 1 {
 			p.parseDatabricks()
 			p.Match(FOREIGN)
 			p.Match(KEY)
@@ -3152,7 +3183,7 @@ func (p *Parser) parseColumnConstraint() {
 
 		p.parseReferences()
 	}
-	for p.Predict(220) == 1 {
+	for p.Predict(221) == 1 {
 		p.parseConstraintOption()
 	}
 	p.Exit(node)
@@ -3160,16 +3191,16 @@ func (p *Parser) parseColumnConstraint() {
 
 func (p *Parser) parseTableConstraint() {
 	node := p.Enter(TableConstraint)
-	if p.Predict(221) == 1 {
+	if p.Predict(222) == 1 {
 		p.Match(CONSTRAINT)
 		p.parseIdentifier()
 	}
 
-	switch p.Predict(223) {
+	switch p.Predict(224) {
 	case 1:
 		p.parseCheck()
 	case 2:
-		switch p.Predict(222) {
+		switch p.Predict(223) {
 		case 1:
 			p.Match(UNIQUE)
 		case 2:
@@ -3183,7 +3214,7 @@ func (p *Parser) parseTableConstraint() {
 		p.parseIdentifierList()
 		p.parseReferences()
 	}
-	for p.Predict(224) == 1 {
+	for p.Predict(225) == 1 {
 		p.parseConstraintOption()
 	}
 	p.Exit(node)
@@ -3203,16 +3234,16 @@ func (p *Parser) parseKeyColumns() {
 	p.parseOpen()
 	p.parseIdentifier()
 
-	if p.Predict(225) == 1 {
+	if p.Predict(226) == 1 {
 		p.parseDatabricks()
 		p.Match(TIMESERIES)
 	}
 
-	for p.Predict(227) == 1 {
+	for p.Predict(228) == 1 {
 		p.Match(COMMA)
 		p.parseIdentifier()
 
-		if p.Predict(226) == 1 {
+		if p.Predict(227) == 1 {
 			p.parseDatabricks()
 			p.Match(TIMESERIES)
 		}
@@ -3227,7 +3258,7 @@ func (p *Parser) parseReferences() {
 	p.Match(REFERENCES)
 	p.parseDottedName()
 
-	if p.Predict(228) == 1 {
+	if p.Predict(229) == 1 {
 		p.parseIdentifierList()
 	}
 
@@ -3236,10 +3267,10 @@ func (p *Parser) parseReferences() {
 
 func (p *Parser) parseConstraintOption() {
 	node := p.Enter(ConstraintOption)
-	switch p.Predict(231) {
+	switch p.Predict(232) {
 	case 1:
 
-		if p.Predict(229) == 1 {
+		if p.Predict(230) == 1 {
 			p.parseNot()
 		}
 
@@ -3253,7 +3284,7 @@ func (p *Parser) parseConstraintOption() {
 	case 4:
 
 		p.parseDatabricks()
-		switch p.Predict(230) {
+		switch p.Predict(231) {
 		case 1:
 			p.Match(DEFERRABLE)
 		case 2:
@@ -3284,7 +3315,7 @@ func (p *Parser) parseProvider() {
 
 func (p *Parser) parseTableClause() {
 	node := p.Enter(TableClause)
-	switch p.Predict(242) {
+	switch p.Predict(243) {
 	case 1:
 		p.Label(node, OptionsClause)
 		p.Match(OPTIONS)
@@ -3299,7 +3330,7 @@ func (p *Parser) parseTableClause() {
 		p.Match(BY)
 		p.parseOpen()
 		p.parsePartitionField()
-		for p.Predict(232) == 1 {
+		for p.Predict(233) == 1 {
 			p.Match(COMMA)
 			p.parsePartitionField()
 		}
@@ -3308,7 +3339,7 @@ func (p *Parser) parseTableClause() {
 		p.Label(node, ClusterClause)
 		p.Match(CLUSTER)
 		p.Match(BY)
-		switch p.Predict(233) {
+		switch p.Predict(234) {
 		case 1:
 			p.Match(LEFT_PAREN)
 			p.parseDottedNames()
@@ -3323,12 +3354,12 @@ func (p *Parser) parseTableClause() {
 		p.Match(BY)
 		p.parseIdentifierList()
 
-		if p.Predict(235) == 1 {
+		if p.Predict(236) == 1 {
 			p.Match(SORTED)
 			p.Match(BY)
 			p.Match(LEFT_PAREN)
 			p.parseSortedColumn()
-			for p.Predict(234) == 1 {
+			for p.Predict(235) == 1 {
 				p.Match(COMMA)
 				p.parseSortedColumn()
 			}
@@ -3344,20 +3375,20 @@ func (p *Parser) parseTableClause() {
 		p.Match(BY)
 		p.parseIdentifierList()
 		p.Match(ON)
-		switch p.Predict(237) {
+		switch p.Predict(238) {
 		case 1:
 			p.parseConstants()
 		case 2:
 			p.Match(LEFT_PAREN)
 			p.parseConstants()
-			for p.Predict(236) == 1 {
+			for p.Predict(237) == 1 {
 				p.Match(COMMA)
 				p.parseConstants()
 			}
 			p.Match(RIGHT_PAREN)
 		}
 
-		if p.Predict(238) == 1 {
+		if p.Predict(239) == 1 {
 			p.Match(STORED)
 			p.Match(AS)
 			p.Match(DIRECTORIES)
@@ -3381,10 +3412,10 @@ func (p *Parser) parseTableClause() {
 	case 12:
 		p.Label(node, DatabricksClause)
 		p.parseDatabricks()
-		switch p.Predict(241) {
+		switch p.Predict(242) {
 		case 1:
 
-			if p.Predict(239) == 1 {
+			if p.Predict(240) == 1 {
 				p.Match(WITH)
 			}
 
@@ -3396,7 +3427,7 @@ func (p *Parser) parseTableClause() {
 			p.Match(POLICY)
 			p.parseIdentifier()
 
-			if p.Predict(240) == 1 {
+			if p.Predict(241) == 1 {
 				p.Match(STRICT)
 			}
 
@@ -3407,7 +3438,7 @@ func (p *Parser) parseTableClause() {
 
 func (p *Parser) parsePartitionField() {
 	node := p.Enter(PartitionField)
-	switch p.Predict(243) {
+	switch p.Predict(244) {
 	case 1:
 
 		p.parsePartitionTransform()
@@ -3420,7 +3451,7 @@ func (p *Parser) parsePartitionField() {
 
 func (p *Parser) parsePartitionTransform() {
 	node := p.Enter(PartitionTransform)
-	switch p.Predict(247) {
+	switch p.Predict(248) {
 	case 1:
 
 		p.parseDottedName()
@@ -3428,15 +3459,15 @@ func (p *Parser) parsePartitionTransform() {
 
 		p.parseIdentifier()
 		p.Match(LEFT_PAREN)
-		switch p.Predict(244) {
+		switch p.Predict(245) {
 		case 1:
 			p.parseConstant()
 		case 2:
 			p.parseDottedName()
 		}
-		for p.Predict(246) == 1 {
+		for p.Predict(247) == 1 {
 			p.Match(COMMA)
-			switch p.Predict(245) {
+			switch p.Predict(246) {
 			case 1:
 				p.parseConstant()
 			case 2:
@@ -3452,7 +3483,7 @@ func (p *Parser) parseSortedColumn() {
 	node := p.Enter(SortedColumn)
 	p.parseIdentifier()
 
-	if p.Predict(248) == 1 {
+	if p.Predict(249) == 1 {
 		p.MatchAny(ASC, DESC)
 	}
 
@@ -3463,7 +3494,7 @@ func (p *Parser) parseConstants() {
 	node := p.Enter(Constants)
 	p.Match(LEFT_PAREN)
 	p.parseConstant()
-	for p.Predict(249) == 1 {
+	for p.Predict(250) == 1 {
 		p.Match(COMMA)
 		p.parseConstant()
 	}
@@ -3473,12 +3504,12 @@ func (p *Parser) parseConstants() {
 
 func (p *Parser) parseFileFormat() {
 	node := p.Enter(FileFormat)
-	switch p.Predict(252) {
+	switch p.Predict(253) {
 	case 1:
 
 		p.Match(STORED)
 		p.Match(AS)
-		switch p.Predict(250) {
+		switch p.Predict(251) {
 		case 1:
 			p.Match(INPUTFORMAT)
 			p.parseString()
@@ -3493,7 +3524,7 @@ func (p *Parser) parseFileFormat() {
 		p.Match(BY)
 		p.parseString()
 
-		if p.Predict(251) == 1 {
+		if p.Predict(252) == 1 {
 			p.Match(WITH)
 			p.Match(SERDEPROPERTIES)
 			p.parseProperties()
@@ -3507,7 +3538,7 @@ func (p *Parser) parseIndexColumn() {
 	node := p.Enter(IndexColumn)
 	p.parseDottedName()
 
-	if p.Predict(253) == 1 {
+	if p.Predict(254) == 1 {
 		p.Match(OPTIONS)
 		p.parseProperties()
 	}
@@ -3519,7 +3550,7 @@ func (p *Parser) parseViewColumns() {
 	node := p.Enter(ViewColumns)
 	p.parseOpen()
 	p.parseViewColumn()
-	for p.Predict(254) == 1 {
+	for p.Predict(255) == 1 {
 		p.Match(COMMA)
 		p.parseViewColumn()
 	}
@@ -3531,7 +3562,7 @@ func (p *Parser) parseViewColumn() {
 	node := p.Enter(ViewColumn)
 	p.parseIdentifier()
 
-	if p.Predict(255) == 1 {
+	if p.Predict(256) == 1 {
 		p.parseComment()
 	}
 
@@ -3540,7 +3571,7 @@ func (p *Parser) parseViewColumn() {
 
 func (p *Parser) parseViewClause() {
 	node := p.Enter(ViewClause)
-	switch p.Predict(256) {
+	switch p.Predict(257) {
 	case 1:
 
 		p.parseComment()
@@ -3575,14 +3606,14 @@ func (p *Parser) parseSchemaBinding() {
 	node := p.Enter(SchemaBinding)
 	p.Match(WITH)
 	p.Match(SCHEMA)
-	switch p.Predict(258) {
+	switch p.Predict(259) {
 	case 1:
 		p.Match(BINDING)
 	case 2:
 		p.Match(COMPENSATION)
 	case 3:
 
-		if p.Predict(257) == 1 {
+		if p.Predict(258) == 1 {
 			p.Match(TYPE)
 		}
 
@@ -3593,11 +3624,11 @@ func (p *Parser) parseSchemaBinding() {
 
 func (p *Parser) parseDatasetHead() {
 	node := p.Enter(DatasetHead)
-	switch p.Predict(264) {
+	switch p.Predict(265) {
 	case 1:
 
 		p.Match(CREATE)
-		switch p.Predict(259) {
+		switch p.Predict(260) {
 		case 1:
 			p.Match(MATERIALIZED)
 			p.Match(VIEW)
@@ -3610,19 +3641,19 @@ func (p *Parser) parseDatasetHead() {
 		p.Match(CREATE)
 		p.parseDatabricks()
 
-		if p.Predict(260) == 1 {
+		if p.Predict(261) == 1 {
 			p.Match(OR)
 			p.MatchAny(REFRESH, REPLACE)
 		}
 
-		switch p.Predict(261) {
+		switch p.Predict(262) {
 		case 1:
 			p.parseTemporary()
 		case 2:
 			p.Match(PRIVATE)
 		}
 
-		switch p.Predict(263) {
+		switch p.Predict(264) {
 		case 1:
 			p.Match(MATERIALIZED)
 			p.Match(VIEW)
@@ -3631,7 +3662,7 @@ func (p *Parser) parseDatasetHead() {
 			p.Match(TABLE)
 		case 3:
 
-			if p.Predict(262) == 1 {
+			if p.Predict(263) == 1 {
 				p.MatchAny(INCREMENTAL, STREAMING)
 			}
 
@@ -3646,9 +3677,9 @@ func (p *Parser) parseDatasetElements() {
 	node := p.Enter(DatasetElements)
 	p.parseOpen()
 
-	if p.Predict(266) == 1 {
+	if p.Predict(267) == 1 {
 		p.parseDatasetElement()
-		for p.Predict(265) == 1 {
+		for p.Predict(266) == 1 {
 			p.Match(COMMA)
 			p.parseDatasetElement()
 		}
@@ -3660,7 +3691,7 @@ func (p *Parser) parseDatasetElements() {
 
 func (p *Parser) parseDatasetElement() {
 	node := p.Enter(DatasetElement)
-	switch p.Predict(267) {
+	switch p.Predict(268) {
 	case 1:
 
 		p.parseTableConstraint()
@@ -3682,11 +3713,11 @@ func (p *Parser) parseUntypedColumn() {
 	p.parseIdentifier()
 	p.parseDatabricks()
 
-	if p.Predict(268) == 1 {
+	if p.Predict(269) == 1 {
 		p.parseComment()
 	}
 
-	if p.Predict(269) == 1 {
+	if p.Predict(270) == 1 {
 		p.parseMask()
 	}
 
@@ -3695,7 +3726,7 @@ func (p *Parser) parseUntypedColumn() {
 
 func (p *Parser) parseFlowTarget() {
 	node := p.Enter(FlowTarget)
-	switch p.Predict(272) {
+	switch p.Predict(273) {
 	case 1:
 
 		p.parseInsertTarget()
@@ -3703,7 +3734,7 @@ func (p *Parser) parseFlowTarget() {
 
 		p.Match(INSERT)
 		p.parseDatabricks()
-		switch p.Predict(270) {
+		switch p.Predict(271) {
 		case 1:
 			p.Match(ONCE)
 			p.Match(INTO)
@@ -3713,7 +3744,7 @@ func (p *Parser) parseFlowTarget() {
 		}
 		p.parseObjectName()
 
-		if p.Predict(271) == 1 {
+		if p.Predict(272) == 1 {
 			p.parseInsertColumns()
 		}
 
@@ -3735,7 +3766,7 @@ func (p *Parser) parseChangeFeed() {
 	p.parseSource()
 	p.Match(KEYS)
 	p.parseIdentifierList()
-	for p.Predict(273) == 1 {
+	for p.Predict(274) == 1 {
 		p.parseChangeClause()
 	}
 	p.Exit(node)
@@ -3743,12 +3774,12 @@ func (p *Parser) parseChangeFeed() {
 
 func (p *Parser) parseChangeClause() {
 	node := p.Enter(ChangeClause)
-	switch p.Predict(279) {
+	switch p.Predict(280) {
 	case 1:
 
 		p.Match(APPLY)
 		p.Match(AS)
-		switch p.Predict(274) {
+		switch p.Predict(275) {
 		case 1:
 			p.Match(DELETE)
 		case 2:
@@ -3764,7 +3795,7 @@ func (p *Parser) parseChangeClause() {
 		p.parseExpression()
 	case 3:
 
-		switch p.Predict(275) {
+		switch p.Predict(276) {
 		case 1:
 			p.Match(COLUMNS)
 		case 2:
@@ -3772,7 +3803,7 @@ func (p *Parser) parseChangeClause() {
 			p.Match(HISTORY)
 			p.Match(ON)
 		}
-		switch p.Predict(277) {
+		switch p.Predict(278) {
 		case 1:
 			p.parseIdentifierList()
 		case 2:
@@ -3781,7 +3812,7 @@ func (p *Parser) parseChangeClause() {
 			p.parseIdentifierList()
 		case 3:
 			p.parseDatabricks()
-			switch p.Predict(276) {
+			switch p.Predict(277) {
 			case 1:
 				p.parseIdentifiers()
 			case 2:
@@ -3798,7 +3829,7 @@ func (p *Parser) parseChangeClause() {
 	case 5:
 
 		p.parseDatabricks()
-		switch p.Predict(278) {
+		switch p.Predict(279) {
 		case 1:
 			p.Match(IGNORE)
 			p.Match(NULL)
@@ -3814,17 +3845,17 @@ func (p *Parser) parseFunctionHead() {
 	node := p.Enter(FunctionHead)
 	p.Match(CREATE)
 
-	if p.Predict(280) == 1 {
+	if p.Predict(281) == 1 {
 		p.parseOrReplace()
 	}
 
-	if p.Predict(281) == 1 {
+	if p.Predict(282) == 1 {
 		p.parseTemporary()
 	}
 
 	p.Match(FUNCTION)
 
-	if p.Predict(282) == 1 {
+	if p.Predict(283) == 1 {
 		p.parseIfNotExists()
 	}
 
@@ -3836,9 +3867,9 @@ func (p *Parser) parseParameters() {
 	node := p.Enter(Parameters)
 	p.parseOpen()
 
-	if p.Predict(284) == 1 {
+	if p.Predict(285) == 1 {
 		p.parseColumn()
-		for p.Predict(283) == 1 {
+		for p.Predict(284) == 1 {
 			p.Match(COMMA)
 			p.parseColumn()
 		}
@@ -3851,11 +3882,11 @@ func (p *Parser) parseParameters() {
 func (p *Parser) parseReturnType() {
 	node := p.Enter(ReturnType)
 	p.Match(RETURNS)
-	switch p.Predict(286) {
+	switch p.Predict(287) {
 	case 1:
 		p.Match(TABLE)
 
-		if p.Predict(285) == 1 {
+		if p.Predict(286) == 1 {
 			p.parseOpen()
 			p.parseTypedColumns()
 			p.Match(RIGHT_PAREN)
@@ -3869,7 +3900,7 @@ func (p *Parser) parseReturnType() {
 
 func (p *Parser) parseCharacteristic() {
 	node := p.Enter(Characteristic)
-	switch p.Predict(291) {
+	switch p.Predict(292) {
 	case 1:
 
 		p.Match(LANGUAGE)
@@ -3880,7 +3911,7 @@ func (p *Parser) parseCharacteristic() {
 		p.parseIdentifier()
 	case 3:
 
-		if p.Predict(287) == 1 {
+		if p.Predict(288) == 1 {
 			p.parseNot()
 		}
 
@@ -3902,7 +3933,7 @@ func (p *Parser) parseCharacteristic() {
 		p.Match(DATA)
 	case 8:
 
-		switch p.Predict(288) {
+		switch p.Predict(289) {
 		case 1:
 			p.Match(RETURNS)
 			p.Match(NULL)
@@ -3920,7 +3951,7 @@ func (p *Parser) parseCharacteristic() {
 	case 10:
 
 		p.parseDatabricks()
-		switch p.Predict(290) {
+		switch p.Predict(291) {
 		case 1:
 			p.Match(ENVIRONMENT)
 			p.parseProperties()
@@ -3938,7 +3969,7 @@ func (p *Parser) parseCharacteristic() {
 			p.Match(CREDENTIALS)
 			p.Match(LEFT_PAREN)
 			p.parseItem()
-			for p.Predict(289) == 1 {
+			for p.Predict(290) == 1 {
 				p.Match(COMMA)
 				p.parseItem()
 			}
@@ -3950,14 +3981,14 @@ func (p *Parser) parseCharacteristic() {
 
 func (p *Parser) parseFunctionBody() {
 	node := p.Enter(FunctionBody)
-	switch p.Predict(293) {
+	switch p.Predict(294) {
 	case 1:
 
 		p.parseBareQuery()
 	case 2:
 
 		p.parseExpression()
-		for p.Predict(292) == 1 {
+		for p.Predict(293) == 1 {
 			p.parseQueryStep()
 		}
 	}
@@ -3966,7 +3997,7 @@ func (p *Parser) parseFunctionBody() {
 
 func (p *Parser) parseAlteration() {
 	node := p.Enter(Alteration)
-	switch p.Predict(296) {
+	switch p.Predict(297) {
 	case 1:
 		p.Label(node, AlterSchema)
 		p.Match(ALTER)
@@ -3978,7 +4009,7 @@ func (p *Parser) parseAlteration() {
 		p.Match(ALTER)
 		p.Match(TABLE)
 		p.parseObjectName()
-		switch p.Predict(294) {
+		switch p.Predict(295) {
 		case 1:
 			p.parseRelationChange()
 		case 2:
@@ -3989,7 +4020,7 @@ func (p *Parser) parseAlteration() {
 		p.Match(ALTER)
 		p.Match(VIEW)
 		p.parseObjectName()
-		switch p.Predict(295) {
+		switch p.Predict(296) {
 		case 1:
 			p.parseRelationChange()
 		case 2:
@@ -4001,7 +4032,7 @@ func (p *Parser) parseAlteration() {
 
 func (p *Parser) parseSchemaChange() {
 	node := p.Enter(SchemaChange)
-	switch p.Predict(297) {
+	switch p.Predict(298) {
 	case 1:
 
 		p.MatchAny(SET, UNSET)
@@ -4023,7 +4054,7 @@ func (p *Parser) parseSchemaChange() {
 
 func (p *Parser) parseRelationChange() {
 	node := p.Enter(RelationChange)
-	switch p.Predict(305) {
+	switch p.Predict(306) {
 	case 1:
 		p.Label(node, RenameTo)
 		p.Match(RENAME)
@@ -4039,7 +4070,7 @@ func (p *Parser) parseRelationChange() {
 		p.Match(UNSET)
 		p.Match(TBLPROPERTIES)
 
-		if p.Predict(298) == 1 {
+		if p.Predict(299) == 1 {
 			p.parseIfExists()
 		}
 
@@ -4048,14 +4079,14 @@ func (p *Parser) parseRelationChange() {
 		p.Label(node, AddPartitions)
 		p.Match(ADD)
 
-		if p.Predict(299) == 1 {
+		if p.Predict(300) == 1 {
 			p.parseIfNotExists()
 		}
 
-		for more := true; more; more = p.Predict(301) == 1 {
+		for more := true; more; more = p.Predict(302) == 1 {
 			p.parsePartition()
 
-			if p.Predict(300) == 1 {
+			if p.Predict(301) == 1 {
 				p.parseLocation()
 			}
 
@@ -4064,17 +4095,17 @@ func (p *Parser) parseRelationChange() {
 		p.Label(node, DropPartitions)
 		p.Match(DROP)
 
-		if p.Predict(302) == 1 {
+		if p.Predict(303) == 1 {
 			p.parseIfExists()
 		}
 
 		p.parsePartition()
-		for p.Predict(303) == 1 {
+		for p.Predict(304) == 1 {
 			p.Match(COMMA)
 			p.parsePartition()
 		}
 
-		if p.Predict(304) == 1 {
+		if p.Predict(305) == 1 {
 			p.Match(PURGE)
 		}
 
@@ -4087,10 +4118,10 @@ func (p *Parser) parseRelationChange() {
 
 func (p *Parser) parseViewChange() {
 	node := p.Enter(ViewChange)
-	switch p.Predict(307) {
+	switch p.Predict(308) {
 	case 1:
 
-		if p.Predict(306) == 1 {
+		if p.Predict(307) == 1 {
 			p.Match(AS)
 		}
 
@@ -4104,12 +4135,12 @@ func (p *Parser) parseViewChange() {
 
 func (p *Parser) parseTableChange() {
 	node := p.Enter(TableChange)
-	switch p.Predict(331) {
+	switch p.Predict(332) {
 	case 1:
 		p.Label(node, AddColumns)
 		p.Match(ADD)
 		p.MatchAny(COLUMN, COLUMNS)
-		switch p.Predict(308) {
+		switch p.Predict(309) {
 		case 1:
 			p.parseNewColumns()
 		case 2:
@@ -4122,11 +4153,11 @@ func (p *Parser) parseTableChange() {
 		p.Match(DROP)
 		p.MatchAny(COLUMN, COLUMNS)
 
-		if p.Predict(309) == 1 {
+		if p.Predict(310) == 1 {
 			p.parseIfExists()
 		}
 
-		switch p.Predict(310) {
+		switch p.Predict(311) {
 		case 1:
 			p.parseDottedNames()
 		case 2:
@@ -4145,37 +4176,37 @@ func (p *Parser) parseTableChange() {
 		p.Label(node, ChangeColumns)
 		p.MatchAny(ALTER, CHANGE)
 
-		if p.Predict(311) == 1 {
+		if p.Predict(312) == 1 {
 			p.Match(COLUMN)
 		}
 
 		p.parseColumnChange()
-		for p.Predict(312) == 1 {
+		for p.Predict(313) == 1 {
 			p.Match(COMMA)
 			p.parseColumnChange()
 		}
 	case 5:
 		p.Label(node, RedefineColumn)
-		if p.Predict(313) == 1 {
+		if p.Predict(314) == 1 {
 			p.parsePartition()
 		}
 
 		p.Match(CHANGE)
 
-		if p.Predict(314) == 1 {
+		if p.Predict(315) == 1 {
 			p.Match(COLUMN)
 		}
 
 		p.parseDottedName()
 		p.parseTypedColumn()
 
-		if p.Predict(315) == 1 {
+		if p.Predict(316) == 1 {
 			p.parseColumnPosition()
 		}
 
 	case 6:
 		p.Label(node, ReplaceColumns)
-		if p.Predict(316) == 1 {
+		if p.Predict(317) == 1 {
 			p.parsePartition()
 		}
 
@@ -4186,17 +4217,17 @@ func (p *Parser) parseTableChange() {
 		p.Match(RIGHT_PAREN)
 	case 7:
 		p.Label(node, SetSerde)
-		if p.Predict(317) == 1 {
+		if p.Predict(318) == 1 {
 			p.parsePartition()
 		}
 
 		p.Match(SET)
-		switch p.Predict(319) {
+		switch p.Predict(320) {
 		case 1:
 			p.Match(SERDE)
 			p.parseString()
 
-			if p.Predict(318) == 1 {
+			if p.Predict(319) == 1 {
 				p.Match(WITH)
 				p.Match(SERDEPROPERTIES)
 				p.parseProperties()
@@ -4208,7 +4239,7 @@ func (p *Parser) parseTableChange() {
 		}
 	case 8:
 		p.Label(node, SetLocation)
-		if p.Predict(320) == 1 {
+		if p.Predict(321) == 1 {
 			p.parsePartition()
 		}
 
@@ -4228,7 +4259,7 @@ func (p *Parser) parseTableChange() {
 		p.Label(node, Recluster)
 		p.Match(CLUSTER)
 		p.Match(BY)
-		switch p.Predict(321) {
+		switch p.Predict(322) {
 		case 1:
 			p.Match(LEFT_PAREN)
 			p.parseDottedNames()
@@ -4249,23 +4280,23 @@ func (p *Parser) parseTableChange() {
 	case 14:
 		p.Label(node, DropConstraint)
 		p.Match(DROP)
-		switch p.Predict(326) {
+		switch p.Predict(327) {
 		case 1:
 			p.Match(CONSTRAINT)
 
-			if p.Predict(322) == 1 {
+			if p.Predict(323) == 1 {
 				p.parseIfExists()
 			}
 
 			p.parseIdentifier()
 		case 2:
 			p.parseDatabricks()
-			switch p.Predict(325) {
+			switch p.Predict(326) {
 			case 1:
 				p.Match(PRIMARY)
 				p.Match(KEY)
 
-				if p.Predict(323) == 1 {
+				if p.Predict(324) == 1 {
 					p.parseIfExists()
 				}
 
@@ -4273,7 +4304,7 @@ func (p *Parser) parseTableChange() {
 				p.Match(FOREIGN)
 				p.Match(KEY)
 
-				if p.Predict(324) == 1 {
+				if p.Predict(325) == 1 {
 					p.parseIfExists()
 				}
 
@@ -4281,7 +4312,7 @@ func (p *Parser) parseTableChange() {
 			}
 		}
 
-		if p.Predict(327) == 1 {
+		if p.Predict(328) == 1 {
 			p.MatchAny(CASCADE, RESTRICT)
 		}
 
@@ -4290,7 +4321,7 @@ func (p *Parser) parseTableChange() {
 		p.parseLakehouseChange()
 	case 16:
 		p.Label(node, HiveChange)
-		switch p.Predict(330) {
+		switch p.Predict(331) {
 		case 1:
 			p.parseNot()
 			p.MatchAny(CLUSTERED, SKEWED, SORTED, STORED)
@@ -4307,11 +4338,11 @@ func (p *Parser) parseTableChange() {
 			p.Match(PARTITION)
 		case 6:
 
-			if p.Predict(328) == 1 {
+			if p.Predict(329) == 1 {
 				p.parsePartition()
 			}
 
-			switch p.Predict(329) {
+			switch p.Predict(330) {
 			case 1:
 				p.Match(COMPACT)
 			case 2:
@@ -4329,7 +4360,7 @@ func (p *Parser) parseTableChange() {
 func (p *Parser) parseNewColumns() {
 	node := p.Enter(NewColumns)
 	p.parseNewColumn()
-	for p.Predict(332) == 1 {
+	for p.Predict(333) == 1 {
 		p.Match(COMMA)
 		p.parseNewColumn()
 	}
@@ -4340,8 +4371,8 @@ func (p *Parser) parseNewColumn() {
 	node := p.Enter(NewColumn)
 	p.parseDottedName()
 	p.parseDataType()
-	for p.Predict(334) == 1 {
-		switch p.Predict(333) {
+	for p.Predict(335) == 1 {
+		switch p.Predict(334) {
 		case 1:
 			p.parseNotNull()
 		case 2:
@@ -4359,7 +4390,7 @@ func (p *Parser) parseNewColumn() {
 
 func (p *Parser) parseColumnPosition() {
 	node := p.Enter(ColumnPosition)
-	switch p.Predict(335) {
+	switch p.Predict(336) {
 	case 1:
 
 		p.Match(FIRST)
@@ -4375,7 +4406,7 @@ func (p *Parser) parseColumnChange() {
 	node := p.Enter(ColumnChange)
 	p.parseDottedName()
 
-	switch p.Predict(336) {
+	switch p.Predict(337) {
 	case 1:
 		p.Match(TYPE)
 		p.parseDataType()
@@ -4411,23 +4442,23 @@ func (p *Parser) parseColumnChange() {
 
 func (p *Parser) parseCatalogStatement() {
 	node := p.Enter(CatalogStatement)
-	switch p.Predict(347) {
+	switch p.Predict(348) {
 	case 1:
 		p.Label(node, CreateCatalog)
 		p.Match(CREATE)
 		p.Match(CATALOG)
 
-		if p.Predict(337) == 1 {
+		if p.Predict(338) == 1 {
 			p.parseIfNotExists()
 		}
 
 		p.parseIdentifier()
 
-		if p.Predict(338) == 1 {
+		if p.Predict(339) == 1 {
 			p.parseComment()
 		}
 
-		if p.Predict(339) == 1 {
+		if p.Predict(340) == 1 {
 			p.Match(WITH)
 		}
 
@@ -4438,18 +4469,18 @@ func (p *Parser) parseCatalogStatement() {
 		p.Match(CREATE)
 		p.Match(CATALOG)
 
-		if p.Predict(340) == 1 {
+		if p.Predict(341) == 1 {
 			p.parseIfNotExists()
 		}
 
 		p.parseIdentifier()
 		p.parseConnector()
 
-		if p.Predict(341) == 1 {
+		if p.Predict(342) == 1 {
 			p.parseComment()
 		}
 
-		if p.Predict(342) == 1 {
+		if p.Predict(343) == 1 {
 			p.Match(WITH)
 			p.parseProperties()
 		}
@@ -4459,13 +4490,13 @@ func (p *Parser) parseCatalogStatement() {
 		p.Match(DROP)
 		p.Match(CATALOG)
 
-		if p.Predict(343) == 1 {
+		if p.Predict(344) == 1 {
 			p.parseIfExists()
 		}
 
 		p.parseIdentifier()
 
-		if p.Predict(344) == 1 {
+		if p.Predict(345) == 1 {
 			p.parseDatabricks()
 			p.MatchAny(CASCADE, RESTRICT)
 		}
@@ -4477,7 +4508,7 @@ func (p *Parser) parseCatalogStatement() {
 		p.parseIdentifier()
 		p.Match(RENAME)
 
-		if p.Predict(345) == 1 {
+		if p.Predict(346) == 1 {
 			p.Match(TO)
 		}
 
@@ -4503,7 +4534,7 @@ func (p *Parser) parseCatalogStatement() {
 		p.Match(CATALOG)
 		p.parseIdentifier()
 
-		if p.Predict(346) == 1 {
+		if p.Predict(347) == 1 {
 			p.Match(PROPERTIES)
 			p.parseProperties()
 		}
@@ -4536,24 +4567,24 @@ func (p *Parser) parseConnector() {
 
 func (p *Parser) parseLakehouseStatement() {
 	node := p.Enter(LakehouseStatement)
-	switch p.Predict(364) {
+	switch p.Predict(365) {
 	case 1:
 		p.Label(node, Optimize)
 		p.Match(OPTIMIZE)
 		p.parseLakeTable()
 
-		if p.Predict(348) == 1 {
+		if p.Predict(349) == 1 {
 			p.Match(FULL)
 		}
 
-		if p.Predict(349) == 1 {
+		if p.Predict(350) == 1 {
 			p.parseWhere()
 		}
 
-		if p.Predict(351) == 1 {
+		if p.Predict(352) == 1 {
 			p.Match(ZORDER)
 			p.Match(BY)
-			switch p.Predict(350) {
+			switch p.Predict(351) {
 			case 1:
 				p.parseDottedNames()
 			case 2:
@@ -4568,10 +4599,10 @@ func (p *Parser) parseLakehouseStatement() {
 		p.Match(VACUUM)
 		p.parseLakeTable()
 
-		if p.Predict(353) == 1 {
+		if p.Predict(354) == 1 {
 			p.Match(USING)
 			p.Match(INVENTORY)
-			switch p.Predict(352) {
+			switch p.Predict(353) {
 			case 1:
 				p.parseDottedName()
 			case 2:
@@ -4579,15 +4610,15 @@ func (p *Parser) parseLakehouseStatement() {
 			}
 		}
 
-		for p.Predict(356) == 1 {
-			switch p.Predict(355) {
+		for p.Predict(357) == 1 {
+			switch p.Predict(356) {
 			case 1:
 				p.Match(LITE)
 			case 2:
 				p.Match(FULL)
 			case 3:
 				p.Match(RETAIN)
-				switch p.Predict(354) {
+				switch p.Predict(355) {
 				case 1:
 					p.parseNumber()
 				case 2:
@@ -4607,7 +4638,7 @@ func (p *Parser) parseLakehouseStatement() {
 		p.Match(HISTORY)
 		p.parseLakeTable()
 
-		if p.Predict(357) == 1 {
+		if p.Predict(358) == 1 {
 			p.Match(LIMIT)
 			p.parseInteger()
 		}
@@ -4621,13 +4652,13 @@ func (p *Parser) parseLakehouseStatement() {
 		p.Label(node, Restore)
 		p.Match(RESTORE)
 
-		if p.Predict(358) == 1 {
+		if p.Predict(359) == 1 {
 			p.Match(TABLE)
 		}
 
 		p.parseLakeTable()
 
-		if p.Predict(359) == 1 {
+		if p.Predict(360) == 1 {
 			p.Match(TO)
 		}
 
@@ -4639,12 +4670,12 @@ func (p *Parser) parseLakehouseStatement() {
 		p.Match(DELTA)
 		p.parseLakeTable()
 
-		if p.Predict(360) == 1 {
+		if p.Predict(361) == 1 {
 			p.Match(NO)
 			p.Match(STATISTICS)
 		}
 
-		if p.Predict(361) == 1 {
+		if p.Predict(362) == 1 {
 			p.Match(PARTITIONED)
 			p.Match(BY)
 			p.parseOpen()
@@ -4663,13 +4694,13 @@ func (p *Parser) parseLakehouseStatement() {
 		p.Label(node, Reorg)
 		p.Match(REORG)
 
-		if p.Predict(362) == 1 {
+		if p.Predict(363) == 1 {
 			p.Match(TABLE)
 		}
 
 		p.parseLakeTable()
 
-		if p.Predict(363) == 1 {
+		if p.Predict(364) == 1 {
 			p.parseWhere()
 		}
 
@@ -4682,7 +4713,7 @@ func (p *Parser) parseLakehouseStatement() {
 
 func (p *Parser) parseLakeTable() {
 	node := p.Enter(LakeTable)
-	switch p.Predict(365) {
+	switch p.Predict(366) {
 	case 1:
 
 		p.parseText()
@@ -4695,19 +4726,19 @@ func (p *Parser) parseLakeTable() {
 
 func (p *Parser) parseLakehouseChange() {
 	node := p.Enter(LakehouseChange)
-	switch p.Predict(383) {
+	switch p.Predict(384) {
 	case 1:
 
 		p.Match(DROP)
 		p.Match(FEATURE)
-		switch p.Predict(366) {
+		switch p.Predict(367) {
 		case 1:
 			p.parseIdentifier()
 		case 2:
 			p.parseText()
 		}
 
-		if p.Predict(367) == 1 {
+		if p.Predict(368) == 1 {
 			p.Match(TRUNCATE)
 			p.Match(HISTORY)
 		}
@@ -4719,7 +4750,7 @@ func (p *Parser) parseLakehouseChange() {
 		p.Match(FIELD)
 		p.parsePartitionTransform()
 
-		if p.Predict(368) == 1 {
+		if p.Predict(369) == 1 {
 			p.Match(AS)
 			p.parseIdentifier()
 		}
@@ -4733,7 +4764,7 @@ func (p *Parser) parseLakehouseChange() {
 		p.Match(WITH)
 		p.parsePartitionTransform()
 
-		if p.Predict(369) == 1 {
+		if p.Predict(370) == 1 {
 			p.Match(AS)
 			p.parseIdentifier()
 		}
@@ -4741,8 +4772,8 @@ func (p *Parser) parseLakehouseChange() {
 	case 4:
 
 		p.Match(WRITE)
-		for more := true; more; more = p.Predict(373) == 1 {
-			switch p.Predict(372) {
+		for more := true; more; more = p.Predict(374) == 1 {
+			switch p.Predict(373) {
 			case 1:
 				p.Match(DISTRIBUTED)
 				p.Match(BY)
@@ -4751,13 +4782,13 @@ func (p *Parser) parseLakehouseChange() {
 				p.Match(UNORDERED)
 			case 3:
 
-				if p.Predict(370) == 1 {
+				if p.Predict(371) == 1 {
 					p.Match(LOCALLY)
 				}
 
 				p.Match(ORDERED)
 				p.Match(BY)
-				switch p.Predict(371) {
+				switch p.Predict(372) {
 				case 1:
 					p.parseWriteOrder()
 				case 2:
@@ -4775,11 +4806,11 @@ func (p *Parser) parseLakehouseChange() {
 		p.parseDottedNames()
 	case 6:
 
-		switch p.Predict(375) {
+		switch p.Predict(376) {
 		case 1:
 			p.Match(CREATE)
 
-			if p.Predict(374) == 1 {
+			if p.Predict(375) == 1 {
 				p.parseOrReplace()
 			}
 
@@ -4788,32 +4819,32 @@ func (p *Parser) parseLakehouseChange() {
 		}
 		p.MatchAny(BRANCH, TAG)
 
-		if p.Predict(376) == 1 {
+		if p.Predict(377) == 1 {
 			p.parseIfNotExists()
 		}
 
 		p.parseIdentifier()
 
-		if p.Predict(377) == 1 {
+		if p.Predict(378) == 1 {
 			p.Match(AS)
 			p.Match(OF)
 			p.Match(VERSION)
 			p.parseInteger()
 		}
 
-		if p.Predict(378) == 1 {
+		if p.Predict(379) == 1 {
 			p.Match(RETAIN)
 			p.parseInteger()
 			p.parseIntervalUnit()
 		}
 
-		if p.Predict(381) == 1 {
+		if p.Predict(382) == 1 {
 			p.Match(WITH)
 			p.Match(SNAPSHOT)
 			p.Match(RETENTION)
-			for more := true; more; more = p.Predict(380) == 1 {
+			for more := true; more; more = p.Predict(381) == 1 {
 				p.parseInteger()
-				switch p.Predict(379) {
+				switch p.Predict(380) {
 				case 1:
 					p.Match(SNAPSHOTS)
 				case 2:
@@ -4827,7 +4858,7 @@ func (p *Parser) parseLakehouseChange() {
 		p.Match(DROP)
 		p.MatchAny(BRANCH, TAG)
 
-		if p.Predict(382) == 1 {
+		if p.Predict(383) == 1 {
 			p.parseIfExists()
 		}
 
@@ -4839,7 +4870,7 @@ func (p *Parser) parseLakehouseChange() {
 func (p *Parser) parseWriteOrder() {
 	node := p.Enter(WriteOrder)
 	p.parseWriteKey()
-	for p.Predict(384) == 1 {
+	for p.Predict(385) == 1 {
 		p.Match(COMMA)
 		p.parseWriteKey()
 	}
@@ -4850,11 +4881,11 @@ func (p *Parser) parseWriteKey() {
 	node := p.Enter(WriteKey)
 	p.parsePartitionTransform()
 
-	if p.Predict(385) == 1 {
+	if p.Predict(386) == 1 {
 		p.MatchAny(ASC, DESC)
 	}
 
-	if p.Predict(386) == 1 {
+	if p.Predict(387) == 1 {
 		p.Match(NULLS)
 		p.MatchAny(FIRST, LAST)
 	}
@@ -4864,13 +4895,13 @@ func (p *Parser) parseWriteKey() {
 
 func (p *Parser) parseDatabricksStatement() {
 	node := p.Enter(DatabricksStatement)
-	switch p.Predict(414) {
+	switch p.Predict(415) {
 	case 1:
 		p.Label(node, UseCatalog)
 		p.Match(USE)
 		p.Match(CATALOG)
 		p.parseDatabricks()
-		switch p.Predict(387) {
+		switch p.Predict(388) {
 		case 1:
 			p.parseObjectName()
 		case 2:
@@ -4883,7 +4914,7 @@ func (p *Parser) parseDatabricksStatement() {
 		p.Match(INTO)
 		p.parseObjectName()
 
-		switch p.Predict(388) {
+		switch p.Predict(389) {
 		case 1:
 			p.Match(BY)
 			p.Match(POSITION)
@@ -4908,7 +4939,7 @@ func (p *Parser) parseDatabricksStatement() {
 		p.parseDatabricks()
 		p.MatchAny(GRANT, GRANTS)
 
-		if p.Predict(389) == 1 {
+		if p.Predict(390) == 1 {
 			p.parseIdentifier()
 		}
 
@@ -4917,7 +4948,7 @@ func (p *Parser) parseDatabricksStatement() {
 	case 5:
 		p.Label(node, ApplyChanges)
 		p.parseDatabricks()
-		switch p.Predict(390) {
+		switch p.Predict(391) {
 		case 1:
 			p.Match(APPLY)
 			p.Match(CHANGES)
@@ -4930,44 +4961,44 @@ func (p *Parser) parseDatabricksStatement() {
 		p.Label(node, CreateProcedure)
 		p.Match(CREATE)
 
-		if p.Predict(391) == 1 {
+		if p.Predict(392) == 1 {
 			p.parseOrReplace()
 		}
 
 		p.parseDatabricks()
 		p.Match(PROCEDURE)
 
-		if p.Predict(392) == 1 {
+		if p.Predict(393) == 1 {
 			p.parseIfNotExists()
 		}
 
 		p.parseObjectName()
 		p.parseOpen()
 
-		if p.Predict(394) == 1 {
+		if p.Predict(395) == 1 {
 			p.parseProcedureParameter()
-			for p.Predict(393) == 1 {
+			for p.Predict(394) == 1 {
 				p.Match(COMMA)
 				p.parseProcedureParameter()
 			}
 		}
 
 		p.Match(RIGHT_PAREN)
-		for p.Predict(395) == 1 {
+		for p.Predict(396) == 1 {
 			p.parseCharacteristic()
 		}
 
-		if p.Predict(396) == 1 {
+		if p.Predict(397) == 1 {
 			p.Match(AS)
 		}
 
-		if p.Predict(397) == 1 {
+		if p.Predict(398) == 1 {
 			p.parseLabel()
 		}
 
 		p.parseBlock()
 
-		if p.Predict(398) == 1 {
+		if p.Predict(399) == 1 {
 			p.parseEndLabel()
 		}
 
@@ -4977,7 +5008,7 @@ func (p *Parser) parseDatabricksStatement() {
 		p.parseDatabricks()
 		p.Match(PROCEDURE)
 
-		if p.Predict(399) == 1 {
+		if p.Predict(400) == 1 {
 			p.parseIfExists()
 		}
 
@@ -4988,7 +5019,7 @@ func (p *Parser) parseDatabricksStatement() {
 		p.parseDatabricks()
 		p.parseDataset()
 		p.parseObjectName()
-		switch p.Predict(400) {
+		switch p.Predict(401) {
 		case 1:
 			p.parseGovernance()
 		case 2:
@@ -5006,17 +5037,17 @@ func (p *Parser) parseDatabricksStatement() {
 		p.Label(node, RefreshDataset)
 		p.Match(REFRESH)
 		p.parseDatabricks()
-		switch p.Predict(403) {
+		switch p.Predict(404) {
 		case 1:
 			p.parseDataset()
 			p.parseObjectName()
-			for p.Predict(401) == 1 {
+			for p.Predict(402) == 1 {
 				p.MatchAny(ASYNC, FULL, SYNC)
 			}
 		case 2:
 			p.Match(TABLE)
 			p.parseObjectName()
-			for more := true; more; more = p.Predict(402) == 1 {
+			for more := true; more; more = p.Predict(403) == 1 {
 				p.MatchAny(ASYNC, FULL, SYNC)
 			}
 		}
@@ -5028,7 +5059,7 @@ func (p *Parser) parseDatabricksStatement() {
 		p.Match(TABLE)
 		p.parseObjectName()
 
-		switch p.Predict(404) {
+		switch p.Predict(405) {
 		case 1:
 			p.Match(METADATA)
 			p.Match(ONLY)
@@ -5038,11 +5069,11 @@ func (p *Parser) parseDatabricksStatement() {
 			p.Match(FILES)
 		}
 
-		if p.Predict(405) == 1 {
+		if p.Predict(406) == 1 {
 			p.parseWhere()
 		}
 
-		if p.Predict(406) == 1 {
+		if p.Predict(407) == 1 {
 			p.Match(DRY)
 			p.Match(RUN)
 		}
@@ -5054,7 +5085,7 @@ func (p *Parser) parseDatabricksStatement() {
 		p.parseSelect()
 		p.parseFrom()
 
-		if p.Predict(407) == 1 {
+		if p.Predict(408) == 1 {
 			p.parseWhere()
 		}
 
@@ -5066,13 +5097,13 @@ func (p *Parser) parseDatabricksStatement() {
 		p.Match(INDEX)
 		p.Match(ON)
 
-		if p.Predict(408) == 1 {
+		if p.Predict(409) == 1 {
 			p.Match(TABLE)
 		}
 
 		p.parseObjectName()
 
-		if p.Predict(409) == 1 {
+		if p.Predict(410) == 1 {
 			p.Match(FOR)
 			p.Match(COLUMNS)
 			p.parseAnything()
@@ -5091,21 +5122,21 @@ func (p *Parser) parseDatabricksStatement() {
 		p.Match(CREATE)
 		p.Match(CATALOG)
 
-		if p.Predict(410) == 1 {
+		if p.Predict(411) == 1 {
 			p.parseIfNotExists()
 		}
 
 		p.parseIdentifier()
 		p.parseDatabricks()
-		for p.Predict(413) == 1 {
-			switch p.Predict(412) {
+		for p.Predict(414) == 1 {
+			switch p.Predict(413) {
 			case 1:
 				p.Match(USING)
 				p.Match(SHARE)
 				p.parseDottedName()
 			case 2:
 
-				if p.Predict(411) == 1 {
+				if p.Predict(412) == 1 {
 					p.Match(MANAGED)
 				}
 
@@ -5134,14 +5165,14 @@ func (p *Parser) parseDatabricksStatement() {
 
 func (p *Parser) parseAdministration() {
 	node := p.Enter(Administration)
-	switch p.Predict(426) {
+	switch p.Predict(427) {
 	case 1:
 
-		switch p.Predict(416) {
+		switch p.Predict(417) {
 		case 1:
 			p.Match(CREATE)
 
-			if p.Predict(415) == 1 {
+			if p.Predict(416) == 1 {
 				p.parseOrReplace()
 			}
 
@@ -5160,7 +5191,7 @@ func (p *Parser) parseAdministration() {
 
 		p.parseDescribe()
 		p.parseDatabricks()
-		switch p.Predict(417) {
+		switch p.Predict(418) {
 		case 1:
 			p.Match(EXTERNAL)
 			p.Match(LOCATION)
@@ -5174,17 +5205,17 @@ func (p *Parser) parseAdministration() {
 		p.parseDottedName()
 	case 3:
 
-		switch p.Predict(420) {
+		switch p.Predict(421) {
 		case 1:
 			p.Match(ALTER)
 			p.Match(CATALOG)
 			p.parseIdentifier()
-			switch p.Predict(419) {
+			switch p.Predict(420) {
 			case 1:
 				p.parseGovernance()
 			case 2:
 				p.parseDatabricks()
-				switch p.Predict(418) {
+				switch p.Predict(419) {
 				case 1:
 					p.parseCollation()
 				case 2:
@@ -5211,7 +5242,7 @@ func (p *Parser) parseAdministration() {
 
 		p.Match(SHOW)
 		p.parseDatabricks()
-		switch p.Predict(423) {
+		switch p.Predict(424) {
 		case 1:
 			p.Match(VOLUMES)
 		case 2:
@@ -5228,7 +5259,7 @@ func (p *Parser) parseAdministration() {
 			p.Match(USERS)
 		case 8:
 
-			if p.Predict(421) == 1 {
+			if p.Predict(422) == 1 {
 				p.Match(EFFECTIVE)
 			}
 
@@ -5238,7 +5269,7 @@ func (p *Parser) parseAdministration() {
 			p.Match(LOCATIONS)
 		case 10:
 
-			if p.Predict(422) == 1 {
+			if p.Predict(423) == 1 {
 				p.MatchAny(SERVICE, STORAGE)
 			}
 
@@ -5258,7 +5289,7 @@ func (p *Parser) parseAdministration() {
 	case 6:
 
 		p.parseDatabricks()
-		switch p.Predict(425) {
+		switch p.Predict(426) {
 		case 1:
 			p.MatchAny(SET, UNSET)
 			p.Match(TAG)
@@ -5270,7 +5301,7 @@ func (p *Parser) parseAdministration() {
 			p.Match(UNDROP)
 		case 4:
 			p.Match(SYNC)
-			switch p.Predict(424) {
+			switch p.Predict(425) {
 			case 1:
 				p.parseSchema()
 			case 2:
@@ -5293,10 +5324,10 @@ func (p *Parser) parseAdministration() {
 
 func (p *Parser) parseUntracked() {
 	node := p.Enter(Untracked)
-	switch p.Predict(429) {
+	switch p.Predict(430) {
 	case 1:
 
-		if p.Predict(427) == 1 {
+		if p.Predict(428) == 1 {
 			p.Match(EXTERNAL)
 		}
 
@@ -5307,7 +5338,7 @@ func (p *Parser) parseUntracked() {
 		p.Match(LOCATION)
 	case 3:
 
-		if p.Predict(428) == 1 {
+		if p.Predict(429) == 1 {
 			p.MatchAny(SERVICE, STORAGE)
 		}
 
@@ -5346,7 +5377,7 @@ func (p *Parser) parseUntracked() {
 
 func (p *Parser) parseDataset() {
 	node := p.Enter(Dataset)
-	switch p.Predict(430) {
+	switch p.Predict(431) {
 	case 1:
 
 		p.Match(MATERIALIZED)
@@ -5361,7 +5392,7 @@ func (p *Parser) parseDataset() {
 
 func (p *Parser) parsePrivileges() {
 	node := p.Enter(Privileges)
-	for more := true; more; more = p.Predict(431) == 1 {
+	for more := true; more; more = p.Predict(432) == 1 {
 		switch p.Next() {
 		case EOF, SEMICOLON, ON:
 			p.Fail()
@@ -5373,15 +5404,15 @@ func (p *Parser) parsePrivileges() {
 
 func (p *Parser) parseSecurable() {
 	node := p.Enter(Securable)
-	switch p.Predict(436) {
+	switch p.Predict(437) {
 	case 1:
 
-		switch p.Predict(433) {
+		switch p.Predict(434) {
 		case 1:
 			p.Match(TABLE)
 		case 2:
 
-			if p.Predict(432) == 1 {
+			if p.Predict(433) == 1 {
 				p.Match(MATERIALIZED)
 			}
 
@@ -5397,7 +5428,7 @@ func (p *Parser) parseSecurable() {
 		p.parseObjectName()
 	case 2:
 
-		switch p.Predict(434) {
+		switch p.Predict(435) {
 		case 1:
 			p.Match(CATALOG)
 		case 2:
@@ -5418,7 +5449,7 @@ func (p *Parser) parseSecurable() {
 			p.parseUntracked()
 		}
 
-		if p.Predict(435) == 1 {
+		if p.Predict(436) == 1 {
 			p.parseDottedName()
 		}
 
@@ -5428,7 +5459,7 @@ func (p *Parser) parseSecurable() {
 
 func (p *Parser) parseProcedureParameter() {
 	node := p.Enter(ProcedureParameter)
-	if p.Predict(437) == 1 {
+	if p.Predict(438) == 1 {
 		p.MatchAny(IN, INOUT, OUT)
 	}
 
@@ -5438,17 +5469,17 @@ func (p *Parser) parseProcedureParameter() {
 
 func (p *Parser) parseGovernance() {
 	node := p.Enter(Governance)
-	switch p.Predict(441) {
+	switch p.Predict(442) {
 	case 1:
 
 		p.parseTags()
 	case 2:
 
 		p.parseDatabricks()
-		switch p.Predict(440) {
+		switch p.Predict(441) {
 		case 1:
 
-			if p.Predict(438) == 1 {
+			if p.Predict(439) == 1 {
 				p.Match(SET)
 			}
 
@@ -5470,7 +5501,7 @@ func (p *Parser) parseGovernance() {
 			p.MatchAny(SET, UNSET)
 			p.Match(MANAGED)
 
-			if p.Predict(439) == 1 {
+			if p.Predict(440) == 1 {
 				p.parseLocation()
 			}
 
@@ -5494,7 +5525,7 @@ func (p *Parser) parseMask() {
 	p.Match(MASK)
 	p.parseDottedName()
 
-	if p.Predict(442) == 1 {
+	if p.Predict(443) == 1 {
 		p.Match(USING)
 		p.Match(COLUMNS)
 		p.Match(LEFT_PAREN)
@@ -5513,7 +5544,7 @@ func (p *Parser) parseRowFilter() {
 	p.Match(ON)
 	p.Match(LEFT_PAREN)
 
-	if p.Predict(443) == 1 {
+	if p.Predict(444) == 1 {
 		p.parseExpressions()
 	}
 
@@ -5531,10 +5562,10 @@ func (p *Parser) parseExpectation() {
 	p.parseExpression()
 	p.Match(RIGHT_PAREN)
 
-	if p.Predict(445) == 1 {
+	if p.Predict(446) == 1 {
 		p.Match(ON)
 		p.Match(VIOLATION)
-		switch p.Predict(444) {
+		switch p.Predict(445) {
 		case 1:
 			p.Match(FAIL)
 			p.Match(UPDATE)
@@ -5549,16 +5580,16 @@ func (p *Parser) parseExpectation() {
 
 func (p *Parser) parseSchedule() {
 	node := p.Enter(Schedule)
-	switch p.Predict(450) {
+	switch p.Predict(451) {
 	case 1:
 
 		p.Match(SCHEDULE)
 
-		if p.Predict(446) == 1 {
+		if p.Predict(447) == 1 {
 			p.Match(REFRESH)
 		}
 
-		switch p.Predict(448) {
+		switch p.Predict(449) {
 		case 1:
 			p.Match(EVERY)
 			p.parseInteger()
@@ -5567,7 +5598,7 @@ func (p *Parser) parseSchedule() {
 			p.Match(CRON)
 			p.parseString()
 
-			if p.Predict(447) == 1 {
+			if p.Predict(448) == 1 {
 				p.Match(AT)
 				p.Match(TIME)
 				p.Match(ZONE)
@@ -5581,7 +5612,7 @@ func (p *Parser) parseSchedule() {
 		p.Match(ON)
 		p.Match(UPDATE)
 
-		if p.Predict(449) == 1 {
+		if p.Predict(450) == 1 {
 			p.Match(AT)
 			p.Match(MOST)
 			p.Match(EVERY)
@@ -5596,7 +5627,7 @@ func (p *Parser) parseBlock() {
 	node := p.Enter(Block)
 	p.Match(BEGIN)
 
-	switch p.Predict(451) {
+	switch p.Predict(452) {
 	case 1:
 		p.parseNot()
 		p.Match(ATOMIC)
@@ -5605,7 +5636,7 @@ func (p *Parser) parseBlock() {
 		p.Match(ATOMIC)
 	}
 
-	if p.Predict(452) == 1 {
+	if p.Predict(453) == 1 {
 		p.parseBody()
 	}
 
@@ -5615,7 +5646,7 @@ func (p *Parser) parseBlock() {
 
 func (p *Parser) parseBody() {
 	node := p.Enter(Body)
-	for more := true; more; more = p.Predict(453) == 1 {
+	for more := true; more; more = p.Predict(454) == 1 {
 		p.parseScriptStatement()
 		p.Match(SEMICOLON)
 	}
@@ -5625,14 +5656,14 @@ func (p *Parser) parseBody() {
 func (p *Parser) parseScriptStatement() {
 	p.Nest()
 	node := p.Enter(ScriptStatement)
-	switch p.Predict(476) {
+	switch p.Predict(477) {
 	case 1:
 		p.Label(node, DeclareCondition)
 		p.Match(DECLARE)
 		p.parseAliasIdentifier()
 		p.Match(CONDITION)
 
-		if p.Predict(454) == 1 {
+		if p.Predict(455) == 1 {
 			p.Match(FOR)
 			p.parseSqlState()
 		}
@@ -5644,7 +5675,7 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(HANDLER)
 		p.Match(FOR)
 		p.parseHandled()
-		for p.Predict(455) == 1 {
+		for p.Predict(456) == 1 {
 			p.Match(COMMA)
 			p.parseHandled()
 		}
@@ -5657,13 +5688,13 @@ func (p *Parser) parseScriptStatement() {
 		p.parseScriptAssignment()
 	case 5:
 		p.Label(node, LabelledBlock)
-		if p.Predict(456) == 1 {
+		if p.Predict(457) == 1 {
 			p.parseLabel()
 		}
 
 		p.parseBlock()
 
-		if p.Predict(457) == 1 {
+		if p.Predict(458) == 1 {
 			p.parseEndLabel()
 		}
 
@@ -5673,14 +5704,14 @@ func (p *Parser) parseScriptStatement() {
 		p.parseExpression()
 		p.Match(THEN)
 		p.parseBody()
-		for p.Predict(458) == 1 {
+		for p.Predict(459) == 1 {
 			p.Match(ELSEIF)
 			p.parseExpression()
 			p.Match(THEN)
 			p.parseBody()
 		}
 
-		if p.Predict(459) == 1 {
+		if p.Predict(460) == 1 {
 			p.Match(ELSE)
 			p.parseBody()
 		}
@@ -5689,21 +5720,21 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(IF)
 	case 7:
 		p.Label(node, CaseStatement)
-		switch p.Predict(460) {
+		switch p.Predict(461) {
 		case 1:
 			p.Match(SEARCHED_CASE)
 		case 2:
 			p.Match(SIMPLE_CASE)
 			p.parseExpression()
 		}
-		for more := true; more; more = p.Predict(461) == 1 {
+		for more := true; more; more = p.Predict(462) == 1 {
 			p.Match(WHEN)
 			p.parseExpression()
 			p.Match(THEN)
 			p.parseBody()
 		}
 
-		if p.Predict(462) == 1 {
+		if p.Predict(463) == 1 {
 			p.Match(ELSE)
 			p.parseBody()
 		}
@@ -5712,7 +5743,7 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(CASE)
 	case 8:
 		p.Label(node, WhileLoop)
-		if p.Predict(463) == 1 {
+		if p.Predict(464) == 1 {
 			p.parseLabel()
 		}
 
@@ -5723,13 +5754,13 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(END)
 		p.Match(WHILE)
 
-		if p.Predict(464) == 1 {
+		if p.Predict(465) == 1 {
 			p.parseEndLabel()
 		}
 
 	case 9:
 		p.Label(node, RepeatLoop)
-		if p.Predict(465) == 1 {
+		if p.Predict(466) == 1 {
 			p.parseLabel()
 		}
 
@@ -5740,13 +5771,13 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(END)
 		p.Match(REPEAT)
 
-		if p.Predict(466) == 1 {
+		if p.Predict(467) == 1 {
 			p.parseEndLabel()
 		}
 
 	case 10:
 		p.Label(node, PlainLoop)
-		if p.Predict(467) == 1 {
+		if p.Predict(468) == 1 {
 			p.parseLabel()
 		}
 
@@ -5755,19 +5786,19 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(END)
 		p.Match(LOOP)
 
-		if p.Predict(468) == 1 {
+		if p.Predict(469) == 1 {
 			p.parseEndLabel()
 		}
 
 	case 11:
 		p.Label(node, ForLoop)
-		if p.Predict(469) == 1 {
+		if p.Predict(470) == 1 {
 			p.parseLabel()
 		}
 
 		p.Match(FOR)
 
-		if p.Predict(470) == 1 {
+		if p.Predict(471) == 1 {
 			p.parseAliasIdentifier()
 			p.Match(AS)
 		}
@@ -5778,7 +5809,7 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(END)
 		p.Match(FOR)
 
-		if p.Predict(471) == 1 {
+		if p.Predict(472) == 1 {
 			p.parseEndLabel()
 		}
 
@@ -5789,17 +5820,17 @@ func (p *Parser) parseScriptStatement() {
 	case 13:
 		p.Label(node, Signal)
 		p.parseDatabricks()
-		switch p.Predict(474) {
+		switch p.Predict(475) {
 		case 1:
 			p.Match(SIGNAL)
-			switch p.Predict(472) {
+			switch p.Predict(473) {
 			case 1:
 				p.parseSqlState()
 			case 2:
 				p.parseDottedName()
 			}
 
-			if p.Predict(473) == 1 {
+			if p.Predict(474) == 1 {
 				p.Match(SET)
 				p.parseAssignments()
 			}
@@ -5813,7 +5844,7 @@ func (p *Parser) parseScriptStatement() {
 		p.Match(GET)
 		p.Match(DIAGNOSTICS)
 
-		if p.Predict(475) == 1 {
+		if p.Predict(476) == 1 {
 			p.Match(CONDITION)
 			p.parseInteger()
 		}
@@ -5828,7 +5859,7 @@ func (p *Parser) parseScriptAssignment() {
 	node := p.Enter(ScriptAssignment)
 	p.Match(SET)
 
-	if p.Predict(477) == 1 {
+	if p.Predict(478) == 1 {
 		p.parseDatabricks()
 		p.parseVariable()
 	}
@@ -5854,7 +5885,7 @@ func (p *Parser) parseSqlState() {
 	node := p.Enter(SqlState)
 	p.Match(SQLSTATE)
 
-	if p.Predict(478) == 1 {
+	if p.Predict(479) == 1 {
 		p.Match(VALUE)
 	}
 
@@ -5864,7 +5895,7 @@ func (p *Parser) parseSqlState() {
 
 func (p *Parser) parseHandled() {
 	node := p.Enter(Handled)
-	switch p.Predict(479) {
+	switch p.Predict(480) {
 	case 1:
 
 		p.parseSqlState()
@@ -5884,16 +5915,16 @@ func (p *Parser) parseHandled() {
 
 func (p *Parser) parseHandlerAction() {
 	node := p.Enter(HandlerAction)
-	switch p.Predict(482) {
+	switch p.Predict(483) {
 	case 1:
 
-		if p.Predict(480) == 1 {
+		if p.Predict(481) == 1 {
 			p.parseLabel()
 		}
 
 		p.parseBlock()
 
-		if p.Predict(481) == 1 {
+		if p.Predict(482) == 1 {
 			p.parseEndLabel()
 		}
 
@@ -5909,13 +5940,13 @@ func (p *Parser) parseHandlerAction() {
 
 func (p *Parser) parseCursorStatement() {
 	node := p.Enter(CursorStatement)
-	switch p.Predict(488) {
+	switch p.Predict(489) {
 	case 1:
 		p.Label(node, DeclareCursor)
 		p.Match(DECLARE)
 		p.parseIdentifier()
 
-		if p.Predict(483) == 1 {
+		if p.Predict(484) == 1 {
 			p.MatchAny(ASENSITIVE, INSENSITIVE)
 		}
 
@@ -5923,7 +5954,7 @@ func (p *Parser) parseCursorStatement() {
 		p.Match(FOR)
 		p.parseQuery()
 
-		if p.Predict(484) == 1 {
+		if p.Predict(485) == 1 {
 			p.Match(FOR)
 			p.Match(READ)
 			p.Match(ONLY)
@@ -5934,7 +5965,7 @@ func (p *Parser) parseCursorStatement() {
 		p.Match(OPEN)
 		p.parseDottedName()
 
-		if p.Predict(485) == 1 {
+		if p.Predict(486) == 1 {
 			p.parseUsing()
 		}
 
@@ -5942,8 +5973,8 @@ func (p *Parser) parseCursorStatement() {
 		p.Label(node, FetchCursor)
 		p.Match(FETCH)
 
-		if p.Predict(487) == 1 {
-			if p.Predict(486) == 1 {
+		if p.Predict(488) == 1 {
+			if p.Predict(487) == 1 {
 				p.Match(NEXT)
 			}
 
@@ -5963,12 +5994,12 @@ func (p *Parser) parseCursorStatement() {
 
 func (p *Parser) parseQuery() {
 	node := p.Enter(Query)
-	if p.Predict(489) == 1 {
+	if p.Predict(490) == 1 {
 		p.parseCtes()
 	}
 
 	p.parseQueryPrimary()
-	for p.Predict(490) == 1 {
+	for p.Predict(491) == 1 {
 		p.parseQueryStep()
 	}
 	p.Exit(node)
@@ -5994,12 +6025,12 @@ func (p *Parser) parseCtes() {
 	node := p.Enter(Ctes)
 	p.Match(WITH)
 
-	if p.Predict(491) == 1 {
+	if p.Predict(492) == 1 {
 		p.Match(RECURSIVE)
 	}
 
 	p.parseCte()
-	for p.Predict(492) == 1 {
+	for p.Predict(493) == 1 {
 		p.Match(COMMA)
 		p.parseCte()
 	}
@@ -6010,18 +6041,18 @@ func (p *Parser) parseCte() {
 	node := p.Enter(Cte)
 	p.parseIdentifier()
 
-	if p.Predict(493) == 1 {
+	if p.Predict(494) == 1 {
 		p.parseIdentifierList()
 	}
 
-	if p.Predict(494) == 1 {
+	if p.Predict(495) == 1 {
 		p.Match(MAX)
 		p.Match(RECURSION)
 		p.Match(LEVEL)
 		p.parseInteger()
 	}
 
-	if p.Predict(495) == 1 {
+	if p.Predict(496) == 1 {
 		p.Match(AS)
 	}
 
@@ -6031,7 +6062,7 @@ func (p *Parser) parseCte() {
 
 func (p *Parser) parseQueryPrimary() {
 	node := p.Enter(QueryPrimary)
-	switch p.Predict(496) {
+	switch p.Predict(497) {
 	case 1:
 
 		p.parseSimpleQuery()
@@ -6044,21 +6075,21 @@ func (p *Parser) parseQueryPrimary() {
 
 func (p *Parser) parseSimpleQuery() {
 	node := p.Enter(SimpleQuery)
-	switch p.Predict(503) {
+	switch p.Predict(504) {
 	case 1:
 		p.Label(node, SelectFirst)
-		switch p.Predict(497) {
+		switch p.Predict(498) {
 		case 1:
 			p.parseSelect()
 		case 2:
 			p.parseTransform()
 		}
 
-		switch p.Predict(499) {
+		switch p.Predict(500) {
 		case 1:
 			p.parseFrom()
 		case 2:
-			for more := true; more; more = p.Predict(498) == 1 {
+			for more := true; more; more = p.Predict(499) == 1 {
 				p.parseLateralView()
 			}
 		}
@@ -6067,7 +6098,7 @@ func (p *Parser) parseSimpleQuery() {
 	case 2:
 		p.Label(node, FromFirst)
 		p.parseFrom()
-		for p.Predict(500) == 1 {
+		for p.Predict(501) == 1 {
 			p.parseFromSelect()
 		}
 	case 3:
@@ -6083,12 +6114,13 @@ func (p *Parser) parseSimpleQuery() {
 		p.Label(node, ValuesQuery)
 		p.MatchAny(VALUES_OF_ROWS, VALUES)
 		p.parseExpression()
-		for p.Predict(501) == 1 {
+		p.Repeat(COMMA, p.parseExpression, RowBatch)
+		for p.Predict(502) == 1 {
 			p.Match(COMMA)
 			p.parseExpression()
 		}
 
-		if p.Predict(502) == 1 {
+		if p.Predict(503) == 1 {
 			p.parseTableAlias()
 		}
 
@@ -6098,13 +6130,13 @@ func (p *Parser) parseSimpleQuery() {
 
 func (p *Parser) parseFromSelect() {
 	node := p.Enter(FromSelect)
-	switch p.Predict(504) {
+	switch p.Predict(505) {
 	case 1:
 		p.parseSelect()
 	case 2:
 		p.parseTransform()
 	}
-	for p.Predict(505) == 1 {
+	for p.Predict(506) == 1 {
 		p.parseLateralView()
 	}
 	p.parseSelectTail()
@@ -6113,23 +6145,23 @@ func (p *Parser) parseFromSelect() {
 
 func (p *Parser) parseSelectTail() {
 	node := p.Enter(SelectTail)
-	if p.Predict(506) == 1 {
+	if p.Predict(507) == 1 {
 		p.parseWhere()
 	}
 
-	if p.Predict(507) == 1 {
+	if p.Predict(508) == 1 {
 		p.parseGroupBy()
 	}
 
-	if p.Predict(508) == 1 {
+	if p.Predict(509) == 1 {
 		p.parseHaving()
 	}
 
-	if p.Predict(509) == 1 {
+	if p.Predict(510) == 1 {
 		p.parseWindows()
 	}
 
-	if p.Predict(510) == 1 {
+	if p.Predict(511) == 1 {
 		p.parseQualify()
 	}
 
@@ -6138,7 +6170,7 @@ func (p *Parser) parseSelectTail() {
 
 func (p *Parser) parseQueryStep() {
 	node := p.Enter(QueryStep)
-	switch p.Predict(512) {
+	switch p.Predict(513) {
 	case 1:
 		p.Label(node, SetStep)
 		p.parseSetOperation()
@@ -6149,7 +6181,7 @@ func (p *Parser) parseQueryStep() {
 		p.Label(node, PipeStep)
 		p.Match(PIPE)
 
-		if p.Predict(511) == 1 {
+		if p.Predict(512) == 1 {
 			p.parsePipeOperator()
 		}
 
@@ -6161,7 +6193,7 @@ func (p *Parser) parseSetOperation() {
 	node := p.Enter(SetOperation)
 	p.MatchAny(SET_OPERATOR, EXCEPT, INTERSECT, MINUS, UNION)
 
-	if p.Predict(513) == 1 {
+	if p.Predict(514) == 1 {
 		p.MatchAny(ALL, DISTINCT)
 	}
 
@@ -6171,7 +6203,7 @@ func (p *Parser) parseSetOperation() {
 
 func (p *Parser) parseResultClause() {
 	node := p.Enter(ResultClause)
-	switch p.Predict(515) {
+	switch p.Predict(516) {
 	case 1:
 		p.Label(node, OrderBy)
 		p.Match(ORDER)
@@ -6198,7 +6230,7 @@ func (p *Parser) parseResultClause() {
 	case 6:
 		p.Label(node, Limit)
 		p.Match(LIMIT)
-		switch p.Predict(514) {
+		switch p.Predict(515) {
 		case 1:
 			p.Match(ALL)
 		case 2:
@@ -6214,16 +6246,16 @@ func (p *Parser) parseResultClause() {
 
 func (p *Parser) parsePipeOperator() {
 	node := p.Enter(PipeOperator)
-	switch p.Predict(521) {
+	switch p.Predict(522) {
 	case 1:
 		p.Label(node, PipeSelect)
 		p.parseSelect()
 
-		if p.Predict(516) == 1 {
+		if p.Predict(517) == 1 {
 			p.parseGroupBy()
 		}
 
-		if p.Predict(517) == 1 {
+		if p.Predict(518) == 1 {
 			p.parseWindows()
 		}
 
@@ -6250,17 +6282,17 @@ func (p *Parser) parsePipeOperator() {
 		p.Label(node, PipeAggregate)
 		p.Match(AGGREGATE)
 
-		if p.Predict(518) == 1 {
+		if p.Predict(519) == 1 {
 			p.parseItems()
 		}
 
-		if p.Predict(519) == 1 {
+		if p.Predict(520) == 1 {
 			p.parsePipeGroupBy()
 		}
 
 	case 8:
 		p.Label(node, PipeExtension)
-		switch p.Predict(520) {
+		switch p.Predict(521) {
 		case 1:
 			p.parseExtension()
 		case 2:
@@ -6279,17 +6311,17 @@ func (p *Parser) parsePipeOperator() {
 func (p *Parser) parseSelect() {
 	node := p.Enter(Select)
 	p.Match(SELECT)
-	for p.Predict(522) == 1 {
+	for p.Predict(523) == 1 {
 		p.parseHint()
 	}
 
-	if p.Predict(523) == 1 {
+	if p.Predict(524) == 1 {
 		p.Match(QUANTIFIER)
 	}
 
 	p.parseItems()
 
-	if p.Predict(524) == 1 {
+	if p.Predict(525) == 1 {
 		p.parseScript()
 	}
 
@@ -6306,11 +6338,11 @@ func (p *Parser) parseTransform() {
 
 func (p *Parser) parseScript() {
 	node := p.Enter(Script)
-	if p.Predict(525) == 1 {
+	if p.Predict(526) == 1 {
 		p.parseRowFormat()
 	}
 
-	if p.Predict(526) == 1 {
+	if p.Predict(527) == 1 {
 		p.Match(RECORDWRITER)
 		p.parseString()
 	}
@@ -6318,16 +6350,16 @@ func (p *Parser) parseScript() {
 	p.Match(USING)
 	p.parseString()
 
-	if p.Predict(529) == 1 {
+	if p.Predict(530) == 1 {
 		p.Match(AS)
-		switch p.Predict(528) {
+		switch p.Predict(529) {
 		case 1:
 			p.parseIdentifiers()
 		case 2:
 			p.parseTypedColumns()
 		case 3:
 			p.parseOpen()
-			switch p.Predict(527) {
+			switch p.Predict(528) {
 			case 1:
 				p.parseIdentifiers()
 			case 2:
@@ -6337,11 +6369,11 @@ func (p *Parser) parseScript() {
 		}
 	}
 
-	if p.Predict(530) == 1 {
+	if p.Predict(531) == 1 {
 		p.parseRowFormat()
 	}
 
-	if p.Predict(531) == 1 {
+	if p.Predict(532) == 1 {
 		p.Match(RECORDREADER)
 		p.parseString()
 	}
@@ -6353,8 +6385,8 @@ func (p *Parser) parseHint() {
 	node := p.Enter(Hint)
 	p.Match(HINT_START)
 	p.parseHintItem()
-	for p.Predict(533) == 1 {
-		if p.Predict(532) == 1 {
+	for p.Predict(534) == 1 {
+		if p.Predict(533) == 1 {
 			p.Match(COMMA)
 		}
 
@@ -6368,10 +6400,10 @@ func (p *Parser) parseHintItem() {
 	node := p.Enter(HintItem)
 	p.parsePlainIdentifier()
 
-	if p.Predict(535) == 1 {
+	if p.Predict(536) == 1 {
 		p.Match(LEFT_PAREN)
 		p.parseOperand()
-		for p.Predict(534) == 1 {
+		for p.Predict(535) == 1 {
 			p.Match(COMMA)
 			p.parseOperand()
 		}
@@ -6406,7 +6438,7 @@ func (p *Parser) parseWindows() {
 	node := p.Enter(Windows)
 	p.Match(WINDOW)
 	p.parseNamedWindow()
-	for p.Predict(536) == 1 {
+	for p.Predict(537) == 1 {
 		p.Match(COMMA)
 		p.parseNamedWindow()
 	}
@@ -6426,12 +6458,12 @@ func (p *Parser) parseGroupBy() {
 	p.Match(GROUP)
 	p.Match(BY)
 	p.parseGroupKey()
-	for p.Predict(537) == 1 {
+	for p.Predict(538) == 1 {
 		p.Match(COMMA)
 		p.parseGroupKey()
 	}
 
-	switch p.Predict(538) {
+	switch p.Predict(539) {
 	case 1:
 		p.Match(WITH)
 		p.MatchAny(CUBE, ROLLUP)
@@ -6444,7 +6476,7 @@ func (p *Parser) parseGroupBy() {
 
 func (p *Parser) parseGroupKey() {
 	node := p.Enter(GroupKey)
-	switch p.Predict(539) {
+	switch p.Predict(540) {
 	case 1:
 
 		p.parseGroupingSets()
@@ -6461,7 +6493,7 @@ func (p *Parser) parseGroupingSets() {
 	p.Match(SETS)
 	p.Match(LEFT_PAREN)
 	p.parseGroupKey()
-	for p.Predict(540) == 1 {
+	for p.Predict(541) == 1 {
 		p.Match(COMMA)
 		p.parseGroupKey()
 	}
@@ -6473,13 +6505,13 @@ func (p *Parser) parsePipeGroupBy() {
 	node := p.Enter(PipeGroupBy)
 	p.Match(GROUP)
 	p.Match(BY)
-	switch p.Predict(542) {
+	switch p.Predict(543) {
 	case 1:
 		p.parseGroupingSets()
 	case 2:
 		p.parseItems()
 
-		switch p.Predict(541) {
+		switch p.Predict(542) {
 		case 1:
 			p.Match(WITH)
 			p.MatchAny(CUBE, ROLLUP)
@@ -6495,17 +6527,17 @@ func (p *Parser) parseFrom() {
 	node := p.Enter(From)
 	p.Match(FROM)
 	p.parseRelation()
-	for p.Predict(543) == 1 {
+	for p.Predict(544) == 1 {
 		p.Match(COMMA)
 		p.parseRelation()
 	}
 
-	if p.Predict(546) == 1 {
-		for more := true; more; more = p.Predict(544) == 1 {
+	if p.Predict(547) == 1 {
+		for more := true; more; more = p.Predict(545) == 1 {
 			p.parseLateralView()
 		}
 
-		switch p.Predict(545) {
+		switch p.Predict(546) {
 		case 1:
 			p.parsePivot()
 		case 2:
@@ -6519,12 +6551,12 @@ func (p *Parser) parseFrom() {
 
 func (p *Parser) parseRelation() {
 	node := p.Enter(Relation)
-	if p.Predict(547) == 1 {
+	if p.Predict(548) == 1 {
 		p.Match(LATERAL)
 	}
 
 	p.parseSource()
-	for p.Predict(548) == 1 {
+	for p.Predict(549) == 1 {
 		p.parseExtension()
 	}
 	p.Exit(node)
@@ -6532,13 +6564,13 @@ func (p *Parser) parseRelation() {
 
 func (p *Parser) parseExtension() {
 	node := p.Enter(Extension)
-	switch p.Predict(551) {
+	switch p.Predict(552) {
 	case 1:
 
 		p.parseJoin()
 	case 2:
 
-		switch p.Predict(549) {
+		switch p.Predict(550) {
 		case 1:
 			p.parsePivot()
 		case 2:
@@ -6547,7 +6579,7 @@ func (p *Parser) parseExtension() {
 			p.parseBinBy()
 		}
 
-		if p.Predict(550) == 1 {
+		if p.Predict(551) == 1 {
 			p.parseAlias()
 		}
 
@@ -6559,7 +6591,7 @@ func (p *Parser) parseSource() {
 	node := p.Enter(Source)
 	p.parseSourceBody()
 
-	if p.Predict(552) == 1 {
+	if p.Predict(553) == 1 {
 		p.parseTableAlias()
 	}
 
@@ -6568,20 +6600,20 @@ func (p *Parser) parseSource() {
 
 func (p *Parser) parseSourceBody() {
 	node := p.Enter(SourceBody)
-	switch p.Predict(564) {
+	switch p.Predict(565) {
 	case 1:
 		p.Label(node, StreamSource)
 		p.Match(STREAM)
 		p.parseStreamName()
 
-		switch p.Predict(553) {
+		switch p.Predict(554) {
 		case 1:
 			p.parseChanges()
 		case 2:
 			p.Match(CHANGES)
 		}
 
-		if p.Predict(554) == 1 {
+		if p.Predict(555) == 1 {
 			p.parseTableOptions()
 		}
 
@@ -6589,7 +6621,7 @@ func (p *Parser) parseSourceBody() {
 	case 2:
 		p.Label(node, StreamCallSource)
 		p.Match(STREAM)
-		switch p.Predict(555) {
+		switch p.Predict(556) {
 		case 1:
 			p.parseTableCall()
 		case 2:
@@ -6601,22 +6633,22 @@ func (p *Parser) parseSourceBody() {
 	case 3:
 		p.Label(node, TableSource)
 		p.parseObjectName()
-		switch p.Predict(558) {
+		switch p.Predict(559) {
 		case 1:
 			p.parseChanges()
 		case 2:
 
-			if p.Predict(556) == 1 {
+			if p.Predict(557) == 1 {
 				p.parseVersionSuffix()
 			}
 
-			if p.Predict(557) == 1 {
+			if p.Predict(558) == 1 {
 				p.parseAsOf()
 			}
 
 		}
 
-		if p.Predict(559) == 1 {
+		if p.Predict(560) == 1 {
 			p.parseTableOptions()
 		}
 
@@ -6635,10 +6667,8 @@ func (p *Parser) parseSourceBody() {
 		p.Label(node, ValuesSource)
 		p.MatchAny(VALUES_OF_ROWS, VALUES)
 		p.parseExpression()
-		for p.Accept(COMMA) {
-			p.parseExpression()
-		}
-		for p.Predict(560) == 1 {
+		p.Repeat(COMMA, p.parseExpression, RowBatch)
+		for p.Predict(561) == 1 {
 			p.Match(COMMA)
 			p.parseExpression()
 		}
@@ -6649,7 +6679,7 @@ func (p *Parser) parseSourceBody() {
 		p.parseExpressions()
 		p.Match(RIGHT_PAREN)
 
-		if p.Predict(561) == 1 {
+		if p.Predict(562) == 1 {
 			p.Match(WITH)
 			p.Match(ORDINALITY)
 		}
@@ -6664,13 +6694,13 @@ func (p *Parser) parseSourceBody() {
 		p.Match(COLUMNS)
 		p.parseOpen()
 		p.parseJsonColumn()
-		for p.Predict(562) == 1 {
+		for p.Predict(563) == 1 {
 			p.Match(COMMA)
 			p.parseJsonColumn()
 		}
 		p.Match(RIGHT_PAREN)
 
-		if p.Predict(563) == 1 {
+		if p.Predict(564) == 1 {
 			p.MatchAny(ERROR, NULL)
 			p.Match(ON)
 			p.Match(ERROR)
@@ -6687,11 +6717,11 @@ func (p *Parser) parseSourceBody() {
 
 func (p *Parser) parseSampling() {
 	node := p.Enter(Sampling)
-	if p.Predict(565) == 1 {
+	if p.Predict(566) == 1 {
 		p.parseSample()
 	}
 
-	if p.Predict(566) == 1 {
+	if p.Predict(567) == 1 {
 		p.parseWatermark()
 	}
 
@@ -6700,13 +6730,13 @@ func (p *Parser) parseSampling() {
 
 func (p *Parser) parseTableAlias() {
 	node := p.Enter(TableAlias)
-	if p.Predict(567) == 1 {
+	if p.Predict(568) == 1 {
 		p.Match(AS)
 	}
 
 	p.parseAliasIdentifier()
 
-	if p.Predict(568) == 1 {
+	if p.Predict(569) == 1 {
 		p.parseIdentifierList()
 	}
 
@@ -6722,7 +6752,7 @@ func (p *Parser) parseTableOptions() {
 
 func (p *Parser) parseStreamName() {
 	node := p.Enter(StreamName)
-	switch p.Predict(569) {
+	switch p.Predict(570) {
 	case 1:
 
 		p.parseDottedName()
@@ -6737,13 +6767,13 @@ func (p *Parser) parseStreamName() {
 
 func (p *Parser) parseStreamTail() {
 	node := p.Enter(StreamTail)
-	if p.Predict(570) == 1 {
+	if p.Predict(571) == 1 {
 		p.Match(IDENTIFIED)
 		p.Match(BY)
 		p.parseIdentifier()
 	}
 
-	if p.Predict(571) == 1 {
+	if p.Predict(572) == 1 {
 		p.parseWatermark()
 	}
 
@@ -6763,18 +6793,18 @@ func (p *Parser) parseWatermark() {
 func (p *Parser) parseJsonColumn() {
 	node := p.Enter(JsonColumn)
 	p.parseIdentifier()
-	switch p.Predict(574) {
+	switch p.Predict(575) {
 	case 1:
 		p.Match(FOR)
 		p.Match(ORDINALITY)
 	case 2:
 		p.parseDataType()
 
-		if p.Predict(572) == 1 {
+		if p.Predict(573) == 1 {
 			p.Match(EXISTS)
 		}
 
-		if p.Predict(573) == 1 {
+		if p.Predict(574) == 1 {
 			p.Match(PATH)
 			p.parseString()
 		}
@@ -6785,7 +6815,7 @@ func (p *Parser) parseJsonColumn() {
 
 func (p *Parser) parseVersion() {
 	node := p.Enter(Version)
-	switch p.Predict(575) {
+	switch p.Predict(576) {
 	case 1:
 
 		p.Match(INTEGER_LITERAL)
@@ -6798,7 +6828,7 @@ func (p *Parser) parseVersion() {
 
 func (p *Parser) parseVersionSuffix() {
 	node := p.Enter(VersionSuffix)
-	switch p.Predict(576) {
+	switch p.Predict(577) {
 	case 1:
 
 		p.Match(AT_SIGN)
@@ -6813,11 +6843,11 @@ func (p *Parser) parseVersionSuffix() {
 
 func (p *Parser) parseAsOf() {
 	node := p.Enter(AsOf)
-	if p.Predict(577) == 1 {
+	if p.Predict(578) == 1 {
 		p.Match(FOR)
 	}
 
-	switch p.Predict(578) {
+	switch p.Predict(579) {
 	case 1:
 		p.MatchAny(SYSTEM_VERSION, VERSION)
 		p.Match(AS)
@@ -6838,7 +6868,7 @@ func (p *Parser) parseChanges() {
 	p.Match(FROM)
 	p.parseChangeBound()
 
-	if p.Predict(579) == 1 {
+	if p.Predict(580) == 1 {
 		p.Match(TO)
 		p.parseChangeBound()
 	}
@@ -6848,7 +6878,7 @@ func (p *Parser) parseChanges() {
 
 func (p *Parser) parseChangeBound() {
 	node := p.Enter(ChangeBound)
-	switch p.Predict(580) {
+	switch p.Predict(581) {
 	case 1:
 		p.MatchAny(SYSTEM_VERSION, VERSION)
 		p.parseVersion()
@@ -6857,7 +6887,7 @@ func (p *Parser) parseChangeBound() {
 		p.parseValue()
 	}
 
-	if p.Predict(581) == 1 {
+	if p.Predict(582) == 1 {
 		p.MatchAny(EXCLUSIVE, INCLUSIVE)
 	}
 
@@ -6868,19 +6898,19 @@ func (p *Parser) parseSample() {
 	node := p.Enter(Sample)
 	p.Match(TABLESAMPLE)
 
-	if p.Predict(582) == 1 {
+	if p.Predict(583) == 1 {
 		p.MatchAny(BERNOULLI, SYSTEM)
 	}
 
 	p.Match(LEFT_PAREN)
 
-	if p.Predict(583) == 1 {
+	if p.Predict(584) == 1 {
 		p.parseSampleSize()
 	}
 
 	p.Match(RIGHT_PAREN)
 
-	if p.Predict(584) == 1 {
+	if p.Predict(585) == 1 {
 		p.Match(REPEATABLE)
 		p.Match(LEFT_PAREN)
 		p.parseInteger()
@@ -6892,14 +6922,14 @@ func (p *Parser) parseSample() {
 
 func (p *Parser) parseSampleSize() {
 	node := p.Enter(SampleSize)
-	switch p.Predict(590) {
+	switch p.Predict(591) {
 	case 1:
 
-		if p.Predict(585) == 1 {
+		if p.Predict(586) == 1 {
 			p.Match(DASH)
 		}
 
-		switch p.Predict(586) {
+		switch p.Predict(587) {
 		case 1:
 			p.parseInteger()
 		case 2:
@@ -6914,11 +6944,11 @@ func (p *Parser) parseSampleSize() {
 		p.Match(OF)
 		p.parseInteger()
 
-		if p.Predict(588) == 1 {
+		if p.Predict(589) == 1 {
 			p.Match(ON)
 			p.parseDottedName()
 
-			if p.Predict(587) == 1 {
+			if p.Predict(588) == 1 {
 				p.Match(LEFT_PAREN)
 				p.Match(RIGHT_PAREN)
 			}
@@ -6929,7 +6959,7 @@ func (p *Parser) parseSampleSize() {
 
 		p.parseExpression()
 
-		if p.Predict(589) == 1 {
+		if p.Predict(590) == 1 {
 			p.Match(ROWS)
 		}
 
@@ -6942,9 +6972,9 @@ func (p *Parser) parseTableCall() {
 	p.parseObjectName()
 	p.Match(LEFT_PAREN)
 
-	if p.Predict(592) == 1 {
+	if p.Predict(593) == 1 {
 		p.parseTableCallArgument()
-		for p.Predict(591) == 1 {
+		for p.Predict(592) == 1 {
 			p.Match(COMMA)
 			p.parseTableCallArgument()
 		}
@@ -6956,12 +6986,12 @@ func (p *Parser) parseTableCall() {
 
 func (p *Parser) parseTableCallArgument() {
 	node := p.Enter(TableCallArgument)
-	if p.Predict(593) == 1 {
+	if p.Predict(594) == 1 {
 		p.parseIdentifier()
 		p.Match(FAT_ARROW)
 	}
 
-	switch p.Predict(594) {
+	switch p.Predict(595) {
 	case 1:
 		p.parseTableArgument()
 	case 2:
@@ -6973,7 +7003,7 @@ func (p *Parser) parseTableCallArgument() {
 func (p *Parser) parseTableArgument() {
 	node := p.Enter(TableArgument)
 	p.Match(TABLE)
-	switch p.Predict(595) {
+	switch p.Predict(596) {
 	case 1:
 		p.parseObjectName()
 	case 2:
@@ -6984,7 +7014,7 @@ func (p *Parser) parseTableArgument() {
 		p.parseNestedQuery()
 	}
 
-	if p.Predict(596) == 1 {
+	if p.Predict(597) == 1 {
 		p.parseTablePartitioning()
 	}
 
@@ -6993,7 +7023,7 @@ func (p *Parser) parseTableArgument() {
 
 func (p *Parser) parseTablePartitioning() {
 	node := p.Enter(TablePartitioning)
-	switch p.Predict(597) {
+	switch p.Predict(598) {
 	case 1:
 		p.Match(WITH)
 		p.Match(SINGLE)
@@ -7004,10 +7034,10 @@ func (p *Parser) parseTablePartitioning() {
 		p.parseExpression()
 	}
 
-	if p.Predict(599) == 1 {
+	if p.Predict(600) == 1 {
 		p.MatchAny(ORDER, SORT)
 		p.Match(BY)
-		switch p.Predict(598) {
+		switch p.Predict(599) {
 		case 1:
 			p.Match(LEFT_PAREN)
 			p.parseSortKeys()
@@ -7022,19 +7052,19 @@ func (p *Parser) parseTablePartitioning() {
 
 func (p *Parser) parseJoin() {
 	node := p.Enter(Join)
-	switch p.Predict(604) {
+	switch p.Predict(605) {
 	case 1:
 
 		p.parseJoinKind()
 		p.Match(JOIN)
 
-		if p.Predict(600) == 1 {
+		if p.Predict(601) == 1 {
 			p.Match(LATERAL)
 		}
 
 		p.parseSource()
 
-		switch p.Predict(601) {
+		switch p.Predict(602) {
 		case 1:
 			p.parseJoinCondition()
 		case 2:
@@ -7047,7 +7077,7 @@ func (p *Parser) parseJoin() {
 		p.parseJoinKind()
 		p.Match(JOIN)
 
-		if p.Predict(602) == 1 {
+		if p.Predict(603) == 1 {
 			p.Match(LATERAL)
 		}
 
@@ -7063,7 +7093,7 @@ func (p *Parser) parseJoin() {
 		p.parseExpression()
 		p.Match(RIGHT_PAREN)
 
-		if p.Predict(603) == 1 {
+		if p.Predict(604) == 1 {
 			p.parseJoinCondition()
 		}
 
@@ -7073,7 +7103,7 @@ func (p *Parser) parseJoin() {
 
 func (p *Parser) parseJoinKind() {
 	node := p.Enter(JoinKind)
-	switch p.Predict(607) {
+	switch p.Predict(608) {
 	case 1:
 		p.Match(INNER)
 	case 2:
@@ -7081,13 +7111,13 @@ func (p *Parser) parseJoinKind() {
 	case 3:
 		p.MatchAny(FULL, LEFT, RIGHT)
 
-		if p.Predict(605) == 1 {
+		if p.Predict(606) == 1 {
 			p.Match(OUTER)
 		}
 
 	case 4:
 
-		if p.Predict(606) == 1 {
+		if p.Predict(607) == 1 {
 			p.Match(LEFT)
 		}
 
@@ -7099,7 +7129,7 @@ func (p *Parser) parseJoinKind() {
 
 func (p *Parser) parseJoinCondition() {
 	node := p.Enter(JoinCondition)
-	switch p.Predict(608) {
+	switch p.Predict(609) {
 	case 1:
 
 		p.Match(ON)
@@ -7117,7 +7147,7 @@ func (p *Parser) parseNearest() {
 	p.MatchAny(APPROX, EXACT)
 	p.Match(NEAREST)
 
-	if p.Predict(609) == 1 {
+	if p.Predict(610) == 1 {
 		p.Match(INTEGER_LITERAL)
 	}
 
@@ -7132,22 +7162,22 @@ func (p *Parser) parseLateralView() {
 	p.Match(LATERAL)
 	p.Match(VIEW)
 
-	if p.Predict(610) == 1 {
+	if p.Predict(611) == 1 {
 		p.Match(OUTER)
 	}
 
 	p.parseDottedName()
 	p.Match(LEFT_PAREN)
 
-	if p.Predict(611) == 1 {
+	if p.Predict(612) == 1 {
 		p.parseExpressions()
 	}
 
 	p.Match(RIGHT_PAREN)
 	p.parseIdentifier()
 
-	if p.Predict(613) == 1 {
-		if p.Predict(612) == 1 {
+	if p.Predict(614) == 1 {
+		if p.Predict(613) == 1 {
 			p.Match(AS)
 		}
 
@@ -7163,7 +7193,7 @@ func (p *Parser) parsePivot() {
 	p.Match(LEFT_PAREN)
 	p.parseItems()
 	p.Match(FOR)
-	switch p.Predict(614) {
+	switch p.Predict(615) {
 	case 1:
 		p.parseIdentifier()
 	case 2:
@@ -7172,7 +7202,7 @@ func (p *Parser) parsePivot() {
 	p.Match(IN)
 	p.Match(LEFT_PAREN)
 	p.parsePivotValue()
-	for p.Predict(615) == 1 {
+	for p.Predict(616) == 1 {
 		p.Match(COMMA)
 		p.parsePivotValue()
 	}
@@ -7185,7 +7215,7 @@ func (p *Parser) parsePivotValue() {
 	node := p.Enter(PivotValue)
 	p.parseExpression()
 
-	if p.Predict(616) == 1 {
+	if p.Predict(617) == 1 {
 		p.parseAlias()
 	}
 
@@ -7196,13 +7226,13 @@ func (p *Parser) parseUnpivot() {
 	node := p.Enter(Unpivot)
 	p.Match(UNPIVOT)
 
-	if p.Predict(617) == 1 {
+	if p.Predict(618) == 1 {
 		p.MatchAny(EXCLUDE, INCLUDE)
 		p.Match(NULLS)
 	}
 
 	p.parseOpen()
-	switch p.Predict(618) {
+	switch p.Predict(619) {
 	case 1:
 		p.parseIdentifier()
 	case 2:
@@ -7213,7 +7243,7 @@ func (p *Parser) parseUnpivot() {
 	p.Match(IN)
 	p.parseOpen()
 	p.parseUnpivotGroup()
-	for p.Predict(619) == 1 {
+	for p.Predict(620) == 1 {
 		p.Match(COMMA)
 		p.parseUnpivotGroup()
 	}
@@ -7224,7 +7254,7 @@ func (p *Parser) parseUnpivot() {
 
 func (p *Parser) parseUnpivotGroup() {
 	node := p.Enter(UnpivotGroup)
-	switch p.Predict(620) {
+	switch p.Predict(621) {
 	case 1:
 		p.parseDottedName()
 	case 2:
@@ -7233,7 +7263,7 @@ func (p *Parser) parseUnpivotGroup() {
 		p.Match(RIGHT_PAREN)
 	}
 
-	if p.Predict(621) == 1 {
+	if p.Predict(622) == 1 {
 		p.parseAlias()
 	}
 
@@ -7253,7 +7283,7 @@ func (p *Parser) parseBinBy() {
 	p.Match(WIDTH)
 	p.parseExpression()
 
-	if p.Predict(622) == 1 {
+	if p.Predict(623) == 1 {
 		p.Match(ALIGN)
 		p.Match(TO)
 		p.parseExpression()
@@ -7265,19 +7295,19 @@ func (p *Parser) parseBinBy() {
 	p.parseDottedNames()
 	p.Match(RIGHT_PAREN)
 
-	if p.Predict(623) == 1 {
+	if p.Predict(624) == 1 {
 		p.Match(BIN_START)
 		p.Match(AS)
 		p.parseIdentifier()
 	}
 
-	if p.Predict(624) == 1 {
+	if p.Predict(625) == 1 {
 		p.Match(BIN_END)
 		p.Match(AS)
 		p.parseIdentifier()
 	}
 
-	if p.Predict(625) == 1 {
+	if p.Predict(626) == 1 {
 		p.Match(BIN_DISTRIBUTE_RATIO)
 		p.Match(AS)
 		p.parseIdentifier()
@@ -7289,7 +7319,7 @@ func (p *Parser) parseBinBy() {
 
 func (p *Parser) parseAlias() {
 	node := p.Enter(Alias)
-	if p.Predict(626) == 1 {
+	if p.Predict(627) == 1 {
 		p.Match(AS)
 	}
 
@@ -7299,7 +7329,7 @@ func (p *Parser) parseAlias() {
 
 func (p *Parser) parseRowFormat() {
 	node := p.Enter(RowFormat)
-	switch p.Predict(634) {
+	switch p.Predict(635) {
 	case 1:
 
 		p.Match(ROW)
@@ -7307,7 +7337,7 @@ func (p *Parser) parseRowFormat() {
 		p.Match(SERDE)
 		p.parseString()
 
-		if p.Predict(627) == 1 {
+		if p.Predict(628) == 1 {
 			p.Match(WITH)
 			p.Match(SERDEPROPERTIES)
 			p.parseProperties()
@@ -7319,13 +7349,13 @@ func (p *Parser) parseRowFormat() {
 		p.Match(FORMAT)
 		p.Match(DELIMITED)
 
-		if p.Predict(629) == 1 {
+		if p.Predict(630) == 1 {
 			p.Match(FIELDS)
 			p.Match(TERMINATED)
 			p.Match(BY)
 			p.parseString()
 
-			if p.Predict(628) == 1 {
+			if p.Predict(629) == 1 {
 				p.Match(ESCAPED)
 				p.Match(BY)
 				p.parseString()
@@ -7333,7 +7363,7 @@ func (p *Parser) parseRowFormat() {
 
 		}
 
-		if p.Predict(630) == 1 {
+		if p.Predict(631) == 1 {
 			p.Match(COLLECTION)
 			p.Match(ITEMS)
 			p.Match(TERMINATED)
@@ -7341,7 +7371,7 @@ func (p *Parser) parseRowFormat() {
 			p.parseString()
 		}
 
-		if p.Predict(631) == 1 {
+		if p.Predict(632) == 1 {
 			p.Match(MAP)
 			p.Match(KEYS)
 			p.Match(TERMINATED)
@@ -7349,14 +7379,14 @@ func (p *Parser) parseRowFormat() {
 			p.parseString()
 		}
 
-		if p.Predict(632) == 1 {
+		if p.Predict(633) == 1 {
 			p.Match(LINES)
 			p.Match(TERMINATED)
 			p.Match(BY)
 			p.parseString()
 		}
 
-		if p.Predict(633) == 1 {
+		if p.Predict(634) == 1 {
 			p.Match(NULL)
 			p.Match(DEFINED)
 			p.Match(AS)
@@ -7369,14 +7399,14 @@ func (p *Parser) parseRowFormat() {
 
 func (p *Parser) parseExpression() {
 	node := p.Enter(Expression)
-	switch p.Predict(636) {
+	switch p.Predict(637) {
 	case 1:
 
 		p.parseLambda()
 	case 2:
 
 		p.parseCondition()
-		for p.Predict(635) == 1 {
+		for p.Predict(636) == 1 {
 			p.MatchAny(AND, OR)
 			p.parseCondition()
 		}
@@ -7387,7 +7417,7 @@ func (p *Parser) parseExpression() {
 func (p *Parser) parseExpressions() {
 	node := p.Enter(Expressions)
 	p.parseExpression()
-	for p.Predict(637) == 1 {
+	for p.Predict(638) == 1 {
 		p.Match(COMMA)
 		p.parseExpression()
 	}
@@ -7396,12 +7426,12 @@ func (p *Parser) parseExpressions() {
 
 func (p *Parser) parseCondition() {
 	node := p.Enter(Condition)
-	for p.Predict(638) == 1 {
+	for p.Predict(639) == 1 {
 		p.MatchAny(BANG, NEGATION)
 	}
 	p.parseValue()
 
-	if p.Predict(639) == 1 {
+	if p.Predict(640) == 1 {
 		p.parsePredicate()
 	}
 
@@ -7411,7 +7441,7 @@ func (p *Parser) parseCondition() {
 func (p *Parser) parseValue() {
 	node := p.Enter(Value)
 	p.parseOperand()
-	for p.Predict(640) == 1 {
+	for p.Predict(641) == 1 {
 		p.parseOperator()
 		p.parseOperand()
 	}
@@ -7428,13 +7458,13 @@ func (p *Parser) parseOperator() {
 func (p *Parser) parseLambda() {
 	p.Nest()
 	node := p.Enter(Lambda)
-	switch p.Predict(642) {
+	switch p.Predict(643) {
 	case 1:
 		p.parseIdentifier()
 	case 2:
 		p.Match(LEFT_PAREN)
 		p.parseIdentifier()
-		for more := true; more; more = p.Predict(641) == 1 {
+		for more := true; more; more = p.Predict(642) == 1 {
 			p.Match(COMMA)
 			p.parseIdentifier()
 		}
@@ -7448,10 +7478,10 @@ func (p *Parser) parseLambda() {
 
 func (p *Parser) parsePredicate() {
 	node := p.Enter(Predicate)
-	switch p.Predict(654) {
+	switch p.Predict(655) {
 	case 1:
 		p.Label(node, Between)
-		if p.Predict(643) == 1 {
+		if p.Predict(644) == 1 {
 			p.parseNot()
 		}
 
@@ -7461,18 +7491,18 @@ func (p *Parser) parsePredicate() {
 		p.parseValue()
 	case 2:
 		p.Label(node, In)
-		if p.Predict(644) == 1 {
+		if p.Predict(645) == 1 {
 			p.parseNot()
 		}
 
 		p.Match(IN)
-		switch p.Predict(646) {
+		switch p.Predict(647) {
 		case 1:
 			p.parseSubquery()
 		case 2:
 			p.Match(LEFT_PAREN)
 
-			if p.Predict(645) == 1 {
+			if p.Predict(646) == 1 {
 				p.parseExpressions()
 			}
 
@@ -7480,7 +7510,7 @@ func (p *Parser) parsePredicate() {
 		}
 	case 3:
 		p.Label(node, LikeMany)
-		if p.Predict(647) == 1 {
+		if p.Predict(648) == 1 {
 			p.parseNot()
 		}
 
@@ -7488,28 +7518,28 @@ func (p *Parser) parsePredicate() {
 		p.MatchAny(ALL, ANY, SOME)
 		p.Match(LEFT_PAREN)
 
-		if p.Predict(648) == 1 {
+		if p.Predict(649) == 1 {
 			p.parseExpressions()
 		}
 
 		p.Match(RIGHT_PAREN)
 	case 4:
 		p.Label(node, Like)
-		if p.Predict(649) == 1 {
+		if p.Predict(650) == 1 {
 			p.parseNot()
 		}
 
 		p.MatchAny(ILIKE, LIKE)
 		p.parseValue()
 
-		if p.Predict(650) == 1 {
+		if p.Predict(651) == 1 {
 			p.Match(ESCAPE)
 			p.parseString()
 		}
 
 	case 5:
 		p.Label(node, Rlike)
-		if p.Predict(651) == 1 {
+		if p.Predict(652) == 1 {
 			p.parseNot()
 		}
 
@@ -7519,7 +7549,7 @@ func (p *Parser) parsePredicate() {
 		p.Label(node, Is)
 		p.Match(IS)
 
-		if p.Predict(652) == 1 {
+		if p.Predict(653) == 1 {
 			p.parseNot()
 		}
 
@@ -7528,7 +7558,7 @@ func (p *Parser) parsePredicate() {
 		p.Label(node, IsDistinct)
 		p.Match(IS)
 
-		if p.Predict(653) == 1 {
+		if p.Predict(654) == 1 {
 			p.parseNot()
 		}
 
@@ -7541,26 +7571,26 @@ func (p *Parser) parsePredicate() {
 
 func (p *Parser) parseOperand() {
 	node := p.Enter(Operand)
-	for p.Predict(655) == 1 {
+	for p.Predict(656) == 1 {
 		p.MatchAny(PLUS, DASH, TILDE)
 	}
-	switch p.Predict(662) {
+	switch p.Predict(663) {
 	case 1:
 		p.parseReference()
 
-		switch p.Predict(659) {
+		switch p.Predict(660) {
 		case 1:
 			p.Match(DOT)
 			p.parseStar()
 		case 2:
-			switch p.Predict(656) {
+			switch p.Predict(657) {
 			case 1:
 				p.parseCall()
 			case 2:
 				p.parseSubscript()
 			}
-			for p.Predict(658) == 1 {
-				switch p.Predict(657) {
+			for p.Predict(659) == 1 {
+				switch p.Predict(658) {
 				case 1:
 					p.parseSubscript()
 				case 2:
@@ -7571,8 +7601,8 @@ func (p *Parser) parseOperand() {
 
 	case 2:
 		p.parsePrimary()
-		for p.Predict(661) == 1 {
-			switch p.Predict(660) {
+		for p.Predict(662) == 1 {
+			switch p.Predict(661) {
 			case 1:
 				p.parseSubscript()
 			case 2:
@@ -7586,7 +7616,7 @@ func (p *Parser) parseOperand() {
 func (p *Parser) parseReference() {
 	node := p.Enter(Reference)
 	p.parseFirstIdentifier()
-	for p.Predict(663) == 1 {
+	for p.Predict(664) == 1 {
 		p.Match(DOT)
 		p.parseIdentifier()
 	}
@@ -7604,7 +7634,7 @@ func (p *Parser) parseStar() {
 	node := p.Enter(Star)
 	p.Match(STAR)
 
-	if p.Predict(664) == 1 {
+	if p.Predict(665) == 1 {
 		p.Match(EXCEPT)
 		p.Match(LEFT_PAREN)
 		p.parseDottedNames()
@@ -7616,7 +7646,7 @@ func (p *Parser) parseStar() {
 
 func (p *Parser) parseSubscript() {
 	node := p.Enter(Subscript)
-	switch p.Predict(668) {
+	switch p.Predict(669) {
 	case 1:
 		p.Label(node, Index)
 		p.Match(LEFT_BRACKET)
@@ -7624,14 +7654,14 @@ func (p *Parser) parseSubscript() {
 		p.Match(RIGHT_BRACKET)
 	case 2:
 		p.Label(node, PostfixCast)
-		switch p.Predict(665) {
+		switch p.Predict(666) {
 		case 1:
 			p.Match(DOUBLE_COLON)
 		case 2:
 			p.parseDatabricks()
 			p.Match(TRY_COLONS)
 		}
-		switch p.Predict(666) {
+		switch p.Predict(667) {
 		case 1:
 			p.parseComplexType()
 		case 2:
@@ -7640,7 +7670,7 @@ func (p *Parser) parseSubscript() {
 	case 3:
 		p.Label(node, JsonPath)
 		p.Match(COLON)
-		switch p.Predict(667) {
+		switch p.Predict(668) {
 		case 1:
 			p.parseIdentifier()
 		case 2:
@@ -7658,7 +7688,7 @@ func (p *Parser) parseSubscript() {
 
 func (p *Parser) parsePrimary() {
 	node := p.Enter(Primary)
-	switch p.Predict(675) {
+	switch p.Predict(676) {
 	case 1:
 		p.Label(node, Numeric)
 		p.parseNumber()
@@ -7678,7 +7708,7 @@ func (p *Parser) parsePrimary() {
 		p.Label(node, Parenthesized)
 		p.Match(LEFT_PAREN)
 
-		if p.Predict(669) == 1 {
+		if p.Predict(670) == 1 {
 			p.parseItems()
 		}
 
@@ -7715,7 +7745,7 @@ func (p *Parser) parsePrimary() {
 		p.Match(STRUCT)
 		p.Match(SYNTAX_PAREN)
 
-		if p.Predict(670) == 1 {
+		if p.Predict(671) == 1 {
 			p.parseItems()
 		}
 
@@ -7752,7 +7782,7 @@ func (p *Parser) parsePrimary() {
 		p.MatchAny(COMMA, FROM)
 		p.parseValue()
 
-		if p.Predict(671) == 1 {
+		if p.Predict(672) == 1 {
 			p.MatchAny(COMMA, FOR)
 			p.parseValue()
 		}
@@ -7763,11 +7793,11 @@ func (p *Parser) parsePrimary() {
 		p.Match(TRIM)
 		p.Match(SYNTAX_PAREN)
 
-		if p.Predict(672) == 1 {
+		if p.Predict(673) == 1 {
 			p.MatchAny(BOTH, LEADING, TRAILING)
 		}
 
-		switch p.Predict(673) {
+		switch p.Predict(674) {
 		case 1:
 			p.Match(FROM)
 		case 2:
@@ -7786,7 +7816,7 @@ func (p *Parser) parsePrimary() {
 		p.Match(FROM)
 		p.parseValue()
 
-		if p.Predict(674) == 1 {
+		if p.Predict(675) == 1 {
 			p.Match(FOR)
 			p.parseValue()
 		}
@@ -7799,18 +7829,18 @@ func (p *Parser) parsePrimary() {
 func (p *Parser) parseCaseExpression() {
 	p.Nest()
 	node := p.Enter(CaseExpression)
-	switch p.Predict(676) {
+	switch p.Predict(677) {
 	case 1:
 		p.Match(SEARCHED_CASE)
 	case 2:
 		p.Match(SIMPLE_CASE)
 		p.parseExpression()
 	}
-	for more := true; more; more = p.Predict(677) == 1 {
+	for more := true; more; more = p.Predict(678) == 1 {
 		p.parseWhen()
 	}
 
-	if p.Predict(678) == 1 {
+	if p.Predict(679) == 1 {
 		p.Match(ELSE)
 		p.parseExpression()
 	}
@@ -7833,13 +7863,13 @@ func (p *Parser) parseCall() {
 	node := p.Enter(Call)
 	p.Match(LEFT_PAREN)
 
-	if p.Predict(681) == 1 {
-		if p.Predict(679) == 1 {
+	if p.Predict(682) == 1 {
+		if p.Predict(680) == 1 {
 			p.Match(QUANTIFIER)
 		}
 
 		p.parseArgument()
-		for p.Predict(680) == 1 {
+		for p.Predict(681) == 1 {
 			p.Match(COMMA)
 			p.parseArgument()
 		}
@@ -7847,20 +7877,20 @@ func (p *Parser) parseCall() {
 
 	p.Match(RIGHT_PAREN)
 
-	if p.Predict(682) == 1 {
+	if p.Predict(683) == 1 {
 		p.parseWithinGroup()
 	}
 
-	if p.Predict(683) == 1 {
+	if p.Predict(684) == 1 {
 		p.parseAggregateFilter()
 	}
 
-	if p.Predict(684) == 1 {
+	if p.Predict(685) == 1 {
 		p.MatchAny(IGNORE, RESPECT)
 		p.Match(NULLS)
 	}
 
-	if p.Predict(685) == 1 {
+	if p.Predict(686) == 1 {
 		p.Match(OVER)
 		p.parseWindow()
 	}
@@ -7870,7 +7900,7 @@ func (p *Parser) parseCall() {
 
 func (p *Parser) parseArgument() {
 	node := p.Enter(Argument)
-	if p.Predict(686) == 1 {
+	if p.Predict(687) == 1 {
 		p.parseIdentifier()
 		p.Match(FAT_ARROW)
 	}
@@ -7903,7 +7933,7 @@ func (p *Parser) parseAggregateFilter() {
 
 func (p *Parser) parseWindow() {
 	node := p.Enter(Window)
-	switch p.Predict(691) {
+	switch p.Predict(692) {
 	case 1:
 
 		p.parseIdentifier()
@@ -7915,20 +7945,20 @@ func (p *Parser) parseWindow() {
 	case 3:
 
 		p.Match(LEFT_PAREN)
-		switch p.Predict(689) {
+		switch p.Predict(690) {
 		case 1:
 			p.Match(CLUSTER)
 			p.Match(BY)
 			p.parseExpressions()
 		case 2:
 
-			if p.Predict(687) == 1 {
+			if p.Predict(688) == 1 {
 				p.MatchAny(DISTRIBUTE, PARTITION)
 				p.Match(BY)
 				p.parseExpressions()
 			}
 
-			if p.Predict(688) == 1 {
+			if p.Predict(689) == 1 {
 				p.MatchAny(ORDER, SORT)
 				p.Match(BY)
 				p.parseSortKeys()
@@ -7936,7 +7966,7 @@ func (p *Parser) parseWindow() {
 
 		}
 
-		if p.Predict(690) == 1 {
+		if p.Predict(691) == 1 {
 			p.parseFrame()
 		}
 
@@ -7948,7 +7978,7 @@ func (p *Parser) parseWindow() {
 func (p *Parser) parseFrame() {
 	node := p.Enter(Frame)
 	p.MatchAny(RANGE, ROWS)
-	switch p.Predict(692) {
+	switch p.Predict(693) {
 	case 1:
 		p.Match(BETWEEN)
 		p.parseFrameBound()
@@ -7962,14 +7992,14 @@ func (p *Parser) parseFrame() {
 
 func (p *Parser) parseFrameBound() {
 	node := p.Enter(FrameBound)
-	switch p.Predict(694) {
+	switch p.Predict(695) {
 	case 1:
 
 		p.Match(CURRENT)
 		p.Match(ROW)
 	case 2:
 
-		switch p.Predict(693) {
+		switch p.Predict(694) {
 		case 1:
 			p.Match(UNBOUNDED)
 		case 2:
@@ -7983,7 +8013,7 @@ func (p *Parser) parseFrameBound() {
 func (p *Parser) parseSortKeys() {
 	node := p.Enter(SortKeys)
 	p.parseSortKey()
-	for p.Predict(695) == 1 {
+	for p.Predict(696) == 1 {
 		p.Match(COMMA)
 		p.parseSortKey()
 	}
@@ -7994,11 +8024,11 @@ func (p *Parser) parseSortKey() {
 	node := p.Enter(SortKey)
 	p.parseExpression()
 
-	if p.Predict(696) == 1 {
+	if p.Predict(697) == 1 {
 		p.MatchAny(ASC, DESC)
 	}
 
-	if p.Predict(697) == 1 {
+	if p.Predict(698) == 1 {
 		p.Match(NULLS)
 		p.MatchAny(FIRST, LAST)
 	}
@@ -8009,10 +8039,10 @@ func (p *Parser) parseSortKey() {
 func (p *Parser) parseItem() {
 	node := p.Enter(Item)
 	p.parseExpression()
-	switch p.Predict(699) {
+	switch p.Predict(700) {
 	case 1:
 
-		if p.Predict(698) == 1 {
+		if p.Predict(699) == 1 {
 			p.Match(AS)
 		}
 
@@ -8031,7 +8061,7 @@ func (p *Parser) parseItem() {
 func (p *Parser) parseItems() {
 	node := p.Enter(Items)
 	p.parseItem()
-	for p.Predict(700) == 1 {
+	for p.Predict(701) == 1 {
 		p.Match(COMMA)
 		p.parseItem()
 	}
@@ -8040,7 +8070,7 @@ func (p *Parser) parseItems() {
 
 func (p *Parser) parseIdentifier() {
 	node := p.Enter(Identifier)
-	switch p.Predict(701) {
+	switch p.Predict(702) {
 	case 1:
 
 		p.Match(WORD)
@@ -8071,7 +8101,7 @@ func (p *Parser) parseIdentifier() {
 
 func (p *Parser) parsePlainIdentifier() {
 	node := p.Enter(PlainIdentifier)
-	switch p.Predict(702) {
+	switch p.Predict(703) {
 	case 1:
 
 		p.Match(WORD)
@@ -8096,7 +8126,7 @@ func (p *Parser) parsePlainIdentifier() {
 
 func (p *Parser) parseAliasIdentifier() {
 	node := p.Enter(AliasIdentifier)
-	switch p.Predict(703) {
+	switch p.Predict(704) {
 	case 1:
 
 		p.Match(WORD)
@@ -8121,7 +8151,7 @@ func (p *Parser) parseAliasIdentifier() {
 
 func (p *Parser) parseFirstIdentifier() {
 	node := p.Enter(FirstIdentifier)
-	switch p.Predict(704) {
+	switch p.Predict(705) {
 	case 1:
 
 		p.Match(WORD)
@@ -8185,7 +8215,7 @@ func (p *Parser) parseKeyword() {
 func (p *Parser) parseDottedName() {
 	node := p.Enter(DottedName)
 	p.parseIdentifier()
-	for p.Predict(705) == 1 {
+	for p.Predict(706) == 1 {
 		p.Match(DOT)
 		p.parseIdentifier()
 	}
@@ -8195,7 +8225,7 @@ func (p *Parser) parseDottedName() {
 func (p *Parser) parseDottedNames() {
 	node := p.Enter(DottedNames)
 	p.parseDottedName()
-	for p.Predict(706) == 1 {
+	for p.Predict(707) == 1 {
 		p.Match(COMMA)
 		p.parseDottedName()
 	}
@@ -8204,7 +8234,7 @@ func (p *Parser) parseDottedNames() {
 
 func (p *Parser) parseObjectName() {
 	node := p.Enter(ObjectName)
-	switch p.Predict(707) {
+	switch p.Predict(708) {
 	case 1:
 
 		p.Match(IDENTIFIER)
@@ -8221,7 +8251,7 @@ func (p *Parser) parseObjectName() {
 func (p *Parser) parseIdentifiers() {
 	node := p.Enter(Identifiers)
 	p.parseIdentifier()
-	for p.Predict(708) == 1 {
+	for p.Predict(709) == 1 {
 		p.Match(COMMA)
 		p.parseIdentifier()
 	}
@@ -8265,7 +8295,7 @@ func (p *Parser) parseIfNotExists() {
 
 func (p *Parser) parseAnything() {
 	node := p.Enter(Anything)
-	for p.Predict(709) == 1 {
+	for p.Predict(710) == 1 {
 		switch p.Next() {
 		case EOF, SEMICOLON:
 			p.Fail()
@@ -8277,7 +8307,7 @@ func (p *Parser) parseAnything() {
 
 func (p *Parser) parseMarker() {
 	node := p.Enter(Marker)
-	switch p.Predict(710) {
+	switch p.Predict(711) {
 	case 1:
 
 		p.Match(QUESTION)
@@ -8291,8 +8321,8 @@ func (p *Parser) parseMarker() {
 
 func (p *Parser) parseText() {
 	node := p.Enter(Text)
-	for more := true; more; more = p.Predict(712) == 1 {
-		switch p.Predict(711) {
+	for more := true; more; more = p.Predict(713) == 1 {
+		switch p.Predict(712) {
 		case 1:
 			p.Match(STRING_LITERAL)
 		case 2:
@@ -8304,7 +8334,7 @@ func (p *Parser) parseText() {
 
 func (p *Parser) parseString() {
 	node := p.Enter(String)
-	switch p.Predict(713) {
+	switch p.Predict(714) {
 	case 1:
 
 		p.parseText()
@@ -8317,7 +8347,7 @@ func (p *Parser) parseString() {
 
 func (p *Parser) parseInteger() {
 	node := p.Enter(Integer)
-	switch p.Predict(714) {
+	switch p.Predict(715) {
 	case 1:
 
 		p.Match(INTEGER_LITERAL)
@@ -8346,7 +8376,7 @@ func (p *Parser) parseTypedLiteral() {
 
 func (p *Parser) parseConstant() {
 	node := p.Enter(Constant)
-	switch p.Predict(716) {
+	switch p.Predict(717) {
 	case 1:
 
 		p.Match(NULL)
@@ -8361,7 +8391,7 @@ func (p *Parser) parseConstant() {
 		p.Match(HOLE)
 	case 5:
 
-		if p.Predict(715) == 1 {
+		if p.Predict(716) == 1 {
 			p.Match(DASH)
 		}
 
@@ -8382,7 +8412,7 @@ func (p *Parser) parseConstant() {
 func (p *Parser) parseInterval() {
 	node := p.Enter(Interval)
 	p.Match(COUNTED_INTERVAL)
-	for more := true; more; more = p.Predict(717) == 1 {
+	for more := true; more; more = p.Predict(718) == 1 {
 		p.parseIntervalPart()
 	}
 	p.Exit(node)
@@ -8390,11 +8420,11 @@ func (p *Parser) parseInterval() {
 
 func (p *Parser) parseIntervalPart() {
 	node := p.Enter(IntervalPart)
-	if p.Predict(718) == 1 {
+	if p.Predict(719) == 1 {
 		p.MatchAny(PLUS, DASH)
 	}
 
-	switch p.Predict(719) {
+	switch p.Predict(720) {
 	case 1:
 		p.Match(INTEGER_LITERAL)
 	case 2:
@@ -8404,7 +8434,7 @@ func (p *Parser) parseIntervalPart() {
 	}
 	p.parseIntervalUnit()
 
-	if p.Predict(720) == 1 {
+	if p.Predict(721) == 1 {
 		p.Match(TO)
 		p.parseIntervalUnit()
 	}
@@ -8422,7 +8452,7 @@ func (p *Parser) parseIntervalUnit() {
 
 func (p *Parser) parseDataType() {
 	node := p.Enter(DataType)
-	switch p.Predict(721) {
+	switch p.Predict(722) {
 	case 1:
 
 		p.parseComplexType()
@@ -8436,7 +8466,7 @@ func (p *Parser) parseDataType() {
 func (p *Parser) parseComplexType() {
 	p.Nest()
 	node := p.Enter(ComplexType)
-	switch p.Predict(725) {
+	switch p.Predict(726) {
 	case 1:
 		p.Label(node, ArrayType)
 		p.Match(ARRAY)
@@ -8454,13 +8484,13 @@ func (p *Parser) parseComplexType() {
 	case 3:
 		p.Label(node, StructType)
 		p.Match(STRUCT)
-		switch p.Predict(724) {
+		switch p.Predict(725) {
 		case 1:
 			p.Match(LESS)
 
-			if p.Predict(723) == 1 {
+			if p.Predict(724) == 1 {
 				p.parseStructField()
-				for p.Predict(722) == 1 {
+				for p.Predict(723) == 1 {
 					p.Match(COMMA)
 					p.parseStructField()
 				}
@@ -8477,13 +8507,13 @@ func (p *Parser) parseComplexType() {
 
 func (p *Parser) parseSimpleType() {
 	node := p.Enter(SimpleType)
-	switch p.Predict(731) {
+	switch p.Predict(732) {
 	case 1:
 		p.Label(node, IntervalType)
 		p.Match(INTERVAL)
 		p.parseIntervalField()
 
-		if p.Predict(726) == 1 {
+		if p.Predict(727) == 1 {
 			p.Match(TO)
 			p.parseIntervalField()
 		}
@@ -8492,11 +8522,11 @@ func (p *Parser) parseSimpleType() {
 		p.Label(node, ZonedType)
 		p.MatchAny(TIME, TIMESTAMP)
 
-		if p.Predict(727) == 1 {
+		if p.Predict(728) == 1 {
 			p.parseTypeSize()
 		}
 
-		switch p.Predict(728) {
+		switch p.Predict(729) {
 		case 1:
 			p.Match(WITH)
 			p.Match(LOCAL)
@@ -8509,11 +8539,11 @@ func (p *Parser) parseSimpleType() {
 		p.Label(node, PlainType)
 		p.parseIdentifier()
 
-		if p.Predict(729) == 1 {
+		if p.Predict(730) == 1 {
 			p.parseTypeSize()
 		}
 
-		if p.Predict(730) == 1 {
+		if p.Predict(731) == 1 {
 			p.Match(COLLATE)
 			p.parseCollationName()
 		}
@@ -8525,7 +8555,7 @@ func (p *Parser) parseSimpleType() {
 func (p *Parser) parseCollationName() {
 	node := p.Enter(CollationName)
 	p.parseIdentifier()
-	for p.Predict(732) == 1 {
+	for p.Predict(733) == 1 {
 		p.Match(DOT)
 		p.parseIdentifier()
 	}
@@ -8541,10 +8571,10 @@ func (p *Parser) parseIntervalField() {
 func (p *Parser) parseTypeSize() {
 	node := p.Enter(TypeSize)
 	p.Match(LEFT_PAREN)
-	switch p.Predict(734) {
+	switch p.Predict(735) {
 	case 1:
 		p.parseInteger()
-		for p.Predict(733) == 1 {
+		for p.Predict(734) == 1 {
 			p.Match(COMMA)
 			p.parseInteger()
 		}
@@ -8559,17 +8589,17 @@ func (p *Parser) parseStructField() {
 	node := p.Enter(StructField)
 	p.parseIdentifier()
 
-	if p.Predict(735) == 1 {
+	if p.Predict(736) == 1 {
 		p.Match(COLON)
 	}
 
 	p.parseDataType()
 
-	if p.Predict(736) == 1 {
+	if p.Predict(737) == 1 {
 		p.parseNotNull()
 	}
 
-	if p.Predict(737) == 1 {
+	if p.Predict(738) == 1 {
 		p.parseComment()
 	}
 
@@ -8579,7 +8609,7 @@ func (p *Parser) parseStructField() {
 func (p *Parser) parseTypedColumns() {
 	node := p.Enter(TypedColumns)
 	p.parseTypedColumn()
-	for p.Predict(738) == 1 {
+	for p.Predict(739) == 1 {
 		p.Match(COMMA)
 		p.parseTypedColumn()
 	}
@@ -8591,11 +8621,11 @@ func (p *Parser) parseTypedColumn() {
 	p.parseIdentifier()
 	p.parseDataType()
 
-	if p.Predict(739) == 1 {
+	if p.Predict(740) == 1 {
 		p.parseNotNull()
 	}
 
-	if p.Predict(740) == 1 {
+	if p.Predict(741) == 1 {
 		p.parseComment()
 	}
 
@@ -8620,7 +8650,7 @@ func (p *Parser) parseProperties() {
 	node := p.Enter(Properties)
 	p.parseOpen()
 	p.parseProperty()
-	for p.Predict(741) == 1 {
+	for p.Predict(742) == 1 {
 		p.Match(COMMA)
 		p.parseProperty()
 	}
@@ -8630,10 +8660,10 @@ func (p *Parser) parseProperties() {
 
 func (p *Parser) parseProperty() {
 	node := p.Enter(Property)
-	switch p.Predict(745) {
+	switch p.Predict(746) {
 	case 1:
 
-		switch p.Predict(742) {
+		switch p.Predict(743) {
 		case 1:
 			p.parseDottedName()
 		case 2:
@@ -8643,7 +8673,7 @@ func (p *Parser) parseProperty() {
 		p.parsePropertyValue()
 	case 2:
 
-		switch p.Predict(743) {
+		switch p.Predict(744) {
 		case 1:
 			p.parseDottedName()
 		case 2:
@@ -8652,7 +8682,7 @@ func (p *Parser) parseProperty() {
 			p.parseMarker()
 		}
 
-		if p.Predict(744) == 1 {
+		if p.Predict(745) == 1 {
 			p.parsePropertyValue()
 		}
 
@@ -8662,7 +8692,7 @@ func (p *Parser) parseProperty() {
 
 func (p *Parser) parsePropertyValue() {
 	node := p.Enter(PropertyValue)
-	switch p.Predict(746) {
+	switch p.Predict(747) {
 	case 1:
 
 		p.Match(INTEGER_LITERAL)
@@ -8686,7 +8716,7 @@ func (p *Parser) parseComputedProperties() {
 	node := p.Enter(ComputedProperties)
 	p.parseOpen()
 	p.parseComputedProperty()
-	for p.Predict(747) == 1 {
+	for p.Predict(748) == 1 {
 		p.Match(COMMA)
 		p.parseComputedProperty()
 	}
@@ -8696,10 +8726,10 @@ func (p *Parser) parseComputedProperties() {
 
 func (p *Parser) parseComputedProperty() {
 	node := p.Enter(ComputedProperty)
-	switch p.Predict(751) {
+	switch p.Predict(752) {
 	case 1:
 
-		switch p.Predict(748) {
+		switch p.Predict(749) {
 		case 1:
 			p.parseDottedName()
 		case 2:
@@ -8709,7 +8739,7 @@ func (p *Parser) parseComputedProperty() {
 		p.parseExpression()
 	case 2:
 
-		switch p.Predict(749) {
+		switch p.Predict(750) {
 		case 1:
 			p.parseDottedName()
 		case 2:
@@ -8718,7 +8748,7 @@ func (p *Parser) parseComputedProperty() {
 			p.parseMarker()
 		}
 
-		if p.Predict(750) == 1 {
+		if p.Predict(751) == 1 {
 			p.parseExpression()
 		}
 
@@ -8733,7 +8763,7 @@ var Lookahead string
 
 // ATN is the network that prediction runs on, serialized.
 var ATN = []int32{
-	4, 1, 561, 5249, 2, 0, 7, 0, 2, 1, 7, 1, 2, 2, 7, 2, 2, 3, 7, 3, 2, 4,
+	4, 1, 561, 5270, 2, 0, 7, 0, 2, 1, 7, 1, 2, 2, 7, 2, 2, 3, 7, 3, 2, 4,
 	7, 4, 2, 5, 7, 5, 2, 6, 7, 6, 2, 7, 7, 7, 2, 8, 7, 8, 2, 9, 7, 9, 2, 10,
 	7, 10, 2, 11, 7, 11, 2, 12, 7, 12, 2, 13, 7, 13, 2, 14, 7, 14, 2, 15, 7,
 	15, 2, 16, 7, 16, 2, 17, 7, 17, 2, 18, 7, 18, 2, 19, 7, 19, 2, 20, 7, 20,
@@ -8787,584 +8817,589 @@ var ATN = []int32{
 	243, 2, 244, 7, 244, 2, 245, 7, 245, 2, 246, 7, 246, 2, 247, 7, 247, 2,
 	248, 7, 248, 2, 249, 7, 249, 2, 250, 7, 250, 2, 251, 7, 251, 2, 252, 7,
 	252, 2, 253, 7, 253, 2, 254, 7, 254, 2, 255, 7, 255, 2, 256, 7, 256, 2,
-	257, 7, 257, 2, 258, 7, 258, 1, 0, 1, 0, 1, 0, 3, 0, 522, 8, 0, 1, 0, 5,
-	0, 525, 8, 0, 10, 0, 12, 0, 528, 9, 0, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 1,
-	2, 1, 2, 1, 2, 1, 3, 1, 3, 1, 3, 1, 4, 1, 4, 1, 4, 1, 5, 1, 5, 1, 5, 1,
-	6, 1, 6, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, 1,
-	7, 3, 7, 560, 8, 7, 1, 8, 3, 8, 563, 8, 8, 1, 8, 1, 8, 1, 8, 4, 8, 568,
-	8, 8, 11, 8, 12, 8, 569, 1, 8, 4, 8, 573, 8, 8, 11, 8, 12, 8, 574, 3, 8,
-	577, 8, 8, 3, 8, 579, 8, 8, 1, 9, 1, 9, 1, 9, 5, 9, 584, 8, 9, 10, 9, 12,
-	9, 587, 9, 9, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 4, 10, 594, 8, 10, 11,
-	10, 12, 10, 595, 3, 10, 598, 8, 10, 3, 10, 600, 8, 10, 1, 10, 1, 10, 1,
-	10, 1, 10, 1, 10, 4, 10, 607, 8, 10, 11, 10, 12, 10, 608, 3, 10, 611, 8,
-	10, 3, 10, 613, 8, 10, 1, 10, 1, 10, 1, 10, 1, 10, 3, 10, 619, 8, 10, 1,
-	10, 3, 10, 622, 8, 10, 1, 10, 3, 10, 625, 8, 10, 1, 10, 1, 10, 1, 10, 3,
-	10, 630, 8, 10, 1, 10, 3, 10, 633, 8, 10, 1, 10, 1, 10, 1, 10, 3, 10, 638,
-	8, 10, 1, 10, 1, 10, 3, 10, 642, 8, 10, 1, 10, 1, 10, 1, 10, 3, 10, 647,
-	8, 10, 1, 10, 3, 10, 650, 8, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 5,
-	10, 657, 8, 10, 10, 10, 12, 10, 660, 9, 10, 1, 10, 5, 10, 663, 8, 10, 10,
-	10, 12, 10, 666, 9, 10, 1, 10, 5, 10, 669, 8, 10, 10, 10, 12, 10, 672,
-	9, 10, 3, 10, 674, 8, 10, 1, 11, 1, 11, 1, 11, 1, 11, 3, 11, 680, 8, 11,
-	1, 11, 5, 11, 683, 8, 11, 10, 11, 12, 11, 686, 9, 11, 1, 12, 1, 12, 1,
-	12, 3, 12, 691, 8, 12, 1, 12, 1, 12, 1, 12, 3, 12, 696, 8, 12, 1, 12, 3,
-	12, 699, 8, 12, 1, 12, 3, 12, 702, 8, 12, 1, 12, 1, 12, 1, 12, 3, 12, 707,
-	8, 12, 3, 12, 709, 8, 12, 1, 12, 1, 12, 3, 12, 713, 8, 12, 1, 12, 1, 12,
-	3, 12, 717, 8, 12, 1, 12, 1, 12, 3, 12, 721, 8, 12, 1, 12, 3, 12, 724,
-	8, 12, 1, 12, 3, 12, 727, 8, 12, 1, 12, 3, 12, 730, 8, 12, 3, 12, 732,
-	8, 12, 1, 13, 1, 13, 3, 13, 736, 8, 13, 1, 13, 1, 13, 3, 13, 740, 8, 13,
-	1, 13, 1, 13, 3, 13, 744, 8, 13, 1, 13, 3, 13, 747, 8, 13, 1, 13, 3, 13,
-	750, 8, 13, 1, 13, 1, 13, 1, 13, 1, 13, 1, 13, 3, 13, 757, 8, 13, 1, 14,
-	1, 14, 1, 14, 3, 14, 762, 8, 14, 1, 15, 1, 15, 1, 15, 1, 15, 1, 16, 1,
-	16, 1, 16, 1, 16, 1, 16, 5, 16, 773, 8, 16, 10, 16, 12, 16, 776, 9, 16,
-	1, 16, 1, 16, 1, 17, 1, 17, 1, 17, 1, 17, 3, 17, 784, 8, 17, 3, 17, 786,
-	8, 17, 1, 18, 1, 18, 1, 18, 5, 18, 791, 8, 18, 10, 18, 12, 18, 794, 9,
-	18, 1, 19, 1, 19, 1, 19, 1, 19, 1, 20, 1, 20, 3, 20, 802, 8, 20, 1, 20,
-	3, 20, 805, 8, 20, 1, 20, 3, 20, 808, 8, 20, 1, 21, 1, 21, 1, 21, 1, 21,
-	3, 21, 814, 8, 21, 1, 21, 1, 21, 1, 21, 1, 21, 1, 21, 1, 21, 3, 21, 822,
-	8, 21, 3, 21, 824, 8, 21, 1, 22, 1, 22, 1, 22, 1, 22, 1, 22, 3, 22, 831,
-	8, 22, 1, 22, 1, 22, 3, 22, 835, 8, 22, 1, 22, 1, 22, 1, 22, 1, 22, 1,
-	22, 1, 22, 1, 22, 1, 22, 1, 22, 1, 22, 1, 22, 3, 22, 848, 8, 22, 1, 23,
-	1, 23, 1, 23, 1, 23, 1, 23, 1, 23, 1, 23, 3, 23, 857, 8, 23, 1, 23, 1,
-	23, 1, 23, 1, 23, 1, 23, 3, 23, 864, 8, 23, 1, 24, 1, 24, 1, 24, 1, 24,
-	1, 24, 1, 24, 1, 24, 3, 24, 873, 8, 24, 1, 25, 1, 25, 1, 25, 1, 25, 1,
-	25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 1, 25, 3, 25,
-	889, 8, 25, 3, 25, 891, 8, 25, 1, 26, 1, 26, 1, 26, 5, 26, 896, 8, 26,
-	10, 26, 12, 26, 899, 9, 26, 1, 27, 1, 27, 1, 27, 1, 27, 1, 27, 1, 27, 3,
-	27, 907, 8, 27, 1, 28, 1, 28, 1, 29, 1, 29, 1, 29, 1, 29, 1, 29, 1, 29,
-	1, 29, 3, 29, 918, 8, 29, 1, 30, 1, 30, 3, 30, 922, 8, 30, 1, 30, 1, 30,
-	1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 3, 30, 933, 8, 30, 1,
-	30, 3, 30, 936, 8, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 5, 30,
-	944, 8, 30, 10, 30, 12, 30, 947, 9, 30, 3, 30, 949, 8, 30, 1, 30, 1, 30,
-	1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 1, 30, 3, 30, 960, 8, 30, 1,
-	31, 1, 31, 3, 31, 964, 8, 31, 1, 31, 1, 31, 3, 31, 968, 8, 31, 1, 32, 1,
-	32, 1, 32, 1, 33, 1, 33, 1, 34, 1, 34, 1, 34, 3, 34, 978, 8, 34, 1, 34,
-	3, 34, 981, 8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 986, 8, 34, 1, 34, 3, 34,
-	989, 8, 34, 1, 34, 3, 34, 992, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34,
-	998, 8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1003, 8, 34, 1, 34, 3, 34, 1006,
-	8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1011, 8, 34, 1, 34, 3, 34, 1014, 8,
-	34, 1, 34, 1, 34, 3, 34, 1018, 8, 34, 1, 34, 1, 34, 3, 34, 1022, 8, 34,
-	1, 34, 3, 34, 1025, 8, 34, 1, 34, 1, 34, 3, 34, 1029, 8, 34, 3, 34, 1031,
-	8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1036, 8, 34, 1, 34, 1, 34, 1, 34, 3,
-	34, 1041, 8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1046, 8, 34, 1, 34, 1, 34,
-	1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1056, 8, 34, 1, 34, 1,
-	34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1064, 8, 34, 1, 34, 1, 34, 3, 34,
-	1068, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1074, 8, 34, 1, 34, 3,
-	34, 1077, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1085,
-	8, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1090, 8, 34, 1, 34, 1, 34, 1, 34, 1,
-	34, 1, 34, 3, 34, 1097, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34,
-	1, 34, 3, 34, 1106, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 3, 34, 1112, 8,
-	34, 1, 34, 3, 34, 1115, 8, 34, 1, 34, 1, 34, 3, 34, 1119, 8, 34, 1, 34,
-	3, 34, 1122, 8, 34, 1, 34, 3, 34, 1125, 8, 34, 1, 34, 1, 34, 3, 34, 1129,
-	8, 34, 1, 34, 1, 34, 3, 34, 1133, 8, 34, 1, 35, 1, 35, 1, 36, 1, 36, 1,
-	36, 1, 37, 3, 37, 1141, 8, 37, 1, 37, 1, 37, 1, 38, 1, 38, 1, 38, 1, 39,
-	1, 39, 1, 39, 1, 39, 3, 39, 1152, 8, 39, 1, 39, 1, 39, 3, 39, 1156, 8,
-	39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1166,
-	8, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1171, 8, 39, 1, 39, 1, 39, 1, 39, 3,
-	39, 1176, 8, 39, 1, 39, 1, 39, 3, 39, 1180, 8, 39, 1, 39, 1, 39, 1, 39,
-	1, 39, 3, 39, 1186, 8, 39, 1, 39, 3, 39, 1189, 8, 39, 1, 39, 3, 39, 1192,
-	8, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1197, 8, 39, 1, 39, 1, 39, 1, 39, 1,
-	39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1209, 8, 39, 1, 39,
-	1, 39, 1, 39, 3, 39, 1214, 8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1220,
-	8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3, 39, 1226, 8, 39, 1, 39, 3, 39, 1229,
-	8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 3,
-	39, 1240, 8, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39,
-	1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 1, 39, 5, 39, 1258, 8,
-	39, 10, 39, 12, 39, 1261, 9, 39, 1, 39, 1, 39, 3, 39, 1265, 8, 39, 1, 39,
-	1, 39, 1, 39, 1, 39, 3, 39, 1271, 8, 39, 1, 40, 1, 40, 1, 40, 1, 41, 1,
-	41, 1, 41, 3, 41, 1279, 8, 41, 1, 42, 1, 42, 1, 42, 1, 43, 1, 43, 1, 43,
-	1, 43, 1, 43, 3, 43, 1289, 8, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1,
-	43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1305,
-	8, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1314, 8,
-	43, 1, 43, 1, 43, 1, 44, 1, 44, 1, 44, 3, 44, 1321, 8, 44, 1, 44, 1, 44,
-	5, 44, 1325, 8, 44, 10, 44, 12, 44, 1328, 9, 44, 1, 44, 1, 44, 1, 44, 3,
-	44, 1333, 8, 44, 1, 44, 3, 44, 1336, 8, 44, 1, 44, 5, 44, 1339, 8, 44,
-	10, 44, 12, 44, 1342, 9, 44, 1, 44, 3, 44, 1345, 8, 44, 1, 44, 3, 44, 1348,
-	8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 5, 44, 1356, 8, 44, 10,
-	44, 12, 44, 1359, 9, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1366,
-	8, 44, 3, 44, 1368, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1373, 8, 44, 1,
-	44, 3, 44, 1376, 8, 44, 1, 44, 5, 44, 1379, 8, 44, 10, 44, 12, 44, 1382,
-	9, 44, 1, 44, 1, 44, 3, 44, 1386, 8, 44, 1, 44, 3, 44, 1389, 8, 44, 1,
-	44, 1, 44, 3, 44, 1393, 8, 44, 1, 44, 1, 44, 3, 44, 1397, 8, 44, 1, 44,
-	5, 44, 1400, 8, 44, 10, 44, 12, 44, 1403, 9, 44, 1, 44, 1, 44, 1, 44, 3,
-	44, 1408, 8, 44, 1, 44, 1, 44, 3, 44, 1412, 8, 44, 1, 44, 1, 44, 1, 44,
-	1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1421, 8, 44, 1, 44, 1, 44, 1, 44, 3,
-	44, 1426, 8, 44, 1, 44, 1, 44, 3, 44, 1430, 8, 44, 1, 44, 1, 44, 3, 44,
-	1434, 8, 44, 1, 44, 3, 44, 1437, 8, 44, 1, 44, 5, 44, 1440, 8, 44, 10,
-	44, 12, 44, 1443, 9, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44,
-	1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1458, 8, 44, 1, 44, 1,
-	44, 1, 44, 1, 44, 3, 44, 1464, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44,
-	1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1476, 8, 44, 1, 44, 3, 44, 1479,
-	8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1,
-	44, 5, 44, 1491, 8, 44, 10, 44, 12, 44, 1494, 9, 44, 3, 44, 1496, 8, 44,
-	1, 44, 1, 44, 1, 44, 3, 44, 1501, 8, 44, 1, 44, 5, 44, 1504, 8, 44, 10,
-	44, 12, 44, 1507, 9, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44,
-	1515, 8, 44, 3, 44, 1517, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1522, 8, 44,
-	1, 44, 1, 44, 1, 44, 3, 44, 1527, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1532,
-	8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 5, 44, 1538, 8, 44, 10, 44, 12, 44,
-	1541, 9, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1546, 8, 44, 1, 44, 1, 44, 3,
-	44, 1550, 8, 44, 1, 44, 3, 44, 1553, 8, 44, 1, 44, 1, 44, 1, 44, 5, 44,
-	1558, 8, 44, 10, 44, 12, 44, 1561, 9, 44, 1, 44, 3, 44, 1564, 8, 44, 1,
-	44, 1, 44, 3, 44, 1568, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1573, 8, 44,
-	1, 44, 1, 44, 3, 44, 1577, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1583,
-	8, 44, 1, 44, 1, 44, 3, 44, 1587, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1,
-	44, 3, 44, 1594, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1600, 8, 44,
-	1, 44, 1, 44, 3, 44, 1604, 8, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1609, 8,
-	44, 1, 44, 1, 44, 3, 44, 1613, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44,
-	3, 44, 1620, 8, 44, 1, 44, 1, 44, 1, 44, 1, 44, 1, 44, 3, 44, 1627, 8,
-	44, 1, 44, 1, 44, 1, 44, 3, 44, 1632, 8, 44, 1, 44, 1, 44, 3, 44, 1636,
-	8, 44, 1, 45, 1, 45, 1, 45, 1, 46, 1, 46, 1, 47, 3, 47, 1644, 8, 47, 1,
-	47, 1, 47, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48,
-	3, 48, 1657, 8, 48, 1, 49, 1, 49, 1, 49, 1, 49, 1, 50, 1, 50, 1, 50, 1,
-	50, 1, 50, 1, 50, 1, 50, 1, 50, 1, 50, 1, 50, 3, 50, 1673, 8, 50, 1, 51,
-	1, 51, 3, 51, 1677, 8, 51, 1, 51, 3, 51, 1680, 8, 51, 1, 51, 1, 51, 3,
-	51, 1684, 8, 51, 1, 51, 1, 51, 3, 51, 1688, 8, 51, 1, 51, 1, 51, 1, 51,
-	1, 51, 3, 51, 1694, 8, 51, 1, 51, 3, 51, 1697, 8, 51, 1, 52, 1, 52, 1,
-	52, 1, 52, 5, 52, 1703, 8, 52, 10, 52, 12, 52, 1706, 9, 52, 1, 52, 1, 52,
-	1, 53, 1, 53, 3, 53, 1712, 8, 53, 1, 54, 1, 54, 1, 54, 5, 54, 1717, 8,
-	54, 10, 54, 12, 54, 1720, 9, 54, 1, 55, 1, 55, 1, 55, 1, 55, 1, 55, 1,
-	55, 3, 55, 1728, 8, 55, 1, 56, 1, 56, 1, 56, 1, 57, 1, 57, 1, 57, 1, 57,
-	1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 3, 57, 1744, 8, 57, 1,
-	57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 1, 57, 3, 57, 1753, 8, 57, 1, 57,
-	3, 57, 1756, 8, 57, 1, 57, 1, 57, 3, 57, 1760, 8, 57, 5, 57, 1762, 8, 57,
-	10, 57, 12, 57, 1765, 9, 57, 1, 57, 3, 57, 1768, 8, 57, 3, 57, 1770, 8,
-	57, 1, 58, 1, 58, 3, 58, 1774, 8, 58, 1, 58, 1, 58, 1, 58, 1, 58, 1, 58,
-	1, 58, 1, 58, 1, 58, 3, 58, 1784, 8, 58, 1, 58, 3, 58, 1787, 8, 58, 1,
-	58, 5, 58, 1790, 8, 58, 10, 58, 12, 58, 1793, 9, 58, 1, 59, 1, 59, 3, 59,
-	1797, 8, 59, 1, 59, 1, 59, 1, 59, 1, 59, 3, 59, 1803, 8, 59, 1, 59, 1,
-	59, 1, 59, 1, 59, 1, 59, 1, 59, 3, 59, 1811, 8, 59, 1, 59, 5, 59, 1814,
-	8, 59, 10, 59, 12, 59, 1817, 9, 59, 1, 60, 1, 60, 1, 60, 1, 60, 1, 60,
-	1, 61, 1, 61, 1, 61, 1, 61, 1, 61, 3, 61, 1829, 8, 61, 1, 61, 1, 61, 1,
-	61, 1, 61, 1, 61, 3, 61, 1836, 8, 61, 5, 61, 1838, 8, 61, 10, 61, 12, 61,
-	1841, 9, 61, 1, 61, 1, 61, 1, 62, 1, 62, 1, 62, 3, 62, 1848, 8, 62, 1,
-	63, 3, 63, 1851, 8, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63,
-	1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63, 3, 63, 1868, 8,
-	63, 3, 63, 1870, 8, 63, 1, 64, 1, 64, 1, 64, 1, 65, 1, 65, 1, 65, 1, 65,
-	1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 5, 65, 1885, 8, 65, 10, 65, 12,
-	65, 1888, 9, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65,
-	1, 65, 1, 65, 1, 65, 3, 65, 1901, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1,
-	65, 1, 65, 1, 65, 1, 65, 1, 65, 5, 65, 1912, 8, 65, 10, 65, 12, 65, 1915,
-	9, 65, 1, 65, 1, 65, 3, 65, 1919, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1,
-	65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 5, 65, 1934,
-	8, 65, 10, 65, 12, 65, 1937, 9, 65, 1, 65, 1, 65, 3, 65, 1941, 8, 65, 1,
-	65, 1, 65, 1, 65, 3, 65, 1946, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65,
-	1, 65, 1, 65, 3, 65, 1955, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1,
-	65, 3, 65, 1963, 8, 65, 3, 65, 1965, 8, 65, 3, 65, 1967, 8, 65, 1, 66,
-	1, 66, 3, 66, 1971, 8, 66, 1, 67, 1, 67, 1, 67, 1, 67, 1, 67, 3, 67, 1978,
-	8, 67, 1, 67, 1, 67, 1, 67, 3, 67, 1983, 8, 67, 5, 67, 1985, 8, 67, 10,
-	67, 12, 67, 1988, 9, 67, 1, 67, 1, 67, 3, 67, 1992, 8, 67, 1, 68, 1, 68,
-	3, 68, 1996, 8, 68, 1, 69, 1, 69, 1, 69, 1, 69, 5, 69, 2002, 8, 69, 10,
-	69, 12, 69, 2005, 9, 69, 1, 69, 1, 69, 1, 70, 1, 70, 1, 70, 1, 70, 1, 70,
-	1, 70, 1, 70, 1, 70, 3, 70, 2017, 8, 70, 1, 70, 1, 70, 1, 70, 1, 70, 1,
-	70, 1, 70, 3, 70, 2025, 8, 70, 3, 70, 2027, 8, 70, 1, 71, 1, 71, 1, 71,
-	3, 71, 2032, 8, 71, 1, 72, 1, 72, 1, 72, 1, 72, 5, 72, 2038, 8, 72, 10,
-	72, 12, 72, 2041, 9, 72, 1, 72, 1, 72, 1, 73, 1, 73, 3, 73, 2047, 8, 73,
-	1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1,
-	74, 1, 74, 3, 74, 2061, 8, 74, 1, 75, 1, 75, 1, 75, 1, 75, 1, 75, 3, 75,
-	2068, 8, 75, 1, 75, 3, 75, 2071, 8, 75, 1, 76, 1, 76, 1, 76, 1, 76, 1,
-	76, 3, 76, 2078, 8, 76, 1, 76, 1, 76, 1, 76, 1, 76, 3, 76, 2084, 8, 76,
-	1, 76, 1, 76, 3, 76, 2088, 8, 76, 1, 76, 1, 76, 1, 76, 1, 76, 1, 76, 3,
-	76, 2095, 8, 76, 1, 76, 1, 76, 3, 76, 2099, 8, 76, 3, 76, 2101, 8, 76,
-	1, 77, 1, 77, 1, 77, 1, 77, 5, 77, 2107, 8, 77, 10, 77, 12, 77, 2110, 9,
-	77, 3, 77, 2112, 8, 77, 1, 77, 1, 77, 1, 78, 1, 78, 1, 78, 1, 78, 3, 78,
-	2120, 8, 78, 1, 79, 1, 79, 1, 79, 3, 79, 2125, 8, 79, 1, 79, 3, 79, 2128,
-	8, 79, 1, 80, 1, 80, 1, 80, 1, 80, 1, 80, 1, 80, 1, 80, 3, 80, 2137, 8,
-	80, 1, 80, 1, 80, 3, 80, 2141, 8, 80, 3, 80, 2143, 8, 80, 1, 81, 1, 81,
-	1, 81, 1, 81, 1, 82, 1, 82, 1, 82, 1, 82, 1, 82, 5, 82, 2154, 8, 82, 10,
-	82, 12, 82, 2157, 9, 82, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 3, 83,
-	2165, 8, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1,
-	83, 3, 83, 2176, 8, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83,
-	3, 83, 2185, 8, 83, 3, 83, 2187, 8, 83, 1, 83, 1, 83, 1, 83, 1, 83, 1,
-	83, 1, 83, 1, 83, 1, 83, 1, 83, 1, 83, 3, 83, 2199, 8, 83, 3, 83, 2201,
-	8, 83, 1, 84, 1, 84, 3, 84, 2205, 8, 84, 1, 84, 3, 84, 2208, 8, 84, 1,
-	84, 1, 84, 3, 84, 2212, 8, 84, 1, 84, 1, 84, 1, 85, 1, 85, 1, 85, 1, 85,
-	5, 85, 2220, 8, 85, 10, 85, 12, 85, 2223, 9, 85, 3, 85, 2225, 8, 85, 1,
-	85, 1, 85, 1, 86, 1, 86, 1, 86, 1, 86, 1, 86, 1, 86, 3, 86, 2235, 8, 86,
-	1, 86, 3, 86, 2238, 8, 86, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 3, 87, 2245,
+	257, 7, 257, 2, 258, 7, 258, 2, 259, 7, 259, 2, 260, 7, 260, 2, 261, 7,
+	261, 2, 262, 7, 262, 1, 0, 1, 0, 1, 0, 3, 0, 530, 8, 0, 1, 0, 5, 0, 533,
+	8, 0, 10, 0, 12, 0, 536, 9, 0, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1, 1, 2, 1, 2,
+	1, 2, 1, 3, 1, 3, 1, 3, 1, 4, 1, 4, 1, 4, 1, 5, 1, 5, 1, 5, 1, 6, 1, 6,
+	4, 6, 557, 8, 6, 11, 6, 12, 6, 558, 1, 6, 1, 6, 1, 7, 1, 7, 1, 8, 1, 8,
+	1, 8, 1, 8, 1, 8, 1, 9, 1, 9, 1, 9, 5, 9, 573, 8, 9, 10, 9, 12, 9, 576,
+	9, 9, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 3, 10, 584, 8, 10, 1, 11,
+	1, 11, 1, 11, 1, 11, 1, 11, 1, 11, 1, 11, 1, 11, 1, 11, 1, 11, 1, 11, 3,
+	11, 597, 8, 11, 1, 12, 3, 12, 600, 8, 12, 1, 12, 1, 12, 1, 12, 4, 12, 605,
+	8, 12, 11, 12, 12, 12, 606, 1, 12, 4, 12, 610, 8, 12, 11, 12, 12, 12, 611,
+	3, 12, 614, 8, 12, 3, 12, 616, 8, 12, 1, 13, 1, 13, 1, 13, 5, 13, 621,
+	8, 13, 10, 13, 12, 13, 624, 9, 13, 1, 14, 1, 14, 1, 14, 1, 14, 1, 14, 4,
+	14, 631, 8, 14, 11, 14, 12, 14, 632, 3, 14, 635, 8, 14, 3, 14, 637, 8,
+	14, 1, 14, 1, 14, 1, 14, 1, 14, 1, 14, 4, 14, 644, 8, 14, 11, 14, 12, 14,
+	645, 3, 14, 648, 8, 14, 3, 14, 650, 8, 14, 1, 14, 1, 14, 1, 14, 1, 14,
+	3, 14, 656, 8, 14, 1, 14, 3, 14, 659, 8, 14, 1, 14, 3, 14, 662, 8, 14,
+	1, 14, 1, 14, 1, 14, 3, 14, 667, 8, 14, 1, 14, 3, 14, 670, 8, 14, 1, 14,
+	1, 14, 1, 14, 3, 14, 675, 8, 14, 1, 14, 1, 14, 3, 14, 679, 8, 14, 1, 14,
+	1, 14, 1, 14, 3, 14, 684, 8, 14, 1, 14, 3, 14, 687, 8, 14, 1, 14, 1, 14,
+	1, 14, 1, 14, 1, 14, 5, 14, 694, 8, 14, 10, 14, 12, 14, 697, 9, 14, 1,
+	14, 5, 14, 700, 8, 14, 10, 14, 12, 14, 703, 9, 14, 1, 14, 5, 14, 706, 8,
+	14, 10, 14, 12, 14, 709, 9, 14, 3, 14, 711, 8, 14, 1, 15, 1, 15, 1, 15,
+	1, 15, 3, 15, 717, 8, 15, 1, 15, 5, 15, 720, 8, 15, 10, 15, 12, 15, 723,
+	9, 15, 1, 16, 1, 16, 1, 16, 3, 16, 728, 8, 16, 1, 16, 1, 16, 1, 16, 3,
+	16, 733, 8, 16, 1, 16, 3, 16, 736, 8, 16, 1, 16, 3, 16, 739, 8, 16, 1,
+	16, 1, 16, 1, 16, 3, 16, 744, 8, 16, 3, 16, 746, 8, 16, 1, 16, 1, 16, 3,
+	16, 750, 8, 16, 1, 16, 1, 16, 3, 16, 754, 8, 16, 1, 16, 1, 16, 3, 16, 758,
+	8, 16, 1, 16, 3, 16, 761, 8, 16, 1, 16, 3, 16, 764, 8, 16, 1, 16, 3, 16,
+	767, 8, 16, 3, 16, 769, 8, 16, 1, 17, 1, 17, 3, 17, 773, 8, 17, 1, 17,
+	1, 17, 3, 17, 777, 8, 17, 1, 17, 1, 17, 3, 17, 781, 8, 17, 1, 17, 3, 17,
+	784, 8, 17, 1, 17, 3, 17, 787, 8, 17, 1, 17, 1, 17, 1, 17, 1, 17, 1, 17,
+	3, 17, 794, 8, 17, 1, 18, 1, 18, 1, 18, 3, 18, 799, 8, 18, 1, 19, 1, 19,
+	1, 19, 1, 19, 1, 20, 1, 20, 1, 20, 1, 20, 1, 20, 5, 20, 810, 8, 20, 10,
+	20, 12, 20, 813, 9, 20, 1, 20, 1, 20, 1, 21, 1, 21, 1, 21, 1, 21, 3, 21,
+	821, 8, 21, 3, 21, 823, 8, 21, 1, 22, 1, 22, 1, 22, 5, 22, 828, 8, 22,
+	10, 22, 12, 22, 831, 9, 22, 1, 23, 1, 23, 1, 23, 1, 23, 1, 24, 1, 24, 3,
+	24, 839, 8, 24, 1, 24, 3, 24, 842, 8, 24, 1, 24, 3, 24, 845, 8, 24, 1,
+	25, 1, 25, 1, 25, 1, 25, 3, 25, 851, 8, 25, 1, 25, 1, 25, 1, 25, 1, 25,
+	1, 25, 1, 25, 3, 25, 859, 8, 25, 3, 25, 861, 8, 25, 1, 26, 1, 26, 1, 26,
+	1, 26, 1, 26, 3, 26, 868, 8, 26, 1, 26, 1, 26, 3, 26, 872, 8, 26, 1, 26,
+	1, 26, 1, 26, 1, 26, 1, 26, 1, 26, 1, 26, 1, 26, 1, 26, 1, 26, 1, 26, 3,
+	26, 885, 8, 26, 1, 27, 1, 27, 1, 27, 1, 27, 1, 27, 1, 27, 1, 27, 3, 27,
+	894, 8, 27, 1, 27, 1, 27, 1, 27, 1, 27, 1, 27, 3, 27, 901, 8, 27, 1, 28,
+	1, 28, 1, 28, 1, 28, 1, 28, 1, 28, 1, 28, 3, 28, 910, 8, 28, 1, 29, 1,
+	29, 1, 29, 3, 29, 915, 8, 29, 1, 30, 1, 30, 1, 30, 1, 30, 1, 31, 1, 31,
+	1, 31, 1, 31, 1, 31, 1, 31, 3, 31, 927, 8, 31, 1, 32, 1, 32, 1, 33, 1,
+	33, 1, 33, 1, 33, 1, 33, 1, 33, 1, 33, 3, 33, 938, 8, 33, 1, 34, 1, 34,
+	3, 34, 942, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1,
+	34, 1, 34, 3, 34, 953, 8, 34, 1, 34, 3, 34, 956, 8, 34, 1, 34, 1, 34, 1,
+	34, 1, 34, 1, 34, 1, 34, 5, 34, 964, 8, 34, 10, 34, 12, 34, 967, 9, 34,
+	3, 34, 969, 8, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1, 34, 1,
+	34, 1, 34, 3, 34, 980, 8, 34, 1, 35, 1, 35, 3, 35, 984, 8, 35, 1, 35, 1,
+	35, 3, 35, 988, 8, 35, 1, 36, 1, 36, 1, 36, 1, 37, 1, 37, 1, 38, 1, 38,
+	1, 38, 3, 38, 998, 8, 38, 1, 38, 3, 38, 1001, 8, 38, 1, 38, 1, 38, 1, 38,
+	3, 38, 1006, 8, 38, 1, 38, 3, 38, 1009, 8, 38, 1, 38, 3, 38, 1012, 8, 38,
+	1, 38, 1, 38, 1, 38, 1, 38, 3, 38, 1018, 8, 38, 1, 38, 1, 38, 1, 38, 3,
+	38, 1023, 8, 38, 1, 38, 3, 38, 1026, 8, 38, 1, 38, 1, 38, 1, 38, 3, 38,
+	1031, 8, 38, 1, 38, 3, 38, 1034, 8, 38, 1, 38, 1, 38, 3, 38, 1038, 8, 38,
+	1, 38, 1, 38, 3, 38, 1042, 8, 38, 1, 38, 3, 38, 1045, 8, 38, 1, 38, 1,
+	38, 3, 38, 1049, 8, 38, 3, 38, 1051, 8, 38, 1, 38, 1, 38, 1, 38, 3, 38,
+	1056, 8, 38, 1, 38, 1, 38, 1, 38, 3, 38, 1061, 8, 38, 1, 38, 1, 38, 1,
+	38, 3, 38, 1066, 8, 38, 1, 38, 1, 38, 1, 38, 1, 38, 1, 38, 1, 38, 1, 38,
+	1, 38, 3, 38, 1076, 8, 38, 1, 38, 1, 38, 1, 38, 1, 38, 1, 38, 1, 38, 3,
+	38, 1084, 8, 38, 1, 38, 1, 38, 3, 38, 1088, 8, 38, 1, 38, 1, 38, 1, 38,
+	1, 38, 3, 38, 1094, 8, 38, 1, 38, 3, 38, 1097, 8, 38, 1, 38, 1, 38, 1,
+	38, 1, 38, 1, 38, 1, 38, 3, 38, 1105, 8, 38, 1, 38, 1, 38, 1, 38, 3, 38,
+	1110, 8, 38, 1, 38, 1, 38, 1, 38, 1, 38, 1, 38, 3, 38, 1117, 8, 38, 1,
+	38, 1, 38, 1, 38, 1, 38, 1, 38, 1, 38, 1, 38, 3, 38, 1126, 8, 38, 1, 38,
+	1, 38, 1, 38, 1, 38, 3, 38, 1132, 8, 38, 1, 38, 3, 38, 1135, 8, 38, 1,
+	38, 1, 38, 3, 38, 1139, 8, 38, 1, 38, 3, 38, 1142, 8, 38, 1, 38, 3, 38,
+	1145, 8, 38, 1, 38, 1, 38, 3, 38, 1149, 8, 38, 1, 38, 1, 38, 3, 38, 1153,
+	8, 38, 1, 39, 1, 39, 1, 40, 1, 40, 1, 40, 1, 41, 3, 41, 1161, 8, 41, 1,
+	41, 1, 41, 1, 42, 1, 42, 1, 42, 1, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1172,
+	8, 43, 1, 43, 1, 43, 3, 43, 1176, 8, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1,
+	43, 1, 43, 1, 43, 1, 43, 3, 43, 1186, 8, 43, 1, 43, 1, 43, 1, 43, 3, 43,
+	1191, 8, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1196, 8, 43, 1, 43, 1, 43, 3,
+	43, 1200, 8, 43, 1, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1206, 8, 43, 1, 43,
+	3, 43, 1209, 8, 43, 1, 43, 3, 43, 1212, 8, 43, 1, 43, 1, 43, 1, 43, 3,
+	43, 1217, 8, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43,
+	1, 43, 1, 43, 3, 43, 1229, 8, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1234, 8,
+	43, 1, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1240, 8, 43, 1, 43, 1, 43, 1, 43,
+	1, 43, 3, 43, 1246, 8, 43, 1, 43, 3, 43, 1249, 8, 43, 1, 43, 1, 43, 1,
+	43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 3, 43, 1260, 8, 43, 1, 43,
+	1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1, 43, 1,
+	43, 1, 43, 1, 43, 1, 43, 1, 43, 5, 43, 1278, 8, 43, 10, 43, 12, 43, 1281,
+	9, 43, 1, 43, 1, 43, 3, 43, 1285, 8, 43, 1, 43, 1, 43, 1, 43, 1, 43, 3,
+	43, 1291, 8, 43, 1, 44, 1, 44, 1, 44, 1, 45, 1, 45, 1, 45, 3, 45, 1299,
+	8, 45, 1, 46, 1, 46, 1, 46, 1, 47, 1, 47, 1, 47, 1, 47, 1, 47, 3, 47, 1309,
+	8, 47, 1, 47, 1, 47, 1, 47, 1, 47, 1, 47, 1, 47, 1, 47, 1, 47, 1, 47, 1,
+	47, 1, 47, 1, 47, 1, 47, 1, 47, 3, 47, 1325, 8, 47, 1, 47, 1, 47, 1, 47,
+	1, 47, 1, 47, 1, 47, 1, 47, 3, 47, 1334, 8, 47, 1, 47, 1, 47, 1, 48, 1,
+	48, 1, 48, 3, 48, 1341, 8, 48, 1, 48, 1, 48, 5, 48, 1345, 8, 48, 10, 48,
+	12, 48, 1348, 9, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1353, 8, 48, 1, 48, 3,
+	48, 1356, 8, 48, 1, 48, 5, 48, 1359, 8, 48, 10, 48, 12, 48, 1362, 9, 48,
+	1, 48, 3, 48, 1365, 8, 48, 1, 48, 3, 48, 1368, 8, 48, 1, 48, 1, 48, 1,
+	48, 1, 48, 1, 48, 1, 48, 5, 48, 1376, 8, 48, 10, 48, 12, 48, 1379, 9, 48,
+	1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1386, 8, 48, 3, 48, 1388, 8,
+	48, 1, 48, 1, 48, 1, 48, 3, 48, 1393, 8, 48, 1, 48, 3, 48, 1396, 8, 48,
+	1, 48, 5, 48, 1399, 8, 48, 10, 48, 12, 48, 1402, 9, 48, 1, 48, 1, 48, 3,
+	48, 1406, 8, 48, 1, 48, 3, 48, 1409, 8, 48, 1, 48, 1, 48, 3, 48, 1413,
+	8, 48, 1, 48, 1, 48, 3, 48, 1417, 8, 48, 1, 48, 5, 48, 1420, 8, 48, 10,
+	48, 12, 48, 1423, 9, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1428, 8, 48, 1, 48,
+	1, 48, 3, 48, 1432, 8, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1,
+	48, 3, 48, 1441, 8, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1446, 8, 48, 1, 48,
+	1, 48, 3, 48, 1450, 8, 48, 1, 48, 1, 48, 3, 48, 1454, 8, 48, 1, 48, 3,
+	48, 1457, 8, 48, 1, 48, 5, 48, 1460, 8, 48, 10, 48, 12, 48, 1463, 9, 48,
+	1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1,
+	48, 1, 48, 1, 48, 3, 48, 1478, 8, 48, 1, 48, 1, 48, 1, 48, 1, 48, 3, 48,
+	1484, 8, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1,
+	48, 1, 48, 3, 48, 1496, 8, 48, 1, 48, 3, 48, 1499, 8, 48, 1, 48, 1, 48,
+	1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 5, 48, 1511, 8,
+	48, 10, 48, 12, 48, 1514, 9, 48, 3, 48, 1516, 8, 48, 1, 48, 1, 48, 1, 48,
+	3, 48, 1521, 8, 48, 1, 48, 5, 48, 1524, 8, 48, 10, 48, 12, 48, 1527, 9,
+	48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1535, 8, 48, 3, 48,
+	1537, 8, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1542, 8, 48, 1, 48, 1, 48, 1,
+	48, 3, 48, 1547, 8, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1552, 8, 48, 1, 48,
+	1, 48, 1, 48, 1, 48, 5, 48, 1558, 8, 48, 10, 48, 12, 48, 1561, 9, 48, 1,
+	48, 1, 48, 1, 48, 3, 48, 1566, 8, 48, 1, 48, 1, 48, 3, 48, 1570, 8, 48,
+	1, 48, 3, 48, 1573, 8, 48, 1, 48, 1, 48, 1, 48, 5, 48, 1578, 8, 48, 10,
+	48, 12, 48, 1581, 9, 48, 1, 48, 3, 48, 1584, 8, 48, 1, 48, 1, 48, 3, 48,
+	1588, 8, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1593, 8, 48, 1, 48, 1, 48, 3,
+	48, 1597, 8, 48, 1, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1603, 8, 48, 1, 48,
+	1, 48, 3, 48, 1607, 8, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1614,
+	8, 48, 1, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1620, 8, 48, 1, 48, 1, 48, 3,
+	48, 1624, 8, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1629, 8, 48, 1, 48, 1, 48,
+	3, 48, 1633, 8, 48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1640, 8,
+	48, 1, 48, 1, 48, 1, 48, 1, 48, 1, 48, 3, 48, 1647, 8, 48, 1, 48, 1, 48,
+	1, 48, 3, 48, 1652, 8, 48, 1, 48, 1, 48, 3, 48, 1656, 8, 48, 1, 49, 1,
+	49, 1, 49, 1, 50, 1, 50, 1, 51, 3, 51, 1664, 8, 51, 1, 51, 1, 51, 1, 52,
+	1, 52, 1, 52, 1, 52, 1, 52, 1, 52, 1, 52, 1, 52, 1, 52, 3, 52, 1677, 8,
+	52, 1, 53, 1, 53, 1, 53, 1, 53, 1, 54, 1, 54, 1, 54, 1, 54, 1, 54, 1, 54,
+	1, 54, 1, 54, 1, 54, 1, 54, 3, 54, 1693, 8, 54, 1, 55, 1, 55, 3, 55, 1697,
+	8, 55, 1, 55, 3, 55, 1700, 8, 55, 1, 55, 1, 55, 3, 55, 1704, 8, 55, 1,
+	55, 1, 55, 3, 55, 1708, 8, 55, 1, 55, 1, 55, 1, 55, 1, 55, 3, 55, 1714,
+	8, 55, 1, 55, 3, 55, 1717, 8, 55, 1, 56, 1, 56, 1, 56, 1, 56, 5, 56, 1723,
+	8, 56, 10, 56, 12, 56, 1726, 9, 56, 1, 56, 1, 56, 1, 57, 1, 57, 3, 57,
+	1732, 8, 57, 1, 58, 1, 58, 1, 58, 5, 58, 1737, 8, 58, 10, 58, 12, 58, 1740,
+	9, 58, 1, 59, 1, 59, 1, 59, 1, 59, 1, 59, 1, 59, 3, 59, 1748, 8, 59, 1,
+	60, 1, 60, 1, 60, 1, 61, 1, 61, 1, 61, 1, 61, 1, 61, 1, 61, 1, 61, 1, 61,
+	1, 61, 1, 61, 1, 61, 3, 61, 1764, 8, 61, 1, 61, 1, 61, 1, 61, 1, 61, 1,
+	61, 1, 61, 1, 61, 3, 61, 1773, 8, 61, 1, 61, 3, 61, 1776, 8, 61, 1, 61,
+	1, 61, 3, 61, 1780, 8, 61, 5, 61, 1782, 8, 61, 10, 61, 12, 61, 1785, 9,
+	61, 1, 61, 3, 61, 1788, 8, 61, 3, 61, 1790, 8, 61, 1, 62, 1, 62, 3, 62,
+	1794, 8, 62, 1, 62, 1, 62, 1, 62, 1, 62, 1, 62, 1, 62, 1, 62, 1, 62, 3,
+	62, 1804, 8, 62, 1, 62, 3, 62, 1807, 8, 62, 1, 62, 5, 62, 1810, 8, 62,
+	10, 62, 12, 62, 1813, 9, 62, 1, 63, 1, 63, 3, 63, 1817, 8, 63, 1, 63, 1,
+	63, 1, 63, 1, 63, 3, 63, 1823, 8, 63, 1, 63, 1, 63, 1, 63, 1, 63, 1, 63,
+	1, 63, 3, 63, 1831, 8, 63, 1, 63, 5, 63, 1834, 8, 63, 10, 63, 12, 63, 1837,
+	9, 63, 1, 64, 1, 64, 1, 64, 1, 64, 1, 64, 1, 65, 1, 65, 1, 65, 1, 65, 1,
+	65, 3, 65, 1849, 8, 65, 1, 65, 1, 65, 1, 65, 1, 65, 1, 65, 3, 65, 1856,
+	8, 65, 5, 65, 1858, 8, 65, 10, 65, 12, 65, 1861, 9, 65, 1, 65, 1, 65, 1,
+	66, 1, 66, 1, 66, 3, 66, 1868, 8, 66, 1, 67, 3, 67, 1871, 8, 67, 1, 67,
+	1, 67, 1, 67, 1, 67, 1, 67, 1, 67, 1, 67, 1, 67, 1, 67, 1, 67, 1, 67, 1,
+	67, 1, 67, 1, 67, 1, 67, 3, 67, 1888, 8, 67, 3, 67, 1890, 8, 67, 1, 68,
+	1, 68, 1, 68, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1,
+	69, 1, 69, 5, 69, 1905, 8, 69, 10, 69, 12, 69, 1908, 9, 69, 1, 69, 1, 69,
+	1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 3, 69, 1921,
+	8, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 5,
+	69, 1932, 8, 69, 10, 69, 12, 69, 1935, 9, 69, 1, 69, 1, 69, 3, 69, 1939,
+	8, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1,
+	69, 1, 69, 1, 69, 1, 69, 5, 69, 1954, 8, 69, 10, 69, 12, 69, 1957, 9, 69,
+	1, 69, 1, 69, 3, 69, 1961, 8, 69, 1, 69, 1, 69, 1, 69, 3, 69, 1966, 8,
+	69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 3, 69, 1975, 8, 69,
+	1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 1, 69, 3, 69, 1983, 8, 69, 3, 69, 1985,
+	8, 69, 3, 69, 1987, 8, 69, 1, 70, 1, 70, 3, 70, 1991, 8, 70, 1, 71, 1,
+	71, 1, 71, 1, 71, 1, 71, 3, 71, 1998, 8, 71, 1, 71, 1, 71, 1, 71, 3, 71,
+	2003, 8, 71, 5, 71, 2005, 8, 71, 10, 71, 12, 71, 2008, 9, 71, 1, 71, 1,
+	71, 3, 71, 2012, 8, 71, 1, 72, 1, 72, 3, 72, 2016, 8, 72, 1, 73, 1, 73,
+	1, 73, 1, 73, 5, 73, 2022, 8, 73, 10, 73, 12, 73, 2025, 9, 73, 1, 73, 1,
+	73, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 3, 74, 2037,
+	8, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 1, 74, 3, 74, 2045, 8, 74, 3,
+	74, 2047, 8, 74, 1, 75, 1, 75, 1, 75, 3, 75, 2052, 8, 75, 1, 76, 1, 76,
+	1, 76, 1, 76, 5, 76, 2058, 8, 76, 10, 76, 12, 76, 2061, 9, 76, 1, 76, 1,
+	76, 1, 77, 1, 77, 3, 77, 2067, 8, 77, 1, 78, 1, 78, 1, 78, 1, 78, 1, 78,
+	1, 78, 1, 78, 1, 78, 1, 78, 1, 78, 1, 78, 1, 78, 3, 78, 2081, 8, 78, 1,
+	79, 1, 79, 1, 79, 1, 79, 1, 79, 3, 79, 2088, 8, 79, 1, 79, 3, 79, 2091,
+	8, 79, 1, 80, 1, 80, 1, 80, 1, 80, 1, 80, 3, 80, 2098, 8, 80, 1, 80, 1,
+	80, 1, 80, 1, 80, 3, 80, 2104, 8, 80, 1, 80, 1, 80, 3, 80, 2108, 8, 80,
+	1, 80, 1, 80, 1, 80, 1, 80, 1, 80, 3, 80, 2115, 8, 80, 1, 80, 1, 80, 3,
+	80, 2119, 8, 80, 3, 80, 2121, 8, 80, 1, 81, 1, 81, 1, 81, 1, 81, 5, 81,
+	2127, 8, 81, 10, 81, 12, 81, 2130, 9, 81, 3, 81, 2132, 8, 81, 1, 81, 1,
+	81, 1, 82, 1, 82, 1, 82, 1, 82, 3, 82, 2140, 8, 82, 1, 83, 1, 83, 1, 83,
+	3, 83, 2145, 8, 83, 1, 83, 3, 83, 2148, 8, 83, 1, 84, 1, 84, 1, 84, 1,
+	84, 1, 84, 1, 84, 1, 84, 3, 84, 2157, 8, 84, 1, 84, 1, 84, 3, 84, 2161,
+	8, 84, 3, 84, 2163, 8, 84, 1, 85, 1, 85, 1, 85, 1, 85, 1, 86, 1, 86, 1,
+	86, 1, 86, 1, 86, 5, 86, 2174, 8, 86, 10, 86, 12, 86, 2177, 9, 86, 1, 87,
+	1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 3, 87, 2185, 8, 87, 1, 87, 1, 87, 1,
+	87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 3, 87, 2196, 8, 87, 1, 87,
+	1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 3, 87, 2205, 8, 87, 3, 87, 2207,
 	8, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1,
-	87, 1, 87, 3, 87, 2258, 8, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87,
-	1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1, 87, 1,
-	87, 1, 87, 1, 87, 1, 87, 1, 87, 5, 87, 2281, 8, 87, 10, 87, 12, 87, 2284,
-	9, 87, 1, 87, 1, 87, 3, 87, 2288, 8, 87, 3, 87, 2290, 8, 87, 1, 88, 1,
-	88, 1, 88, 5, 88, 2295, 8, 88, 10, 88, 12, 88, 2298, 9, 88, 3, 88, 2300,
-	8, 88, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1,
-	89, 3, 89, 2312, 8, 89, 1, 89, 1, 89, 1, 89, 1, 89, 1, 89, 3, 89, 2319,
-	8, 89, 3, 89, 2321, 8, 89, 1, 90, 1, 90, 1, 90, 1, 90, 1, 90, 1, 90, 1,
-	90, 3, 90, 2330, 8, 90, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91,
-	1, 91, 1, 91, 3, 91, 2341, 8, 91, 1, 91, 1, 91, 1, 91, 3, 91, 2346, 8,
-	91, 1, 91, 1, 91, 3, 91, 2350, 8, 91, 4, 91, 2352, 8, 91, 11, 91, 12, 91,
-	2353, 1, 91, 1, 91, 3, 91, 2358, 8, 91, 1, 91, 1, 91, 1, 91, 5, 91, 2363,
-	8, 91, 10, 91, 12, 91, 2366, 9, 91, 1, 91, 3, 91, 2369, 8, 91, 1, 91, 3,
-	91, 2372, 8, 91, 1, 92, 3, 92, 2375, 8, 92, 1, 92, 1, 92, 3, 92, 2379,
-	8, 92, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2388, 8,
-	93, 1, 93, 1, 93, 1, 93, 3, 93, 2393, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93,
-	1, 93, 3, 93, 2400, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1,
-	93, 1, 93, 3, 93, 2410, 8, 93, 1, 93, 1, 93, 1, 93, 5, 93, 2415, 8, 93,
-	10, 93, 12, 93, 2418, 9, 93, 1, 93, 3, 93, 2421, 8, 93, 1, 93, 1, 93, 3,
-	93, 2425, 8, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2430, 8, 93, 1, 93, 3, 93,
-	2433, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2442,
-	8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2450, 8, 93, 1,
-	93, 1, 93, 3, 93, 2454, 8, 93, 1, 93, 3, 93, 2457, 8, 93, 1, 93, 1, 93,
-	1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1,
-	93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2478, 8, 93, 1, 93,
-	1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2486, 8, 93, 1, 93, 1, 93, 1,
-	93, 1, 93, 1, 93, 3, 93, 2493, 8, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2498,
-	8, 93, 1, 93, 3, 93, 2501, 8, 93, 3, 93, 2503, 8, 93, 1, 93, 3, 93, 2506,
-	8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1,
-	93, 1, 93, 1, 93, 3, 93, 2520, 8, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93,
-	2526, 8, 93, 3, 93, 2528, 8, 93, 1, 93, 3, 93, 2531, 8, 93, 1, 94, 1, 94,
-	1, 94, 5, 94, 2536, 8, 94, 10, 94, 12, 94, 2539, 9, 94, 1, 95, 1, 95, 1,
-	95, 1, 95, 1, 95, 1, 95, 1, 95, 5, 95, 2548, 8, 95, 10, 95, 12, 95, 2551,
-	9, 95, 1, 96, 1, 96, 1, 96, 3, 96, 2556, 8, 96, 1, 97, 1, 97, 1, 97, 1,
-	97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97,
-	1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 3, 97, 2578, 8, 97, 1, 98, 1,
-	98, 1, 98, 3, 98, 2583, 8, 98, 1, 98, 1, 98, 3, 98, 2587, 8, 98, 1, 98,
-	3, 98, 2590, 8, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2598,
-	8, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2603, 8, 98, 1, 98, 1, 98, 3, 98, 2607,
-	8, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2612, 8, 98, 1, 98, 1, 98, 1, 98, 1,
-	98, 3, 98, 2618, 8, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 3, 98, 2625,
-	8, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1,
-	98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98,
-	3, 98, 2647, 8, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1, 98, 1,
-	98, 1, 98, 1, 98, 3, 98, 2659, 8, 98, 1, 99, 1, 99, 1, 99, 1, 100, 1, 100,
-	1, 100, 3, 100, 2667, 8, 100, 1, 100, 3, 100, 2670, 8, 100, 1, 100, 1,
-	100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2679, 8, 100, 3, 100,
-	2681, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2689,
-	8, 100, 3, 100, 2691, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1,
-	100, 3, 100, 2699, 8, 100, 1, 100, 1, 100, 1, 100, 5, 100, 2704, 8, 100,
-	10, 100, 12, 100, 2707, 9, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100,
-	3, 100, 2714, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3,
-	100, 2722, 8, 100, 1, 100, 1, 100, 3, 100, 2726, 8, 100, 1, 100, 1, 100,
-	1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2736, 8, 100, 1,
-	100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2744, 8, 100, 1, 100,
-	1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 1, 100, 3, 100, 2754, 8,
-	100, 1, 100, 1, 100, 3, 100, 2758, 8, 100, 1, 100, 1, 100, 1, 100, 1, 100,
-	3, 100, 2764, 8, 100, 1, 101, 1, 101, 3, 101, 2768, 8, 101, 1, 102, 1,
-	102, 1, 102, 1, 102, 3, 102, 2774, 8, 102, 1, 102, 1, 102, 3, 102, 2778,
-	8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2786, 8,
-	102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3,
-	102, 2796, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3, 102,
-	2804, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3,
-	102, 2813, 8, 102, 4, 102, 2815, 8, 102, 11, 102, 12, 102, 2816, 1, 102,
-	1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2825, 8, 102, 1, 102, 3,
-	102, 2828, 8, 102, 1, 102, 1, 102, 3, 102, 2832, 8, 102, 1, 102, 1, 102,
-	1, 102, 1, 102, 1, 102, 3, 102, 2839, 8, 102, 1, 102, 1, 102, 1, 102, 1,
-	102, 3, 102, 2845, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102,
-	3, 102, 2853, 8, 102, 4, 102, 2855, 8, 102, 11, 102, 12, 102, 2856, 3,
-	102, 2859, 8, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2864, 8, 102, 1, 102,
-	3, 102, 2867, 8, 102, 1, 103, 1, 103, 1, 103, 5, 103, 2872, 8, 103, 10,
-	103, 12, 103, 2875, 9, 103, 1, 104, 1, 104, 3, 104, 2879, 8, 104, 1, 104,
-	1, 104, 3, 104, 2883, 8, 104, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3,
-	105, 2890, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
-	3, 105, 2899, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1,
-	105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3,
-	105, 2916, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
-	1, 105, 3, 105, 2926, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 2932,
-	8, 105, 1, 105, 1, 105, 1, 105, 3, 105, 2937, 8, 105, 1, 105, 1, 105, 1,
-	105, 1, 105, 1, 105, 5, 105, 2944, 8, 105, 10, 105, 12, 105, 2947, 9, 105,
-	3, 105, 2949, 8, 105, 1, 105, 1, 105, 5, 105, 2953, 8, 105, 10, 105, 12,
-	105, 2956, 9, 105, 1, 105, 3, 105, 2959, 8, 105, 1, 105, 3, 105, 2962,
-	8, 105, 1, 105, 1, 105, 3, 105, 2966, 8, 105, 1, 105, 1, 105, 1, 105, 1,
-	105, 3, 105, 2972, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
-	1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105,
-	2988, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 5, 105, 2995, 8,
-	105, 10, 105, 12, 105, 2998, 9, 105, 1, 105, 1, 105, 1, 105, 4, 105, 3003,
-	8, 105, 11, 105, 12, 105, 3004, 3, 105, 3007, 8, 105, 1, 105, 1, 105, 1,
-	105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 3019,
-	8, 105, 1, 105, 3, 105, 3022, 8, 105, 1, 105, 1, 105, 3, 105, 3026, 8,
-	105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 3033, 8, 105, 1, 105,
-	1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 3041, 8, 105, 1, 105, 1,
-	105, 1, 105, 1, 105, 3, 105, 3047, 8, 105, 1, 105, 1, 105, 1, 105, 1, 105,
-	1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 3059, 8, 105, 1,
-	105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 3, 105, 3067, 8, 105, 1, 105,
-	1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105, 1, 105,
-	1, 105, 5, 105, 3080, 8, 105, 10, 105, 12, 105, 3083, 9, 105, 1, 105, 3,
-	105, 3086, 8, 105, 1, 106, 1, 106, 3, 106, 3090, 8, 106, 1, 106, 1, 106,
-	1, 106, 1, 106, 3, 106, 3096, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1,
-	106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3110,
-	8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106,
-	1, 106, 1, 106, 3, 106, 3122, 8, 106, 3, 106, 3124, 8, 106, 1, 106, 1,
-	106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3133, 8, 106, 1, 106,
-	1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106,
-	1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3151, 8, 106, 1,
-	106, 1, 106, 1, 106, 1, 106, 3, 106, 3157, 8, 106, 1, 106, 1, 106, 1, 106,
-	1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 3167, 8, 106, 1, 106, 1,
-	106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1,
-	106, 1, 106, 3, 106, 3181, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106,
-	1, 106, 3, 106, 3189, 8, 106, 1, 106, 1, 106, 3, 106, 3193, 8, 106, 1,
-	107, 3, 107, 3196, 8, 107, 1, 107, 1, 107, 1, 107, 1, 107, 3, 107, 3202,
-	8, 107, 1, 107, 1, 107, 1, 107, 1, 107, 1, 107, 1, 107, 1, 107, 1, 107,
-	1, 107, 1, 107, 1, 107, 3, 107, 3215, 8, 107, 1, 108, 1, 108, 1, 108, 1,
-	108, 3, 108, 3221, 8, 108, 1, 109, 4, 109, 3224, 8, 109, 11, 109, 12, 109,
-	3225, 1, 110, 1, 110, 3, 110, 3230, 8, 110, 1, 110, 1, 110, 1, 110, 1,
-	110, 3, 110, 3236, 8, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110,
-	1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 3, 110, 3250, 8, 110, 1,
-	110, 3, 110, 3253, 8, 110, 3, 110, 3255, 8, 110, 1, 111, 3, 111, 3258,
-	8, 111, 1, 111, 1, 111, 1, 112, 1, 112, 1, 112, 3, 112, 3265, 8, 112, 1,
-	112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1, 112, 1,
-	112, 1, 112, 1, 112, 1, 112, 1, 112, 3, 112, 3281, 8, 112, 3, 112, 3283,
-	8, 112, 3, 112, 3285, 8, 112, 1, 113, 1, 113, 1, 113, 1, 113, 1, 113, 1,
+	87, 3, 87, 2219, 8, 87, 3, 87, 2221, 8, 87, 1, 88, 1, 88, 3, 88, 2225,
+	8, 88, 1, 88, 3, 88, 2228, 8, 88, 1, 88, 1, 88, 3, 88, 2232, 8, 88, 1,
+	88, 1, 88, 1, 89, 1, 89, 1, 89, 1, 89, 5, 89, 2240, 8, 89, 10, 89, 12,
+	89, 2243, 9, 89, 3, 89, 2245, 8, 89, 1, 89, 1, 89, 1, 90, 1, 90, 1, 90,
+	1, 90, 1, 90, 1, 90, 3, 90, 2255, 8, 90, 1, 90, 3, 90, 2258, 8, 90, 1,
+	91, 1, 91, 1, 91, 1, 91, 1, 91, 3, 91, 2265, 8, 91, 1, 91, 1, 91, 1, 91,
+	1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 3, 91, 2278, 8,
+	91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91,
+	1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1, 91, 1,
+	91, 5, 91, 2301, 8, 91, 10, 91, 12, 91, 2304, 9, 91, 1, 91, 1, 91, 3, 91,
+	2308, 8, 91, 3, 91, 2310, 8, 91, 1, 92, 1, 92, 1, 92, 5, 92, 2315, 8, 92,
+	10, 92, 12, 92, 2318, 9, 92, 3, 92, 2320, 8, 92, 1, 93, 1, 93, 1, 93, 1,
+	93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2332, 8, 93, 1, 93,
+	1, 93, 1, 93, 1, 93, 1, 93, 3, 93, 2339, 8, 93, 3, 93, 2341, 8, 93, 1,
+	94, 1, 94, 1, 94, 1, 94, 1, 94, 1, 94, 1, 94, 3, 94, 2350, 8, 94, 1, 95,
+	1, 95, 1, 95, 1, 95, 1, 95, 1, 95, 1, 95, 1, 95, 1, 95, 3, 95, 2361, 8,
+	95, 1, 95, 1, 95, 1, 95, 3, 95, 2366, 8, 95, 1, 95, 1, 95, 3, 95, 2370,
+	8, 95, 4, 95, 2372, 8, 95, 11, 95, 12, 95, 2373, 1, 95, 1, 95, 3, 95, 2378,
+	8, 95, 1, 95, 1, 95, 1, 95, 5, 95, 2383, 8, 95, 10, 95, 12, 95, 2386, 9,
+	95, 1, 95, 3, 95, 2389, 8, 95, 1, 95, 3, 95, 2392, 8, 95, 1, 96, 3, 96,
+	2395, 8, 96, 1, 96, 1, 96, 3, 96, 2399, 8, 96, 1, 97, 1, 97, 1, 97, 1,
+	97, 1, 97, 1, 97, 1, 97, 3, 97, 2408, 8, 97, 1, 97, 1, 97, 1, 97, 3, 97,
+	2413, 8, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 3, 97, 2420, 8, 97, 1,
+	97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 3, 97, 2430, 8, 97,
+	1, 97, 1, 97, 1, 97, 5, 97, 2435, 8, 97, 10, 97, 12, 97, 2438, 9, 97, 1,
+	97, 3, 97, 2441, 8, 97, 1, 97, 1, 97, 3, 97, 2445, 8, 97, 1, 97, 1, 97,
+	1, 97, 3, 97, 2450, 8, 97, 1, 97, 3, 97, 2453, 8, 97, 1, 97, 1, 97, 1,
+	97, 1, 97, 1, 97, 1, 97, 1, 97, 3, 97, 2462, 8, 97, 1, 97, 1, 97, 1, 97,
+	1, 97, 1, 97, 1, 97, 3, 97, 2470, 8, 97, 1, 97, 1, 97, 3, 97, 2474, 8,
+	97, 1, 97, 3, 97, 2477, 8, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97,
+	1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1,
+	97, 1, 97, 1, 97, 3, 97, 2498, 8, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97,
+	1, 97, 3, 97, 2506, 8, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 3, 97, 2513,
+	8, 97, 1, 97, 1, 97, 1, 97, 3, 97, 2518, 8, 97, 1, 97, 3, 97, 2521, 8,
+	97, 3, 97, 2523, 8, 97, 1, 97, 3, 97, 2526, 8, 97, 1, 97, 1, 97, 1, 97,
+	1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 1, 97, 3, 97, 2540,
+	8, 97, 1, 97, 1, 97, 1, 97, 1, 97, 3, 97, 2546, 8, 97, 3, 97, 2548, 8,
+	97, 1, 97, 3, 97, 2551, 8, 97, 1, 98, 1, 98, 1, 98, 5, 98, 2556, 8, 98,
+	10, 98, 12, 98, 2559, 9, 98, 1, 99, 1, 99, 1, 99, 1, 99, 1, 99, 1, 99,
+	1, 99, 5, 99, 2568, 8, 99, 10, 99, 12, 99, 2571, 9, 99, 1, 100, 1, 100,
+	1, 100, 3, 100, 2576, 8, 100, 1, 101, 1, 101, 1, 101, 1, 101, 1, 101, 1,
+	101, 1, 101, 1, 101, 1, 101, 1, 101, 1, 101, 1, 101, 1, 101, 1, 101, 1,
+	101, 1, 101, 1, 101, 1, 101, 1, 101, 1, 101, 3, 101, 2598, 8, 101, 1, 102,
+	1, 102, 1, 102, 3, 102, 2603, 8, 102, 1, 102, 1, 102, 3, 102, 2607, 8,
+	102, 1, 102, 3, 102, 2610, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102,
+	1, 102, 3, 102, 2618, 8, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2623, 8,
+	102, 1, 102, 1, 102, 3, 102, 2627, 8, 102, 1, 102, 1, 102, 1, 102, 3, 102,
+	2632, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2638, 8, 102, 1,
+	102, 1, 102, 1, 102, 1, 102, 1, 102, 3, 102, 2645, 8, 102, 1, 102, 1, 102,
+	1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102,
+	1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102,
+	3, 102, 2667, 8, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1, 102, 1,
+	102, 1, 102, 1, 102, 1, 102, 3, 102, 2679, 8, 102, 1, 103, 1, 103, 1, 103,
+	1, 104, 1, 104, 1, 104, 3, 104, 2687, 8, 104, 1, 104, 3, 104, 2690, 8,
+	104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 3, 104, 2699,
+	8, 104, 3, 104, 2701, 8, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1,
+	104, 3, 104, 2709, 8, 104, 3, 104, 2711, 8, 104, 1, 104, 1, 104, 1, 104,
+	1, 104, 1, 104, 1, 104, 3, 104, 2719, 8, 104, 1, 104, 1, 104, 1, 104, 5,
+	104, 2724, 8, 104, 10, 104, 12, 104, 2727, 9, 104, 1, 104, 1, 104, 1, 104,
+	1, 104, 1, 104, 3, 104, 2734, 8, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1,
+	104, 1, 104, 3, 104, 2742, 8, 104, 1, 104, 1, 104, 3, 104, 2746, 8, 104,
+	1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 3, 104,
+	2756, 8, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 3, 104, 2764,
+	8, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104, 1, 104,
+	3, 104, 2774, 8, 104, 1, 104, 1, 104, 3, 104, 2778, 8, 104, 1, 104, 1,
+	104, 1, 104, 1, 104, 3, 104, 2784, 8, 104, 1, 105, 1, 105, 3, 105, 2788,
+	8, 105, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 2794, 8, 106, 1, 106, 1,
+	106, 3, 106, 2798, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106,
+	3, 106, 2806, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1,
+	106, 1, 106, 3, 106, 2816, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106,
+	1, 106, 3, 106, 2824, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1,
+	106, 1, 106, 3, 106, 2833, 8, 106, 4, 106, 2835, 8, 106, 11, 106, 12, 106,
+	2836, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 2845, 8,
+	106, 1, 106, 3, 106, 2848, 8, 106, 1, 106, 1, 106, 3, 106, 2852, 8, 106,
+	1, 106, 1, 106, 1, 106, 1, 106, 1, 106, 3, 106, 2859, 8, 106, 1, 106, 1,
+	106, 1, 106, 1, 106, 3, 106, 2865, 8, 106, 1, 106, 1, 106, 1, 106, 1, 106,
+	1, 106, 1, 106, 3, 106, 2873, 8, 106, 4, 106, 2875, 8, 106, 11, 106, 12,
+	106, 2876, 3, 106, 2879, 8, 106, 1, 106, 1, 106, 1, 106, 3, 106, 2884,
+	8, 106, 1, 106, 3, 106, 2887, 8, 106, 1, 107, 1, 107, 1, 107, 5, 107, 2892,
+	8, 107, 10, 107, 12, 107, 2895, 9, 107, 1, 108, 1, 108, 3, 108, 2899, 8,
+	108, 1, 108, 1, 108, 3, 108, 2903, 8, 108, 1, 109, 1, 109, 1, 109, 1, 109,
+	1, 109, 3, 109, 2910, 8, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1,
+	109, 1, 109, 3, 109, 2919, 8, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109,
+	1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109,
+	1, 109, 3, 109, 2936, 8, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1,
+	109, 1, 109, 1, 109, 3, 109, 2946, 8, 109, 1, 109, 1, 109, 1, 109, 1, 109,
+	3, 109, 2952, 8, 109, 1, 109, 1, 109, 1, 109, 3, 109, 2957, 8, 109, 1,
+	109, 1, 109, 1, 109, 1, 109, 1, 109, 5, 109, 2964, 8, 109, 10, 109, 12,
+	109, 2967, 9, 109, 3, 109, 2969, 8, 109, 1, 109, 1, 109, 5, 109, 2973,
+	8, 109, 10, 109, 12, 109, 2976, 9, 109, 1, 109, 3, 109, 2979, 8, 109, 1,
+	109, 3, 109, 2982, 8, 109, 1, 109, 1, 109, 3, 109, 2986, 8, 109, 1, 109,
+	1, 109, 1, 109, 1, 109, 3, 109, 2992, 8, 109, 1, 109, 1, 109, 1, 109, 1,
+	109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1,
+	109, 1, 109, 3, 109, 3008, 8, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109,
+	5, 109, 3015, 8, 109, 10, 109, 12, 109, 3018, 9, 109, 1, 109, 1, 109, 1,
+	109, 4, 109, 3023, 8, 109, 11, 109, 12, 109, 3024, 3, 109, 3027, 8, 109,
+	1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109,
+	1, 109, 3, 109, 3039, 8, 109, 1, 109, 3, 109, 3042, 8, 109, 1, 109, 1,
+	109, 3, 109, 3046, 8, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 3, 109,
+	3053, 8, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 3, 109, 3061,
+	8, 109, 1, 109, 1, 109, 1, 109, 1, 109, 3, 109, 3067, 8, 109, 1, 109, 1,
+	109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 3,
+	109, 3079, 8, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 3, 109,
+	3087, 8, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1, 109, 1,
+	109, 1, 109, 1, 109, 1, 109, 5, 109, 3100, 8, 109, 10, 109, 12, 109, 3103,
+	9, 109, 1, 109, 3, 109, 3106, 8, 109, 1, 110, 1, 110, 3, 110, 3110, 8,
+	110, 1, 110, 1, 110, 1, 110, 1, 110, 3, 110, 3116, 8, 110, 1, 110, 1, 110,
+	1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110,
+	1, 110, 3, 110, 3130, 8, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1,
+	110, 1, 110, 1, 110, 1, 110, 1, 110, 3, 110, 3142, 8, 110, 3, 110, 3144,
+	8, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 3, 110,
+	3153, 8, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1,
+	110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 3,
+	110, 3171, 8, 110, 1, 110, 1, 110, 1, 110, 1, 110, 3, 110, 3177, 8, 110,
+	1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 3, 110,
+	3187, 8, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1, 110, 1,
+	110, 1, 110, 1, 110, 1, 110, 1, 110, 3, 110, 3201, 8, 110, 1, 110, 1, 110,
+	1, 110, 1, 110, 1, 110, 1, 110, 3, 110, 3209, 8, 110, 1, 110, 1, 110, 3,
+	110, 3213, 8, 110, 1, 111, 3, 111, 3216, 8, 111, 1, 111, 1, 111, 1, 111,
+	1, 111, 3, 111, 3222, 8, 111, 1, 111, 1, 111, 1, 111, 1, 111, 1, 111, 1,
+	111, 1, 111, 1, 111, 1, 111, 1, 111, 1, 111, 3, 111, 3235, 8, 111, 1, 112,
+	1, 112, 1, 112, 1, 112, 3, 112, 3241, 8, 112, 1, 113, 4, 113, 3244, 8,
+	113, 11, 113, 12, 113, 3245, 1, 114, 1, 114, 3, 114, 3250, 8, 114, 1, 114,
+	1, 114, 1, 114, 1, 114, 3, 114, 3256, 8, 114, 1, 114, 1, 114, 1, 114, 1,
 	114, 1, 114, 1, 114, 1, 114, 1, 114, 1, 114, 1, 114, 1, 114, 1, 114, 3,
-	114, 3301, 8, 114, 1, 115, 1, 115, 1, 115, 1, 115, 1, 115, 1, 115, 3, 115,
-	3309, 8, 115, 1, 115, 1, 115, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1,
-	116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 3, 116, 3326,
-	8, 116, 3, 116, 3328, 8, 116, 1, 117, 1, 117, 3, 117, 3332, 8, 117, 1,
-	117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1, 117, 1,
-	117, 3, 117, 3344, 8, 117, 3, 117, 3346, 8, 117, 1, 117, 1, 117, 1, 117,
-	1, 117, 1, 117, 1, 117, 1, 117, 3, 117, 3355, 8, 117, 3, 117, 3357, 8,
-	117, 1, 118, 1, 118, 1, 118, 1, 118, 1, 118, 1, 118, 1, 118, 3, 118, 3366,
-	8, 118, 1, 118, 3, 118, 3369, 8, 118, 1, 118, 1, 118, 1, 119, 1, 119, 1,
-	119, 4, 119, 3376, 8, 119, 11, 119, 12, 119, 3377, 1, 120, 1, 120, 1, 120,
-	1, 120, 1, 120, 3, 120, 3385, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1,
-	120, 1, 120, 1, 120, 5, 120, 3394, 8, 120, 10, 120, 12, 120, 3397, 9, 120,
-	1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3404, 8, 120, 1, 120, 1,
-	120, 3, 120, 3408, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120,
-	1, 120, 1, 120, 1, 120, 5, 120, 3419, 8, 120, 10, 120, 12, 120, 3422, 9,
-	120, 1, 120, 1, 120, 3, 120, 3426, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120,
-	1, 120, 1, 120, 3, 120, 3434, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1,
-	120, 4, 120, 3441, 8, 120, 11, 120, 12, 120, 3442, 1, 120, 1, 120, 3, 120,
-	3447, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3453, 8, 120, 1,
-	120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3462, 8, 120,
-	1, 120, 3, 120, 3465, 8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1,
-	120, 1, 120, 3, 120, 3474, 8, 120, 1, 120, 3, 120, 3477, 8, 120, 1, 120,
-	1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3484, 8, 120, 1, 120, 3, 120, 3487,
-	8, 120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3493, 8, 120, 1, 120, 1,
-	120, 1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3501, 8, 120, 1, 120, 1, 120,
-	1, 120, 1, 120, 1, 120, 1, 120, 3, 120, 3509, 8, 120, 1, 120, 1, 120, 3,
-	120, 3513, 8, 120, 1, 120, 3, 120, 3516, 8, 120, 1, 120, 1, 120, 1, 120,
-	1, 120, 1, 120, 3, 120, 3523, 8, 120, 1, 120, 1, 120, 3, 120, 3527, 8,
-	120, 1, 121, 1, 121, 1, 121, 1, 121, 3, 121, 3533, 8, 121, 1, 121, 1, 121,
-	1, 122, 1, 122, 1, 122, 1, 123, 1, 123, 1, 124, 1, 124, 3, 124, 3544, 8,
-	124, 1, 124, 1, 124, 1, 125, 1, 125, 1, 125, 1, 125, 1, 125, 1, 125, 3,
-	125, 3554, 8, 125, 1, 126, 3, 126, 3557, 8, 126, 1, 126, 1, 126, 3, 126,
-	3561, 8, 126, 1, 126, 1, 126, 3, 126, 3565, 8, 126, 1, 127, 1, 127, 1,
-	127, 3, 127, 3570, 8, 127, 1, 127, 1, 127, 1, 127, 1, 127, 1, 127, 1, 127,
-	3, 127, 3578, 8, 127, 1, 127, 1, 127, 1, 127, 3, 127, 3583, 8, 127, 1,
-	127, 1, 127, 3, 127, 3587, 8, 127, 1, 127, 3, 127, 3590, 8, 127, 1, 127,
-	1, 127, 1, 127, 1, 127, 1, 127, 1, 127, 3, 127, 3598, 8, 127, 1, 128, 3,
-	128, 3601, 8, 128, 1, 128, 1, 128, 5, 128, 3605, 8, 128, 10, 128, 12, 128,
-	3608, 9, 128, 1, 129, 1, 129, 1, 129, 1, 129, 1, 130, 1, 130, 1, 130, 1,
-	130, 1, 131, 1, 131, 3, 131, 3620, 8, 131, 1, 131, 1, 131, 1, 131, 5, 131,
-	3625, 8, 131, 10, 131, 12, 131, 3628, 9, 131, 1, 132, 1, 132, 3, 132, 3632,
-	8, 132, 1, 132, 1, 132, 1, 132, 1, 132, 3, 132, 3638, 8, 132, 1, 132, 3,
-	132, 3641, 8, 132, 1, 132, 1, 132, 1, 133, 1, 133, 3, 133, 3647, 8, 133,
-	1, 134, 1, 134, 3, 134, 3651, 8, 134, 1, 134, 1, 134, 4, 134, 3655, 8,
-	134, 11, 134, 12, 134, 3656, 3, 134, 3659, 8, 134, 1, 134, 1, 134, 1, 134,
-	1, 134, 5, 134, 3665, 8, 134, 10, 134, 12, 134, 3668, 9, 134, 1, 134, 1,
-	134, 1, 134, 1, 134, 1, 134, 1, 134, 1, 134, 1, 134, 1, 134, 1, 134, 5,
-	134, 3680, 8, 134, 10, 134, 12, 134, 3683, 9, 134, 1, 134, 3, 134, 3686,
-	8, 134, 3, 134, 3688, 8, 134, 1, 135, 1, 135, 3, 135, 3692, 8, 135, 1,
-	135, 5, 135, 3695, 8, 135, 10, 135, 12, 135, 3698, 9, 135, 1, 135, 1, 135,
-	1, 136, 3, 136, 3703, 8, 136, 1, 136, 3, 136, 3706, 8, 136, 1, 136, 3,
-	136, 3709, 8, 136, 1, 136, 3, 136, 3712, 8, 136, 1, 136, 3, 136, 3715,
-	8, 136, 1, 137, 1, 137, 1, 137, 1, 137, 3, 137, 3721, 8, 137, 3, 137, 3723,
-	8, 137, 1, 138, 1, 138, 3, 138, 3727, 8, 138, 1, 138, 1, 138, 1, 139, 1,
-	139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 1,
-	139, 1, 139, 1, 139, 1, 139, 1, 139, 1, 139, 3, 139, 3747, 8, 139, 1, 139,
-	1, 139, 3, 139, 3751, 8, 139, 1, 140, 1, 140, 3, 140, 3755, 8, 140, 1,
-	140, 3, 140, 3758, 8, 140, 1, 140, 1, 140, 1, 140, 1, 140, 1, 140, 1, 140,
-	1, 140, 1, 140, 1, 140, 1, 140, 1, 140, 3, 140, 3771, 8, 140, 1, 140, 3,
-	140, 3774, 8, 140, 1, 140, 1, 140, 3, 140, 3778, 8, 140, 1, 140, 1, 140,
-	3, 140, 3782, 8, 140, 1, 141, 1, 141, 5, 141, 3786, 8, 141, 10, 141, 12,
-	141, 3789, 9, 141, 1, 141, 3, 141, 3792, 8, 141, 1, 141, 1, 141, 3, 141,
-	3796, 8, 141, 1, 142, 1, 142, 1, 142, 1, 142, 1, 143, 3, 143, 3803, 8,
-	143, 1, 143, 1, 143, 3, 143, 3807, 8, 143, 1, 143, 1, 143, 1, 143, 1, 143,
-	1, 143, 1, 143, 1, 143, 1, 143, 3, 143, 3817, 8, 143, 1, 143, 1, 143, 3,
-	143, 3821, 8, 143, 3, 143, 3823, 8, 143, 1, 143, 3, 143, 3826, 8, 143,
-	1, 143, 1, 143, 3, 143, 3830, 8, 143, 1, 144, 1, 144, 1, 144, 3, 144, 3835,
-	8, 144, 1, 144, 5, 144, 3838, 8, 144, 10, 144, 12, 144, 3841, 9, 144, 1,
-	144, 1, 144, 1, 145, 1, 145, 1, 145, 1, 145, 1, 145, 5, 145, 3850, 8, 145,
-	10, 145, 12, 145, 3853, 9, 145, 1, 145, 1, 145, 3, 145, 3857, 8, 145, 1,
-	146, 1, 146, 1, 146, 1, 147, 1, 147, 1, 147, 1, 148, 1, 148, 1, 148, 1,
-	149, 1, 149, 1, 149, 1, 149, 5, 149, 3872, 8, 149, 10, 149, 12, 149, 3875,
-	9, 149, 1, 150, 1, 150, 1, 150, 1, 150, 1, 151, 1, 151, 1, 151, 1, 151,
-	1, 151, 5, 151, 3886, 8, 151, 10, 151, 12, 151, 3889, 9, 151, 1, 151, 1,
-	151, 1, 151, 3, 151, 3894, 8, 151, 1, 152, 1, 152, 3, 152, 3898, 8, 152,
-	1, 153, 1, 153, 1, 153, 1, 153, 1, 153, 1, 153, 5, 153, 3906, 8, 153, 10,
-	153, 12, 153, 3909, 9, 153, 1, 153, 1, 153, 1, 154, 1, 154, 1, 154, 1,
-	154, 1, 154, 1, 154, 1, 154, 3, 154, 3920, 8, 154, 3, 154, 3922, 8, 154,
-	1, 155, 1, 155, 1, 155, 1, 155, 5, 155, 3928, 8, 155, 10, 155, 12, 155,
-	3931, 9, 155, 1, 155, 4, 155, 3934, 8, 155, 11, 155, 12, 155, 3935, 1,
-	155, 1, 155, 3, 155, 3940, 8, 155, 3, 155, 3942, 8, 155, 1, 156, 3, 156,
-	3945, 8, 156, 1, 156, 1, 156, 5, 156, 3949, 8, 156, 10, 156, 12, 156, 3952,
-	9, 156, 1, 157, 1, 157, 1, 157, 1, 157, 3, 157, 3958, 8, 157, 1, 157, 3,
-	157, 3961, 8, 157, 3, 157, 3963, 8, 157, 1, 158, 1, 158, 3, 158, 3967,
-	8, 158, 1, 159, 1, 159, 1, 159, 1, 159, 3, 159, 3973, 8, 159, 1, 159, 3,
-	159, 3976, 8, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159,
-	1, 159, 3, 159, 3986, 8, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 3,
-	159, 3993, 8, 159, 1, 159, 3, 159, 3996, 8, 159, 3, 159, 3998, 8, 159,
-	1, 159, 3, 159, 4001, 8, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1,
-	159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1,
-	159, 5, 159, 4018, 8, 159, 10, 159, 12, 159, 4021, 9, 159, 1, 159, 1, 159,
-	1, 159, 1, 159, 1, 159, 1, 159, 3, 159, 4029, 8, 159, 1, 159, 1, 159, 1,
-	159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 5, 159, 4041,
-	8, 159, 10, 159, 12, 159, 4044, 9, 159, 1, 159, 1, 159, 1, 159, 1, 159,
-	3, 159, 4050, 8, 159, 1, 159, 1, 159, 1, 159, 1, 159, 1, 159, 3, 159, 4057,
-	8, 159, 1, 160, 3, 160, 4060, 8, 160, 1, 160, 3, 160, 4063, 8, 160, 1,
-	161, 3, 161, 4066, 8, 161, 1, 161, 1, 161, 3, 161, 4070, 8, 161, 1, 162,
-	1, 162, 1, 162, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 3, 163, 4080, 8,
-	163, 1, 164, 1, 164, 1, 164, 3, 164, 4085, 8, 164, 1, 164, 3, 164, 4088,
-	8, 164, 1, 165, 1, 165, 1, 165, 1, 165, 1, 165, 1, 165, 1, 166, 1, 166,
-	1, 166, 1, 166, 1, 166, 3, 166, 4101, 8, 166, 1, 166, 1, 166, 3, 166, 4105,
-	8, 166, 3, 166, 4107, 8, 166, 1, 167, 1, 167, 3, 167, 4111, 8, 167, 1,
-	168, 1, 168, 1, 168, 1, 168, 3, 168, 4117, 8, 168, 1, 169, 3, 169, 4120,
-	8, 169, 1, 169, 1, 169, 1, 169, 1, 169, 1, 169, 1, 169, 1, 169, 1, 169,
-	3, 169, 4130, 8, 169, 1, 170, 1, 170, 1, 170, 1, 170, 1, 170, 3, 170, 4137,
-	8, 170, 1, 171, 1, 171, 1, 171, 1, 171, 3, 171, 4143, 8, 171, 1, 171, 3,
-	171, 4146, 8, 171, 1, 172, 1, 172, 3, 172, 4150, 8, 172, 1, 172, 1, 172,
-	3, 172, 4154, 8, 172, 1, 172, 1, 172, 1, 172, 1, 172, 1, 172, 1, 172, 3,
-	172, 4162, 8, 172, 1, 173, 3, 173, 4165, 8, 173, 1, 173, 1, 173, 3, 173,
-	4169, 8, 173, 1, 173, 1, 173, 1, 173, 1, 173, 1, 173, 1, 173, 1, 173, 1,
-	173, 1, 173, 1, 173, 3, 173, 4181, 8, 173, 3, 173, 4183, 8, 173, 1, 173,
-	1, 173, 3, 173, 4187, 8, 173, 3, 173, 4189, 8, 173, 1, 174, 1, 174, 1,
-	174, 1, 174, 1, 174, 5, 174, 4196, 8, 174, 10, 174, 12, 174, 4199, 9, 174,
-	3, 174, 4201, 8, 174, 1, 174, 1, 174, 1, 175, 1, 175, 1, 175, 3, 175, 4208,
-	8, 175, 1, 175, 1, 175, 3, 175, 4212, 8, 175, 1, 176, 1, 176, 1, 176, 1,
-	176, 1, 176, 1, 176, 1, 176, 3, 176, 4221, 8, 176, 1, 176, 3, 176, 4224,
-	8, 176, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 3, 177, 4232, 8,
-	177, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 3, 177, 4241,
-	8, 177, 3, 177, 4243, 8, 177, 1, 178, 1, 178, 1, 178, 3, 178, 4248, 8,
-	178, 1, 178, 1, 178, 1, 178, 3, 178, 4253, 8, 178, 1, 178, 1, 178, 1, 178,
-	1, 178, 3, 178, 4259, 8, 178, 1, 178, 1, 178, 1, 178, 1, 178, 1, 178, 1,
-	178, 1, 178, 1, 178, 1, 178, 1, 178, 1, 178, 3, 178, 4272, 8, 178, 3, 178,
-	4274, 8, 178, 1, 179, 1, 179, 1, 179, 1, 179, 3, 179, 4280, 8, 179, 1,
-	179, 3, 179, 4283, 8, 179, 1, 179, 3, 179, 4286, 8, 179, 1, 180, 1, 180,
-	1, 180, 1, 180, 3, 180, 4292, 8, 180, 1, 181, 1, 181, 1, 181, 3, 181, 4297,
-	8, 181, 1, 181, 1, 181, 1, 181, 1, 181, 1, 182, 1, 182, 1, 182, 3, 182,
-	4306, 8, 182, 1, 182, 1, 182, 1, 182, 3, 182, 4311, 8, 182, 1, 182, 1,
-	182, 1, 182, 3, 182, 4316, 8, 182, 1, 182, 3, 182, 4319, 8, 182, 1, 183,
-	1, 183, 1, 183, 1, 183, 1, 183, 1, 183, 3, 183, 4327, 8, 183, 1, 183, 1,
-	183, 1, 183, 1, 183, 1, 183, 5, 183, 4334, 8, 183, 10, 183, 12, 183, 4337,
-	9, 183, 1, 183, 1, 183, 1, 183, 1, 184, 1, 184, 3, 184, 4344, 8, 184, 1,
-	185, 1, 185, 1, 185, 3, 185, 4349, 8, 185, 1, 185, 1, 185, 1, 185, 3, 185,
-	4354, 8, 185, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 1, 185, 5,
-	185, 4363, 8, 185, 10, 185, 12, 185, 4366, 9, 185, 1, 185, 1, 185, 1, 185,
-	1, 186, 1, 186, 1, 186, 1, 186, 1, 186, 3, 186, 4376, 8, 186, 1, 186, 3,
-	186, 4379, 8, 186, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187,
-	1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 3, 187, 4394, 8, 187, 1,
-	187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 3, 187, 4404,
-	8, 187, 1, 187, 1, 187, 1, 187, 3, 187, 4409, 8, 187, 1, 187, 1, 187, 1,
-	187, 3, 187, 4414, 8, 187, 1, 187, 1, 187, 1, 188, 3, 188, 4419, 8, 188,
-	1, 188, 1, 188, 1, 189, 1, 189, 1, 189, 1, 189, 1, 189, 1, 189, 1, 189,
-	3, 189, 4430, 8, 189, 1, 189, 1, 189, 1, 189, 1, 189, 1, 189, 1, 189, 1,
-	189, 1, 189, 1, 189, 1, 189, 3, 189, 4442, 8, 189, 3, 189, 4444, 8, 189,
-	1, 189, 1, 189, 1, 189, 1, 189, 1, 189, 3, 189, 4451, 8, 189, 1, 189, 1,
-	189, 1, 189, 1, 189, 1, 189, 3, 189, 4458, 8, 189, 1, 189, 1, 189, 1, 189,
-	1, 189, 3, 189, 4464, 8, 189, 1, 189, 1, 189, 1, 189, 1, 189, 3, 189, 4470,
-	8, 189, 3, 189, 4472, 8, 189, 1, 190, 1, 190, 1, 190, 1, 190, 5, 190, 4478,
-	8, 190, 10, 190, 12, 190, 4481, 9, 190, 3, 190, 4483, 8, 190, 1, 191, 1,
-	191, 1, 191, 5, 191, 4488, 8, 191, 10, 191, 12, 191, 4491, 9, 191, 1, 192,
-	5, 192, 4494, 8, 192, 10, 192, 12, 192, 4497, 9, 192, 1, 192, 1, 192, 3,
-	192, 4501, 8, 192, 1, 193, 1, 193, 1, 193, 1, 193, 5, 193, 4507, 8, 193,
-	10, 193, 12, 193, 4510, 9, 193, 1, 194, 1, 194, 1, 195, 1, 195, 1, 195,
-	1, 195, 1, 195, 4, 195, 4519, 8, 195, 11, 195, 12, 195, 4520, 1, 195, 1,
-	195, 3, 195, 4525, 8, 195, 1, 195, 1, 195, 1, 195, 1, 196, 3, 196, 4531,
-	8, 196, 1, 196, 1, 196, 1, 196, 1, 196, 1, 196, 1, 196, 3, 196, 4539, 8,
-	196, 1, 196, 1, 196, 1, 196, 1, 196, 3, 196, 4545, 8, 196, 1, 196, 3, 196,
-	4548, 8, 196, 1, 196, 3, 196, 4551, 8, 196, 1, 196, 1, 196, 1, 196, 1,
-	196, 3, 196, 4557, 8, 196, 1, 196, 1, 196, 3, 196, 4561, 8, 196, 1, 196,
-	1, 196, 1, 196, 1, 196, 3, 196, 4567, 8, 196, 1, 196, 3, 196, 4570, 8,
-	196, 1, 196, 1, 196, 1, 196, 1, 196, 3, 196, 4576, 8, 196, 1, 196, 1, 196,
-	1, 196, 3, 196, 4581, 8, 196, 1, 196, 1, 196, 1, 196, 3, 196, 4586, 8,
-	196, 1, 197, 5, 197, 4589, 8, 197, 10, 197, 12, 197, 4592, 9, 197, 1, 197,
-	1, 197, 1, 197, 1, 197, 1, 197, 3, 197, 4599, 8, 197, 1, 197, 1, 197, 5,
-	197, 4603, 8, 197, 10, 197, 12, 197, 4606, 9, 197, 3, 197, 4608, 8, 197,
-	1, 197, 1, 197, 1, 197, 5, 197, 4613, 8, 197, 10, 197, 12, 197, 4616, 9,
-	197, 3, 197, 4618, 8, 197, 1, 198, 1, 198, 1, 198, 5, 198, 4623, 8, 198,
-	10, 198, 12, 198, 4626, 9, 198, 1, 199, 1, 199, 1, 199, 1, 200, 1, 200,
-	1, 200, 1, 200, 1, 200, 1, 200, 3, 200, 4637, 8, 200, 1, 201, 1, 201, 1,
-	201, 1, 201, 1, 201, 1, 201, 1, 201, 1, 201, 3, 201, 4647, 8, 201, 1, 201,
-	1, 201, 3, 201, 4651, 8, 201, 1, 201, 1, 201, 1, 201, 1, 201, 1, 201, 1,
-	201, 3, 201, 4659, 8, 201, 1, 201, 1, 201, 3, 201, 4663, 8, 201, 1, 202,
-	1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 3, 202, 4672, 8, 202, 1,
-	202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1,
-	202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1,
-	202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 3, 202, 4698, 8, 202, 1, 202,
-	1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202,
-	1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202,
-	1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202,
-	1, 202, 3, 202, 4729, 8, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 3,
-	202, 4736, 8, 202, 1, 202, 1, 202, 1, 202, 1, 202, 3, 202, 4742, 8, 202,
-	1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202, 1, 202,
-	1, 202, 1, 202, 1, 202, 3, 202, 4756, 8, 202, 1, 202, 1, 202, 3, 202, 4760,
-	8, 202, 1, 203, 1, 203, 1, 203, 3, 203, 4765, 8, 203, 1, 203, 4, 203, 4768,
-	8, 203, 11, 203, 12, 203, 4769, 1, 203, 1, 203, 3, 203, 4774, 8, 203, 1,
-	203, 1, 203, 1, 204, 1, 204, 1, 204, 1, 204, 1, 204, 1, 205, 1, 205, 3,
-	205, 4785, 8, 205, 1, 205, 1, 205, 1, 205, 5, 205, 4790, 8, 205, 10, 205,
-	12, 205, 4793, 9, 205, 3, 205, 4795, 8, 205, 1, 205, 1, 205, 3, 205, 4799,
-	8, 205, 1, 205, 3, 205, 4802, 8, 205, 1, 205, 1, 205, 3, 205, 4806, 8,
-	205, 1, 205, 1, 205, 3, 205, 4810, 8, 205, 1, 206, 1, 206, 1, 206, 3, 206,
-	4815, 8, 206, 1, 206, 1, 206, 1, 207, 1, 207, 1, 207, 1, 207, 1, 207, 1,
-	207, 1, 207, 1, 207, 1, 208, 1, 208, 1, 208, 1, 208, 1, 208, 1, 208, 1,
-	209, 1, 209, 1, 209, 1, 209, 1, 209, 1, 209, 1, 209, 1, 209, 1, 209, 1,
-	209, 1, 209, 1, 209, 3, 209, 4845, 8, 209, 1, 209, 1, 209, 1, 209, 3, 209,
-	4850, 8, 209, 3, 209, 4852, 8, 209, 1, 209, 3, 209, 4855, 8, 209, 1, 209,
-	3, 209, 4858, 8, 209, 1, 210, 1, 210, 1, 210, 1, 210, 1, 210, 1, 210, 1,
-	210, 3, 210, 4867, 8, 210, 1, 211, 1, 211, 1, 211, 1, 211, 3, 211, 4873,
-	8, 211, 1, 211, 3, 211, 4876, 8, 211, 1, 212, 1, 212, 1, 212, 5, 212, 4881,
-	8, 212, 10, 212, 12, 212, 4884, 9, 212, 1, 213, 1, 213, 3, 213, 4888, 8,
-	213, 1, 213, 1, 213, 3, 213, 4892, 8, 213, 1, 214, 1, 214, 3, 214, 4896,
-	8, 214, 1, 214, 1, 214, 1, 214, 1, 214, 3, 214, 4902, 8, 214, 1, 215, 1,
-	215, 1, 215, 5, 215, 4907, 8, 215, 10, 215, 12, 215, 4910, 9, 215, 1, 216,
-	1, 216, 1, 216, 1, 216, 1, 216, 1, 216, 1, 216, 1, 216, 3, 216, 4920, 8,
-	216, 1, 217, 1, 217, 1, 217, 1, 217, 1, 217, 1, 217, 3, 217, 4928, 8, 217,
-	1, 218, 1, 218, 1, 218, 1, 218, 1, 218, 1, 218, 3, 218, 4936, 8, 218, 1,
-	219, 1, 219, 1, 219, 1, 219, 1, 219, 1, 219, 1, 219, 3, 219, 4945, 8, 219,
-	1, 220, 1, 220, 1, 220, 1, 220, 1, 220, 1, 221, 1, 221, 1, 222, 1, 222,
-	1, 223, 1, 223, 1, 223, 5, 223, 4959, 8, 223, 10, 223, 12, 223, 4962, 9,
-	223, 1, 224, 1, 224, 1, 224, 5, 224, 4967, 8, 224, 10, 224, 12, 224, 4970,
-	9, 224, 1, 225, 1, 225, 1, 225, 1, 225, 1, 225, 1, 225, 3, 225, 4978, 8,
-	225, 1, 226, 1, 226, 1, 226, 5, 226, 4983, 8, 226, 10, 226, 12, 226, 4986,
-	9, 226, 1, 227, 1, 227, 1, 227, 1, 227, 1, 228, 1, 228, 1, 229, 1, 229,
-	1, 230, 1, 230, 1, 230, 1, 231, 1, 231, 1, 231, 1, 231, 1, 232, 5, 232,
-	5004, 8, 232, 10, 232, 12, 232, 5007, 9, 232, 1, 233, 1, 233, 1, 233, 3,
-	233, 5012, 8, 233, 1, 234, 1, 234, 4, 234, 5016, 8, 234, 11, 234, 12, 234,
-	5017, 1, 235, 1, 235, 3, 235, 5022, 8, 235, 1, 236, 1, 236, 1, 236, 3,
-	236, 5027, 8, 236, 1, 237, 1, 237, 1, 238, 1, 238, 1, 238, 1, 239, 1, 239,
-	1, 239, 1, 239, 1, 239, 3, 239, 5039, 8, 239, 1, 239, 1, 239, 1, 239, 1,
-	239, 3, 239, 5045, 8, 239, 1, 240, 1, 240, 4, 240, 5049, 8, 240, 11, 240,
-	12, 240, 5050, 1, 241, 3, 241, 5054, 8, 241, 1, 241, 1, 241, 1, 241, 3,
-	241, 5059, 8, 241, 1, 241, 1, 241, 1, 241, 3, 241, 5064, 8, 241, 1, 242,
-	1, 242, 1, 243, 1, 243, 3, 243, 5070, 8, 243, 1, 244, 1, 244, 1, 244, 1,
-	244, 1, 244, 1, 244, 1, 244, 1, 244, 1, 244, 1, 244, 1, 244, 1, 244, 1,
-	244, 1, 244, 1, 244, 1, 244, 1, 244, 5, 244, 5089, 8, 244, 10, 244, 12,
-	244, 5092, 9, 244, 3, 244, 5094, 8, 244, 1, 244, 1, 244, 3, 244, 5098,
-	8, 244, 3, 244, 5100, 8, 244, 1, 245, 1, 245, 1, 245, 1, 245, 3, 245, 5106,
-	8, 245, 1, 245, 1, 245, 3, 245, 5110, 8, 245, 1, 245, 1, 245, 1, 245, 3,
-	245, 5115, 8, 245, 1, 245, 1, 245, 1, 245, 1, 245, 3, 245, 5121, 8, 245,
-	1, 245, 1, 245, 3, 245, 5125, 8, 245, 3, 245, 5127, 8, 245, 1, 246, 1,
-	246, 1, 246, 5, 246, 5132, 8, 246, 10, 246, 12, 246, 5135, 9, 246, 1, 247,
-	1, 247, 1, 248, 1, 248, 1, 248, 1, 248, 5, 248, 5143, 8, 248, 10, 248,
-	12, 248, 5146, 9, 248, 1, 248, 3, 248, 5149, 8, 248, 1, 248, 1, 248, 1,
-	249, 1, 249, 3, 249, 5155, 8, 249, 1, 249, 1, 249, 3, 249, 5159, 8, 249,
-	1, 249, 3, 249, 5162, 8, 249, 1, 250, 1, 250, 1, 250, 5, 250, 5167, 8,
-	250, 10, 250, 12, 250, 5170, 9, 250, 1, 251, 1, 251, 1, 251, 3, 251, 5175,
-	8, 251, 1, 251, 3, 251, 5178, 8, 251, 1, 252, 1, 252, 1, 252, 1, 253, 1,
-	253, 1, 253, 1, 254, 1, 254, 1, 254, 1, 254, 5, 254, 5190, 8, 254, 10,
-	254, 12, 254, 5193, 9, 254, 1, 254, 1, 254, 1, 255, 1, 255, 3, 255, 5199,
-	8, 255, 1, 255, 1, 255, 1, 255, 1, 255, 1, 255, 1, 255, 3, 255, 5207, 8,
-	255, 1, 255, 3, 255, 5210, 8, 255, 3, 255, 5212, 8, 255, 1, 256, 1, 256,
-	1, 256, 1, 256, 1, 256, 3, 256, 5219, 8, 256, 1, 257, 1, 257, 1, 257, 1,
-	257, 5, 257, 5225, 8, 257, 10, 257, 12, 257, 5228, 9, 257, 1, 257, 1, 257,
-	1, 258, 1, 258, 3, 258, 5234, 8, 258, 1, 258, 1, 258, 1, 258, 1, 258, 1,
-	258, 1, 258, 3, 258, 5242, 8, 258, 1, 258, 3, 258, 5245, 8, 258, 3, 258,
-	5247, 8, 258, 1, 258, 0, 0, 259, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20,
-	22, 24, 26, 28, 30, 32, 34, 36, 38, 40, 42, 44, 46, 48, 50, 52, 54, 56,
-	58, 60, 62, 64, 66, 68, 70, 72, 74, 76, 78, 80, 82, 84, 86, 88, 90, 92,
-	94, 96, 98, 100, 102, 104, 106, 108, 110, 112, 114, 116, 118, 120, 122,
-	124, 126, 128, 130, 132, 134, 136, 138, 140, 142, 144, 146, 148, 150, 152,
-	154, 156, 158, 160, 162, 164, 166, 168, 170, 172, 174, 176, 178, 180, 182,
-	184, 186, 188, 190, 192, 194, 196, 198, 200, 202, 204, 206, 208, 210, 212,
-	214, 216, 218, 220, 222, 224, 226, 228, 230, 232, 234, 236, 238, 240, 242,
-	244, 246, 248, 250, 252, 254, 256, 258, 260, 262, 264, 266, 268, 270, 272,
-	274, 276, 278, 280, 282, 284, 286, 288, 290, 292, 294, 296, 298, 300, 302,
-	304, 306, 308, 310, 312, 314, 316, 318, 320, 322, 324, 326, 328, 330, 332,
-	334, 336, 338, 340, 342, 344, 346, 348, 350, 352, 354, 356, 358, 360, 362,
-	364, 366, 368, 370, 372, 374, 376, 378, 380, 382, 384, 386, 388, 390, 392,
-	394, 396, 398, 400, 402, 404, 406, 408, 410, 412, 414, 416, 418, 420, 422,
-	424, 426, 428, 430, 432, 434, 436, 438, 440, 442, 444, 446, 448, 450, 452,
-	454, 456, 458, 460, 462, 464, 466, 468, 470, 472, 474, 476, 478, 480, 482,
-	484, 486, 488, 490, 492, 494, 496, 498, 500, 502, 504, 506, 508, 510, 512,
-	514, 516, 0, 98, 2, 0, 275, 275, 369, 369, 2, 0, 353, 353, 549, 549, 1,
+	114, 3270, 8, 114, 1, 114, 3, 114, 3273, 8, 114, 3, 114, 3275, 8, 114,
+	1, 115, 3, 115, 3278, 8, 115, 1, 115, 1, 115, 1, 116, 1, 116, 1, 116, 3,
+	116, 3285, 8, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116,
+	1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 1, 116, 3, 116, 3301, 8,
+	116, 3, 116, 3303, 8, 116, 3, 116, 3305, 8, 116, 1, 117, 1, 117, 1, 117,
+	1, 117, 1, 117, 1, 118, 1, 118, 1, 118, 1, 118, 1, 118, 1, 118, 1, 118,
+	1, 118, 1, 118, 3, 118, 3321, 8, 118, 1, 119, 1, 119, 1, 119, 1, 119, 1,
+	119, 1, 119, 3, 119, 3329, 8, 119, 1, 119, 1, 119, 1, 120, 1, 120, 1, 120,
+	1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120, 1, 120,
+	1, 120, 3, 120, 3346, 8, 120, 3, 120, 3348, 8, 120, 1, 121, 1, 121, 3,
+	121, 3352, 8, 121, 1, 121, 1, 121, 1, 121, 1, 121, 1, 121, 1, 121, 1, 121,
+	1, 121, 1, 121, 1, 121, 3, 121, 3364, 8, 121, 3, 121, 3366, 8, 121, 1,
+	121, 1, 121, 1, 121, 1, 121, 1, 121, 1, 121, 1, 121, 3, 121, 3375, 8, 121,
+	3, 121, 3377, 8, 121, 1, 122, 1, 122, 1, 122, 1, 122, 1, 122, 1, 122, 1,
+	122, 3, 122, 3386, 8, 122, 1, 122, 3, 122, 3389, 8, 122, 1, 122, 1, 122,
+	1, 123, 1, 123, 1, 123, 4, 123, 3396, 8, 123, 11, 123, 12, 123, 3397, 1,
+	124, 1, 124, 1, 124, 1, 124, 1, 124, 3, 124, 3405, 8, 124, 1, 124, 1, 124,
+	1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 5, 124, 3414, 8, 124, 10, 124,
+	12, 124, 3417, 9, 124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 3, 124,
+	3424, 8, 124, 1, 124, 1, 124, 3, 124, 3428, 8, 124, 1, 124, 1, 124, 1,
+	124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 5, 124, 3439, 8, 124,
+	10, 124, 12, 124, 3442, 9, 124, 1, 124, 1, 124, 3, 124, 3446, 8, 124, 1,
+	124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 3, 124, 3454, 8, 124, 1, 124,
+	1, 124, 1, 124, 1, 124, 1, 124, 4, 124, 3461, 8, 124, 11, 124, 12, 124,
+	3462, 1, 124, 1, 124, 3, 124, 3467, 8, 124, 1, 124, 1, 124, 1, 124, 1,
+	124, 3, 124, 3473, 8, 124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124,
+	1, 124, 3, 124, 3482, 8, 124, 1, 124, 3, 124, 3485, 8, 124, 1, 124, 1,
+	124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 3, 124, 3494, 8, 124, 1, 124,
+	3, 124, 3497, 8, 124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 3, 124, 3504,
+	8, 124, 1, 124, 3, 124, 3507, 8, 124, 1, 124, 1, 124, 1, 124, 1, 124, 3,
+	124, 3513, 8, 124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 3, 124,
+	3521, 8, 124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 3, 124, 3529,
+	8, 124, 1, 124, 1, 124, 3, 124, 3533, 8, 124, 1, 124, 3, 124, 3536, 8,
+	124, 1, 124, 1, 124, 1, 124, 1, 124, 1, 124, 3, 124, 3543, 8, 124, 1, 124,
+	1, 124, 3, 124, 3547, 8, 124, 1, 125, 1, 125, 1, 125, 1, 125, 3, 125, 3553,
+	8, 125, 1, 125, 1, 125, 1, 126, 1, 126, 1, 126, 1, 127, 1, 127, 1, 128,
+	1, 128, 3, 128, 3564, 8, 128, 1, 128, 1, 128, 1, 129, 1, 129, 1, 129, 1,
+	129, 1, 129, 1, 129, 3, 129, 3574, 8, 129, 1, 130, 3, 130, 3577, 8, 130,
+	1, 130, 1, 130, 3, 130, 3581, 8, 130, 1, 130, 1, 130, 3, 130, 3585, 8,
+	130, 1, 131, 1, 131, 1, 131, 3, 131, 3590, 8, 131, 1, 131, 1, 131, 1, 131,
+	1, 131, 1, 131, 1, 131, 3, 131, 3598, 8, 131, 1, 131, 1, 131, 1, 131, 3,
+	131, 3603, 8, 131, 1, 131, 1, 131, 3, 131, 3607, 8, 131, 1, 131, 3, 131,
+	3610, 8, 131, 1, 131, 1, 131, 1, 131, 1, 131, 1, 131, 1, 131, 3, 131, 3618,
+	8, 131, 1, 132, 3, 132, 3621, 8, 132, 1, 132, 1, 132, 5, 132, 3625, 8,
+	132, 10, 132, 12, 132, 3628, 9, 132, 1, 133, 1, 133, 1, 133, 1, 133, 1,
+	134, 1, 134, 1, 134, 1, 134, 1, 135, 1, 135, 3, 135, 3640, 8, 135, 1, 135,
+	1, 135, 1, 135, 5, 135, 3645, 8, 135, 10, 135, 12, 135, 3648, 9, 135, 1,
+	136, 1, 136, 3, 136, 3652, 8, 136, 1, 136, 1, 136, 1, 136, 1, 136, 3, 136,
+	3658, 8, 136, 1, 136, 3, 136, 3661, 8, 136, 1, 136, 1, 136, 1, 137, 1,
+	137, 3, 137, 3667, 8, 137, 1, 138, 1, 138, 3, 138, 3671, 8, 138, 1, 138,
+	1, 138, 4, 138, 3675, 8, 138, 11, 138, 12, 138, 3676, 3, 138, 3679, 8,
+	138, 1, 138, 1, 138, 1, 138, 1, 138, 5, 138, 3685, 8, 138, 10, 138, 12,
+	138, 3688, 9, 138, 1, 138, 1, 138, 1, 138, 1, 138, 1, 138, 1, 138, 1, 138,
+	1, 138, 1, 138, 1, 138, 1, 138, 5, 138, 3701, 8, 138, 10, 138, 12, 138,
+	3704, 9, 138, 1, 138, 3, 138, 3707, 8, 138, 3, 138, 3709, 8, 138, 1, 139,
+	1, 139, 3, 139, 3713, 8, 139, 1, 139, 5, 139, 3716, 8, 139, 10, 139, 12,
+	139, 3719, 9, 139, 1, 139, 1, 139, 1, 140, 3, 140, 3724, 8, 140, 1, 140,
+	3, 140, 3727, 8, 140, 1, 140, 3, 140, 3730, 8, 140, 1, 140, 3, 140, 3733,
+	8, 140, 1, 140, 3, 140, 3736, 8, 140, 1, 141, 1, 141, 1, 141, 1, 141, 3,
+	141, 3742, 8, 141, 3, 141, 3744, 8, 141, 1, 142, 1, 142, 3, 142, 3748,
+	8, 142, 1, 142, 1, 142, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143,
+	1, 143, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143, 1, 143,
+	1, 143, 3, 143, 3768, 8, 143, 1, 143, 1, 143, 3, 143, 3772, 8, 143, 1,
+	144, 1, 144, 3, 144, 3776, 8, 144, 1, 144, 3, 144, 3779, 8, 144, 1, 144,
+	1, 144, 1, 144, 1, 144, 1, 144, 1, 144, 1, 144, 1, 144, 1, 144, 1, 144,
+	1, 144, 3, 144, 3792, 8, 144, 1, 144, 3, 144, 3795, 8, 144, 1, 144, 1,
+	144, 3, 144, 3799, 8, 144, 1, 144, 1, 144, 3, 144, 3803, 8, 144, 1, 145,
+	1, 145, 5, 145, 3807, 8, 145, 10, 145, 12, 145, 3810, 9, 145, 1, 145, 3,
+	145, 3813, 8, 145, 1, 145, 1, 145, 3, 145, 3817, 8, 145, 1, 146, 1, 146,
+	1, 146, 1, 146, 1, 147, 3, 147, 3824, 8, 147, 1, 147, 1, 147, 3, 147, 3828,
+	8, 147, 1, 147, 1, 147, 1, 147, 1, 147, 1, 147, 1, 147, 1, 147, 1, 147,
+	3, 147, 3838, 8, 147, 1, 147, 1, 147, 3, 147, 3842, 8, 147, 3, 147, 3844,
+	8, 147, 1, 147, 3, 147, 3847, 8, 147, 1, 147, 1, 147, 3, 147, 3851, 8,
+	147, 1, 148, 1, 148, 1, 148, 3, 148, 3856, 8, 148, 1, 148, 5, 148, 3859,
+	8, 148, 10, 148, 12, 148, 3862, 9, 148, 1, 148, 1, 148, 1, 149, 1, 149,
+	1, 149, 1, 149, 1, 149, 5, 149, 3871, 8, 149, 10, 149, 12, 149, 3874, 9,
+	149, 1, 149, 1, 149, 3, 149, 3878, 8, 149, 1, 150, 1, 150, 1, 150, 1, 151,
+	1, 151, 1, 151, 1, 152, 1, 152, 1, 152, 1, 153, 1, 153, 1, 153, 1, 153,
+	5, 153, 3893, 8, 153, 10, 153, 12, 153, 3896, 9, 153, 1, 154, 1, 154, 1,
+	154, 1, 154, 1, 155, 1, 155, 1, 155, 1, 155, 1, 155, 5, 155, 3907, 8, 155,
+	10, 155, 12, 155, 3910, 9, 155, 1, 155, 1, 155, 1, 155, 3, 155, 3915, 8,
+	155, 1, 156, 1, 156, 3, 156, 3919, 8, 156, 1, 157, 1, 157, 1, 157, 1, 157,
+	1, 157, 1, 157, 5, 157, 3927, 8, 157, 10, 157, 12, 157, 3930, 9, 157, 1,
+	157, 1, 157, 1, 158, 1, 158, 1, 158, 1, 158, 1, 158, 1, 158, 1, 158, 3,
+	158, 3941, 8, 158, 3, 158, 3943, 8, 158, 1, 159, 1, 159, 1, 159, 1, 159,
+	5, 159, 3949, 8, 159, 10, 159, 12, 159, 3952, 9, 159, 1, 159, 4, 159, 3955,
+	8, 159, 11, 159, 12, 159, 3956, 1, 159, 1, 159, 3, 159, 3961, 8, 159, 3,
+	159, 3963, 8, 159, 1, 160, 3, 160, 3966, 8, 160, 1, 160, 1, 160, 5, 160,
+	3970, 8, 160, 10, 160, 12, 160, 3973, 9, 160, 1, 161, 1, 161, 1, 161, 1,
+	161, 3, 161, 3979, 8, 161, 1, 161, 3, 161, 3982, 8, 161, 3, 161, 3984,
+	8, 161, 1, 162, 1, 162, 3, 162, 3988, 8, 162, 1, 163, 1, 163, 1, 163, 1,
+	163, 3, 163, 3994, 8, 163, 1, 163, 3, 163, 3997, 8, 163, 1, 163, 1, 163,
+	1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 3, 163, 4007, 8, 163, 1,
+	163, 1, 163, 1, 163, 1, 163, 1, 163, 3, 163, 4014, 8, 163, 1, 163, 3, 163,
+	4017, 8, 163, 3, 163, 4019, 8, 163, 1, 163, 3, 163, 4022, 8, 163, 1, 163,
+	1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163,
+	1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 5, 163, 4039, 8, 163, 10, 163,
+	12, 163, 4042, 9, 163, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163,
+	3, 163, 4050, 8, 163, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 1, 163, 1,
+	163, 1, 163, 1, 163, 1, 163, 5, 163, 4062, 8, 163, 10, 163, 12, 163, 4065,
+	9, 163, 1, 163, 1, 163, 1, 163, 1, 163, 3, 163, 4071, 8, 163, 1, 163, 1,
+	163, 1, 163, 1, 163, 1, 163, 3, 163, 4078, 8, 163, 1, 164, 3, 164, 4081,
+	8, 164, 1, 164, 3, 164, 4084, 8, 164, 1, 165, 3, 165, 4087, 8, 165, 1,
+	165, 1, 165, 3, 165, 4091, 8, 165, 1, 166, 1, 166, 1, 166, 1, 167, 1, 167,
+	1, 167, 1, 167, 1, 167, 3, 167, 4101, 8, 167, 1, 168, 1, 168, 1, 168, 3,
+	168, 4106, 8, 168, 1, 168, 3, 168, 4109, 8, 168, 1, 169, 1, 169, 1, 169,
+	1, 169, 1, 169, 1, 169, 1, 170, 1, 170, 1, 170, 1, 170, 1, 170, 3, 170,
+	4122, 8, 170, 1, 170, 1, 170, 3, 170, 4126, 8, 170, 3, 170, 4128, 8, 170,
+	1, 171, 1, 171, 3, 171, 4132, 8, 171, 1, 172, 1, 172, 1, 172, 1, 172, 3,
+	172, 4138, 8, 172, 1, 173, 3, 173, 4141, 8, 173, 1, 173, 1, 173, 1, 173,
+	1, 173, 1, 173, 1, 173, 1, 173, 1, 173, 3, 173, 4151, 8, 173, 1, 174, 1,
+	174, 1, 174, 1, 174, 1, 174, 3, 174, 4158, 8, 174, 1, 175, 1, 175, 1, 175,
+	1, 175, 3, 175, 4164, 8, 175, 1, 175, 3, 175, 4167, 8, 175, 1, 176, 1,
+	176, 3, 176, 4171, 8, 176, 1, 176, 1, 176, 3, 176, 4175, 8, 176, 1, 176,
+	1, 176, 1, 176, 1, 176, 1, 176, 1, 176, 3, 176, 4183, 8, 176, 1, 177, 3,
+	177, 4186, 8, 177, 1, 177, 1, 177, 3, 177, 4190, 8, 177, 1, 177, 1, 177,
+	1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 1, 177, 3, 177,
+	4202, 8, 177, 3, 177, 4204, 8, 177, 1, 177, 1, 177, 3, 177, 4208, 8, 177,
+	3, 177, 4210, 8, 177, 1, 178, 1, 178, 1, 178, 1, 178, 1, 178, 5, 178, 4217,
+	8, 178, 10, 178, 12, 178, 4220, 9, 178, 3, 178, 4222, 8, 178, 1, 178, 1,
+	178, 1, 179, 1, 179, 1, 179, 3, 179, 4229, 8, 179, 1, 179, 1, 179, 3, 179,
+	4233, 8, 179, 1, 180, 1, 180, 1, 180, 1, 180, 1, 180, 1, 180, 1, 180, 3,
+	180, 4242, 8, 180, 1, 180, 3, 180, 4245, 8, 180, 1, 181, 1, 181, 1, 181,
+	1, 181, 1, 181, 1, 181, 3, 181, 4253, 8, 181, 1, 181, 1, 181, 1, 181, 1,
+	181, 1, 181, 1, 181, 1, 181, 3, 181, 4262, 8, 181, 3, 181, 4264, 8, 181,
+	1, 182, 1, 182, 1, 182, 3, 182, 4269, 8, 182, 1, 182, 1, 182, 1, 182, 3,
+	182, 4274, 8, 182, 1, 182, 1, 182, 1, 182, 1, 182, 3, 182, 4280, 8, 182,
+	1, 182, 1, 182, 1, 182, 1, 182, 1, 182, 1, 182, 1, 182, 1, 182, 1, 182,
+	1, 182, 1, 182, 3, 182, 4293, 8, 182, 3, 182, 4295, 8, 182, 1, 183, 1,
+	183, 1, 183, 1, 183, 3, 183, 4301, 8, 183, 1, 183, 3, 183, 4304, 8, 183,
+	1, 183, 3, 183, 4307, 8, 183, 1, 184, 1, 184, 1, 184, 1, 184, 3, 184, 4313,
+	8, 184, 1, 185, 1, 185, 1, 185, 3, 185, 4318, 8, 185, 1, 185, 1, 185, 1,
+	185, 1, 185, 1, 186, 1, 186, 1, 186, 3, 186, 4327, 8, 186, 1, 186, 1, 186,
+	1, 186, 3, 186, 4332, 8, 186, 1, 186, 1, 186, 1, 186, 3, 186, 4337, 8,
+	186, 1, 186, 3, 186, 4340, 8, 186, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187,
+	1, 187, 3, 187, 4348, 8, 187, 1, 187, 1, 187, 1, 187, 1, 187, 1, 187, 5,
+	187, 4355, 8, 187, 10, 187, 12, 187, 4358, 9, 187, 1, 187, 1, 187, 1, 187,
+	1, 188, 1, 188, 3, 188, 4365, 8, 188, 1, 189, 1, 189, 1, 189, 3, 189, 4370,
+	8, 189, 1, 189, 1, 189, 1, 189, 3, 189, 4375, 8, 189, 1, 189, 1, 189, 1,
+	189, 1, 189, 1, 189, 1, 189, 1, 189, 5, 189, 4384, 8, 189, 10, 189, 12,
+	189, 4387, 9, 189, 1, 189, 1, 189, 1, 189, 1, 190, 1, 190, 1, 190, 1, 190,
+	1, 190, 3, 190, 4397, 8, 190, 1, 190, 3, 190, 4400, 8, 190, 1, 191, 1,
+	191, 1, 191, 1, 191, 1, 191, 1, 191, 1, 191, 1, 191, 1, 191, 1, 191, 1,
+	191, 1, 191, 1, 191, 3, 191, 4415, 8, 191, 1, 191, 1, 191, 1, 191, 1, 191,
+	1, 191, 1, 191, 1, 191, 1, 191, 3, 191, 4425, 8, 191, 1, 191, 1, 191, 1,
+	191, 3, 191, 4430, 8, 191, 1, 191, 1, 191, 1, 191, 3, 191, 4435, 8, 191,
+	1, 191, 1, 191, 1, 192, 3, 192, 4440, 8, 192, 1, 192, 1, 192, 1, 193, 1,
+	193, 1, 193, 1, 193, 1, 193, 1, 193, 1, 193, 3, 193, 4451, 8, 193, 1, 193,
+	1, 193, 1, 193, 1, 193, 1, 193, 1, 193, 1, 193, 1, 193, 1, 193, 1, 193,
+	3, 193, 4463, 8, 193, 3, 193, 4465, 8, 193, 1, 193, 1, 193, 1, 193, 1,
+	193, 1, 193, 3, 193, 4472, 8, 193, 1, 193, 1, 193, 1, 193, 1, 193, 1, 193,
+	3, 193, 4479, 8, 193, 1, 193, 1, 193, 1, 193, 1, 193, 3, 193, 4485, 8,
+	193, 1, 193, 1, 193, 1, 193, 1, 193, 3, 193, 4491, 8, 193, 3, 193, 4493,
+	8, 193, 1, 194, 1, 194, 1, 194, 1, 194, 5, 194, 4499, 8, 194, 10, 194,
+	12, 194, 4502, 9, 194, 3, 194, 4504, 8, 194, 1, 195, 1, 195, 1, 195, 5,
+	195, 4509, 8, 195, 10, 195, 12, 195, 4512, 9, 195, 1, 196, 5, 196, 4515,
+	8, 196, 10, 196, 12, 196, 4518, 9, 196, 1, 196, 1, 196, 3, 196, 4522, 8,
+	196, 1, 197, 1, 197, 1, 197, 1, 197, 5, 197, 4528, 8, 197, 10, 197, 12,
+	197, 4531, 9, 197, 1, 198, 1, 198, 1, 199, 1, 199, 1, 199, 1, 199, 1, 199,
+	4, 199, 4540, 8, 199, 11, 199, 12, 199, 4541, 1, 199, 1, 199, 3, 199, 4546,
+	8, 199, 1, 199, 1, 199, 1, 199, 1, 200, 3, 200, 4552, 8, 200, 1, 200, 1,
+	200, 1, 200, 1, 200, 1, 200, 1, 200, 3, 200, 4560, 8, 200, 1, 200, 1, 200,
+	1, 200, 1, 200, 3, 200, 4566, 8, 200, 1, 200, 3, 200, 4569, 8, 200, 1,
+	200, 3, 200, 4572, 8, 200, 1, 200, 1, 200, 1, 200, 1, 200, 3, 200, 4578,
+	8, 200, 1, 200, 1, 200, 3, 200, 4582, 8, 200, 1, 200, 1, 200, 1, 200, 1,
+	200, 3, 200, 4588, 8, 200, 1, 200, 3, 200, 4591, 8, 200, 1, 200, 1, 200,
+	1, 200, 1, 200, 3, 200, 4597, 8, 200, 1, 200, 1, 200, 1, 200, 3, 200, 4602,
+	8, 200, 1, 200, 1, 200, 1, 200, 3, 200, 4607, 8, 200, 1, 201, 5, 201, 4610,
+	8, 201, 10, 201, 12, 201, 4613, 9, 201, 1, 201, 1, 201, 1, 201, 1, 201,
+	1, 201, 3, 201, 4620, 8, 201, 1, 201, 1, 201, 5, 201, 4624, 8, 201, 10,
+	201, 12, 201, 4627, 9, 201, 3, 201, 4629, 8, 201, 1, 201, 1, 201, 1, 201,
+	5, 201, 4634, 8, 201, 10, 201, 12, 201, 4637, 9, 201, 3, 201, 4639, 8,
+	201, 1, 202, 1, 202, 1, 202, 5, 202, 4644, 8, 202, 10, 202, 12, 202, 4647,
+	9, 202, 1, 203, 1, 203, 1, 203, 1, 204, 1, 204, 1, 204, 1, 204, 1, 204,
+	1, 204, 3, 204, 4658, 8, 204, 1, 205, 1, 205, 1, 205, 1, 205, 1, 205, 1,
+	205, 1, 205, 1, 205, 3, 205, 4668, 8, 205, 1, 205, 1, 205, 3, 205, 4672,
+	8, 205, 1, 205, 1, 205, 1, 205, 1, 205, 1, 205, 1, 205, 3, 205, 4680, 8,
+	205, 1, 205, 1, 205, 3, 205, 4684, 8, 205, 1, 206, 1, 206, 1, 206, 1, 206,
+	1, 206, 1, 206, 1, 206, 3, 206, 4693, 8, 206, 1, 206, 1, 206, 1, 206, 1,
+	206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1,
+	206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1,
+	206, 1, 206, 1, 206, 3, 206, 4719, 8, 206, 1, 206, 1, 206, 1, 206, 1, 206,
+	1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206,
+	1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206,
+	1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 3, 206, 4750, 8,
+	206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 3, 206, 4757, 8, 206, 1, 206,
+	1, 206, 1, 206, 1, 206, 3, 206, 4763, 8, 206, 1, 206, 1, 206, 1, 206, 1,
+	206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 1, 206, 3,
+	206, 4777, 8, 206, 1, 206, 1, 206, 3, 206, 4781, 8, 206, 1, 207, 1, 207,
+	1, 207, 3, 207, 4786, 8, 207, 1, 207, 4, 207, 4789, 8, 207, 11, 207, 12,
+	207, 4790, 1, 207, 1, 207, 3, 207, 4795, 8, 207, 1, 207, 1, 207, 1, 208,
+	1, 208, 1, 208, 1, 208, 1, 208, 1, 209, 1, 209, 3, 209, 4806, 8, 209, 1,
+	209, 1, 209, 1, 209, 5, 209, 4811, 8, 209, 10, 209, 12, 209, 4814, 9, 209,
+	3, 209, 4816, 8, 209, 1, 209, 1, 209, 3, 209, 4820, 8, 209, 1, 209, 3,
+	209, 4823, 8, 209, 1, 209, 1, 209, 3, 209, 4827, 8, 209, 1, 209, 1, 209,
+	3, 209, 4831, 8, 209, 1, 210, 1, 210, 1, 210, 3, 210, 4836, 8, 210, 1,
+	210, 1, 210, 1, 211, 1, 211, 1, 211, 1, 211, 1, 211, 1, 211, 1, 211, 1,
+	211, 1, 212, 1, 212, 1, 212, 1, 212, 1, 212, 1, 212, 1, 213, 1, 213, 1,
+	213, 1, 213, 1, 213, 1, 213, 1, 213, 1, 213, 1, 213, 1, 213, 1, 213, 1,
+	213, 3, 213, 4866, 8, 213, 1, 213, 1, 213, 1, 213, 3, 213, 4871, 8, 213,
+	3, 213, 4873, 8, 213, 1, 213, 3, 213, 4876, 8, 213, 1, 213, 3, 213, 4879,
+	8, 213, 1, 214, 1, 214, 1, 214, 1, 214, 1, 214, 1, 214, 1, 214, 3, 214,
+	4888, 8, 214, 1, 215, 1, 215, 1, 215, 1, 215, 3, 215, 4894, 8, 215, 1,
+	215, 3, 215, 4897, 8, 215, 1, 216, 1, 216, 1, 216, 5, 216, 4902, 8, 216,
+	10, 216, 12, 216, 4905, 9, 216, 1, 217, 1, 217, 3, 217, 4909, 8, 217, 1,
+	217, 1, 217, 3, 217, 4913, 8, 217, 1, 218, 1, 218, 3, 218, 4917, 8, 218,
+	1, 218, 1, 218, 1, 218, 1, 218, 3, 218, 4923, 8, 218, 1, 219, 1, 219, 1,
+	219, 5, 219, 4928, 8, 219, 10, 219, 12, 219, 4931, 9, 219, 1, 220, 1, 220,
+	1, 220, 1, 220, 1, 220, 1, 220, 1, 220, 1, 220, 3, 220, 4941, 8, 220, 1,
+	221, 1, 221, 1, 221, 1, 221, 1, 221, 1, 221, 3, 221, 4949, 8, 221, 1, 222,
+	1, 222, 1, 222, 1, 222, 1, 222, 1, 222, 3, 222, 4957, 8, 222, 1, 223, 1,
+	223, 1, 223, 1, 223, 1, 223, 1, 223, 1, 223, 3, 223, 4966, 8, 223, 1, 224,
+	1, 224, 1, 224, 1, 224, 1, 224, 1, 225, 1, 225, 1, 226, 1, 226, 1, 227,
+	1, 227, 1, 227, 5, 227, 4980, 8, 227, 10, 227, 12, 227, 4983, 9, 227, 1,
+	228, 1, 228, 1, 228, 5, 228, 4988, 8, 228, 10, 228, 12, 228, 4991, 9, 228,
+	1, 229, 1, 229, 1, 229, 1, 229, 1, 229, 1, 229, 3, 229, 4999, 8, 229, 1,
+	230, 1, 230, 1, 230, 5, 230, 5004, 8, 230, 10, 230, 12, 230, 5007, 9, 230,
+	1, 231, 1, 231, 1, 231, 1, 231, 1, 232, 1, 232, 1, 233, 1, 233, 1, 234,
+	1, 234, 1, 234, 1, 235, 1, 235, 1, 235, 1, 235, 1, 236, 5, 236, 5025, 8,
+	236, 10, 236, 12, 236, 5028, 9, 236, 1, 237, 1, 237, 1, 237, 3, 237, 5033,
+	8, 237, 1, 238, 1, 238, 4, 238, 5037, 8, 238, 11, 238, 12, 238, 5038, 1,
+	239, 1, 239, 3, 239, 5043, 8, 239, 1, 240, 1, 240, 1, 240, 3, 240, 5048,
+	8, 240, 1, 241, 1, 241, 1, 242, 1, 242, 1, 242, 1, 243, 1, 243, 1, 243,
+	1, 243, 1, 243, 3, 243, 5060, 8, 243, 1, 243, 1, 243, 1, 243, 1, 243, 3,
+	243, 5066, 8, 243, 1, 244, 1, 244, 4, 244, 5070, 8, 244, 11, 244, 12, 244,
+	5071, 1, 245, 3, 245, 5075, 8, 245, 1, 245, 1, 245, 1, 245, 3, 245, 5080,
+	8, 245, 1, 245, 1, 245, 1, 245, 3, 245, 5085, 8, 245, 1, 246, 1, 246, 1,
+	247, 1, 247, 3, 247, 5091, 8, 247, 1, 248, 1, 248, 1, 248, 1, 248, 1, 248,
+	1, 248, 1, 248, 1, 248, 1, 248, 1, 248, 1, 248, 1, 248, 1, 248, 1, 248,
+	1, 248, 1, 248, 1, 248, 5, 248, 5110, 8, 248, 10, 248, 12, 248, 5113, 9,
+	248, 3, 248, 5115, 8, 248, 1, 248, 1, 248, 3, 248, 5119, 8, 248, 3, 248,
+	5121, 8, 248, 1, 249, 1, 249, 1, 249, 1, 249, 3, 249, 5127, 8, 249, 1,
+	249, 1, 249, 3, 249, 5131, 8, 249, 1, 249, 1, 249, 1, 249, 3, 249, 5136,
+	8, 249, 1, 249, 1, 249, 1, 249, 1, 249, 3, 249, 5142, 8, 249, 1, 249, 1,
+	249, 3, 249, 5146, 8, 249, 3, 249, 5148, 8, 249, 1, 250, 1, 250, 1, 250,
+	5, 250, 5153, 8, 250, 10, 250, 12, 250, 5156, 9, 250, 1, 251, 1, 251, 1,
+	252, 1, 252, 1, 252, 1, 252, 5, 252, 5164, 8, 252, 10, 252, 12, 252, 5167,
+	9, 252, 1, 252, 3, 252, 5170, 8, 252, 1, 252, 1, 252, 1, 253, 1, 253, 3,
+	253, 5176, 8, 253, 1, 253, 1, 253, 3, 253, 5180, 8, 253, 1, 253, 3, 253,
+	5183, 8, 253, 1, 254, 1, 254, 1, 254, 5, 254, 5188, 8, 254, 10, 254, 12,
+	254, 5191, 9, 254, 1, 255, 1, 255, 1, 255, 3, 255, 5196, 8, 255, 1, 255,
+	3, 255, 5199, 8, 255, 1, 256, 1, 256, 1, 256, 1, 257, 1, 257, 1, 257, 1,
+	258, 1, 258, 1, 258, 1, 258, 5, 258, 5211, 8, 258, 10, 258, 12, 258, 5214,
+	9, 258, 1, 258, 1, 258, 1, 259, 1, 259, 3, 259, 5220, 8, 259, 1, 259, 1,
+	259, 1, 259, 1, 259, 1, 259, 1, 259, 3, 259, 5228, 8, 259, 1, 259, 3, 259,
+	5231, 8, 259, 3, 259, 5233, 8, 259, 1, 260, 1, 260, 1, 260, 1, 260, 1,
+	260, 3, 260, 5240, 8, 260, 1, 261, 1, 261, 1, 261, 1, 261, 5, 261, 5246,
+	8, 261, 10, 261, 12, 261, 5249, 9, 261, 1, 261, 1, 261, 1, 262, 1, 262,
+	3, 262, 5255, 8, 262, 1, 262, 1, 262, 1, 262, 1, 262, 1, 262, 1, 262, 3,
+	262, 5263, 8, 262, 1, 262, 3, 262, 5266, 8, 262, 3, 262, 5268, 8, 262,
+	1, 262, 0, 0, 263, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28,
+	30, 32, 34, 36, 38, 40, 42, 44, 46, 48, 50, 52, 54, 56, 58, 60, 62, 64,
+	66, 68, 70, 72, 74, 76, 78, 80, 82, 84, 86, 88, 90, 92, 94, 96, 98, 100,
+	102, 104, 106, 108, 110, 112, 114, 116, 118, 120, 122, 124, 126, 128, 130,
+	132, 134, 136, 138, 140, 142, 144, 146, 148, 150, 152, 154, 156, 158, 160,
+	162, 164, 166, 168, 170, 172, 174, 176, 178, 180, 182, 184, 186, 188, 190,
+	192, 194, 196, 198, 200, 202, 204, 206, 208, 210, 212, 214, 216, 218, 220,
+	222, 224, 226, 228, 230, 232, 234, 236, 238, 240, 242, 244, 246, 248, 250,
+	252, 254, 256, 258, 260, 262, 264, 266, 268, 270, 272, 274, 276, 278, 280,
+	282, 284, 286, 288, 290, 292, 294, 296, 298, 300, 302, 304, 306, 308, 310,
+	312, 314, 316, 318, 320, 322, 324, 326, 328, 330, 332, 334, 336, 338, 340,
+	342, 344, 346, 348, 350, 352, 354, 356, 358, 360, 362, 364, 366, 368, 370,
+	372, 374, 376, 378, 380, 382, 384, 386, 388, 390, 392, 394, 396, 398, 400,
+	402, 404, 406, 408, 410, 412, 414, 416, 418, 420, 422, 424, 426, 428, 430,
+	432, 434, 436, 438, 440, 442, 444, 446, 448, 450, 452, 454, 456, 458, 460,
+	462, 464, 466, 468, 470, 472, 474, 476, 478, 480, 482, 484, 486, 488, 490,
+	492, 494, 496, 498, 500, 502, 504, 506, 508, 510, 512, 514, 516, 518, 520,
+	522, 524, 0, 98, 2, 0, 275, 275, 369, 369, 2, 0, 353, 353, 549, 549, 1,
 	0, 536, 537, 2, 0, 57, 57, 298, 298, 5, 0, 114, 114, 136, 136, 208, 208,
 	228, 228, 308, 308, 3, 0, 148, 148, 337, 337, 439, 439, 3, 0, 149, 149,
 	338, 338, 440, 440, 2, 0, 230, 230, 257, 257, 2, 0, 208, 208, 228, 228,
@@ -9405,2151 +9440,2158 @@ var ATN = []int32{
 	42, 43, 2, 0, 50, 50, 347, 347, 1, 0, 1, 1, 1, 0, 38, 40, 1, 0, 18, 19,
 	9, 0, 150, 151, 247, 248, 323, 326, 328, 329, 332, 333, 339, 340, 441,
 	442, 546, 547, 558, 559, 2, 0, 499, 499, 501, 501, 6, 0, 150, 150, 247,
-	247, 328, 328, 332, 332, 441, 441, 558, 558, 6127, 0, 521, 1, 0, 0, 0,
-	2, 531, 1, 0, 0, 0, 4, 534, 1, 0, 0, 0, 6, 537, 1, 0, 0, 0, 8, 540, 1,
-	0, 0, 0, 10, 543, 1, 0, 0, 0, 12, 546, 1, 0, 0, 0, 14, 559, 1, 0, 0, 0,
-	16, 562, 1, 0, 0, 0, 18, 580, 1, 0, 0, 0, 20, 673, 1, 0, 0, 0, 22, 679,
-	1, 0, 0, 0, 24, 731, 1, 0, 0, 0, 26, 733, 1, 0, 0, 0, 28, 761, 1, 0, 0,
-	0, 30, 763, 1, 0, 0, 0, 32, 767, 1, 0, 0, 0, 34, 779, 1, 0, 0, 0, 36, 787,
-	1, 0, 0, 0, 38, 795, 1, 0, 0, 0, 40, 804, 1, 0, 0, 0, 42, 809, 1, 0, 0,
-	0, 44, 825, 1, 0, 0, 0, 46, 849, 1, 0, 0, 0, 48, 865, 1, 0, 0, 0, 50, 890,
-	1, 0, 0, 0, 52, 892, 1, 0, 0, 0, 54, 906, 1, 0, 0, 0, 56, 908, 1, 0, 0,
-	0, 58, 917, 1, 0, 0, 0, 60, 959, 1, 0, 0, 0, 62, 961, 1, 0, 0, 0, 64, 969,
-	1, 0, 0, 0, 66, 972, 1, 0, 0, 0, 68, 1132, 1, 0, 0, 0, 70, 1134, 1, 0,
-	0, 0, 72, 1136, 1, 0, 0, 0, 74, 1140, 1, 0, 0, 0, 76, 1144, 1, 0, 0, 0,
-	78, 1270, 1, 0, 0, 0, 80, 1272, 1, 0, 0, 0, 82, 1275, 1, 0, 0, 0, 84, 1280,
-	1, 0, 0, 0, 86, 1313, 1, 0, 0, 0, 88, 1635, 1, 0, 0, 0, 90, 1637, 1, 0,
-	0, 0, 92, 1640, 1, 0, 0, 0, 94, 1643, 1, 0, 0, 0, 96, 1647, 1, 0, 0, 0,
-	98, 1658, 1, 0, 0, 0, 100, 1672, 1, 0, 0, 0, 102, 1696, 1, 0, 0, 0, 104,
-	1698, 1, 0, 0, 0, 106, 1711, 1, 0, 0, 0, 108, 1713, 1, 0, 0, 0, 110, 1727,
-	1, 0, 0, 0, 112, 1729, 1, 0, 0, 0, 114, 1769, 1, 0, 0, 0, 116, 1773, 1,
-	0, 0, 0, 118, 1796, 1, 0, 0, 0, 120, 1818, 1, 0, 0, 0, 122, 1823, 1, 0,
-	0, 0, 124, 1844, 1, 0, 0, 0, 126, 1869, 1, 0, 0, 0, 128, 1871, 1, 0, 0,
-	0, 130, 1966, 1, 0, 0, 0, 132, 1970, 1, 0, 0, 0, 134, 1991, 1, 0, 0, 0,
-	136, 1993, 1, 0, 0, 0, 138, 1997, 1, 0, 0, 0, 140, 2026, 1, 0, 0, 0, 142,
-	2028, 1, 0, 0, 0, 144, 2033, 1, 0, 0, 0, 146, 2044, 1, 0, 0, 0, 148, 2060,
-	1, 0, 0, 0, 150, 2062, 1, 0, 0, 0, 152, 2100, 1, 0, 0, 0, 154, 2102, 1,
-	0, 0, 0, 156, 2119, 1, 0, 0, 0, 158, 2121, 1, 0, 0, 0, 160, 2142, 1, 0,
-	0, 0, 162, 2144, 1, 0, 0, 0, 164, 2148, 1, 0, 0, 0, 166, 2200, 1, 0, 0,
-	0, 168, 2202, 1, 0, 0, 0, 170, 2215, 1, 0, 0, 0, 172, 2228, 1, 0, 0, 0,
-	174, 2289, 1, 0, 0, 0, 176, 2299, 1, 0, 0, 0, 178, 2320, 1, 0, 0, 0, 180,
-	2329, 1, 0, 0, 0, 182, 2371, 1, 0, 0, 0, 184, 2378, 1, 0, 0, 0, 186, 2530,
-	1, 0, 0, 0, 188, 2532, 1, 0, 0, 0, 190, 2540, 1, 0, 0, 0, 192, 2555, 1,
-	0, 0, 0, 194, 2557, 1, 0, 0, 0, 196, 2658, 1, 0, 0, 0, 198, 2660, 1, 0,
-	0, 0, 200, 2763, 1, 0, 0, 0, 202, 2767, 1, 0, 0, 0, 204, 2866, 1, 0, 0,
-	0, 206, 2868, 1, 0, 0, 0, 208, 2876, 1, 0, 0, 0, 210, 3085, 1, 0, 0, 0,
-	212, 3192, 1, 0, 0, 0, 214, 3214, 1, 0, 0, 0, 216, 3220, 1, 0, 0, 0, 218,
-	3223, 1, 0, 0, 0, 220, 3254, 1, 0, 0, 0, 222, 3257, 1, 0, 0, 0, 224, 3284,
-	1, 0, 0, 0, 226, 3286, 1, 0, 0, 0, 228, 3291, 1, 0, 0, 0, 230, 3302, 1,
-	0, 0, 0, 232, 3312, 1, 0, 0, 0, 234, 3356, 1, 0, 0, 0, 236, 3358, 1, 0,
-	0, 0, 238, 3375, 1, 0, 0, 0, 240, 3526, 1, 0, 0, 0, 242, 3528, 1, 0, 0,
-	0, 244, 3536, 1, 0, 0, 0, 246, 3539, 1, 0, 0, 0, 248, 3541, 1, 0, 0, 0,
-	250, 3553, 1, 0, 0, 0, 252, 3564, 1, 0, 0, 0, 254, 3597, 1, 0, 0, 0, 256,
-	3600, 1, 0, 0, 0, 258, 3609, 1, 0, 0, 0, 260, 3613, 1, 0, 0, 0, 262, 3617,
-	1, 0, 0, 0, 264, 3629, 1, 0, 0, 0, 266, 3646, 1, 0, 0, 0, 268, 3687, 1,
-	0, 0, 0, 270, 3691, 1, 0, 0, 0, 272, 3702, 1, 0, 0, 0, 274, 3722, 1, 0,
-	0, 0, 276, 3724, 1, 0, 0, 0, 278, 3750, 1, 0, 0, 0, 280, 3781, 1, 0, 0,
-	0, 282, 3783, 1, 0, 0, 0, 284, 3797, 1, 0, 0, 0, 286, 3802, 1, 0, 0, 0,
-	288, 3831, 1, 0, 0, 0, 290, 3844, 1, 0, 0, 0, 292, 3858, 1, 0, 0, 0, 294,
-	3861, 1, 0, 0, 0, 296, 3864, 1, 0, 0, 0, 298, 3867, 1, 0, 0, 0, 300, 3876,
-	1, 0, 0, 0, 302, 3880, 1, 0, 0, 0, 304, 3897, 1, 0, 0, 0, 306, 3899, 1,
-	0, 0, 0, 308, 3912, 1, 0, 0, 0, 310, 3923, 1, 0, 0, 0, 312, 3944, 1, 0,
-	0, 0, 314, 3962, 1, 0, 0, 0, 316, 3964, 1, 0, 0, 0, 318, 4056, 1, 0, 0,
-	0, 320, 4059, 1, 0, 0, 0, 322, 4065, 1, 0, 0, 0, 324, 4071, 1, 0, 0, 0,
-	326, 4079, 1, 0, 0, 0, 328, 4084, 1, 0, 0, 0, 330, 4089, 1, 0, 0, 0, 332,
-	4095, 1, 0, 0, 0, 334, 4110, 1, 0, 0, 0, 336, 4116, 1, 0, 0, 0, 338, 4119,
-	1, 0, 0, 0, 340, 4131, 1, 0, 0, 0, 342, 4142, 1, 0, 0, 0, 344, 4147, 1,
-	0, 0, 0, 346, 4188, 1, 0, 0, 0, 348, 4190, 1, 0, 0, 0, 350, 4207, 1, 0,
-	0, 0, 352, 4213, 1, 0, 0, 0, 354, 4231, 1, 0, 0, 0, 356, 4273, 1, 0, 0,
-	0, 358, 4285, 1, 0, 0, 0, 360, 4291, 1, 0, 0, 0, 362, 4293, 1, 0, 0, 0,
-	364, 4302, 1, 0, 0, 0, 366, 4320, 1, 0, 0, 0, 368, 4341, 1, 0, 0, 0, 370,
-	4345, 1, 0, 0, 0, 372, 4375, 1, 0, 0, 0, 374, 4380, 1, 0, 0, 0, 376, 4418,
-	1, 0, 0, 0, 378, 4471, 1, 0, 0, 0, 380, 4482, 1, 0, 0, 0, 382, 4484, 1,
-	0, 0, 0, 384, 4495, 1, 0, 0, 0, 386, 4502, 1, 0, 0, 0, 388, 4511, 1, 0,
-	0, 0, 390, 4524, 1, 0, 0, 0, 392, 4585, 1, 0, 0, 0, 394, 4590, 1, 0, 0,
-	0, 396, 4619, 1, 0, 0, 0, 398, 4627, 1, 0, 0, 0, 400, 4630, 1, 0, 0, 0,
-	402, 4662, 1, 0, 0, 0, 404, 4759, 1, 0, 0, 0, 406, 4764, 1, 0, 0, 0, 408,
-	4777, 1, 0, 0, 0, 410, 4782, 1, 0, 0, 0, 412, 4814, 1, 0, 0, 0, 414, 4818,
-	1, 0, 0, 0, 416, 4826, 1, 0, 0, 0, 418, 4857, 1, 0, 0, 0, 420, 4859, 1,
-	0, 0, 0, 422, 4875, 1, 0, 0, 0, 424, 4877, 1, 0, 0, 0, 426, 4885, 1, 0,
-	0, 0, 428, 4893, 1, 0, 0, 0, 430, 4903, 1, 0, 0, 0, 432, 4919, 1, 0, 0,
-	0, 434, 4927, 1, 0, 0, 0, 436, 4935, 1, 0, 0, 0, 438, 4944, 1, 0, 0, 0,
-	440, 4946, 1, 0, 0, 0, 442, 4951, 1, 0, 0, 0, 444, 4953, 1, 0, 0, 0, 446,
-	4955, 1, 0, 0, 0, 448, 4963, 1, 0, 0, 0, 450, 4977, 1, 0, 0, 0, 452, 4979,
-	1, 0, 0, 0, 454, 4987, 1, 0, 0, 0, 456, 4991, 1, 0, 0, 0, 458, 4993, 1,
-	0, 0, 0, 460, 4995, 1, 0, 0, 0, 462, 4998, 1, 0, 0, 0, 464, 5005, 1, 0,
-	0, 0, 466, 5011, 1, 0, 0, 0, 468, 5015, 1, 0, 0, 0, 470, 5021, 1, 0, 0,
-	0, 472, 5026, 1, 0, 0, 0, 474, 5028, 1, 0, 0, 0, 476, 5030, 1, 0, 0, 0,
-	478, 5044, 1, 0, 0, 0, 480, 5046, 1, 0, 0, 0, 482, 5053, 1, 0, 0, 0, 484,
-	5065, 1, 0, 0, 0, 486, 5069, 1, 0, 0, 0, 488, 5099, 1, 0, 0, 0, 490, 5126,
-	1, 0, 0, 0, 492, 5128, 1, 0, 0, 0, 494, 5136, 1, 0, 0, 0, 496, 5138, 1,
-	0, 0, 0, 498, 5152, 1, 0, 0, 0, 500, 5163, 1, 0, 0, 0, 502, 5171, 1, 0,
-	0, 0, 504, 5179, 1, 0, 0, 0, 506, 5182, 1, 0, 0, 0, 508, 5185, 1, 0, 0,
-	0, 510, 5211, 1, 0, 0, 0, 512, 5218, 1, 0, 0, 0, 514, 5220, 1, 0, 0, 0,
-	516, 5246, 1, 0, 0, 0, 518, 522, 3, 236, 118, 0, 519, 522, 3, 14, 7, 0,
-	520, 522, 3, 50, 25, 0, 521, 518, 1, 0, 0, 0, 521, 519, 1, 0, 0, 0, 521,
-	520, 1, 0, 0, 0, 522, 526, 1, 0, 0, 0, 523, 525, 5, 1, 0, 0, 524, 523,
-	1, 0, 0, 0, 525, 528, 1, 0, 0, 0, 526, 524, 1, 0, 0, 0, 526, 527, 1, 0,
-	0, 0, 527, 529, 1, 0, 0, 0, 528, 526, 1, 0, 0, 0, 529, 530, 5, 0, 0, 1,
-	530, 1, 1, 0, 0, 0, 531, 532, 3, 176, 88, 0, 532, 533, 5, 0, 0, 1, 533,
-	3, 1, 0, 0, 0, 534, 535, 3, 446, 223, 0, 535, 536, 5, 0, 0, 1, 536, 5,
-	1, 0, 0, 0, 537, 538, 3, 52, 26, 0, 538, 539, 5, 0, 0, 1, 539, 7, 1, 0,
-	0, 0, 540, 541, 3, 486, 243, 0, 541, 542, 5, 0, 0, 1, 542, 9, 1, 0, 0,
-	0, 543, 544, 3, 500, 250, 0, 544, 545, 5, 0, 0, 1, 545, 11, 1, 0, 0, 0,
-	546, 547, 1, 0, 0, 0, 547, 13, 1, 0, 0, 0, 548, 560, 3, 200, 100, 0, 549,
-	560, 3, 16, 8, 0, 550, 560, 3, 88, 44, 0, 551, 560, 3, 178, 89, 0, 552,
-	560, 3, 196, 98, 0, 553, 560, 3, 60, 30, 0, 554, 560, 3, 68, 34, 0, 555,
-	560, 3, 78, 39, 0, 556, 560, 3, 254, 127, 0, 557, 560, 3, 210, 105, 0,
-	558, 560, 3, 86, 43, 0, 559, 548, 1, 0, 0, 0, 559, 549, 1, 0, 0, 0, 559,
-	550, 1, 0, 0, 0, 559, 551, 1, 0, 0, 0, 559, 552, 1, 0, 0, 0, 559, 553,
-	1, 0, 0, 0, 559, 554, 1, 0, 0, 0, 559, 555, 1, 0, 0, 0, 559, 556, 1, 0,
-	0, 0, 559, 557, 1, 0, 0, 0, 559, 558, 1, 0, 0, 0, 560, 15, 1, 0, 0, 0,
-	561, 563, 3, 262, 131, 0, 562, 561, 1, 0, 0, 0, 562, 563, 1, 0, 0, 0, 563,
-	578, 1, 0, 0, 0, 564, 579, 3, 20, 10, 0, 565, 576, 3, 266, 133, 0, 566,
-	568, 3, 274, 137, 0, 567, 566, 1, 0, 0, 0, 568, 569, 1, 0, 0, 0, 569, 567,
-	1, 0, 0, 0, 569, 570, 1, 0, 0, 0, 570, 577, 1, 0, 0, 0, 571, 573, 3, 18,
-	9, 0, 572, 571, 1, 0, 0, 0, 573, 574, 1, 0, 0, 0, 574, 572, 1, 0, 0, 0,
-	574, 575, 1, 0, 0, 0, 575, 577, 1, 0, 0, 0, 576, 567, 1, 0, 0, 0, 576,
-	572, 1, 0, 0, 0, 576, 577, 1, 0, 0, 0, 577, 579, 1, 0, 0, 0, 578, 564,
-	1, 0, 0, 0, 578, 565, 1, 0, 0, 0, 579, 17, 1, 0, 0, 0, 580, 581, 3, 24,
-	12, 0, 581, 585, 3, 270, 135, 0, 582, 584, 3, 278, 139, 0, 583, 582, 1,
-	0, 0, 0, 584, 587, 1, 0, 0, 0, 585, 583, 1, 0, 0, 0, 585, 586, 1, 0, 0,
-	0, 586, 19, 1, 0, 0, 0, 587, 585, 1, 0, 0, 0, 588, 599, 3, 24, 12, 0, 589,
-	600, 3, 22, 11, 0, 590, 597, 3, 260, 130, 0, 591, 598, 3, 322, 161, 0,
-	592, 594, 3, 274, 137, 0, 593, 592, 1, 0, 0, 0, 594, 595, 1, 0, 0, 0, 595,
-	593, 1, 0, 0, 0, 595, 596, 1, 0, 0, 0, 596, 598, 1, 0, 0, 0, 597, 591,
-	1, 0, 0, 0, 597, 593, 1, 0, 0, 0, 597, 598, 1, 0, 0, 0, 598, 600, 1, 0,
-	0, 0, 599, 589, 1, 0, 0, 0, 599, 590, 1, 0, 0, 0, 600, 674, 1, 0, 0, 0,
-	601, 612, 3, 26, 13, 0, 602, 613, 3, 22, 11, 0, 603, 610, 3, 258, 129,
-	0, 604, 611, 3, 322, 161, 0, 605, 607, 3, 274, 137, 0, 606, 605, 1, 0,
-	0, 0, 607, 608, 1, 0, 0, 0, 608, 606, 1, 0, 0, 0, 608, 609, 1, 0, 0, 0,
-	609, 611, 1, 0, 0, 0, 610, 604, 1, 0, 0, 0, 610, 606, 1, 0, 0, 0, 610,
-	611, 1, 0, 0, 0, 611, 613, 1, 0, 0, 0, 612, 602, 1, 0, 0, 0, 612, 603,
-	1, 0, 0, 0, 613, 674, 1, 0, 0, 0, 614, 615, 5, 162, 0, 0, 615, 616, 5,
-	230, 0, 0, 616, 618, 3, 450, 225, 0, 617, 619, 3, 322, 161, 0, 618, 617,
-	1, 0, 0, 0, 618, 619, 1, 0, 0, 0, 619, 621, 1, 0, 0, 0, 620, 622, 3, 324,
-	162, 0, 621, 620, 1, 0, 0, 0, 621, 622, 1, 0, 0, 0, 622, 624, 1, 0, 0,
-	0, 623, 625, 3, 292, 146, 0, 624, 623, 1, 0, 0, 0, 624, 625, 1, 0, 0, 0,
-	625, 674, 1, 0, 0, 0, 626, 627, 5, 528, 0, 0, 627, 629, 3, 450, 225, 0,
-	628, 630, 3, 322, 161, 0, 629, 628, 1, 0, 0, 0, 629, 630, 1, 0, 0, 0, 630,
-	632, 1, 0, 0, 0, 631, 633, 3, 324, 162, 0, 632, 631, 1, 0, 0, 0, 632, 633,
-	1, 0, 0, 0, 633, 634, 1, 0, 0, 0, 634, 635, 5, 451, 0, 0, 635, 637, 3,
-	36, 18, 0, 636, 638, 3, 292, 146, 0, 637, 636, 1, 0, 0, 0, 637, 638, 1,
-	0, 0, 0, 638, 674, 1, 0, 0, 0, 639, 641, 5, 319, 0, 0, 640, 642, 3, 30,
-	15, 0, 641, 640, 1, 0, 0, 0, 641, 642, 1, 0, 0, 0, 642, 643, 1, 0, 0, 0,
-	643, 644, 5, 275, 0, 0, 644, 646, 3, 450, 225, 0, 645, 647, 3, 322, 161,
-	0, 646, 645, 1, 0, 0, 0, 646, 647, 1, 0, 0, 0, 647, 649, 1, 0, 0, 0, 648,
-	650, 3, 324, 162, 0, 649, 648, 1, 0, 0, 0, 649, 650, 1, 0, 0, 0, 650, 651,
-	1, 0, 0, 0, 651, 652, 5, 532, 0, 0, 652, 653, 3, 40, 20, 0, 653, 654, 5,
-	353, 0, 0, 654, 658, 3, 380, 190, 0, 655, 657, 3, 42, 21, 0, 656, 655,
-	1, 0, 0, 0, 657, 660, 1, 0, 0, 0, 658, 656, 1, 0, 0, 0, 658, 659, 1, 0,
-	0, 0, 659, 664, 1, 0, 0, 0, 660, 658, 1, 0, 0, 0, 661, 663, 3, 44, 22,
-	0, 662, 661, 1, 0, 0, 0, 663, 666, 1, 0, 0, 0, 664, 662, 1, 0, 0, 0, 664,
-	665, 1, 0, 0, 0, 665, 670, 1, 0, 0, 0, 666, 664, 1, 0, 0, 0, 667, 669,
-	3, 46, 23, 0, 668, 667, 1, 0, 0, 0, 669, 672, 1, 0, 0, 0, 670, 668, 1,
-	0, 0, 0, 670, 671, 1, 0, 0, 0, 671, 674, 1, 0, 0, 0, 672, 670, 1, 0, 0,
-	0, 673, 588, 1, 0, 0, 0, 673, 601, 1, 0, 0, 0, 673, 614, 1, 0, 0, 0, 673,
-	626, 1, 0, 0, 0, 673, 639, 1, 0, 0, 0, 674, 21, 1, 0, 0, 0, 675, 676, 3,
-	262, 131, 0, 676, 677, 3, 266, 133, 0, 677, 680, 1, 0, 0, 0, 678, 680,
-	3, 268, 134, 0, 679, 675, 1, 0, 0, 0, 679, 678, 1, 0, 0, 0, 680, 684, 1,
-	0, 0, 0, 681, 683, 3, 274, 137, 0, 682, 681, 1, 0, 0, 0, 683, 686, 1, 0,
-	0, 0, 684, 682, 1, 0, 0, 0, 684, 685, 1, 0, 0, 0, 685, 23, 1, 0, 0, 0,
-	686, 684, 1, 0, 0, 0, 687, 688, 5, 272, 0, 0, 688, 690, 5, 369, 0, 0, 689,
-	691, 5, 302, 0, 0, 690, 689, 1, 0, 0, 0, 690, 691, 1, 0, 0, 0, 691, 692,
-	1, 0, 0, 0, 692, 708, 5, 173, 0, 0, 693, 695, 3, 470, 235, 0, 694, 696,
-	3, 378, 189, 0, 695, 694, 1, 0, 0, 0, 695, 696, 1, 0, 0, 0, 696, 698, 1,
-	0, 0, 0, 697, 699, 3, 140, 70, 0, 698, 697, 1, 0, 0, 0, 698, 699, 1, 0,
-	0, 0, 699, 709, 1, 0, 0, 0, 700, 702, 3, 470, 235, 0, 701, 700, 1, 0, 0,
-	0, 701, 702, 1, 0, 0, 0, 702, 703, 1, 0, 0, 0, 703, 706, 3, 128, 64, 0,
-	704, 705, 5, 359, 0, 0, 705, 707, 3, 508, 254, 0, 706, 704, 1, 0, 0, 0,
-	706, 707, 1, 0, 0, 0, 707, 709, 1, 0, 0, 0, 708, 693, 1, 0, 0, 0, 708,
-	701, 1, 0, 0, 0, 709, 732, 1, 0, 0, 0, 710, 712, 5, 272, 0, 0, 711, 713,
-	3, 30, 15, 0, 712, 711, 1, 0, 0, 0, 712, 713, 1, 0, 0, 0, 713, 714, 1,
-	0, 0, 0, 714, 716, 7, 0, 0, 0, 715, 717, 5, 488, 0, 0, 716, 715, 1, 0,
-	0, 0, 716, 717, 1, 0, 0, 0, 717, 718, 1, 0, 0, 0, 718, 720, 3, 450, 225,
-	0, 719, 721, 3, 324, 162, 0, 720, 719, 1, 0, 0, 0, 720, 721, 1, 0, 0, 0,
-	721, 723, 1, 0, 0, 0, 722, 724, 3, 32, 16, 0, 723, 722, 1, 0, 0, 0, 723,
-	724, 1, 0, 0, 0, 724, 726, 1, 0, 0, 0, 725, 727, 3, 462, 231, 0, 726, 725,
-	1, 0, 0, 0, 726, 727, 1, 0, 0, 0, 727, 729, 1, 0, 0, 0, 728, 730, 3, 28,
-	14, 0, 729, 728, 1, 0, 0, 0, 729, 730, 1, 0, 0, 0, 730, 732, 1, 0, 0, 0,
-	731, 687, 1, 0, 0, 0, 731, 710, 1, 0, 0, 0, 732, 25, 1, 0, 0, 0, 733, 735,
-	5, 272, 0, 0, 734, 736, 3, 30, 15, 0, 735, 734, 1, 0, 0, 0, 735, 736, 1,
-	0, 0, 0, 736, 737, 1, 0, 0, 0, 737, 739, 5, 275, 0, 0, 738, 740, 5, 488,
-	0, 0, 739, 738, 1, 0, 0, 0, 739, 740, 1, 0, 0, 0, 740, 741, 1, 0, 0, 0,
-	741, 743, 3, 450, 225, 0, 742, 744, 3, 322, 161, 0, 743, 742, 1, 0, 0,
-	0, 743, 744, 1, 0, 0, 0, 744, 746, 1, 0, 0, 0, 745, 747, 3, 324, 162, 0,
-	746, 745, 1, 0, 0, 0, 746, 747, 1, 0, 0, 0, 747, 749, 1, 0, 0, 0, 748,
-	750, 3, 28, 14, 0, 749, 748, 1, 0, 0, 0, 749, 750, 1, 0, 0, 0, 750, 751,
-	1, 0, 0, 0, 751, 756, 5, 417, 0, 0, 752, 753, 7, 1, 0, 0, 753, 757, 3,
-	380, 190, 0, 754, 755, 5, 532, 0, 0, 755, 757, 3, 454, 227, 0, 756, 752,
-	1, 0, 0, 0, 756, 754, 1, 0, 0, 0, 757, 27, 1, 0, 0, 0, 758, 759, 5, 95,
-	0, 0, 759, 762, 5, 336, 0, 0, 760, 762, 3, 454, 227, 0, 761, 758, 1, 0,
-	0, 0, 761, 760, 1, 0, 0, 0, 762, 29, 1, 0, 0, 0, 763, 764, 5, 554, 0, 0,
-	764, 765, 5, 439, 0, 0, 765, 766, 5, 195, 0, 0, 766, 31, 1, 0, 0, 0, 767,
-	768, 5, 372, 0, 0, 768, 769, 5, 2, 0, 0, 769, 774, 3, 34, 17, 0, 770, 771,
-	5, 6, 0, 0, 771, 773, 3, 34, 17, 0, 772, 770, 1, 0, 0, 0, 773, 776, 1,
-	0, 0, 0, 774, 772, 1, 0, 0, 0, 774, 775, 1, 0, 0, 0, 775, 777, 1, 0, 0,
-	0, 776, 774, 1, 0, 0, 0, 777, 778, 5, 3, 0, 0, 778, 33, 1, 0, 0, 0, 779,
-	785, 3, 432, 216, 0, 780, 783, 5, 12, 0, 0, 781, 784, 3, 478, 239, 0, 782,
-	784, 5, 155, 0, 0, 783, 781, 1, 0, 0, 0, 783, 782, 1, 0, 0, 0, 784, 786,
-	1, 0, 0, 0, 785, 780, 1, 0, 0, 0, 785, 786, 1, 0, 0, 0, 786, 35, 1, 0,
-	0, 0, 787, 792, 3, 38, 19, 0, 788, 789, 5, 6, 0, 0, 789, 791, 3, 38, 19,
-	0, 790, 788, 1, 0, 0, 0, 791, 794, 1, 0, 0, 0, 792, 790, 1, 0, 0, 0, 792,
-	793, 1, 0, 0, 0, 793, 37, 1, 0, 0, 0, 794, 792, 1, 0, 0, 0, 795, 796, 3,
-	446, 223, 0, 796, 797, 5, 12, 0, 0, 797, 798, 3, 380, 190, 0, 798, 39,
-	1, 0, 0, 0, 799, 801, 3, 450, 225, 0, 800, 802, 3, 324, 162, 0, 801, 800,
-	1, 0, 0, 0, 801, 802, 1, 0, 0, 0, 802, 805, 1, 0, 0, 0, 803, 805, 3, 260,
-	130, 0, 804, 799, 1, 0, 0, 0, 804, 803, 1, 0, 0, 0, 805, 807, 1, 0, 0,
-	0, 806, 808, 3, 322, 161, 0, 807, 806, 1, 0, 0, 0, 807, 808, 1, 0, 0, 0,
-	808, 41, 1, 0, 0, 0, 809, 810, 5, 548, 0, 0, 810, 813, 5, 315, 0, 0, 811,
-	812, 5, 65, 0, 0, 812, 814, 3, 380, 190, 0, 813, 811, 1, 0, 0, 0, 813,
-	814, 1, 0, 0, 0, 814, 815, 1, 0, 0, 0, 815, 823, 5, 498, 0, 0, 816, 824,
-	5, 162, 0, 0, 817, 818, 5, 528, 0, 0, 818, 821, 5, 451, 0, 0, 819, 822,
-	3, 48, 24, 0, 820, 822, 3, 36, 18, 0, 821, 819, 1, 0, 0, 0, 821, 820, 1,
-	0, 0, 0, 822, 824, 1, 0, 0, 0, 823, 816, 1, 0, 0, 0, 823, 817, 1, 0, 0,
-	0, 824, 43, 1, 0, 0, 0, 825, 826, 5, 548, 0, 0, 826, 827, 3, 458, 229,
-	0, 827, 830, 5, 315, 0, 0, 828, 829, 5, 95, 0, 0, 829, 831, 5, 493, 0,
-	0, 830, 828, 1, 0, 0, 0, 830, 831, 1, 0, 0, 0, 831, 834, 1, 0, 0, 0, 832,
-	833, 5, 65, 0, 0, 833, 835, 3, 380, 190, 0, 834, 832, 1, 0, 0, 0, 834,
-	835, 1, 0, 0, 0, 835, 836, 1, 0, 0, 0, 836, 837, 5, 498, 0, 0, 837, 847,
-	5, 272, 0, 0, 838, 848, 3, 48, 24, 0, 839, 840, 5, 2, 0, 0, 840, 841, 3,
-	448, 224, 0, 841, 842, 5, 3, 0, 0, 842, 843, 5, 49, 0, 0, 843, 844, 5,
-	2, 0, 0, 844, 845, 3, 382, 191, 0, 845, 846, 5, 3, 0, 0, 846, 848, 1, 0,
-	0, 0, 847, 838, 1, 0, 0, 0, 847, 839, 1, 0, 0, 0, 848, 45, 1, 0, 0, 0,
-	849, 850, 5, 548, 0, 0, 850, 851, 3, 458, 229, 0, 851, 852, 5, 315, 0,
-	0, 852, 853, 5, 95, 0, 0, 853, 856, 5, 466, 0, 0, 854, 855, 5, 65, 0, 0,
-	855, 857, 3, 380, 190, 0, 856, 854, 1, 0, 0, 0, 856, 857, 1, 0, 0, 0, 857,
-	858, 1, 0, 0, 0, 858, 863, 5, 498, 0, 0, 859, 864, 5, 162, 0, 0, 860, 861,
-	5, 528, 0, 0, 861, 862, 5, 451, 0, 0, 862, 864, 3, 36, 18, 0, 863, 859,
-	1, 0, 0, 0, 863, 860, 1, 0, 0, 0, 864, 47, 1, 0, 0, 0, 865, 872, 5, 20,
-	0, 0, 866, 867, 3, 12, 6, 0, 867, 868, 5, 197, 0, 0, 868, 869, 5, 2, 0,
-	0, 869, 870, 3, 448, 224, 0, 870, 871, 5, 3, 0, 0, 871, 873, 1, 0, 0, 0,
-	872, 866, 1, 0, 0, 0, 872, 873, 1, 0, 0, 0, 873, 49, 1, 0, 0, 0, 874, 875,
-	5, 451, 0, 0, 875, 876, 5, 375, 0, 0, 876, 877, 5, 12, 0, 0, 877, 891,
-	3, 52, 26, 0, 878, 879, 5, 451, 0, 0, 879, 880, 3, 56, 28, 0, 880, 881,
-	3, 58, 29, 0, 881, 891, 1, 0, 0, 0, 882, 883, 5, 451, 0, 0, 883, 884, 5,
-	499, 0, 0, 884, 888, 5, 560, 0, 0, 885, 889, 3, 480, 240, 0, 886, 889,
-	3, 470, 235, 0, 887, 889, 5, 302, 0, 0, 888, 885, 1, 0, 0, 0, 888, 886,
-	1, 0, 0, 0, 888, 887, 1, 0, 0, 0, 889, 891, 1, 0, 0, 0, 890, 874, 1, 0,
-	0, 0, 890, 878, 1, 0, 0, 0, 890, 882, 1, 0, 0, 0, 891, 51, 1, 0, 0, 0,
-	892, 897, 3, 54, 27, 0, 893, 894, 5, 6, 0, 0, 894, 896, 3, 54, 27, 0, 895,
-	893, 1, 0, 0, 0, 896, 899, 1, 0, 0, 0, 897, 895, 1, 0, 0, 0, 897, 898,
-	1, 0, 0, 0, 898, 53, 1, 0, 0, 0, 899, 897, 1, 0, 0, 0, 900, 907, 5, 156,
-	0, 0, 901, 907, 5, 485, 0, 0, 902, 907, 5, 375, 0, 0, 903, 907, 5, 145,
-	0, 0, 904, 907, 5, 144, 0, 0, 905, 907, 3, 446, 223, 0, 906, 900, 1, 0,
-	0, 0, 906, 901, 1, 0, 0, 0, 906, 902, 1, 0, 0, 0, 906, 903, 1, 0, 0, 0,
-	906, 904, 1, 0, 0, 0, 906, 905, 1, 0, 0, 0, 907, 55, 1, 0, 0, 0, 908, 909,
-	7, 2, 0, 0, 909, 57, 1, 0, 0, 0, 910, 918, 3, 36, 18, 0, 911, 912, 5, 2,
-	0, 0, 912, 913, 3, 448, 224, 0, 913, 914, 5, 3, 0, 0, 914, 915, 5, 12,
-	0, 0, 915, 916, 3, 260, 130, 0, 916, 918, 1, 0, 0, 0, 917, 910, 1, 0, 0,
-	0, 917, 911, 1, 0, 0, 0, 918, 59, 1, 0, 0, 0, 919, 921, 5, 530, 0, 0, 920,
-	922, 3, 66, 33, 0, 921, 920, 1, 0, 0, 0, 921, 922, 1, 0, 0, 0, 922, 923,
-	1, 0, 0, 0, 923, 960, 3, 450, 225, 0, 924, 925, 5, 451, 0, 0, 925, 926,
-	5, 102, 0, 0, 926, 960, 3, 380, 190, 0, 927, 928, 5, 201, 0, 0, 928, 929,
-	5, 255, 0, 0, 929, 932, 3, 380, 190, 0, 930, 931, 5, 275, 0, 0, 931, 933,
-	3, 448, 224, 0, 932, 930, 1, 0, 0, 0, 932, 933, 1, 0, 0, 0, 933, 935, 1,
-	0, 0, 0, 934, 936, 3, 64, 32, 0, 935, 934, 1, 0, 0, 0, 935, 936, 1, 0,
-	0, 0, 936, 960, 1, 0, 0, 0, 937, 938, 5, 97, 0, 0, 938, 939, 3, 450, 225,
-	0, 939, 948, 5, 2, 0, 0, 940, 945, 3, 412, 206, 0, 941, 942, 5, 6, 0, 0,
-	942, 944, 3, 412, 206, 0, 943, 941, 1, 0, 0, 0, 944, 947, 1, 0, 0, 0, 945,
-	943, 1, 0, 0, 0, 945, 946, 1, 0, 0, 0, 946, 949, 1, 0, 0, 0, 947, 945,
-	1, 0, 0, 0, 948, 940, 1, 0, 0, 0, 948, 949, 1, 0, 0, 0, 949, 950, 1, 0,
-	0, 0, 950, 951, 5, 3, 0, 0, 951, 960, 1, 0, 0, 0, 952, 960, 3, 62, 31,
-	0, 953, 954, 7, 3, 0, 0, 954, 955, 3, 432, 216, 0, 955, 956, 3, 464, 232,
-	0, 956, 960, 1, 0, 0, 0, 957, 958, 5, 109, 0, 0, 958, 960, 5, 96, 0, 0,
-	959, 919, 1, 0, 0, 0, 959, 924, 1, 0, 0, 0, 959, 927, 1, 0, 0, 0, 959,
-	937, 1, 0, 0, 0, 959, 952, 1, 0, 0, 0, 959, 953, 1, 0, 0, 0, 959, 957,
-	1, 0, 0, 0, 960, 61, 1, 0, 0, 0, 961, 963, 5, 205, 0, 0, 962, 964, 7, 4,
-	0, 0, 963, 962, 1, 0, 0, 0, 963, 964, 1, 0, 0, 0, 964, 967, 1, 0, 0, 0,
-	965, 968, 3, 14, 7, 0, 966, 968, 3, 50, 25, 0, 967, 965, 1, 0, 0, 0, 967,
-	966, 1, 0, 0, 0, 968, 63, 1, 0, 0, 0, 969, 970, 5, 532, 0, 0, 970, 971,
-	3, 430, 215, 0, 971, 65, 1, 0, 0, 0, 972, 973, 7, 5, 0, 0, 973, 67, 1,
-	0, 0, 0, 974, 975, 5, 456, 0, 0, 975, 977, 7, 6, 0, 0, 976, 978, 3, 72,
-	36, 0, 977, 976, 1, 0, 0, 0, 977, 978, 1, 0, 0, 0, 978, 980, 1, 0, 0, 0,
-	979, 981, 3, 74, 37, 0, 980, 979, 1, 0, 0, 0, 980, 981, 1, 0, 0, 0, 981,
-	1133, 1, 0, 0, 0, 982, 983, 5, 456, 0, 0, 983, 985, 5, 489, 0, 0, 984,
-	986, 3, 72, 36, 0, 985, 984, 1, 0, 0, 0, 985, 986, 1, 0, 0, 0, 986, 988,
-	1, 0, 0, 0, 987, 989, 3, 74, 37, 0, 988, 987, 1, 0, 0, 0, 988, 989, 1,
-	0, 0, 0, 989, 991, 1, 0, 0, 0, 990, 992, 3, 76, 38, 0, 991, 990, 1, 0,
-	0, 0, 991, 992, 1, 0, 0, 0, 992, 1133, 1, 0, 0, 0, 993, 994, 5, 456, 0,
-	0, 994, 995, 5, 488, 0, 0, 995, 997, 5, 208, 0, 0, 996, 998, 3, 72, 36,
-	0, 997, 996, 1, 0, 0, 0, 997, 998, 1, 0, 0, 0, 998, 999, 1, 0, 0, 0, 999,
-	1000, 5, 295, 0, 0, 1000, 1002, 3, 470, 235, 0, 1001, 1003, 3, 32, 16,
-	0, 1002, 1001, 1, 0, 0, 0, 1002, 1003, 1, 0, 0, 0, 1003, 1005, 1, 0, 0,
-	0, 1004, 1006, 3, 76, 38, 0, 1005, 1004, 1, 0, 0, 0, 1005, 1006, 1, 0,
-	0, 0, 1006, 1133, 1, 0, 0, 0, 1007, 1008, 5, 456, 0, 0, 1008, 1010, 5,
-	541, 0, 0, 1009, 1011, 3, 72, 36, 0, 1010, 1009, 1, 0, 0, 0, 1010, 1011,
-	1, 0, 0, 0, 1011, 1013, 1, 0, 0, 0, 1012, 1014, 3, 74, 37, 0, 1013, 1012,
-	1, 0, 0, 0, 1013, 1014, 1, 0, 0, 0, 1014, 1133, 1, 0, 0, 0, 1015, 1017,
-	5, 456, 0, 0, 1016, 1018, 3, 434, 217, 0, 1017, 1016, 1, 0, 0, 0, 1017,
-	1018, 1, 0, 0, 0, 1018, 1019, 1, 0, 0, 0, 1019, 1021, 5, 234, 0, 0, 1020,
-	1022, 3, 72, 36, 0, 1021, 1020, 1, 0, 0, 0, 1021, 1022, 1, 0, 0, 0, 1022,
-	1030, 1, 0, 0, 0, 1023, 1025, 5, 295, 0, 0, 1024, 1023, 1, 0, 0, 0, 1024,
-	1025, 1, 0, 0, 0, 1025, 1028, 1, 0, 0, 0, 1026, 1029, 3, 446, 223, 0, 1027,
-	1029, 3, 468, 234, 0, 1028, 1026, 1, 0, 0, 0, 1028, 1027, 1, 0, 0, 0, 1029,
-	1031, 1, 0, 0, 0, 1030, 1024, 1, 0, 0, 0, 1030, 1031, 1, 0, 0, 0, 1031,
-	1133, 1, 0, 0, 0, 1032, 1033, 5, 456, 0, 0, 1033, 1035, 5, 388, 0, 0, 1034,
-	1036, 3, 72, 36, 0, 1035, 1034, 1, 0, 0, 0, 1035, 1036, 1, 0, 0, 0, 1036,
-	1133, 1, 0, 0, 0, 1037, 1038, 5, 456, 0, 0, 1038, 1040, 5, 103, 0, 0, 1039,
-	1041, 3, 74, 37, 0, 1040, 1039, 1, 0, 0, 0, 1040, 1041, 1, 0, 0, 0, 1041,
-	1133, 1, 0, 0, 0, 1042, 1043, 5, 456, 0, 0, 1043, 1045, 5, 117, 0, 0, 1044,
-	1046, 3, 74, 37, 0, 1045, 1044, 1, 0, 0, 0, 1045, 1046, 1, 0, 0, 0, 1046,
-	1133, 1, 0, 0, 0, 1047, 1048, 5, 456, 0, 0, 1048, 1049, 5, 143, 0, 0, 1049,
-	1133, 3, 66, 33, 0, 1050, 1051, 5, 456, 0, 0, 1051, 1052, 5, 120, 0, 0,
-	1052, 1053, 7, 7, 0, 0, 1053, 1055, 3, 450, 225, 0, 1054, 1056, 3, 72,
-	36, 0, 1055, 1054, 1, 0, 0, 0, 1055, 1056, 1, 0, 0, 0, 1056, 1133, 1, 0,
-	0, 0, 1057, 1058, 5, 456, 0, 0, 1058, 1059, 5, 494, 0, 0, 1059, 1067, 3,
-	450, 225, 0, 1060, 1063, 5, 2, 0, 0, 1061, 1064, 3, 446, 223, 0, 1062,
-	1064, 3, 468, 234, 0, 1063, 1061, 1, 0, 0, 0, 1063, 1062, 1, 0, 0, 0, 1064,
-	1065, 1, 0, 0, 0, 1065, 1066, 5, 3, 0, 0, 1066, 1068, 1, 0, 0, 0, 1067,
-	1060, 1, 0, 0, 0, 1067, 1068, 1, 0, 0, 0, 1068, 1133, 1, 0, 0, 0, 1069,
-	1070, 5, 456, 0, 0, 1070, 1071, 5, 374, 0, 0, 1071, 1073, 3, 450, 225,
-	0, 1072, 1074, 3, 32, 16, 0, 1073, 1072, 1, 0, 0, 0, 1073, 1074, 1, 0,
-	0, 0, 1074, 1076, 1, 0, 0, 0, 1075, 1077, 3, 76, 38, 0, 1076, 1075, 1,
-	0, 0, 0, 1076, 1077, 1, 0, 0, 0, 1077, 1133, 1, 0, 0, 0, 1078, 1079, 5,
-	456, 0, 0, 1079, 1080, 5, 137, 0, 0, 1080, 1081, 5, 488, 0, 0, 1081, 1084,
-	3, 450, 225, 0, 1082, 1083, 5, 74, 0, 0, 1083, 1085, 5, 447, 0, 0, 1084,
-	1082, 1, 0, 0, 0, 1084, 1085, 1, 0, 0, 0, 1085, 1133, 1, 0, 0, 0, 1086,
-	1087, 3, 70, 35, 0, 1087, 1089, 5, 233, 0, 0, 1088, 1090, 5, 208, 0, 0,
-	1089, 1088, 1, 0, 0, 0, 1089, 1090, 1, 0, 0, 0, 1090, 1096, 1, 0, 0, 0,
-	1091, 1097, 3, 450, 225, 0, 1092, 1097, 3, 468, 234, 0, 1093, 1097, 3,
-	388, 194, 0, 1094, 1097, 5, 23, 0, 0, 1095, 1097, 5, 24, 0, 0, 1096, 1091,
-	1, 0, 0, 0, 1096, 1092, 1, 0, 0, 0, 1096, 1093, 1, 0, 0, 0, 1096, 1094,
-	1, 0, 0, 0, 1096, 1095, 1, 0, 0, 0, 1097, 1133, 1, 0, 0, 0, 1098, 1099,
-	3, 70, 35, 0, 1099, 1100, 5, 387, 0, 0, 1100, 1101, 3, 450, 225, 0, 1101,
-	1133, 1, 0, 0, 0, 1102, 1103, 3, 70, 35, 0, 1103, 1105, 3, 66, 33, 0, 1104,
-	1106, 5, 208, 0, 0, 1105, 1104, 1, 0, 0, 0, 1105, 1106, 1, 0, 0, 0, 1106,
-	1107, 1, 0, 0, 0, 1107, 1108, 3, 450, 225, 0, 1108, 1133, 1, 0, 0, 0, 1109,
-	1111, 3, 70, 35, 0, 1110, 1112, 5, 488, 0, 0, 1111, 1110, 1, 0, 0, 0, 1111,
-	1112, 1, 0, 0, 0, 1112, 1114, 1, 0, 0, 0, 1113, 1115, 7, 8, 0, 0, 1114,
-	1113, 1, 0, 0, 0, 1114, 1115, 1, 0, 0, 0, 1115, 1116, 1, 0, 0, 0, 1116,
-	1118, 3, 450, 225, 0, 1117, 1119, 3, 32, 16, 0, 1118, 1117, 1, 0, 0, 0,
-	1118, 1119, 1, 0, 0, 0, 1119, 1121, 1, 0, 0, 0, 1120, 1122, 3, 446, 223,
-	0, 1121, 1120, 1, 0, 0, 0, 1121, 1122, 1, 0, 0, 0, 1122, 1124, 1, 0, 0,
-	0, 1123, 1125, 3, 76, 38, 0, 1124, 1123, 1, 0, 0, 0, 1124, 1125, 1, 0,
-	0, 0, 1125, 1133, 1, 0, 0, 0, 1126, 1128, 3, 70, 35, 0, 1127, 1129, 5,
-	395, 0, 0, 1128, 1127, 1, 0, 0, 0, 1128, 1129, 1, 0, 0, 0, 1129, 1130,
-	1, 0, 0, 0, 1130, 1131, 3, 256, 128, 0, 1131, 1133, 1, 0, 0, 0, 1132, 974,
-	1, 0, 0, 0, 1132, 982, 1, 0, 0, 0, 1132, 993, 1, 0, 0, 0, 1132, 1007, 1,
-	0, 0, 0, 1132, 1015, 1, 0, 0, 0, 1132, 1032, 1, 0, 0, 0, 1132, 1037, 1,
-	0, 0, 0, 1132, 1042, 1, 0, 0, 0, 1132, 1047, 1, 0, 0, 0, 1132, 1050, 1,
-	0, 0, 0, 1132, 1057, 1, 0, 0, 0, 1132, 1069, 1, 0, 0, 0, 1132, 1078, 1,
-	0, 0, 0, 1132, 1086, 1, 0, 0, 0, 1132, 1098, 1, 0, 0, 0, 1132, 1102, 1,
-	0, 0, 0, 1132, 1109, 1, 0, 0, 0, 1132, 1126, 1, 0, 0, 0, 1133, 69, 1, 0,
-	0, 0, 1134, 1135, 7, 9, 0, 0, 1135, 71, 1, 0, 0, 0, 1136, 1137, 7, 7, 0,
-	0, 1137, 1138, 3, 450, 225, 0, 1138, 73, 1, 0, 0, 0, 1139, 1141, 5, 295,
-	0, 0, 1140, 1139, 1, 0, 0, 0, 1140, 1141, 1, 0, 0, 0, 1141, 1142, 1, 0,
-	0, 0, 1142, 1143, 3, 470, 235, 0, 1143, 75, 1, 0, 0, 0, 1144, 1145, 5,
-	74, 0, 0, 1145, 1146, 5, 283, 0, 0, 1146, 77, 1, 0, 0, 0, 1147, 1148, 5,
-	64, 0, 0, 1148, 1149, 5, 488, 0, 0, 1149, 1151, 3, 450, 225, 0, 1150, 1152,
-	3, 32, 16, 0, 1151, 1150, 1, 0, 0, 0, 1151, 1152, 1, 0, 0, 0, 1152, 1153,
-	1, 0, 0, 0, 1153, 1155, 5, 126, 0, 0, 1154, 1156, 3, 80, 40, 0, 1155, 1154,
-	1, 0, 0, 0, 1155, 1156, 1, 0, 0, 0, 1156, 1157, 1, 0, 0, 0, 1157, 1165,
-	5, 472, 0, 0, 1158, 1166, 3, 432, 216, 0, 1159, 1160, 5, 224, 0, 0, 1160,
-	1161, 5, 120, 0, 0, 1161, 1166, 3, 452, 226, 0, 1162, 1163, 5, 224, 0,
-	0, 1163, 1164, 5, 61, 0, 0, 1164, 1166, 5, 120, 0, 0, 1165, 1158, 1, 0,
-	0, 0, 1165, 1159, 1, 0, 0, 0, 1165, 1162, 1, 0, 0, 0, 1165, 1166, 1, 0,
-	0, 0, 1166, 1271, 1, 0, 0, 0, 1167, 1168, 5, 64, 0, 0, 1168, 1170, 5, 489,
-	0, 0, 1169, 1171, 3, 72, 36, 0, 1170, 1169, 1, 0, 0, 0, 1170, 1171, 1,
-	0, 0, 0, 1171, 1172, 1, 0, 0, 0, 1172, 1173, 5, 126, 0, 0, 1173, 1175,
-	5, 472, 0, 0, 1174, 1176, 3, 432, 216, 0, 1175, 1174, 1, 0, 0, 0, 1175,
-	1176, 1, 0, 0, 0, 1176, 1271, 1, 0, 0, 0, 1177, 1179, 5, 96, 0, 0, 1178,
-	1180, 5, 290, 0, 0, 1179, 1178, 1, 0, 0, 0, 1179, 1180, 1, 0, 0, 0, 1180,
-	1181, 1, 0, 0, 0, 1181, 1182, 5, 488, 0, 0, 1182, 1185, 3, 450, 225, 0,
-	1183, 1184, 5, 359, 0, 0, 1184, 1186, 3, 508, 254, 0, 1185, 1183, 1, 0,
-	0, 0, 1185, 1186, 1, 0, 0, 0, 1186, 1191, 1, 0, 0, 0, 1187, 1189, 5, 74,
-	0, 0, 1188, 1187, 1, 0, 0, 0, 1188, 1189, 1, 0, 0, 0, 1189, 1190, 1, 0,
-	0, 0, 1190, 1192, 3, 256, 128, 0, 1191, 1188, 1, 0, 0, 0, 1191, 1192, 1,
-	0, 0, 0, 1192, 1271, 1, 0, 0, 0, 1193, 1194, 5, 516, 0, 0, 1194, 1196,
-	5, 488, 0, 0, 1195, 1197, 3, 460, 230, 0, 1196, 1195, 1, 0, 0, 0, 1196,
-	1197, 1, 0, 0, 0, 1197, 1198, 1, 0, 0, 0, 1198, 1271, 3, 450, 225, 0, 1199,
-	1200, 5, 408, 0, 0, 1200, 1201, 5, 488, 0, 0, 1201, 1271, 3, 450, 225,
-	0, 1202, 1203, 5, 408, 0, 0, 1203, 1204, 5, 233, 0, 0, 1204, 1271, 3, 450,
-	225, 0, 1205, 1206, 5, 301, 0, 0, 1206, 1208, 5, 147, 0, 0, 1207, 1209,
-	5, 302, 0, 0, 1208, 1207, 1, 0, 0, 0, 1208, 1209, 1, 0, 0, 0, 1209, 1210,
-	1, 0, 0, 0, 1210, 1211, 5, 268, 0, 0, 1211, 1213, 3, 470, 235, 0, 1212,
-	1214, 5, 369, 0, 0, 1213, 1212, 1, 0, 0, 0, 1213, 1214, 1, 0, 0, 0, 1214,
-	1215, 1, 0, 0, 0, 1215, 1216, 5, 275, 0, 0, 1216, 1217, 5, 488, 0, 0, 1217,
-	1219, 3, 450, 225, 0, 1218, 1220, 3, 32, 16, 0, 1219, 1218, 1, 0, 0, 0,
-	1219, 1220, 1, 0, 0, 0, 1220, 1271, 1, 0, 0, 0, 1221, 1222, 5, 511, 0,
-	0, 1222, 1223, 5, 488, 0, 0, 1223, 1225, 3, 450, 225, 0, 1224, 1226, 3,
-	32, 16, 0, 1225, 1224, 1, 0, 0, 0, 1225, 1226, 1, 0, 0, 0, 1226, 1271,
-	1, 0, 0, 0, 1227, 1229, 5, 335, 0, 0, 1228, 1227, 1, 0, 0, 0, 1228, 1229,
-	1, 0, 0, 0, 1229, 1230, 1, 0, 0, 0, 1230, 1231, 5, 414, 0, 0, 1231, 1232,
-	5, 488, 0, 0, 1232, 1239, 3, 450, 225, 0, 1233, 1234, 7, 10, 0, 0, 1234,
-	1240, 5, 374, 0, 0, 1235, 1236, 3, 12, 6, 0, 1236, 1237, 5, 483, 0, 0,
-	1237, 1238, 5, 320, 0, 0, 1238, 1240, 1, 0, 0, 0, 1239, 1233, 1, 0, 0,
-	0, 1239, 1235, 1, 0, 0, 0, 1239, 1240, 1, 0, 0, 0, 1240, 1271, 1, 0, 0,
-	0, 1241, 1242, 5, 121, 0, 0, 1242, 1243, 5, 353, 0, 0, 1243, 1244, 3, 66,
-	33, 0, 1244, 1245, 3, 450, 225, 0, 1245, 1246, 3, 82, 41, 0, 1246, 1271,
-	1, 0, 0, 0, 1247, 1248, 5, 121, 0, 0, 1248, 1249, 5, 353, 0, 0, 1249, 1250,
-	5, 488, 0, 0, 1250, 1264, 3, 450, 225, 0, 1251, 1265, 3, 82, 41, 0, 1252,
-	1253, 5, 119, 0, 0, 1253, 1254, 5, 2, 0, 0, 1254, 1259, 3, 84, 42, 0, 1255,
-	1256, 5, 6, 0, 0, 1256, 1258, 3, 84, 42, 0, 1257, 1255, 1, 0, 0, 0, 1258,
-	1261, 1, 0, 0, 0, 1259, 1257, 1, 0, 0, 0, 1259, 1260, 1, 0, 0, 0, 1260,
-	1262, 1, 0, 0, 0, 1261, 1259, 1, 0, 0, 0, 1262, 1263, 5, 3, 0, 0, 1263,
-	1265, 1, 0, 0, 0, 1264, 1251, 1, 0, 0, 0, 1264, 1252, 1, 0, 0, 0, 1265,
-	1271, 1, 0, 0, 0, 1266, 1267, 5, 121, 0, 0, 1267, 1268, 5, 353, 0, 0, 1268,
-	1269, 5, 119, 0, 0, 1269, 1271, 3, 84, 42, 0, 1270, 1147, 1, 0, 0, 0, 1270,
-	1167, 1, 0, 0, 0, 1270, 1177, 1, 0, 0, 0, 1270, 1193, 1, 0, 0, 0, 1270,
-	1199, 1, 0, 0, 0, 1270, 1202, 1, 0, 0, 0, 1270, 1205, 1, 0, 0, 0, 1270,
-	1221, 1, 0, 0, 0, 1270, 1228, 1, 0, 0, 0, 1270, 1241, 1, 0, 0, 0, 1270,
-	1247, 1, 0, 0, 0, 1270, 1266, 1, 0, 0, 0, 1271, 79, 1, 0, 0, 0, 1272, 1273,
-	3, 12, 6, 0, 1273, 1274, 5, 164, 0, 0, 1274, 81, 1, 0, 0, 0, 1275, 1278,
-	5, 278, 0, 0, 1276, 1279, 3, 470, 235, 0, 1277, 1279, 5, 349, 0, 0, 1278,
-	1276, 1, 0, 0, 0, 1278, 1277, 1, 0, 0, 0, 1279, 83, 1, 0, 0, 0, 1280, 1281,
-	3, 446, 223, 0, 1281, 1282, 3, 82, 41, 0, 1282, 85, 1, 0, 0, 0, 1283, 1288,
-	7, 11, 0, 0, 1284, 1289, 5, 429, 0, 0, 1285, 1286, 3, 92, 46, 0, 1286,
-	1287, 5, 310, 0, 0, 1287, 1289, 1, 0, 0, 0, 1288, 1284, 1, 0, 0, 0, 1288,
-	1285, 1, 0, 0, 0, 1289, 1314, 1, 0, 0, 0, 1290, 1291, 7, 12, 0, 0, 1291,
-	1314, 5, 488, 0, 0, 1292, 1293, 7, 13, 0, 0, 1293, 1314, 7, 14, 0, 0, 1294,
-	1304, 5, 456, 0, 0, 1295, 1305, 5, 429, 0, 0, 1296, 1305, 5, 430, 0, 0,
-	1297, 1298, 5, 143, 0, 0, 1298, 1305, 5, 430, 0, 0, 1299, 1305, 5, 385,
-	0, 0, 1300, 1305, 5, 124, 0, 0, 1301, 1305, 5, 507, 0, 0, 1302, 1305, 5,
-	263, 0, 0, 1303, 1305, 5, 307, 0, 0, 1304, 1295, 1, 0, 0, 0, 1304, 1296,
-	1, 0, 0, 0, 1304, 1297, 1, 0, 0, 0, 1304, 1299, 1, 0, 0, 0, 1304, 1300,
-	1, 0, 0, 0, 1304, 1301, 1, 0, 0, 0, 1304, 1302, 1, 0, 0, 0, 1304, 1303,
-	1, 0, 0, 0, 1305, 1314, 1, 0, 0, 0, 1306, 1307, 5, 62, 0, 0, 1307, 1314,
-	5, 262, 0, 0, 1308, 1309, 5, 471, 0, 0, 1309, 1314, 5, 506, 0, 0, 1310,
-	1314, 5, 122, 0, 0, 1311, 1314, 5, 431, 0, 0, 1312, 1314, 5, 170, 0, 0,
-	1313, 1283, 1, 0, 0, 0, 1313, 1290, 1, 0, 0, 0, 1313, 1292, 1, 0, 0, 0,
-	1313, 1294, 1, 0, 0, 0, 1313, 1306, 1, 0, 0, 0, 1313, 1308, 1, 0, 0, 0,
-	1313, 1310, 1, 0, 0, 0, 1313, 1311, 1, 0, 0, 0, 1313, 1312, 1, 0, 0, 0,
-	1314, 1315, 1, 0, 0, 0, 1315, 1316, 3, 464, 232, 0, 1316, 87, 1, 0, 0,
-	0, 1317, 1318, 5, 137, 0, 0, 1318, 1320, 3, 66, 33, 0, 1319, 1321, 3, 462,
-	231, 0, 1320, 1319, 1, 0, 0, 0, 1320, 1321, 1, 0, 0, 0, 1321, 1322, 1,
-	0, 0, 0, 1322, 1326, 3, 450, 225, 0, 1323, 1325, 3, 100, 50, 0, 1324, 1323,
-	1, 0, 0, 0, 1325, 1328, 1, 0, 0, 0, 1326, 1324, 1, 0, 0, 0, 1326, 1327,
-	1, 0, 0, 0, 1327, 1636, 1, 0, 0, 0, 1328, 1326, 1, 0, 0, 0, 1329, 1330,
-	3, 102, 51, 0, 1330, 1332, 3, 450, 225, 0, 1331, 1333, 3, 104, 52, 0, 1332,
-	1331, 1, 0, 0, 0, 1332, 1333, 1, 0, 0, 0, 1333, 1335, 1, 0, 0, 0, 1334,
-	1336, 3, 128, 64, 0, 1335, 1334, 1, 0, 0, 0, 1335, 1336, 1, 0, 0, 0, 1336,
-	1340, 1, 0, 0, 0, 1337, 1339, 3, 130, 65, 0, 1338, 1337, 1, 0, 0, 0, 1339,
-	1342, 1, 0, 0, 0, 1340, 1338, 1, 0, 0, 0, 1340, 1341, 1, 0, 0, 0, 1341,
-	1347, 1, 0, 0, 0, 1342, 1340, 1, 0, 0, 0, 1343, 1345, 5, 74, 0, 0, 1344,
-	1343, 1, 0, 0, 0, 1344, 1345, 1, 0, 0, 0, 1345, 1346, 1, 0, 0, 0, 1346,
-	1348, 3, 256, 128, 0, 1347, 1344, 1, 0, 0, 0, 1347, 1348, 1, 0, 0, 0, 1348,
-	1636, 1, 0, 0, 0, 1349, 1350, 3, 102, 51, 0, 1350, 1351, 3, 450, 225, 0,
-	1351, 1352, 5, 295, 0, 0, 1352, 1357, 3, 450, 225, 0, 1353, 1356, 3, 128,
-	64, 0, 1354, 1356, 3, 130, 65, 0, 1355, 1353, 1, 0, 0, 0, 1355, 1354, 1,
-	0, 0, 0, 1356, 1359, 1, 0, 0, 0, 1357, 1355, 1, 0, 0, 0, 1357, 1358, 1,
-	0, 0, 0, 1358, 1636, 1, 0, 0, 0, 1359, 1357, 1, 0, 0, 0, 1360, 1361, 3,
-	102, 51, 0, 1361, 1367, 3, 450, 225, 0, 1362, 1368, 5, 453, 0, 0, 1363,
-	1365, 3, 12, 6, 0, 1364, 1366, 5, 154, 0, 0, 1365, 1364, 1, 0, 0, 0, 1365,
-	1366, 1, 0, 0, 0, 1366, 1368, 1, 0, 0, 0, 1367, 1362, 1, 0, 0, 0, 1367,
-	1363, 1, 0, 0, 0, 1368, 1369, 1, 0, 0, 0, 1369, 1370, 5, 110, 0, 0, 1370,
-	1372, 3, 450, 225, 0, 1371, 1373, 3, 336, 168, 0, 1372, 1371, 1, 0, 0,
-	0, 1372, 1373, 1, 0, 0, 0, 1373, 1375, 1, 0, 0, 0, 1374, 1376, 3, 338,
-	169, 0, 1375, 1374, 1, 0, 0, 0, 1375, 1376, 1, 0, 0, 0, 1376, 1380, 1,
-	0, 0, 0, 1377, 1379, 3, 130, 65, 0, 1378, 1377, 1, 0, 0, 0, 1379, 1382,
-	1, 0, 0, 0, 1380, 1378, 1, 0, 0, 0, 1380, 1381, 1, 0, 0, 0, 1381, 1636,
-	1, 0, 0, 0, 1382, 1380, 1, 0, 0, 0, 1383, 1385, 5, 137, 0, 0, 1384, 1386,
-	3, 90, 45, 0, 1385, 1384, 1, 0, 0, 0, 1385, 1386, 1, 0, 0, 0, 1386, 1388,
-	1, 0, 0, 0, 1387, 1389, 3, 94, 47, 0, 1388, 1387, 1, 0, 0, 0, 1388, 1389,
-	1, 0, 0, 0, 1389, 1390, 1, 0, 0, 0, 1390, 1392, 5, 540, 0, 0, 1391, 1393,
-	3, 462, 231, 0, 1392, 1391, 1, 0, 0, 0, 1392, 1393, 1, 0, 0, 0, 1393, 1394,
-	1, 0, 0, 0, 1394, 1396, 3, 450, 225, 0, 1395, 1397, 3, 144, 72, 0, 1396,
-	1395, 1, 0, 0, 0, 1396, 1397, 1, 0, 0, 0, 1397, 1401, 1, 0, 0, 0, 1398,
-	1400, 3, 148, 74, 0, 1399, 1398, 1, 0, 0, 0, 1400, 1403, 1, 0, 0, 0, 1401,
-	1399, 1, 0, 0, 0, 1401, 1402, 1, 0, 0, 0, 1402, 1404, 1, 0, 0, 0, 1403,
-	1401, 1, 0, 0, 0, 1404, 1407, 5, 74, 0, 0, 1405, 1408, 3, 256, 128, 0,
-	1406, 1408, 5, 37, 0, 0, 1407, 1405, 1, 0, 0, 0, 1407, 1406, 1, 0, 0, 0,
-	1408, 1636, 1, 0, 0, 0, 1409, 1411, 5, 137, 0, 0, 1410, 1412, 3, 90, 45,
-	0, 1411, 1410, 1, 0, 0, 0, 1411, 1412, 1, 0, 0, 0, 1412, 1413, 1, 0, 0,
-	0, 1413, 1414, 3, 94, 47, 0, 1414, 1415, 5, 540, 0, 0, 1415, 1420, 3, 450,
-	225, 0, 1416, 1417, 3, 456, 228, 0, 1417, 1418, 3, 500, 250, 0, 1418, 1419,
-	5, 3, 0, 0, 1419, 1421, 1, 0, 0, 0, 1420, 1416, 1, 0, 0, 0, 1420, 1421,
-	1, 0, 0, 0, 1421, 1422, 1, 0, 0, 0, 1422, 1425, 3, 128, 64, 0, 1423, 1424,
-	5, 359, 0, 0, 1424, 1426, 3, 508, 254, 0, 1425, 1423, 1, 0, 0, 0, 1425,
-	1426, 1, 0, 0, 0, 1426, 1636, 1, 0, 0, 0, 1427, 1429, 3, 152, 76, 0, 1428,
-	1430, 3, 462, 231, 0, 1429, 1428, 1, 0, 0, 0, 1429, 1430, 1, 0, 0, 0, 1430,
-	1431, 1, 0, 0, 0, 1431, 1433, 3, 450, 225, 0, 1432, 1434, 3, 154, 77, 0,
-	1433, 1432, 1, 0, 0, 0, 1433, 1434, 1, 0, 0, 0, 1434, 1436, 1, 0, 0, 0,
-	1435, 1437, 3, 128, 64, 0, 1436, 1435, 1, 0, 0, 0, 1436, 1437, 1, 0, 0,
-	0, 1437, 1441, 1, 0, 0, 0, 1438, 1440, 3, 130, 65, 0, 1439, 1438, 1, 0,
-	0, 0, 1440, 1443, 1, 0, 0, 0, 1441, 1439, 1, 0, 0, 0, 1441, 1442, 1, 0,
-	0, 0, 1442, 1457, 1, 0, 0, 0, 1443, 1441, 1, 0, 0, 0, 1444, 1445, 5, 74,
-	0, 0, 1445, 1458, 3, 256, 128, 0, 1446, 1447, 5, 222, 0, 0, 1447, 1448,
-	5, 81, 0, 0, 1448, 1449, 5, 104, 0, 0, 1449, 1458, 3, 164, 82, 0, 1450,
-	1451, 3, 12, 6, 0, 1451, 1452, 5, 222, 0, 0, 1452, 1453, 5, 272, 0, 0,
-	1453, 1454, 5, 95, 0, 0, 1454, 1455, 5, 336, 0, 0, 1455, 1456, 3, 256,
-	128, 0, 1456, 1458, 1, 0, 0, 0, 1457, 1444, 1, 0, 0, 0, 1457, 1446, 1,
-	0, 0, 0, 1457, 1450, 1, 0, 0, 0, 1457, 1458, 1, 0, 0, 0, 1458, 1636, 1,
-	0, 0, 0, 1459, 1460, 5, 137, 0, 0, 1460, 1461, 5, 222, 0, 0, 1461, 1463,
-	3, 450, 225, 0, 1462, 1464, 3, 506, 253, 0, 1463, 1462, 1, 0, 0, 0, 1463,
-	1464, 1, 0, 0, 0, 1464, 1465, 1, 0, 0, 0, 1465, 1478, 5, 74, 0, 0, 1466,
-	1467, 3, 160, 80, 0, 1467, 1468, 3, 256, 128, 0, 1468, 1479, 1, 0, 0, 0,
-	1469, 1470, 5, 81, 0, 0, 1470, 1476, 5, 104, 0, 0, 1471, 1472, 3, 12, 6,
-	0, 1472, 1473, 5, 70, 0, 0, 1473, 1474, 5, 106, 0, 0, 1474, 1476, 1, 0,
-	0, 0, 1475, 1469, 1, 0, 0, 0, 1475, 1471, 1, 0, 0, 0, 1476, 1477, 1, 0,
-	0, 0, 1477, 1479, 3, 162, 81, 0, 1478, 1466, 1, 0, 0, 0, 1478, 1475, 1,
-	0, 0, 0, 1479, 1636, 1, 0, 0, 0, 1480, 1481, 3, 168, 84, 0, 1481, 1482,
-	5, 74, 0, 0, 1482, 1495, 3, 470, 235, 0, 1483, 1484, 5, 532, 0, 0, 1484,
-	1485, 3, 432, 216, 0, 1485, 1492, 3, 470, 235, 0, 1486, 1487, 5, 6, 0,
-	0, 1487, 1488, 3, 432, 216, 0, 1488, 1489, 3, 470, 235, 0, 1489, 1491,
-	1, 0, 0, 0, 1490, 1486, 1, 0, 0, 0, 1491, 1494, 1, 0, 0, 0, 1492, 1490,
-	1, 0, 0, 0, 1492, 1493, 1, 0, 0, 0, 1493, 1496, 1, 0, 0, 0, 1494, 1492,
-	1, 0, 0, 0, 1495, 1483, 1, 0, 0, 0, 1495, 1496, 1, 0, 0, 0, 1496, 1636,
-	1, 0, 0, 0, 1497, 1498, 3, 168, 84, 0, 1498, 1500, 3, 170, 85, 0, 1499,
-	1501, 3, 172, 86, 0, 1500, 1499, 1, 0, 0, 0, 1500, 1501, 1, 0, 0, 0, 1501,
-	1505, 1, 0, 0, 0, 1502, 1504, 3, 174, 87, 0, 1503, 1502, 1, 0, 0, 0, 1504,
-	1507, 1, 0, 0, 0, 1505, 1503, 1, 0, 0, 0, 1505, 1506, 1, 0, 0, 0, 1506,
-	1516, 1, 0, 0, 0, 1507, 1505, 1, 0, 0, 0, 1508, 1509, 5, 424, 0, 0, 1509,
-	1517, 3, 176, 88, 0, 1510, 1511, 3, 12, 6, 0, 1511, 1514, 5, 74, 0, 0,
-	1512, 1515, 5, 37, 0, 0, 1513, 1515, 3, 468, 234, 0, 1514, 1512, 1, 0,
-	0, 0, 1514, 1513, 1, 0, 0, 0, 1515, 1517, 1, 0, 0, 0, 1516, 1508, 1, 0,
-	0, 0, 1516, 1510, 1, 0, 0, 0, 1517, 1636, 1, 0, 0, 0, 1518, 1519, 5, 137,
-	0, 0, 1519, 1521, 5, 262, 0, 0, 1520, 1522, 3, 462, 231, 0, 1521, 1520,
-	1, 0, 0, 0, 1521, 1522, 1, 0, 0, 0, 1522, 1523, 1, 0, 0, 0, 1523, 1524,
-	3, 432, 216, 0, 1524, 1526, 5, 353, 0, 0, 1525, 1527, 5, 488, 0, 0, 1526,
-	1525, 1, 0, 0, 0, 1526, 1527, 1, 0, 0, 0, 1527, 1528, 1, 0, 0, 0, 1528,
-	1531, 3, 450, 225, 0, 1529, 1530, 5, 532, 0, 0, 1530, 1532, 3, 432, 216,
-	0, 1531, 1529, 1, 0, 0, 0, 1531, 1532, 1, 0, 0, 0, 1532, 1533, 1, 0, 0,
-	0, 1533, 1534, 5, 2, 0, 0, 1534, 1539, 3, 142, 71, 0, 1535, 1536, 5, 6,
-	0, 0, 1536, 1538, 3, 142, 71, 0, 1537, 1535, 1, 0, 0, 0, 1538, 1541, 1,
-	0, 0, 0, 1539, 1537, 1, 0, 0, 0, 1539, 1540, 1, 0, 0, 0, 1540, 1542, 1,
-	0, 0, 0, 1541, 1539, 1, 0, 0, 0, 1542, 1545, 5, 3, 0, 0, 1543, 1544, 5,
-	359, 0, 0, 1544, 1546, 3, 508, 254, 0, 1545, 1543, 1, 0, 0, 0, 1545, 1546,
-	1, 0, 0, 0, 1546, 1636, 1, 0, 0, 0, 1547, 1549, 5, 153, 0, 0, 1548, 1550,
-	3, 90, 45, 0, 1549, 1548, 1, 0, 0, 0, 1549, 1550, 1, 0, 0, 0, 1550, 1552,
-	1, 0, 0, 0, 1551, 1553, 3, 56, 28, 0, 1552, 1551, 1, 0, 0, 0, 1552, 1553,
-	1, 0, 0, 0, 1553, 1554, 1, 0, 0, 0, 1554, 1559, 3, 450, 225, 0, 1555, 1556,
-	5, 6, 0, 0, 1556, 1558, 3, 450, 225, 0, 1557, 1555, 1, 0, 0, 0, 1558, 1561,
-	1, 0, 0, 0, 1559, 1557, 1, 0, 0, 0, 1559, 1560, 1, 0, 0, 0, 1560, 1563,
-	1, 0, 0, 0, 1561, 1559, 1, 0, 0, 0, 1562, 1564, 3, 486, 243, 0, 1563, 1562,
-	1, 0, 0, 0, 1563, 1564, 1, 0, 0, 0, 1564, 1567, 1, 0, 0, 0, 1565, 1566,
-	7, 15, 0, 0, 1566, 1568, 3, 380, 190, 0, 1567, 1565, 1, 0, 0, 0, 1567,
-	1568, 1, 0, 0, 0, 1568, 1636, 1, 0, 0, 0, 1569, 1570, 5, 181, 0, 0, 1570,
-	1572, 3, 66, 33, 0, 1571, 1573, 3, 460, 230, 0, 1572, 1571, 1, 0, 0, 0,
-	1572, 1573, 1, 0, 0, 0, 1573, 1574, 1, 0, 0, 0, 1574, 1576, 3, 450, 225,
-	0, 1575, 1577, 7, 16, 0, 0, 1576, 1575, 1, 0, 0, 0, 1576, 1577, 1, 0, 0,
-	0, 1577, 1636, 1, 0, 0, 0, 1578, 1582, 5, 181, 0, 0, 1579, 1580, 3, 12,
-	6, 0, 1580, 1581, 3, 92, 46, 0, 1581, 1583, 1, 0, 0, 0, 1582, 1579, 1,
-	0, 0, 0, 1582, 1583, 1, 0, 0, 0, 1583, 1584, 1, 0, 0, 0, 1584, 1586, 5,
-	488, 0, 0, 1585, 1587, 3, 460, 230, 0, 1586, 1585, 1, 0, 0, 0, 1586, 1587,
-	1, 0, 0, 0, 1587, 1588, 1, 0, 0, 0, 1588, 1593, 3, 450, 225, 0, 1589, 1594,
-	5, 392, 0, 0, 1590, 1591, 3, 12, 6, 0, 1591, 1592, 5, 225, 0, 0, 1592,
-	1594, 1, 0, 0, 0, 1593, 1589, 1, 0, 0, 0, 1593, 1590, 1, 0, 0, 0, 1593,
-	1594, 1, 0, 0, 0, 1594, 1636, 1, 0, 0, 0, 1595, 1599, 5, 181, 0, 0, 1596,
-	1597, 3, 12, 6, 0, 1597, 1598, 5, 317, 0, 0, 1598, 1600, 1, 0, 0, 0, 1599,
-	1596, 1, 0, 0, 0, 1599, 1600, 1, 0, 0, 0, 1600, 1601, 1, 0, 0, 0, 1601,
-	1603, 5, 540, 0, 0, 1602, 1604, 3, 460, 230, 0, 1603, 1602, 1, 0, 0, 0,
-	1603, 1604, 1, 0, 0, 0, 1604, 1605, 1, 0, 0, 0, 1605, 1636, 3, 450, 225,
-	0, 1606, 1608, 5, 181, 0, 0, 1607, 1609, 3, 92, 46, 0, 1608, 1607, 1, 0,
-	0, 0, 1608, 1609, 1, 0, 0, 0, 1609, 1610, 1, 0, 0, 0, 1610, 1612, 5, 233,
-	0, 0, 1611, 1613, 3, 460, 230, 0, 1612, 1611, 1, 0, 0, 0, 1612, 1613, 1,
-	0, 0, 0, 1613, 1614, 1, 0, 0, 0, 1614, 1636, 3, 450, 225, 0, 1615, 1616,
-	5, 181, 0, 0, 1616, 1617, 3, 92, 46, 0, 1617, 1619, 3, 56, 28, 0, 1618,
-	1620, 3, 460, 230, 0, 1619, 1618, 1, 0, 0, 0, 1619, 1620, 1, 0, 0, 0, 1620,
-	1621, 1, 0, 0, 0, 1621, 1622, 3, 450, 225, 0, 1622, 1636, 1, 0, 0, 0, 1623,
-	1624, 5, 181, 0, 0, 1624, 1626, 5, 262, 0, 0, 1625, 1627, 3, 460, 230,
-	0, 1626, 1625, 1, 0, 0, 0, 1626, 1627, 1, 0, 0, 0, 1627, 1628, 1, 0, 0,
-	0, 1628, 1629, 3, 432, 216, 0, 1629, 1631, 5, 353, 0, 0, 1630, 1632, 5,
-	488, 0, 0, 1631, 1630, 1, 0, 0, 0, 1631, 1632, 1, 0, 0, 0, 1632, 1633,
-	1, 0, 0, 0, 1633, 1634, 3, 450, 225, 0, 1634, 1636, 1, 0, 0, 0, 1635, 1317,
-	1, 0, 0, 0, 1635, 1329, 1, 0, 0, 0, 1635, 1349, 1, 0, 0, 0, 1635, 1360,
-	1, 0, 0, 0, 1635, 1383, 1, 0, 0, 0, 1635, 1409, 1, 0, 0, 0, 1635, 1427,
-	1, 0, 0, 0, 1635, 1459, 1, 0, 0, 0, 1635, 1480, 1, 0, 0, 0, 1635, 1497,
-	1, 0, 0, 0, 1635, 1518, 1, 0, 0, 0, 1635, 1547, 1, 0, 0, 0, 1635, 1569,
-	1, 0, 0, 0, 1635, 1578, 1, 0, 0, 0, 1635, 1595, 1, 0, 0, 0, 1635, 1606,
-	1, 0, 0, 0, 1635, 1615, 1, 0, 0, 0, 1635, 1623, 1, 0, 0, 0, 1636, 89, 1,
-	0, 0, 0, 1637, 1638, 5, 360, 0, 0, 1638, 1639, 5, 417, 0, 0, 1639, 91,
-	1, 0, 0, 0, 1640, 1641, 7, 17, 0, 0, 1641, 93, 1, 0, 0, 0, 1642, 1644,
-	5, 238, 0, 0, 1643, 1642, 1, 0, 0, 0, 1643, 1644, 1, 0, 0, 0, 1644, 1645,
-	1, 0, 0, 0, 1645, 1646, 3, 92, 46, 0, 1646, 95, 1, 0, 0, 0, 1647, 1648,
-	5, 304, 0, 0, 1648, 1656, 3, 470, 235, 0, 1649, 1650, 3, 12, 6, 0, 1650,
-	1651, 5, 554, 0, 0, 1651, 1652, 5, 2, 0, 0, 1652, 1653, 5, 138, 0, 0, 1653,
-	1654, 3, 432, 216, 0, 1654, 1655, 5, 3, 0, 0, 1655, 1657, 1, 0, 0, 0, 1656,
-	1649, 1, 0, 0, 0, 1656, 1657, 1, 0, 0, 0, 1657, 97, 1, 0, 0, 0, 1658, 1659,
-	5, 155, 0, 0, 1659, 1660, 5, 116, 0, 0, 1660, 1661, 3, 432, 216, 0, 1661,
-	99, 1, 0, 0, 0, 1662, 1673, 3, 506, 253, 0, 1663, 1673, 3, 96, 48, 0, 1664,
-	1673, 3, 98, 49, 0, 1665, 1666, 5, 554, 0, 0, 1666, 1667, 7, 18, 0, 0,
-	1667, 1673, 3, 508, 254, 0, 1668, 1669, 3, 12, 6, 0, 1669, 1670, 5, 311,
-	0, 0, 1670, 1671, 3, 96, 48, 0, 1671, 1673, 1, 0, 0, 0, 1672, 1662, 1,
-	0, 0, 0, 1672, 1663, 1, 0, 0, 0, 1672, 1664, 1, 0, 0, 0, 1672, 1665, 1,
-	0, 0, 0, 1672, 1668, 1, 0, 0, 0, 1673, 101, 1, 0, 0, 0, 1674, 1676, 5,
-	137, 0, 0, 1675, 1677, 3, 92, 46, 0, 1676, 1675, 1, 0, 0, 0, 1676, 1677,
-	1, 0, 0, 0, 1677, 1679, 1, 0, 0, 0, 1678, 1680, 5, 209, 0, 0, 1679, 1678,
-	1, 0, 0, 0, 1679, 1680, 1, 0, 0, 0, 1680, 1681, 1, 0, 0, 0, 1681, 1683,
-	5, 488, 0, 0, 1682, 1684, 3, 462, 231, 0, 1683, 1682, 1, 0, 0, 0, 1683,
-	1684, 1, 0, 0, 0, 1684, 1697, 1, 0, 0, 0, 1685, 1686, 5, 137, 0, 0, 1686,
-	1688, 5, 360, 0, 0, 1687, 1685, 1, 0, 0, 0, 1687, 1688, 1, 0, 0, 0, 1688,
-	1689, 1, 0, 0, 0, 1689, 1693, 5, 417, 0, 0, 1690, 1691, 3, 12, 6, 0, 1691,
-	1692, 3, 92, 46, 0, 1692, 1694, 1, 0, 0, 0, 1693, 1690, 1, 0, 0, 0, 1693,
-	1694, 1, 0, 0, 0, 1694, 1695, 1, 0, 0, 0, 1695, 1697, 5, 488, 0, 0, 1696,
-	1674, 1, 0, 0, 0, 1696, 1687, 1, 0, 0, 0, 1697, 103, 1, 0, 0, 0, 1698,
-	1699, 3, 456, 228, 0, 1699, 1704, 3, 106, 53, 0, 1700, 1701, 5, 6, 0, 0,
-	1701, 1703, 3, 106, 53, 0, 1702, 1700, 1, 0, 0, 0, 1703, 1706, 1, 0, 0,
-	0, 1704, 1702, 1, 0, 0, 0, 1704, 1705, 1, 0, 0, 0, 1705, 1707, 1, 0, 0,
-	0, 1706, 1704, 1, 0, 0, 0, 1707, 1708, 5, 3, 0, 0, 1708, 105, 1, 0, 0,
-	0, 1709, 1712, 3, 118, 59, 0, 1710, 1712, 3, 108, 54, 0, 1711, 1709, 1,
-	0, 0, 0, 1711, 1710, 1, 0, 0, 0, 1712, 107, 1, 0, 0, 0, 1713, 1714, 3,
-	432, 216, 0, 1714, 1718, 3, 486, 243, 0, 1715, 1717, 3, 110, 55, 0, 1716,
-	1715, 1, 0, 0, 0, 1717, 1720, 1, 0, 0, 0, 1718, 1716, 1, 0, 0, 0, 1718,
-	1719, 1, 0, 0, 0, 1719, 109, 1, 0, 0, 0, 1720, 1718, 1, 0, 0, 0, 1721,
-	1728, 3, 504, 252, 0, 1722, 1728, 3, 112, 56, 0, 1723, 1728, 3, 114, 57,
-	0, 1724, 1728, 3, 506, 253, 0, 1725, 1728, 3, 116, 58, 0, 1726, 1728, 3,
-	228, 114, 0, 1727, 1721, 1, 0, 0, 0, 1727, 1722, 1, 0, 0, 0, 1727, 1723,
-	1, 0, 0, 0, 1727, 1724, 1, 0, 0, 0, 1727, 1725, 1, 0, 0, 0, 1727, 1726,
-	1, 0, 0, 0, 1728, 111, 1, 0, 0, 0, 1729, 1730, 5, 155, 0, 0, 1730, 1731,
-	3, 380, 190, 0, 1731, 113, 1, 0, 0, 0, 1732, 1733, 5, 236, 0, 0, 1733,
-	1734, 5, 63, 0, 0, 1734, 1735, 5, 74, 0, 0, 1735, 1736, 5, 2, 0, 0, 1736,
-	1737, 3, 380, 190, 0, 1737, 1738, 5, 3, 0, 0, 1738, 1770, 1, 0, 0, 0, 1739,
-	1743, 5, 236, 0, 0, 1740, 1744, 5, 63, 0, 0, 1741, 1742, 5, 95, 0, 0, 1742,
-	1744, 5, 155, 0, 0, 1743, 1740, 1, 0, 0, 0, 1743, 1741, 1, 0, 0, 0, 1744,
-	1745, 1, 0, 0, 0, 1745, 1746, 5, 74, 0, 0, 1746, 1767, 5, 251, 0, 0, 1747,
-	1763, 5, 2, 0, 0, 1748, 1749, 5, 471, 0, 0, 1749, 1753, 5, 554, 0, 0, 1750,
-	1751, 5, 260, 0, 0, 1751, 1753, 5, 95, 0, 0, 1752, 1748, 1, 0, 0, 0, 1752,
-	1750, 1, 0, 0, 0, 1753, 1755, 1, 0, 0, 0, 1754, 1756, 5, 19, 0, 0, 1755,
-	1754, 1, 0, 0, 0, 1755, 1756, 1, 0, 0, 0, 1756, 1759, 1, 0, 0, 0, 1757,
-	1760, 3, 472, 236, 0, 1758, 1760, 5, 40, 0, 0, 1759, 1757, 1, 0, 0, 0,
-	1759, 1758, 1, 0, 0, 0, 1760, 1762, 1, 0, 0, 0, 1761, 1752, 1, 0, 0, 0,
-	1762, 1765, 1, 0, 0, 0, 1763, 1761, 1, 0, 0, 0, 1763, 1764, 1, 0, 0, 0,
-	1764, 1766, 1, 0, 0, 0, 1765, 1763, 1, 0, 0, 0, 1766, 1768, 5, 3, 0, 0,
-	1767, 1747, 1, 0, 0, 0, 1767, 1768, 1, 0, 0, 0, 1768, 1770, 1, 0, 0, 0,
-	1769, 1732, 1, 0, 0, 0, 1769, 1739, 1, 0, 0, 0, 1770, 115, 1, 0, 0, 0,
-	1771, 1772, 5, 131, 0, 0, 1772, 1774, 3, 432, 216, 0, 1773, 1771, 1, 0,
-	0, 0, 1773, 1774, 1, 0, 0, 0, 1774, 1786, 1, 0, 0, 0, 1775, 1787, 3, 120,
-	60, 0, 1776, 1787, 5, 520, 0, 0, 1777, 1778, 5, 384, 0, 0, 1778, 1787,
-	5, 285, 0, 0, 1779, 1780, 3, 12, 6, 0, 1780, 1781, 5, 226, 0, 0, 1781,
-	1782, 5, 285, 0, 0, 1782, 1784, 1, 0, 0, 0, 1783, 1779, 1, 0, 0, 0, 1783,
-	1784, 1, 0, 0, 0, 1784, 1785, 1, 0, 0, 0, 1785, 1787, 3, 124, 62, 0, 1786,
-	1775, 1, 0, 0, 0, 1786, 1776, 1, 0, 0, 0, 1786, 1777, 1, 0, 0, 0, 1786,
-	1783, 1, 0, 0, 0, 1787, 1791, 1, 0, 0, 0, 1788, 1790, 3, 126, 63, 0, 1789,
-	1788, 1, 0, 0, 0, 1790, 1793, 1, 0, 0, 0, 1791, 1789, 1, 0, 0, 0, 1791,
-	1792, 1, 0, 0, 0, 1792, 117, 1, 0, 0, 0, 1793, 1791, 1, 0, 0, 0, 1794,
-	1795, 5, 131, 0, 0, 1795, 1797, 3, 432, 216, 0, 1796, 1794, 1, 0, 0, 0,
-	1796, 1797, 1, 0, 0, 0, 1797, 1810, 1, 0, 0, 0, 1798, 1811, 3, 120, 60,
-	0, 1799, 1803, 5, 520, 0, 0, 1800, 1801, 5, 384, 0, 0, 1801, 1803, 5, 285,
-	0, 0, 1802, 1799, 1, 0, 0, 0, 1802, 1800, 1, 0, 0, 0, 1803, 1804, 1, 0,
-	0, 0, 1804, 1811, 3, 122, 61, 0, 1805, 1806, 5, 226, 0, 0, 1806, 1807,
-	5, 285, 0, 0, 1807, 1808, 3, 454, 227, 0, 1808, 1809, 3, 124, 62, 0, 1809,
-	1811, 1, 0, 0, 0, 1810, 1798, 1, 0, 0, 0, 1810, 1802, 1, 0, 0, 0, 1810,
-	1805, 1, 0, 0, 0, 1811, 1815, 1, 0, 0, 0, 1812, 1814, 3, 126, 63, 0, 1813,
-	1812, 1, 0, 0, 0, 1814, 1817, 1, 0, 0, 0, 1815, 1813, 1, 0, 0, 0, 1815,
-	1816, 1, 0, 0, 0, 1816, 119, 1, 0, 0, 0, 1817, 1815, 1, 0, 0, 0, 1818,
-	1819, 5, 107, 0, 0, 1819, 1820, 5, 2, 0, 0, 1820, 1821, 3, 380, 190, 0,
-	1821, 1822, 5, 3, 0, 0, 1822, 121, 1, 0, 0, 0, 1823, 1824, 3, 456, 228,
-	0, 1824, 1828, 3, 432, 216, 0, 1825, 1826, 3, 12, 6, 0, 1826, 1827, 5,
-	500, 0, 0, 1827, 1829, 1, 0, 0, 0, 1828, 1825, 1, 0, 0, 0, 1828, 1829,
-	1, 0, 0, 0, 1829, 1839, 1, 0, 0, 0, 1830, 1831, 5, 6, 0, 0, 1831, 1835,
-	3, 432, 216, 0, 1832, 1833, 3, 12, 6, 0, 1833, 1834, 5, 500, 0, 0, 1834,
-	1836, 1, 0, 0, 0, 1835, 1832, 1, 0, 0, 0, 1835, 1836, 1, 0, 0, 0, 1836,
-	1838, 1, 0, 0, 0, 1837, 1830, 1, 0, 0, 0, 1838, 1841, 1, 0, 0, 0, 1839,
-	1837, 1, 0, 0, 0, 1839, 1840, 1, 0, 0, 0, 1840, 1842, 1, 0, 0, 0, 1841,
-	1839, 1, 0, 0, 0, 1842, 1843, 5, 3, 0, 0, 1843, 123, 1, 0, 0, 0, 1844,
-	1845, 5, 407, 0, 0, 1845, 1847, 3, 446, 223, 0, 1846, 1848, 3, 454, 227,
-	0, 1847, 1846, 1, 0, 0, 0, 1847, 1848, 1, 0, 0, 0, 1848, 125, 1, 0, 0,
-	0, 1849, 1851, 3, 458, 229, 0, 1850, 1849, 1, 0, 0, 0, 1850, 1851, 1, 0,
-	0, 0, 1851, 1852, 1, 0, 0, 0, 1852, 1870, 5, 189, 0, 0, 1853, 1870, 5,
-	410, 0, 0, 1854, 1870, 5, 346, 0, 0, 1855, 1867, 3, 12, 6, 0, 1856, 1868,
-	5, 157, 0, 0, 1857, 1858, 5, 265, 0, 0, 1858, 1868, 5, 158, 0, 0, 1859,
-	1860, 5, 187, 0, 0, 1860, 1868, 5, 348, 0, 0, 1861, 1862, 5, 314, 0, 0,
-	1862, 1868, 5, 232, 0, 0, 1863, 1864, 5, 353, 0, 0, 1864, 1865, 7, 19,
-	0, 0, 1865, 1866, 5, 344, 0, 0, 1866, 1868, 5, 56, 0, 0, 1867, 1856, 1,
-	0, 0, 0, 1867, 1857, 1, 0, 0, 0, 1867, 1859, 1, 0, 0, 0, 1867, 1861, 1,
-	0, 0, 0, 1867, 1863, 1, 0, 0, 0, 1868, 1870, 1, 0, 0, 0, 1869, 1850, 1,
-	0, 0, 0, 1869, 1853, 1, 0, 0, 0, 1869, 1854, 1, 0, 0, 0, 1869, 1855, 1,
-	0, 0, 0, 1870, 127, 1, 0, 0, 0, 1871, 1872, 5, 532, 0, 0, 1872, 1873, 3,
-	446, 223, 0, 1873, 129, 1, 0, 0, 0, 1874, 1875, 5, 359, 0, 0, 1875, 1967,
-	3, 514, 257, 0, 1876, 1877, 5, 494, 0, 0, 1877, 1967, 3, 508, 254, 0, 1878,
-	1879, 5, 373, 0, 0, 1879, 1880, 5, 95, 0, 0, 1880, 1881, 3, 456, 228, 0,
-	1881, 1886, 3, 132, 66, 0, 1882, 1883, 5, 6, 0, 0, 1883, 1885, 3, 132,
-	66, 0, 1884, 1882, 1, 0, 0, 0, 1885, 1888, 1, 0, 0, 0, 1886, 1884, 1, 0,
-	0, 0, 1886, 1887, 1, 0, 0, 0, 1887, 1889, 1, 0, 0, 0, 1888, 1886, 1, 0,
-	0, 0, 1889, 1890, 5, 3, 0, 0, 1890, 1967, 1, 0, 0, 0, 1891, 1892, 5, 112,
-	0, 0, 1892, 1900, 5, 95, 0, 0, 1893, 1894, 5, 2, 0, 0, 1894, 1895, 3, 448,
-	224, 0, 1895, 1896, 5, 3, 0, 0, 1896, 1901, 1, 0, 0, 0, 1897, 1898, 3,
-	12, 6, 0, 1898, 1899, 7, 20, 0, 0, 1899, 1901, 1, 0, 0, 0, 1900, 1893,
-	1, 0, 0, 0, 1900, 1897, 1, 0, 0, 0, 1901, 1967, 1, 0, 0, 0, 1902, 1903,
-	5, 113, 0, 0, 1903, 1904, 5, 95, 0, 0, 1904, 1918, 3, 454, 227, 0, 1905,
-	1906, 5, 465, 0, 0, 1906, 1907, 5, 95, 0, 0, 1907, 1908, 5, 2, 0, 0, 1908,
-	1913, 3, 136, 68, 0, 1909, 1910, 5, 6, 0, 0, 1910, 1912, 3, 136, 68, 0,
-	1911, 1909, 1, 0, 0, 0, 1912, 1915, 1, 0, 0, 0, 1913, 1911, 1, 0, 0, 0,
-	1913, 1914, 1, 0, 0, 0, 1914, 1916, 1, 0, 0, 0, 1915, 1913, 1, 0, 0, 0,
-	1916, 1917, 5, 3, 0, 0, 1917, 1919, 1, 0, 0, 0, 1918, 1905, 1, 0, 0, 0,
-	1918, 1919, 1, 0, 0, 0, 1919, 1920, 1, 0, 0, 0, 1920, 1921, 5, 275, 0,
-	0, 1921, 1922, 3, 472, 236, 0, 1922, 1923, 5, 94, 0, 0, 1923, 1967, 1,
-	0, 0, 0, 1924, 1925, 5, 460, 0, 0, 1925, 1926, 5, 95, 0, 0, 1926, 1927,
-	3, 454, 227, 0, 1927, 1940, 5, 353, 0, 0, 1928, 1941, 3, 138, 69, 0, 1929,
-	1930, 5, 2, 0, 0, 1930, 1935, 3, 138, 69, 0, 1931, 1932, 5, 6, 0, 0, 1932,
-	1934, 3, 138, 69, 0, 1933, 1931, 1, 0, 0, 0, 1934, 1937, 1, 0, 0, 0, 1935,
-	1933, 1, 0, 0, 0, 1935, 1936, 1, 0, 0, 0, 1936, 1938, 1, 0, 0, 0, 1937,
-	1935, 1, 0, 0, 0, 1938, 1939, 5, 3, 0, 0, 1939, 1941, 1, 0, 0, 0, 1940,
-	1928, 1, 0, 0, 0, 1940, 1929, 1, 0, 0, 0, 1941, 1945, 1, 0, 0, 0, 1942,
-	1943, 5, 474, 0, 0, 1943, 1944, 5, 74, 0, 0, 1944, 1946, 5, 172, 0, 0,
-	1945, 1942, 1, 0, 0, 0, 1945, 1946, 1, 0, 0, 0, 1946, 1967, 1, 0, 0, 0,
-	1947, 1967, 3, 378, 189, 0, 1948, 1967, 3, 140, 70, 0, 1949, 1967, 3, 96,
-	48, 0, 1950, 1967, 3, 506, 253, 0, 1951, 1967, 3, 98, 49, 0, 1952, 1964,
-	3, 12, 6, 0, 1953, 1955, 5, 554, 0, 0, 1954, 1953, 1, 0, 0, 0, 1954, 1955,
-	1, 0, 0, 0, 1955, 1956, 1, 0, 0, 0, 1956, 1965, 3, 230, 115, 0, 1957, 1965,
-	3, 234, 117, 0, 1958, 1959, 5, 408, 0, 0, 1959, 1960, 5, 380, 0, 0, 1960,
-	1962, 3, 432, 216, 0, 1961, 1963, 5, 477, 0, 0, 1962, 1961, 1, 0, 0, 0,
-	1962, 1963, 1, 0, 0, 0, 1963, 1965, 1, 0, 0, 0, 1964, 1954, 1, 0, 0, 0,
-	1964, 1957, 1, 0, 0, 0, 1964, 1958, 1, 0, 0, 0, 1965, 1967, 1, 0, 0, 0,
-	1966, 1874, 1, 0, 0, 0, 1966, 1876, 1, 0, 0, 0, 1966, 1878, 1, 0, 0, 0,
-	1966, 1891, 1, 0, 0, 0, 1966, 1902, 1, 0, 0, 0, 1966, 1924, 1, 0, 0, 0,
-	1966, 1947, 1, 0, 0, 0, 1966, 1948, 1, 0, 0, 0, 1966, 1949, 1, 0, 0, 0,
-	1966, 1950, 1, 0, 0, 0, 1966, 1951, 1, 0, 0, 0, 1966, 1952, 1, 0, 0, 0,
-	1967, 131, 1, 0, 0, 0, 1968, 1971, 3, 134, 67, 0, 1969, 1971, 3, 502, 251,
-	0, 1970, 1968, 1, 0, 0, 0, 1970, 1969, 1, 0, 0, 0, 1971, 133, 1, 0, 0,
-	0, 1972, 1992, 3, 446, 223, 0, 1973, 1974, 3, 432, 216, 0, 1974, 1977,
-	5, 2, 0, 0, 1975, 1978, 3, 478, 239, 0, 1976, 1978, 3, 446, 223, 0, 1977,
-	1975, 1, 0, 0, 0, 1977, 1976, 1, 0, 0, 0, 1978, 1986, 1, 0, 0, 0, 1979,
-	1982, 5, 6, 0, 0, 1980, 1983, 3, 478, 239, 0, 1981, 1983, 3, 446, 223,
-	0, 1982, 1980, 1, 0, 0, 0, 1982, 1981, 1, 0, 0, 0, 1983, 1985, 1, 0, 0,
-	0, 1984, 1979, 1, 0, 0, 0, 1985, 1988, 1, 0, 0, 0, 1986, 1984, 1, 0, 0,
-	0, 1986, 1987, 1, 0, 0, 0, 1987, 1989, 1, 0, 0, 0, 1988, 1986, 1, 0, 0,
-	0, 1989, 1990, 5, 3, 0, 0, 1990, 1992, 1, 0, 0, 0, 1991, 1972, 1, 0, 0,
-	0, 1991, 1973, 1, 0, 0, 0, 1992, 135, 1, 0, 0, 0, 1993, 1995, 3, 432, 216,
-	0, 1994, 1996, 7, 21, 0, 0, 1995, 1994, 1, 0, 0, 0, 1995, 1996, 1, 0, 0,
-	0, 1996, 137, 1, 0, 0, 0, 1997, 1998, 5, 2, 0, 0, 1998, 2003, 3, 478, 239,
-	0, 1999, 2000, 5, 6, 0, 0, 2000, 2002, 3, 478, 239, 0, 2001, 1999, 1, 0,
-	0, 0, 2002, 2005, 1, 0, 0, 0, 2003, 2001, 1, 0, 0, 0, 2003, 2004, 1, 0,
-	0, 0, 2004, 2006, 1, 0, 0, 0, 2005, 2003, 1, 0, 0, 0, 2006, 2007, 5, 3,
-	0, 0, 2007, 139, 1, 0, 0, 0, 2008, 2009, 5, 474, 0, 0, 2009, 2016, 5, 74,
-	0, 0, 2010, 2011, 5, 270, 0, 0, 2011, 2012, 3, 470, 235, 0, 2012, 2013,
-	5, 366, 0, 0, 2013, 2014, 3, 470, 235, 0, 2014, 2017, 1, 0, 0, 0, 2015,
-	2017, 3, 432, 216, 0, 2016, 2010, 1, 0, 0, 0, 2016, 2015, 1, 0, 0, 0, 2017,
-	2027, 1, 0, 0, 0, 2018, 2019, 5, 474, 0, 0, 2019, 2020, 5, 95, 0, 0, 2020,
-	2024, 3, 470, 235, 0, 2021, 2022, 5, 554, 0, 0, 2022, 2023, 5, 448, 0,
-	0, 2023, 2025, 3, 508, 254, 0, 2024, 2021, 1, 0, 0, 0, 2024, 2025, 1, 0,
-	0, 0, 2025, 2027, 1, 0, 0, 0, 2026, 2008, 1, 0, 0, 0, 2026, 2018, 1, 0,
-	0, 0, 2027, 141, 1, 0, 0, 0, 2028, 2031, 3, 446, 223, 0, 2029, 2030, 5,
-	359, 0, 0, 2030, 2032, 3, 508, 254, 0, 2031, 2029, 1, 0, 0, 0, 2031, 2032,
-	1, 0, 0, 0, 2032, 143, 1, 0, 0, 0, 2033, 2034, 3, 456, 228, 0, 2034, 2039,
-	3, 146, 73, 0, 2035, 2036, 5, 6, 0, 0, 2036, 2038, 3, 146, 73, 0, 2037,
-	2035, 1, 0, 0, 0, 2038, 2041, 1, 0, 0, 0, 2039, 2037, 1, 0, 0, 0, 2039,
-	2040, 1, 0, 0, 0, 2040, 2042, 1, 0, 0, 0, 2041, 2039, 1, 0, 0, 0, 2042,
-	2043, 5, 3, 0, 0, 2043, 145, 1, 0, 0, 0, 2044, 2046, 3, 432, 216, 0, 2045,
-	2047, 3, 506, 253, 0, 2046, 2045, 1, 0, 0, 0, 2046, 2047, 1, 0, 0, 0, 2047,
-	147, 1, 0, 0, 0, 2048, 2061, 3, 506, 253, 0, 2049, 2061, 3, 98, 49, 0,
-	2050, 2061, 3, 150, 75, 0, 2051, 2052, 5, 373, 0, 0, 2052, 2053, 5, 353,
-	0, 0, 2053, 2061, 3, 454, 227, 0, 2054, 2055, 5, 494, 0, 0, 2055, 2061,
-	3, 508, 254, 0, 2056, 2057, 5, 554, 0, 0, 2057, 2061, 5, 322, 0, 0, 2058,
-	2059, 5, 287, 0, 0, 2059, 2061, 3, 432, 216, 0, 2060, 2048, 1, 0, 0, 0,
-	2060, 2049, 1, 0, 0, 0, 2060, 2050, 1, 0, 0, 0, 2060, 2051, 1, 0, 0, 0,
-	2060, 2054, 1, 0, 0, 0, 2060, 2056, 1, 0, 0, 0, 2060, 2058, 1, 0, 0, 0,
-	2061, 149, 1, 0, 0, 0, 2062, 2063, 5, 554, 0, 0, 2063, 2070, 5, 439, 0,
-	0, 2064, 2071, 5, 86, 0, 0, 2065, 2071, 5, 125, 0, 0, 2066, 2068, 5, 513,
-	0, 0, 2067, 2066, 1, 0, 0, 0, 2067, 2068, 1, 0, 0, 0, 2068, 2069, 1, 0,
-	0, 0, 2069, 2071, 5, 195, 0, 0, 2070, 2064, 1, 0, 0, 0, 2070, 2065, 1,
-	0, 0, 0, 2070, 2067, 1, 0, 0, 0, 2071, 151, 1, 0, 0, 0, 2072, 2077, 5,
-	137, 0, 0, 2073, 2074, 5, 317, 0, 0, 2074, 2078, 5, 540, 0, 0, 2075, 2076,
-	5, 476, 0, 0, 2076, 2078, 5, 488, 0, 0, 2077, 2073, 1, 0, 0, 0, 2077, 2075,
-	1, 0, 0, 0, 2078, 2101, 1, 0, 0, 0, 2079, 2080, 5, 137, 0, 0, 2080, 2083,
-	3, 12, 6, 0, 2081, 2082, 5, 360, 0, 0, 2082, 2084, 7, 22, 0, 0, 2083, 2081,
-	1, 0, 0, 0, 2083, 2084, 1, 0, 0, 0, 2084, 2087, 1, 0, 0, 0, 2085, 2088,
-	3, 92, 46, 0, 2086, 2088, 5, 386, 0, 0, 2087, 2085, 1, 0, 0, 0, 2087, 2086,
-	1, 0, 0, 0, 2087, 2088, 1, 0, 0, 0, 2088, 2098, 1, 0, 0, 0, 2089, 2090,
-	5, 317, 0, 0, 2090, 2099, 5, 540, 0, 0, 2091, 2092, 5, 476, 0, 0, 2092,
-	2099, 5, 488, 0, 0, 2093, 2095, 7, 23, 0, 0, 2094, 2093, 1, 0, 0, 0, 2094,
-	2095, 1, 0, 0, 0, 2095, 2096, 1, 0, 0, 0, 2096, 2097, 5, 300, 0, 0, 2097,
-	2099, 7, 24, 0, 0, 2098, 2089, 1, 0, 0, 0, 2098, 2091, 1, 0, 0, 0, 2098,
-	2094, 1, 0, 0, 0, 2099, 2101, 1, 0, 0, 0, 2100, 2072, 1, 0, 0, 0, 2100,
-	2079, 1, 0, 0, 0, 2101, 153, 1, 0, 0, 0, 2102, 2111, 3, 456, 228, 0, 2103,
-	2108, 3, 156, 78, 0, 2104, 2105, 5, 6, 0, 0, 2105, 2107, 3, 156, 78, 0,
-	2106, 2104, 1, 0, 0, 0, 2107, 2110, 1, 0, 0, 0, 2108, 2106, 1, 0, 0, 0,
-	2108, 2109, 1, 0, 0, 0, 2109, 2112, 1, 0, 0, 0, 2110, 2108, 1, 0, 0, 0,
-	2111, 2103, 1, 0, 0, 0, 2111, 2112, 1, 0, 0, 0, 2112, 2113, 1, 0, 0, 0,
-	2113, 2114, 5, 3, 0, 0, 2114, 155, 1, 0, 0, 0, 2115, 2120, 3, 118, 59,
-	0, 2116, 2120, 3, 232, 116, 0, 2117, 2120, 3, 158, 79, 0, 2118, 2120, 3,
-	108, 54, 0, 2119, 2115, 1, 0, 0, 0, 2119, 2116, 1, 0, 0, 0, 2119, 2117,
-	1, 0, 0, 0, 2119, 2118, 1, 0, 0, 0, 2120, 157, 1, 0, 0, 0, 2121, 2122,
-	3, 432, 216, 0, 2122, 2124, 3, 12, 6, 0, 2123, 2125, 3, 506, 253, 0, 2124,
-	2123, 1, 0, 0, 0, 2124, 2125, 1, 0, 0, 0, 2125, 2127, 1, 0, 0, 0, 2126,
-	2128, 3, 228, 114, 0, 2127, 2126, 1, 0, 0, 0, 2127, 2128, 1, 0, 0, 0, 2128,
-	159, 1, 0, 0, 0, 2129, 2143, 3, 24, 12, 0, 2130, 2131, 5, 272, 0, 0, 2131,
-	2136, 3, 12, 6, 0, 2132, 2133, 5, 354, 0, 0, 2133, 2137, 5, 275, 0, 0,
-	2134, 2135, 5, 275, 0, 0, 2135, 2137, 5, 354, 0, 0, 2136, 2132, 1, 0, 0,
-	0, 2136, 2134, 1, 0, 0, 0, 2137, 2138, 1, 0, 0, 0, 2138, 2140, 3, 450,
-	225, 0, 2139, 2141, 3, 28, 14, 0, 2140, 2139, 1, 0, 0, 0, 2140, 2141, 1,
-	0, 0, 0, 2141, 2143, 1, 0, 0, 0, 2142, 2129, 1, 0, 0, 0, 2142, 2130, 1,
-	0, 0, 0, 2143, 161, 1, 0, 0, 0, 2144, 2145, 5, 275, 0, 0, 2145, 2146, 3,
-	446, 223, 0, 2146, 2147, 3, 164, 82, 0, 2147, 163, 1, 0, 0, 0, 2148, 2149,
-	5, 230, 0, 0, 2149, 2150, 3, 316, 158, 0, 2150, 2151, 5, 286, 0, 0, 2151,
-	2155, 3, 454, 227, 0, 2152, 2154, 3, 166, 83, 0, 2153, 2152, 1, 0, 0, 0,
-	2154, 2157, 1, 0, 0, 0, 2155, 2153, 1, 0, 0, 0, 2155, 2156, 1, 0, 0, 0,
-	2156, 165, 1, 0, 0, 0, 2157, 2155, 1, 0, 0, 0, 2158, 2159, 5, 70, 0, 0,
-	2159, 2164, 5, 74, 0, 0, 2160, 2165, 5, 162, 0, 0, 2161, 2162, 3, 12, 6,
-	0, 2162, 2163, 5, 511, 0, 0, 2163, 2165, 1, 0, 0, 0, 2164, 2160, 1, 0,
-	0, 0, 2164, 2161, 1, 0, 0, 0, 2165, 2166, 1, 0, 0, 0, 2166, 2167, 5, 548,
-	0, 0, 2167, 2201, 3, 380, 190, 0, 2168, 2169, 5, 446, 0, 0, 2169, 2170,
-	5, 95, 0, 0, 2170, 2201, 3, 380, 190, 0, 2171, 2176, 5, 120, 0, 0, 2172,
-	2173, 5, 504, 0, 0, 2173, 2174, 5, 246, 0, 0, 2174, 2176, 5, 353, 0, 0,
-	2175, 2171, 1, 0, 0, 0, 2175, 2172, 1, 0, 0, 0, 2176, 2186, 1, 0, 0, 0,
-	2177, 2187, 3, 454, 227, 0, 2178, 2179, 5, 20, 0, 0, 2179, 2180, 5, 197,
-	0, 0, 2180, 2187, 3, 454, 227, 0, 2181, 2184, 3, 12, 6, 0, 2182, 2185,
-	3, 452, 226, 0, 2183, 2185, 5, 20, 0, 0, 2184, 2182, 1, 0, 0, 0, 2184,
-	2183, 1, 0, 0, 0, 2185, 2187, 1, 0, 0, 0, 2186, 2177, 1, 0, 0, 0, 2186,
-	2178, 1, 0, 0, 0, 2186, 2181, 1, 0, 0, 0, 2187, 2201, 1, 0, 0, 0, 2188,
-	2189, 5, 474, 0, 0, 2189, 2190, 5, 74, 0, 0, 2190, 2191, 5, 437, 0, 0,
-	2191, 2192, 5, 513, 0, 0, 2192, 2201, 5, 38, 0, 0, 2193, 2198, 3, 12, 6,
-	0, 2194, 2195, 5, 253, 0, 0, 2195, 2196, 5, 349, 0, 0, 2196, 2199, 5, 529,
-	0, 0, 2197, 2199, 3, 292, 146, 0, 2198, 2194, 1, 0, 0, 0, 2198, 2197, 1,
-	0, 0, 0, 2199, 2201, 1, 0, 0, 0, 2200, 2158, 1, 0, 0, 0, 2200, 2168, 1,
-	0, 0, 0, 2200, 2175, 1, 0, 0, 0, 2200, 2188, 1, 0, 0, 0, 2200, 2193, 1,
-	0, 0, 0, 2201, 167, 1, 0, 0, 0, 2202, 2204, 5, 137, 0, 0, 2203, 2205, 3,
-	90, 45, 0, 2204, 2203, 1, 0, 0, 0, 2204, 2205, 1, 0, 0, 0, 2205, 2207,
-	1, 0, 0, 0, 2206, 2208, 3, 92, 46, 0, 2207, 2206, 1, 0, 0, 0, 2207, 2208,
-	1, 0, 0, 0, 2208, 2209, 1, 0, 0, 0, 2209, 2211, 5, 233, 0, 0, 2210, 2212,
-	3, 462, 231, 0, 2211, 2210, 1, 0, 0, 0, 2211, 2212, 1, 0, 0, 0, 2212, 2213,
-	1, 0, 0, 0, 2213, 2214, 3, 450, 225, 0, 2214, 169, 1, 0, 0, 0, 2215, 2224,
-	3, 456, 228, 0, 2216, 2221, 3, 108, 54, 0, 2217, 2218, 5, 6, 0, 0, 2218,
-	2220, 3, 108, 54, 0, 2219, 2217, 1, 0, 0, 0, 2220, 2223, 1, 0, 0, 0, 2221,
-	2219, 1, 0, 0, 0, 2221, 2222, 1, 0, 0, 0, 2222, 2225, 1, 0, 0, 0, 2223,
-	2221, 1, 0, 0, 0, 2224, 2216, 1, 0, 0, 0, 2224, 2225, 1, 0, 0, 0, 2225,
-	2226, 1, 0, 0, 0, 2226, 2227, 5, 3, 0, 0, 2227, 171, 1, 0, 0, 0, 2228,
-	2237, 5, 425, 0, 0, 2229, 2234, 5, 488, 0, 0, 2230, 2231, 3, 456, 228,
-	0, 2231, 2232, 3, 500, 250, 0, 2232, 2233, 5, 3, 0, 0, 2233, 2235, 1, 0,
-	0, 0, 2234, 2230, 1, 0, 0, 0, 2234, 2235, 1, 0, 0, 0, 2235, 2238, 1, 0,
-	0, 0, 2236, 2238, 3, 486, 243, 0, 2237, 2229, 1, 0, 0, 0, 2237, 2236, 1,
-	0, 0, 0, 2238, 173, 1, 0, 0, 0, 2239, 2240, 5, 287, 0, 0, 2240, 2290, 3,
-	432, 216, 0, 2241, 2242, 5, 467, 0, 0, 2242, 2290, 3, 432, 216, 0, 2243,
-	2245, 3, 458, 229, 0, 2244, 2243, 1, 0, 0, 0, 2244, 2245, 1, 0, 0, 0, 2245,
-	2246, 1, 0, 0, 0, 2246, 2290, 5, 169, 0, 0, 2247, 2290, 3, 506, 253, 0,
-	2248, 2290, 3, 98, 49, 0, 2249, 2250, 7, 25, 0, 0, 2250, 2290, 5, 468,
-	0, 0, 2251, 2252, 7, 26, 0, 0, 2252, 2253, 5, 468, 0, 0, 2253, 2290, 5,
-	147, 0, 0, 2254, 2255, 5, 425, 0, 0, 2255, 2258, 5, 349, 0, 0, 2256, 2258,
-	5, 98, 0, 0, 2257, 2254, 1, 0, 0, 0, 2257, 2256, 1, 0, 0, 0, 2258, 2259,
-	1, 0, 0, 0, 2259, 2260, 5, 353, 0, 0, 2260, 2261, 5, 349, 0, 0, 2261, 2290,
-	5, 269, 0, 0, 2262, 2263, 5, 468, 0, 0, 2263, 2264, 5, 443, 0, 0, 2264,
-	2290, 7, 27, 0, 0, 2265, 2287, 3, 12, 6, 0, 2266, 2267, 5, 190, 0, 0, 2267,
-	2288, 3, 508, 254, 0, 2268, 2269, 5, 244, 0, 0, 2269, 2288, 3, 470, 235,
-	0, 2270, 2271, 5, 371, 0, 0, 2271, 2272, 5, 479, 0, 0, 2272, 2288, 3, 432,
-	216, 0, 2273, 2274, 5, 477, 0, 0, 2274, 2288, 5, 279, 0, 0, 2275, 2276,
-	5, 139, 0, 0, 2276, 2277, 5, 2, 0, 0, 2277, 2282, 3, 428, 214, 0, 2278,
-	2279, 5, 6, 0, 0, 2279, 2281, 3, 428, 214, 0, 2280, 2278, 1, 0, 0, 0, 2281,
-	2284, 1, 0, 0, 0, 2282, 2280, 1, 0, 0, 0, 2282, 2283, 1, 0, 0, 0, 2283,
-	2285, 1, 0, 0, 0, 2284, 2282, 1, 0, 0, 0, 2285, 2286, 5, 3, 0, 0, 2286,
-	2288, 1, 0, 0, 0, 2287, 2266, 1, 0, 0, 0, 2287, 2268, 1, 0, 0, 0, 2287,
-	2270, 1, 0, 0, 0, 2287, 2273, 1, 0, 0, 0, 2287, 2275, 1, 0, 0, 0, 2288,
-	2290, 1, 0, 0, 0, 2289, 2239, 1, 0, 0, 0, 2289, 2241, 1, 0, 0, 0, 2289,
-	2244, 1, 0, 0, 0, 2289, 2247, 1, 0, 0, 0, 2289, 2248, 1, 0, 0, 0, 2289,
-	2249, 1, 0, 0, 0, 2289, 2251, 1, 0, 0, 0, 2289, 2257, 1, 0, 0, 0, 2289,
-	2262, 1, 0, 0, 0, 2289, 2265, 1, 0, 0, 0, 2290, 175, 1, 0, 0, 0, 2291,
-	2300, 3, 22, 11, 0, 2292, 2296, 3, 380, 190, 0, 2293, 2295, 3, 274, 137,
-	0, 2294, 2293, 1, 0, 0, 0, 2295, 2298, 1, 0, 0, 0, 2296, 2294, 1, 0, 0,
-	0, 2296, 2297, 1, 0, 0, 0, 2297, 2300, 1, 0, 0, 0, 2298, 2296, 1, 0, 0,
-	0, 2299, 2291, 1, 0, 0, 0, 2299, 2292, 1, 0, 0, 0, 2300, 177, 1, 0, 0,
-	0, 2301, 2302, 5, 62, 0, 0, 2302, 2303, 3, 66, 33, 0, 2303, 2304, 3, 450,
-	225, 0, 2304, 2305, 3, 180, 90, 0, 2305, 2321, 1, 0, 0, 0, 2306, 2307,
-	5, 62, 0, 0, 2307, 2308, 5, 488, 0, 0, 2308, 2311, 3, 450, 225, 0, 2309,
-	2312, 3, 182, 91, 0, 2310, 2312, 3, 186, 93, 0, 2311, 2309, 1, 0, 0, 0,
-	2311, 2310, 1, 0, 0, 0, 2312, 2321, 1, 0, 0, 0, 2313, 2314, 5, 62, 0, 0,
-	2314, 2315, 5, 540, 0, 0, 2315, 2318, 3, 450, 225, 0, 2316, 2319, 3, 182,
-	91, 0, 2317, 2319, 3, 184, 92, 0, 2318, 2316, 1, 0, 0, 0, 2318, 2317, 1,
-	0, 0, 0, 2319, 2321, 1, 0, 0, 0, 2320, 2301, 1, 0, 0, 0, 2320, 2306, 1,
-	0, 0, 0, 2320, 2313, 1, 0, 0, 0, 2321, 179, 1, 0, 0, 0, 2322, 2323, 7,
-	28, 0, 0, 2323, 2324, 7, 18, 0, 0, 2324, 2330, 3, 508, 254, 0, 2325, 2326,
-	5, 451, 0, 0, 2326, 2330, 3, 96, 48, 0, 2327, 2330, 3, 98, 49, 0, 2328,
-	2330, 3, 224, 112, 0, 2329, 2322, 1, 0, 0, 0, 2329, 2325, 1, 0, 0, 0, 2329,
-	2327, 1, 0, 0, 0, 2329, 2328, 1, 0, 0, 0, 2330, 181, 1, 0, 0, 0, 2331,
-	2332, 5, 412, 0, 0, 2332, 2333, 5, 502, 0, 0, 2333, 2372, 3, 446, 223,
-	0, 2334, 2335, 5, 451, 0, 0, 2335, 2336, 5, 494, 0, 0, 2336, 2372, 3, 508,
-	254, 0, 2337, 2338, 5, 526, 0, 0, 2338, 2340, 5, 494, 0, 0, 2339, 2341,
-	3, 460, 230, 0, 2340, 2339, 1, 0, 0, 0, 2340, 2341, 1, 0, 0, 0, 2341, 2342,
-	1, 0, 0, 0, 2342, 2372, 3, 508, 254, 0, 2343, 2345, 5, 57, 0, 0, 2344,
-	2346, 3, 462, 231, 0, 2345, 2344, 1, 0, 0, 0, 2345, 2346, 1, 0, 0, 0, 2346,
-	2351, 1, 0, 0, 0, 2347, 2349, 3, 32, 16, 0, 2348, 2350, 3, 96, 48, 0, 2349,
-	2348, 1, 0, 0, 0, 2349, 2350, 1, 0, 0, 0, 2350, 2352, 1, 0, 0, 0, 2351,
-	2347, 1, 0, 0, 0, 2352, 2353, 1, 0, 0, 0, 2353, 2351, 1, 0, 0, 0, 2353,
-	2354, 1, 0, 0, 0, 2354, 2372, 1, 0, 0, 0, 2355, 2357, 5, 181, 0, 0, 2356,
-	2358, 3, 460, 230, 0, 2357, 2356, 1, 0, 0, 0, 2357, 2358, 1, 0, 0, 0, 2358,
-	2359, 1, 0, 0, 0, 2359, 2364, 3, 32, 16, 0, 2360, 2361, 5, 6, 0, 0, 2361,
-	2363, 3, 32, 16, 0, 2362, 2360, 1, 0, 0, 0, 2363, 2366, 1, 0, 0, 0, 2364,
-	2362, 1, 0, 0, 0, 2364, 2365, 1, 0, 0, 0, 2365, 2368, 1, 0, 0, 0, 2366,
-	2364, 1, 0, 0, 0, 2367, 2369, 5, 392, 0, 0, 2368, 2367, 1, 0, 0, 0, 2368,
-	2369, 1, 0, 0, 0, 2369, 2372, 1, 0, 0, 0, 2370, 2372, 3, 224, 112, 0, 2371,
-	2331, 1, 0, 0, 0, 2371, 2334, 1, 0, 0, 0, 2371, 2337, 1, 0, 0, 0, 2371,
-	2343, 1, 0, 0, 0, 2371, 2355, 1, 0, 0, 0, 2371, 2370, 1, 0, 0, 0, 2372,
-	183, 1, 0, 0, 0, 2373, 2375, 5, 74, 0, 0, 2374, 2373, 1, 0, 0, 0, 2374,
-	2375, 1, 0, 0, 0, 2375, 2376, 1, 0, 0, 0, 2376, 2379, 3, 256, 128, 0, 2377,
-	2379, 3, 150, 75, 0, 2378, 2374, 1, 0, 0, 0, 2378, 2377, 1, 0, 0, 0, 2379,
-	185, 1, 0, 0, 0, 2380, 2381, 5, 57, 0, 0, 2381, 2387, 7, 29, 0, 0, 2382,
-	2388, 3, 188, 94, 0, 2383, 2384, 3, 456, 228, 0, 2384, 2385, 3, 188, 94,
-	0, 2385, 2386, 5, 3, 0, 0, 2386, 2388, 1, 0, 0, 0, 2387, 2382, 1, 0, 0,
-	0, 2387, 2383, 1, 0, 0, 0, 2388, 2531, 1, 0, 0, 0, 2389, 2390, 5, 181,
-	0, 0, 2390, 2392, 7, 29, 0, 0, 2391, 2393, 3, 460, 230, 0, 2392, 2391,
-	1, 0, 0, 0, 2392, 2393, 1, 0, 0, 0, 2393, 2399, 1, 0, 0, 0, 2394, 2400,
-	3, 448, 224, 0, 2395, 2396, 5, 2, 0, 0, 2396, 2397, 3, 448, 224, 0, 2397,
-	2398, 5, 3, 0, 0, 2398, 2400, 1, 0, 0, 0, 2399, 2394, 1, 0, 0, 0, 2399,
-	2395, 1, 0, 0, 0, 2400, 2531, 1, 0, 0, 0, 2401, 2402, 5, 412, 0, 0, 2402,
-	2403, 5, 119, 0, 0, 2403, 2404, 3, 446, 223, 0, 2404, 2405, 5, 502, 0,
-	0, 2405, 2406, 3, 432, 216, 0, 2406, 2531, 1, 0, 0, 0, 2407, 2409, 7, 30,
-	0, 0, 2408, 2410, 5, 119, 0, 0, 2409, 2408, 1, 0, 0, 0, 2409, 2410, 1,
-	0, 0, 0, 2410, 2411, 1, 0, 0, 0, 2411, 2416, 3, 194, 97, 0, 2412, 2413,
-	5, 6, 0, 0, 2413, 2415, 3, 194, 97, 0, 2414, 2412, 1, 0, 0, 0, 2415, 2418,
-	1, 0, 0, 0, 2416, 2414, 1, 0, 0, 0, 2416, 2417, 1, 0, 0, 0, 2417, 2531,
-	1, 0, 0, 0, 2418, 2416, 1, 0, 0, 0, 2419, 2421, 3, 32, 16, 0, 2420, 2419,
-	1, 0, 0, 0, 2420, 2421, 1, 0, 0, 0, 2421, 2422, 1, 0, 0, 0, 2422, 2424,
-	5, 105, 0, 0, 2423, 2425, 5, 119, 0, 0, 2424, 2423, 1, 0, 0, 0, 2424, 2425,
-	1, 0, 0, 0, 2425, 2426, 1, 0, 0, 0, 2426, 2427, 3, 446, 223, 0, 2427, 2429,
-	3, 502, 251, 0, 2428, 2430, 3, 192, 96, 0, 2429, 2428, 1, 0, 0, 0, 2429,
-	2430, 1, 0, 0, 0, 2430, 2531, 1, 0, 0, 0, 2431, 2433, 3, 32, 16, 0, 2432,
-	2431, 1, 0, 0, 0, 2432, 2433, 1, 0, 0, 0, 2433, 2434, 1, 0, 0, 0, 2434,
-	2435, 5, 417, 0, 0, 2435, 2436, 5, 120, 0, 0, 2436, 2437, 3, 456, 228,
-	0, 2437, 2438, 3, 188, 94, 0, 2438, 2439, 5, 3, 0, 0, 2439, 2531, 1, 0,
-	0, 0, 2440, 2442, 3, 32, 16, 0, 2441, 2440, 1, 0, 0, 0, 2441, 2442, 1,
-	0, 0, 0, 2442, 2443, 1, 0, 0, 0, 2443, 2453, 5, 451, 0, 0, 2444, 2445,
-	5, 447, 0, 0, 2445, 2449, 3, 470, 235, 0, 2446, 2447, 5, 554, 0, 0, 2447,
-	2448, 5, 448, 0, 0, 2448, 2450, 3, 508, 254, 0, 2449, 2446, 1, 0, 0, 0,
-	2449, 2450, 1, 0, 0, 0, 2450, 2454, 1, 0, 0, 0, 2451, 2452, 5, 448, 0,
-	0, 2452, 2454, 3, 508, 254, 0, 2453, 2444, 1, 0, 0, 0, 2453, 2451, 1, 0,
-	0, 0, 2454, 2531, 1, 0, 0, 0, 2455, 2457, 3, 32, 16, 0, 2456, 2455, 1,
-	0, 0, 0, 2456, 2457, 1, 0, 0, 0, 2457, 2458, 1, 0, 0, 0, 2458, 2459, 5,
-	451, 0, 0, 2459, 2531, 3, 96, 48, 0, 2460, 2461, 3, 32, 16, 0, 2461, 2462,
-	5, 412, 0, 0, 2462, 2463, 5, 502, 0, 0, 2463, 2464, 3, 32, 16, 0, 2464,
-	2531, 1, 0, 0, 0, 2465, 2466, 5, 403, 0, 0, 2466, 2531, 5, 374, 0, 0, 2467,
-	2468, 5, 112, 0, 0, 2468, 2477, 5, 95, 0, 0, 2469, 2470, 5, 2, 0, 0, 2470,
-	2471, 3, 448, 224, 0, 2471, 2472, 5, 3, 0, 0, 2472, 2478, 1, 0, 0, 0, 2473,
-	2478, 5, 345, 0, 0, 2474, 2475, 3, 12, 6, 0, 2475, 2476, 5, 81, 0, 0, 2476,
-	2478, 1, 0, 0, 0, 2477, 2469, 1, 0, 0, 0, 2477, 2473, 1, 0, 0, 0, 2477,
-	2474, 1, 0, 0, 0, 2478, 2531, 1, 0, 0, 0, 2479, 2531, 3, 98, 49, 0, 2480,
-	2481, 5, 57, 0, 0, 2481, 2531, 3, 118, 59, 0, 2482, 2502, 5, 181, 0, 0,
-	2483, 2485, 5, 131, 0, 0, 2484, 2486, 3, 460, 230, 0, 2485, 2484, 1, 0,
-	0, 0, 2485, 2486, 1, 0, 0, 0, 2486, 2487, 1, 0, 0, 0, 2487, 2503, 3, 432,
-	216, 0, 2488, 2500, 3, 12, 6, 0, 2489, 2490, 5, 384, 0, 0, 2490, 2492,
-	5, 285, 0, 0, 2491, 2493, 3, 460, 230, 0, 2492, 2491, 1, 0, 0, 0, 2492,
-	2493, 1, 0, 0, 0, 2493, 2501, 1, 0, 0, 0, 2494, 2495, 5, 226, 0, 0, 2495,
-	2497, 5, 285, 0, 0, 2496, 2498, 3, 460, 230, 0, 2497, 2496, 1, 0, 0, 0,
-	2497, 2498, 1, 0, 0, 0, 2498, 2499, 1, 0, 0, 0, 2499, 2501, 3, 454, 227,
-	0, 2500, 2489, 1, 0, 0, 0, 2500, 2494, 1, 0, 0, 0, 2501, 2503, 1, 0, 0,
-	0, 2502, 2483, 1, 0, 0, 0, 2502, 2488, 1, 0, 0, 0, 2503, 2505, 1, 0, 0,
-	0, 2504, 2506, 7, 16, 0, 0, 2505, 2504, 1, 0, 0, 0, 2505, 2506, 1, 0, 0,
-	0, 2506, 2531, 1, 0, 0, 0, 2507, 2531, 3, 204, 102, 0, 2508, 2509, 3, 458,
-	229, 0, 2509, 2510, 7, 31, 0, 0, 2510, 2528, 1, 0, 0, 0, 2511, 2512, 7,
-	32, 0, 0, 2512, 2528, 5, 95, 0, 0, 2513, 2514, 5, 451, 0, 0, 2514, 2528,
-	5, 460, 0, 0, 2515, 2528, 5, 503, 0, 0, 2516, 2517, 7, 33, 0, 0, 2517,
-	2528, 5, 372, 0, 0, 2518, 2520, 3, 32, 16, 0, 2519, 2518, 1, 0, 0, 0, 2519,
-	2520, 1, 0, 0, 0, 2520, 2525, 1, 0, 0, 0, 2521, 2526, 5, 123, 0, 0, 2522,
-	2526, 5, 127, 0, 0, 2523, 2524, 5, 451, 0, 0, 2524, 2526, 5, 218, 0, 0,
-	2525, 2521, 1, 0, 0, 0, 2525, 2522, 1, 0, 0, 0, 2525, 2523, 1, 0, 0, 0,
-	2526, 2528, 1, 0, 0, 0, 2527, 2508, 1, 0, 0, 0, 2527, 2511, 1, 0, 0, 0,
-	2527, 2513, 1, 0, 0, 0, 2527, 2515, 1, 0, 0, 0, 2527, 2516, 1, 0, 0, 0,
-	2527, 2519, 1, 0, 0, 0, 2528, 2529, 1, 0, 0, 0, 2529, 2531, 3, 464, 232,
-	0, 2530, 2380, 1, 0, 0, 0, 2530, 2389, 1, 0, 0, 0, 2530, 2401, 1, 0, 0,
-	0, 2530, 2407, 1, 0, 0, 0, 2530, 2420, 1, 0, 0, 0, 2530, 2432, 1, 0, 0,
-	0, 2530, 2441, 1, 0, 0, 0, 2530, 2456, 1, 0, 0, 0, 2530, 2460, 1, 0, 0,
-	0, 2530, 2465, 1, 0, 0, 0, 2530, 2467, 1, 0, 0, 0, 2530, 2479, 1, 0, 0,
-	0, 2530, 2480, 1, 0, 0, 0, 2530, 2482, 1, 0, 0, 0, 2530, 2507, 1, 0, 0,
-	0, 2530, 2527, 1, 0, 0, 0, 2531, 187, 1, 0, 0, 0, 2532, 2537, 3, 190, 95,
-	0, 2533, 2534, 5, 6, 0, 0, 2534, 2536, 3, 190, 95, 0, 2535, 2533, 1, 0,
-	0, 0, 2536, 2539, 1, 0, 0, 0, 2537, 2535, 1, 0, 0, 0, 2537, 2538, 1, 0,
-	0, 0, 2538, 189, 1, 0, 0, 0, 2539, 2537, 1, 0, 0, 0, 2540, 2541, 3, 446,
-	223, 0, 2541, 2549, 3, 486, 243, 0, 2542, 2548, 3, 504, 252, 0, 2543, 2548,
-	3, 112, 56, 0, 2544, 2548, 3, 506, 253, 0, 2545, 2548, 3, 192, 96, 0, 2546,
-	2548, 3, 228, 114, 0, 2547, 2542, 1, 0, 0, 0, 2547, 2543, 1, 0, 0, 0, 2547,
-	2544, 1, 0, 0, 0, 2547, 2545, 1, 0, 0, 0, 2547, 2546, 1, 0, 0, 0, 2548,
-	2551, 1, 0, 0, 0, 2549, 2547, 1, 0, 0, 0, 2549, 2550, 1, 0, 0, 0, 2550,
-	191, 1, 0, 0, 0, 2551, 2549, 1, 0, 0, 0, 2552, 2556, 5, 221, 0, 0, 2553,
-	2554, 5, 58, 0, 0, 2554, 2556, 3, 432, 216, 0, 2555, 2552, 1, 0, 0, 0,
-	2555, 2553, 1, 0, 0, 0, 2556, 193, 1, 0, 0, 0, 2557, 2577, 3, 446, 223,
-	0, 2558, 2559, 5, 513, 0, 0, 2559, 2578, 3, 486, 243, 0, 2560, 2578, 3,
-	506, 253, 0, 2561, 2578, 3, 192, 96, 0, 2562, 2563, 7, 34, 0, 0, 2563,
-	2578, 3, 504, 252, 0, 2564, 2565, 5, 451, 0, 0, 2565, 2578, 3, 112, 56,
-	0, 2566, 2567, 5, 181, 0, 0, 2567, 2578, 5, 155, 0, 0, 2568, 2569, 5, 483,
-	0, 0, 2569, 2578, 5, 251, 0, 0, 2570, 2571, 5, 451, 0, 0, 2571, 2578, 3,
-	228, 114, 0, 2572, 2573, 5, 181, 0, 0, 2573, 2574, 3, 12, 6, 0, 2574, 2575,
-	5, 313, 0, 0, 2575, 2578, 1, 0, 0, 0, 2576, 2578, 3, 226, 113, 0, 2577,
-	2558, 1, 0, 0, 0, 2577, 2560, 1, 0, 0, 0, 2577, 2561, 1, 0, 0, 0, 2577,
-	2562, 1, 0, 0, 0, 2577, 2564, 1, 0, 0, 0, 2577, 2566, 1, 0, 0, 0, 2577,
-	2568, 1, 0, 0, 0, 2577, 2570, 1, 0, 0, 0, 2577, 2572, 1, 0, 0, 0, 2577,
-	2576, 1, 0, 0, 0, 2577, 2578, 1, 0, 0, 0, 2578, 195, 1, 0, 0, 0, 2579,
-	2580, 5, 137, 0, 0, 2580, 2582, 5, 102, 0, 0, 2581, 2583, 3, 462, 231,
-	0, 2582, 2581, 1, 0, 0, 0, 2582, 2583, 1, 0, 0, 0, 2583, 2584, 1, 0, 0,
-	0, 2584, 2586, 3, 432, 216, 0, 2585, 2587, 3, 506, 253, 0, 2586, 2585,
-	1, 0, 0, 0, 2586, 2587, 1, 0, 0, 0, 2587, 2589, 1, 0, 0, 0, 2588, 2590,
-	5, 554, 0, 0, 2589, 2588, 1, 0, 0, 0, 2589, 2590, 1, 0, 0, 0, 2590, 2591,
-	1, 0, 0, 0, 2591, 2592, 5, 389, 0, 0, 2592, 2593, 3, 508, 254, 0, 2593,
-	2659, 1, 0, 0, 0, 2594, 2595, 5, 137, 0, 0, 2595, 2597, 5, 102, 0, 0, 2596,
-	2598, 3, 462, 231, 0, 2597, 2596, 1, 0, 0, 0, 2597, 2598, 1, 0, 0, 0, 2598,
-	2599, 1, 0, 0, 0, 2599, 2600, 3, 432, 216, 0, 2600, 2602, 3, 198, 99, 0,
-	2601, 2603, 3, 506, 253, 0, 2602, 2601, 1, 0, 0, 0, 2602, 2603, 1, 0, 0,
-	0, 2603, 2606, 1, 0, 0, 0, 2604, 2605, 5, 554, 0, 0, 2605, 2607, 3, 508,
-	254, 0, 2606, 2604, 1, 0, 0, 0, 2606, 2607, 1, 0, 0, 0, 2607, 2659, 1,
-	0, 0, 0, 2608, 2609, 5, 181, 0, 0, 2609, 2611, 5, 102, 0, 0, 2610, 2612,
-	3, 460, 230, 0, 2611, 2610, 1, 0, 0, 0, 2611, 2612, 1, 0, 0, 0, 2612, 2613,
-	1, 0, 0, 0, 2613, 2617, 3, 432, 216, 0, 2614, 2615, 3, 12, 6, 0, 2615,
-	2616, 7, 16, 0, 0, 2616, 2618, 1, 0, 0, 0, 2617, 2614, 1, 0, 0, 0, 2617,
-	2618, 1, 0, 0, 0, 2618, 2659, 1, 0, 0, 0, 2619, 2620, 5, 62, 0, 0, 2620,
-	2621, 5, 102, 0, 0, 2621, 2622, 3, 432, 216, 0, 2622, 2624, 5, 412, 0,
-	0, 2623, 2625, 5, 502, 0, 0, 2624, 2623, 1, 0, 0, 0, 2624, 2625, 1, 0,
-	0, 0, 2625, 2626, 1, 0, 0, 0, 2626, 2627, 3, 432, 216, 0, 2627, 2659, 1,
-	0, 0, 0, 2628, 2629, 5, 62, 0, 0, 2629, 2630, 5, 102, 0, 0, 2630, 2631,
-	3, 432, 216, 0, 2631, 2632, 5, 451, 0, 0, 2632, 2633, 5, 389, 0, 0, 2633,
-	2634, 3, 508, 254, 0, 2634, 2659, 1, 0, 0, 0, 2635, 2636, 5, 62, 0, 0,
-	2636, 2637, 5, 102, 0, 0, 2637, 2638, 3, 432, 216, 0, 2638, 2639, 5, 331,
-	0, 0, 2639, 2640, 3, 506, 253, 0, 2640, 2659, 1, 0, 0, 0, 2641, 2642, 5,
-	408, 0, 0, 2642, 2643, 5, 102, 0, 0, 2643, 2646, 3, 432, 216, 0, 2644,
-	2645, 5, 389, 0, 0, 2645, 2647, 3, 508, 254, 0, 2646, 2644, 1, 0, 0, 0,
-	2646, 2647, 1, 0, 0, 0, 2647, 2659, 1, 0, 0, 0, 2648, 2649, 5, 408, 0,
-	0, 2649, 2650, 3, 66, 33, 0, 2650, 2651, 3, 450, 225, 0, 2651, 2659, 1,
-	0, 0, 0, 2652, 2653, 5, 456, 0, 0, 2653, 2654, 5, 137, 0, 0, 2654, 2655,
-	5, 102, 0, 0, 2655, 2659, 3, 432, 216, 0, 2656, 2657, 5, 482, 0, 0, 2657,
-	2659, 3, 432, 216, 0, 2658, 2579, 1, 0, 0, 0, 2658, 2594, 1, 0, 0, 0, 2658,
-	2608, 1, 0, 0, 0, 2658, 2619, 1, 0, 0, 0, 2658, 2628, 1, 0, 0, 0, 2658,
-	2635, 1, 0, 0, 0, 2658, 2641, 1, 0, 0, 0, 2658, 2648, 1, 0, 0, 0, 2658,
-	2652, 1, 0, 0, 0, 2658, 2656, 1, 0, 0, 0, 2659, 197, 1, 0, 0, 0, 2660,
-	2661, 5, 532, 0, 0, 2661, 2662, 3, 432, 216, 0, 2662, 199, 1, 0, 0, 0,
-	2663, 2664, 5, 358, 0, 0, 2664, 2666, 3, 202, 101, 0, 2665, 2667, 5, 232,
-	0, 0, 2666, 2665, 1, 0, 0, 0, 2666, 2667, 1, 0, 0, 0, 2667, 2669, 1, 0,
-	0, 0, 2668, 2670, 3, 292, 146, 0, 2669, 2668, 1, 0, 0, 0, 2669, 2670, 1,
-	0, 0, 0, 2670, 2680, 1, 0, 0, 0, 2671, 2672, 5, 561, 0, 0, 2672, 2678,
-	5, 95, 0, 0, 2673, 2679, 3, 448, 224, 0, 2674, 2675, 5, 2, 0, 0, 2675,
-	2676, 3, 448, 224, 0, 2676, 2677, 5, 3, 0, 0, 2677, 2679, 1, 0, 0, 0, 2678,
-	2673, 1, 0, 0, 0, 2678, 2674, 1, 0, 0, 0, 2679, 2681, 1, 0, 0, 0, 2680,
-	2671, 1, 0, 0, 0, 2680, 2681, 1, 0, 0, 0, 2681, 2764, 1, 0, 0, 0, 2682,
-	2683, 5, 533, 0, 0, 2683, 2690, 3, 202, 101, 0, 2684, 2685, 5, 532, 0,
-	0, 2685, 2688, 5, 276, 0, 0, 2686, 2689, 3, 446, 223, 0, 2687, 2689, 3,
-	258, 129, 0, 2688, 2686, 1, 0, 0, 0, 2688, 2687, 1, 0, 0, 0, 2689, 2691,
-	1, 0, 0, 0, 2690, 2684, 1, 0, 0, 0, 2690, 2691, 1, 0, 0, 0, 2691, 2705,
-	1, 0, 0, 0, 2692, 2704, 5, 299, 0, 0, 2693, 2704, 5, 232, 0, 0, 2694, 2698,
-	5, 422, 0, 0, 2695, 2699, 3, 474, 237, 0, 2696, 2699, 5, 54, 0, 0, 2697,
-	2699, 3, 466, 233, 0, 2698, 2695, 1, 0, 0, 0, 2698, 2696, 1, 0, 0, 0, 2698,
-	2697, 1, 0, 0, 0, 2699, 2700, 1, 0, 0, 0, 2700, 2704, 5, 248, 0, 0, 2701,
-	2702, 5, 183, 0, 0, 2702, 2704, 5, 436, 0, 0, 2703, 2692, 1, 0, 0, 0, 2703,
-	2693, 1, 0, 0, 0, 2703, 2694, 1, 0, 0, 0, 2703, 2701, 1, 0, 0, 0, 2704,
-	2707, 1, 0, 0, 0, 2705, 2703, 1, 0, 0, 0, 2705, 2706, 1, 0, 0, 0, 2706,
-	2764, 1, 0, 0, 0, 2707, 2705, 1, 0, 0, 0, 2708, 2709, 3, 70, 35, 0, 2709,
-	2710, 5, 246, 0, 0, 2710, 2713, 3, 202, 101, 0, 2711, 2712, 5, 296, 0,
-	0, 2712, 2714, 3, 472, 236, 0, 2713, 2711, 1, 0, 0, 0, 2713, 2714, 1, 0,
-	0, 0, 2714, 2764, 1, 0, 0, 0, 2715, 2716, 3, 70, 35, 0, 2716, 2717, 5,
-	168, 0, 0, 2717, 2718, 3, 202, 101, 0, 2718, 2764, 1, 0, 0, 0, 2719, 2721,
-	5, 420, 0, 0, 2720, 2722, 5, 488, 0, 0, 2721, 2720, 1, 0, 0, 0, 2721, 2722,
-	1, 0, 0, 0, 2722, 2723, 1, 0, 0, 0, 2723, 2725, 3, 202, 101, 0, 2724, 2726,
-	5, 502, 0, 0, 2725, 2724, 1, 0, 0, 0, 2725, 2726, 1, 0, 0, 0, 2726, 2727,
-	1, 0, 0, 0, 2727, 2728, 3, 338, 169, 0, 2728, 2764, 1, 0, 0, 0, 2729, 2730,
-	5, 134, 0, 0, 2730, 2731, 5, 502, 0, 0, 2731, 2732, 5, 164, 0, 0, 2732,
-	2735, 3, 202, 101, 0, 2733, 2734, 5, 344, 0, 0, 2734, 2736, 5, 472, 0,
-	0, 2735, 2733, 1, 0, 0, 0, 2735, 2736, 1, 0, 0, 0, 2736, 2743, 1, 0, 0,
-	0, 2737, 2738, 5, 373, 0, 0, 2738, 2739, 5, 95, 0, 0, 2739, 2740, 3, 456,
-	228, 0, 2740, 2741, 3, 500, 250, 0, 2741, 2742, 5, 3, 0, 0, 2742, 2744,
-	1, 0, 0, 0, 2743, 2737, 1, 0, 0, 0, 2743, 2744, 1, 0, 0, 0, 2744, 2764,
-	1, 0, 0, 0, 2745, 2746, 5, 235, 0, 0, 2746, 2747, 3, 432, 216, 0, 2747,
-	2748, 5, 224, 0, 0, 2748, 2749, 5, 488, 0, 0, 2749, 2750, 3, 202, 101,
-	0, 2750, 2764, 1, 0, 0, 0, 2751, 2753, 5, 413, 0, 0, 2752, 2754, 5, 488,
-	0, 0, 2753, 2752, 1, 0, 0, 0, 2753, 2754, 1, 0, 0, 0, 2754, 2755, 1, 0,
-	0, 0, 2755, 2757, 3, 202, 101, 0, 2756, 2758, 3, 292, 146, 0, 2757, 2756,
-	1, 0, 0, 0, 2757, 2758, 1, 0, 0, 0, 2758, 2759, 1, 0, 0, 0, 2759, 2760,
-	5, 70, 0, 0, 2760, 2761, 5, 2, 0, 0, 2761, 2762, 3, 464, 232, 0, 2762,
-	2764, 1, 0, 0, 0, 2763, 2663, 1, 0, 0, 0, 2763, 2682, 1, 0, 0, 0, 2763,
-	2708, 1, 0, 0, 0, 2763, 2715, 1, 0, 0, 0, 2763, 2719, 1, 0, 0, 0, 2763,
-	2729, 1, 0, 0, 0, 2763, 2745, 1, 0, 0, 0, 2763, 2751, 1, 0, 0, 0, 2764,
-	201, 1, 0, 0, 0, 2765, 2768, 3, 468, 234, 0, 2766, 2768, 3, 450, 225, 0,
-	2767, 2765, 1, 0, 0, 0, 2767, 2766, 1, 0, 0, 0, 2768, 203, 1, 0, 0, 0,
-	2769, 2770, 5, 181, 0, 0, 2770, 2773, 5, 213, 0, 0, 2771, 2774, 3, 432,
-	216, 0, 2772, 2774, 3, 468, 234, 0, 2773, 2771, 1, 0, 0, 0, 2773, 2772,
-	1, 0, 0, 0, 2774, 2777, 1, 0, 0, 0, 2775, 2776, 5, 511, 0, 0, 2776, 2778,
-	5, 246, 0, 0, 2777, 2775, 1, 0, 0, 0, 2777, 2778, 1, 0, 0, 0, 2778, 2867,
-	1, 0, 0, 0, 2779, 2780, 7, 35, 0, 0, 2780, 2781, 5, 372, 0, 0, 2781, 2782,
-	5, 215, 0, 0, 2782, 2785, 3, 134, 67, 0, 2783, 2784, 5, 74, 0, 0, 2784,
-	2786, 3, 432, 216, 0, 2785, 2783, 1, 0, 0, 0, 2785, 2786, 1, 0, 0, 0, 2786,
-	2867, 1, 0, 0, 0, 2787, 2788, 5, 417, 0, 0, 2788, 2789, 5, 372, 0, 0, 2789,
-	2790, 5, 215, 0, 0, 2790, 2791, 3, 134, 67, 0, 2791, 2792, 5, 554, 0, 0,
-	2792, 2795, 3, 134, 67, 0, 2793, 2794, 5, 74, 0, 0, 2794, 2796, 3, 432,
-	216, 0, 2795, 2793, 1, 0, 0, 0, 2795, 2796, 1, 0, 0, 0, 2796, 2867, 1,
-	0, 0, 0, 2797, 2814, 5, 557, 0, 0, 2798, 2799, 5, 178, 0, 0, 2799, 2800,
-	5, 95, 0, 0, 2800, 2815, 5, 372, 0, 0, 2801, 2815, 5, 524, 0, 0, 2802,
-	2804, 5, 303, 0, 0, 2803, 2802, 1, 0, 0, 0, 2803, 2804, 1, 0, 0, 0, 2804,
-	2805, 1, 0, 0, 0, 2805, 2806, 5, 362, 0, 0, 2806, 2812, 5, 95, 0, 0, 2807,
-	2813, 3, 206, 103, 0, 2808, 2809, 5, 2, 0, 0, 2809, 2810, 3, 206, 103,
-	0, 2810, 2811, 5, 3, 0, 0, 2811, 2813, 1, 0, 0, 0, 2812, 2807, 1, 0, 0,
-	0, 2812, 2808, 1, 0, 0, 0, 2813, 2815, 1, 0, 0, 0, 2814, 2798, 1, 0, 0,
-	0, 2814, 2801, 1, 0, 0, 0, 2814, 2803, 1, 0, 0, 0, 2815, 2816, 1, 0, 0,
-	0, 2816, 2814, 1, 0, 0, 0, 2816, 2817, 1, 0, 0, 0, 2817, 2867, 1, 0, 0,
-	0, 2818, 2819, 7, 34, 0, 0, 2819, 2820, 5, 250, 0, 0, 2820, 2821, 5, 216,
-	0, 0, 2821, 2867, 3, 448, 224, 0, 2822, 2824, 5, 137, 0, 0, 2823, 2825,
-	3, 90, 45, 0, 2824, 2823, 1, 0, 0, 0, 2824, 2825, 1, 0, 0, 0, 2825, 2828,
-	1, 0, 0, 0, 2826, 2828, 5, 417, 0, 0, 2827, 2822, 1, 0, 0, 0, 2827, 2826,
-	1, 0, 0, 0, 2828, 2829, 1, 0, 0, 0, 2829, 2831, 7, 36, 0, 0, 2830, 2832,
-	3, 462, 231, 0, 2831, 2830, 1, 0, 0, 0, 2831, 2832, 1, 0, 0, 0, 2832, 2833,
-	1, 0, 0, 0, 2833, 2838, 3, 432, 216, 0, 2834, 2835, 5, 74, 0, 0, 2835,
-	2836, 5, 351, 0, 0, 2836, 2837, 5, 539, 0, 0, 2837, 2839, 3, 472, 236,
-	0, 2838, 2834, 1, 0, 0, 0, 2838, 2839, 1, 0, 0, 0, 2839, 2844, 1, 0, 0,
-	0, 2840, 2841, 5, 422, 0, 0, 2841, 2842, 3, 472, 236, 0, 2842, 2843, 3,
-	484, 242, 0, 2843, 2845, 1, 0, 0, 0, 2844, 2840, 1, 0, 0, 0, 2844, 2845,
-	1, 0, 0, 0, 2845, 2858, 1, 0, 0, 0, 2846, 2847, 5, 554, 0, 0, 2847, 2848,
-	5, 461, 0, 0, 2848, 2854, 5, 423, 0, 0, 2849, 2852, 3, 472, 236, 0, 2850,
-	2853, 5, 462, 0, 0, 2851, 2853, 3, 484, 242, 0, 2852, 2850, 1, 0, 0, 0,
-	2852, 2851, 1, 0, 0, 0, 2853, 2855, 1, 0, 0, 0, 2854, 2849, 1, 0, 0, 0,
-	2855, 2856, 1, 0, 0, 0, 2856, 2854, 1, 0, 0, 0, 2856, 2857, 1, 0, 0, 0,
-	2857, 2859, 1, 0, 0, 0, 2858, 2846, 1, 0, 0, 0, 2858, 2859, 1, 0, 0, 0,
-	2859, 2867, 1, 0, 0, 0, 2860, 2861, 5, 181, 0, 0, 2861, 2863, 7, 36, 0,
-	0, 2862, 2864, 3, 460, 230, 0, 2863, 2862, 1, 0, 0, 0, 2863, 2864, 1, 0,
-	0, 0, 2864, 2865, 1, 0, 0, 0, 2865, 2867, 3, 432, 216, 0, 2866, 2769, 1,
-	0, 0, 0, 2866, 2779, 1, 0, 0, 0, 2866, 2787, 1, 0, 0, 0, 2866, 2797, 1,
-	0, 0, 0, 2866, 2818, 1, 0, 0, 0, 2866, 2827, 1, 0, 0, 0, 2866, 2860, 1,
-	0, 0, 0, 2867, 205, 1, 0, 0, 0, 2868, 2873, 3, 208, 104, 0, 2869, 2870,
-	5, 6, 0, 0, 2870, 2872, 3, 208, 104, 0, 2871, 2869, 1, 0, 0, 0, 2872, 2875,
-	1, 0, 0, 0, 2873, 2871, 1, 0, 0, 0, 2873, 2874, 1, 0, 0, 0, 2874, 207,
-	1, 0, 0, 0, 2875, 2873, 1, 0, 0, 0, 2876, 2878, 3, 134, 67, 0, 2877, 2879,
-	7, 21, 0, 0, 2878, 2877, 1, 0, 0, 0, 2878, 2879, 1, 0, 0, 0, 2879, 2882,
-	1, 0, 0, 0, 2880, 2881, 5, 350, 0, 0, 2881, 2883, 7, 37, 0, 0, 2882, 2880,
-	1, 0, 0, 0, 2882, 2883, 1, 0, 0, 0, 2883, 209, 1, 0, 0, 0, 2884, 2885,
-	5, 530, 0, 0, 2885, 2886, 5, 102, 0, 0, 2886, 2889, 3, 12, 6, 0, 2887,
-	2890, 3, 450, 225, 0, 2888, 2890, 3, 468, 234, 0, 2889, 2887, 1, 0, 0,
-	0, 2889, 2888, 1, 0, 0, 0, 2890, 3086, 1, 0, 0, 0, 2891, 2892, 3, 12, 6,
-	0, 2892, 2893, 5, 135, 0, 0, 2893, 2894, 5, 275, 0, 0, 2894, 2898, 3, 450,
-	225, 0, 2895, 2896, 5, 95, 0, 0, 2896, 2899, 5, 381, 0, 0, 2897, 2899,
-	3, 454, 227, 0, 2898, 2895, 1, 0, 0, 0, 2898, 2897, 1, 0, 0, 0, 2898, 2899,
-	1, 0, 0, 0, 2899, 2900, 1, 0, 0, 0, 2900, 2901, 5, 230, 0, 0, 2901, 2902,
-	3, 464, 232, 0, 2902, 3086, 1, 0, 0, 0, 2903, 2904, 3, 12, 6, 0, 2904,
-	2905, 7, 38, 0, 0, 2905, 2906, 3, 218, 109, 0, 2906, 2907, 5, 353, 0, 0,
-	2907, 2908, 3, 220, 110, 0, 2908, 2909, 7, 39, 0, 0, 2909, 2910, 3, 464,
-	232, 0, 2910, 3086, 1, 0, 0, 0, 2911, 2912, 5, 456, 0, 0, 2912, 2913, 3,
-	12, 6, 0, 2913, 2915, 7, 40, 0, 0, 2914, 2916, 3, 432, 216, 0, 2915, 2914,
-	1, 0, 0, 0, 2915, 2916, 1, 0, 0, 0, 2916, 2917, 1, 0, 0, 0, 2917, 2918,
-	5, 353, 0, 0, 2918, 2919, 3, 220, 110, 0, 2919, 3086, 1, 0, 0, 0, 2920,
-	2925, 3, 12, 6, 0, 2921, 2922, 5, 70, 0, 0, 2922, 2926, 5, 106, 0, 0, 2923,
-	2924, 5, 81, 0, 0, 2924, 2926, 5, 104, 0, 0, 2925, 2921, 1, 0, 0, 0, 2925,
-	2923, 1, 0, 0, 0, 2926, 2927, 1, 0, 0, 0, 2927, 2928, 3, 162, 81, 0, 2928,
-	3086, 1, 0, 0, 0, 2929, 2931, 5, 137, 0, 0, 2930, 2932, 3, 90, 45, 0, 2931,
-	2930, 1, 0, 0, 0, 2931, 2932, 1, 0, 0, 0, 2932, 2933, 1, 0, 0, 0, 2933,
-	2934, 3, 12, 6, 0, 2934, 2936, 5, 387, 0, 0, 2935, 2937, 3, 462, 231, 0,
-	2936, 2935, 1, 0, 0, 0, 2936, 2937, 1, 0, 0, 0, 2937, 2938, 1, 0, 0, 0,
-	2938, 2939, 3, 450, 225, 0, 2939, 2948, 3, 456, 228, 0, 2940, 2945, 3,
-	222, 111, 0, 2941, 2942, 5, 6, 0, 0, 2942, 2944, 3, 222, 111, 0, 2943,
-	2941, 1, 0, 0, 0, 2944, 2947, 1, 0, 0, 0, 2945, 2943, 1, 0, 0, 0, 2945,
-	2946, 1, 0, 0, 0, 2946, 2949, 1, 0, 0, 0, 2947, 2945, 1, 0, 0, 0, 2948,
-	2940, 1, 0, 0, 0, 2948, 2949, 1, 0, 0, 0, 2949, 2950, 1, 0, 0, 0, 2950,
-	2954, 5, 3, 0, 0, 2951, 2953, 3, 174, 87, 0, 2952, 2951, 1, 0, 0, 0, 2953,
-	2956, 1, 0, 0, 0, 2954, 2952, 1, 0, 0, 0, 2954, 2955, 1, 0, 0, 0, 2955,
-	2958, 1, 0, 0, 0, 2956, 2954, 1, 0, 0, 0, 2957, 2959, 5, 74, 0, 0, 2958,
-	2957, 1, 0, 0, 0, 2958, 2959, 1, 0, 0, 0, 2959, 2961, 1, 0, 0, 0, 2960,
-	2962, 3, 244, 122, 0, 2961, 2960, 1, 0, 0, 0, 2961, 2962, 1, 0, 0, 0, 2962,
-	2963, 1, 0, 0, 0, 2963, 2965, 3, 236, 118, 0, 2964, 2966, 3, 246, 123,
-	0, 2965, 2964, 1, 0, 0, 0, 2965, 2966, 1, 0, 0, 0, 2966, 3086, 1, 0, 0,
-	0, 2967, 2968, 5, 181, 0, 0, 2968, 2969, 3, 12, 6, 0, 2969, 2971, 5, 387,
-	0, 0, 2970, 2972, 3, 460, 230, 0, 2971, 2970, 1, 0, 0, 0, 2971, 2972, 1,
-	0, 0, 0, 2972, 2973, 1, 0, 0, 0, 2973, 2974, 3, 450, 225, 0, 2974, 3086,
-	1, 0, 0, 0, 2975, 2976, 5, 62, 0, 0, 2976, 2977, 3, 12, 6, 0, 2977, 2978,
-	3, 216, 108, 0, 2978, 2987, 3, 450, 225, 0, 2979, 2988, 3, 224, 112, 0,
-	2980, 2981, 7, 41, 0, 0, 2981, 2988, 3, 234, 117, 0, 2982, 2983, 5, 181,
-	0, 0, 2983, 2988, 5, 438, 0, 0, 2984, 2985, 5, 62, 0, 0, 2985, 2986, 5,
-	119, 0, 0, 2986, 2988, 3, 194, 97, 0, 2987, 2979, 1, 0, 0, 0, 2987, 2980,
-	1, 0, 0, 0, 2987, 2982, 1, 0, 0, 0, 2987, 2984, 1, 0, 0, 0, 2988, 3086,
-	1, 0, 0, 0, 2989, 2990, 5, 408, 0, 0, 2990, 3006, 3, 12, 6, 0, 2991, 2992,
-	3, 216, 108, 0, 2992, 2996, 3, 450, 225, 0, 2993, 2995, 7, 42, 0, 0, 2994,
-	2993, 1, 0, 0, 0, 2995, 2998, 1, 0, 0, 0, 2996, 2994, 1, 0, 0, 0, 2996,
-	2997, 1, 0, 0, 0, 2997, 3007, 1, 0, 0, 0, 2998, 2996, 1, 0, 0, 0, 2999,
-	3000, 5, 488, 0, 0, 3000, 3002, 3, 450, 225, 0, 3001, 3003, 7, 42, 0, 0,
-	3002, 3001, 1, 0, 0, 0, 3003, 3004, 1, 0, 0, 0, 3004, 3002, 1, 0, 0, 0,
-	3004, 3005, 1, 0, 0, 0, 3005, 3007, 1, 0, 0, 0, 3006, 2991, 1, 0, 0, 0,
-	3006, 2999, 1, 0, 0, 0, 3007, 3086, 1, 0, 0, 0, 3008, 3009, 3, 12, 6, 0,
-	3009, 3010, 5, 231, 0, 0, 3010, 3011, 5, 414, 0, 0, 3011, 3012, 5, 488,
-	0, 0, 3012, 3018, 3, 450, 225, 0, 3013, 3014, 5, 320, 0, 0, 3014, 3019,
-	5, 355, 0, 0, 3015, 3016, 5, 538, 0, 0, 3016, 3017, 5, 61, 0, 0, 3017,
-	3019, 5, 219, 0, 0, 3018, 3013, 1, 0, 0, 0, 3018, 3015, 1, 0, 0, 0, 3018,
-	3019, 1, 0, 0, 0, 3019, 3021, 1, 0, 0, 0, 3020, 3022, 3, 292, 146, 0, 3021,
-	3020, 1, 0, 0, 0, 3021, 3022, 1, 0, 0, 0, 3022, 3025, 1, 0, 0, 0, 3023,
-	3024, 5, 183, 0, 0, 3024, 3026, 5, 436, 0, 0, 3025, 3023, 1, 0, 0, 0, 3025,
-	3026, 1, 0, 0, 0, 3026, 3086, 1, 0, 0, 0, 3027, 3028, 5, 96, 0, 0, 3028,
-	3029, 3, 12, 6, 0, 3029, 3030, 3, 282, 141, 0, 3030, 3032, 3, 310, 155,
-	0, 3031, 3033, 3, 292, 146, 0, 3032, 3031, 1, 0, 0, 0, 3032, 3033, 1, 0,
-	0, 0, 3033, 3086, 1, 0, 0, 0, 3034, 3035, 7, 11, 0, 0, 3035, 3036, 3, 12,
-	6, 0, 3036, 3037, 5, 90, 0, 0, 3037, 3038, 5, 262, 0, 0, 3038, 3040, 5,
-	353, 0, 0, 3039, 3041, 5, 488, 0, 0, 3040, 3039, 1, 0, 0, 0, 3040, 3041,
-	1, 0, 0, 0, 3041, 3042, 1, 0, 0, 0, 3042, 3046, 3, 450, 225, 0, 3043, 3044,
-	5, 224, 0, 0, 3044, 3045, 5, 120, 0, 0, 3045, 3047, 3, 464, 232, 0, 3046,
-	3043, 1, 0, 0, 0, 3046, 3047, 1, 0, 0, 0, 3047, 3086, 1, 0, 0, 0, 3048,
-	3049, 5, 121, 0, 0, 3049, 3050, 5, 353, 0, 0, 3050, 3051, 3, 12, 6, 0,
-	3051, 3052, 5, 540, 0, 0, 3052, 3053, 3, 450, 225, 0, 3053, 3054, 3, 82,
-	41, 0, 3054, 3086, 1, 0, 0, 0, 3055, 3056, 5, 137, 0, 0, 3056, 3058, 5,
-	102, 0, 0, 3057, 3059, 3, 462, 231, 0, 3058, 3057, 1, 0, 0, 0, 3058, 3059,
-	1, 0, 0, 0, 3059, 3060, 1, 0, 0, 0, 3060, 3061, 3, 432, 216, 0, 3061, 3081,
-	3, 12, 6, 0, 3062, 3063, 5, 532, 0, 0, 3063, 3064, 5, 454, 0, 0, 3064,
-	3080, 3, 446, 223, 0, 3065, 3067, 5, 311, 0, 0, 3066, 3065, 1, 0, 0, 0,
-	3066, 3067, 1, 0, 0, 0, 3067, 3068, 1, 0, 0, 0, 3068, 3080, 3, 96, 48,
-	0, 3069, 3080, 3, 506, 253, 0, 3070, 3080, 3, 98, 49, 0, 3071, 3072, 5,
-	359, 0, 0, 3072, 3080, 3, 508, 254, 0, 3073, 3074, 5, 422, 0, 0, 3074,
-	3075, 5, 182, 0, 0, 3075, 3076, 5, 224, 0, 0, 3076, 3077, 3, 472, 236,
-	0, 3077, 3078, 3, 484, 242, 0, 3078, 3080, 1, 0, 0, 0, 3079, 3062, 1, 0,
-	0, 0, 3079, 3066, 1, 0, 0, 0, 3079, 3069, 1, 0, 0, 0, 3079, 3070, 1, 0,
-	0, 0, 3079, 3071, 1, 0, 0, 0, 3079, 3073, 1, 0, 0, 0, 3080, 3083, 1, 0,
-	0, 0, 3081, 3079, 1, 0, 0, 0, 3081, 3082, 1, 0, 0, 0, 3082, 3086, 1, 0,
-	0, 0, 3083, 3081, 1, 0, 0, 0, 3084, 3086, 3, 212, 106, 0, 3085, 2884, 1,
-	0, 0, 0, 3085, 2891, 1, 0, 0, 0, 3085, 2903, 1, 0, 0, 0, 3085, 2911, 1,
-	0, 0, 0, 3085, 2920, 1, 0, 0, 0, 3085, 2929, 1, 0, 0, 0, 3085, 2967, 1,
-	0, 0, 0, 3085, 2975, 1, 0, 0, 0, 3085, 2989, 1, 0, 0, 0, 3085, 3008, 1,
-	0, 0, 0, 3085, 3027, 1, 0, 0, 0, 3085, 3034, 1, 0, 0, 0, 3085, 3048, 1,
-	0, 0, 0, 3085, 3055, 1, 0, 0, 0, 3085, 3084, 1, 0, 0, 0, 3086, 211, 1,
-	0, 0, 0, 3087, 3089, 5, 137, 0, 0, 3088, 3090, 3, 90, 45, 0, 3089, 3088,
-	1, 0, 0, 0, 3089, 3090, 1, 0, 0, 0, 3090, 3096, 1, 0, 0, 0, 3091, 3096,
-	5, 62, 0, 0, 3092, 3096, 5, 181, 0, 0, 3093, 3094, 5, 121, 0, 0, 3094,
-	3096, 5, 353, 0, 0, 3095, 3087, 1, 0, 0, 0, 3095, 3091, 1, 0, 0, 0, 3095,
-	3092, 1, 0, 0, 0, 3095, 3093, 1, 0, 0, 0, 3096, 3097, 1, 0, 0, 0, 3097,
-	3098, 3, 12, 6, 0, 3098, 3099, 3, 214, 107, 0, 3099, 3100, 3, 464, 232,
-	0, 3100, 3193, 1, 0, 0, 0, 3101, 3102, 3, 70, 35, 0, 3102, 3109, 3, 12,
-	6, 0, 3103, 3104, 5, 209, 0, 0, 3104, 3110, 5, 304, 0, 0, 3105, 3106, 7,
-	43, 0, 0, 3106, 3110, 5, 138, 0, 0, 3107, 3108, 5, 102, 0, 0, 3108, 3110,
-	5, 208, 0, 0, 3109, 3103, 1, 0, 0, 0, 3109, 3105, 1, 0, 0, 0, 3109, 3107,
-	1, 0, 0, 0, 3110, 3111, 1, 0, 0, 0, 3111, 3112, 3, 446, 223, 0, 3112, 3193,
-	1, 0, 0, 0, 3113, 3114, 5, 62, 0, 0, 3114, 3115, 5, 102, 0, 0, 3115, 3123,
-	3, 432, 216, 0, 3116, 3124, 3, 224, 112, 0, 3117, 3121, 3, 12, 6, 0, 3118,
-	3122, 3, 98, 49, 0, 3119, 3120, 5, 359, 0, 0, 3120, 3122, 3, 508, 254,
-	0, 3121, 3118, 1, 0, 0, 0, 3121, 3119, 1, 0, 0, 0, 3122, 3124, 1, 0, 0,
-	0, 3123, 3116, 1, 0, 0, 0, 3123, 3117, 1, 0, 0, 0, 3124, 3133, 1, 0, 0,
-	0, 3125, 3126, 5, 121, 0, 0, 3126, 3127, 5, 353, 0, 0, 3127, 3128, 3, 12,
-	6, 0, 3128, 3129, 5, 102, 0, 0, 3129, 3130, 3, 432, 216, 0, 3130, 3131,
-	3, 82, 41, 0, 3131, 3133, 1, 0, 0, 0, 3132, 3113, 1, 0, 0, 0, 3132, 3125,
-	1, 0, 0, 0, 3133, 3193, 1, 0, 0, 0, 3134, 3135, 5, 62, 0, 0, 3135, 3136,
-	3, 12, 6, 0, 3136, 3137, 5, 233, 0, 0, 3137, 3138, 3, 450, 225, 0, 3138,
-	3139, 3, 224, 112, 0, 3139, 3193, 1, 0, 0, 0, 3140, 3141, 5, 456, 0, 0,
-	3141, 3166, 3, 12, 6, 0, 3142, 3167, 5, 544, 0, 0, 3143, 3167, 5, 130,
-	0, 0, 3144, 3167, 5, 455, 0, 0, 3145, 3167, 5, 400, 0, 0, 3146, 3167, 5,
-	391, 0, 0, 3147, 3167, 5, 243, 0, 0, 3148, 3167, 5, 531, 0, 0, 3149, 3151,
-	5, 184, 0, 0, 3150, 3149, 1, 0, 0, 0, 3150, 3151, 1, 0, 0, 0, 3151, 3152,
-	1, 0, 0, 0, 3152, 3167, 5, 379, 0, 0, 3153, 3154, 5, 209, 0, 0, 3154, 3167,
-	5, 305, 0, 0, 3155, 3157, 7, 43, 0, 0, 3156, 3155, 1, 0, 0, 0, 3156, 3157,
-	1, 0, 0, 0, 3157, 3158, 1, 0, 0, 0, 3158, 3167, 5, 139, 0, 0, 3159, 3160,
-	5, 61, 0, 0, 3160, 3161, 5, 257, 0, 0, 3161, 3167, 5, 454, 0, 0, 3162,
-	3163, 5, 489, 0, 0, 3163, 3167, 5, 182, 0, 0, 3164, 3165, 5, 240, 0, 0,
-	3165, 3167, 5, 502, 0, 0, 3166, 3142, 1, 0, 0, 0, 3166, 3143, 1, 0, 0,
-	0, 3166, 3144, 1, 0, 0, 0, 3166, 3145, 1, 0, 0, 0, 3166, 3146, 1, 0, 0,
-	0, 3166, 3147, 1, 0, 0, 0, 3166, 3148, 1, 0, 0, 0, 3166, 3150, 1, 0, 0,
-	0, 3166, 3153, 1, 0, 0, 0, 3166, 3156, 1, 0, 0, 0, 3166, 3159, 1, 0, 0,
-	0, 3166, 3162, 1, 0, 0, 0, 3166, 3164, 1, 0, 0, 0, 3167, 3168, 1, 0, 0,
-	0, 3168, 3169, 3, 464, 232, 0, 3169, 3193, 1, 0, 0, 0, 3170, 3188, 3, 12,
-	6, 0, 3171, 3172, 7, 28, 0, 0, 3172, 3173, 5, 491, 0, 0, 3173, 3189, 5,
-	353, 0, 0, 3174, 3175, 5, 411, 0, 0, 3175, 3189, 5, 551, 0, 0, 3176, 3189,
-	5, 517, 0, 0, 3177, 3180, 5, 483, 0, 0, 3178, 3181, 3, 66, 33, 0, 3179,
-	3181, 5, 488, 0, 0, 3180, 3178, 1, 0, 0, 0, 3180, 3179, 1, 0, 0, 0, 3181,
-	3189, 1, 0, 0, 0, 3182, 3183, 5, 408, 0, 0, 3183, 3189, 5, 226, 0, 0, 3184,
-	3185, 7, 44, 0, 0, 3185, 3189, 5, 36, 0, 0, 3186, 3187, 5, 82, 0, 0, 3187,
-	3189, 5, 506, 0, 0, 3188, 3171, 1, 0, 0, 0, 3188, 3174, 1, 0, 0, 0, 3188,
-	3176, 1, 0, 0, 0, 3188, 3177, 1, 0, 0, 0, 3188, 3182, 1, 0, 0, 0, 3188,
-	3184, 1, 0, 0, 0, 3188, 3186, 1, 0, 0, 0, 3189, 3190, 1, 0, 0, 0, 3190,
-	3191, 3, 464, 232, 0, 3191, 3193, 1, 0, 0, 0, 3192, 3095, 1, 0, 0, 0, 3192,
-	3101, 1, 0, 0, 0, 3192, 3132, 1, 0, 0, 0, 3192, 3134, 1, 0, 0, 0, 3192,
-	3140, 1, 0, 0, 0, 3192, 3170, 1, 0, 0, 0, 3193, 213, 1, 0, 0, 0, 3194,
-	3196, 5, 209, 0, 0, 3195, 3194, 1, 0, 0, 0, 3195, 3196, 1, 0, 0, 0, 3196,
-	3197, 1, 0, 0, 0, 3197, 3215, 5, 543, 0, 0, 3198, 3199, 5, 209, 0, 0, 3199,
-	3215, 5, 304, 0, 0, 3200, 3202, 7, 43, 0, 0, 3201, 3200, 1, 0, 0, 0, 3201,
-	3202, 1, 0, 0, 0, 3202, 3203, 1, 0, 0, 0, 3203, 3215, 5, 138, 0, 0, 3204,
-	3215, 5, 129, 0, 0, 3205, 3215, 5, 449, 0, 0, 3206, 3207, 5, 226, 0, 0,
-	3207, 3215, 5, 102, 0, 0, 3208, 3215, 5, 454, 0, 0, 3209, 3215, 5, 399,
-	0, 0, 3210, 3215, 5, 390, 0, 0, 3211, 3215, 5, 241, 0, 0, 3212, 3215, 5,
-	380, 0, 0, 3213, 3215, 5, 551, 0, 0, 3214, 3195, 1, 0, 0, 0, 3214, 3198,
-	1, 0, 0, 0, 3214, 3201, 1, 0, 0, 0, 3214, 3204, 1, 0, 0, 0, 3214, 3205,
-	1, 0, 0, 0, 3214, 3206, 1, 0, 0, 0, 3214, 3208, 1, 0, 0, 0, 3214, 3209,
-	1, 0, 0, 0, 3214, 3210, 1, 0, 0, 0, 3214, 3211, 1, 0, 0, 0, 3214, 3212,
-	1, 0, 0, 0, 3214, 3213, 1, 0, 0, 0, 3215, 215, 1, 0, 0, 0, 3216, 3217,
-	5, 317, 0, 0, 3217, 3221, 5, 540, 0, 0, 3218, 3219, 5, 476, 0, 0, 3219,
-	3221, 5, 488, 0, 0, 3220, 3216, 1, 0, 0, 0, 3220, 3218, 1, 0, 0, 0, 3221,
-	217, 1, 0, 0, 0, 3222, 3224, 8, 45, 0, 0, 3223, 3222, 1, 0, 0, 0, 3224,
-	3225, 1, 0, 0, 0, 3225, 3223, 1, 0, 0, 0, 3225, 3226, 1, 0, 0, 0, 3226,
-	219, 1, 0, 0, 0, 3227, 3236, 5, 488, 0, 0, 3228, 3230, 5, 317, 0, 0, 3229,
-	3228, 1, 0, 0, 0, 3229, 3230, 1, 0, 0, 0, 3230, 3231, 1, 0, 0, 0, 3231,
-	3236, 5, 540, 0, 0, 3232, 3236, 3, 66, 33, 0, 3233, 3236, 5, 233, 0, 0,
-	3234, 3236, 5, 387, 0, 0, 3235, 3227, 1, 0, 0, 0, 3235, 3229, 1, 0, 0,
-	0, 3235, 3232, 1, 0, 0, 0, 3235, 3233, 1, 0, 0, 0, 3235, 3234, 1, 0, 0,
-	0, 3235, 3236, 1, 0, 0, 0, 3236, 3237, 1, 0, 0, 0, 3237, 3255, 3, 450,
-	225, 0, 3238, 3250, 5, 102, 0, 0, 3239, 3250, 5, 321, 0, 0, 3240, 3241,
-	5, 68, 0, 0, 3241, 3250, 5, 217, 0, 0, 3242, 3243, 5, 66, 0, 0, 3243, 3250,
-	5, 233, 0, 0, 3244, 3245, 5, 108, 0, 0, 3245, 3250, 5, 433, 0, 0, 3246,
-	3247, 5, 209, 0, 0, 3247, 3250, 5, 320, 0, 0, 3248, 3250, 3, 214, 107,
-	0, 3249, 3238, 1, 0, 0, 0, 3249, 3239, 1, 0, 0, 0, 3249, 3240, 1, 0, 0,
-	0, 3249, 3242, 1, 0, 0, 0, 3249, 3244, 1, 0, 0, 0, 3249, 3246, 1, 0, 0,
-	0, 3249, 3248, 1, 0, 0, 0, 3250, 3252, 1, 0, 0, 0, 3251, 3253, 3, 446,
-	223, 0, 3252, 3251, 1, 0, 0, 0, 3252, 3253, 1, 0, 0, 0, 3253, 3255, 1,
-	0, 0, 0, 3254, 3235, 1, 0, 0, 0, 3254, 3249, 1, 0, 0, 0, 3255, 221, 1,
-	0, 0, 0, 3256, 3258, 7, 46, 0, 0, 3257, 3256, 1, 0, 0, 0, 3257, 3258, 1,
-	0, 0, 0, 3258, 3259, 1, 0, 0, 0, 3259, 3260, 3, 108, 54, 0, 3260, 223,
-	1, 0, 0, 0, 3261, 3285, 3, 226, 113, 0, 3262, 3282, 3, 12, 6, 0, 3263,
-	3265, 5, 451, 0, 0, 3264, 3263, 1, 0, 0, 0, 3264, 3265, 1, 0, 0, 0, 3265,
-	3266, 1, 0, 0, 0, 3266, 3267, 5, 370, 0, 0, 3267, 3268, 5, 502, 0, 0, 3268,
-	3283, 3, 432, 216, 0, 3269, 3270, 5, 451, 0, 0, 3270, 3283, 3, 230, 115,
-	0, 3271, 3272, 5, 181, 0, 0, 3272, 3273, 5, 434, 0, 0, 3273, 3283, 5, 220,
-	0, 0, 3274, 3275, 7, 47, 0, 0, 3275, 3276, 5, 383, 0, 0, 3276, 3283, 5,
-	357, 0, 0, 3277, 3278, 7, 28, 0, 0, 3278, 3280, 5, 311, 0, 0, 3279, 3281,
-	3, 96, 48, 0, 3280, 3279, 1, 0, 0, 0, 3280, 3281, 1, 0, 0, 0, 3281, 3283,
-	1, 0, 0, 0, 3282, 3264, 1, 0, 0, 0, 3282, 3269, 1, 0, 0, 0, 3282, 3271,
-	1, 0, 0, 0, 3282, 3274, 1, 0, 0, 0, 3282, 3277, 1, 0, 0, 0, 3283, 3285,
-	1, 0, 0, 0, 3284, 3261, 1, 0, 0, 0, 3284, 3262, 1, 0, 0, 0, 3285, 225,
-	1, 0, 0, 0, 3286, 3287, 7, 28, 0, 0, 3287, 3288, 3, 12, 6, 0, 3288, 3289,
-	5, 492, 0, 0, 3289, 3290, 3, 508, 254, 0, 3290, 227, 1, 0, 0, 0, 3291,
-	3292, 3, 12, 6, 0, 3292, 3293, 5, 313, 0, 0, 3293, 3300, 3, 446, 223, 0,
-	3294, 3295, 5, 532, 0, 0, 3295, 3296, 5, 120, 0, 0, 3296, 3297, 5, 2, 0,
-	0, 3297, 3298, 3, 382, 191, 0, 3298, 3299, 5, 3, 0, 0, 3299, 3301, 1, 0,
-	0, 0, 3300, 3294, 1, 0, 0, 0, 3300, 3301, 1, 0, 0, 0, 3301, 229, 1, 0,
-	0, 0, 3302, 3303, 5, 434, 0, 0, 3303, 3304, 5, 220, 0, 0, 3304, 3305, 3,
-	446, 223, 0, 3305, 3306, 5, 353, 0, 0, 3306, 3308, 5, 2, 0, 0, 3307, 3309,
-	3, 382, 191, 0, 3308, 3307, 1, 0, 0, 0, 3308, 3309, 1, 0, 0, 0, 3309, 3310,
-	1, 0, 0, 0, 3310, 3311, 5, 3, 0, 0, 3311, 231, 1, 0, 0, 0, 3312, 3313,
-	5, 131, 0, 0, 3313, 3314, 3, 432, 216, 0, 3314, 3315, 3, 12, 6, 0, 3315,
-	3316, 5, 204, 0, 0, 3316, 3317, 5, 2, 0, 0, 3317, 3318, 3, 380, 190, 0,
-	3318, 3327, 5, 3, 0, 0, 3319, 3320, 5, 353, 0, 0, 3320, 3325, 5, 542, 0,
-	0, 3321, 3322, 5, 211, 0, 0, 3322, 3326, 5, 528, 0, 0, 3323, 3324, 5, 181,
-	0, 0, 3324, 3326, 5, 434, 0, 0, 3325, 3321, 1, 0, 0, 0, 3325, 3323, 1,
-	0, 0, 0, 3326, 3328, 1, 0, 0, 0, 3327, 3319, 1, 0, 0, 0, 3327, 3328, 1,
-	0, 0, 0, 3328, 233, 1, 0, 0, 0, 3329, 3331, 5, 438, 0, 0, 3330, 3332, 5,
-	408, 0, 0, 3331, 3330, 1, 0, 0, 0, 3331, 3332, 1, 0, 0, 0, 3332, 3345,
-	1, 0, 0, 0, 3333, 3334, 5, 194, 0, 0, 3334, 3335, 3, 472, 236, 0, 3335,
-	3336, 3, 484, 242, 0, 3336, 3346, 1, 0, 0, 0, 3337, 3338, 5, 140, 0, 0,
-	3338, 3343, 3, 470, 235, 0, 3339, 3340, 5, 79, 0, 0, 3340, 3341, 5, 499,
-	0, 0, 3341, 3342, 5, 560, 0, 0, 3342, 3344, 3, 470, 235, 0, 3343, 3339,
-	1, 0, 0, 0, 3343, 3344, 1, 0, 0, 0, 3344, 3346, 1, 0, 0, 0, 3345, 3333,
-	1, 0, 0, 0, 3345, 3337, 1, 0, 0, 0, 3346, 3357, 1, 0, 0, 0, 3347, 3348,
-	5, 508, 0, 0, 3348, 3349, 5, 353, 0, 0, 3349, 3354, 5, 528, 0, 0, 3350,
-	3351, 5, 79, 0, 0, 3351, 3352, 5, 334, 0, 0, 3352, 3353, 5, 194, 0, 0,
-	3353, 3355, 3, 480, 240, 0, 3354, 3350, 1, 0, 0, 0, 3354, 3355, 1, 0, 0,
-	0, 3355, 3357, 1, 0, 0, 0, 3356, 3329, 1, 0, 0, 0, 3356, 3347, 1, 0, 0,
-	0, 3357, 235, 1, 0, 0, 0, 3358, 3365, 5, 82, 0, 0, 3359, 3360, 3, 458,
-	229, 0, 3360, 3361, 5, 80, 0, 0, 3361, 3366, 1, 0, 0, 0, 3362, 3363, 3,
-	12, 6, 0, 3363, 3364, 5, 80, 0, 0, 3364, 3366, 1, 0, 0, 0, 3365, 3359,
-	1, 0, 0, 0, 3365, 3362, 1, 0, 0, 0, 3365, 3366, 1, 0, 0, 0, 3366, 3368,
-	1, 0, 0, 0, 3367, 3369, 3, 238, 119, 0, 3368, 3367, 1, 0, 0, 0, 3368, 3369,
-	1, 0, 0, 0, 3369, 3370, 1, 0, 0, 0, 3370, 3371, 5, 188, 0, 0, 3371, 237,
-	1, 0, 0, 0, 3372, 3373, 3, 240, 120, 0, 3373, 3374, 5, 1, 0, 0, 3374, 3376,
-	1, 0, 0, 0, 3375, 3372, 1, 0, 0, 0, 3376, 3377, 1, 0, 0, 0, 3377, 3375,
-	1, 0, 0, 0, 3377, 3378, 1, 0, 0, 0, 3378, 239, 1, 0, 0, 0, 3379, 3380,
-	5, 153, 0, 0, 3380, 3381, 3, 436, 218, 0, 3381, 3384, 5, 128, 0, 0, 3382,
-	3383, 5, 224, 0, 0, 3383, 3385, 3, 248, 124, 0, 3384, 3382, 1, 0, 0, 0,
-	3384, 3385, 1, 0, 0, 0, 3385, 3527, 1, 0, 0, 0, 3386, 3387, 5, 153, 0,
-	0, 3387, 3388, 7, 48, 0, 0, 3388, 3389, 5, 244, 0, 0, 3389, 3390, 5, 224,
-	0, 0, 3390, 3395, 3, 250, 125, 0, 3391, 3392, 5, 6, 0, 0, 3392, 3394, 3,
-	250, 125, 0, 3393, 3391, 1, 0, 0, 0, 3394, 3397, 1, 0, 0, 0, 3395, 3393,
-	1, 0, 0, 0, 3395, 3396, 1, 0, 0, 0, 3396, 3398, 1, 0, 0, 0, 3397, 3395,
-	1, 0, 0, 0, 3398, 3399, 3, 252, 126, 0, 3399, 3527, 1, 0, 0, 0, 3400, 3527,
-	3, 14, 7, 0, 3401, 3527, 3, 242, 121, 0, 3402, 3404, 3, 244, 122, 0, 3403,
-	3402, 1, 0, 0, 0, 3403, 3404, 1, 0, 0, 0, 3404, 3405, 1, 0, 0, 0, 3405,
-	3407, 3, 236, 118, 0, 3406, 3408, 3, 246, 123, 0, 3407, 3406, 1, 0, 0,
-	0, 3407, 3408, 1, 0, 0, 0, 3408, 3527, 1, 0, 0, 0, 3409, 3410, 5, 252,
-	0, 0, 3410, 3411, 3, 380, 190, 0, 3411, 3412, 5, 498, 0, 0, 3412, 3420,
-	3, 238, 119, 0, 3413, 3414, 5, 186, 0, 0, 3414, 3415, 3, 380, 190, 0, 3415,
-	3416, 5, 498, 0, 0, 3416, 3417, 3, 238, 119, 0, 3417, 3419, 1, 0, 0, 0,
-	3418, 3413, 1, 0, 0, 0, 3419, 3422, 1, 0, 0, 0, 3420, 3418, 1, 0, 0, 0,
-	3420, 3421, 1, 0, 0, 0, 3421, 3425, 1, 0, 0, 0, 3422, 3420, 1, 0, 0, 0,
-	3423, 3424, 5, 185, 0, 0, 3424, 3426, 3, 238, 119, 0, 3425, 3423, 1, 0,
-	0, 0, 3425, 3426, 1, 0, 0, 0, 3426, 3427, 1, 0, 0, 0, 3427, 3428, 5, 188,
-	0, 0, 3428, 3429, 5, 252, 0, 0, 3429, 3527, 1, 0, 0, 0, 3430, 3434, 5,
-	45, 0, 0, 3431, 3432, 5, 46, 0, 0, 3432, 3434, 3, 380, 190, 0, 3433, 3430,
-	1, 0, 0, 0, 3433, 3431, 1, 0, 0, 0, 3434, 3440, 1, 0, 0, 0, 3435, 3436,
-	5, 548, 0, 0, 3436, 3437, 3, 380, 190, 0, 3437, 3438, 5, 498, 0, 0, 3438,
-	3439, 3, 238, 119, 0, 3439, 3441, 1, 0, 0, 0, 3440, 3435, 1, 0, 0, 0, 3441,
-	3442, 1, 0, 0, 0, 3442, 3440, 1, 0, 0, 0, 3442, 3443, 1, 0, 0, 0, 3443,
-	3446, 1, 0, 0, 0, 3444, 3445, 5, 185, 0, 0, 3445, 3447, 3, 238, 119, 0,
-	3446, 3444, 1, 0, 0, 0, 3446, 3447, 1, 0, 0, 0, 3447, 3448, 1, 0, 0, 0,
-	3448, 3449, 5, 188, 0, 0, 3449, 3450, 5, 100, 0, 0, 3450, 3527, 1, 0, 0,
-	0, 3451, 3453, 3, 244, 122, 0, 3452, 3451, 1, 0, 0, 0, 3452, 3453, 1, 0,
-	0, 0, 3453, 3454, 1, 0, 0, 0, 3454, 3455, 5, 550, 0, 0, 3455, 3456, 3,
-	380, 190, 0, 3456, 3457, 5, 180, 0, 0, 3457, 3458, 3, 238, 119, 0, 3458,
-	3459, 5, 188, 0, 0, 3459, 3461, 5, 550, 0, 0, 3460, 3462, 3, 246, 123,
-	0, 3461, 3460, 1, 0, 0, 0, 3461, 3462, 1, 0, 0, 0, 3462, 3527, 1, 0, 0,
-	0, 3463, 3465, 3, 244, 122, 0, 3464, 3463, 1, 0, 0, 0, 3464, 3465, 1, 0,
-	0, 0, 3465, 3466, 1, 0, 0, 0, 3466, 3467, 5, 415, 0, 0, 3467, 3468, 3,
-	238, 119, 0, 3468, 3469, 5, 527, 0, 0, 3469, 3470, 3, 380, 190, 0, 3470,
-	3471, 5, 188, 0, 0, 3471, 3473, 5, 415, 0, 0, 3472, 3474, 3, 246, 123,
-	0, 3473, 3472, 1, 0, 0, 0, 3473, 3474, 1, 0, 0, 0, 3474, 3527, 1, 0, 0,
-	0, 3475, 3477, 3, 244, 122, 0, 3476, 3475, 1, 0, 0, 0, 3476, 3477, 1, 0,
-	0, 0, 3477, 3478, 1, 0, 0, 0, 3478, 3479, 5, 309, 0, 0, 3479, 3480, 3,
-	238, 119, 0, 3480, 3481, 5, 188, 0, 0, 3481, 3483, 5, 309, 0, 0, 3482,
-	3484, 3, 246, 123, 0, 3483, 3482, 1, 0, 0, 0, 3483, 3484, 1, 0, 0, 0, 3484,
-	3527, 1, 0, 0, 0, 3485, 3487, 3, 244, 122, 0, 3486, 3485, 1, 0, 0, 0, 3486,
-	3487, 1, 0, 0, 0, 3487, 3488, 1, 0, 0, 0, 3488, 3492, 5, 224, 0, 0, 3489,
-	3490, 3, 436, 218, 0, 3490, 3491, 5, 74, 0, 0, 3491, 3493, 1, 0, 0, 0,
-	3492, 3489, 1, 0, 0, 0, 3492, 3493, 1, 0, 0, 0, 3493, 3494, 1, 0, 0, 0,
-	3494, 3495, 3, 256, 128, 0, 3495, 3496, 5, 52, 0, 0, 3496, 3497, 3, 238,
-	119, 0, 3497, 3498, 5, 188, 0, 0, 3498, 3500, 5, 224, 0, 0, 3499, 3501,
-	3, 246, 123, 0, 3500, 3499, 1, 0, 0, 0, 3500, 3501, 1, 0, 0, 0, 3501, 3527,
-	1, 0, 0, 0, 3502, 3503, 7, 49, 0, 0, 3503, 3527, 3, 436, 218, 0, 3504,
-	3515, 3, 12, 6, 0, 3505, 3508, 5, 457, 0, 0, 3506, 3509, 3, 248, 124, 0,
-	3507, 3509, 3, 446, 223, 0, 3508, 3506, 1, 0, 0, 0, 3508, 3507, 1, 0, 0,
-	0, 3509, 3512, 1, 0, 0, 0, 3510, 3511, 5, 451, 0, 0, 3511, 3513, 3, 36,
-	18, 0, 3512, 3510, 1, 0, 0, 0, 3512, 3513, 1, 0, 0, 0, 3513, 3516, 1, 0,
-	0, 0, 3514, 3516, 5, 418, 0, 0, 3515, 3505, 1, 0, 0, 0, 3515, 3514, 1,
-	0, 0, 0, 3516, 3527, 1, 0, 0, 0, 3517, 3518, 3, 12, 6, 0, 3518, 3519, 5,
-	237, 0, 0, 3519, 3522, 5, 171, 0, 0, 3520, 3521, 5, 128, 0, 0, 3521, 3523,
-	3, 472, 236, 0, 3522, 3520, 1, 0, 0, 0, 3522, 3523, 1, 0, 0, 0, 3523, 3524,
-	1, 0, 0, 0, 3524, 3525, 3, 36, 18, 0, 3525, 3527, 1, 0, 0, 0, 3526, 3379,
-	1, 0, 0, 0, 3526, 3386, 1, 0, 0, 0, 3526, 3400, 1, 0, 0, 0, 3526, 3401,
-	1, 0, 0, 0, 3526, 3403, 1, 0, 0, 0, 3526, 3409, 1, 0, 0, 0, 3526, 3433,
-	1, 0, 0, 0, 3526, 3452, 1, 0, 0, 0, 3526, 3464, 1, 0, 0, 0, 3526, 3476,
-	1, 0, 0, 0, 3526, 3486, 1, 0, 0, 0, 3526, 3502, 1, 0, 0, 0, 3526, 3504,
-	1, 0, 0, 0, 3526, 3517, 1, 0, 0, 0, 3527, 241, 1, 0, 0, 0, 3528, 3532,
-	5, 451, 0, 0, 3529, 3530, 3, 12, 6, 0, 3530, 3531, 3, 56, 28, 0, 3531,
-	3533, 1, 0, 0, 0, 3532, 3529, 1, 0, 0, 0, 3532, 3533, 1, 0, 0, 0, 3533,
-	3534, 1, 0, 0, 0, 3534, 3535, 3, 58, 29, 0, 3535, 243, 1, 0, 0, 0, 3536,
-	3537, 3, 436, 218, 0, 3537, 3538, 5, 8, 0, 0, 3538, 245, 1, 0, 0, 0, 3539,
-	3540, 3, 436, 218, 0, 3540, 247, 1, 0, 0, 0, 3541, 3543, 5, 470, 0, 0,
-	3542, 3544, 5, 534, 0, 0, 3543, 3542, 1, 0, 0, 0, 3543, 3544, 1, 0, 0,
-	0, 3544, 3545, 1, 0, 0, 0, 3545, 3546, 3, 470, 235, 0, 3546, 249, 1, 0,
-	0, 0, 3547, 3554, 3, 248, 124, 0, 3548, 3554, 5, 469, 0, 0, 3549, 3550,
-	3, 458, 229, 0, 3550, 3551, 5, 229, 0, 0, 3551, 3554, 1, 0, 0, 0, 3552,
-	3554, 3, 446, 223, 0, 3553, 3547, 1, 0, 0, 0, 3553, 3548, 1, 0, 0, 0, 3553,
-	3549, 1, 0, 0, 0, 3553, 3552, 1, 0, 0, 0, 3554, 251, 1, 0, 0, 0, 3555,
-	3557, 3, 244, 122, 0, 3556, 3555, 1, 0, 0, 0, 3556, 3557, 1, 0, 0, 0, 3557,
-	3558, 1, 0, 0, 0, 3558, 3560, 3, 236, 118, 0, 3559, 3561, 3, 246, 123,
-	0, 3560, 3559, 1, 0, 0, 0, 3560, 3561, 1, 0, 0, 0, 3561, 3565, 1, 0, 0,
-	0, 3562, 3565, 3, 14, 7, 0, 3563, 3565, 3, 242, 121, 0, 3564, 3556, 1,
-	0, 0, 0, 3564, 3562, 1, 0, 0, 0, 3564, 3563, 1, 0, 0, 0, 3565, 253, 1,
-	0, 0, 0, 3566, 3567, 5, 153, 0, 0, 3567, 3569, 3, 432, 216, 0, 3568, 3570,
-	7, 50, 0, 0, 3569, 3568, 1, 0, 0, 0, 3569, 3570, 1, 0, 0, 0, 3570, 3571,
-	1, 0, 0, 0, 3571, 3572, 5, 146, 0, 0, 3572, 3573, 5, 224, 0, 0, 3573, 3577,
-	3, 256, 128, 0, 3574, 3575, 5, 224, 0, 0, 3575, 3576, 5, 397, 0, 0, 3576,
-	3578, 5, 355, 0, 0, 3577, 3574, 1, 0, 0, 0, 3577, 3578, 1, 0, 0, 0, 3578,
-	3598, 1, 0, 0, 0, 3579, 3580, 5, 356, 0, 0, 3580, 3582, 3, 446, 223, 0,
-	3581, 3583, 3, 64, 32, 0, 3582, 3581, 1, 0, 0, 0, 3582, 3583, 1, 0, 0,
-	0, 3583, 3598, 1, 0, 0, 0, 3584, 3589, 5, 214, 0, 0, 3585, 3587, 5, 343,
-	0, 0, 3586, 3585, 1, 0, 0, 0, 3586, 3587, 1, 0, 0, 0, 3587, 3588, 1, 0,
-	0, 0, 3588, 3590, 5, 230, 0, 0, 3589, 3586, 1, 0, 0, 0, 3589, 3590, 1,
-	0, 0, 0, 3590, 3591, 1, 0, 0, 0, 3591, 3592, 3, 446, 223, 0, 3592, 3593,
-	5, 275, 0, 0, 3593, 3594, 3, 448, 224, 0, 3594, 3598, 1, 0, 0, 0, 3595,
-	3596, 5, 111, 0, 0, 3596, 3598, 3, 446, 223, 0, 3597, 3566, 1, 0, 0, 0,
-	3597, 3579, 1, 0, 0, 0, 3597, 3584, 1, 0, 0, 0, 3597, 3595, 1, 0, 0, 0,
-	3598, 255, 1, 0, 0, 0, 3599, 3601, 3, 262, 131, 0, 3600, 3599, 1, 0, 0,
-	0, 3600, 3601, 1, 0, 0, 0, 3601, 3602, 1, 0, 0, 0, 3602, 3606, 3, 266,
-	133, 0, 3603, 3605, 3, 274, 137, 0, 3604, 3603, 1, 0, 0, 0, 3605, 3608,
-	1, 0, 0, 0, 3606, 3604, 1, 0, 0, 0, 3606, 3607, 1, 0, 0, 0, 3607, 257,
-	1, 0, 0, 0, 3608, 3606, 1, 0, 0, 0, 3609, 3610, 5, 42, 0, 0, 3610, 3611,
-	3, 256, 128, 0, 3611, 3612, 5, 3, 0, 0, 3612, 259, 1, 0, 0, 0, 3613, 3614,
-	3, 456, 228, 0, 3614, 3615, 3, 256, 128, 0, 3615, 3616, 5, 3, 0, 0, 3616,
-	261, 1, 0, 0, 0, 3617, 3619, 5, 554, 0, 0, 3618, 3620, 5, 405, 0, 0, 3619,
-	3618, 1, 0, 0, 0, 3619, 3620, 1, 0, 0, 0, 3620, 3621, 1, 0, 0, 0, 3621,
-	3626, 3, 264, 132, 0, 3622, 3623, 5, 6, 0, 0, 3623, 3625, 3, 264, 132,
-	0, 3624, 3622, 1, 0, 0, 0, 3625, 3628, 1, 0, 0, 0, 3626, 3624, 1, 0, 0,
-	0, 3626, 3627, 1, 0, 0, 0, 3627, 263, 1, 0, 0, 0, 3628, 3626, 1, 0, 0,
-	0, 3629, 3631, 3, 432, 216, 0, 3630, 3632, 3, 454, 227, 0, 3631, 3630,
-	1, 0, 0, 0, 3631, 3632, 1, 0, 0, 0, 3632, 3637, 1, 0, 0, 0, 3633, 3634,
-	5, 318, 0, 0, 3634, 3635, 5, 404, 0, 0, 3635, 3636, 5, 294, 0, 0, 3636,
-	3638, 3, 472, 236, 0, 3637, 3633, 1, 0, 0, 0, 3637, 3638, 1, 0, 0, 0, 3638,
-	3640, 1, 0, 0, 0, 3639, 3641, 5, 74, 0, 0, 3640, 3639, 1, 0, 0, 0, 3640,
-	3641, 1, 0, 0, 0, 3641, 3642, 1, 0, 0, 0, 3642, 3643, 3, 260, 130, 0, 3643,
-	265, 1, 0, 0, 0, 3644, 3647, 3, 268, 134, 0, 3645, 3647, 3, 260, 130, 0,
-	3646, 3644, 1, 0, 0, 0, 3646, 3645, 1, 0, 0, 0, 3647, 267, 1, 0, 0, 0,
-	3648, 3651, 3, 282, 141, 0, 3649, 3651, 3, 284, 142, 0, 3650, 3648, 1,
-	0, 0, 0, 3650, 3649, 1, 0, 0, 0, 3651, 3658, 1, 0, 0, 0, 3652, 3659, 3,
-	310, 155, 0, 3653, 3655, 3, 364, 182, 0, 3654, 3653, 1, 0, 0, 0, 3655,
-	3656, 1, 0, 0, 0, 3656, 3654, 1, 0, 0, 0, 3656, 3657, 1, 0, 0, 0, 3657,
-	3659, 1, 0, 0, 0, 3658, 3652, 1, 0, 0, 0, 3658, 3654, 1, 0, 0, 0, 3658,
-	3659, 1, 0, 0, 0, 3659, 3660, 1, 0, 0, 0, 3660, 3661, 3, 272, 136, 0, 3661,
-	3688, 1, 0, 0, 0, 3662, 3666, 3, 310, 155, 0, 3663, 3665, 3, 270, 135,
-	0, 3664, 3663, 1, 0, 0, 0, 3665, 3668, 1, 0, 0, 0, 3666, 3664, 1, 0, 0,
-	0, 3666, 3667, 1, 0, 0, 0, 3667, 3688, 1, 0, 0, 0, 3668, 3666, 1, 0, 0,
-	0, 3669, 3670, 3, 70, 35, 0, 3670, 3671, 7, 51, 0, 0, 3671, 3672, 3, 202,
-	101, 0, 3672, 3688, 1, 0, 0, 0, 3673, 3674, 5, 488, 0, 0, 3674, 3688, 3,
-	450, 225, 0, 3675, 3676, 7, 52, 0, 0, 3676, 3681, 3, 380, 190, 0, 3677,
-	3678, 5, 6, 0, 0, 3678, 3680, 3, 380, 190, 0, 3679, 3677, 1, 0, 0, 0, 3680,
-	3683, 1, 0, 0, 0, 3681, 3679, 1, 0, 0, 0, 3681, 3682, 1, 0, 0, 0, 3682,
-	3685, 1, 0, 0, 0, 3683, 3681, 1, 0, 0, 0, 3684, 3686, 3, 322, 161, 0, 3685,
-	3684, 1, 0, 0, 0, 3685, 3686, 1, 0, 0, 0, 3686, 3688, 1, 0, 0, 0, 3687,
-	3650, 1, 0, 0, 0, 3687, 3662, 1, 0, 0, 0, 3687, 3669, 1, 0, 0, 0, 3687,
-	3673, 1, 0, 0, 0, 3687, 3675, 1, 0, 0, 0, 3688, 269, 1, 0, 0, 0, 3689,
-	3692, 3, 282, 141, 0, 3690, 3692, 3, 284, 142, 0, 3691, 3689, 1, 0, 0,
-	0, 3691, 3690, 1, 0, 0, 0, 3692, 3696, 1, 0, 0, 0, 3693, 3695, 3, 364,
-	182, 0, 3694, 3693, 1, 0, 0, 0, 3695, 3698, 1, 0, 0, 0, 3696, 3694, 1,
-	0, 0, 0, 3696, 3697, 1, 0, 0, 0, 3697, 3699, 1, 0, 0, 0, 3698, 3696, 1,
-	0, 0, 0, 3699, 3700, 3, 272, 136, 0, 3700, 271, 1, 0, 0, 0, 3701, 3703,
-	3, 292, 146, 0, 3702, 3701, 1, 0, 0, 0, 3702, 3703, 1, 0, 0, 0, 3703, 3705,
-	1, 0, 0, 0, 3704, 3706, 3, 302, 151, 0, 3705, 3704, 1, 0, 0, 0, 3705, 3706,
-	1, 0, 0, 0, 3706, 3708, 1, 0, 0, 0, 3707, 3709, 3, 294, 147, 0, 3708, 3707,
-	1, 0, 0, 0, 3708, 3709, 1, 0, 0, 0, 3709, 3711, 1, 0, 0, 0, 3710, 3712,
-	3, 298, 149, 0, 3711, 3710, 1, 0, 0, 0, 3711, 3712, 1, 0, 0, 0, 3712, 3714,
-	1, 0, 0, 0, 3713, 3715, 3, 296, 148, 0, 3714, 3713, 1, 0, 0, 0, 3714, 3715,
-	1, 0, 0, 0, 3715, 273, 1, 0, 0, 0, 3716, 3723, 3, 276, 138, 0, 3717, 3723,
-	3, 278, 139, 0, 3718, 3720, 5, 29, 0, 0, 3719, 3721, 3, 280, 140, 0, 3720,
-	3719, 1, 0, 0, 0, 3720, 3721, 1, 0, 0, 0, 3721, 3723, 1, 0, 0, 0, 3722,
-	3716, 1, 0, 0, 0, 3722, 3717, 1, 0, 0, 0, 3722, 3718, 1, 0, 0, 0, 3723,
-	275, 1, 0, 0, 0, 3724, 3726, 7, 53, 0, 0, 3725, 3727, 7, 54, 0, 0, 3726,
-	3725, 1, 0, 0, 0, 3726, 3727, 1, 0, 0, 0, 3727, 3728, 1, 0, 0, 0, 3728,
-	3729, 3, 266, 133, 0, 3729, 277, 1, 0, 0, 0, 3730, 3731, 5, 361, 0, 0,
-	3731, 3732, 5, 95, 0, 0, 3732, 3751, 3, 424, 212, 0, 3733, 3734, 5, 112,
-	0, 0, 3734, 3735, 5, 95, 0, 0, 3735, 3751, 3, 382, 191, 0, 3736, 3737,
-	5, 177, 0, 0, 3737, 3738, 5, 95, 0, 0, 3738, 3751, 3, 382, 191, 0, 3739,
-	3740, 5, 464, 0, 0, 3740, 3741, 5, 95, 0, 0, 3741, 3751, 3, 424, 212, 0,
-	3742, 3751, 3, 298, 149, 0, 3743, 3746, 5, 296, 0, 0, 3744, 3747, 5, 61,
-	0, 0, 3745, 3747, 3, 380, 190, 0, 3746, 3744, 1, 0, 0, 0, 3746, 3745, 1,
-	0, 0, 0, 3747, 3751, 1, 0, 0, 0, 3748, 3749, 5, 352, 0, 0, 3749, 3751,
-	3, 380, 190, 0, 3750, 3730, 1, 0, 0, 0, 3750, 3733, 1, 0, 0, 0, 3750, 3736,
-	1, 0, 0, 0, 3750, 3739, 1, 0, 0, 0, 3750, 3742, 1, 0, 0, 0, 3750, 3743,
-	1, 0, 0, 0, 3750, 3748, 1, 0, 0, 0, 3751, 279, 1, 0, 0, 0, 3752, 3754,
-	3, 282, 141, 0, 3753, 3755, 3, 302, 151, 0, 3754, 3753, 1, 0, 0, 0, 3754,
-	3755, 1, 0, 0, 0, 3755, 3757, 1, 0, 0, 0, 3756, 3758, 3, 298, 149, 0, 3757,
-	3756, 1, 0, 0, 0, 3757, 3758, 1, 0, 0, 0, 3758, 3782, 1, 0, 0, 0, 3759,
-	3760, 5, 207, 0, 0, 3760, 3782, 3, 430, 215, 0, 3761, 3762, 5, 451, 0,
-	0, 3762, 3782, 3, 36, 18, 0, 3763, 3764, 5, 181, 0, 0, 3764, 3782, 3, 448,
-	224, 0, 3765, 3766, 5, 74, 0, 0, 3766, 3782, 3, 432, 216, 0, 3767, 3782,
-	3, 292, 146, 0, 3768, 3770, 5, 59, 0, 0, 3769, 3771, 3, 430, 215, 0, 3770,
-	3769, 1, 0, 0, 0, 3770, 3771, 1, 0, 0, 0, 3771, 3773, 1, 0, 0, 0, 3772,
-	3774, 3, 308, 154, 0, 3773, 3772, 1, 0, 0, 0, 3773, 3774, 1, 0, 0, 0, 3774,
-	3782, 1, 0, 0, 0, 3775, 3778, 3, 314, 157, 0, 3776, 3778, 3, 344, 172,
-	0, 3777, 3775, 1, 0, 0, 0, 3777, 3776, 1, 0, 0, 0, 3778, 3782, 1, 0, 0,
-	0, 3779, 3782, 3, 276, 138, 0, 3780, 3782, 3, 278, 139, 0, 3781, 3752,
-	1, 0, 0, 0, 3781, 3759, 1, 0, 0, 0, 3781, 3761, 1, 0, 0, 0, 3781, 3763,
-	1, 0, 0, 0, 3781, 3765, 1, 0, 0, 0, 3781, 3767, 1, 0, 0, 0, 3781, 3768,
-	1, 0, 0, 0, 3781, 3777, 1, 0, 0, 0, 3781, 3779, 1, 0, 0, 0, 3781, 3780,
-	1, 0, 0, 0, 3782, 281, 1, 0, 0, 0, 3783, 3787, 5, 444, 0, 0, 3784, 3786,
-	3, 288, 144, 0, 3785, 3784, 1, 0, 0, 0, 3786, 3789, 1, 0, 0, 0, 3787, 3785,
-	1, 0, 0, 0, 3787, 3788, 1, 0, 0, 0, 3788, 3791, 1, 0, 0, 0, 3789, 3787,
-	1, 0, 0, 0, 3790, 3792, 5, 48, 0, 0, 3791, 3790, 1, 0, 0, 0, 3791, 3792,
-	1, 0, 0, 0, 3792, 3793, 1, 0, 0, 0, 3793, 3795, 3, 430, 215, 0, 3794, 3796,
-	3, 286, 143, 0, 3795, 3794, 1, 0, 0, 0, 3795, 3796, 1, 0, 0, 0, 3796, 283,
-	1, 0, 0, 0, 3797, 3798, 7, 55, 0, 0, 3798, 3799, 3, 382, 191, 0, 3799,
-	3800, 3, 286, 143, 0, 3800, 285, 1, 0, 0, 0, 3801, 3803, 3, 378, 189, 0,
-	3802, 3801, 1, 0, 0, 0, 3802, 3803, 1, 0, 0, 0, 3803, 3806, 1, 0, 0, 0,
-	3804, 3805, 5, 402, 0, 0, 3805, 3807, 3, 470, 235, 0, 3806, 3804, 1, 0,
-	0, 0, 3806, 3807, 1, 0, 0, 0, 3807, 3808, 1, 0, 0, 0, 3808, 3809, 5, 532,
-	0, 0, 3809, 3822, 3, 470, 235, 0, 3810, 3820, 5, 74, 0, 0, 3811, 3821,
-	3, 452, 226, 0, 3812, 3821, 3, 500, 250, 0, 3813, 3816, 3, 456, 228, 0,
-	3814, 3817, 3, 452, 226, 0, 3815, 3817, 3, 500, 250, 0, 3816, 3814, 1,
-	0, 0, 0, 3816, 3815, 1, 0, 0, 0, 3817, 3818, 1, 0, 0, 0, 3818, 3819, 5,
-	3, 0, 0, 3819, 3821, 1, 0, 0, 0, 3820, 3811, 1, 0, 0, 0, 3820, 3812, 1,
-	0, 0, 0, 3820, 3813, 1, 0, 0, 0, 3821, 3823, 1, 0, 0, 0, 3822, 3810, 1,
-	0, 0, 0, 3822, 3823, 1, 0, 0, 0, 3823, 3825, 1, 0, 0, 0, 3824, 3826, 3,
-	378, 189, 0, 3825, 3824, 1, 0, 0, 0, 3825, 3826, 1, 0, 0, 0, 3826, 3829,
-	1, 0, 0, 0, 3827, 3828, 5, 401, 0, 0, 3828, 3830, 3, 470, 235, 0, 3829,
-	3827, 1, 0, 0, 0, 3829, 3830, 1, 0, 0, 0, 3830, 287, 1, 0, 0, 0, 3831,
-	3832, 5, 34, 0, 0, 3832, 3839, 3, 290, 145, 0, 3833, 3835, 5, 6, 0, 0,
-	3834, 3833, 1, 0, 0, 0, 3834, 3835, 1, 0, 0, 0, 3835, 3836, 1, 0, 0, 0,
-	3836, 3838, 3, 290, 145, 0, 3837, 3834, 1, 0, 0, 0, 3838, 3841, 1, 0, 0,
-	0, 3839, 3837, 1, 0, 0, 0, 3839, 3840, 1, 0, 0, 0, 3840, 3842, 1, 0, 0,
-	0, 3841, 3839, 1, 0, 0, 0, 3842, 3843, 5, 35, 0, 0, 3843, 289, 1, 0, 0,
-	0, 3844, 3856, 3, 434, 217, 0, 3845, 3846, 5, 2, 0, 0, 3846, 3851, 3, 394,
-	197, 0, 3847, 3848, 5, 6, 0, 0, 3848, 3850, 3, 394, 197, 0, 3849, 3847,
-	1, 0, 0, 0, 3850, 3853, 1, 0, 0, 0, 3851, 3849, 1, 0, 0, 0, 3851, 3852,
-	1, 0, 0, 0, 3852, 3854, 1, 0, 0, 0, 3853, 3851, 1, 0, 0, 0, 3854, 3855,
-	5, 3, 0, 0, 3855, 3857, 1, 0, 0, 0, 3856, 3845, 1, 0, 0, 0, 3856, 3857,
-	1, 0, 0, 0, 3857, 291, 1, 0, 0, 0, 3858, 3859, 5, 549, 0, 0, 3859, 3860,
-	3, 380, 190, 0, 3860, 293, 1, 0, 0, 0, 3861, 3862, 5, 245, 0, 0, 3862,
-	3863, 3, 380, 190, 0, 3863, 295, 1, 0, 0, 0, 3864, 3865, 5, 394, 0, 0,
-	3865, 3866, 3, 380, 190, 0, 3866, 297, 1, 0, 0, 0, 3867, 3868, 5, 553,
-	0, 0, 3868, 3873, 3, 300, 150, 0, 3869, 3870, 5, 6, 0, 0, 3870, 3872, 3,
-	300, 150, 0, 3871, 3869, 1, 0, 0, 0, 3872, 3875, 1, 0, 0, 0, 3873, 3871,
-	1, 0, 0, 0, 3873, 3874, 1, 0, 0, 0, 3874, 299, 1, 0, 0, 0, 3875, 3873,
-	1, 0, 0, 0, 3876, 3877, 3, 432, 216, 0, 3877, 3878, 5, 74, 0, 0, 3878,
-	3879, 3, 418, 209, 0, 3879, 301, 1, 0, 0, 0, 3880, 3881, 5, 241, 0, 0,
-	3881, 3882, 5, 95, 0, 0, 3882, 3887, 3, 304, 152, 0, 3883, 3884, 5, 6,
-	0, 0, 3884, 3886, 3, 304, 152, 0, 3885, 3883, 1, 0, 0, 0, 3886, 3889, 1,
-	0, 0, 0, 3887, 3885, 1, 0, 0, 0, 3887, 3888, 1, 0, 0, 0, 3888, 3893, 1,
-	0, 0, 0, 3889, 3887, 1, 0, 0, 0, 3890, 3891, 5, 554, 0, 0, 3891, 3894,
-	7, 56, 0, 0, 3892, 3894, 3, 306, 153, 0, 3893, 3890, 1, 0, 0, 0, 3893,
-	3892, 1, 0, 0, 0, 3893, 3894, 1, 0, 0, 0, 3894, 303, 1, 0, 0, 0, 3895,
-	3898, 3, 306, 153, 0, 3896, 3898, 3, 380, 190, 0, 3897, 3895, 1, 0, 0,
-	0, 3897, 3896, 1, 0, 0, 0, 3898, 305, 1, 0, 0, 0, 3899, 3900, 5, 242, 0,
-	0, 3900, 3901, 5, 452, 0, 0, 3901, 3902, 5, 2, 0, 0, 3902, 3907, 3, 304,
-	152, 0, 3903, 3904, 5, 6, 0, 0, 3904, 3906, 3, 304, 152, 0, 3905, 3903,
-	1, 0, 0, 0, 3906, 3909, 1, 0, 0, 0, 3907, 3905, 1, 0, 0, 0, 3907, 3908,
-	1, 0, 0, 0, 3908, 3910, 1, 0, 0, 0, 3909, 3907, 1, 0, 0, 0, 3910, 3911,
-	5, 3, 0, 0, 3911, 307, 1, 0, 0, 0, 3912, 3913, 5, 241, 0, 0, 3913, 3921,
-	5, 95, 0, 0, 3914, 3922, 3, 306, 153, 0, 3915, 3919, 3, 430, 215, 0, 3916,
-	3917, 5, 554, 0, 0, 3917, 3920, 7, 56, 0, 0, 3918, 3920, 3, 306, 153, 0,
-	3919, 3916, 1, 0, 0, 0, 3919, 3918, 1, 0, 0, 0, 3919, 3920, 1, 0, 0, 0,
-	3920, 3922, 1, 0, 0, 0, 3921, 3914, 1, 0, 0, 0, 3921, 3915, 1, 0, 0, 0,
-	3922, 309, 1, 0, 0, 0, 3923, 3924, 5, 230, 0, 0, 3924, 3929, 3, 312, 156,
-	0, 3925, 3926, 5, 6, 0, 0, 3926, 3928, 3, 312, 156, 0, 3927, 3925, 1, 0,
-	0, 0, 3928, 3931, 1, 0, 0, 0, 3929, 3927, 1, 0, 0, 0, 3929, 3930, 1, 0,
-	0, 0, 3930, 3941, 1, 0, 0, 0, 3931, 3929, 1, 0, 0, 0, 3932, 3934, 3, 364,
-	182, 0, 3933, 3932, 1, 0, 0, 0, 3934, 3935, 1, 0, 0, 0, 3935, 3933, 1,
-	0, 0, 0, 3935, 3936, 1, 0, 0, 0, 3936, 3939, 1, 0, 0, 0, 3937, 3940, 3,
-	366, 183, 0, 3938, 3940, 3, 370, 185, 0, 3939, 3937, 1, 0, 0, 0, 3939,
-	3938, 1, 0, 0, 0, 3939, 3940, 1, 0, 0, 0, 3940, 3942, 1, 0, 0, 0, 3941,
-	3933, 1, 0, 0, 0, 3941, 3942, 1, 0, 0, 0, 3942, 311, 1, 0, 0, 0, 3943,
-	3945, 5, 289, 0, 0, 3944, 3943, 1, 0, 0, 0, 3944, 3945, 1, 0, 0, 0, 3945,
-	3946, 1, 0, 0, 0, 3946, 3950, 3, 316, 158, 0, 3947, 3949, 3, 314, 157,
-	0, 3948, 3947, 1, 0, 0, 0, 3949, 3952, 1, 0, 0, 0, 3950, 3948, 1, 0, 0,
-	0, 3950, 3951, 1, 0, 0, 0, 3951, 313, 1, 0, 0, 0, 3952, 3950, 1, 0, 0,
-	0, 3953, 3963, 3, 356, 178, 0, 3954, 3958, 3, 366, 183, 0, 3955, 3958,
-	3, 370, 185, 0, 3956, 3958, 3, 374, 187, 0, 3957, 3954, 1, 0, 0, 0, 3957,
-	3955, 1, 0, 0, 0, 3957, 3956, 1, 0, 0, 0, 3958, 3960, 1, 0, 0, 0, 3959,
-	3961, 3, 376, 188, 0, 3960, 3959, 1, 0, 0, 0, 3960, 3961, 1, 0, 0, 0, 3961,
-	3963, 1, 0, 0, 0, 3962, 3953, 1, 0, 0, 0, 3962, 3957, 1, 0, 0, 0, 3963,
-	315, 1, 0, 0, 0, 3964, 3966, 3, 318, 159, 0, 3965, 3967, 3, 322, 161, 0,
-	3966, 3965, 1, 0, 0, 0, 3966, 3967, 1, 0, 0, 0, 3967, 317, 1, 0, 0, 0,
-	3968, 3969, 5, 475, 0, 0, 3969, 3972, 3, 326, 163, 0, 3970, 3973, 3, 340,
-	170, 0, 3971, 3973, 5, 106, 0, 0, 3972, 3970, 1, 0, 0, 0, 3972, 3971, 1,
-	0, 0, 0, 3972, 3973, 1, 0, 0, 0, 3973, 3975, 1, 0, 0, 0, 3974, 3976, 3,
-	324, 162, 0, 3975, 3974, 1, 0, 0, 0, 3975, 3976, 1, 0, 0, 0, 3976, 3977,
-	1, 0, 0, 0, 3977, 3978, 3, 328, 164, 0, 3978, 4057, 1, 0, 0, 0, 3979, 3985,
-	5, 475, 0, 0, 3980, 3986, 3, 348, 174, 0, 3981, 3982, 5, 2, 0, 0, 3982,
-	3983, 3, 348, 174, 0, 3983, 3984, 5, 3, 0, 0, 3984, 3986, 1, 0, 0, 0, 3985,
-	3980, 1, 0, 0, 0, 3985, 3981, 1, 0, 0, 0, 3986, 3987, 1, 0, 0, 0, 3987,
-	3988, 3, 328, 164, 0, 3988, 4057, 1, 0, 0, 0, 3989, 3997, 3, 450, 225,
-	0, 3990, 3998, 3, 340, 170, 0, 3991, 3993, 3, 336, 168, 0, 3992, 3991,
-	1, 0, 0, 0, 3992, 3993, 1, 0, 0, 0, 3993, 3995, 1, 0, 0, 0, 3994, 3996,
-	3, 338, 169, 0, 3995, 3994, 1, 0, 0, 0, 3995, 3996, 1, 0, 0, 0, 3996, 3998,
-	1, 0, 0, 0, 3997, 3990, 1, 0, 0, 0, 3997, 3992, 1, 0, 0, 0, 3998, 4000,
-	1, 0, 0, 0, 3999, 4001, 3, 324, 162, 0, 4000, 3999, 1, 0, 0, 0, 4000, 4001,
-	1, 0, 0, 0, 4001, 4002, 1, 0, 0, 0, 4002, 4003, 3, 320, 160, 0, 4003, 4057,
-	1, 0, 0, 0, 4004, 4005, 3, 258, 129, 0, 4005, 4006, 3, 320, 160, 0, 4006,
-	4057, 1, 0, 0, 0, 4007, 4008, 5, 2, 0, 0, 4008, 4009, 3, 312, 156, 0, 4009,
-	4010, 5, 3, 0, 0, 4010, 4011, 3, 320, 160, 0, 4011, 4057, 1, 0, 0, 0, 4012,
-	4013, 7, 52, 0, 0, 4013, 4014, 3, 380, 190, 0, 4014, 4019, 6, 159, -1,
-	0, 4015, 4016, 5, 6, 0, 0, 4016, 4018, 3, 380, 190, 0, 4017, 4015, 1, 0,
-	0, 0, 4018, 4021, 1, 0, 0, 0, 4019, 4017, 1, 0, 0, 0, 4019, 4020, 1, 0,
-	0, 0, 4020, 4057, 1, 0, 0, 0, 4021, 4019, 1, 0, 0, 0, 4022, 4023, 5, 523,
-	0, 0, 4023, 4024, 5, 2, 0, 0, 4024, 4025, 3, 382, 191, 0, 4025, 4028, 5,
-	3, 0, 0, 4026, 4027, 5, 554, 0, 0, 4027, 4029, 5, 363, 0, 0, 4028, 4026,
-	1, 0, 0, 0, 4028, 4029, 1, 0, 0, 0, 4029, 4057, 1, 0, 0, 0, 4030, 4031,
-	5, 284, 0, 0, 4031, 4032, 5, 43, 0, 0, 4032, 4033, 3, 380, 190, 0, 4033,
-	4034, 5, 6, 0, 0, 4034, 4035, 3, 470, 235, 0, 4035, 4036, 5, 120, 0, 0,
-	4036, 4037, 3, 456, 228, 0, 4037, 4042, 3, 332, 166, 0, 4038, 4039, 5,
-	6, 0, 0, 4039, 4041, 3, 332, 166, 0, 4040, 4038, 1, 0, 0, 0, 4041, 4044,
-	1, 0, 0, 0, 4042, 4040, 1, 0, 0, 0, 4042, 4043, 1, 0, 0, 0, 4043, 4045,
-	1, 0, 0, 0, 4044, 4042, 1, 0, 0, 0, 4045, 4049, 5, 3, 0, 0, 4046, 4047,
-	7, 57, 0, 0, 4047, 4048, 5, 353, 0, 0, 4048, 4050, 5, 191, 0, 0, 4049,
-	4046, 1, 0, 0, 0, 4049, 4050, 1, 0, 0, 0, 4050, 4051, 1, 0, 0, 0, 4051,
-	4052, 5, 3, 0, 0, 4052, 4057, 1, 0, 0, 0, 4053, 4054, 3, 348, 174, 0, 4054,
-	4055, 3, 328, 164, 0, 4055, 4057, 1, 0, 0, 0, 4056, 3968, 1, 0, 0, 0, 4056,
-	3979, 1, 0, 0, 0, 4056, 3989, 1, 0, 0, 0, 4056, 4004, 1, 0, 0, 0, 4056,
-	4007, 1, 0, 0, 0, 4056, 4012, 1, 0, 0, 0, 4056, 4022, 1, 0, 0, 0, 4056,
-	4030, 1, 0, 0, 0, 4056, 4053, 1, 0, 0, 0, 4057, 319, 1, 0, 0, 0, 4058,
-	4060, 3, 344, 172, 0, 4059, 4058, 1, 0, 0, 0, 4059, 4060, 1, 0, 0, 0, 4060,
-	4062, 1, 0, 0, 0, 4061, 4063, 3, 330, 165, 0, 4062, 4061, 1, 0, 0, 0, 4062,
-	4063, 1, 0, 0, 0, 4063, 321, 1, 0, 0, 0, 4064, 4066, 5, 74, 0, 0, 4065,
-	4064, 1, 0, 0, 0, 4065, 4066, 1, 0, 0, 0, 4066, 4067, 1, 0, 0, 0, 4067,
-	4069, 3, 436, 218, 0, 4068, 4070, 3, 454, 227, 0, 4069, 4068, 1, 0, 0,
-	0, 4069, 4070, 1, 0, 0, 0, 4070, 323, 1, 0, 0, 0, 4071, 4072, 5, 554, 0,
-	0, 4072, 4073, 3, 508, 254, 0, 4073, 325, 1, 0, 0, 0, 4074, 4080, 3, 446,
-	223, 0, 4075, 4076, 5, 2, 0, 0, 4076, 4077, 3, 446, 223, 0, 4077, 4078,
-	5, 3, 0, 0, 4078, 4080, 1, 0, 0, 0, 4079, 4074, 1, 0, 0, 0, 4079, 4075,
-	1, 0, 0, 0, 4080, 327, 1, 0, 0, 0, 4081, 4082, 5, 249, 0, 0, 4082, 4083,
-	5, 95, 0, 0, 4083, 4085, 3, 432, 216, 0, 4084, 4081, 1, 0, 0, 0, 4084,
-	4085, 1, 0, 0, 0, 4085, 4087, 1, 0, 0, 0, 4086, 4088, 3, 330, 165, 0, 4087,
-	4086, 1, 0, 0, 0, 4087, 4088, 1, 0, 0, 0, 4088, 329, 1, 0, 0, 0, 4089,
-	4090, 5, 545, 0, 0, 4090, 4091, 3, 428, 214, 0, 4091, 4092, 5, 161, 0,
-	0, 4092, 4093, 5, 351, 0, 0, 4093, 4094, 3, 480, 240, 0, 4094, 331, 1,
-	0, 0, 0, 4095, 4106, 3, 432, 216, 0, 4096, 4097, 5, 224, 0, 0, 4097, 4107,
-	5, 363, 0, 0, 4098, 4100, 3, 486, 243, 0, 4099, 4101, 5, 202, 0, 0, 4100,
-	4099, 1, 0, 0, 0, 4100, 4101, 1, 0, 0, 0, 4101, 4104, 1, 0, 0, 0, 4102,
-	4103, 5, 375, 0, 0, 4103, 4105, 3, 470, 235, 0, 4104, 4102, 1, 0, 0, 0,
-	4104, 4105, 1, 0, 0, 0, 4105, 4107, 1, 0, 0, 0, 4106, 4096, 1, 0, 0, 0,
-	4106, 4098, 1, 0, 0, 0, 4107, 333, 1, 0, 0, 0, 4108, 4111, 5, 38, 0, 0,
-	4109, 4111, 3, 470, 235, 0, 4110, 4108, 1, 0, 0, 0, 4110, 4109, 1, 0, 0,
-	0, 4111, 335, 1, 0, 0, 0, 4112, 4113, 5, 32, 0, 0, 4113, 4117, 7, 58, 0,
-	0, 4114, 4115, 5, 33, 0, 0, 4115, 4117, 3, 334, 167, 0, 4116, 4112, 1,
-	0, 0, 0, 4116, 4114, 1, 0, 0, 0, 4117, 337, 1, 0, 0, 0, 4118, 4120, 5,
-	224, 0, 0, 4119, 4118, 1, 0, 0, 0, 4119, 4120, 1, 0, 0, 0, 4120, 4129,
-	1, 0, 0, 0, 4121, 4122, 7, 59, 0, 0, 4122, 4123, 5, 74, 0, 0, 4123, 4124,
-	5, 351, 0, 0, 4124, 4130, 3, 334, 167, 0, 4125, 4126, 7, 60, 0, 0, 4126,
-	4127, 5, 74, 0, 0, 4127, 4128, 5, 351, 0, 0, 4128, 4130, 3, 386, 193, 0,
-	4129, 4121, 1, 0, 0, 0, 4129, 4125, 1, 0, 0, 0, 4130, 339, 1, 0, 0, 0,
-	4131, 4132, 5, 106, 0, 0, 4132, 4133, 5, 230, 0, 0, 4133, 4136, 3, 342,
-	171, 0, 4134, 4135, 5, 502, 0, 0, 4135, 4137, 3, 342, 171, 0, 4136, 4134,
-	1, 0, 0, 0, 4136, 4137, 1, 0, 0, 0, 4137, 341, 1, 0, 0, 0, 4138, 4139,
-	7, 59, 0, 0, 4139, 4143, 3, 334, 167, 0, 4140, 4141, 7, 60, 0, 0, 4141,
-	4143, 3, 386, 193, 0, 4142, 4138, 1, 0, 0, 0, 4142, 4140, 1, 0, 0, 0, 4143,
-	4145, 1, 0, 0, 0, 4144, 4146, 7, 61, 0, 0, 4145, 4144, 1, 0, 0, 0, 4145,
-	4146, 1, 0, 0, 0, 4146, 343, 1, 0, 0, 0, 4147, 4149, 5, 490, 0, 0, 4148,
-	4150, 7, 62, 0, 0, 4149, 4148, 1, 0, 0, 0, 4149, 4150, 1, 0, 0, 0, 4150,
-	4151, 1, 0, 0, 0, 4151, 4153, 5, 2, 0, 0, 4152, 4154, 3, 346, 173, 0, 4153,
-	4152, 1, 0, 0, 0, 4153, 4154, 1, 0, 0, 0, 4154, 4155, 1, 0, 0, 0, 4155,
-	4161, 5, 3, 0, 0, 4156, 4157, 5, 416, 0, 0, 4157, 4158, 5, 2, 0, 0, 4158,
-	4159, 3, 472, 236, 0, 4159, 4160, 5, 3, 0, 0, 4160, 4162, 1, 0, 0, 0, 4161,
-	4156, 1, 0, 0, 0, 4161, 4162, 1, 0, 0, 0, 4162, 345, 1, 0, 0, 0, 4163,
-	4165, 5, 19, 0, 0, 4164, 4163, 1, 0, 0, 0, 4164, 4165, 1, 0, 0, 0, 4165,
-	4168, 1, 0, 0, 0, 4166, 4169, 3, 472, 236, 0, 4167, 4169, 5, 39, 0, 0,
-	4168, 4166, 1, 0, 0, 0, 4168, 4167, 1, 0, 0, 0, 4169, 4170, 1, 0, 0, 0,
-	4170, 4189, 5, 376, 0, 0, 4171, 4172, 5, 93, 0, 0, 4172, 4173, 3, 472,
-	236, 0, 4173, 4174, 5, 364, 0, 0, 4174, 4175, 5, 351, 0, 0, 4175, 4182,
-	3, 472, 236, 0, 4176, 4177, 5, 353, 0, 0, 4177, 4180, 3, 446, 223, 0, 4178,
-	4179, 5, 2, 0, 0, 4179, 4181, 5, 3, 0, 0, 4180, 4178, 1, 0, 0, 0, 4180,
-	4181, 1, 0, 0, 0, 4181, 4183, 1, 0, 0, 0, 4182, 4176, 1, 0, 0, 0, 4182,
-	4183, 1, 0, 0, 0, 4183, 4189, 1, 0, 0, 0, 4184, 4186, 3, 380, 190, 0, 4185,
-	4187, 5, 435, 0, 0, 4186, 4185, 1, 0, 0, 0, 4186, 4187, 1, 0, 0, 0, 4187,
-	4189, 1, 0, 0, 0, 4188, 4164, 1, 0, 0, 0, 4188, 4171, 1, 0, 0, 0, 4188,
-	4184, 1, 0, 0, 0, 4189, 347, 1, 0, 0, 0, 4190, 4191, 3, 450, 225, 0, 4191,
-	4200, 5, 2, 0, 0, 4192, 4197, 3, 350, 175, 0, 4193, 4194, 5, 6, 0, 0, 4194,
-	4196, 3, 350, 175, 0, 4195, 4193, 1, 0, 0, 0, 4196, 4199, 1, 0, 0, 0, 4197,
-	4195, 1, 0, 0, 0, 4197, 4198, 1, 0, 0, 0, 4198, 4201, 1, 0, 0, 0, 4199,
-	4197, 1, 0, 0, 0, 4200, 4192, 1, 0, 0, 0, 4200, 4201, 1, 0, 0, 0, 4201,
-	4202, 1, 0, 0, 0, 4202, 4203, 5, 3, 0, 0, 4203, 349, 1, 0, 0, 0, 4204,
-	4205, 3, 432, 216, 0, 4205, 4206, 5, 31, 0, 0, 4206, 4208, 1, 0, 0, 0,
-	4207, 4204, 1, 0, 0, 0, 4207, 4208, 1, 0, 0, 0, 4208, 4211, 1, 0, 0, 0,
-	4209, 4212, 3, 352, 176, 0, 4210, 4212, 3, 380, 190, 0, 4211, 4209, 1,
-	0, 0, 0, 4211, 4210, 1, 0, 0, 0, 4212, 351, 1, 0, 0, 0, 4213, 4220, 5,
-	488, 0, 0, 4214, 4221, 3, 450, 225, 0, 4215, 4216, 5, 2, 0, 0, 4216, 4217,
-	3, 450, 225, 0, 4217, 4218, 5, 3, 0, 0, 4218, 4221, 1, 0, 0, 0, 4219, 4221,
-	3, 260, 130, 0, 4220, 4214, 1, 0, 0, 0, 4220, 4215, 1, 0, 0, 0, 4220, 4219,
-	1, 0, 0, 0, 4221, 4223, 1, 0, 0, 0, 4222, 4224, 3, 354, 177, 0, 4223, 4222,
-	1, 0, 0, 0, 4223, 4224, 1, 0, 0, 0, 4224, 353, 1, 0, 0, 0, 4225, 4226,
-	5, 554, 0, 0, 4226, 4227, 5, 459, 0, 0, 4227, 4232, 5, 372, 0, 0, 4228,
-	4229, 7, 63, 0, 0, 4229, 4230, 5, 95, 0, 0, 4230, 4232, 3, 380, 190, 0,
-	4231, 4225, 1, 0, 0, 0, 4231, 4228, 1, 0, 0, 0, 4232, 4242, 1, 0, 0, 0,
-	4233, 4234, 7, 64, 0, 0, 4234, 4240, 5, 95, 0, 0, 4235, 4236, 5, 2, 0,
-	0, 4236, 4237, 3, 424, 212, 0, 4237, 4238, 5, 3, 0, 0, 4238, 4241, 1, 0,
-	0, 0, 4239, 4241, 3, 426, 213, 0, 4240, 4235, 1, 0, 0, 0, 4240, 4239, 1,
-	0, 0, 0, 4241, 4243, 1, 0, 0, 0, 4242, 4233, 1, 0, 0, 0, 4242, 4243, 1,
-	0, 0, 0, 4243, 355, 1, 0, 0, 0, 4244, 4245, 3, 358, 179, 0, 4245, 4247,
-	5, 282, 0, 0, 4246, 4248, 5, 289, 0, 0, 4247, 4246, 1, 0, 0, 0, 4247, 4248,
-	1, 0, 0, 0, 4248, 4249, 1, 0, 0, 0, 4249, 4252, 3, 316, 158, 0, 4250, 4253,
-	3, 360, 180, 0, 4251, 4253, 3, 362, 181, 0, 4252, 4250, 1, 0, 0, 0, 4252,
-	4251, 1, 0, 0, 0, 4252, 4253, 1, 0, 0, 0, 4253, 4274, 1, 0, 0, 0, 4254,
-	4255, 5, 341, 0, 0, 4255, 4256, 3, 358, 179, 0, 4256, 4258, 5, 282, 0,
-	0, 4257, 4259, 5, 289, 0, 0, 4258, 4257, 1, 0, 0, 0, 4258, 4259, 1, 0,
-	0, 0, 4259, 4260, 1, 0, 0, 0, 4260, 4261, 3, 316, 158, 0, 4261, 4274, 1,
-	0, 0, 0, 4262, 4263, 3, 358, 179, 0, 4263, 4264, 5, 77, 0, 0, 4264, 4265,
-	5, 282, 0, 0, 4265, 4266, 3, 316, 158, 0, 4266, 4267, 5, 316, 0, 0, 4267,
-	4268, 5, 2, 0, 0, 4268, 4269, 3, 380, 190, 0, 4269, 4271, 5, 3, 0, 0, 4270,
-	4272, 3, 360, 180, 0, 4271, 4270, 1, 0, 0, 0, 4271, 4272, 1, 0, 0, 0, 4272,
-	4274, 1, 0, 0, 0, 4273, 4244, 1, 0, 0, 0, 4273, 4254, 1, 0, 0, 0, 4273,
-	4262, 1, 0, 0, 0, 4274, 357, 1, 0, 0, 0, 4275, 4286, 5, 266, 0, 0, 4276,
-	4286, 5, 141, 0, 0, 4277, 4279, 7, 65, 0, 0, 4278, 4280, 5, 365, 0, 0,
-	4279, 4278, 1, 0, 0, 0, 4279, 4280, 1, 0, 0, 0, 4280, 4286, 1, 0, 0, 0,
-	4281, 4283, 5, 293, 0, 0, 4282, 4281, 1, 0, 0, 0, 4282, 4283, 1, 0, 0,
-	0, 4283, 4284, 1, 0, 0, 0, 4284, 4286, 7, 66, 0, 0, 4285, 4275, 1, 0, 0,
-	0, 4285, 4276, 1, 0, 0, 0, 4285, 4277, 1, 0, 0, 0, 4285, 4282, 1, 0, 0,
-	0, 4285, 4286, 1, 0, 0, 0, 4286, 359, 1, 0, 0, 0, 4287, 4288, 5, 353, 0,
-	0, 4288, 4292, 3, 380, 190, 0, 4289, 4290, 5, 532, 0, 0, 4290, 4292, 3,
-	454, 227, 0, 4291, 4287, 1, 0, 0, 0, 4291, 4289, 1, 0, 0, 0, 4292, 361,
-	1, 0, 0, 0, 4293, 4294, 7, 67, 0, 0, 4294, 4296, 5, 342, 0, 0, 4295, 4297,
-	5, 38, 0, 0, 4296, 4295, 1, 0, 0, 0, 4296, 4297, 1, 0, 0, 0, 4297, 4298,
-	1, 0, 0, 0, 4298, 4299, 5, 95, 0, 0, 4299, 4300, 7, 68, 0, 0, 4300, 4301,
-	3, 380, 190, 0, 4301, 363, 1, 0, 0, 0, 4302, 4303, 5, 289, 0, 0, 4303,
-	4305, 5, 540, 0, 0, 4304, 4306, 5, 365, 0, 0, 4305, 4304, 1, 0, 0, 0, 4305,
-	4306, 1, 0, 0, 0, 4306, 4307, 1, 0, 0, 0, 4307, 4308, 3, 446, 223, 0, 4308,
-	4310, 5, 2, 0, 0, 4309, 4311, 3, 382, 191, 0, 4310, 4309, 1, 0, 0, 0, 4310,
-	4311, 1, 0, 0, 0, 4311, 4312, 1, 0, 0, 0, 4312, 4313, 5, 3, 0, 0, 4313,
-	4318, 3, 432, 216, 0, 4314, 4316, 5, 74, 0, 0, 4315, 4314, 1, 0, 0, 0,
-	4315, 4316, 1, 0, 0, 0, 4316, 4317, 1, 0, 0, 0, 4317, 4319, 3, 452, 226,
-	0, 4318, 4315, 1, 0, 0, 0, 4318, 4319, 1, 0, 0, 0, 4319, 365, 1, 0, 0,
-	0, 4320, 4321, 5, 377, 0, 0, 4321, 4322, 5, 2, 0, 0, 4322, 4323, 3, 430,
-	215, 0, 4323, 4326, 5, 224, 0, 0, 4324, 4327, 3, 432, 216, 0, 4325, 4327,
-	3, 454, 227, 0, 4326, 4324, 1, 0, 0, 0, 4326, 4325, 1, 0, 0, 0, 4327, 4328,
-	1, 0, 0, 0, 4328, 4329, 5, 257, 0, 0, 4329, 4330, 5, 2, 0, 0, 4330, 4335,
-	3, 368, 184, 0, 4331, 4332, 5, 6, 0, 0, 4332, 4334, 3, 368, 184, 0, 4333,
-	4331, 1, 0, 0, 0, 4334, 4337, 1, 0, 0, 0, 4335, 4333, 1, 0, 0, 0, 4335,
-	4336, 1, 0, 0, 0, 4336, 4338, 1, 0, 0, 0, 4337, 4335, 1, 0, 0, 0, 4338,
-	4339, 5, 3, 0, 0, 4339, 4340, 5, 3, 0, 0, 4340, 367, 1, 0, 0, 0, 4341,
-	4343, 3, 380, 190, 0, 4342, 4344, 3, 376, 188, 0, 4343, 4342, 1, 0, 0,
-	0, 4343, 4344, 1, 0, 0, 0, 4344, 369, 1, 0, 0, 0, 4345, 4348, 5, 525, 0,
-	0, 4346, 4347, 7, 69, 0, 0, 4347, 4349, 5, 350, 0, 0, 4348, 4346, 1, 0,
-	0, 0, 4348, 4349, 1, 0, 0, 0, 4349, 4350, 1, 0, 0, 0, 4350, 4353, 3, 456,
-	228, 0, 4351, 4354, 3, 432, 216, 0, 4352, 4354, 3, 454, 227, 0, 4353, 4351,
-	1, 0, 0, 0, 4353, 4352, 1, 0, 0, 0, 4354, 4355, 1, 0, 0, 0, 4355, 4356,
-	5, 224, 0, 0, 4356, 4357, 3, 432, 216, 0, 4357, 4358, 5, 257, 0, 0, 4358,
-	4359, 3, 456, 228, 0, 4359, 4364, 3, 372, 186, 0, 4360, 4361, 5, 6, 0,
-	0, 4361, 4363, 3, 372, 186, 0, 4362, 4360, 1, 0, 0, 0, 4363, 4366, 1, 0,
-	0, 0, 4364, 4362, 1, 0, 0, 0, 4364, 4365, 1, 0, 0, 0, 4365, 4367, 1, 0,
-	0, 0, 4366, 4364, 1, 0, 0, 0, 4367, 4368, 5, 3, 0, 0, 4368, 4369, 5, 3,
-	0, 0, 4369, 371, 1, 0, 0, 0, 4370, 4376, 3, 446, 223, 0, 4371, 4372, 5,
-	2, 0, 0, 4372, 4373, 3, 448, 224, 0, 4373, 4374, 5, 3, 0, 0, 4374, 4376,
-	1, 0, 0, 0, 4375, 4370, 1, 0, 0, 0, 4375, 4371, 1, 0, 0, 0, 4376, 4378,
-	1, 0, 0, 0, 4377, 4379, 3, 376, 188, 0, 4378, 4377, 1, 0, 0, 0, 4378, 4379,
-	1, 0, 0, 0, 4379, 373, 1, 0, 0, 0, 4380, 4381, 5, 85, 0, 0, 4381, 4382,
-	5, 95, 0, 0, 4382, 4383, 5, 2, 0, 0, 4383, 4384, 5, 396, 0, 0, 4384, 4385,
-	3, 446, 223, 0, 4385, 4386, 5, 502, 0, 0, 4386, 4387, 3, 446, 223, 0, 4387,
-	4388, 5, 85, 0, 0, 4388, 4389, 5, 552, 0, 0, 4389, 4393, 3, 380, 190, 0,
-	4390, 4391, 5, 60, 0, 0, 4391, 4392, 5, 502, 0, 0, 4392, 4394, 3, 380,
-	190, 0, 4393, 4390, 1, 0, 0, 0, 4393, 4394, 1, 0, 0, 0, 4394, 4395, 1,
-	0, 0, 0, 4395, 4396, 5, 177, 0, 0, 4396, 4397, 5, 518, 0, 0, 4397, 4398,
-	5, 2, 0, 0, 4398, 4399, 3, 448, 224, 0, 4399, 4403, 5, 3, 0, 0, 4400, 4401,
-	5, 89, 0, 0, 4401, 4402, 5, 74, 0, 0, 4402, 4404, 3, 432, 216, 0, 4403,
-	4400, 1, 0, 0, 0, 4403, 4404, 1, 0, 0, 0, 4404, 4408, 1, 0, 0, 0, 4405,
-	4406, 5, 88, 0, 0, 4406, 4407, 5, 74, 0, 0, 4407, 4409, 3, 432, 216, 0,
-	4408, 4405, 1, 0, 0, 0, 4408, 4409, 1, 0, 0, 0, 4409, 4413, 1, 0, 0, 0,
-	4410, 4411, 5, 87, 0, 0, 4411, 4412, 5, 74, 0, 0, 4412, 4414, 3, 432, 216,
-	0, 4413, 4410, 1, 0, 0, 0, 4413, 4414, 1, 0, 0, 0, 4414, 4415, 1, 0, 0,
-	0, 4415, 4416, 5, 3, 0, 0, 4416, 375, 1, 0, 0, 0, 4417, 4419, 5, 74, 0,
-	0, 4418, 4417, 1, 0, 0, 0, 4418, 4419, 1, 0, 0, 0, 4419, 4420, 1, 0, 0,
-	0, 4420, 4421, 3, 432, 216, 0, 4421, 377, 1, 0, 0, 0, 4422, 4423, 5, 434,
-	0, 0, 4423, 4424, 5, 227, 0, 0, 4424, 4425, 5, 447, 0, 0, 4425, 4429, 3,
-	470, 235, 0, 4426, 4427, 5, 554, 0, 0, 4427, 4428, 5, 448, 0, 0, 4428,
-	4430, 3, 508, 254, 0, 4429, 4426, 1, 0, 0, 0, 4429, 4430, 1, 0, 0, 0, 4430,
-	4472, 1, 0, 0, 0, 4431, 4432, 5, 434, 0, 0, 4432, 4433, 5, 227, 0, 0, 4433,
-	4443, 5, 163, 0, 0, 4434, 4435, 5, 216, 0, 0, 4435, 4436, 5, 497, 0, 0,
-	4436, 4437, 5, 95, 0, 0, 4437, 4441, 3, 470, 235, 0, 4438, 4439, 5, 193,
-	0, 0, 4439, 4440, 5, 95, 0, 0, 4440, 4442, 3, 470, 235, 0, 4441, 4438,
-	1, 0, 0, 0, 4441, 4442, 1, 0, 0, 0, 4442, 4444, 1, 0, 0, 0, 4443, 4434,
-	1, 0, 0, 0, 4443, 4444, 1, 0, 0, 0, 4444, 4450, 1, 0, 0, 0, 4445, 4446,
-	5, 118, 0, 0, 4446, 4447, 5, 280, 0, 0, 4447, 4448, 5, 497, 0, 0, 4448,
-	4449, 5, 95, 0, 0, 4449, 4451, 3, 470, 235, 0, 4450, 4445, 1, 0, 0, 0,
-	4450, 4451, 1, 0, 0, 0, 4451, 4457, 1, 0, 0, 0, 4452, 4453, 5, 312, 0,
-	0, 4453, 4454, 5, 286, 0, 0, 4454, 4455, 5, 497, 0, 0, 4455, 4456, 5, 95,
-	0, 0, 4456, 4458, 3, 470, 235, 0, 4457, 4452, 1, 0, 0, 0, 4457, 4458, 1,
-	0, 0, 0, 4458, 4463, 1, 0, 0, 0, 4459, 4460, 5, 297, 0, 0, 4460, 4461,
-	5, 497, 0, 0, 4461, 4462, 5, 95, 0, 0, 4462, 4464, 3, 470, 235, 0, 4463,
-	4459, 1, 0, 0, 0, 4463, 4464, 1, 0, 0, 0, 4464, 4469, 1, 0, 0, 0, 4465,
-	4466, 5, 349, 0, 0, 4466, 4467, 5, 159, 0, 0, 4467, 4468, 5, 74, 0, 0,
-	4468, 4470, 3, 470, 235, 0, 4469, 4465, 1, 0, 0, 0, 4469, 4470, 1, 0, 0,
-	0, 4470, 4472, 1, 0, 0, 0, 4471, 4422, 1, 0, 0, 0, 4471, 4431, 1, 0, 0,
-	0, 4472, 379, 1, 0, 0, 0, 4473, 4483, 3, 390, 195, 0, 4474, 4479, 3, 384,
-	192, 0, 4475, 4476, 7, 70, 0, 0, 4476, 4478, 3, 384, 192, 0, 4477, 4475,
-	1, 0, 0, 0, 4478, 4481, 1, 0, 0, 0, 4479, 4477, 1, 0, 0, 0, 4479, 4480,
-	1, 0, 0, 0, 4480, 4483, 1, 0, 0, 0, 4481, 4479, 1, 0, 0, 0, 4482, 4473,
-	1, 0, 0, 0, 4482, 4474, 1, 0, 0, 0, 4483, 381, 1, 0, 0, 0, 4484, 4489,
-	3, 380, 190, 0, 4485, 4486, 5, 6, 0, 0, 4486, 4488, 3, 380, 190, 0, 4487,
-	4485, 1, 0, 0, 0, 4488, 4491, 1, 0, 0, 0, 4489, 4487, 1, 0, 0, 0, 4489,
-	4490, 1, 0, 0, 0, 4490, 383, 1, 0, 0, 0, 4491, 4489, 1, 0, 0, 0, 4492,
-	4494, 7, 71, 0, 0, 4493, 4492, 1, 0, 0, 0, 4494, 4497, 1, 0, 0, 0, 4495,
-	4493, 1, 0, 0, 0, 4495, 4496, 1, 0, 0, 0, 4496, 4498, 1, 0, 0, 0, 4497,
-	4495, 1, 0, 0, 0, 4498, 4500, 3, 386, 193, 0, 4499, 4501, 3, 392, 196,
-	0, 4500, 4499, 1, 0, 0, 0, 4500, 4501, 1, 0, 0, 0, 4501, 385, 1, 0, 0,
-	0, 4502, 4508, 3, 394, 197, 0, 4503, 4504, 3, 388, 194, 0, 4504, 4505,
-	3, 394, 197, 0, 4505, 4507, 1, 0, 0, 0, 4506, 4503, 1, 0, 0, 0, 4507, 4510,
-	1, 0, 0, 0, 4508, 4506, 1, 0, 0, 0, 4508, 4509, 1, 0, 0, 0, 4509, 387,
-	1, 0, 0, 0, 4510, 4508, 1, 0, 0, 0, 4511, 4512, 7, 72, 0, 0, 4512, 389,
-	1, 0, 0, 0, 4513, 4525, 3, 432, 216, 0, 4514, 4515, 5, 2, 0, 0, 4515, 4518,
-	3, 432, 216, 0, 4516, 4517, 5, 6, 0, 0, 4517, 4519, 3, 432, 216, 0, 4518,
-	4516, 1, 0, 0, 0, 4519, 4520, 1, 0, 0, 0, 4520, 4518, 1, 0, 0, 0, 4520,
-	4521, 1, 0, 0, 0, 4521, 4522, 1, 0, 0, 0, 4522, 4523, 5, 3, 0, 0, 4523,
-	4525, 1, 0, 0, 0, 4524, 4513, 1, 0, 0, 0, 4524, 4514, 1, 0, 0, 0, 4525,
-	4526, 1, 0, 0, 0, 4526, 4527, 5, 30, 0, 0, 4527, 4528, 3, 380, 190, 0,
-	4528, 391, 1, 0, 0, 0, 4529, 4531, 3, 458, 229, 0, 4530, 4529, 1, 0, 0,
-	0, 4530, 4531, 1, 0, 0, 0, 4531, 4532, 1, 0, 0, 0, 4532, 4533, 5, 84, 0,
-	0, 4533, 4534, 3, 386, 193, 0, 4534, 4535, 5, 65, 0, 0, 4535, 4536, 3,
-	386, 193, 0, 4536, 4586, 1, 0, 0, 0, 4537, 4539, 3, 458, 229, 0, 4538,
-	4537, 1, 0, 0, 0, 4538, 4539, 1, 0, 0, 0, 4539, 4540, 1, 0, 0, 0, 4540,
-	4547, 5, 257, 0, 0, 4541, 4548, 3, 258, 129, 0, 4542, 4544, 5, 2, 0, 0,
-	4543, 4545, 3, 382, 191, 0, 4544, 4543, 1, 0, 0, 0, 4544, 4545, 1, 0, 0,
-	0, 4545, 4546, 1, 0, 0, 0, 4546, 4548, 5, 3, 0, 0, 4547, 4541, 1, 0, 0,
-	0, 4547, 4542, 1, 0, 0, 0, 4548, 4586, 1, 0, 0, 0, 4549, 4551, 3, 458,
-	229, 0, 4550, 4549, 1, 0, 0, 0, 4550, 4551, 1, 0, 0, 0, 4551, 4552, 1,
-	0, 0, 0, 4552, 4553, 7, 73, 0, 0, 4553, 4554, 7, 74, 0, 0, 4554, 4556,
-	5, 2, 0, 0, 4555, 4557, 3, 382, 191, 0, 4556, 4555, 1, 0, 0, 0, 4556, 4557,
-	1, 0, 0, 0, 4557, 4558, 1, 0, 0, 0, 4558, 4586, 5, 3, 0, 0, 4559, 4561,
-	3, 458, 229, 0, 4560, 4559, 1, 0, 0, 0, 4560, 4561, 1, 0, 0, 0, 4561, 4562,
-	1, 0, 0, 0, 4562, 4563, 7, 73, 0, 0, 4563, 4566, 3, 386, 193, 0, 4564,
-	4565, 5, 192, 0, 0, 4565, 4567, 3, 470, 235, 0, 4566, 4564, 1, 0, 0, 0,
-	4566, 4567, 1, 0, 0, 0, 4567, 4586, 1, 0, 0, 0, 4568, 4570, 3, 458, 229,
-	0, 4569, 4568, 1, 0, 0, 0, 4569, 4570, 1, 0, 0, 0, 4570, 4571, 1, 0, 0,
-	0, 4571, 4572, 7, 75, 0, 0, 4572, 4586, 3, 386, 193, 0, 4573, 4575, 5,
-	278, 0, 0, 4574, 4576, 3, 458, 229, 0, 4575, 4574, 1, 0, 0, 0, 4575, 4576,
-	1, 0, 0, 0, 4576, 4577, 1, 0, 0, 0, 4577, 4586, 7, 76, 0, 0, 4578, 4580,
-	5, 278, 0, 0, 4579, 4581, 3, 458, 229, 0, 4580, 4579, 1, 0, 0, 0, 4580,
-	4581, 1, 0, 0, 0, 4581, 4582, 1, 0, 0, 0, 4582, 4583, 5, 176, 0, 0, 4583,
-	4584, 5, 230, 0, 0, 4584, 4586, 3, 386, 193, 0, 4585, 4530, 1, 0, 0, 0,
-	4585, 4538, 1, 0, 0, 0, 4585, 4550, 1, 0, 0, 0, 4585, 4560, 1, 0, 0, 0,
-	4585, 4569, 1, 0, 0, 0, 4585, 4573, 1, 0, 0, 0, 4585, 4578, 1, 0, 0, 0,
-	4586, 393, 1, 0, 0, 0, 4587, 4589, 7, 77, 0, 0, 4588, 4587, 1, 0, 0, 0,
-	4589, 4592, 1, 0, 0, 0, 4590, 4588, 1, 0, 0, 0, 4590, 4591, 1, 0, 0, 0,
-	4591, 4617, 1, 0, 0, 0, 4592, 4590, 1, 0, 0, 0, 4593, 4607, 3, 396, 198,
-	0, 4594, 4595, 5, 7, 0, 0, 4595, 4608, 3, 400, 200, 0, 4596, 4599, 3, 410,
-	205, 0, 4597, 4599, 3, 402, 201, 0, 4598, 4596, 1, 0, 0, 0, 4598, 4597,
-	1, 0, 0, 0, 4599, 4604, 1, 0, 0, 0, 4600, 4603, 3, 402, 201, 0, 4601, 4603,
-	3, 398, 199, 0, 4602, 4600, 1, 0, 0, 0, 4602, 4601, 1, 0, 0, 0, 4603, 4606,
-	1, 0, 0, 0, 4604, 4602, 1, 0, 0, 0, 4604, 4605, 1, 0, 0, 0, 4605, 4608,
-	1, 0, 0, 0, 4606, 4604, 1, 0, 0, 0, 4607, 4594, 1, 0, 0, 0, 4607, 4598,
-	1, 0, 0, 0, 4607, 4608, 1, 0, 0, 0, 4608, 4618, 1, 0, 0, 0, 4609, 4614,
-	3, 404, 202, 0, 4610, 4613, 3, 402, 201, 0, 4611, 4613, 3, 398, 199, 0,
-	4612, 4610, 1, 0, 0, 0, 4612, 4611, 1, 0, 0, 0, 4613, 4616, 1, 0, 0, 0,
-	4614, 4612, 1, 0, 0, 0, 4614, 4615, 1, 0, 0, 0, 4615, 4618, 1, 0, 0, 0,
-	4616, 4614, 1, 0, 0, 0, 4617, 4593, 1, 0, 0, 0, 4617, 4609, 1, 0, 0, 0,
-	4618, 395, 1, 0, 0, 0, 4619, 4624, 3, 438, 219, 0, 4620, 4621, 5, 7, 0,
-	0, 4621, 4623, 3, 432, 216, 0, 4622, 4620, 1, 0, 0, 0, 4623, 4626, 1, 0,
-	0, 0, 4624, 4622, 1, 0, 0, 0, 4624, 4625, 1, 0, 0, 0, 4625, 397, 1, 0,
-	0, 0, 4626, 4624, 1, 0, 0, 0, 4627, 4628, 5, 7, 0, 0, 4628, 4629, 3, 432,
-	216, 0, 4629, 399, 1, 0, 0, 0, 4630, 4636, 5, 20, 0, 0, 4631, 4632, 5,
-	197, 0, 0, 4632, 4633, 5, 2, 0, 0, 4633, 4634, 3, 448, 224, 0, 4634, 4635,
-	5, 3, 0, 0, 4635, 4637, 1, 0, 0, 0, 4636, 4631, 1, 0, 0, 0, 4636, 4637,
-	1, 0, 0, 0, 4637, 401, 1, 0, 0, 0, 4638, 4639, 5, 4, 0, 0, 4639, 4640,
-	3, 386, 193, 0, 4640, 4641, 5, 5, 0, 0, 4641, 4663, 1, 0, 0, 0, 4642, 4647,
-	5, 9, 0, 0, 4643, 4644, 3, 12, 6, 0, 4644, 4645, 5, 10, 0, 0, 4645, 4647,
-	1, 0, 0, 0, 4646, 4642, 1, 0, 0, 0, 4646, 4643, 1, 0, 0, 0, 4647, 4650,
-	1, 0, 0, 0, 4648, 4651, 3, 488, 244, 0, 4649, 4651, 3, 490, 245, 0, 4650,
-	4648, 1, 0, 0, 0, 4650, 4649, 1, 0, 0, 0, 4651, 4663, 1, 0, 0, 0, 4652,
-	4658, 5, 8, 0, 0, 4653, 4659, 3, 432, 216, 0, 4654, 4655, 5, 4, 0, 0, 4655,
-	4656, 3, 386, 193, 0, 4656, 4657, 5, 5, 0, 0, 4657, 4659, 1, 0, 0, 0, 4658,
-	4653, 1, 0, 0, 0, 4658, 4654, 1, 0, 0, 0, 4659, 4663, 1, 0, 0, 0, 4660,
-	4661, 5, 115, 0, 0, 4661, 4663, 3, 492, 246, 0, 4662, 4638, 1, 0, 0, 0,
-	4662, 4646, 1, 0, 0, 0, 4662, 4652, 1, 0, 0, 0, 4662, 4660, 1, 0, 0, 0,
-	4663, 403, 1, 0, 0, 0, 4664, 4760, 3, 474, 237, 0, 4665, 4760, 3, 468,
-	234, 0, 4666, 4760, 3, 480, 240, 0, 4667, 4760, 3, 476, 238, 0, 4668, 4760,
-	3, 400, 200, 0, 4669, 4671, 5, 2, 0, 0, 4670, 4672, 3, 430, 215, 0, 4671,
-	4670, 1, 0, 0, 0, 4671, 4672, 1, 0, 0, 0, 4672, 4673, 1, 0, 0, 0, 4673,
-	4760, 5, 3, 0, 0, 4674, 4760, 3, 258, 129, 0, 4675, 4676, 5, 202, 0, 0,
-	4676, 4677, 5, 43, 0, 0, 4677, 4678, 3, 256, 128, 0, 4678, 4679, 5, 3,
-	0, 0, 4679, 4760, 1, 0, 0, 0, 4680, 4760, 3, 406, 203, 0, 4681, 4682, 5,
-	250, 0, 0, 4682, 4683, 5, 2, 0, 0, 4683, 4684, 3, 380, 190, 0, 4684, 4685,
-	5, 3, 0, 0, 4685, 4686, 3, 410, 205, 0, 4686, 4760, 1, 0, 0, 0, 4687, 4688,
-	7, 78, 0, 0, 4688, 4689, 5, 43, 0, 0, 4689, 4690, 3, 380, 190, 0, 4690,
-	4691, 5, 74, 0, 0, 4691, 4692, 3, 486, 243, 0, 4692, 4693, 5, 3, 0, 0,
-	4693, 4760, 1, 0, 0, 0, 4694, 4695, 5, 478, 0, 0, 4695, 4697, 5, 43, 0,
-	0, 4696, 4698, 3, 430, 215, 0, 4697, 4696, 1, 0, 0, 0, 4697, 4698, 1, 0,
-	0, 0, 4698, 4699, 1, 0, 0, 0, 4699, 4760, 5, 3, 0, 0, 4700, 4701, 7, 79,
-	0, 0, 4701, 4702, 5, 43, 0, 0, 4702, 4703, 3, 380, 190, 0, 4703, 4704,
-	5, 253, 0, 0, 4704, 4705, 5, 350, 0, 0, 4705, 4706, 5, 3, 0, 0, 4706, 4760,
-	1, 0, 0, 0, 4707, 4708, 5, 381, 0, 0, 4708, 4709, 5, 43, 0, 0, 4709, 4710,
-	3, 386, 193, 0, 4710, 4711, 5, 257, 0, 0, 4711, 4712, 3, 386, 193, 0, 4712,
-	4713, 5, 3, 0, 0, 4713, 4760, 1, 0, 0, 0, 4714, 4715, 5, 210, 0, 0, 4715,
-	4716, 5, 43, 0, 0, 4716, 4717, 3, 434, 217, 0, 4717, 4718, 5, 230, 0, 0,
-	4718, 4719, 3, 386, 193, 0, 4719, 4720, 5, 3, 0, 0, 4720, 4760, 1, 0, 0,
-	0, 4721, 4722, 7, 80, 0, 0, 4722, 4723, 5, 43, 0, 0, 4723, 4724, 3, 386,
-	193, 0, 4724, 4725, 7, 81, 0, 0, 4725, 4728, 3, 386, 193, 0, 4726, 4727,
-	7, 82, 0, 0, 4727, 4729, 3, 386, 193, 0, 4728, 4726, 1, 0, 0, 0, 4728,
-	4729, 1, 0, 0, 0, 4729, 4730, 1, 0, 0, 0, 4730, 4731, 5, 3, 0, 0, 4731,
-	4760, 1, 0, 0, 0, 4732, 4733, 5, 509, 0, 0, 4733, 4735, 5, 43, 0, 0, 4734,
-	4736, 7, 83, 0, 0, 4735, 4734, 1, 0, 0, 0, 4735, 4736, 1, 0, 0, 0, 4736,
-	4741, 1, 0, 0, 0, 4737, 4742, 5, 230, 0, 0, 4738, 4739, 3, 386, 193, 0,
-	4739, 4740, 5, 230, 0, 0, 4740, 4742, 1, 0, 0, 0, 4741, 4737, 1, 0, 0,
-	0, 4741, 4738, 1, 0, 0, 0, 4742, 4743, 1, 0, 0, 0, 4743, 4744, 3, 386,
-	193, 0, 4744, 4745, 5, 3, 0, 0, 4745, 4760, 1, 0, 0, 0, 4746, 4747, 5,
-	368, 0, 0, 4747, 4748, 5, 43, 0, 0, 4748, 4749, 3, 386, 193, 0, 4749, 4750,
-	5, 378, 0, 0, 4750, 4751, 3, 386, 193, 0, 4751, 4752, 5, 230, 0, 0, 4752,
-	4755, 3, 386, 193, 0, 4753, 4754, 5, 224, 0, 0, 4754, 4756, 3, 386, 193,
-	0, 4755, 4753, 1, 0, 0, 0, 4755, 4756, 1, 0, 0, 0, 4756, 4757, 1, 0, 0,
-	0, 4757, 4758, 5, 3, 0, 0, 4758, 4760, 1, 0, 0, 0, 4759, 4664, 1, 0, 0,
-	0, 4759, 4665, 1, 0, 0, 0, 4759, 4666, 1, 0, 0, 0, 4759, 4667, 1, 0, 0,
-	0, 4759, 4668, 1, 0, 0, 0, 4759, 4669, 1, 0, 0, 0, 4759, 4674, 1, 0, 0,
-	0, 4759, 4675, 1, 0, 0, 0, 4759, 4680, 1, 0, 0, 0, 4759, 4681, 1, 0, 0,
-	0, 4759, 4687, 1, 0, 0, 0, 4759, 4694, 1, 0, 0, 0, 4759, 4700, 1, 0, 0,
-	0, 4759, 4707, 1, 0, 0, 0, 4759, 4714, 1, 0, 0, 0, 4759, 4721, 1, 0, 0,
-	0, 4759, 4732, 1, 0, 0, 0, 4759, 4746, 1, 0, 0, 0, 4760, 405, 1, 0, 0,
-	0, 4761, 4765, 5, 45, 0, 0, 4762, 4763, 5, 46, 0, 0, 4763, 4765, 3, 380,
-	190, 0, 4764, 4761, 1, 0, 0, 0, 4764, 4762, 1, 0, 0, 0, 4765, 4767, 1,
-	0, 0, 0, 4766, 4768, 3, 408, 204, 0, 4767, 4766, 1, 0, 0, 0, 4768, 4769,
-	1, 0, 0, 0, 4769, 4767, 1, 0, 0, 0, 4769, 4770, 1, 0, 0, 0, 4770, 4773,
-	1, 0, 0, 0, 4771, 4772, 5, 185, 0, 0, 4772, 4774, 3, 380, 190, 0, 4773,
-	4771, 1, 0, 0, 0, 4773, 4774, 1, 0, 0, 0, 4774, 4775, 1, 0, 0, 0, 4775,
-	4776, 5, 188, 0, 0, 4776, 407, 1, 0, 0, 0, 4777, 4778, 5, 548, 0, 0, 4778,
-	4779, 3, 380, 190, 0, 4779, 4780, 5, 498, 0, 0, 4780, 4781, 3, 380, 190,
-	0, 4781, 409, 1, 0, 0, 0, 4782, 4794, 5, 2, 0, 0, 4783, 4785, 5, 48, 0,
-	0, 4784, 4783, 1, 0, 0, 0, 4784, 4785, 1, 0, 0, 0, 4785, 4786, 1, 0, 0,
-	0, 4786, 4791, 3, 412, 206, 0, 4787, 4788, 5, 6, 0, 0, 4788, 4790, 3, 412,
-	206, 0, 4789, 4787, 1, 0, 0, 0, 4790, 4793, 1, 0, 0, 0, 4791, 4789, 1,
-	0, 0, 0, 4791, 4792, 1, 0, 0, 0, 4792, 4795, 1, 0, 0, 0, 4793, 4791, 1,
-	0, 0, 0, 4794, 4784, 1, 0, 0, 0, 4794, 4795, 1, 0, 0, 0, 4795, 4796, 1,
-	0, 0, 0, 4796, 4798, 5, 3, 0, 0, 4797, 4799, 3, 414, 207, 0, 4798, 4797,
-	1, 0, 0, 0, 4798, 4799, 1, 0, 0, 0, 4799, 4801, 1, 0, 0, 0, 4800, 4802,
-	3, 416, 208, 0, 4801, 4800, 1, 0, 0, 0, 4801, 4802, 1, 0, 0, 0, 4802, 4805,
-	1, 0, 0, 0, 4803, 4804, 7, 84, 0, 0, 4804, 4806, 5, 350, 0, 0, 4805, 4803,
-	1, 0, 0, 0, 4805, 4806, 1, 0, 0, 0, 4806, 4809, 1, 0, 0, 0, 4807, 4808,
-	5, 367, 0, 0, 4808, 4810, 3, 418, 209, 0, 4809, 4807, 1, 0, 0, 0, 4809,
-	4810, 1, 0, 0, 0, 4810, 411, 1, 0, 0, 0, 4811, 4812, 3, 432, 216, 0, 4812,
-	4813, 5, 31, 0, 0, 4813, 4815, 1, 0, 0, 0, 4814, 4811, 1, 0, 0, 0, 4814,
-	4815, 1, 0, 0, 0, 4815, 4816, 1, 0, 0, 0, 4816, 4817, 3, 380, 190, 0, 4817,
-	413, 1, 0, 0, 0, 4818, 4819, 5, 555, 0, 0, 4819, 4820, 5, 241, 0, 0, 4820,
-	4821, 5, 2, 0, 0, 4821, 4822, 5, 361, 0, 0, 4822, 4823, 5, 95, 0, 0, 4823,
-	4824, 3, 424, 212, 0, 4824, 4825, 5, 3, 0, 0, 4825, 415, 1, 0, 0, 0, 4826,
-	4827, 5, 220, 0, 0, 4827, 4828, 5, 2, 0, 0, 4828, 4829, 5, 549, 0, 0, 4829,
-	4830, 3, 380, 190, 0, 4830, 4831, 5, 3, 0, 0, 4831, 417, 1, 0, 0, 0, 4832,
-	4858, 3, 432, 216, 0, 4833, 4834, 5, 2, 0, 0, 4834, 4835, 3, 432, 216,
-	0, 4835, 4836, 5, 3, 0, 0, 4836, 4858, 1, 0, 0, 0, 4837, 4851, 5, 2, 0,
-	0, 4838, 4839, 5, 112, 0, 0, 4839, 4840, 5, 95, 0, 0, 4840, 4852, 3, 382,
-	191, 0, 4841, 4842, 7, 63, 0, 0, 4842, 4843, 5, 95, 0, 0, 4843, 4845, 3,
-	382, 191, 0, 4844, 4841, 1, 0, 0, 0, 4844, 4845, 1, 0, 0, 0, 4845, 4849,
-	1, 0, 0, 0, 4846, 4847, 7, 64, 0, 0, 4847, 4848, 5, 95, 0, 0, 4848, 4850,
-	3, 424, 212, 0, 4849, 4846, 1, 0, 0, 0, 4849, 4850, 1, 0, 0, 0, 4850, 4852,
-	1, 0, 0, 0, 4851, 4838, 1, 0, 0, 0, 4851, 4844, 1, 0, 0, 0, 4852, 4854,
-	1, 0, 0, 0, 4853, 4855, 3, 420, 210, 0, 4854, 4853, 1, 0, 0, 0, 4854, 4855,
-	1, 0, 0, 0, 4855, 4856, 1, 0, 0, 0, 4856, 4858, 5, 3, 0, 0, 4857, 4832,
-	1, 0, 0, 0, 4857, 4833, 1, 0, 0, 0, 4857, 4837, 1, 0, 0, 0, 4858, 419,
-	1, 0, 0, 0, 4859, 4866, 7, 85, 0, 0, 4860, 4861, 5, 84, 0, 0, 4861, 4862,
-	3, 422, 211, 0, 4862, 4863, 5, 65, 0, 0, 4863, 4864, 3, 422, 211, 0, 4864,
-	4867, 1, 0, 0, 0, 4865, 4867, 3, 422, 211, 0, 4866, 4860, 1, 0, 0, 0, 4866,
-	4865, 1, 0, 0, 0, 4867, 421, 1, 0, 0, 0, 4868, 4869, 5, 143, 0, 0, 4869,
-	4876, 5, 434, 0, 0, 4870, 4873, 5, 515, 0, 0, 4871, 4873, 3, 380, 190,
-	0, 4872, 4870, 1, 0, 0, 0, 4872, 4871, 1, 0, 0, 0, 4873, 4874, 1, 0, 0,
-	0, 4874, 4876, 7, 86, 0, 0, 4875, 4868, 1, 0, 0, 0, 4875, 4872, 1, 0, 0,
-	0, 4876, 423, 1, 0, 0, 0, 4877, 4882, 3, 426, 213, 0, 4878, 4879, 5, 6,
-	0, 0, 4879, 4881, 3, 426, 213, 0, 4880, 4878, 1, 0, 0, 0, 4881, 4884, 1,
-	0, 0, 0, 4882, 4880, 1, 0, 0, 0, 4882, 4883, 1, 0, 0, 0, 4883, 425, 1,
-	0, 0, 0, 4884, 4882, 1, 0, 0, 0, 4885, 4887, 3, 380, 190, 0, 4886, 4888,
-	7, 21, 0, 0, 4887, 4886, 1, 0, 0, 0, 4887, 4888, 1, 0, 0, 0, 4888, 4891,
-	1, 0, 0, 0, 4889, 4890, 5, 350, 0, 0, 4890, 4892, 7, 37, 0, 0, 4891, 4889,
-	1, 0, 0, 0, 4891, 4892, 1, 0, 0, 0, 4892, 427, 1, 0, 0, 0, 4893, 4901,
-	3, 380, 190, 0, 4894, 4896, 5, 74, 0, 0, 4895, 4894, 1, 0, 0, 0, 4895,
-	4896, 1, 0, 0, 0, 4896, 4897, 1, 0, 0, 0, 4897, 4902, 3, 432, 216, 0, 4898,
-	4899, 5, 74, 0, 0, 4899, 4902, 3, 454, 227, 0, 4900, 4902, 6, 214, -1,
-	0, 4901, 4895, 1, 0, 0, 0, 4901, 4898, 1, 0, 0, 0, 4901, 4900, 1, 0, 0,
-	0, 4902, 429, 1, 0, 0, 0, 4903, 4908, 3, 428, 214, 0, 4904, 4905, 5, 6,
-	0, 0, 4905, 4907, 3, 428, 214, 0, 4906, 4904, 1, 0, 0, 0, 4907, 4910, 1,
-	0, 0, 0, 4908, 4906, 1, 0, 0, 0, 4908, 4909, 1, 0, 0, 0, 4909, 431, 1,
-	0, 0, 0, 4910, 4908, 1, 0, 0, 0, 4911, 4920, 5, 55, 0, 0, 4912, 4920, 5,
-	53, 0, 0, 4913, 4920, 5, 54, 0, 0, 4914, 4920, 3, 444, 222, 0, 4915, 4920,
-	3, 442, 221, 0, 4916, 4920, 5, 50, 0, 0, 4917, 4920, 5, 48, 0, 0, 4918,
-	4920, 3, 440, 220, 0, 4919, 4911, 1, 0, 0, 0, 4919, 4912, 1, 0, 0, 0, 4919,
-	4913, 1, 0, 0, 0, 4919, 4914, 1, 0, 0, 0, 4919, 4915, 1, 0, 0, 0, 4919,
-	4916, 1, 0, 0, 0, 4919, 4917, 1, 0, 0, 0, 4919, 4918, 1, 0, 0, 0, 4920,
-	433, 1, 0, 0, 0, 4921, 4928, 5, 55, 0, 0, 4922, 4928, 5, 53, 0, 0, 4923,
-	4928, 5, 54, 0, 0, 4924, 4928, 3, 444, 222, 0, 4925, 4928, 3, 442, 221,
-	0, 4926, 4928, 5, 50, 0, 0, 4927, 4921, 1, 0, 0, 0, 4927, 4922, 1, 0, 0,
-	0, 4927, 4923, 1, 0, 0, 0, 4927, 4924, 1, 0, 0, 0, 4927, 4925, 1, 0, 0,
-	0, 4927, 4926, 1, 0, 0, 0, 4928, 435, 1, 0, 0, 0, 4929, 4936, 5, 55, 0,
-	0, 4930, 4936, 5, 53, 0, 0, 4931, 4936, 5, 54, 0, 0, 4932, 4936, 3, 444,
-	222, 0, 4933, 4936, 5, 50, 0, 0, 4934, 4936, 3, 440, 220, 0, 4935, 4929,
-	1, 0, 0, 0, 4935, 4930, 1, 0, 0, 0, 4935, 4931, 1, 0, 0, 0, 4935, 4932,
-	1, 0, 0, 0, 4935, 4933, 1, 0, 0, 0, 4935, 4934, 1, 0, 0, 0, 4936, 437,
-	1, 0, 0, 0, 4937, 4945, 5, 55, 0, 0, 4938, 4945, 5, 53, 0, 0, 4939, 4945,
-	5, 54, 0, 0, 4940, 4945, 3, 444, 222, 0, 4941, 4945, 3, 442, 221, 0, 4942,
-	4945, 5, 49, 0, 0, 4943, 4945, 3, 440, 220, 0, 4944, 4937, 1, 0, 0, 0,
-	4944, 4938, 1, 0, 0, 0, 4944, 4939, 1, 0, 0, 0, 4944, 4940, 1, 0, 0, 0,
-	4944, 4941, 1, 0, 0, 0, 4944, 4942, 1, 0, 0, 0, 4944, 4943, 1, 0, 0, 0,
-	4945, 439, 1, 0, 0, 0, 4946, 4947, 5, 44, 0, 0, 4947, 4948, 5, 2, 0, 0,
-	4948, 4949, 3, 468, 234, 0, 4949, 4950, 5, 3, 0, 0, 4950, 441, 1, 0, 0,
-	0, 4951, 4952, 7, 87, 0, 0, 4952, 443, 1, 0, 0, 0, 4953, 4954, 8, 88, 0,
-	0, 4954, 445, 1, 0, 0, 0, 4955, 4960, 3, 432, 216, 0, 4956, 4957, 5, 7,
-	0, 0, 4957, 4959, 3, 432, 216, 0, 4958, 4956, 1, 0, 0, 0, 4959, 4962, 1,
-	0, 0, 0, 4960, 4958, 1, 0, 0, 0, 4960, 4961, 1, 0, 0, 0, 4961, 447, 1,
-	0, 0, 0, 4962, 4960, 1, 0, 0, 0, 4963, 4968, 3, 446, 223, 0, 4964, 4965,
-	5, 6, 0, 0, 4965, 4967, 3, 446, 223, 0, 4966, 4964, 1, 0, 0, 0, 4967, 4970,
-	1, 0, 0, 0, 4968, 4966, 1, 0, 0, 0, 4968, 4969, 1, 0, 0, 0, 4969, 449,
-	1, 0, 0, 0, 4970, 4968, 1, 0, 0, 0, 4971, 4972, 5, 250, 0, 0, 4972, 4973,
-	5, 2, 0, 0, 4973, 4974, 3, 380, 190, 0, 4974, 4975, 5, 3, 0, 0, 4975, 4978,
-	1, 0, 0, 0, 4976, 4978, 3, 446, 223, 0, 4977, 4971, 1, 0, 0, 0, 4977, 4976,
-	1, 0, 0, 0, 4978, 451, 1, 0, 0, 0, 4979, 4984, 3, 432, 216, 0, 4980, 4981,
-	5, 6, 0, 0, 4981, 4983, 3, 432, 216, 0, 4982, 4980, 1, 0, 0, 0, 4983, 4986,
-	1, 0, 0, 0, 4984, 4982, 1, 0, 0, 0, 4984, 4985, 1, 0, 0, 0, 4985, 453,
-	1, 0, 0, 0, 4986, 4984, 1, 0, 0, 0, 4987, 4988, 7, 89, 0, 0, 4988, 4989,
-	3, 452, 226, 0, 4989, 4990, 5, 3, 0, 0, 4990, 455, 1, 0, 0, 0, 4991, 4992,
-	7, 90, 0, 0, 4992, 457, 1, 0, 0, 0, 4993, 4994, 7, 91, 0, 0, 4994, 459,
-	1, 0, 0, 0, 4995, 4996, 5, 252, 0, 0, 4996, 4997, 5, 202, 0, 0, 4997, 461,
-	1, 0, 0, 0, 4998, 4999, 5, 252, 0, 0, 4999, 5000, 3, 458, 229, 0, 5000,
-	5001, 5, 202, 0, 0, 5001, 463, 1, 0, 0, 0, 5002, 5004, 8, 92, 0, 0, 5003,
-	5002, 1, 0, 0, 0, 5004, 5007, 1, 0, 0, 0, 5005, 5003, 1, 0, 0, 0, 5005,
-	5006, 1, 0, 0, 0, 5006, 465, 1, 0, 0, 0, 5007, 5005, 1, 0, 0, 0, 5008,
-	5012, 5, 11, 0, 0, 5009, 5010, 5, 8, 0, 0, 5010, 5012, 3, 434, 217, 0,
-	5011, 5008, 1, 0, 0, 0, 5011, 5009, 1, 0, 0, 0, 5012, 467, 1, 0, 0, 0,
-	5013, 5016, 5, 36, 0, 0, 5014, 5016, 3, 466, 233, 0, 5015, 5013, 1, 0,
-	0, 0, 5015, 5014, 1, 0, 0, 0, 5016, 5017, 1, 0, 0, 0, 5017, 5015, 1, 0,
-	0, 0, 5017, 5018, 1, 0, 0, 0, 5018, 469, 1, 0, 0, 0, 5019, 5022, 3, 468,
-	234, 0, 5020, 5022, 5, 54, 0, 0, 5021, 5019, 1, 0, 0, 0, 5021, 5020, 1,
-	0, 0, 0, 5022, 471, 1, 0, 0, 0, 5023, 5027, 5, 38, 0, 0, 5024, 5027, 3,
-	466, 233, 0, 5025, 5027, 5, 54, 0, 0, 5026, 5023, 1, 0, 0, 0, 5026, 5024,
-	1, 0, 0, 0, 5026, 5025, 1, 0, 0, 0, 5027, 473, 1, 0, 0, 0, 5028, 5029,
-	7, 93, 0, 0, 5029, 475, 1, 0, 0, 0, 5030, 5031, 3, 438, 219, 0, 5031, 5032,
-	5, 36, 0, 0, 5032, 477, 1, 0, 0, 0, 5033, 5045, 5, 349, 0, 0, 5034, 5045,
-	5, 510, 0, 0, 5035, 5045, 5, 212, 0, 0, 5036, 5045, 5, 54, 0, 0, 5037,
-	5039, 5, 19, 0, 0, 5038, 5037, 1, 0, 0, 0, 5038, 5039, 1, 0, 0, 0, 5039,
-	5040, 1, 0, 0, 0, 5040, 5045, 3, 474, 237, 0, 5041, 5045, 3, 468, 234,
-	0, 5042, 5045, 3, 480, 240, 0, 5043, 5045, 3, 476, 238, 0, 5044, 5033,
-	1, 0, 0, 0, 5044, 5034, 1, 0, 0, 0, 5044, 5035, 1, 0, 0, 0, 5044, 5036,
-	1, 0, 0, 0, 5044, 5038, 1, 0, 0, 0, 5044, 5041, 1, 0, 0, 0, 5044, 5042,
-	1, 0, 0, 0, 5044, 5043, 1, 0, 0, 0, 5045, 479, 1, 0, 0, 0, 5046, 5048,
-	5, 47, 0, 0, 5047, 5049, 3, 482, 241, 0, 5048, 5047, 1, 0, 0, 0, 5049,
-	5050, 1, 0, 0, 0, 5050, 5048, 1, 0, 0, 0, 5050, 5051, 1, 0, 0, 0, 5051,
-	481, 1, 0, 0, 0, 5052, 5054, 7, 94, 0, 0, 5053, 5052, 1, 0, 0, 0, 5053,
-	5054, 1, 0, 0, 0, 5054, 5058, 1, 0, 0, 0, 5055, 5059, 5, 38, 0, 0, 5056,
-	5059, 5, 39, 0, 0, 5057, 5059, 3, 470, 235, 0, 5058, 5055, 1, 0, 0, 0,
-	5058, 5056, 1, 0, 0, 0, 5058, 5057, 1, 0, 0, 0, 5059, 5060, 1, 0, 0, 0,
-	5060, 5063, 3, 484, 242, 0, 5061, 5062, 5, 502, 0, 0, 5062, 5064, 3, 484,
-	242, 0, 5063, 5061, 1, 0, 0, 0, 5063, 5064, 1, 0, 0, 0, 5064, 483, 1, 0,
-	0, 0, 5065, 5066, 7, 95, 0, 0, 5066, 485, 1, 0, 0, 0, 5067, 5070, 3, 488,
-	244, 0, 5068, 5070, 3, 490, 245, 0, 5069, 5067, 1, 0, 0, 0, 5069, 5068,
-	1, 0, 0, 0, 5070, 487, 1, 0, 0, 0, 5071, 5072, 5, 73, 0, 0, 5072, 5073,
-	5, 13, 0, 0, 5073, 5074, 3, 486, 243, 0, 5074, 5075, 5, 14, 0, 0, 5075,
-	5100, 1, 0, 0, 0, 5076, 5077, 5, 312, 0, 0, 5077, 5078, 5, 13, 0, 0, 5078,
-	5079, 3, 486, 243, 0, 5079, 5080, 5, 6, 0, 0, 5080, 5081, 3, 486, 243,
-	0, 5081, 5082, 5, 14, 0, 0, 5082, 5100, 1, 0, 0, 0, 5083, 5097, 5, 478,
-	0, 0, 5084, 5093, 5, 13, 0, 0, 5085, 5090, 3, 498, 249, 0, 5086, 5087,
-	5, 6, 0, 0, 5087, 5089, 3, 498, 249, 0, 5088, 5086, 1, 0, 0, 0, 5089, 5092,
-	1, 0, 0, 0, 5090, 5088, 1, 0, 0, 0, 5090, 5091, 1, 0, 0, 0, 5091, 5094,
-	1, 0, 0, 0, 5092, 5090, 1, 0, 0, 0, 5093, 5085, 1, 0, 0, 0, 5093, 5094,
-	1, 0, 0, 0, 5094, 5095, 1, 0, 0, 0, 5095, 5098, 5, 14, 0, 0, 5096, 5098,
-	5, 15, 0, 0, 5097, 5084, 1, 0, 0, 0, 5097, 5096, 1, 0, 0, 0, 5098, 5100,
-	1, 0, 0, 0, 5099, 5071, 1, 0, 0, 0, 5099, 5076, 1, 0, 0, 0, 5099, 5083,
-	1, 0, 0, 0, 5100, 489, 1, 0, 0, 0, 5101, 5102, 5, 274, 0, 0, 5102, 5105,
-	3, 494, 247, 0, 5103, 5104, 5, 502, 0, 0, 5104, 5106, 3, 494, 247, 0, 5105,
-	5103, 1, 0, 0, 0, 5105, 5106, 1, 0, 0, 0, 5106, 5127, 1, 0, 0, 0, 5107,
-	5109, 7, 96, 0, 0, 5108, 5110, 3, 496, 248, 0, 5109, 5108, 1, 0, 0, 0,
-	5109, 5110, 1, 0, 0, 0, 5110, 5114, 1, 0, 0, 0, 5111, 5112, 5, 554, 0,
-	0, 5112, 5115, 5, 302, 0, 0, 5113, 5115, 5, 556, 0, 0, 5114, 5111, 1, 0,
-	0, 0, 5114, 5113, 1, 0, 0, 0, 5115, 5116, 1, 0, 0, 0, 5116, 5117, 5, 499,
-	0, 0, 5117, 5127, 5, 560, 0, 0, 5118, 5120, 3, 432, 216, 0, 5119, 5121,
-	3, 496, 248, 0, 5120, 5119, 1, 0, 0, 0, 5120, 5121, 1, 0, 0, 0, 5121, 5124,
-	1, 0, 0, 0, 5122, 5123, 5, 115, 0, 0, 5123, 5125, 3, 492, 246, 0, 5124,
-	5122, 1, 0, 0, 0, 5124, 5125, 1, 0, 0, 0, 5125, 5127, 1, 0, 0, 0, 5126,
-	5101, 1, 0, 0, 0, 5126, 5107, 1, 0, 0, 0, 5126, 5118, 1, 0, 0, 0, 5127,
-	491, 1, 0, 0, 0, 5128, 5133, 3, 432, 216, 0, 5129, 5130, 5, 7, 0, 0, 5130,
-	5132, 3, 432, 216, 0, 5131, 5129, 1, 0, 0, 0, 5132, 5135, 1, 0, 0, 0, 5133,
-	5131, 1, 0, 0, 0, 5133, 5134, 1, 0, 0, 0, 5134, 493, 1, 0, 0, 0, 5135,
-	5133, 1, 0, 0, 0, 5136, 5137, 7, 97, 0, 0, 5137, 495, 1, 0, 0, 0, 5138,
-	5148, 5, 2, 0, 0, 5139, 5144, 3, 472, 236, 0, 5140, 5141, 5, 6, 0, 0, 5141,
-	5143, 3, 472, 236, 0, 5142, 5140, 1, 0, 0, 0, 5143, 5146, 1, 0, 0, 0, 5144,
-	5142, 1, 0, 0, 0, 5144, 5145, 1, 0, 0, 0, 5145, 5149, 1, 0, 0, 0, 5146,
-	5144, 1, 0, 0, 0, 5147, 5149, 5, 68, 0, 0, 5148, 5139, 1, 0, 0, 0, 5148,
-	5147, 1, 0, 0, 0, 5149, 5150, 1, 0, 0, 0, 5150, 5151, 5, 3, 0, 0, 5151,
-	497, 1, 0, 0, 0, 5152, 5154, 3, 432, 216, 0, 5153, 5155, 5, 8, 0, 0, 5154,
-	5153, 1, 0, 0, 0, 5154, 5155, 1, 0, 0, 0, 5155, 5156, 1, 0, 0, 0, 5156,
-	5158, 3, 486, 243, 0, 5157, 5159, 3, 504, 252, 0, 5158, 5157, 1, 0, 0,
-	0, 5158, 5159, 1, 0, 0, 0, 5159, 5161, 1, 0, 0, 0, 5160, 5162, 3, 506,
-	253, 0, 5161, 5160, 1, 0, 0, 0, 5161, 5162, 1, 0, 0, 0, 5162, 499, 1, 0,
-	0, 0, 5163, 5168, 3, 502, 251, 0, 5164, 5165, 5, 6, 0, 0, 5165, 5167, 3,
-	502, 251, 0, 5166, 5164, 1, 0, 0, 0, 5167, 5170, 1, 0, 0, 0, 5168, 5166,
-	1, 0, 0, 0, 5168, 5169, 1, 0, 0, 0, 5169, 501, 1, 0, 0, 0, 5170, 5168,
-	1, 0, 0, 0, 5171, 5172, 3, 432, 216, 0, 5172, 5174, 3, 486, 243, 0, 5173,
-	5175, 3, 504, 252, 0, 5174, 5173, 1, 0, 0, 0, 5174, 5175, 1, 0, 0, 0, 5175,
-	5177, 1, 0, 0, 0, 5176, 5178, 3, 506, 253, 0, 5177, 5176, 1, 0, 0, 0, 5177,
-	5178, 1, 0, 0, 0, 5178, 503, 1, 0, 0, 0, 5179, 5180, 3, 458, 229, 0, 5180,
-	5181, 5, 349, 0, 0, 5181, 505, 1, 0, 0, 0, 5182, 5183, 5, 121, 0, 0, 5183,
-	5184, 3, 470, 235, 0, 5184, 507, 1, 0, 0, 0, 5185, 5186, 3, 456, 228, 0,
-	5186, 5191, 3, 510, 255, 0, 5187, 5188, 5, 6, 0, 0, 5188, 5190, 3, 510,
-	255, 0, 5189, 5187, 1, 0, 0, 0, 5190, 5193, 1, 0, 0, 0, 5191, 5189, 1,
-	0, 0, 0, 5191, 5192, 1, 0, 0, 0, 5192, 5194, 1, 0, 0, 0, 5193, 5191, 1,
-	0, 0, 0, 5194, 5195, 5, 3, 0, 0, 5195, 509, 1, 0, 0, 0, 5196, 5199, 3,
-	446, 223, 0, 5197, 5199, 3, 468, 234, 0, 5198, 5196, 1, 0, 0, 0, 5198,
-	5197, 1, 0, 0, 0, 5199, 5200, 1, 0, 0, 0, 5200, 5201, 5, 12, 0, 0, 5201,
-	5202, 3, 512, 256, 0, 5202, 5212, 1, 0, 0, 0, 5203, 5207, 3, 446, 223,
-	0, 5204, 5207, 5, 36, 0, 0, 5205, 5207, 3, 466, 233, 0, 5206, 5203, 1,
-	0, 0, 0, 5206, 5204, 1, 0, 0, 0, 5206, 5205, 1, 0, 0, 0, 5207, 5209, 1,
-	0, 0, 0, 5208, 5210, 3, 512, 256, 0, 5209, 5208, 1, 0, 0, 0, 5209, 5210,
-	1, 0, 0, 0, 5210, 5212, 1, 0, 0, 0, 5211, 5198, 1, 0, 0, 0, 5211, 5206,
-	1, 0, 0, 0, 5212, 511, 1, 0, 0, 0, 5213, 5219, 5, 38, 0, 0, 5214, 5219,
-	5, 39, 0, 0, 5215, 5219, 5, 510, 0, 0, 5216, 5219, 5, 212, 0, 0, 5217,
-	5219, 3, 470, 235, 0, 5218, 5213, 1, 0, 0, 0, 5218, 5214, 1, 0, 0, 0, 5218,
-	5215, 1, 0, 0, 0, 5218, 5216, 1, 0, 0, 0, 5218, 5217, 1, 0, 0, 0, 5219,
-	513, 1, 0, 0, 0, 5220, 5221, 3, 456, 228, 0, 5221, 5226, 3, 516, 258, 0,
-	5222, 5223, 5, 6, 0, 0, 5223, 5225, 3, 516, 258, 0, 5224, 5222, 1, 0, 0,
-	0, 5225, 5228, 1, 0, 0, 0, 5226, 5224, 1, 0, 0, 0, 5226, 5227, 1, 0, 0,
-	0, 5227, 5229, 1, 0, 0, 0, 5228, 5226, 1, 0, 0, 0, 5229, 5230, 5, 3, 0,
-	0, 5230, 515, 1, 0, 0, 0, 5231, 5234, 3, 446, 223, 0, 5232, 5234, 3, 468,
-	234, 0, 5233, 5231, 1, 0, 0, 0, 5233, 5232, 1, 0, 0, 0, 5234, 5235, 1,
-	0, 0, 0, 5235, 5236, 5, 12, 0, 0, 5236, 5237, 3, 380, 190, 0, 5237, 5247,
-	1, 0, 0, 0, 5238, 5242, 3, 446, 223, 0, 5239, 5242, 5, 36, 0, 0, 5240,
-	5242, 3, 466, 233, 0, 5241, 5238, 1, 0, 0, 0, 5241, 5239, 1, 0, 0, 0, 5241,
-	5240, 1, 0, 0, 0, 5242, 5244, 1, 0, 0, 0, 5243, 5245, 3, 380, 190, 0, 5244,
-	5243, 1, 0, 0, 0, 5244, 5245, 1, 0, 0, 0, 5245, 5247, 1, 0, 0, 0, 5246,
-	5233, 1, 0, 0, 0, 5246, 5241, 1, 0, 0, 0, 5247, 517, 1, 0, 0, 0, 752, 521,
-	526, 559, 562, 569, 574, 576, 578, 585, 595, 597, 599, 608, 610, 612, 618,
-	621, 624, 629, 632, 637, 641, 646, 649, 658, 664, 670, 673, 679, 684, 690,
-	695, 698, 701, 706, 708, 712, 716, 720, 723, 726, 729, 731, 735, 739, 743,
-	746, 749, 756, 761, 774, 783, 785, 792, 801, 804, 807, 813, 821, 823, 830,
-	834, 847, 856, 863, 872, 888, 890, 897, 906, 917, 921, 932, 935, 945, 948,
-	959, 963, 967, 977, 980, 985, 988, 991, 997, 1002, 1005, 1010, 1013, 1017,
-	1021, 1024, 1028, 1030, 1035, 1040, 1045, 1055, 1063, 1067, 1073, 1076,
-	1084, 1089, 1096, 1105, 1111, 1114, 1118, 1121, 1124, 1128, 1132, 1140,
-	1151, 1155, 1165, 1170, 1175, 1179, 1185, 1188, 1191, 1196, 1208, 1213,
-	1219, 1225, 1228, 1239, 1259, 1264, 1270, 1278, 1288, 1304, 1313, 1320,
-	1326, 1332, 1335, 1340, 1344, 1347, 1355, 1357, 1365, 1367, 1372, 1375,
-	1380, 1385, 1388, 1392, 1396, 1401, 1407, 1411, 1420, 1425, 1429, 1433,
-	1436, 1441, 1457, 1463, 1475, 1478, 1492, 1495, 1500, 1505, 1514, 1516,
-	1521, 1526, 1531, 1539, 1545, 1549, 1552, 1559, 1563, 1567, 1572, 1576,
-	1582, 1586, 1593, 1599, 1603, 1608, 1612, 1619, 1626, 1631, 1635, 1643,
-	1656, 1672, 1676, 1679, 1683, 1687, 1693, 1696, 1704, 1711, 1718, 1727,
-	1743, 1752, 1755, 1759, 1763, 1767, 1769, 1773, 1783, 1786, 1791, 1796,
-	1802, 1810, 1815, 1828, 1835, 1839, 1847, 1850, 1867, 1869, 1886, 1900,
-	1913, 1918, 1935, 1940, 1945, 1954, 1962, 1964, 1966, 1970, 1977, 1982,
-	1986, 1991, 1995, 2003, 2016, 2024, 2026, 2031, 2039, 2046, 2060, 2067,
-	2070, 2077, 2083, 2087, 2094, 2098, 2100, 2108, 2111, 2119, 2124, 2127,
-	2136, 2140, 2142, 2155, 2164, 2175, 2184, 2186, 2198, 2200, 2204, 2207,
-	2211, 2221, 2224, 2234, 2237, 2244, 2257, 2282, 2287, 2289, 2296, 2299,
-	2311, 2318, 2320, 2329, 2340, 2345, 2349, 2353, 2357, 2364, 2368, 2371,
-	2374, 2378, 2387, 2392, 2399, 2409, 2416, 2420, 2424, 2429, 2432, 2441,
-	2449, 2453, 2456, 2477, 2485, 2492, 2497, 2500, 2502, 2505, 2519, 2525,
-	2527, 2530, 2537, 2547, 2549, 2555, 2577, 2582, 2586, 2589, 2597, 2602,
-	2606, 2611, 2617, 2624, 2646, 2658, 2666, 2669, 2678, 2680, 2688, 2690,
-	2698, 2703, 2705, 2713, 2721, 2725, 2735, 2743, 2753, 2757, 2763, 2767,
-	2773, 2777, 2785, 2795, 2803, 2812, 2814, 2816, 2824, 2827, 2831, 2838,
-	2844, 2852, 2856, 2858, 2863, 2866, 2873, 2878, 2882, 2889, 2898, 2915,
-	2925, 2931, 2936, 2945, 2948, 2954, 2958, 2961, 2965, 2971, 2987, 2996,
-	3004, 3006, 3018, 3021, 3025, 3032, 3040, 3046, 3058, 3066, 3079, 3081,
-	3085, 3089, 3095, 3109, 3121, 3123, 3132, 3150, 3156, 3166, 3180, 3188,
-	3192, 3195, 3201, 3214, 3220, 3225, 3229, 3235, 3249, 3252, 3254, 3257,
-	3264, 3280, 3282, 3284, 3300, 3308, 3325, 3327, 3331, 3343, 3345, 3354,
-	3356, 3365, 3368, 3377, 3384, 3395, 3403, 3407, 3420, 3425, 3433, 3442,
-	3446, 3452, 3461, 3464, 3473, 3476, 3483, 3486, 3492, 3500, 3508, 3512,
-	3515, 3522, 3526, 3532, 3543, 3553, 3556, 3560, 3564, 3569, 3577, 3582,
-	3586, 3589, 3597, 3600, 3606, 3619, 3626, 3631, 3637, 3640, 3646, 3650,
-	3656, 3658, 3666, 3681, 3685, 3687, 3691, 3696, 3702, 3705, 3708, 3711,
-	3714, 3720, 3722, 3726, 3746, 3750, 3754, 3757, 3770, 3773, 3777, 3781,
-	3787, 3791, 3795, 3802, 3806, 3816, 3820, 3822, 3825, 3829, 3834, 3839,
-	3851, 3856, 3873, 3887, 3893, 3897, 3907, 3919, 3921, 3929, 3935, 3939,
-	3941, 3944, 3950, 3957, 3960, 3962, 3966, 3972, 3975, 3985, 3992, 3995,
-	3997, 4000, 4019, 4028, 4042, 4049, 4056, 4059, 4062, 4065, 4069, 4079,
-	4084, 4087, 4100, 4104, 4106, 4110, 4116, 4119, 4129, 4136, 4142, 4145,
-	4149, 4153, 4161, 4164, 4168, 4180, 4182, 4186, 4188, 4197, 4200, 4207,
-	4211, 4220, 4223, 4231, 4240, 4242, 4247, 4252, 4258, 4271, 4273, 4279,
-	4282, 4285, 4291, 4296, 4305, 4310, 4315, 4318, 4326, 4335, 4343, 4348,
-	4353, 4364, 4375, 4378, 4393, 4403, 4408, 4413, 4418, 4429, 4441, 4443,
-	4450, 4457, 4463, 4469, 4471, 4479, 4482, 4489, 4495, 4500, 4508, 4520,
-	4524, 4530, 4538, 4544, 4547, 4550, 4556, 4560, 4566, 4569, 4575, 4580,
-	4585, 4590, 4598, 4602, 4604, 4607, 4612, 4614, 4617, 4624, 4636, 4646,
-	4650, 4658, 4662, 4671, 4697, 4728, 4735, 4741, 4755, 4759, 4764, 4769,
-	4773, 4784, 4791, 4794, 4798, 4801, 4805, 4809, 4814, 4844, 4849, 4851,
-	4854, 4857, 4866, 4872, 4875, 4882, 4887, 4891, 4895, 4901, 4908, 4919,
-	4927, 4935, 4944, 4960, 4968, 4977, 4984, 5005, 5011, 5015, 5017, 5021,
-	5026, 5038, 5044, 5050, 5053, 5058, 5063, 5069, 5090, 5093, 5097, 5099,
-	5105, 5109, 5114, 5120, 5124, 5126, 5133, 5144, 5148, 5154, 5158, 5161,
-	5168, 5174, 5177, 5191, 5198, 5206, 5209, 5211, 5218, 5226, 5233, 5241,
-	5244, 5246,
+	247, 328, 328, 332, 332, 441, 441, 558, 558, 6145, 0, 529, 1, 0, 0, 0,
+	2, 539, 1, 0, 0, 0, 4, 542, 1, 0, 0, 0, 6, 545, 1, 0, 0, 0, 8, 548, 1,
+	0, 0, 0, 10, 551, 1, 0, 0, 0, 12, 556, 1, 0, 0, 0, 14, 562, 1, 0, 0, 0,
+	16, 564, 1, 0, 0, 0, 18, 569, 1, 0, 0, 0, 20, 583, 1, 0, 0, 0, 22, 596,
+	1, 0, 0, 0, 24, 599, 1, 0, 0, 0, 26, 617, 1, 0, 0, 0, 28, 710, 1, 0, 0,
+	0, 30, 716, 1, 0, 0, 0, 32, 768, 1, 0, 0, 0, 34, 770, 1, 0, 0, 0, 36, 798,
+	1, 0, 0, 0, 38, 800, 1, 0, 0, 0, 40, 804, 1, 0, 0, 0, 42, 816, 1, 0, 0,
+	0, 44, 824, 1, 0, 0, 0, 46, 832, 1, 0, 0, 0, 48, 841, 1, 0, 0, 0, 50, 846,
+	1, 0, 0, 0, 52, 862, 1, 0, 0, 0, 54, 886, 1, 0, 0, 0, 56, 902, 1, 0, 0,
+	0, 58, 914, 1, 0, 0, 0, 60, 916, 1, 0, 0, 0, 62, 920, 1, 0, 0, 0, 64, 928,
+	1, 0, 0, 0, 66, 937, 1, 0, 0, 0, 68, 979, 1, 0, 0, 0, 70, 981, 1, 0, 0,
+	0, 72, 989, 1, 0, 0, 0, 74, 992, 1, 0, 0, 0, 76, 1152, 1, 0, 0, 0, 78,
+	1154, 1, 0, 0, 0, 80, 1156, 1, 0, 0, 0, 82, 1160, 1, 0, 0, 0, 84, 1164,
+	1, 0, 0, 0, 86, 1290, 1, 0, 0, 0, 88, 1292, 1, 0, 0, 0, 90, 1295, 1, 0,
+	0, 0, 92, 1300, 1, 0, 0, 0, 94, 1333, 1, 0, 0, 0, 96, 1655, 1, 0, 0, 0,
+	98, 1657, 1, 0, 0, 0, 100, 1660, 1, 0, 0, 0, 102, 1663, 1, 0, 0, 0, 104,
+	1667, 1, 0, 0, 0, 106, 1678, 1, 0, 0, 0, 108, 1692, 1, 0, 0, 0, 110, 1716,
+	1, 0, 0, 0, 112, 1718, 1, 0, 0, 0, 114, 1731, 1, 0, 0, 0, 116, 1733, 1,
+	0, 0, 0, 118, 1747, 1, 0, 0, 0, 120, 1749, 1, 0, 0, 0, 122, 1789, 1, 0,
+	0, 0, 124, 1793, 1, 0, 0, 0, 126, 1816, 1, 0, 0, 0, 128, 1838, 1, 0, 0,
+	0, 130, 1843, 1, 0, 0, 0, 132, 1864, 1, 0, 0, 0, 134, 1889, 1, 0, 0, 0,
+	136, 1891, 1, 0, 0, 0, 138, 1986, 1, 0, 0, 0, 140, 1990, 1, 0, 0, 0, 142,
+	2011, 1, 0, 0, 0, 144, 2013, 1, 0, 0, 0, 146, 2017, 1, 0, 0, 0, 148, 2046,
+	1, 0, 0, 0, 150, 2048, 1, 0, 0, 0, 152, 2053, 1, 0, 0, 0, 154, 2064, 1,
+	0, 0, 0, 156, 2080, 1, 0, 0, 0, 158, 2082, 1, 0, 0, 0, 160, 2120, 1, 0,
+	0, 0, 162, 2122, 1, 0, 0, 0, 164, 2139, 1, 0, 0, 0, 166, 2141, 1, 0, 0,
+	0, 168, 2162, 1, 0, 0, 0, 170, 2164, 1, 0, 0, 0, 172, 2168, 1, 0, 0, 0,
+	174, 2220, 1, 0, 0, 0, 176, 2222, 1, 0, 0, 0, 178, 2235, 1, 0, 0, 0, 180,
+	2248, 1, 0, 0, 0, 182, 2309, 1, 0, 0, 0, 184, 2319, 1, 0, 0, 0, 186, 2340,
+	1, 0, 0, 0, 188, 2349, 1, 0, 0, 0, 190, 2391, 1, 0, 0, 0, 192, 2398, 1,
+	0, 0, 0, 194, 2550, 1, 0, 0, 0, 196, 2552, 1, 0, 0, 0, 198, 2560, 1, 0,
+	0, 0, 200, 2575, 1, 0, 0, 0, 202, 2577, 1, 0, 0, 0, 204, 2678, 1, 0, 0,
+	0, 206, 2680, 1, 0, 0, 0, 208, 2783, 1, 0, 0, 0, 210, 2787, 1, 0, 0, 0,
+	212, 2886, 1, 0, 0, 0, 214, 2888, 1, 0, 0, 0, 216, 2896, 1, 0, 0, 0, 218,
+	3105, 1, 0, 0, 0, 220, 3212, 1, 0, 0, 0, 222, 3234, 1, 0, 0, 0, 224, 3240,
+	1, 0, 0, 0, 226, 3243, 1, 0, 0, 0, 228, 3274, 1, 0, 0, 0, 230, 3277, 1,
+	0, 0, 0, 232, 3304, 1, 0, 0, 0, 234, 3306, 1, 0, 0, 0, 236, 3311, 1, 0,
+	0, 0, 238, 3322, 1, 0, 0, 0, 240, 3332, 1, 0, 0, 0, 242, 3376, 1, 0, 0,
+	0, 244, 3378, 1, 0, 0, 0, 246, 3395, 1, 0, 0, 0, 248, 3546, 1, 0, 0, 0,
+	250, 3548, 1, 0, 0, 0, 252, 3556, 1, 0, 0, 0, 254, 3559, 1, 0, 0, 0, 256,
+	3561, 1, 0, 0, 0, 258, 3573, 1, 0, 0, 0, 260, 3584, 1, 0, 0, 0, 262, 3617,
+	1, 0, 0, 0, 264, 3620, 1, 0, 0, 0, 266, 3629, 1, 0, 0, 0, 268, 3633, 1,
+	0, 0, 0, 270, 3637, 1, 0, 0, 0, 272, 3649, 1, 0, 0, 0, 274, 3666, 1, 0,
+	0, 0, 276, 3708, 1, 0, 0, 0, 278, 3712, 1, 0, 0, 0, 280, 3723, 1, 0, 0,
+	0, 282, 3743, 1, 0, 0, 0, 284, 3745, 1, 0, 0, 0, 286, 3771, 1, 0, 0, 0,
+	288, 3802, 1, 0, 0, 0, 290, 3804, 1, 0, 0, 0, 292, 3818, 1, 0, 0, 0, 294,
+	3823, 1, 0, 0, 0, 296, 3852, 1, 0, 0, 0, 298, 3865, 1, 0, 0, 0, 300, 3879,
+	1, 0, 0, 0, 302, 3882, 1, 0, 0, 0, 304, 3885, 1, 0, 0, 0, 306, 3888, 1,
+	0, 0, 0, 308, 3897, 1, 0, 0, 0, 310, 3901, 1, 0, 0, 0, 312, 3918, 1, 0,
+	0, 0, 314, 3920, 1, 0, 0, 0, 316, 3933, 1, 0, 0, 0, 318, 3944, 1, 0, 0,
+	0, 320, 3965, 1, 0, 0, 0, 322, 3983, 1, 0, 0, 0, 324, 3985, 1, 0, 0, 0,
+	326, 4077, 1, 0, 0, 0, 328, 4080, 1, 0, 0, 0, 330, 4086, 1, 0, 0, 0, 332,
+	4092, 1, 0, 0, 0, 334, 4100, 1, 0, 0, 0, 336, 4105, 1, 0, 0, 0, 338, 4110,
+	1, 0, 0, 0, 340, 4116, 1, 0, 0, 0, 342, 4131, 1, 0, 0, 0, 344, 4137, 1,
+	0, 0, 0, 346, 4140, 1, 0, 0, 0, 348, 4152, 1, 0, 0, 0, 350, 4163, 1, 0,
+	0, 0, 352, 4168, 1, 0, 0, 0, 354, 4209, 1, 0, 0, 0, 356, 4211, 1, 0, 0,
+	0, 358, 4228, 1, 0, 0, 0, 360, 4234, 1, 0, 0, 0, 362, 4252, 1, 0, 0, 0,
+	364, 4294, 1, 0, 0, 0, 366, 4306, 1, 0, 0, 0, 368, 4312, 1, 0, 0, 0, 370,
+	4314, 1, 0, 0, 0, 372, 4323, 1, 0, 0, 0, 374, 4341, 1, 0, 0, 0, 376, 4362,
+	1, 0, 0, 0, 378, 4366, 1, 0, 0, 0, 380, 4396, 1, 0, 0, 0, 382, 4401, 1,
+	0, 0, 0, 384, 4439, 1, 0, 0, 0, 386, 4492, 1, 0, 0, 0, 388, 4503, 1, 0,
+	0, 0, 390, 4505, 1, 0, 0, 0, 392, 4516, 1, 0, 0, 0, 394, 4523, 1, 0, 0,
+	0, 396, 4532, 1, 0, 0, 0, 398, 4545, 1, 0, 0, 0, 400, 4606, 1, 0, 0, 0,
+	402, 4611, 1, 0, 0, 0, 404, 4640, 1, 0, 0, 0, 406, 4648, 1, 0, 0, 0, 408,
+	4651, 1, 0, 0, 0, 410, 4683, 1, 0, 0, 0, 412, 4780, 1, 0, 0, 0, 414, 4785,
+	1, 0, 0, 0, 416, 4798, 1, 0, 0, 0, 418, 4803, 1, 0, 0, 0, 420, 4835, 1,
+	0, 0, 0, 422, 4839, 1, 0, 0, 0, 424, 4847, 1, 0, 0, 0, 426, 4878, 1, 0,
+	0, 0, 428, 4880, 1, 0, 0, 0, 430, 4896, 1, 0, 0, 0, 432, 4898, 1, 0, 0,
+	0, 434, 4906, 1, 0, 0, 0, 436, 4914, 1, 0, 0, 0, 438, 4924, 1, 0, 0, 0,
+	440, 4940, 1, 0, 0, 0, 442, 4948, 1, 0, 0, 0, 444, 4956, 1, 0, 0, 0, 446,
+	4965, 1, 0, 0, 0, 448, 4967, 1, 0, 0, 0, 450, 4972, 1, 0, 0, 0, 452, 4974,
+	1, 0, 0, 0, 454, 4976, 1, 0, 0, 0, 456, 4984, 1, 0, 0, 0, 458, 4998, 1,
+	0, 0, 0, 460, 5000, 1, 0, 0, 0, 462, 5008, 1, 0, 0, 0, 464, 5012, 1, 0,
+	0, 0, 466, 5014, 1, 0, 0, 0, 468, 5016, 1, 0, 0, 0, 470, 5019, 1, 0, 0,
+	0, 472, 5026, 1, 0, 0, 0, 474, 5032, 1, 0, 0, 0, 476, 5036, 1, 0, 0, 0,
+	478, 5042, 1, 0, 0, 0, 480, 5047, 1, 0, 0, 0, 482, 5049, 1, 0, 0, 0, 484,
+	5051, 1, 0, 0, 0, 486, 5065, 1, 0, 0, 0, 488, 5067, 1, 0, 0, 0, 490, 5074,
+	1, 0, 0, 0, 492, 5086, 1, 0, 0, 0, 494, 5090, 1, 0, 0, 0, 496, 5120, 1,
+	0, 0, 0, 498, 5147, 1, 0, 0, 0, 500, 5149, 1, 0, 0, 0, 502, 5157, 1, 0,
+	0, 0, 504, 5159, 1, 0, 0, 0, 506, 5173, 1, 0, 0, 0, 508, 5184, 1, 0, 0,
+	0, 510, 5192, 1, 0, 0, 0, 512, 5200, 1, 0, 0, 0, 514, 5203, 1, 0, 0, 0,
+	516, 5206, 1, 0, 0, 0, 518, 5232, 1, 0, 0, 0, 520, 5239, 1, 0, 0, 0, 522,
+	5241, 1, 0, 0, 0, 524, 5267, 1, 0, 0, 0, 526, 530, 3, 244, 122, 0, 527,
+	530, 3, 22, 11, 0, 528, 530, 3, 58, 29, 0, 529, 526, 1, 0, 0, 0, 529, 527,
+	1, 0, 0, 0, 529, 528, 1, 0, 0, 0, 530, 534, 1, 0, 0, 0, 531, 533, 5, 1,
+	0, 0, 532, 531, 1, 0, 0, 0, 533, 536, 1, 0, 0, 0, 534, 532, 1, 0, 0, 0,
+	534, 535, 1, 0, 0, 0, 535, 537, 1, 0, 0, 0, 536, 534, 1, 0, 0, 0, 537,
+	538, 5, 0, 0, 1, 538, 1, 1, 0, 0, 0, 539, 540, 3, 184, 92, 0, 540, 541,
+	5, 0, 0, 1, 541, 3, 1, 0, 0, 0, 542, 543, 3, 454, 227, 0, 543, 544, 5,
+	0, 0, 1, 544, 5, 1, 0, 0, 0, 545, 546, 3, 18, 9, 0, 546, 547, 5, 0, 0,
+	1, 547, 7, 1, 0, 0, 0, 548, 549, 3, 494, 247, 0, 549, 550, 5, 0, 0, 1,
+	550, 9, 1, 0, 0, 0, 551, 552, 3, 508, 254, 0, 552, 553, 5, 0, 0, 1, 553,
+	11, 1, 0, 0, 0, 554, 555, 5, 6, 0, 0, 555, 557, 3, 388, 194, 0, 556, 554,
+	1, 0, 0, 0, 557, 558, 1, 0, 0, 0, 558, 556, 1, 0, 0, 0, 558, 559, 1, 0,
+	0, 0, 559, 560, 1, 0, 0, 0, 560, 561, 5, 0, 0, 1, 561, 13, 1, 0, 0, 0,
+	562, 563, 1, 0, 0, 0, 563, 15, 1, 0, 0, 0, 564, 565, 5, 451, 0, 0, 565,
+	566, 5, 375, 0, 0, 566, 567, 5, 12, 0, 0, 567, 568, 3, 18, 9, 0, 568, 17,
+	1, 0, 0, 0, 569, 574, 3, 20, 10, 0, 570, 571, 5, 6, 0, 0, 571, 573, 3,
+	20, 10, 0, 572, 570, 1, 0, 0, 0, 573, 576, 1, 0, 0, 0, 574, 572, 1, 0,
+	0, 0, 574, 575, 1, 0, 0, 0, 575, 19, 1, 0, 0, 0, 576, 574, 1, 0, 0, 0,
+	577, 584, 5, 156, 0, 0, 578, 584, 5, 485, 0, 0, 579, 584, 5, 375, 0, 0,
+	580, 584, 5, 145, 0, 0, 581, 584, 5, 144, 0, 0, 582, 584, 3, 454, 227,
+	0, 583, 577, 1, 0, 0, 0, 583, 578, 1, 0, 0, 0, 583, 579, 1, 0, 0, 0, 583,
+	580, 1, 0, 0, 0, 583, 581, 1, 0, 0, 0, 583, 582, 1, 0, 0, 0, 584, 21, 1,
+	0, 0, 0, 585, 597, 3, 208, 104, 0, 586, 597, 3, 24, 12, 0, 587, 597, 3,
+	96, 48, 0, 588, 597, 3, 186, 93, 0, 589, 597, 3, 204, 102, 0, 590, 597,
+	3, 68, 34, 0, 591, 597, 3, 76, 38, 0, 592, 597, 3, 86, 43, 0, 593, 597,
+	3, 262, 131, 0, 594, 597, 3, 218, 109, 0, 595, 597, 3, 94, 47, 0, 596,
+	585, 1, 0, 0, 0, 596, 586, 1, 0, 0, 0, 596, 587, 1, 0, 0, 0, 596, 588,
+	1, 0, 0, 0, 596, 589, 1, 0, 0, 0, 596, 590, 1, 0, 0, 0, 596, 591, 1, 0,
+	0, 0, 596, 592, 1, 0, 0, 0, 596, 593, 1, 0, 0, 0, 596, 594, 1, 0, 0, 0,
+	596, 595, 1, 0, 0, 0, 597, 23, 1, 0, 0, 0, 598, 600, 3, 270, 135, 0, 599,
+	598, 1, 0, 0, 0, 599, 600, 1, 0, 0, 0, 600, 615, 1, 0, 0, 0, 601, 616,
+	3, 28, 14, 0, 602, 613, 3, 274, 137, 0, 603, 605, 3, 282, 141, 0, 604,
+	603, 1, 0, 0, 0, 605, 606, 1, 0, 0, 0, 606, 604, 1, 0, 0, 0, 606, 607,
+	1, 0, 0, 0, 607, 614, 1, 0, 0, 0, 608, 610, 3, 26, 13, 0, 609, 608, 1,
+	0, 0, 0, 610, 611, 1, 0, 0, 0, 611, 609, 1, 0, 0, 0, 611, 612, 1, 0, 0,
+	0, 612, 614, 1, 0, 0, 0, 613, 604, 1, 0, 0, 0, 613, 609, 1, 0, 0, 0, 613,
+	614, 1, 0, 0, 0, 614, 616, 1, 0, 0, 0, 615, 601, 1, 0, 0, 0, 615, 602,
+	1, 0, 0, 0, 616, 25, 1, 0, 0, 0, 617, 618, 3, 32, 16, 0, 618, 622, 3, 278,
+	139, 0, 619, 621, 3, 286, 143, 0, 620, 619, 1, 0, 0, 0, 621, 624, 1, 0,
+	0, 0, 622, 620, 1, 0, 0, 0, 622, 623, 1, 0, 0, 0, 623, 27, 1, 0, 0, 0,
+	624, 622, 1, 0, 0, 0, 625, 636, 3, 32, 16, 0, 626, 637, 3, 30, 15, 0, 627,
+	634, 3, 268, 134, 0, 628, 635, 3, 330, 165, 0, 629, 631, 3, 282, 141, 0,
+	630, 629, 1, 0, 0, 0, 631, 632, 1, 0, 0, 0, 632, 630, 1, 0, 0, 0, 632,
+	633, 1, 0, 0, 0, 633, 635, 1, 0, 0, 0, 634, 628, 1, 0, 0, 0, 634, 630,
+	1, 0, 0, 0, 634, 635, 1, 0, 0, 0, 635, 637, 1, 0, 0, 0, 636, 626, 1, 0,
+	0, 0, 636, 627, 1, 0, 0, 0, 637, 711, 1, 0, 0, 0, 638, 649, 3, 34, 17,
+	0, 639, 650, 3, 30, 15, 0, 640, 647, 3, 266, 133, 0, 641, 648, 3, 330,
+	165, 0, 642, 644, 3, 282, 141, 0, 643, 642, 1, 0, 0, 0, 644, 645, 1, 0,
+	0, 0, 645, 643, 1, 0, 0, 0, 645, 646, 1, 0, 0, 0, 646, 648, 1, 0, 0, 0,
+	647, 641, 1, 0, 0, 0, 647, 643, 1, 0, 0, 0, 647, 648, 1, 0, 0, 0, 648,
+	650, 1, 0, 0, 0, 649, 639, 1, 0, 0, 0, 649, 640, 1, 0, 0, 0, 650, 711,
+	1, 0, 0, 0, 651, 652, 5, 162, 0, 0, 652, 653, 5, 230, 0, 0, 653, 655, 3,
+	458, 229, 0, 654, 656, 3, 330, 165, 0, 655, 654, 1, 0, 0, 0, 655, 656,
+	1, 0, 0, 0, 656, 658, 1, 0, 0, 0, 657, 659, 3, 332, 166, 0, 658, 657, 1,
+	0, 0, 0, 658, 659, 1, 0, 0, 0, 659, 661, 1, 0, 0, 0, 660, 662, 3, 300,
+	150, 0, 661, 660, 1, 0, 0, 0, 661, 662, 1, 0, 0, 0, 662, 711, 1, 0, 0,
+	0, 663, 664, 5, 528, 0, 0, 664, 666, 3, 458, 229, 0, 665, 667, 3, 330,
+	165, 0, 666, 665, 1, 0, 0, 0, 666, 667, 1, 0, 0, 0, 667, 669, 1, 0, 0,
+	0, 668, 670, 3, 332, 166, 0, 669, 668, 1, 0, 0, 0, 669, 670, 1, 0, 0, 0,
+	670, 671, 1, 0, 0, 0, 671, 672, 5, 451, 0, 0, 672, 674, 3, 44, 22, 0, 673,
+	675, 3, 300, 150, 0, 674, 673, 1, 0, 0, 0, 674, 675, 1, 0, 0, 0, 675, 711,
+	1, 0, 0, 0, 676, 678, 5, 319, 0, 0, 677, 679, 3, 38, 19, 0, 678, 677, 1,
+	0, 0, 0, 678, 679, 1, 0, 0, 0, 679, 680, 1, 0, 0, 0, 680, 681, 5, 275,
+	0, 0, 681, 683, 3, 458, 229, 0, 682, 684, 3, 330, 165, 0, 683, 682, 1,
+	0, 0, 0, 683, 684, 1, 0, 0, 0, 684, 686, 1, 0, 0, 0, 685, 687, 3, 332,
+	166, 0, 686, 685, 1, 0, 0, 0, 686, 687, 1, 0, 0, 0, 687, 688, 1, 0, 0,
+	0, 688, 689, 5, 532, 0, 0, 689, 690, 3, 48, 24, 0, 690, 691, 5, 353, 0,
+	0, 691, 695, 3, 388, 194, 0, 692, 694, 3, 50, 25, 0, 693, 692, 1, 0, 0,
+	0, 694, 697, 1, 0, 0, 0, 695, 693, 1, 0, 0, 0, 695, 696, 1, 0, 0, 0, 696,
+	701, 1, 0, 0, 0, 697, 695, 1, 0, 0, 0, 698, 700, 3, 52, 26, 0, 699, 698,
+	1, 0, 0, 0, 700, 703, 1, 0, 0, 0, 701, 699, 1, 0, 0, 0, 701, 702, 1, 0,
+	0, 0, 702, 707, 1, 0, 0, 0, 703, 701, 1, 0, 0, 0, 704, 706, 3, 54, 27,
+	0, 705, 704, 1, 0, 0, 0, 706, 709, 1, 0, 0, 0, 707, 705, 1, 0, 0, 0, 707,
+	708, 1, 0, 0, 0, 708, 711, 1, 0, 0, 0, 709, 707, 1, 0, 0, 0, 710, 625,
+	1, 0, 0, 0, 710, 638, 1, 0, 0, 0, 710, 651, 1, 0, 0, 0, 710, 663, 1, 0,
+	0, 0, 710, 676, 1, 0, 0, 0, 711, 29, 1, 0, 0, 0, 712, 713, 3, 270, 135,
+	0, 713, 714, 3, 274, 137, 0, 714, 717, 1, 0, 0, 0, 715, 717, 3, 276, 138,
+	0, 716, 712, 1, 0, 0, 0, 716, 715, 1, 0, 0, 0, 717, 721, 1, 0, 0, 0, 718,
+	720, 3, 282, 141, 0, 719, 718, 1, 0, 0, 0, 720, 723, 1, 0, 0, 0, 721, 719,
+	1, 0, 0, 0, 721, 722, 1, 0, 0, 0, 722, 31, 1, 0, 0, 0, 723, 721, 1, 0,
+	0, 0, 724, 725, 5, 272, 0, 0, 725, 727, 5, 369, 0, 0, 726, 728, 5, 302,
+	0, 0, 727, 726, 1, 0, 0, 0, 727, 728, 1, 0, 0, 0, 728, 729, 1, 0, 0, 0,
+	729, 745, 5, 173, 0, 0, 730, 732, 3, 478, 239, 0, 731, 733, 3, 386, 193,
+	0, 732, 731, 1, 0, 0, 0, 732, 733, 1, 0, 0, 0, 733, 735, 1, 0, 0, 0, 734,
+	736, 3, 148, 74, 0, 735, 734, 1, 0, 0, 0, 735, 736, 1, 0, 0, 0, 736, 746,
+	1, 0, 0, 0, 737, 739, 3, 478, 239, 0, 738, 737, 1, 0, 0, 0, 738, 739, 1,
+	0, 0, 0, 739, 740, 1, 0, 0, 0, 740, 743, 3, 136, 68, 0, 741, 742, 5, 359,
+	0, 0, 742, 744, 3, 516, 258, 0, 743, 741, 1, 0, 0, 0, 743, 744, 1, 0, 0,
+	0, 744, 746, 1, 0, 0, 0, 745, 730, 1, 0, 0, 0, 745, 738, 1, 0, 0, 0, 746,
+	769, 1, 0, 0, 0, 747, 749, 5, 272, 0, 0, 748, 750, 3, 38, 19, 0, 749, 748,
+	1, 0, 0, 0, 749, 750, 1, 0, 0, 0, 750, 751, 1, 0, 0, 0, 751, 753, 7, 0,
+	0, 0, 752, 754, 5, 488, 0, 0, 753, 752, 1, 0, 0, 0, 753, 754, 1, 0, 0,
+	0, 754, 755, 1, 0, 0, 0, 755, 757, 3, 458, 229, 0, 756, 758, 3, 332, 166,
+	0, 757, 756, 1, 0, 0, 0, 757, 758, 1, 0, 0, 0, 758, 760, 1, 0, 0, 0, 759,
+	761, 3, 40, 20, 0, 760, 759, 1, 0, 0, 0, 760, 761, 1, 0, 0, 0, 761, 763,
+	1, 0, 0, 0, 762, 764, 3, 470, 235, 0, 763, 762, 1, 0, 0, 0, 763, 764, 1,
+	0, 0, 0, 764, 766, 1, 0, 0, 0, 765, 767, 3, 36, 18, 0, 766, 765, 1, 0,
+	0, 0, 766, 767, 1, 0, 0, 0, 767, 769, 1, 0, 0, 0, 768, 724, 1, 0, 0, 0,
+	768, 747, 1, 0, 0, 0, 769, 33, 1, 0, 0, 0, 770, 772, 5, 272, 0, 0, 771,
+	773, 3, 38, 19, 0, 772, 771, 1, 0, 0, 0, 772, 773, 1, 0, 0, 0, 773, 774,
+	1, 0, 0, 0, 774, 776, 5, 275, 0, 0, 775, 777, 5, 488, 0, 0, 776, 775, 1,
+	0, 0, 0, 776, 777, 1, 0, 0, 0, 777, 778, 1, 0, 0, 0, 778, 780, 3, 458,
+	229, 0, 779, 781, 3, 330, 165, 0, 780, 779, 1, 0, 0, 0, 780, 781, 1, 0,
+	0, 0, 781, 783, 1, 0, 0, 0, 782, 784, 3, 332, 166, 0, 783, 782, 1, 0, 0,
+	0, 783, 784, 1, 0, 0, 0, 784, 786, 1, 0, 0, 0, 785, 787, 3, 36, 18, 0,
+	786, 785, 1, 0, 0, 0, 786, 787, 1, 0, 0, 0, 787, 788, 1, 0, 0, 0, 788,
+	793, 5, 417, 0, 0, 789, 790, 7, 1, 0, 0, 790, 794, 3, 388, 194, 0, 791,
+	792, 5, 532, 0, 0, 792, 794, 3, 462, 231, 0, 793, 789, 1, 0, 0, 0, 793,
+	791, 1, 0, 0, 0, 794, 35, 1, 0, 0, 0, 795, 796, 5, 95, 0, 0, 796, 799,
+	5, 336, 0, 0, 797, 799, 3, 462, 231, 0, 798, 795, 1, 0, 0, 0, 798, 797,
+	1, 0, 0, 0, 799, 37, 1, 0, 0, 0, 800, 801, 5, 554, 0, 0, 801, 802, 5, 439,
+	0, 0, 802, 803, 5, 195, 0, 0, 803, 39, 1, 0, 0, 0, 804, 805, 5, 372, 0,
+	0, 805, 806, 5, 2, 0, 0, 806, 811, 3, 42, 21, 0, 807, 808, 5, 6, 0, 0,
+	808, 810, 3, 42, 21, 0, 809, 807, 1, 0, 0, 0, 810, 813, 1, 0, 0, 0, 811,
+	809, 1, 0, 0, 0, 811, 812, 1, 0, 0, 0, 812, 814, 1, 0, 0, 0, 813, 811,
+	1, 0, 0, 0, 814, 815, 5, 3, 0, 0, 815, 41, 1, 0, 0, 0, 816, 822, 3, 440,
+	220, 0, 817, 820, 5, 12, 0, 0, 818, 821, 3, 486, 243, 0, 819, 821, 5, 155,
+	0, 0, 820, 818, 1, 0, 0, 0, 820, 819, 1, 0, 0, 0, 821, 823, 1, 0, 0, 0,
+	822, 817, 1, 0, 0, 0, 822, 823, 1, 0, 0, 0, 823, 43, 1, 0, 0, 0, 824, 829,
+	3, 46, 23, 0, 825, 826, 5, 6, 0, 0, 826, 828, 3, 46, 23, 0, 827, 825, 1,
+	0, 0, 0, 828, 831, 1, 0, 0, 0, 829, 827, 1, 0, 0, 0, 829, 830, 1, 0, 0,
+	0, 830, 45, 1, 0, 0, 0, 831, 829, 1, 0, 0, 0, 832, 833, 3, 454, 227, 0,
+	833, 834, 5, 12, 0, 0, 834, 835, 3, 388, 194, 0, 835, 47, 1, 0, 0, 0, 836,
+	838, 3, 458, 229, 0, 837, 839, 3, 332, 166, 0, 838, 837, 1, 0, 0, 0, 838,
+	839, 1, 0, 0, 0, 839, 842, 1, 0, 0, 0, 840, 842, 3, 268, 134, 0, 841, 836,
+	1, 0, 0, 0, 841, 840, 1, 0, 0, 0, 842, 844, 1, 0, 0, 0, 843, 845, 3, 330,
+	165, 0, 844, 843, 1, 0, 0, 0, 844, 845, 1, 0, 0, 0, 845, 49, 1, 0, 0, 0,
+	846, 847, 5, 548, 0, 0, 847, 850, 5, 315, 0, 0, 848, 849, 5, 65, 0, 0,
+	849, 851, 3, 388, 194, 0, 850, 848, 1, 0, 0, 0, 850, 851, 1, 0, 0, 0, 851,
+	852, 1, 0, 0, 0, 852, 860, 5, 498, 0, 0, 853, 861, 5, 162, 0, 0, 854, 855,
+	5, 528, 0, 0, 855, 858, 5, 451, 0, 0, 856, 859, 3, 56, 28, 0, 857, 859,
+	3, 44, 22, 0, 858, 856, 1, 0, 0, 0, 858, 857, 1, 0, 0, 0, 859, 861, 1,
+	0, 0, 0, 860, 853, 1, 0, 0, 0, 860, 854, 1, 0, 0, 0, 861, 51, 1, 0, 0,
+	0, 862, 863, 5, 548, 0, 0, 863, 864, 3, 466, 233, 0, 864, 867, 5, 315,
+	0, 0, 865, 866, 5, 95, 0, 0, 866, 868, 5, 493, 0, 0, 867, 865, 1, 0, 0,
+	0, 867, 868, 1, 0, 0, 0, 868, 871, 1, 0, 0, 0, 869, 870, 5, 65, 0, 0, 870,
+	872, 3, 388, 194, 0, 871, 869, 1, 0, 0, 0, 871, 872, 1, 0, 0, 0, 872, 873,
+	1, 0, 0, 0, 873, 874, 5, 498, 0, 0, 874, 884, 5, 272, 0, 0, 875, 885, 3,
+	56, 28, 0, 876, 877, 5, 2, 0, 0, 877, 878, 3, 456, 228, 0, 878, 879, 5,
+	3, 0, 0, 879, 880, 5, 49, 0, 0, 880, 881, 5, 2, 0, 0, 881, 882, 3, 390,
+	195, 0, 882, 883, 5, 3, 0, 0, 883, 885, 1, 0, 0, 0, 884, 875, 1, 0, 0,
+	0, 884, 876, 1, 0, 0, 0, 885, 53, 1, 0, 0, 0, 886, 887, 5, 548, 0, 0, 887,
+	888, 3, 466, 233, 0, 888, 889, 5, 315, 0, 0, 889, 890, 5, 95, 0, 0, 890,
+	893, 5, 466, 0, 0, 891, 892, 5, 65, 0, 0, 892, 894, 3, 388, 194, 0, 893,
+	891, 1, 0, 0, 0, 893, 894, 1, 0, 0, 0, 894, 895, 1, 0, 0, 0, 895, 900,
+	5, 498, 0, 0, 896, 901, 5, 162, 0, 0, 897, 898, 5, 528, 0, 0, 898, 899,
+	5, 451, 0, 0, 899, 901, 3, 44, 22, 0, 900, 896, 1, 0, 0, 0, 900, 897, 1,
+	0, 0, 0, 901, 55, 1, 0, 0, 0, 902, 909, 5, 20, 0, 0, 903, 904, 3, 14, 7,
+	0, 904, 905, 5, 197, 0, 0, 905, 906, 5, 2, 0, 0, 906, 907, 3, 456, 228,
+	0, 907, 908, 5, 3, 0, 0, 908, 910, 1, 0, 0, 0, 909, 903, 1, 0, 0, 0, 909,
+	910, 1, 0, 0, 0, 910, 57, 1, 0, 0, 0, 911, 915, 3, 16, 8, 0, 912, 915,
+	3, 60, 30, 0, 913, 915, 3, 62, 31, 0, 914, 911, 1, 0, 0, 0, 914, 912, 1,
+	0, 0, 0, 914, 913, 1, 0, 0, 0, 915, 59, 1, 0, 0, 0, 916, 917, 5, 451, 0,
+	0, 917, 918, 3, 64, 32, 0, 918, 919, 3, 66, 33, 0, 919, 61, 1, 0, 0, 0,
+	920, 921, 5, 451, 0, 0, 921, 922, 5, 499, 0, 0, 922, 926, 5, 560, 0, 0,
+	923, 927, 3, 488, 244, 0, 924, 927, 3, 478, 239, 0, 925, 927, 5, 302, 0,
+	0, 926, 923, 1, 0, 0, 0, 926, 924, 1, 0, 0, 0, 926, 925, 1, 0, 0, 0, 927,
+	63, 1, 0, 0, 0, 928, 929, 7, 2, 0, 0, 929, 65, 1, 0, 0, 0, 930, 938, 3,
+	44, 22, 0, 931, 932, 5, 2, 0, 0, 932, 933, 3, 456, 228, 0, 933, 934, 5,
+	3, 0, 0, 934, 935, 5, 12, 0, 0, 935, 936, 3, 268, 134, 0, 936, 938, 1,
+	0, 0, 0, 937, 930, 1, 0, 0, 0, 937, 931, 1, 0, 0, 0, 938, 67, 1, 0, 0,
+	0, 939, 941, 5, 530, 0, 0, 940, 942, 3, 74, 37, 0, 941, 940, 1, 0, 0, 0,
+	941, 942, 1, 0, 0, 0, 942, 943, 1, 0, 0, 0, 943, 980, 3, 458, 229, 0, 944,
+	945, 5, 451, 0, 0, 945, 946, 5, 102, 0, 0, 946, 980, 3, 388, 194, 0, 947,
+	948, 5, 201, 0, 0, 948, 949, 5, 255, 0, 0, 949, 952, 3, 388, 194, 0, 950,
+	951, 5, 275, 0, 0, 951, 953, 3, 456, 228, 0, 952, 950, 1, 0, 0, 0, 952,
+	953, 1, 0, 0, 0, 953, 955, 1, 0, 0, 0, 954, 956, 3, 72, 36, 0, 955, 954,
+	1, 0, 0, 0, 955, 956, 1, 0, 0, 0, 956, 980, 1, 0, 0, 0, 957, 958, 5, 97,
+	0, 0, 958, 959, 3, 458, 229, 0, 959, 968, 5, 2, 0, 0, 960, 965, 3, 420,
+	210, 0, 961, 962, 5, 6, 0, 0, 962, 964, 3, 420, 210, 0, 963, 961, 1, 0,
+	0, 0, 964, 967, 1, 0, 0, 0, 965, 963, 1, 0, 0, 0, 965, 966, 1, 0, 0, 0,
+	966, 969, 1, 0, 0, 0, 967, 965, 1, 0, 0, 0, 968, 960, 1, 0, 0, 0, 968,
+	969, 1, 0, 0, 0, 969, 970, 1, 0, 0, 0, 970, 971, 5, 3, 0, 0, 971, 980,
+	1, 0, 0, 0, 972, 980, 3, 70, 35, 0, 973, 974, 7, 3, 0, 0, 974, 975, 3,
+	440, 220, 0, 975, 976, 3, 472, 236, 0, 976, 980, 1, 0, 0, 0, 977, 978,
+	5, 109, 0, 0, 978, 980, 5, 96, 0, 0, 979, 939, 1, 0, 0, 0, 979, 944, 1,
+	0, 0, 0, 979, 947, 1, 0, 0, 0, 979, 957, 1, 0, 0, 0, 979, 972, 1, 0, 0,
+	0, 979, 973, 1, 0, 0, 0, 979, 977, 1, 0, 0, 0, 980, 69, 1, 0, 0, 0, 981,
+	983, 5, 205, 0, 0, 982, 984, 7, 4, 0, 0, 983, 982, 1, 0, 0, 0, 983, 984,
+	1, 0, 0, 0, 984, 987, 1, 0, 0, 0, 985, 988, 3, 22, 11, 0, 986, 988, 3,
+	58, 29, 0, 987, 985, 1, 0, 0, 0, 987, 986, 1, 0, 0, 0, 988, 71, 1, 0, 0,
+	0, 989, 990, 5, 532, 0, 0, 990, 991, 3, 438, 219, 0, 991, 73, 1, 0, 0,
+	0, 992, 993, 7, 5, 0, 0, 993, 75, 1, 0, 0, 0, 994, 995, 5, 456, 0, 0, 995,
+	997, 7, 6, 0, 0, 996, 998, 3, 80, 40, 0, 997, 996, 1, 0, 0, 0, 997, 998,
+	1, 0, 0, 0, 998, 1000, 1, 0, 0, 0, 999, 1001, 3, 82, 41, 0, 1000, 999,
+	1, 0, 0, 0, 1000, 1001, 1, 0, 0, 0, 1001, 1153, 1, 0, 0, 0, 1002, 1003,
+	5, 456, 0, 0, 1003, 1005, 5, 489, 0, 0, 1004, 1006, 3, 80, 40, 0, 1005,
+	1004, 1, 0, 0, 0, 1005, 1006, 1, 0, 0, 0, 1006, 1008, 1, 0, 0, 0, 1007,
+	1009, 3, 82, 41, 0, 1008, 1007, 1, 0, 0, 0, 1008, 1009, 1, 0, 0, 0, 1009,
+	1011, 1, 0, 0, 0, 1010, 1012, 3, 84, 42, 0, 1011, 1010, 1, 0, 0, 0, 1011,
+	1012, 1, 0, 0, 0, 1012, 1153, 1, 0, 0, 0, 1013, 1014, 5, 456, 0, 0, 1014,
+	1015, 5, 488, 0, 0, 1015, 1017, 5, 208, 0, 0, 1016, 1018, 3, 80, 40, 0,
+	1017, 1016, 1, 0, 0, 0, 1017, 1018, 1, 0, 0, 0, 1018, 1019, 1, 0, 0, 0,
+	1019, 1020, 5, 295, 0, 0, 1020, 1022, 3, 478, 239, 0, 1021, 1023, 3, 40,
+	20, 0, 1022, 1021, 1, 0, 0, 0, 1022, 1023, 1, 0, 0, 0, 1023, 1025, 1, 0,
+	0, 0, 1024, 1026, 3, 84, 42, 0, 1025, 1024, 1, 0, 0, 0, 1025, 1026, 1,
+	0, 0, 0, 1026, 1153, 1, 0, 0, 0, 1027, 1028, 5, 456, 0, 0, 1028, 1030,
+	5, 541, 0, 0, 1029, 1031, 3, 80, 40, 0, 1030, 1029, 1, 0, 0, 0, 1030, 1031,
+	1, 0, 0, 0, 1031, 1033, 1, 0, 0, 0, 1032, 1034, 3, 82, 41, 0, 1033, 1032,
+	1, 0, 0, 0, 1033, 1034, 1, 0, 0, 0, 1034, 1153, 1, 0, 0, 0, 1035, 1037,
+	5, 456, 0, 0, 1036, 1038, 3, 442, 221, 0, 1037, 1036, 1, 0, 0, 0, 1037,
+	1038, 1, 0, 0, 0, 1038, 1039, 1, 0, 0, 0, 1039, 1041, 5, 234, 0, 0, 1040,
+	1042, 3, 80, 40, 0, 1041, 1040, 1, 0, 0, 0, 1041, 1042, 1, 0, 0, 0, 1042,
+	1050, 1, 0, 0, 0, 1043, 1045, 5, 295, 0, 0, 1044, 1043, 1, 0, 0, 0, 1044,
+	1045, 1, 0, 0, 0, 1045, 1048, 1, 0, 0, 0, 1046, 1049, 3, 454, 227, 0, 1047,
+	1049, 3, 476, 238, 0, 1048, 1046, 1, 0, 0, 0, 1048, 1047, 1, 0, 0, 0, 1049,
+	1051, 1, 0, 0, 0, 1050, 1044, 1, 0, 0, 0, 1050, 1051, 1, 0, 0, 0, 1051,
+	1153, 1, 0, 0, 0, 1052, 1053, 5, 456, 0, 0, 1053, 1055, 5, 388, 0, 0, 1054,
+	1056, 3, 80, 40, 0, 1055, 1054, 1, 0, 0, 0, 1055, 1056, 1, 0, 0, 0, 1056,
+	1153, 1, 0, 0, 0, 1057, 1058, 5, 456, 0, 0, 1058, 1060, 5, 103, 0, 0, 1059,
+	1061, 3, 82, 41, 0, 1060, 1059, 1, 0, 0, 0, 1060, 1061, 1, 0, 0, 0, 1061,
+	1153, 1, 0, 0, 0, 1062, 1063, 5, 456, 0, 0, 1063, 1065, 5, 117, 0, 0, 1064,
+	1066, 3, 82, 41, 0, 1065, 1064, 1, 0, 0, 0, 1065, 1066, 1, 0, 0, 0, 1066,
+	1153, 1, 0, 0, 0, 1067, 1068, 5, 456, 0, 0, 1068, 1069, 5, 143, 0, 0, 1069,
+	1153, 3, 74, 37, 0, 1070, 1071, 5, 456, 0, 0, 1071, 1072, 5, 120, 0, 0,
+	1072, 1073, 7, 7, 0, 0, 1073, 1075, 3, 458, 229, 0, 1074, 1076, 3, 80,
+	40, 0, 1075, 1074, 1, 0, 0, 0, 1075, 1076, 1, 0, 0, 0, 1076, 1153, 1, 0,
+	0, 0, 1077, 1078, 5, 456, 0, 0, 1078, 1079, 5, 494, 0, 0, 1079, 1087, 3,
+	458, 229, 0, 1080, 1083, 5, 2, 0, 0, 1081, 1084, 3, 454, 227, 0, 1082,
+	1084, 3, 476, 238, 0, 1083, 1081, 1, 0, 0, 0, 1083, 1082, 1, 0, 0, 0, 1084,
+	1085, 1, 0, 0, 0, 1085, 1086, 5, 3, 0, 0, 1086, 1088, 1, 0, 0, 0, 1087,
+	1080, 1, 0, 0, 0, 1087, 1088, 1, 0, 0, 0, 1088, 1153, 1, 0, 0, 0, 1089,
+	1090, 5, 456, 0, 0, 1090, 1091, 5, 374, 0, 0, 1091, 1093, 3, 458, 229,
+	0, 1092, 1094, 3, 40, 20, 0, 1093, 1092, 1, 0, 0, 0, 1093, 1094, 1, 0,
+	0, 0, 1094, 1096, 1, 0, 0, 0, 1095, 1097, 3, 84, 42, 0, 1096, 1095, 1,
+	0, 0, 0, 1096, 1097, 1, 0, 0, 0, 1097, 1153, 1, 0, 0, 0, 1098, 1099, 5,
+	456, 0, 0, 1099, 1100, 5, 137, 0, 0, 1100, 1101, 5, 488, 0, 0, 1101, 1104,
+	3, 458, 229, 0, 1102, 1103, 5, 74, 0, 0, 1103, 1105, 5, 447, 0, 0, 1104,
+	1102, 1, 0, 0, 0, 1104, 1105, 1, 0, 0, 0, 1105, 1153, 1, 0, 0, 0, 1106,
+	1107, 3, 78, 39, 0, 1107, 1109, 5, 233, 0, 0, 1108, 1110, 5, 208, 0, 0,
+	1109, 1108, 1, 0, 0, 0, 1109, 1110, 1, 0, 0, 0, 1110, 1116, 1, 0, 0, 0,
+	1111, 1117, 3, 458, 229, 0, 1112, 1117, 3, 476, 238, 0, 1113, 1117, 3,
+	396, 198, 0, 1114, 1117, 5, 23, 0, 0, 1115, 1117, 5, 24, 0, 0, 1116, 1111,
+	1, 0, 0, 0, 1116, 1112, 1, 0, 0, 0, 1116, 1113, 1, 0, 0, 0, 1116, 1114,
+	1, 0, 0, 0, 1116, 1115, 1, 0, 0, 0, 1117, 1153, 1, 0, 0, 0, 1118, 1119,
+	3, 78, 39, 0, 1119, 1120, 5, 387, 0, 0, 1120, 1121, 3, 458, 229, 0, 1121,
+	1153, 1, 0, 0, 0, 1122, 1123, 3, 78, 39, 0, 1123, 1125, 3, 74, 37, 0, 1124,
+	1126, 5, 208, 0, 0, 1125, 1124, 1, 0, 0, 0, 1125, 1126, 1, 0, 0, 0, 1126,
+	1127, 1, 0, 0, 0, 1127, 1128, 3, 458, 229, 0, 1128, 1153, 1, 0, 0, 0, 1129,
+	1131, 3, 78, 39, 0, 1130, 1132, 5, 488, 0, 0, 1131, 1130, 1, 0, 0, 0, 1131,
+	1132, 1, 0, 0, 0, 1132, 1134, 1, 0, 0, 0, 1133, 1135, 7, 8, 0, 0, 1134,
+	1133, 1, 0, 0, 0, 1134, 1135, 1, 0, 0, 0, 1135, 1136, 1, 0, 0, 0, 1136,
+	1138, 3, 458, 229, 0, 1137, 1139, 3, 40, 20, 0, 1138, 1137, 1, 0, 0, 0,
+	1138, 1139, 1, 0, 0, 0, 1139, 1141, 1, 0, 0, 0, 1140, 1142, 3, 454, 227,
+	0, 1141, 1140, 1, 0, 0, 0, 1141, 1142, 1, 0, 0, 0, 1142, 1144, 1, 0, 0,
+	0, 1143, 1145, 3, 84, 42, 0, 1144, 1143, 1, 0, 0, 0, 1144, 1145, 1, 0,
+	0, 0, 1145, 1153, 1, 0, 0, 0, 1146, 1148, 3, 78, 39, 0, 1147, 1149, 5,
+	395, 0, 0, 1148, 1147, 1, 0, 0, 0, 1148, 1149, 1, 0, 0, 0, 1149, 1150,
+	1, 0, 0, 0, 1150, 1151, 3, 264, 132, 0, 1151, 1153, 1, 0, 0, 0, 1152, 994,
+	1, 0, 0, 0, 1152, 1002, 1, 0, 0, 0, 1152, 1013, 1, 0, 0, 0, 1152, 1027,
+	1, 0, 0, 0, 1152, 1035, 1, 0, 0, 0, 1152, 1052, 1, 0, 0, 0, 1152, 1057,
+	1, 0, 0, 0, 1152, 1062, 1, 0, 0, 0, 1152, 1067, 1, 0, 0, 0, 1152, 1070,
+	1, 0, 0, 0, 1152, 1077, 1, 0, 0, 0, 1152, 1089, 1, 0, 0, 0, 1152, 1098,
+	1, 0, 0, 0, 1152, 1106, 1, 0, 0, 0, 1152, 1118, 1, 0, 0, 0, 1152, 1122,
+	1, 0, 0, 0, 1152, 1129, 1, 0, 0, 0, 1152, 1146, 1, 0, 0, 0, 1153, 77, 1,
+	0, 0, 0, 1154, 1155, 7, 9, 0, 0, 1155, 79, 1, 0, 0, 0, 1156, 1157, 7, 7,
+	0, 0, 1157, 1158, 3, 458, 229, 0, 1158, 81, 1, 0, 0, 0, 1159, 1161, 5,
+	295, 0, 0, 1160, 1159, 1, 0, 0, 0, 1160, 1161, 1, 0, 0, 0, 1161, 1162,
+	1, 0, 0, 0, 1162, 1163, 3, 478, 239, 0, 1163, 83, 1, 0, 0, 0, 1164, 1165,
+	5, 74, 0, 0, 1165, 1166, 5, 283, 0, 0, 1166, 85, 1, 0, 0, 0, 1167, 1168,
+	5, 64, 0, 0, 1168, 1169, 5, 488, 0, 0, 1169, 1171, 3, 458, 229, 0, 1170,
+	1172, 3, 40, 20, 0, 1171, 1170, 1, 0, 0, 0, 1171, 1172, 1, 0, 0, 0, 1172,
+	1173, 1, 0, 0, 0, 1173, 1175, 5, 126, 0, 0, 1174, 1176, 3, 88, 44, 0, 1175,
+	1174, 1, 0, 0, 0, 1175, 1176, 1, 0, 0, 0, 1176, 1177, 1, 0, 0, 0, 1177,
+	1185, 5, 472, 0, 0, 1178, 1186, 3, 440, 220, 0, 1179, 1180, 5, 224, 0,
+	0, 1180, 1181, 5, 120, 0, 0, 1181, 1186, 3, 460, 230, 0, 1182, 1183, 5,
+	224, 0, 0, 1183, 1184, 5, 61, 0, 0, 1184, 1186, 5, 120, 0, 0, 1185, 1178,
+	1, 0, 0, 0, 1185, 1179, 1, 0, 0, 0, 1185, 1182, 1, 0, 0, 0, 1185, 1186,
+	1, 0, 0, 0, 1186, 1291, 1, 0, 0, 0, 1187, 1188, 5, 64, 0, 0, 1188, 1190,
+	5, 489, 0, 0, 1189, 1191, 3, 80, 40, 0, 1190, 1189, 1, 0, 0, 0, 1190, 1191,
+	1, 0, 0, 0, 1191, 1192, 1, 0, 0, 0, 1192, 1193, 5, 126, 0, 0, 1193, 1195,
+	5, 472, 0, 0, 1194, 1196, 3, 440, 220, 0, 1195, 1194, 1, 0, 0, 0, 1195,
+	1196, 1, 0, 0, 0, 1196, 1291, 1, 0, 0, 0, 1197, 1199, 5, 96, 0, 0, 1198,
+	1200, 5, 290, 0, 0, 1199, 1198, 1, 0, 0, 0, 1199, 1200, 1, 0, 0, 0, 1200,
+	1201, 1, 0, 0, 0, 1201, 1202, 5, 488, 0, 0, 1202, 1205, 3, 458, 229, 0,
+	1203, 1204, 5, 359, 0, 0, 1204, 1206, 3, 516, 258, 0, 1205, 1203, 1, 0,
+	0, 0, 1205, 1206, 1, 0, 0, 0, 1206, 1211, 1, 0, 0, 0, 1207, 1209, 5, 74,
+	0, 0, 1208, 1207, 1, 0, 0, 0, 1208, 1209, 1, 0, 0, 0, 1209, 1210, 1, 0,
+	0, 0, 1210, 1212, 3, 264, 132, 0, 1211, 1208, 1, 0, 0, 0, 1211, 1212, 1,
+	0, 0, 0, 1212, 1291, 1, 0, 0, 0, 1213, 1214, 5, 516, 0, 0, 1214, 1216,
+	5, 488, 0, 0, 1215, 1217, 3, 468, 234, 0, 1216, 1215, 1, 0, 0, 0, 1216,
+	1217, 1, 0, 0, 0, 1217, 1218, 1, 0, 0, 0, 1218, 1291, 3, 458, 229, 0, 1219,
+	1220, 5, 408, 0, 0, 1220, 1221, 5, 488, 0, 0, 1221, 1291, 3, 458, 229,
+	0, 1222, 1223, 5, 408, 0, 0, 1223, 1224, 5, 233, 0, 0, 1224, 1291, 3, 458,
+	229, 0, 1225, 1226, 5, 301, 0, 0, 1226, 1228, 5, 147, 0, 0, 1227, 1229,
+	5, 302, 0, 0, 1228, 1227, 1, 0, 0, 0, 1228, 1229, 1, 0, 0, 0, 1229, 1230,
+	1, 0, 0, 0, 1230, 1231, 5, 268, 0, 0, 1231, 1233, 3, 478, 239, 0, 1232,
+	1234, 5, 369, 0, 0, 1233, 1232, 1, 0, 0, 0, 1233, 1234, 1, 0, 0, 0, 1234,
+	1235, 1, 0, 0, 0, 1235, 1236, 5, 275, 0, 0, 1236, 1237, 5, 488, 0, 0, 1237,
+	1239, 3, 458, 229, 0, 1238, 1240, 3, 40, 20, 0, 1239, 1238, 1, 0, 0, 0,
+	1239, 1240, 1, 0, 0, 0, 1240, 1291, 1, 0, 0, 0, 1241, 1242, 5, 511, 0,
+	0, 1242, 1243, 5, 488, 0, 0, 1243, 1245, 3, 458, 229, 0, 1244, 1246, 3,
+	40, 20, 0, 1245, 1244, 1, 0, 0, 0, 1245, 1246, 1, 0, 0, 0, 1246, 1291,
+	1, 0, 0, 0, 1247, 1249, 5, 335, 0, 0, 1248, 1247, 1, 0, 0, 0, 1248, 1249,
+	1, 0, 0, 0, 1249, 1250, 1, 0, 0, 0, 1250, 1251, 5, 414, 0, 0, 1251, 1252,
+	5, 488, 0, 0, 1252, 1259, 3, 458, 229, 0, 1253, 1254, 7, 10, 0, 0, 1254,
+	1260, 5, 374, 0, 0, 1255, 1256, 3, 14, 7, 0, 1256, 1257, 5, 483, 0, 0,
+	1257, 1258, 5, 320, 0, 0, 1258, 1260, 1, 0, 0, 0, 1259, 1253, 1, 0, 0,
+	0, 1259, 1255, 1, 0, 0, 0, 1259, 1260, 1, 0, 0, 0, 1260, 1291, 1, 0, 0,
+	0, 1261, 1262, 5, 121, 0, 0, 1262, 1263, 5, 353, 0, 0, 1263, 1264, 3, 74,
+	37, 0, 1264, 1265, 3, 458, 229, 0, 1265, 1266, 3, 90, 45, 0, 1266, 1291,
+	1, 0, 0, 0, 1267, 1268, 5, 121, 0, 0, 1268, 1269, 5, 353, 0, 0, 1269, 1270,
+	5, 488, 0, 0, 1270, 1284, 3, 458, 229, 0, 1271, 1285, 3, 90, 45, 0, 1272,
+	1273, 5, 119, 0, 0, 1273, 1274, 5, 2, 0, 0, 1274, 1279, 3, 92, 46, 0, 1275,
+	1276, 5, 6, 0, 0, 1276, 1278, 3, 92, 46, 0, 1277, 1275, 1, 0, 0, 0, 1278,
+	1281, 1, 0, 0, 0, 1279, 1277, 1, 0, 0, 0, 1279, 1280, 1, 0, 0, 0, 1280,
+	1282, 1, 0, 0, 0, 1281, 1279, 1, 0, 0, 0, 1282, 1283, 5, 3, 0, 0, 1283,
+	1285, 1, 0, 0, 0, 1284, 1271, 1, 0, 0, 0, 1284, 1272, 1, 0, 0, 0, 1285,
+	1291, 1, 0, 0, 0, 1286, 1287, 5, 121, 0, 0, 1287, 1288, 5, 353, 0, 0, 1288,
+	1289, 5, 119, 0, 0, 1289, 1291, 3, 92, 46, 0, 1290, 1167, 1, 0, 0, 0, 1290,
+	1187, 1, 0, 0, 0, 1290, 1197, 1, 0, 0, 0, 1290, 1213, 1, 0, 0, 0, 1290,
+	1219, 1, 0, 0, 0, 1290, 1222, 1, 0, 0, 0, 1290, 1225, 1, 0, 0, 0, 1290,
+	1241, 1, 0, 0, 0, 1290, 1248, 1, 0, 0, 0, 1290, 1261, 1, 0, 0, 0, 1290,
+	1267, 1, 0, 0, 0, 1290, 1286, 1, 0, 0, 0, 1291, 87, 1, 0, 0, 0, 1292, 1293,
+	3, 14, 7, 0, 1293, 1294, 5, 164, 0, 0, 1294, 89, 1, 0, 0, 0, 1295, 1298,
+	5, 278, 0, 0, 1296, 1299, 3, 478, 239, 0, 1297, 1299, 5, 349, 0, 0, 1298,
+	1296, 1, 0, 0, 0, 1298, 1297, 1, 0, 0, 0, 1299, 91, 1, 0, 0, 0, 1300, 1301,
+	3, 454, 227, 0, 1301, 1302, 3, 90, 45, 0, 1302, 93, 1, 0, 0, 0, 1303, 1308,
+	7, 11, 0, 0, 1304, 1309, 5, 429, 0, 0, 1305, 1306, 3, 100, 50, 0, 1306,
+	1307, 5, 310, 0, 0, 1307, 1309, 1, 0, 0, 0, 1308, 1304, 1, 0, 0, 0, 1308,
+	1305, 1, 0, 0, 0, 1309, 1334, 1, 0, 0, 0, 1310, 1311, 7, 12, 0, 0, 1311,
+	1334, 5, 488, 0, 0, 1312, 1313, 7, 13, 0, 0, 1313, 1334, 7, 14, 0, 0, 1314,
+	1324, 5, 456, 0, 0, 1315, 1325, 5, 429, 0, 0, 1316, 1325, 5, 430, 0, 0,
+	1317, 1318, 5, 143, 0, 0, 1318, 1325, 5, 430, 0, 0, 1319, 1325, 5, 385,
+	0, 0, 1320, 1325, 5, 124, 0, 0, 1321, 1325, 5, 507, 0, 0, 1322, 1325, 5,
+	263, 0, 0, 1323, 1325, 5, 307, 0, 0, 1324, 1315, 1, 0, 0, 0, 1324, 1316,
+	1, 0, 0, 0, 1324, 1317, 1, 0, 0, 0, 1324, 1319, 1, 0, 0, 0, 1324, 1320,
+	1, 0, 0, 0, 1324, 1321, 1, 0, 0, 0, 1324, 1322, 1, 0, 0, 0, 1324, 1323,
+	1, 0, 0, 0, 1325, 1334, 1, 0, 0, 0, 1326, 1327, 5, 62, 0, 0, 1327, 1334,
+	5, 262, 0, 0, 1328, 1329, 5, 471, 0, 0, 1329, 1334, 5, 506, 0, 0, 1330,
+	1334, 5, 122, 0, 0, 1331, 1334, 5, 431, 0, 0, 1332, 1334, 5, 170, 0, 0,
+	1333, 1303, 1, 0, 0, 0, 1333, 1310, 1, 0, 0, 0, 1333, 1312, 1, 0, 0, 0,
+	1333, 1314, 1, 0, 0, 0, 1333, 1326, 1, 0, 0, 0, 1333, 1328, 1, 0, 0, 0,
+	1333, 1330, 1, 0, 0, 0, 1333, 1331, 1, 0, 0, 0, 1333, 1332, 1, 0, 0, 0,
+	1334, 1335, 1, 0, 0, 0, 1335, 1336, 3, 472, 236, 0, 1336, 95, 1, 0, 0,
+	0, 1337, 1338, 5, 137, 0, 0, 1338, 1340, 3, 74, 37, 0, 1339, 1341, 3, 470,
+	235, 0, 1340, 1339, 1, 0, 0, 0, 1340, 1341, 1, 0, 0, 0, 1341, 1342, 1,
+	0, 0, 0, 1342, 1346, 3, 458, 229, 0, 1343, 1345, 3, 108, 54, 0, 1344, 1343,
+	1, 0, 0, 0, 1345, 1348, 1, 0, 0, 0, 1346, 1344, 1, 0, 0, 0, 1346, 1347,
+	1, 0, 0, 0, 1347, 1656, 1, 0, 0, 0, 1348, 1346, 1, 0, 0, 0, 1349, 1350,
+	3, 110, 55, 0, 1350, 1352, 3, 458, 229, 0, 1351, 1353, 3, 112, 56, 0, 1352,
+	1351, 1, 0, 0, 0, 1352, 1353, 1, 0, 0, 0, 1353, 1355, 1, 0, 0, 0, 1354,
+	1356, 3, 136, 68, 0, 1355, 1354, 1, 0, 0, 0, 1355, 1356, 1, 0, 0, 0, 1356,
+	1360, 1, 0, 0, 0, 1357, 1359, 3, 138, 69, 0, 1358, 1357, 1, 0, 0, 0, 1359,
+	1362, 1, 0, 0, 0, 1360, 1358, 1, 0, 0, 0, 1360, 1361, 1, 0, 0, 0, 1361,
+	1367, 1, 0, 0, 0, 1362, 1360, 1, 0, 0, 0, 1363, 1365, 5, 74, 0, 0, 1364,
+	1363, 1, 0, 0, 0, 1364, 1365, 1, 0, 0, 0, 1365, 1366, 1, 0, 0, 0, 1366,
+	1368, 3, 264, 132, 0, 1367, 1364, 1, 0, 0, 0, 1367, 1368, 1, 0, 0, 0, 1368,
+	1656, 1, 0, 0, 0, 1369, 1370, 3, 110, 55, 0, 1370, 1371, 3, 458, 229, 0,
+	1371, 1372, 5, 295, 0, 0, 1372, 1377, 3, 458, 229, 0, 1373, 1376, 3, 136,
+	68, 0, 1374, 1376, 3, 138, 69, 0, 1375, 1373, 1, 0, 0, 0, 1375, 1374, 1,
+	0, 0, 0, 1376, 1379, 1, 0, 0, 0, 1377, 1375, 1, 0, 0, 0, 1377, 1378, 1,
+	0, 0, 0, 1378, 1656, 1, 0, 0, 0, 1379, 1377, 1, 0, 0, 0, 1380, 1381, 3,
+	110, 55, 0, 1381, 1387, 3, 458, 229, 0, 1382, 1388, 5, 453, 0, 0, 1383,
+	1385, 3, 14, 7, 0, 1384, 1386, 5, 154, 0, 0, 1385, 1384, 1, 0, 0, 0, 1385,
+	1386, 1, 0, 0, 0, 1386, 1388, 1, 0, 0, 0, 1387, 1382, 1, 0, 0, 0, 1387,
+	1383, 1, 0, 0, 0, 1388, 1389, 1, 0, 0, 0, 1389, 1390, 5, 110, 0, 0, 1390,
+	1392, 3, 458, 229, 0, 1391, 1393, 3, 344, 172, 0, 1392, 1391, 1, 0, 0,
+	0, 1392, 1393, 1, 0, 0, 0, 1393, 1395, 1, 0, 0, 0, 1394, 1396, 3, 346,
+	173, 0, 1395, 1394, 1, 0, 0, 0, 1395, 1396, 1, 0, 0, 0, 1396, 1400, 1,
+	0, 0, 0, 1397, 1399, 3, 138, 69, 0, 1398, 1397, 1, 0, 0, 0, 1399, 1402,
+	1, 0, 0, 0, 1400, 1398, 1, 0, 0, 0, 1400, 1401, 1, 0, 0, 0, 1401, 1656,
+	1, 0, 0, 0, 1402, 1400, 1, 0, 0, 0, 1403, 1405, 5, 137, 0, 0, 1404, 1406,
+	3, 98, 49, 0, 1405, 1404, 1, 0, 0, 0, 1405, 1406, 1, 0, 0, 0, 1406, 1408,
+	1, 0, 0, 0, 1407, 1409, 3, 102, 51, 0, 1408, 1407, 1, 0, 0, 0, 1408, 1409,
+	1, 0, 0, 0, 1409, 1410, 1, 0, 0, 0, 1410, 1412, 5, 540, 0, 0, 1411, 1413,
+	3, 470, 235, 0, 1412, 1411, 1, 0, 0, 0, 1412, 1413, 1, 0, 0, 0, 1413, 1414,
+	1, 0, 0, 0, 1414, 1416, 3, 458, 229, 0, 1415, 1417, 3, 152, 76, 0, 1416,
+	1415, 1, 0, 0, 0, 1416, 1417, 1, 0, 0, 0, 1417, 1421, 1, 0, 0, 0, 1418,
+	1420, 3, 156, 78, 0, 1419, 1418, 1, 0, 0, 0, 1420, 1423, 1, 0, 0, 0, 1421,
+	1419, 1, 0, 0, 0, 1421, 1422, 1, 0, 0, 0, 1422, 1424, 1, 0, 0, 0, 1423,
+	1421, 1, 0, 0, 0, 1424, 1427, 5, 74, 0, 0, 1425, 1428, 3, 264, 132, 0,
+	1426, 1428, 5, 37, 0, 0, 1427, 1425, 1, 0, 0, 0, 1427, 1426, 1, 0, 0, 0,
+	1428, 1656, 1, 0, 0, 0, 1429, 1431, 5, 137, 0, 0, 1430, 1432, 3, 98, 49,
+	0, 1431, 1430, 1, 0, 0, 0, 1431, 1432, 1, 0, 0, 0, 1432, 1433, 1, 0, 0,
+	0, 1433, 1434, 3, 102, 51, 0, 1434, 1435, 5, 540, 0, 0, 1435, 1440, 3,
+	458, 229, 0, 1436, 1437, 3, 464, 232, 0, 1437, 1438, 3, 508, 254, 0, 1438,
+	1439, 5, 3, 0, 0, 1439, 1441, 1, 0, 0, 0, 1440, 1436, 1, 0, 0, 0, 1440,
+	1441, 1, 0, 0, 0, 1441, 1442, 1, 0, 0, 0, 1442, 1445, 3, 136, 68, 0, 1443,
+	1444, 5, 359, 0, 0, 1444, 1446, 3, 516, 258, 0, 1445, 1443, 1, 0, 0, 0,
+	1445, 1446, 1, 0, 0, 0, 1446, 1656, 1, 0, 0, 0, 1447, 1449, 3, 160, 80,
+	0, 1448, 1450, 3, 470, 235, 0, 1449, 1448, 1, 0, 0, 0, 1449, 1450, 1, 0,
+	0, 0, 1450, 1451, 1, 0, 0, 0, 1451, 1453, 3, 458, 229, 0, 1452, 1454, 3,
+	162, 81, 0, 1453, 1452, 1, 0, 0, 0, 1453, 1454, 1, 0, 0, 0, 1454, 1456,
+	1, 0, 0, 0, 1455, 1457, 3, 136, 68, 0, 1456, 1455, 1, 0, 0, 0, 1456, 1457,
+	1, 0, 0, 0, 1457, 1461, 1, 0, 0, 0, 1458, 1460, 3, 138, 69, 0, 1459, 1458,
+	1, 0, 0, 0, 1460, 1463, 1, 0, 0, 0, 1461, 1459, 1, 0, 0, 0, 1461, 1462,
+	1, 0, 0, 0, 1462, 1477, 1, 0, 0, 0, 1463, 1461, 1, 0, 0, 0, 1464, 1465,
+	5, 74, 0, 0, 1465, 1478, 3, 264, 132, 0, 1466, 1467, 5, 222, 0, 0, 1467,
+	1468, 5, 81, 0, 0, 1468, 1469, 5, 104, 0, 0, 1469, 1478, 3, 172, 86, 0,
+	1470, 1471, 3, 14, 7, 0, 1471, 1472, 5, 222, 0, 0, 1472, 1473, 5, 272,
+	0, 0, 1473, 1474, 5, 95, 0, 0, 1474, 1475, 5, 336, 0, 0, 1475, 1476, 3,
+	264, 132, 0, 1476, 1478, 1, 0, 0, 0, 1477, 1464, 1, 0, 0, 0, 1477, 1466,
+	1, 0, 0, 0, 1477, 1470, 1, 0, 0, 0, 1477, 1478, 1, 0, 0, 0, 1478, 1656,
+	1, 0, 0, 0, 1479, 1480, 5, 137, 0, 0, 1480, 1481, 5, 222, 0, 0, 1481, 1483,
+	3, 458, 229, 0, 1482, 1484, 3, 514, 257, 0, 1483, 1482, 1, 0, 0, 0, 1483,
+	1484, 1, 0, 0, 0, 1484, 1485, 1, 0, 0, 0, 1485, 1498, 5, 74, 0, 0, 1486,
+	1487, 3, 168, 84, 0, 1487, 1488, 3, 264, 132, 0, 1488, 1499, 1, 0, 0, 0,
+	1489, 1490, 5, 81, 0, 0, 1490, 1496, 5, 104, 0, 0, 1491, 1492, 3, 14, 7,
+	0, 1492, 1493, 5, 70, 0, 0, 1493, 1494, 5, 106, 0, 0, 1494, 1496, 1, 0,
+	0, 0, 1495, 1489, 1, 0, 0, 0, 1495, 1491, 1, 0, 0, 0, 1496, 1497, 1, 0,
+	0, 0, 1497, 1499, 3, 170, 85, 0, 1498, 1486, 1, 0, 0, 0, 1498, 1495, 1,
+	0, 0, 0, 1499, 1656, 1, 0, 0, 0, 1500, 1501, 3, 176, 88, 0, 1501, 1502,
+	5, 74, 0, 0, 1502, 1515, 3, 478, 239, 0, 1503, 1504, 5, 532, 0, 0, 1504,
+	1505, 3, 440, 220, 0, 1505, 1512, 3, 478, 239, 0, 1506, 1507, 5, 6, 0,
+	0, 1507, 1508, 3, 440, 220, 0, 1508, 1509, 3, 478, 239, 0, 1509, 1511,
+	1, 0, 0, 0, 1510, 1506, 1, 0, 0, 0, 1511, 1514, 1, 0, 0, 0, 1512, 1510,
+	1, 0, 0, 0, 1512, 1513, 1, 0, 0, 0, 1513, 1516, 1, 0, 0, 0, 1514, 1512,
+	1, 0, 0, 0, 1515, 1503, 1, 0, 0, 0, 1515, 1516, 1, 0, 0, 0, 1516, 1656,
+	1, 0, 0, 0, 1517, 1518, 3, 176, 88, 0, 1518, 1520, 3, 178, 89, 0, 1519,
+	1521, 3, 180, 90, 0, 1520, 1519, 1, 0, 0, 0, 1520, 1521, 1, 0, 0, 0, 1521,
+	1525, 1, 0, 0, 0, 1522, 1524, 3, 182, 91, 0, 1523, 1522, 1, 0, 0, 0, 1524,
+	1527, 1, 0, 0, 0, 1525, 1523, 1, 0, 0, 0, 1525, 1526, 1, 0, 0, 0, 1526,
+	1536, 1, 0, 0, 0, 1527, 1525, 1, 0, 0, 0, 1528, 1529, 5, 424, 0, 0, 1529,
+	1537, 3, 184, 92, 0, 1530, 1531, 3, 14, 7, 0, 1531, 1534, 5, 74, 0, 0,
+	1532, 1535, 5, 37, 0, 0, 1533, 1535, 3, 476, 238, 0, 1534, 1532, 1, 0,
+	0, 0, 1534, 1533, 1, 0, 0, 0, 1535, 1537, 1, 0, 0, 0, 1536, 1528, 1, 0,
+	0, 0, 1536, 1530, 1, 0, 0, 0, 1537, 1656, 1, 0, 0, 0, 1538, 1539, 5, 137,
+	0, 0, 1539, 1541, 5, 262, 0, 0, 1540, 1542, 3, 470, 235, 0, 1541, 1540,
+	1, 0, 0, 0, 1541, 1542, 1, 0, 0, 0, 1542, 1543, 1, 0, 0, 0, 1543, 1544,
+	3, 440, 220, 0, 1544, 1546, 5, 353, 0, 0, 1545, 1547, 5, 488, 0, 0, 1546,
+	1545, 1, 0, 0, 0, 1546, 1547, 1, 0, 0, 0, 1547, 1548, 1, 0, 0, 0, 1548,
+	1551, 3, 458, 229, 0, 1549, 1550, 5, 532, 0, 0, 1550, 1552, 3, 440, 220,
+	0, 1551, 1549, 1, 0, 0, 0, 1551, 1552, 1, 0, 0, 0, 1552, 1553, 1, 0, 0,
+	0, 1553, 1554, 5, 2, 0, 0, 1554, 1559, 3, 150, 75, 0, 1555, 1556, 5, 6,
+	0, 0, 1556, 1558, 3, 150, 75, 0, 1557, 1555, 1, 0, 0, 0, 1558, 1561, 1,
+	0, 0, 0, 1559, 1557, 1, 0, 0, 0, 1559, 1560, 1, 0, 0, 0, 1560, 1562, 1,
+	0, 0, 0, 1561, 1559, 1, 0, 0, 0, 1562, 1565, 5, 3, 0, 0, 1563, 1564, 5,
+	359, 0, 0, 1564, 1566, 3, 516, 258, 0, 1565, 1563, 1, 0, 0, 0, 1565, 1566,
+	1, 0, 0, 0, 1566, 1656, 1, 0, 0, 0, 1567, 1569, 5, 153, 0, 0, 1568, 1570,
+	3, 98, 49, 0, 1569, 1568, 1, 0, 0, 0, 1569, 1570, 1, 0, 0, 0, 1570, 1572,
+	1, 0, 0, 0, 1571, 1573, 3, 64, 32, 0, 1572, 1571, 1, 0, 0, 0, 1572, 1573,
+	1, 0, 0, 0, 1573, 1574, 1, 0, 0, 0, 1574, 1579, 3, 458, 229, 0, 1575, 1576,
+	5, 6, 0, 0, 1576, 1578, 3, 458, 229, 0, 1577, 1575, 1, 0, 0, 0, 1578, 1581,
+	1, 0, 0, 0, 1579, 1577, 1, 0, 0, 0, 1579, 1580, 1, 0, 0, 0, 1580, 1583,
+	1, 0, 0, 0, 1581, 1579, 1, 0, 0, 0, 1582, 1584, 3, 494, 247, 0, 1583, 1582,
+	1, 0, 0, 0, 1583, 1584, 1, 0, 0, 0, 1584, 1587, 1, 0, 0, 0, 1585, 1586,
+	7, 15, 0, 0, 1586, 1588, 3, 388, 194, 0, 1587, 1585, 1, 0, 0, 0, 1587,
+	1588, 1, 0, 0, 0, 1588, 1656, 1, 0, 0, 0, 1589, 1590, 5, 181, 0, 0, 1590,
+	1592, 3, 74, 37, 0, 1591, 1593, 3, 468, 234, 0, 1592, 1591, 1, 0, 0, 0,
+	1592, 1593, 1, 0, 0, 0, 1593, 1594, 1, 0, 0, 0, 1594, 1596, 3, 458, 229,
+	0, 1595, 1597, 7, 16, 0, 0, 1596, 1595, 1, 0, 0, 0, 1596, 1597, 1, 0, 0,
+	0, 1597, 1656, 1, 0, 0, 0, 1598, 1602, 5, 181, 0, 0, 1599, 1600, 3, 14,
+	7, 0, 1600, 1601, 3, 100, 50, 0, 1601, 1603, 1, 0, 0, 0, 1602, 1599, 1,
+	0, 0, 0, 1602, 1603, 1, 0, 0, 0, 1603, 1604, 1, 0, 0, 0, 1604, 1606, 5,
+	488, 0, 0, 1605, 1607, 3, 468, 234, 0, 1606, 1605, 1, 0, 0, 0, 1606, 1607,
+	1, 0, 0, 0, 1607, 1608, 1, 0, 0, 0, 1608, 1613, 3, 458, 229, 0, 1609, 1614,
+	5, 392, 0, 0, 1610, 1611, 3, 14, 7, 0, 1611, 1612, 5, 225, 0, 0, 1612,
+	1614, 1, 0, 0, 0, 1613, 1609, 1, 0, 0, 0, 1613, 1610, 1, 0, 0, 0, 1613,
+	1614, 1, 0, 0, 0, 1614, 1656, 1, 0, 0, 0, 1615, 1619, 5, 181, 0, 0, 1616,
+	1617, 3, 14, 7, 0, 1617, 1618, 5, 317, 0, 0, 1618, 1620, 1, 0, 0, 0, 1619,
+	1616, 1, 0, 0, 0, 1619, 1620, 1, 0, 0, 0, 1620, 1621, 1, 0, 0, 0, 1621,
+	1623, 5, 540, 0, 0, 1622, 1624, 3, 468, 234, 0, 1623, 1622, 1, 0, 0, 0,
+	1623, 1624, 1, 0, 0, 0, 1624, 1625, 1, 0, 0, 0, 1625, 1656, 3, 458, 229,
+	0, 1626, 1628, 5, 181, 0, 0, 1627, 1629, 3, 100, 50, 0, 1628, 1627, 1,
+	0, 0, 0, 1628, 1629, 1, 0, 0, 0, 1629, 1630, 1, 0, 0, 0, 1630, 1632, 5,
+	233, 0, 0, 1631, 1633, 3, 468, 234, 0, 1632, 1631, 1, 0, 0, 0, 1632, 1633,
+	1, 0, 0, 0, 1633, 1634, 1, 0, 0, 0, 1634, 1656, 3, 458, 229, 0, 1635, 1636,
+	5, 181, 0, 0, 1636, 1637, 3, 100, 50, 0, 1637, 1639, 3, 64, 32, 0, 1638,
+	1640, 3, 468, 234, 0, 1639, 1638, 1, 0, 0, 0, 1639, 1640, 1, 0, 0, 0, 1640,
+	1641, 1, 0, 0, 0, 1641, 1642, 3, 458, 229, 0, 1642, 1656, 1, 0, 0, 0, 1643,
+	1644, 5, 181, 0, 0, 1644, 1646, 5, 262, 0, 0, 1645, 1647, 3, 468, 234,
+	0, 1646, 1645, 1, 0, 0, 0, 1646, 1647, 1, 0, 0, 0, 1647, 1648, 1, 0, 0,
+	0, 1648, 1649, 3, 440, 220, 0, 1649, 1651, 5, 353, 0, 0, 1650, 1652, 5,
+	488, 0, 0, 1651, 1650, 1, 0, 0, 0, 1651, 1652, 1, 0, 0, 0, 1652, 1653,
+	1, 0, 0, 0, 1653, 1654, 3, 458, 229, 0, 1654, 1656, 1, 0, 0, 0, 1655, 1337,
+	1, 0, 0, 0, 1655, 1349, 1, 0, 0, 0, 1655, 1369, 1, 0, 0, 0, 1655, 1380,
+	1, 0, 0, 0, 1655, 1403, 1, 0, 0, 0, 1655, 1429, 1, 0, 0, 0, 1655, 1447,
+	1, 0, 0, 0, 1655, 1479, 1, 0, 0, 0, 1655, 1500, 1, 0, 0, 0, 1655, 1517,
+	1, 0, 0, 0, 1655, 1538, 1, 0, 0, 0, 1655, 1567, 1, 0, 0, 0, 1655, 1589,
+	1, 0, 0, 0, 1655, 1598, 1, 0, 0, 0, 1655, 1615, 1, 0, 0, 0, 1655, 1626,
+	1, 0, 0, 0, 1655, 1635, 1, 0, 0, 0, 1655, 1643, 1, 0, 0, 0, 1656, 97, 1,
+	0, 0, 0, 1657, 1658, 5, 360, 0, 0, 1658, 1659, 5, 417, 0, 0, 1659, 99,
+	1, 0, 0, 0, 1660, 1661, 7, 17, 0, 0, 1661, 101, 1, 0, 0, 0, 1662, 1664,
+	5, 238, 0, 0, 1663, 1662, 1, 0, 0, 0, 1663, 1664, 1, 0, 0, 0, 1664, 1665,
+	1, 0, 0, 0, 1665, 1666, 3, 100, 50, 0, 1666, 103, 1, 0, 0, 0, 1667, 1668,
+	5, 304, 0, 0, 1668, 1676, 3, 478, 239, 0, 1669, 1670, 3, 14, 7, 0, 1670,
+	1671, 5, 554, 0, 0, 1671, 1672, 5, 2, 0, 0, 1672, 1673, 5, 138, 0, 0, 1673,
+	1674, 3, 440, 220, 0, 1674, 1675, 5, 3, 0, 0, 1675, 1677, 1, 0, 0, 0, 1676,
+	1669, 1, 0, 0, 0, 1676, 1677, 1, 0, 0, 0, 1677, 105, 1, 0, 0, 0, 1678,
+	1679, 5, 155, 0, 0, 1679, 1680, 5, 116, 0, 0, 1680, 1681, 3, 440, 220,
+	0, 1681, 107, 1, 0, 0, 0, 1682, 1693, 3, 514, 257, 0, 1683, 1693, 3, 104,
+	52, 0, 1684, 1693, 3, 106, 53, 0, 1685, 1686, 5, 554, 0, 0, 1686, 1687,
+	7, 18, 0, 0, 1687, 1693, 3, 516, 258, 0, 1688, 1689, 3, 14, 7, 0, 1689,
+	1690, 5, 311, 0, 0, 1690, 1691, 3, 104, 52, 0, 1691, 1693, 1, 0, 0, 0,
+	1692, 1682, 1, 0, 0, 0, 1692, 1683, 1, 0, 0, 0, 1692, 1684, 1, 0, 0, 0,
+	1692, 1685, 1, 0, 0, 0, 1692, 1688, 1, 0, 0, 0, 1693, 109, 1, 0, 0, 0,
+	1694, 1696, 5, 137, 0, 0, 1695, 1697, 3, 100, 50, 0, 1696, 1695, 1, 0,
+	0, 0, 1696, 1697, 1, 0, 0, 0, 1697, 1699, 1, 0, 0, 0, 1698, 1700, 5, 209,
+	0, 0, 1699, 1698, 1, 0, 0, 0, 1699, 1700, 1, 0, 0, 0, 1700, 1701, 1, 0,
+	0, 0, 1701, 1703, 5, 488, 0, 0, 1702, 1704, 3, 470, 235, 0, 1703, 1702,
+	1, 0, 0, 0, 1703, 1704, 1, 0, 0, 0, 1704, 1717, 1, 0, 0, 0, 1705, 1706,
+	5, 137, 0, 0, 1706, 1708, 5, 360, 0, 0, 1707, 1705, 1, 0, 0, 0, 1707, 1708,
+	1, 0, 0, 0, 1708, 1709, 1, 0, 0, 0, 1709, 1713, 5, 417, 0, 0, 1710, 1711,
+	3, 14, 7, 0, 1711, 1712, 3, 100, 50, 0, 1712, 1714, 1, 0, 0, 0, 1713, 1710,
+	1, 0, 0, 0, 1713, 1714, 1, 0, 0, 0, 1714, 1715, 1, 0, 0, 0, 1715, 1717,
+	5, 488, 0, 0, 1716, 1694, 1, 0, 0, 0, 1716, 1707, 1, 0, 0, 0, 1717, 111,
+	1, 0, 0, 0, 1718, 1719, 3, 464, 232, 0, 1719, 1724, 3, 114, 57, 0, 1720,
+	1721, 5, 6, 0, 0, 1721, 1723, 3, 114, 57, 0, 1722, 1720, 1, 0, 0, 0, 1723,
+	1726, 1, 0, 0, 0, 1724, 1722, 1, 0, 0, 0, 1724, 1725, 1, 0, 0, 0, 1725,
+	1727, 1, 0, 0, 0, 1726, 1724, 1, 0, 0, 0, 1727, 1728, 5, 3, 0, 0, 1728,
+	113, 1, 0, 0, 0, 1729, 1732, 3, 126, 63, 0, 1730, 1732, 3, 116, 58, 0,
+	1731, 1729, 1, 0, 0, 0, 1731, 1730, 1, 0, 0, 0, 1732, 115, 1, 0, 0, 0,
+	1733, 1734, 3, 440, 220, 0, 1734, 1738, 3, 494, 247, 0, 1735, 1737, 3,
+	118, 59, 0, 1736, 1735, 1, 0, 0, 0, 1737, 1740, 1, 0, 0, 0, 1738, 1736,
+	1, 0, 0, 0, 1738, 1739, 1, 0, 0, 0, 1739, 117, 1, 0, 0, 0, 1740, 1738,
+	1, 0, 0, 0, 1741, 1748, 3, 512, 256, 0, 1742, 1748, 3, 120, 60, 0, 1743,
+	1748, 3, 122, 61, 0, 1744, 1748, 3, 514, 257, 0, 1745, 1748, 3, 124, 62,
+	0, 1746, 1748, 3, 236, 118, 0, 1747, 1741, 1, 0, 0, 0, 1747, 1742, 1, 0,
+	0, 0, 1747, 1743, 1, 0, 0, 0, 1747, 1744, 1, 0, 0, 0, 1747, 1745, 1, 0,
+	0, 0, 1747, 1746, 1, 0, 0, 0, 1748, 119, 1, 0, 0, 0, 1749, 1750, 5, 155,
+	0, 0, 1750, 1751, 3, 388, 194, 0, 1751, 121, 1, 0, 0, 0, 1752, 1753, 5,
+	236, 0, 0, 1753, 1754, 5, 63, 0, 0, 1754, 1755, 5, 74, 0, 0, 1755, 1756,
+	5, 2, 0, 0, 1756, 1757, 3, 388, 194, 0, 1757, 1758, 5, 3, 0, 0, 1758, 1790,
+	1, 0, 0, 0, 1759, 1763, 5, 236, 0, 0, 1760, 1764, 5, 63, 0, 0, 1761, 1762,
+	5, 95, 0, 0, 1762, 1764, 5, 155, 0, 0, 1763, 1760, 1, 0, 0, 0, 1763, 1761,
+	1, 0, 0, 0, 1764, 1765, 1, 0, 0, 0, 1765, 1766, 5, 74, 0, 0, 1766, 1787,
+	5, 251, 0, 0, 1767, 1783, 5, 2, 0, 0, 1768, 1769, 5, 471, 0, 0, 1769, 1773,
+	5, 554, 0, 0, 1770, 1771, 5, 260, 0, 0, 1771, 1773, 5, 95, 0, 0, 1772,
+	1768, 1, 0, 0, 0, 1772, 1770, 1, 0, 0, 0, 1773, 1775, 1, 0, 0, 0, 1774,
+	1776, 5, 19, 0, 0, 1775, 1774, 1, 0, 0, 0, 1775, 1776, 1, 0, 0, 0, 1776,
+	1779, 1, 0, 0, 0, 1777, 1780, 3, 480, 240, 0, 1778, 1780, 5, 40, 0, 0,
+	1779, 1777, 1, 0, 0, 0, 1779, 1778, 1, 0, 0, 0, 1780, 1782, 1, 0, 0, 0,
+	1781, 1772, 1, 0, 0, 0, 1782, 1785, 1, 0, 0, 0, 1783, 1781, 1, 0, 0, 0,
+	1783, 1784, 1, 0, 0, 0, 1784, 1786, 1, 0, 0, 0, 1785, 1783, 1, 0, 0, 0,
+	1786, 1788, 5, 3, 0, 0, 1787, 1767, 1, 0, 0, 0, 1787, 1788, 1, 0, 0, 0,
+	1788, 1790, 1, 0, 0, 0, 1789, 1752, 1, 0, 0, 0, 1789, 1759, 1, 0, 0, 0,
+	1790, 123, 1, 0, 0, 0, 1791, 1792, 5, 131, 0, 0, 1792, 1794, 3, 440, 220,
+	0, 1793, 1791, 1, 0, 0, 0, 1793, 1794, 1, 0, 0, 0, 1794, 1806, 1, 0, 0,
+	0, 1795, 1807, 3, 128, 64, 0, 1796, 1807, 5, 520, 0, 0, 1797, 1798, 5,
+	384, 0, 0, 1798, 1807, 5, 285, 0, 0, 1799, 1800, 3, 14, 7, 0, 1800, 1801,
+	5, 226, 0, 0, 1801, 1802, 5, 285, 0, 0, 1802, 1804, 1, 0, 0, 0, 1803, 1799,
+	1, 0, 0, 0, 1803, 1804, 1, 0, 0, 0, 1804, 1805, 1, 0, 0, 0, 1805, 1807,
+	3, 132, 66, 0, 1806, 1795, 1, 0, 0, 0, 1806, 1796, 1, 0, 0, 0, 1806, 1797,
+	1, 0, 0, 0, 1806, 1803, 1, 0, 0, 0, 1807, 1811, 1, 0, 0, 0, 1808, 1810,
+	3, 134, 67, 0, 1809, 1808, 1, 0, 0, 0, 1810, 1813, 1, 0, 0, 0, 1811, 1809,
+	1, 0, 0, 0, 1811, 1812, 1, 0, 0, 0, 1812, 125, 1, 0, 0, 0, 1813, 1811,
+	1, 0, 0, 0, 1814, 1815, 5, 131, 0, 0, 1815, 1817, 3, 440, 220, 0, 1816,
+	1814, 1, 0, 0, 0, 1816, 1817, 1, 0, 0, 0, 1817, 1830, 1, 0, 0, 0, 1818,
+	1831, 3, 128, 64, 0, 1819, 1823, 5, 520, 0, 0, 1820, 1821, 5, 384, 0, 0,
+	1821, 1823, 5, 285, 0, 0, 1822, 1819, 1, 0, 0, 0, 1822, 1820, 1, 0, 0,
+	0, 1823, 1824, 1, 0, 0, 0, 1824, 1831, 3, 130, 65, 0, 1825, 1826, 5, 226,
+	0, 0, 1826, 1827, 5, 285, 0, 0, 1827, 1828, 3, 462, 231, 0, 1828, 1829,
+	3, 132, 66, 0, 1829, 1831, 1, 0, 0, 0, 1830, 1818, 1, 0, 0, 0, 1830, 1822,
+	1, 0, 0, 0, 1830, 1825, 1, 0, 0, 0, 1831, 1835, 1, 0, 0, 0, 1832, 1834,
+	3, 134, 67, 0, 1833, 1832, 1, 0, 0, 0, 1834, 1837, 1, 0, 0, 0, 1835, 1833,
+	1, 0, 0, 0, 1835, 1836, 1, 0, 0, 0, 1836, 127, 1, 0, 0, 0, 1837, 1835,
+	1, 0, 0, 0, 1838, 1839, 5, 107, 0, 0, 1839, 1840, 5, 2, 0, 0, 1840, 1841,
+	3, 388, 194, 0, 1841, 1842, 5, 3, 0, 0, 1842, 129, 1, 0, 0, 0, 1843, 1844,
+	3, 464, 232, 0, 1844, 1848, 3, 440, 220, 0, 1845, 1846, 3, 14, 7, 0, 1846,
+	1847, 5, 500, 0, 0, 1847, 1849, 1, 0, 0, 0, 1848, 1845, 1, 0, 0, 0, 1848,
+	1849, 1, 0, 0, 0, 1849, 1859, 1, 0, 0, 0, 1850, 1851, 5, 6, 0, 0, 1851,
+	1855, 3, 440, 220, 0, 1852, 1853, 3, 14, 7, 0, 1853, 1854, 5, 500, 0, 0,
+	1854, 1856, 1, 0, 0, 0, 1855, 1852, 1, 0, 0, 0, 1855, 1856, 1, 0, 0, 0,
+	1856, 1858, 1, 0, 0, 0, 1857, 1850, 1, 0, 0, 0, 1858, 1861, 1, 0, 0, 0,
+	1859, 1857, 1, 0, 0, 0, 1859, 1860, 1, 0, 0, 0, 1860, 1862, 1, 0, 0, 0,
+	1861, 1859, 1, 0, 0, 0, 1862, 1863, 5, 3, 0, 0, 1863, 131, 1, 0, 0, 0,
+	1864, 1865, 5, 407, 0, 0, 1865, 1867, 3, 454, 227, 0, 1866, 1868, 3, 462,
+	231, 0, 1867, 1866, 1, 0, 0, 0, 1867, 1868, 1, 0, 0, 0, 1868, 133, 1, 0,
+	0, 0, 1869, 1871, 3, 466, 233, 0, 1870, 1869, 1, 0, 0, 0, 1870, 1871, 1,
+	0, 0, 0, 1871, 1872, 1, 0, 0, 0, 1872, 1890, 5, 189, 0, 0, 1873, 1890,
+	5, 410, 0, 0, 1874, 1890, 5, 346, 0, 0, 1875, 1887, 3, 14, 7, 0, 1876,
+	1888, 5, 157, 0, 0, 1877, 1878, 5, 265, 0, 0, 1878, 1888, 5, 158, 0, 0,
+	1879, 1880, 5, 187, 0, 0, 1880, 1888, 5, 348, 0, 0, 1881, 1882, 5, 314,
+	0, 0, 1882, 1888, 5, 232, 0, 0, 1883, 1884, 5, 353, 0, 0, 1884, 1885, 7,
+	19, 0, 0, 1885, 1886, 5, 344, 0, 0, 1886, 1888, 5, 56, 0, 0, 1887, 1876,
+	1, 0, 0, 0, 1887, 1877, 1, 0, 0, 0, 1887, 1879, 1, 0, 0, 0, 1887, 1881,
+	1, 0, 0, 0, 1887, 1883, 1, 0, 0, 0, 1888, 1890, 1, 0, 0, 0, 1889, 1870,
+	1, 0, 0, 0, 1889, 1873, 1, 0, 0, 0, 1889, 1874, 1, 0, 0, 0, 1889, 1875,
+	1, 0, 0, 0, 1890, 135, 1, 0, 0, 0, 1891, 1892, 5, 532, 0, 0, 1892, 1893,
+	3, 454, 227, 0, 1893, 137, 1, 0, 0, 0, 1894, 1895, 5, 359, 0, 0, 1895,
+	1987, 3, 522, 261, 0, 1896, 1897, 5, 494, 0, 0, 1897, 1987, 3, 516, 258,
+	0, 1898, 1899, 5, 373, 0, 0, 1899, 1900, 5, 95, 0, 0, 1900, 1901, 3, 464,
+	232, 0, 1901, 1906, 3, 140, 70, 0, 1902, 1903, 5, 6, 0, 0, 1903, 1905,
+	3, 140, 70, 0, 1904, 1902, 1, 0, 0, 0, 1905, 1908, 1, 0, 0, 0, 1906, 1904,
+	1, 0, 0, 0, 1906, 1907, 1, 0, 0, 0, 1907, 1909, 1, 0, 0, 0, 1908, 1906,
+	1, 0, 0, 0, 1909, 1910, 5, 3, 0, 0, 1910, 1987, 1, 0, 0, 0, 1911, 1912,
+	5, 112, 0, 0, 1912, 1920, 5, 95, 0, 0, 1913, 1914, 5, 2, 0, 0, 1914, 1915,
+	3, 456, 228, 0, 1915, 1916, 5, 3, 0, 0, 1916, 1921, 1, 0, 0, 0, 1917, 1918,
+	3, 14, 7, 0, 1918, 1919, 7, 20, 0, 0, 1919, 1921, 1, 0, 0, 0, 1920, 1913,
+	1, 0, 0, 0, 1920, 1917, 1, 0, 0, 0, 1921, 1987, 1, 0, 0, 0, 1922, 1923,
+	5, 113, 0, 0, 1923, 1924, 5, 95, 0, 0, 1924, 1938, 3, 462, 231, 0, 1925,
+	1926, 5, 465, 0, 0, 1926, 1927, 5, 95, 0, 0, 1927, 1928, 5, 2, 0, 0, 1928,
+	1933, 3, 144, 72, 0, 1929, 1930, 5, 6, 0, 0, 1930, 1932, 3, 144, 72, 0,
+	1931, 1929, 1, 0, 0, 0, 1932, 1935, 1, 0, 0, 0, 1933, 1931, 1, 0, 0, 0,
+	1933, 1934, 1, 0, 0, 0, 1934, 1936, 1, 0, 0, 0, 1935, 1933, 1, 0, 0, 0,
+	1936, 1937, 5, 3, 0, 0, 1937, 1939, 1, 0, 0, 0, 1938, 1925, 1, 0, 0, 0,
+	1938, 1939, 1, 0, 0, 0, 1939, 1940, 1, 0, 0, 0, 1940, 1941, 5, 275, 0,
+	0, 1941, 1942, 3, 480, 240, 0, 1942, 1943, 5, 94, 0, 0, 1943, 1987, 1,
+	0, 0, 0, 1944, 1945, 5, 460, 0, 0, 1945, 1946, 5, 95, 0, 0, 1946, 1947,
+	3, 462, 231, 0, 1947, 1960, 5, 353, 0, 0, 1948, 1961, 3, 146, 73, 0, 1949,
+	1950, 5, 2, 0, 0, 1950, 1955, 3, 146, 73, 0, 1951, 1952, 5, 6, 0, 0, 1952,
+	1954, 3, 146, 73, 0, 1953, 1951, 1, 0, 0, 0, 1954, 1957, 1, 0, 0, 0, 1955,
+	1953, 1, 0, 0, 0, 1955, 1956, 1, 0, 0, 0, 1956, 1958, 1, 0, 0, 0, 1957,
+	1955, 1, 0, 0, 0, 1958, 1959, 5, 3, 0, 0, 1959, 1961, 1, 0, 0, 0, 1960,
+	1948, 1, 0, 0, 0, 1960, 1949, 1, 0, 0, 0, 1961, 1965, 1, 0, 0, 0, 1962,
+	1963, 5, 474, 0, 0, 1963, 1964, 5, 74, 0, 0, 1964, 1966, 5, 172, 0, 0,
+	1965, 1962, 1, 0, 0, 0, 1965, 1966, 1, 0, 0, 0, 1966, 1987, 1, 0, 0, 0,
+	1967, 1987, 3, 386, 193, 0, 1968, 1987, 3, 148, 74, 0, 1969, 1987, 3, 104,
+	52, 0, 1970, 1987, 3, 514, 257, 0, 1971, 1987, 3, 106, 53, 0, 1972, 1984,
+	3, 14, 7, 0, 1973, 1975, 5, 554, 0, 0, 1974, 1973, 1, 0, 0, 0, 1974, 1975,
+	1, 0, 0, 0, 1975, 1976, 1, 0, 0, 0, 1976, 1985, 3, 238, 119, 0, 1977, 1985,
+	3, 242, 121, 0, 1978, 1979, 5, 408, 0, 0, 1979, 1980, 5, 380, 0, 0, 1980,
+	1982, 3, 440, 220, 0, 1981, 1983, 5, 477, 0, 0, 1982, 1981, 1, 0, 0, 0,
+	1982, 1983, 1, 0, 0, 0, 1983, 1985, 1, 0, 0, 0, 1984, 1974, 1, 0, 0, 0,
+	1984, 1977, 1, 0, 0, 0, 1984, 1978, 1, 0, 0, 0, 1985, 1987, 1, 0, 0, 0,
+	1986, 1894, 1, 0, 0, 0, 1986, 1896, 1, 0, 0, 0, 1986, 1898, 1, 0, 0, 0,
+	1986, 1911, 1, 0, 0, 0, 1986, 1922, 1, 0, 0, 0, 1986, 1944, 1, 0, 0, 0,
+	1986, 1967, 1, 0, 0, 0, 1986, 1968, 1, 0, 0, 0, 1986, 1969, 1, 0, 0, 0,
+	1986, 1970, 1, 0, 0, 0, 1986, 1971, 1, 0, 0, 0, 1986, 1972, 1, 0, 0, 0,
+	1987, 139, 1, 0, 0, 0, 1988, 1991, 3, 142, 71, 0, 1989, 1991, 3, 510, 255,
+	0, 1990, 1988, 1, 0, 0, 0, 1990, 1989, 1, 0, 0, 0, 1991, 141, 1, 0, 0,
+	0, 1992, 2012, 3, 454, 227, 0, 1993, 1994, 3, 440, 220, 0, 1994, 1997,
+	5, 2, 0, 0, 1995, 1998, 3, 486, 243, 0, 1996, 1998, 3, 454, 227, 0, 1997,
+	1995, 1, 0, 0, 0, 1997, 1996, 1, 0, 0, 0, 1998, 2006, 1, 0, 0, 0, 1999,
+	2002, 5, 6, 0, 0, 2000, 2003, 3, 486, 243, 0, 2001, 2003, 3, 454, 227,
+	0, 2002, 2000, 1, 0, 0, 0, 2002, 2001, 1, 0, 0, 0, 2003, 2005, 1, 0, 0,
+	0, 2004, 1999, 1, 0, 0, 0, 2005, 2008, 1, 0, 0, 0, 2006, 2004, 1, 0, 0,
+	0, 2006, 2007, 1, 0, 0, 0, 2007, 2009, 1, 0, 0, 0, 2008, 2006, 1, 0, 0,
+	0, 2009, 2010, 5, 3, 0, 0, 2010, 2012, 1, 0, 0, 0, 2011, 1992, 1, 0, 0,
+	0, 2011, 1993, 1, 0, 0, 0, 2012, 143, 1, 0, 0, 0, 2013, 2015, 3, 440, 220,
+	0, 2014, 2016, 7, 21, 0, 0, 2015, 2014, 1, 0, 0, 0, 2015, 2016, 1, 0, 0,
+	0, 2016, 145, 1, 0, 0, 0, 2017, 2018, 5, 2, 0, 0, 2018, 2023, 3, 486, 243,
+	0, 2019, 2020, 5, 6, 0, 0, 2020, 2022, 3, 486, 243, 0, 2021, 2019, 1, 0,
+	0, 0, 2022, 2025, 1, 0, 0, 0, 2023, 2021, 1, 0, 0, 0, 2023, 2024, 1, 0,
+	0, 0, 2024, 2026, 1, 0, 0, 0, 2025, 2023, 1, 0, 0, 0, 2026, 2027, 5, 3,
+	0, 0, 2027, 147, 1, 0, 0, 0, 2028, 2029, 5, 474, 0, 0, 2029, 2036, 5, 74,
+	0, 0, 2030, 2031, 5, 270, 0, 0, 2031, 2032, 3, 478, 239, 0, 2032, 2033,
+	5, 366, 0, 0, 2033, 2034, 3, 478, 239, 0, 2034, 2037, 1, 0, 0, 0, 2035,
+	2037, 3, 440, 220, 0, 2036, 2030, 1, 0, 0, 0, 2036, 2035, 1, 0, 0, 0, 2037,
+	2047, 1, 0, 0, 0, 2038, 2039, 5, 474, 0, 0, 2039, 2040, 5, 95, 0, 0, 2040,
+	2044, 3, 478, 239, 0, 2041, 2042, 5, 554, 0, 0, 2042, 2043, 5, 448, 0,
+	0, 2043, 2045, 3, 516, 258, 0, 2044, 2041, 1, 0, 0, 0, 2044, 2045, 1, 0,
+	0, 0, 2045, 2047, 1, 0, 0, 0, 2046, 2028, 1, 0, 0, 0, 2046, 2038, 1, 0,
+	0, 0, 2047, 149, 1, 0, 0, 0, 2048, 2051, 3, 454, 227, 0, 2049, 2050, 5,
+	359, 0, 0, 2050, 2052, 3, 516, 258, 0, 2051, 2049, 1, 0, 0, 0, 2051, 2052,
+	1, 0, 0, 0, 2052, 151, 1, 0, 0, 0, 2053, 2054, 3, 464, 232, 0, 2054, 2059,
+	3, 154, 77, 0, 2055, 2056, 5, 6, 0, 0, 2056, 2058, 3, 154, 77, 0, 2057,
+	2055, 1, 0, 0, 0, 2058, 2061, 1, 0, 0, 0, 2059, 2057, 1, 0, 0, 0, 2059,
+	2060, 1, 0, 0, 0, 2060, 2062, 1, 0, 0, 0, 2061, 2059, 1, 0, 0, 0, 2062,
+	2063, 5, 3, 0, 0, 2063, 153, 1, 0, 0, 0, 2064, 2066, 3, 440, 220, 0, 2065,
+	2067, 3, 514, 257, 0, 2066, 2065, 1, 0, 0, 0, 2066, 2067, 1, 0, 0, 0, 2067,
+	155, 1, 0, 0, 0, 2068, 2081, 3, 514, 257, 0, 2069, 2081, 3, 106, 53, 0,
+	2070, 2081, 3, 158, 79, 0, 2071, 2072, 5, 373, 0, 0, 2072, 2073, 5, 353,
+	0, 0, 2073, 2081, 3, 462, 231, 0, 2074, 2075, 5, 494, 0, 0, 2075, 2081,
+	3, 516, 258, 0, 2076, 2077, 5, 554, 0, 0, 2077, 2081, 5, 322, 0, 0, 2078,
+	2079, 5, 287, 0, 0, 2079, 2081, 3, 440, 220, 0, 2080, 2068, 1, 0, 0, 0,
+	2080, 2069, 1, 0, 0, 0, 2080, 2070, 1, 0, 0, 0, 2080, 2071, 1, 0, 0, 0,
+	2080, 2074, 1, 0, 0, 0, 2080, 2076, 1, 0, 0, 0, 2080, 2078, 1, 0, 0, 0,
+	2081, 157, 1, 0, 0, 0, 2082, 2083, 5, 554, 0, 0, 2083, 2090, 5, 439, 0,
+	0, 2084, 2091, 5, 86, 0, 0, 2085, 2091, 5, 125, 0, 0, 2086, 2088, 5, 513,
+	0, 0, 2087, 2086, 1, 0, 0, 0, 2087, 2088, 1, 0, 0, 0, 2088, 2089, 1, 0,
+	0, 0, 2089, 2091, 5, 195, 0, 0, 2090, 2084, 1, 0, 0, 0, 2090, 2085, 1,
+	0, 0, 0, 2090, 2087, 1, 0, 0, 0, 2091, 159, 1, 0, 0, 0, 2092, 2097, 5,
+	137, 0, 0, 2093, 2094, 5, 317, 0, 0, 2094, 2098, 5, 540, 0, 0, 2095, 2096,
+	5, 476, 0, 0, 2096, 2098, 5, 488, 0, 0, 2097, 2093, 1, 0, 0, 0, 2097, 2095,
+	1, 0, 0, 0, 2098, 2121, 1, 0, 0, 0, 2099, 2100, 5, 137, 0, 0, 2100, 2103,
+	3, 14, 7, 0, 2101, 2102, 5, 360, 0, 0, 2102, 2104, 7, 22, 0, 0, 2103, 2101,
+	1, 0, 0, 0, 2103, 2104, 1, 0, 0, 0, 2104, 2107, 1, 0, 0, 0, 2105, 2108,
+	3, 100, 50, 0, 2106, 2108, 5, 386, 0, 0, 2107, 2105, 1, 0, 0, 0, 2107,
+	2106, 1, 0, 0, 0, 2107, 2108, 1, 0, 0, 0, 2108, 2118, 1, 0, 0, 0, 2109,
+	2110, 5, 317, 0, 0, 2110, 2119, 5, 540, 0, 0, 2111, 2112, 5, 476, 0, 0,
+	2112, 2119, 5, 488, 0, 0, 2113, 2115, 7, 23, 0, 0, 2114, 2113, 1, 0, 0,
+	0, 2114, 2115, 1, 0, 0, 0, 2115, 2116, 1, 0, 0, 0, 2116, 2117, 5, 300,
+	0, 0, 2117, 2119, 7, 24, 0, 0, 2118, 2109, 1, 0, 0, 0, 2118, 2111, 1, 0,
+	0, 0, 2118, 2114, 1, 0, 0, 0, 2119, 2121, 1, 0, 0, 0, 2120, 2092, 1, 0,
+	0, 0, 2120, 2099, 1, 0, 0, 0, 2121, 161, 1, 0, 0, 0, 2122, 2131, 3, 464,
+	232, 0, 2123, 2128, 3, 164, 82, 0, 2124, 2125, 5, 6, 0, 0, 2125, 2127,
+	3, 164, 82, 0, 2126, 2124, 1, 0, 0, 0, 2127, 2130, 1, 0, 0, 0, 2128, 2126,
+	1, 0, 0, 0, 2128, 2129, 1, 0, 0, 0, 2129, 2132, 1, 0, 0, 0, 2130, 2128,
+	1, 0, 0, 0, 2131, 2123, 1, 0, 0, 0, 2131, 2132, 1, 0, 0, 0, 2132, 2133,
+	1, 0, 0, 0, 2133, 2134, 5, 3, 0, 0, 2134, 163, 1, 0, 0, 0, 2135, 2140,
+	3, 126, 63, 0, 2136, 2140, 3, 240, 120, 0, 2137, 2140, 3, 166, 83, 0, 2138,
+	2140, 3, 116, 58, 0, 2139, 2135, 1, 0, 0, 0, 2139, 2136, 1, 0, 0, 0, 2139,
+	2137, 1, 0, 0, 0, 2139, 2138, 1, 0, 0, 0, 2140, 165, 1, 0, 0, 0, 2141,
+	2142, 3, 440, 220, 0, 2142, 2144, 3, 14, 7, 0, 2143, 2145, 3, 514, 257,
+	0, 2144, 2143, 1, 0, 0, 0, 2144, 2145, 1, 0, 0, 0, 2145, 2147, 1, 0, 0,
+	0, 2146, 2148, 3, 236, 118, 0, 2147, 2146, 1, 0, 0, 0, 2147, 2148, 1, 0,
+	0, 0, 2148, 167, 1, 0, 0, 0, 2149, 2163, 3, 32, 16, 0, 2150, 2151, 5, 272,
+	0, 0, 2151, 2156, 3, 14, 7, 0, 2152, 2153, 5, 354, 0, 0, 2153, 2157, 5,
+	275, 0, 0, 2154, 2155, 5, 275, 0, 0, 2155, 2157, 5, 354, 0, 0, 2156, 2152,
+	1, 0, 0, 0, 2156, 2154, 1, 0, 0, 0, 2157, 2158, 1, 0, 0, 0, 2158, 2160,
+	3, 458, 229, 0, 2159, 2161, 3, 36, 18, 0, 2160, 2159, 1, 0, 0, 0, 2160,
+	2161, 1, 0, 0, 0, 2161, 2163, 1, 0, 0, 0, 2162, 2149, 1, 0, 0, 0, 2162,
+	2150, 1, 0, 0, 0, 2163, 169, 1, 0, 0, 0, 2164, 2165, 5, 275, 0, 0, 2165,
+	2166, 3, 454, 227, 0, 2166, 2167, 3, 172, 86, 0, 2167, 171, 1, 0, 0, 0,
+	2168, 2169, 5, 230, 0, 0, 2169, 2170, 3, 324, 162, 0, 2170, 2171, 5, 286,
+	0, 0, 2171, 2175, 3, 462, 231, 0, 2172, 2174, 3, 174, 87, 0, 2173, 2172,
+	1, 0, 0, 0, 2174, 2177, 1, 0, 0, 0, 2175, 2173, 1, 0, 0, 0, 2175, 2176,
+	1, 0, 0, 0, 2176, 173, 1, 0, 0, 0, 2177, 2175, 1, 0, 0, 0, 2178, 2179,
+	5, 70, 0, 0, 2179, 2184, 5, 74, 0, 0, 2180, 2185, 5, 162, 0, 0, 2181, 2182,
+	3, 14, 7, 0, 2182, 2183, 5, 511, 0, 0, 2183, 2185, 1, 0, 0, 0, 2184, 2180,
+	1, 0, 0, 0, 2184, 2181, 1, 0, 0, 0, 2185, 2186, 1, 0, 0, 0, 2186, 2187,
+	5, 548, 0, 0, 2187, 2221, 3, 388, 194, 0, 2188, 2189, 5, 446, 0, 0, 2189,
+	2190, 5, 95, 0, 0, 2190, 2221, 3, 388, 194, 0, 2191, 2196, 5, 120, 0, 0,
+	2192, 2193, 5, 504, 0, 0, 2193, 2194, 5, 246, 0, 0, 2194, 2196, 5, 353,
+	0, 0, 2195, 2191, 1, 0, 0, 0, 2195, 2192, 1, 0, 0, 0, 2196, 2206, 1, 0,
+	0, 0, 2197, 2207, 3, 462, 231, 0, 2198, 2199, 5, 20, 0, 0, 2199, 2200,
+	5, 197, 0, 0, 2200, 2207, 3, 462, 231, 0, 2201, 2204, 3, 14, 7, 0, 2202,
+	2205, 3, 460, 230, 0, 2203, 2205, 5, 20, 0, 0, 2204, 2202, 1, 0, 0, 0,
+	2204, 2203, 1, 0, 0, 0, 2205, 2207, 1, 0, 0, 0, 2206, 2197, 1, 0, 0, 0,
+	2206, 2198, 1, 0, 0, 0, 2206, 2201, 1, 0, 0, 0, 2207, 2221, 1, 0, 0, 0,
+	2208, 2209, 5, 474, 0, 0, 2209, 2210, 5, 74, 0, 0, 2210, 2211, 5, 437,
+	0, 0, 2211, 2212, 5, 513, 0, 0, 2212, 2221, 5, 38, 0, 0, 2213, 2218, 3,
+	14, 7, 0, 2214, 2215, 5, 253, 0, 0, 2215, 2216, 5, 349, 0, 0, 2216, 2219,
+	5, 529, 0, 0, 2217, 2219, 3, 300, 150, 0, 2218, 2214, 1, 0, 0, 0, 2218,
+	2217, 1, 0, 0, 0, 2219, 2221, 1, 0, 0, 0, 2220, 2178, 1, 0, 0, 0, 2220,
+	2188, 1, 0, 0, 0, 2220, 2195, 1, 0, 0, 0, 2220, 2208, 1, 0, 0, 0, 2220,
+	2213, 1, 0, 0, 0, 2221, 175, 1, 0, 0, 0, 2222, 2224, 5, 137, 0, 0, 2223,
+	2225, 3, 98, 49, 0, 2224, 2223, 1, 0, 0, 0, 2224, 2225, 1, 0, 0, 0, 2225,
+	2227, 1, 0, 0, 0, 2226, 2228, 3, 100, 50, 0, 2227, 2226, 1, 0, 0, 0, 2227,
+	2228, 1, 0, 0, 0, 2228, 2229, 1, 0, 0, 0, 2229, 2231, 5, 233, 0, 0, 2230,
+	2232, 3, 470, 235, 0, 2231, 2230, 1, 0, 0, 0, 2231, 2232, 1, 0, 0, 0, 2232,
+	2233, 1, 0, 0, 0, 2233, 2234, 3, 458, 229, 0, 2234, 177, 1, 0, 0, 0, 2235,
+	2244, 3, 464, 232, 0, 2236, 2241, 3, 116, 58, 0, 2237, 2238, 5, 6, 0, 0,
+	2238, 2240, 3, 116, 58, 0, 2239, 2237, 1, 0, 0, 0, 2240, 2243, 1, 0, 0,
+	0, 2241, 2239, 1, 0, 0, 0, 2241, 2242, 1, 0, 0, 0, 2242, 2245, 1, 0, 0,
+	0, 2243, 2241, 1, 0, 0, 0, 2244, 2236, 1, 0, 0, 0, 2244, 2245, 1, 0, 0,
+	0, 2245, 2246, 1, 0, 0, 0, 2246, 2247, 5, 3, 0, 0, 2247, 179, 1, 0, 0,
+	0, 2248, 2257, 5, 425, 0, 0, 2249, 2254, 5, 488, 0, 0, 2250, 2251, 3, 464,
+	232, 0, 2251, 2252, 3, 508, 254, 0, 2252, 2253, 5, 3, 0, 0, 2253, 2255,
+	1, 0, 0, 0, 2254, 2250, 1, 0, 0, 0, 2254, 2255, 1, 0, 0, 0, 2255, 2258,
+	1, 0, 0, 0, 2256, 2258, 3, 494, 247, 0, 2257, 2249, 1, 0, 0, 0, 2257, 2256,
+	1, 0, 0, 0, 2258, 181, 1, 0, 0, 0, 2259, 2260, 5, 287, 0, 0, 2260, 2310,
+	3, 440, 220, 0, 2261, 2262, 5, 467, 0, 0, 2262, 2310, 3, 440, 220, 0, 2263,
+	2265, 3, 466, 233, 0, 2264, 2263, 1, 0, 0, 0, 2264, 2265, 1, 0, 0, 0, 2265,
+	2266, 1, 0, 0, 0, 2266, 2310, 5, 169, 0, 0, 2267, 2310, 3, 514, 257, 0,
+	2268, 2310, 3, 106, 53, 0, 2269, 2270, 7, 25, 0, 0, 2270, 2310, 5, 468,
+	0, 0, 2271, 2272, 7, 26, 0, 0, 2272, 2273, 5, 468, 0, 0, 2273, 2310, 5,
+	147, 0, 0, 2274, 2275, 5, 425, 0, 0, 2275, 2278, 5, 349, 0, 0, 2276, 2278,
+	5, 98, 0, 0, 2277, 2274, 1, 0, 0, 0, 2277, 2276, 1, 0, 0, 0, 2278, 2279,
+	1, 0, 0, 0, 2279, 2280, 5, 353, 0, 0, 2280, 2281, 5, 349, 0, 0, 2281, 2310,
+	5, 269, 0, 0, 2282, 2283, 5, 468, 0, 0, 2283, 2284, 5, 443, 0, 0, 2284,
+	2310, 7, 27, 0, 0, 2285, 2307, 3, 14, 7, 0, 2286, 2287, 5, 190, 0, 0, 2287,
+	2308, 3, 516, 258, 0, 2288, 2289, 5, 244, 0, 0, 2289, 2308, 3, 478, 239,
+	0, 2290, 2291, 5, 371, 0, 0, 2291, 2292, 5, 479, 0, 0, 2292, 2308, 3, 440,
+	220, 0, 2293, 2294, 5, 477, 0, 0, 2294, 2308, 5, 279, 0, 0, 2295, 2296,
+	5, 139, 0, 0, 2296, 2297, 5, 2, 0, 0, 2297, 2302, 3, 436, 218, 0, 2298,
+	2299, 5, 6, 0, 0, 2299, 2301, 3, 436, 218, 0, 2300, 2298, 1, 0, 0, 0, 2301,
+	2304, 1, 0, 0, 0, 2302, 2300, 1, 0, 0, 0, 2302, 2303, 1, 0, 0, 0, 2303,
+	2305, 1, 0, 0, 0, 2304, 2302, 1, 0, 0, 0, 2305, 2306, 5, 3, 0, 0, 2306,
+	2308, 1, 0, 0, 0, 2307, 2286, 1, 0, 0, 0, 2307, 2288, 1, 0, 0, 0, 2307,
+	2290, 1, 0, 0, 0, 2307, 2293, 1, 0, 0, 0, 2307, 2295, 1, 0, 0, 0, 2308,
+	2310, 1, 0, 0, 0, 2309, 2259, 1, 0, 0, 0, 2309, 2261, 1, 0, 0, 0, 2309,
+	2264, 1, 0, 0, 0, 2309, 2267, 1, 0, 0, 0, 2309, 2268, 1, 0, 0, 0, 2309,
+	2269, 1, 0, 0, 0, 2309, 2271, 1, 0, 0, 0, 2309, 2277, 1, 0, 0, 0, 2309,
+	2282, 1, 0, 0, 0, 2309, 2285, 1, 0, 0, 0, 2310, 183, 1, 0, 0, 0, 2311,
+	2320, 3, 30, 15, 0, 2312, 2316, 3, 388, 194, 0, 2313, 2315, 3, 282, 141,
+	0, 2314, 2313, 1, 0, 0, 0, 2315, 2318, 1, 0, 0, 0, 2316, 2314, 1, 0, 0,
+	0, 2316, 2317, 1, 0, 0, 0, 2317, 2320, 1, 0, 0, 0, 2318, 2316, 1, 0, 0,
+	0, 2319, 2311, 1, 0, 0, 0, 2319, 2312, 1, 0, 0, 0, 2320, 185, 1, 0, 0,
+	0, 2321, 2322, 5, 62, 0, 0, 2322, 2323, 3, 74, 37, 0, 2323, 2324, 3, 458,
+	229, 0, 2324, 2325, 3, 188, 94, 0, 2325, 2341, 1, 0, 0, 0, 2326, 2327,
+	5, 62, 0, 0, 2327, 2328, 5, 488, 0, 0, 2328, 2331, 3, 458, 229, 0, 2329,
+	2332, 3, 190, 95, 0, 2330, 2332, 3, 194, 97, 0, 2331, 2329, 1, 0, 0, 0,
+	2331, 2330, 1, 0, 0, 0, 2332, 2341, 1, 0, 0, 0, 2333, 2334, 5, 62, 0, 0,
+	2334, 2335, 5, 540, 0, 0, 2335, 2338, 3, 458, 229, 0, 2336, 2339, 3, 190,
+	95, 0, 2337, 2339, 3, 192, 96, 0, 2338, 2336, 1, 0, 0, 0, 2338, 2337, 1,
+	0, 0, 0, 2339, 2341, 1, 0, 0, 0, 2340, 2321, 1, 0, 0, 0, 2340, 2326, 1,
+	0, 0, 0, 2340, 2333, 1, 0, 0, 0, 2341, 187, 1, 0, 0, 0, 2342, 2343, 7,
+	28, 0, 0, 2343, 2344, 7, 18, 0, 0, 2344, 2350, 3, 516, 258, 0, 2345, 2346,
+	5, 451, 0, 0, 2346, 2350, 3, 104, 52, 0, 2347, 2350, 3, 106, 53, 0, 2348,
+	2350, 3, 232, 116, 0, 2349, 2342, 1, 0, 0, 0, 2349, 2345, 1, 0, 0, 0, 2349,
+	2347, 1, 0, 0, 0, 2349, 2348, 1, 0, 0, 0, 2350, 189, 1, 0, 0, 0, 2351,
+	2352, 5, 412, 0, 0, 2352, 2353, 5, 502, 0, 0, 2353, 2392, 3, 454, 227,
+	0, 2354, 2355, 5, 451, 0, 0, 2355, 2356, 5, 494, 0, 0, 2356, 2392, 3, 516,
+	258, 0, 2357, 2358, 5, 526, 0, 0, 2358, 2360, 5, 494, 0, 0, 2359, 2361,
+	3, 468, 234, 0, 2360, 2359, 1, 0, 0, 0, 2360, 2361, 1, 0, 0, 0, 2361, 2362,
+	1, 0, 0, 0, 2362, 2392, 3, 516, 258, 0, 2363, 2365, 5, 57, 0, 0, 2364,
+	2366, 3, 470, 235, 0, 2365, 2364, 1, 0, 0, 0, 2365, 2366, 1, 0, 0, 0, 2366,
+	2371, 1, 0, 0, 0, 2367, 2369, 3, 40, 20, 0, 2368, 2370, 3, 104, 52, 0,
+	2369, 2368, 1, 0, 0, 0, 2369, 2370, 1, 0, 0, 0, 2370, 2372, 1, 0, 0, 0,
+	2371, 2367, 1, 0, 0, 0, 2372, 2373, 1, 0, 0, 0, 2373, 2371, 1, 0, 0, 0,
+	2373, 2374, 1, 0, 0, 0, 2374, 2392, 1, 0, 0, 0, 2375, 2377, 5, 181, 0,
+	0, 2376, 2378, 3, 468, 234, 0, 2377, 2376, 1, 0, 0, 0, 2377, 2378, 1, 0,
+	0, 0, 2378, 2379, 1, 0, 0, 0, 2379, 2384, 3, 40, 20, 0, 2380, 2381, 5,
+	6, 0, 0, 2381, 2383, 3, 40, 20, 0, 2382, 2380, 1, 0, 0, 0, 2383, 2386,
+	1, 0, 0, 0, 2384, 2382, 1, 0, 0, 0, 2384, 2385, 1, 0, 0, 0, 2385, 2388,
+	1, 0, 0, 0, 2386, 2384, 1, 0, 0, 0, 2387, 2389, 5, 392, 0, 0, 2388, 2387,
+	1, 0, 0, 0, 2388, 2389, 1, 0, 0, 0, 2389, 2392, 1, 0, 0, 0, 2390, 2392,
+	3, 232, 116, 0, 2391, 2351, 1, 0, 0, 0, 2391, 2354, 1, 0, 0, 0, 2391, 2357,
+	1, 0, 0, 0, 2391, 2363, 1, 0, 0, 0, 2391, 2375, 1, 0, 0, 0, 2391, 2390,
+	1, 0, 0, 0, 2392, 191, 1, 0, 0, 0, 2393, 2395, 5, 74, 0, 0, 2394, 2393,
+	1, 0, 0, 0, 2394, 2395, 1, 0, 0, 0, 2395, 2396, 1, 0, 0, 0, 2396, 2399,
+	3, 264, 132, 0, 2397, 2399, 3, 158, 79, 0, 2398, 2394, 1, 0, 0, 0, 2398,
+	2397, 1, 0, 0, 0, 2399, 193, 1, 0, 0, 0, 2400, 2401, 5, 57, 0, 0, 2401,
+	2407, 7, 29, 0, 0, 2402, 2408, 3, 196, 98, 0, 2403, 2404, 3, 464, 232,
+	0, 2404, 2405, 3, 196, 98, 0, 2405, 2406, 5, 3, 0, 0, 2406, 2408, 1, 0,
+	0, 0, 2407, 2402, 1, 0, 0, 0, 2407, 2403, 1, 0, 0, 0, 2408, 2551, 1, 0,
+	0, 0, 2409, 2410, 5, 181, 0, 0, 2410, 2412, 7, 29, 0, 0, 2411, 2413, 3,
+	468, 234, 0, 2412, 2411, 1, 0, 0, 0, 2412, 2413, 1, 0, 0, 0, 2413, 2419,
+	1, 0, 0, 0, 2414, 2420, 3, 456, 228, 0, 2415, 2416, 5, 2, 0, 0, 2416, 2417,
+	3, 456, 228, 0, 2417, 2418, 5, 3, 0, 0, 2418, 2420, 1, 0, 0, 0, 2419, 2414,
+	1, 0, 0, 0, 2419, 2415, 1, 0, 0, 0, 2420, 2551, 1, 0, 0, 0, 2421, 2422,
+	5, 412, 0, 0, 2422, 2423, 5, 119, 0, 0, 2423, 2424, 3, 454, 227, 0, 2424,
+	2425, 5, 502, 0, 0, 2425, 2426, 3, 440, 220, 0, 2426, 2551, 1, 0, 0, 0,
+	2427, 2429, 7, 30, 0, 0, 2428, 2430, 5, 119, 0, 0, 2429, 2428, 1, 0, 0,
+	0, 2429, 2430, 1, 0, 0, 0, 2430, 2431, 1, 0, 0, 0, 2431, 2436, 3, 202,
+	101, 0, 2432, 2433, 5, 6, 0, 0, 2433, 2435, 3, 202, 101, 0, 2434, 2432,
+	1, 0, 0, 0, 2435, 2438, 1, 0, 0, 0, 2436, 2434, 1, 0, 0, 0, 2436, 2437,
+	1, 0, 0, 0, 2437, 2551, 1, 0, 0, 0, 2438, 2436, 1, 0, 0, 0, 2439, 2441,
+	3, 40, 20, 0, 2440, 2439, 1, 0, 0, 0, 2440, 2441, 1, 0, 0, 0, 2441, 2442,
+	1, 0, 0, 0, 2442, 2444, 5, 105, 0, 0, 2443, 2445, 5, 119, 0, 0, 2444, 2443,
+	1, 0, 0, 0, 2444, 2445, 1, 0, 0, 0, 2445, 2446, 1, 0, 0, 0, 2446, 2447,
+	3, 454, 227, 0, 2447, 2449, 3, 510, 255, 0, 2448, 2450, 3, 200, 100, 0,
+	2449, 2448, 1, 0, 0, 0, 2449, 2450, 1, 0, 0, 0, 2450, 2551, 1, 0, 0, 0,
+	2451, 2453, 3, 40, 20, 0, 2452, 2451, 1, 0, 0, 0, 2452, 2453, 1, 0, 0,
+	0, 2453, 2454, 1, 0, 0, 0, 2454, 2455, 5, 417, 0, 0, 2455, 2456, 5, 120,
+	0, 0, 2456, 2457, 3, 464, 232, 0, 2457, 2458, 3, 196, 98, 0, 2458, 2459,
+	5, 3, 0, 0, 2459, 2551, 1, 0, 0, 0, 2460, 2462, 3, 40, 20, 0, 2461, 2460,
+	1, 0, 0, 0, 2461, 2462, 1, 0, 0, 0, 2462, 2463, 1, 0, 0, 0, 2463, 2473,
+	5, 451, 0, 0, 2464, 2465, 5, 447, 0, 0, 2465, 2469, 3, 478, 239, 0, 2466,
+	2467, 5, 554, 0, 0, 2467, 2468, 5, 448, 0, 0, 2468, 2470, 3, 516, 258,
+	0, 2469, 2466, 1, 0, 0, 0, 2469, 2470, 1, 0, 0, 0, 2470, 2474, 1, 0, 0,
+	0, 2471, 2472, 5, 448, 0, 0, 2472, 2474, 3, 516, 258, 0, 2473, 2464, 1,
+	0, 0, 0, 2473, 2471, 1, 0, 0, 0, 2474, 2551, 1, 0, 0, 0, 2475, 2477, 3,
+	40, 20, 0, 2476, 2475, 1, 0, 0, 0, 2476, 2477, 1, 0, 0, 0, 2477, 2478,
+	1, 0, 0, 0, 2478, 2479, 5, 451, 0, 0, 2479, 2551, 3, 104, 52, 0, 2480,
+	2481, 3, 40, 20, 0, 2481, 2482, 5, 412, 0, 0, 2482, 2483, 5, 502, 0, 0,
+	2483, 2484, 3, 40, 20, 0, 2484, 2551, 1, 0, 0, 0, 2485, 2486, 5, 403, 0,
+	0, 2486, 2551, 5, 374, 0, 0, 2487, 2488, 5, 112, 0, 0, 2488, 2497, 5, 95,
+	0, 0, 2489, 2490, 5, 2, 0, 0, 2490, 2491, 3, 456, 228, 0, 2491, 2492, 5,
+	3, 0, 0, 2492, 2498, 1, 0, 0, 0, 2493, 2498, 5, 345, 0, 0, 2494, 2495,
+	3, 14, 7, 0, 2495, 2496, 5, 81, 0, 0, 2496, 2498, 1, 0, 0, 0, 2497, 2489,
+	1, 0, 0, 0, 2497, 2493, 1, 0, 0, 0, 2497, 2494, 1, 0, 0, 0, 2498, 2551,
+	1, 0, 0, 0, 2499, 2551, 3, 106, 53, 0, 2500, 2501, 5, 57, 0, 0, 2501, 2551,
+	3, 126, 63, 0, 2502, 2522, 5, 181, 0, 0, 2503, 2505, 5, 131, 0, 0, 2504,
+	2506, 3, 468, 234, 0, 2505, 2504, 1, 0, 0, 0, 2505, 2506, 1, 0, 0, 0, 2506,
+	2507, 1, 0, 0, 0, 2507, 2523, 3, 440, 220, 0, 2508, 2520, 3, 14, 7, 0,
+	2509, 2510, 5, 384, 0, 0, 2510, 2512, 5, 285, 0, 0, 2511, 2513, 3, 468,
+	234, 0, 2512, 2511, 1, 0, 0, 0, 2512, 2513, 1, 0, 0, 0, 2513, 2521, 1,
+	0, 0, 0, 2514, 2515, 5, 226, 0, 0, 2515, 2517, 5, 285, 0, 0, 2516, 2518,
+	3, 468, 234, 0, 2517, 2516, 1, 0, 0, 0, 2517, 2518, 1, 0, 0, 0, 2518, 2519,
+	1, 0, 0, 0, 2519, 2521, 3, 462, 231, 0, 2520, 2509, 1, 0, 0, 0, 2520, 2514,
+	1, 0, 0, 0, 2521, 2523, 1, 0, 0, 0, 2522, 2503, 1, 0, 0, 0, 2522, 2508,
+	1, 0, 0, 0, 2523, 2525, 1, 0, 0, 0, 2524, 2526, 7, 16, 0, 0, 2525, 2524,
+	1, 0, 0, 0, 2525, 2526, 1, 0, 0, 0, 2526, 2551, 1, 0, 0, 0, 2527, 2551,
+	3, 212, 106, 0, 2528, 2529, 3, 466, 233, 0, 2529, 2530, 7, 31, 0, 0, 2530,
+	2548, 1, 0, 0, 0, 2531, 2532, 7, 32, 0, 0, 2532, 2548, 5, 95, 0, 0, 2533,
+	2534, 5, 451, 0, 0, 2534, 2548, 5, 460, 0, 0, 2535, 2548, 5, 503, 0, 0,
+	2536, 2537, 7, 33, 0, 0, 2537, 2548, 5, 372, 0, 0, 2538, 2540, 3, 40, 20,
+	0, 2539, 2538, 1, 0, 0, 0, 2539, 2540, 1, 0, 0, 0, 2540, 2545, 1, 0, 0,
+	0, 2541, 2546, 5, 123, 0, 0, 2542, 2546, 5, 127, 0, 0, 2543, 2544, 5, 451,
+	0, 0, 2544, 2546, 5, 218, 0, 0, 2545, 2541, 1, 0, 0, 0, 2545, 2542, 1,
+	0, 0, 0, 2545, 2543, 1, 0, 0, 0, 2546, 2548, 1, 0, 0, 0, 2547, 2528, 1,
+	0, 0, 0, 2547, 2531, 1, 0, 0, 0, 2547, 2533, 1, 0, 0, 0, 2547, 2535, 1,
+	0, 0, 0, 2547, 2536, 1, 0, 0, 0, 2547, 2539, 1, 0, 0, 0, 2548, 2549, 1,
+	0, 0, 0, 2549, 2551, 3, 472, 236, 0, 2550, 2400, 1, 0, 0, 0, 2550, 2409,
+	1, 0, 0, 0, 2550, 2421, 1, 0, 0, 0, 2550, 2427, 1, 0, 0, 0, 2550, 2440,
+	1, 0, 0, 0, 2550, 2452, 1, 0, 0, 0, 2550, 2461, 1, 0, 0, 0, 2550, 2476,
+	1, 0, 0, 0, 2550, 2480, 1, 0, 0, 0, 2550, 2485, 1, 0, 0, 0, 2550, 2487,
+	1, 0, 0, 0, 2550, 2499, 1, 0, 0, 0, 2550, 2500, 1, 0, 0, 0, 2550, 2502,
+	1, 0, 0, 0, 2550, 2527, 1, 0, 0, 0, 2550, 2547, 1, 0, 0, 0, 2551, 195,
+	1, 0, 0, 0, 2552, 2557, 3, 198, 99, 0, 2553, 2554, 5, 6, 0, 0, 2554, 2556,
+	3, 198, 99, 0, 2555, 2553, 1, 0, 0, 0, 2556, 2559, 1, 0, 0, 0, 2557, 2555,
+	1, 0, 0, 0, 2557, 2558, 1, 0, 0, 0, 2558, 197, 1, 0, 0, 0, 2559, 2557,
+	1, 0, 0, 0, 2560, 2561, 3, 454, 227, 0, 2561, 2569, 3, 494, 247, 0, 2562,
+	2568, 3, 512, 256, 0, 2563, 2568, 3, 120, 60, 0, 2564, 2568, 3, 514, 257,
+	0, 2565, 2568, 3, 200, 100, 0, 2566, 2568, 3, 236, 118, 0, 2567, 2562,
+	1, 0, 0, 0, 2567, 2563, 1, 0, 0, 0, 2567, 2564, 1, 0, 0, 0, 2567, 2565,
+	1, 0, 0, 0, 2567, 2566, 1, 0, 0, 0, 2568, 2571, 1, 0, 0, 0, 2569, 2567,
+	1, 0, 0, 0, 2569, 2570, 1, 0, 0, 0, 2570, 199, 1, 0, 0, 0, 2571, 2569,
+	1, 0, 0, 0, 2572, 2576, 5, 221, 0, 0, 2573, 2574, 5, 58, 0, 0, 2574, 2576,
+	3, 440, 220, 0, 2575, 2572, 1, 0, 0, 0, 2575, 2573, 1, 0, 0, 0, 2576, 201,
+	1, 0, 0, 0, 2577, 2597, 3, 454, 227, 0, 2578, 2579, 5, 513, 0, 0, 2579,
+	2598, 3, 494, 247, 0, 2580, 2598, 3, 514, 257, 0, 2581, 2598, 3, 200, 100,
+	0, 2582, 2583, 7, 34, 0, 0, 2583, 2598, 3, 512, 256, 0, 2584, 2585, 5,
+	451, 0, 0, 2585, 2598, 3, 120, 60, 0, 2586, 2587, 5, 181, 0, 0, 2587, 2598,
+	5, 155, 0, 0, 2588, 2589, 5, 483, 0, 0, 2589, 2598, 5, 251, 0, 0, 2590,
+	2591, 5, 451, 0, 0, 2591, 2598, 3, 236, 118, 0, 2592, 2593, 5, 181, 0,
+	0, 2593, 2594, 3, 14, 7, 0, 2594, 2595, 5, 313, 0, 0, 2595, 2598, 1, 0,
+	0, 0, 2596, 2598, 3, 234, 117, 0, 2597, 2578, 1, 0, 0, 0, 2597, 2580, 1,
+	0, 0, 0, 2597, 2581, 1, 0, 0, 0, 2597, 2582, 1, 0, 0, 0, 2597, 2584, 1,
+	0, 0, 0, 2597, 2586, 1, 0, 0, 0, 2597, 2588, 1, 0, 0, 0, 2597, 2590, 1,
+	0, 0, 0, 2597, 2592, 1, 0, 0, 0, 2597, 2596, 1, 0, 0, 0, 2597, 2598, 1,
+	0, 0, 0, 2598, 203, 1, 0, 0, 0, 2599, 2600, 5, 137, 0, 0, 2600, 2602, 5,
+	102, 0, 0, 2601, 2603, 3, 470, 235, 0, 2602, 2601, 1, 0, 0, 0, 2602, 2603,
+	1, 0, 0, 0, 2603, 2604, 1, 0, 0, 0, 2604, 2606, 3, 440, 220, 0, 2605, 2607,
+	3, 514, 257, 0, 2606, 2605, 1, 0, 0, 0, 2606, 2607, 1, 0, 0, 0, 2607, 2609,
+	1, 0, 0, 0, 2608, 2610, 5, 554, 0, 0, 2609, 2608, 1, 0, 0, 0, 2609, 2610,
+	1, 0, 0, 0, 2610, 2611, 1, 0, 0, 0, 2611, 2612, 5, 389, 0, 0, 2612, 2613,
+	3, 516, 258, 0, 2613, 2679, 1, 0, 0, 0, 2614, 2615, 5, 137, 0, 0, 2615,
+	2617, 5, 102, 0, 0, 2616, 2618, 3, 470, 235, 0, 2617, 2616, 1, 0, 0, 0,
+	2617, 2618, 1, 0, 0, 0, 2618, 2619, 1, 0, 0, 0, 2619, 2620, 3, 440, 220,
+	0, 2620, 2622, 3, 206, 103, 0, 2621, 2623, 3, 514, 257, 0, 2622, 2621,
+	1, 0, 0, 0, 2622, 2623, 1, 0, 0, 0, 2623, 2626, 1, 0, 0, 0, 2624, 2625,
+	5, 554, 0, 0, 2625, 2627, 3, 516, 258, 0, 2626, 2624, 1, 0, 0, 0, 2626,
+	2627, 1, 0, 0, 0, 2627, 2679, 1, 0, 0, 0, 2628, 2629, 5, 181, 0, 0, 2629,
+	2631, 5, 102, 0, 0, 2630, 2632, 3, 468, 234, 0, 2631, 2630, 1, 0, 0, 0,
+	2631, 2632, 1, 0, 0, 0, 2632, 2633, 1, 0, 0, 0, 2633, 2637, 3, 440, 220,
+	0, 2634, 2635, 3, 14, 7, 0, 2635, 2636, 7, 16, 0, 0, 2636, 2638, 1, 0,
+	0, 0, 2637, 2634, 1, 0, 0, 0, 2637, 2638, 1, 0, 0, 0, 2638, 2679, 1, 0,
+	0, 0, 2639, 2640, 5, 62, 0, 0, 2640, 2641, 5, 102, 0, 0, 2641, 2642, 3,
+	440, 220, 0, 2642, 2644, 5, 412, 0, 0, 2643, 2645, 5, 502, 0, 0, 2644,
+	2643, 1, 0, 0, 0, 2644, 2645, 1, 0, 0, 0, 2645, 2646, 1, 0, 0, 0, 2646,
+	2647, 3, 440, 220, 0, 2647, 2679, 1, 0, 0, 0, 2648, 2649, 5, 62, 0, 0,
+	2649, 2650, 5, 102, 0, 0, 2650, 2651, 3, 440, 220, 0, 2651, 2652, 5, 451,
+	0, 0, 2652, 2653, 5, 389, 0, 0, 2653, 2654, 3, 516, 258, 0, 2654, 2679,
+	1, 0, 0, 0, 2655, 2656, 5, 62, 0, 0, 2656, 2657, 5, 102, 0, 0, 2657, 2658,
+	3, 440, 220, 0, 2658, 2659, 5, 331, 0, 0, 2659, 2660, 3, 514, 257, 0, 2660,
+	2679, 1, 0, 0, 0, 2661, 2662, 5, 408, 0, 0, 2662, 2663, 5, 102, 0, 0, 2663,
+	2666, 3, 440, 220, 0, 2664, 2665, 5, 389, 0, 0, 2665, 2667, 3, 516, 258,
+	0, 2666, 2664, 1, 0, 0, 0, 2666, 2667, 1, 0, 0, 0, 2667, 2679, 1, 0, 0,
+	0, 2668, 2669, 5, 408, 0, 0, 2669, 2670, 3, 74, 37, 0, 2670, 2671, 3, 458,
+	229, 0, 2671, 2679, 1, 0, 0, 0, 2672, 2673, 5, 456, 0, 0, 2673, 2674, 5,
+	137, 0, 0, 2674, 2675, 5, 102, 0, 0, 2675, 2679, 3, 440, 220, 0, 2676,
+	2677, 5, 482, 0, 0, 2677, 2679, 3, 440, 220, 0, 2678, 2599, 1, 0, 0, 0,
+	2678, 2614, 1, 0, 0, 0, 2678, 2628, 1, 0, 0, 0, 2678, 2639, 1, 0, 0, 0,
+	2678, 2648, 1, 0, 0, 0, 2678, 2655, 1, 0, 0, 0, 2678, 2661, 1, 0, 0, 0,
+	2678, 2668, 1, 0, 0, 0, 2678, 2672, 1, 0, 0, 0, 2678, 2676, 1, 0, 0, 0,
+	2679, 205, 1, 0, 0, 0, 2680, 2681, 5, 532, 0, 0, 2681, 2682, 3, 440, 220,
+	0, 2682, 207, 1, 0, 0, 0, 2683, 2684, 5, 358, 0, 0, 2684, 2686, 3, 210,
+	105, 0, 2685, 2687, 5, 232, 0, 0, 2686, 2685, 1, 0, 0, 0, 2686, 2687, 1,
+	0, 0, 0, 2687, 2689, 1, 0, 0, 0, 2688, 2690, 3, 300, 150, 0, 2689, 2688,
+	1, 0, 0, 0, 2689, 2690, 1, 0, 0, 0, 2690, 2700, 1, 0, 0, 0, 2691, 2692,
+	5, 561, 0, 0, 2692, 2698, 5, 95, 0, 0, 2693, 2699, 3, 456, 228, 0, 2694,
+	2695, 5, 2, 0, 0, 2695, 2696, 3, 456, 228, 0, 2696, 2697, 5, 3, 0, 0, 2697,
+	2699, 1, 0, 0, 0, 2698, 2693, 1, 0, 0, 0, 2698, 2694, 1, 0, 0, 0, 2699,
+	2701, 1, 0, 0, 0, 2700, 2691, 1, 0, 0, 0, 2700, 2701, 1, 0, 0, 0, 2701,
+	2784, 1, 0, 0, 0, 2702, 2703, 5, 533, 0, 0, 2703, 2710, 3, 210, 105, 0,
+	2704, 2705, 5, 532, 0, 0, 2705, 2708, 5, 276, 0, 0, 2706, 2709, 3, 454,
+	227, 0, 2707, 2709, 3, 266, 133, 0, 2708, 2706, 1, 0, 0, 0, 2708, 2707,
+	1, 0, 0, 0, 2709, 2711, 1, 0, 0, 0, 2710, 2704, 1, 0, 0, 0, 2710, 2711,
+	1, 0, 0, 0, 2711, 2725, 1, 0, 0, 0, 2712, 2724, 5, 299, 0, 0, 2713, 2724,
+	5, 232, 0, 0, 2714, 2718, 5, 422, 0, 0, 2715, 2719, 3, 482, 241, 0, 2716,
+	2719, 5, 54, 0, 0, 2717, 2719, 3, 474, 237, 0, 2718, 2715, 1, 0, 0, 0,
+	2718, 2716, 1, 0, 0, 0, 2718, 2717, 1, 0, 0, 0, 2719, 2720, 1, 0, 0, 0,
+	2720, 2724, 5, 248, 0, 0, 2721, 2722, 5, 183, 0, 0, 2722, 2724, 5, 436,
+	0, 0, 2723, 2712, 1, 0, 0, 0, 2723, 2713, 1, 0, 0, 0, 2723, 2714, 1, 0,
+	0, 0, 2723, 2721, 1, 0, 0, 0, 2724, 2727, 1, 0, 0, 0, 2725, 2723, 1, 0,
+	0, 0, 2725, 2726, 1, 0, 0, 0, 2726, 2784, 1, 0, 0, 0, 2727, 2725, 1, 0,
+	0, 0, 2728, 2729, 3, 78, 39, 0, 2729, 2730, 5, 246, 0, 0, 2730, 2733, 3,
+	210, 105, 0, 2731, 2732, 5, 296, 0, 0, 2732, 2734, 3, 480, 240, 0, 2733,
+	2731, 1, 0, 0, 0, 2733, 2734, 1, 0, 0, 0, 2734, 2784, 1, 0, 0, 0, 2735,
+	2736, 3, 78, 39, 0, 2736, 2737, 5, 168, 0, 0, 2737, 2738, 3, 210, 105,
+	0, 2738, 2784, 1, 0, 0, 0, 2739, 2741, 5, 420, 0, 0, 2740, 2742, 5, 488,
+	0, 0, 2741, 2740, 1, 0, 0, 0, 2741, 2742, 1, 0, 0, 0, 2742, 2743, 1, 0,
+	0, 0, 2743, 2745, 3, 210, 105, 0, 2744, 2746, 5, 502, 0, 0, 2745, 2744,
+	1, 0, 0, 0, 2745, 2746, 1, 0, 0, 0, 2746, 2747, 1, 0, 0, 0, 2747, 2748,
+	3, 346, 173, 0, 2748, 2784, 1, 0, 0, 0, 2749, 2750, 5, 134, 0, 0, 2750,
+	2751, 5, 502, 0, 0, 2751, 2752, 5, 164, 0, 0, 2752, 2755, 3, 210, 105,
+	0, 2753, 2754, 5, 344, 0, 0, 2754, 2756, 5, 472, 0, 0, 2755, 2753, 1, 0,
+	0, 0, 2755, 2756, 1, 0, 0, 0, 2756, 2763, 1, 0, 0, 0, 2757, 2758, 5, 373,
+	0, 0, 2758, 2759, 5, 95, 0, 0, 2759, 2760, 3, 464, 232, 0, 2760, 2761,
+	3, 508, 254, 0, 2761, 2762, 5, 3, 0, 0, 2762, 2764, 1, 0, 0, 0, 2763, 2757,
+	1, 0, 0, 0, 2763, 2764, 1, 0, 0, 0, 2764, 2784, 1, 0, 0, 0, 2765, 2766,
+	5, 235, 0, 0, 2766, 2767, 3, 440, 220, 0, 2767, 2768, 5, 224, 0, 0, 2768,
+	2769, 5, 488, 0, 0, 2769, 2770, 3, 210, 105, 0, 2770, 2784, 1, 0, 0, 0,
+	2771, 2773, 5, 413, 0, 0, 2772, 2774, 5, 488, 0, 0, 2773, 2772, 1, 0, 0,
+	0, 2773, 2774, 1, 0, 0, 0, 2774, 2775, 1, 0, 0, 0, 2775, 2777, 3, 210,
+	105, 0, 2776, 2778, 3, 300, 150, 0, 2777, 2776, 1, 0, 0, 0, 2777, 2778,
+	1, 0, 0, 0, 2778, 2779, 1, 0, 0, 0, 2779, 2780, 5, 70, 0, 0, 2780, 2781,
+	5, 2, 0, 0, 2781, 2782, 3, 472, 236, 0, 2782, 2784, 1, 0, 0, 0, 2783, 2683,
+	1, 0, 0, 0, 2783, 2702, 1, 0, 0, 0, 2783, 2728, 1, 0, 0, 0, 2783, 2735,
+	1, 0, 0, 0, 2783, 2739, 1, 0, 0, 0, 2783, 2749, 1, 0, 0, 0, 2783, 2765,
+	1, 0, 0, 0, 2783, 2771, 1, 0, 0, 0, 2784, 209, 1, 0, 0, 0, 2785, 2788,
+	3, 476, 238, 0, 2786, 2788, 3, 458, 229, 0, 2787, 2785, 1, 0, 0, 0, 2787,
+	2786, 1, 0, 0, 0, 2788, 211, 1, 0, 0, 0, 2789, 2790, 5, 181, 0, 0, 2790,
+	2793, 5, 213, 0, 0, 2791, 2794, 3, 440, 220, 0, 2792, 2794, 3, 476, 238,
+	0, 2793, 2791, 1, 0, 0, 0, 2793, 2792, 1, 0, 0, 0, 2794, 2797, 1, 0, 0,
+	0, 2795, 2796, 5, 511, 0, 0, 2796, 2798, 5, 246, 0, 0, 2797, 2795, 1, 0,
+	0, 0, 2797, 2798, 1, 0, 0, 0, 2798, 2887, 1, 0, 0, 0, 2799, 2800, 7, 35,
+	0, 0, 2800, 2801, 5, 372, 0, 0, 2801, 2802, 5, 215, 0, 0, 2802, 2805, 3,
+	142, 71, 0, 2803, 2804, 5, 74, 0, 0, 2804, 2806, 3, 440, 220, 0, 2805,
+	2803, 1, 0, 0, 0, 2805, 2806, 1, 0, 0, 0, 2806, 2887, 1, 0, 0, 0, 2807,
+	2808, 5, 417, 0, 0, 2808, 2809, 5, 372, 0, 0, 2809, 2810, 5, 215, 0, 0,
+	2810, 2811, 3, 142, 71, 0, 2811, 2812, 5, 554, 0, 0, 2812, 2815, 3, 142,
+	71, 0, 2813, 2814, 5, 74, 0, 0, 2814, 2816, 3, 440, 220, 0, 2815, 2813,
+	1, 0, 0, 0, 2815, 2816, 1, 0, 0, 0, 2816, 2887, 1, 0, 0, 0, 2817, 2834,
+	5, 557, 0, 0, 2818, 2819, 5, 178, 0, 0, 2819, 2820, 5, 95, 0, 0, 2820,
+	2835, 5, 372, 0, 0, 2821, 2835, 5, 524, 0, 0, 2822, 2824, 5, 303, 0, 0,
+	2823, 2822, 1, 0, 0, 0, 2823, 2824, 1, 0, 0, 0, 2824, 2825, 1, 0, 0, 0,
+	2825, 2826, 5, 362, 0, 0, 2826, 2832, 5, 95, 0, 0, 2827, 2833, 3, 214,
+	107, 0, 2828, 2829, 5, 2, 0, 0, 2829, 2830, 3, 214, 107, 0, 2830, 2831,
+	5, 3, 0, 0, 2831, 2833, 1, 0, 0, 0, 2832, 2827, 1, 0, 0, 0, 2832, 2828,
+	1, 0, 0, 0, 2833, 2835, 1, 0, 0, 0, 2834, 2818, 1, 0, 0, 0, 2834, 2821,
+	1, 0, 0, 0, 2834, 2823, 1, 0, 0, 0, 2835, 2836, 1, 0, 0, 0, 2836, 2834,
+	1, 0, 0, 0, 2836, 2837, 1, 0, 0, 0, 2837, 2887, 1, 0, 0, 0, 2838, 2839,
+	7, 34, 0, 0, 2839, 2840, 5, 250, 0, 0, 2840, 2841, 5, 216, 0, 0, 2841,
+	2887, 3, 456, 228, 0, 2842, 2844, 5, 137, 0, 0, 2843, 2845, 3, 98, 49,
+	0, 2844, 2843, 1, 0, 0, 0, 2844, 2845, 1, 0, 0, 0, 2845, 2848, 1, 0, 0,
+	0, 2846, 2848, 5, 417, 0, 0, 2847, 2842, 1, 0, 0, 0, 2847, 2846, 1, 0,
+	0, 0, 2848, 2849, 1, 0, 0, 0, 2849, 2851, 7, 36, 0, 0, 2850, 2852, 3, 470,
+	235, 0, 2851, 2850, 1, 0, 0, 0, 2851, 2852, 1, 0, 0, 0, 2852, 2853, 1,
+	0, 0, 0, 2853, 2858, 3, 440, 220, 0, 2854, 2855, 5, 74, 0, 0, 2855, 2856,
+	5, 351, 0, 0, 2856, 2857, 5, 539, 0, 0, 2857, 2859, 3, 480, 240, 0, 2858,
+	2854, 1, 0, 0, 0, 2858, 2859, 1, 0, 0, 0, 2859, 2864, 1, 0, 0, 0, 2860,
+	2861, 5, 422, 0, 0, 2861, 2862, 3, 480, 240, 0, 2862, 2863, 3, 492, 246,
+	0, 2863, 2865, 1, 0, 0, 0, 2864, 2860, 1, 0, 0, 0, 2864, 2865, 1, 0, 0,
+	0, 2865, 2878, 1, 0, 0, 0, 2866, 2867, 5, 554, 0, 0, 2867, 2868, 5, 461,
+	0, 0, 2868, 2874, 5, 423, 0, 0, 2869, 2872, 3, 480, 240, 0, 2870, 2873,
+	5, 462, 0, 0, 2871, 2873, 3, 492, 246, 0, 2872, 2870, 1, 0, 0, 0, 2872,
+	2871, 1, 0, 0, 0, 2873, 2875, 1, 0, 0, 0, 2874, 2869, 1, 0, 0, 0, 2875,
+	2876, 1, 0, 0, 0, 2876, 2874, 1, 0, 0, 0, 2876, 2877, 1, 0, 0, 0, 2877,
+	2879, 1, 0, 0, 0, 2878, 2866, 1, 0, 0, 0, 2878, 2879, 1, 0, 0, 0, 2879,
+	2887, 1, 0, 0, 0, 2880, 2881, 5, 181, 0, 0, 2881, 2883, 7, 36, 0, 0, 2882,
+	2884, 3, 468, 234, 0, 2883, 2882, 1, 0, 0, 0, 2883, 2884, 1, 0, 0, 0, 2884,
+	2885, 1, 0, 0, 0, 2885, 2887, 3, 440, 220, 0, 2886, 2789, 1, 0, 0, 0, 2886,
+	2799, 1, 0, 0, 0, 2886, 2807, 1, 0, 0, 0, 2886, 2817, 1, 0, 0, 0, 2886,
+	2838, 1, 0, 0, 0, 2886, 2847, 1, 0, 0, 0, 2886, 2880, 1, 0, 0, 0, 2887,
+	213, 1, 0, 0, 0, 2888, 2893, 3, 216, 108, 0, 2889, 2890, 5, 6, 0, 0, 2890,
+	2892, 3, 216, 108, 0, 2891, 2889, 1, 0, 0, 0, 2892, 2895, 1, 0, 0, 0, 2893,
+	2891, 1, 0, 0, 0, 2893, 2894, 1, 0, 0, 0, 2894, 215, 1, 0, 0, 0, 2895,
+	2893, 1, 0, 0, 0, 2896, 2898, 3, 142, 71, 0, 2897, 2899, 7, 21, 0, 0, 2898,
+	2897, 1, 0, 0, 0, 2898, 2899, 1, 0, 0, 0, 2899, 2902, 1, 0, 0, 0, 2900,
+	2901, 5, 350, 0, 0, 2901, 2903, 7, 37, 0, 0, 2902, 2900, 1, 0, 0, 0, 2902,
+	2903, 1, 0, 0, 0, 2903, 217, 1, 0, 0, 0, 2904, 2905, 5, 530, 0, 0, 2905,
+	2906, 5, 102, 0, 0, 2906, 2909, 3, 14, 7, 0, 2907, 2910, 3, 458, 229, 0,
+	2908, 2910, 3, 476, 238, 0, 2909, 2907, 1, 0, 0, 0, 2909, 2908, 1, 0, 0,
+	0, 2910, 3106, 1, 0, 0, 0, 2911, 2912, 3, 14, 7, 0, 2912, 2913, 5, 135,
+	0, 0, 2913, 2914, 5, 275, 0, 0, 2914, 2918, 3, 458, 229, 0, 2915, 2916,
+	5, 95, 0, 0, 2916, 2919, 5, 381, 0, 0, 2917, 2919, 3, 462, 231, 0, 2918,
+	2915, 1, 0, 0, 0, 2918, 2917, 1, 0, 0, 0, 2918, 2919, 1, 0, 0, 0, 2919,
+	2920, 1, 0, 0, 0, 2920, 2921, 5, 230, 0, 0, 2921, 2922, 3, 472, 236, 0,
+	2922, 3106, 1, 0, 0, 0, 2923, 2924, 3, 14, 7, 0, 2924, 2925, 7, 38, 0,
+	0, 2925, 2926, 3, 226, 113, 0, 2926, 2927, 5, 353, 0, 0, 2927, 2928, 3,
+	228, 114, 0, 2928, 2929, 7, 39, 0, 0, 2929, 2930, 3, 472, 236, 0, 2930,
+	3106, 1, 0, 0, 0, 2931, 2932, 5, 456, 0, 0, 2932, 2933, 3, 14, 7, 0, 2933,
+	2935, 7, 40, 0, 0, 2934, 2936, 3, 440, 220, 0, 2935, 2934, 1, 0, 0, 0,
+	2935, 2936, 1, 0, 0, 0, 2936, 2937, 1, 0, 0, 0, 2937, 2938, 5, 353, 0,
+	0, 2938, 2939, 3, 228, 114, 0, 2939, 3106, 1, 0, 0, 0, 2940, 2945, 3, 14,
+	7, 0, 2941, 2942, 5, 70, 0, 0, 2942, 2946, 5, 106, 0, 0, 2943, 2944, 5,
+	81, 0, 0, 2944, 2946, 5, 104, 0, 0, 2945, 2941, 1, 0, 0, 0, 2945, 2943,
+	1, 0, 0, 0, 2946, 2947, 1, 0, 0, 0, 2947, 2948, 3, 170, 85, 0, 2948, 3106,
+	1, 0, 0, 0, 2949, 2951, 5, 137, 0, 0, 2950, 2952, 3, 98, 49, 0, 2951, 2950,
+	1, 0, 0, 0, 2951, 2952, 1, 0, 0, 0, 2952, 2953, 1, 0, 0, 0, 2953, 2954,
+	3, 14, 7, 0, 2954, 2956, 5, 387, 0, 0, 2955, 2957, 3, 470, 235, 0, 2956,
+	2955, 1, 0, 0, 0, 2956, 2957, 1, 0, 0, 0, 2957, 2958, 1, 0, 0, 0, 2958,
+	2959, 3, 458, 229, 0, 2959, 2968, 3, 464, 232, 0, 2960, 2965, 3, 230, 115,
+	0, 2961, 2962, 5, 6, 0, 0, 2962, 2964, 3, 230, 115, 0, 2963, 2961, 1, 0,
+	0, 0, 2964, 2967, 1, 0, 0, 0, 2965, 2963, 1, 0, 0, 0, 2965, 2966, 1, 0,
+	0, 0, 2966, 2969, 1, 0, 0, 0, 2967, 2965, 1, 0, 0, 0, 2968, 2960, 1, 0,
+	0, 0, 2968, 2969, 1, 0, 0, 0, 2969, 2970, 1, 0, 0, 0, 2970, 2974, 5, 3,
+	0, 0, 2971, 2973, 3, 182, 91, 0, 2972, 2971, 1, 0, 0, 0, 2973, 2976, 1,
+	0, 0, 0, 2974, 2972, 1, 0, 0, 0, 2974, 2975, 1, 0, 0, 0, 2975, 2978, 1,
+	0, 0, 0, 2976, 2974, 1, 0, 0, 0, 2977, 2979, 5, 74, 0, 0, 2978, 2977, 1,
+	0, 0, 0, 2978, 2979, 1, 0, 0, 0, 2979, 2981, 1, 0, 0, 0, 2980, 2982, 3,
+	252, 126, 0, 2981, 2980, 1, 0, 0, 0, 2981, 2982, 1, 0, 0, 0, 2982, 2983,
+	1, 0, 0, 0, 2983, 2985, 3, 244, 122, 0, 2984, 2986, 3, 254, 127, 0, 2985,
+	2984, 1, 0, 0, 0, 2985, 2986, 1, 0, 0, 0, 2986, 3106, 1, 0, 0, 0, 2987,
+	2988, 5, 181, 0, 0, 2988, 2989, 3, 14, 7, 0, 2989, 2991, 5, 387, 0, 0,
+	2990, 2992, 3, 468, 234, 0, 2991, 2990, 1, 0, 0, 0, 2991, 2992, 1, 0, 0,
+	0, 2992, 2993, 1, 0, 0, 0, 2993, 2994, 3, 458, 229, 0, 2994, 3106, 1, 0,
+	0, 0, 2995, 2996, 5, 62, 0, 0, 2996, 2997, 3, 14, 7, 0, 2997, 2998, 3,
+	224, 112, 0, 2998, 3007, 3, 458, 229, 0, 2999, 3008, 3, 232, 116, 0, 3000,
+	3001, 7, 41, 0, 0, 3001, 3008, 3, 242, 121, 0, 3002, 3003, 5, 181, 0, 0,
+	3003, 3008, 5, 438, 0, 0, 3004, 3005, 5, 62, 0, 0, 3005, 3006, 5, 119,
+	0, 0, 3006, 3008, 3, 202, 101, 0, 3007, 2999, 1, 0, 0, 0, 3007, 3000, 1,
+	0, 0, 0, 3007, 3002, 1, 0, 0, 0, 3007, 3004, 1, 0, 0, 0, 3008, 3106, 1,
+	0, 0, 0, 3009, 3010, 5, 408, 0, 0, 3010, 3026, 3, 14, 7, 0, 3011, 3012,
+	3, 224, 112, 0, 3012, 3016, 3, 458, 229, 0, 3013, 3015, 7, 42, 0, 0, 3014,
+	3013, 1, 0, 0, 0, 3015, 3018, 1, 0, 0, 0, 3016, 3014, 1, 0, 0, 0, 3016,
+	3017, 1, 0, 0, 0, 3017, 3027, 1, 0, 0, 0, 3018, 3016, 1, 0, 0, 0, 3019,
+	3020, 5, 488, 0, 0, 3020, 3022, 3, 458, 229, 0, 3021, 3023, 7, 42, 0, 0,
+	3022, 3021, 1, 0, 0, 0, 3023, 3024, 1, 0, 0, 0, 3024, 3022, 1, 0, 0, 0,
+	3024, 3025, 1, 0, 0, 0, 3025, 3027, 1, 0, 0, 0, 3026, 3011, 1, 0, 0, 0,
+	3026, 3019, 1, 0, 0, 0, 3027, 3106, 1, 0, 0, 0, 3028, 3029, 3, 14, 7, 0,
+	3029, 3030, 5, 231, 0, 0, 3030, 3031, 5, 414, 0, 0, 3031, 3032, 5, 488,
+	0, 0, 3032, 3038, 3, 458, 229, 0, 3033, 3034, 5, 320, 0, 0, 3034, 3039,
+	5, 355, 0, 0, 3035, 3036, 5, 538, 0, 0, 3036, 3037, 5, 61, 0, 0, 3037,
+	3039, 5, 219, 0, 0, 3038, 3033, 1, 0, 0, 0, 3038, 3035, 1, 0, 0, 0, 3038,
+	3039, 1, 0, 0, 0, 3039, 3041, 1, 0, 0, 0, 3040, 3042, 3, 300, 150, 0, 3041,
+	3040, 1, 0, 0, 0, 3041, 3042, 1, 0, 0, 0, 3042, 3045, 1, 0, 0, 0, 3043,
+	3044, 5, 183, 0, 0, 3044, 3046, 5, 436, 0, 0, 3045, 3043, 1, 0, 0, 0, 3045,
+	3046, 1, 0, 0, 0, 3046, 3106, 1, 0, 0, 0, 3047, 3048, 5, 96, 0, 0, 3048,
+	3049, 3, 14, 7, 0, 3049, 3050, 3, 290, 145, 0, 3050, 3052, 3, 318, 159,
+	0, 3051, 3053, 3, 300, 150, 0, 3052, 3051, 1, 0, 0, 0, 3052, 3053, 1, 0,
+	0, 0, 3053, 3106, 1, 0, 0, 0, 3054, 3055, 7, 11, 0, 0, 3055, 3056, 3, 14,
+	7, 0, 3056, 3057, 5, 90, 0, 0, 3057, 3058, 5, 262, 0, 0, 3058, 3060, 5,
+	353, 0, 0, 3059, 3061, 5, 488, 0, 0, 3060, 3059, 1, 0, 0, 0, 3060, 3061,
+	1, 0, 0, 0, 3061, 3062, 1, 0, 0, 0, 3062, 3066, 3, 458, 229, 0, 3063, 3064,
+	5, 224, 0, 0, 3064, 3065, 5, 120, 0, 0, 3065, 3067, 3, 472, 236, 0, 3066,
+	3063, 1, 0, 0, 0, 3066, 3067, 1, 0, 0, 0, 3067, 3106, 1, 0, 0, 0, 3068,
+	3069, 5, 121, 0, 0, 3069, 3070, 5, 353, 0, 0, 3070, 3071, 3, 14, 7, 0,
+	3071, 3072, 5, 540, 0, 0, 3072, 3073, 3, 458, 229, 0, 3073, 3074, 3, 90,
+	45, 0, 3074, 3106, 1, 0, 0, 0, 3075, 3076, 5, 137, 0, 0, 3076, 3078, 5,
+	102, 0, 0, 3077, 3079, 3, 470, 235, 0, 3078, 3077, 1, 0, 0, 0, 3078, 3079,
+	1, 0, 0, 0, 3079, 3080, 1, 0, 0, 0, 3080, 3081, 3, 440, 220, 0, 3081, 3101,
+	3, 14, 7, 0, 3082, 3083, 5, 532, 0, 0, 3083, 3084, 5, 454, 0, 0, 3084,
+	3100, 3, 454, 227, 0, 3085, 3087, 5, 311, 0, 0, 3086, 3085, 1, 0, 0, 0,
+	3086, 3087, 1, 0, 0, 0, 3087, 3088, 1, 0, 0, 0, 3088, 3100, 3, 104, 52,
+	0, 3089, 3100, 3, 514, 257, 0, 3090, 3100, 3, 106, 53, 0, 3091, 3092, 5,
+	359, 0, 0, 3092, 3100, 3, 516, 258, 0, 3093, 3094, 5, 422, 0, 0, 3094,
+	3095, 5, 182, 0, 0, 3095, 3096, 5, 224, 0, 0, 3096, 3097, 3, 480, 240,
+	0, 3097, 3098, 3, 492, 246, 0, 3098, 3100, 1, 0, 0, 0, 3099, 3082, 1, 0,
+	0, 0, 3099, 3086, 1, 0, 0, 0, 3099, 3089, 1, 0, 0, 0, 3099, 3090, 1, 0,
+	0, 0, 3099, 3091, 1, 0, 0, 0, 3099, 3093, 1, 0, 0, 0, 3100, 3103, 1, 0,
+	0, 0, 3101, 3099, 1, 0, 0, 0, 3101, 3102, 1, 0, 0, 0, 3102, 3106, 1, 0,
+	0, 0, 3103, 3101, 1, 0, 0, 0, 3104, 3106, 3, 220, 110, 0, 3105, 2904, 1,
+	0, 0, 0, 3105, 2911, 1, 0, 0, 0, 3105, 2923, 1, 0, 0, 0, 3105, 2931, 1,
+	0, 0, 0, 3105, 2940, 1, 0, 0, 0, 3105, 2949, 1, 0, 0, 0, 3105, 2987, 1,
+	0, 0, 0, 3105, 2995, 1, 0, 0, 0, 3105, 3009, 1, 0, 0, 0, 3105, 3028, 1,
+	0, 0, 0, 3105, 3047, 1, 0, 0, 0, 3105, 3054, 1, 0, 0, 0, 3105, 3068, 1,
+	0, 0, 0, 3105, 3075, 1, 0, 0, 0, 3105, 3104, 1, 0, 0, 0, 3106, 219, 1,
+	0, 0, 0, 3107, 3109, 5, 137, 0, 0, 3108, 3110, 3, 98, 49, 0, 3109, 3108,
+	1, 0, 0, 0, 3109, 3110, 1, 0, 0, 0, 3110, 3116, 1, 0, 0, 0, 3111, 3116,
+	5, 62, 0, 0, 3112, 3116, 5, 181, 0, 0, 3113, 3114, 5, 121, 0, 0, 3114,
+	3116, 5, 353, 0, 0, 3115, 3107, 1, 0, 0, 0, 3115, 3111, 1, 0, 0, 0, 3115,
+	3112, 1, 0, 0, 0, 3115, 3113, 1, 0, 0, 0, 3116, 3117, 1, 0, 0, 0, 3117,
+	3118, 3, 14, 7, 0, 3118, 3119, 3, 222, 111, 0, 3119, 3120, 3, 472, 236,
+	0, 3120, 3213, 1, 0, 0, 0, 3121, 3122, 3, 78, 39, 0, 3122, 3129, 3, 14,
+	7, 0, 3123, 3124, 5, 209, 0, 0, 3124, 3130, 5, 304, 0, 0, 3125, 3126, 7,
+	43, 0, 0, 3126, 3130, 5, 138, 0, 0, 3127, 3128, 5, 102, 0, 0, 3128, 3130,
+	5, 208, 0, 0, 3129, 3123, 1, 0, 0, 0, 3129, 3125, 1, 0, 0, 0, 3129, 3127,
+	1, 0, 0, 0, 3130, 3131, 1, 0, 0, 0, 3131, 3132, 3, 454, 227, 0, 3132, 3213,
+	1, 0, 0, 0, 3133, 3134, 5, 62, 0, 0, 3134, 3135, 5, 102, 0, 0, 3135, 3143,
+	3, 440, 220, 0, 3136, 3144, 3, 232, 116, 0, 3137, 3141, 3, 14, 7, 0, 3138,
+	3142, 3, 106, 53, 0, 3139, 3140, 5, 359, 0, 0, 3140, 3142, 3, 516, 258,
+	0, 3141, 3138, 1, 0, 0, 0, 3141, 3139, 1, 0, 0, 0, 3142, 3144, 1, 0, 0,
+	0, 3143, 3136, 1, 0, 0, 0, 3143, 3137, 1, 0, 0, 0, 3144, 3153, 1, 0, 0,
+	0, 3145, 3146, 5, 121, 0, 0, 3146, 3147, 5, 353, 0, 0, 3147, 3148, 3, 14,
+	7, 0, 3148, 3149, 5, 102, 0, 0, 3149, 3150, 3, 440, 220, 0, 3150, 3151,
+	3, 90, 45, 0, 3151, 3153, 1, 0, 0, 0, 3152, 3133, 1, 0, 0, 0, 3152, 3145,
+	1, 0, 0, 0, 3153, 3213, 1, 0, 0, 0, 3154, 3155, 5, 62, 0, 0, 3155, 3156,
+	3, 14, 7, 0, 3156, 3157, 5, 233, 0, 0, 3157, 3158, 3, 458, 229, 0, 3158,
+	3159, 3, 232, 116, 0, 3159, 3213, 1, 0, 0, 0, 3160, 3161, 5, 456, 0, 0,
+	3161, 3186, 3, 14, 7, 0, 3162, 3187, 5, 544, 0, 0, 3163, 3187, 5, 130,
+	0, 0, 3164, 3187, 5, 455, 0, 0, 3165, 3187, 5, 400, 0, 0, 3166, 3187, 5,
+	391, 0, 0, 3167, 3187, 5, 243, 0, 0, 3168, 3187, 5, 531, 0, 0, 3169, 3171,
+	5, 184, 0, 0, 3170, 3169, 1, 0, 0, 0, 3170, 3171, 1, 0, 0, 0, 3171, 3172,
+	1, 0, 0, 0, 3172, 3187, 5, 379, 0, 0, 3173, 3174, 5, 209, 0, 0, 3174, 3187,
+	5, 305, 0, 0, 3175, 3177, 7, 43, 0, 0, 3176, 3175, 1, 0, 0, 0, 3176, 3177,
+	1, 0, 0, 0, 3177, 3178, 1, 0, 0, 0, 3178, 3187, 5, 139, 0, 0, 3179, 3180,
+	5, 61, 0, 0, 3180, 3181, 5, 257, 0, 0, 3181, 3187, 5, 454, 0, 0, 3182,
+	3183, 5, 489, 0, 0, 3183, 3187, 5, 182, 0, 0, 3184, 3185, 5, 240, 0, 0,
+	3185, 3187, 5, 502, 0, 0, 3186, 3162, 1, 0, 0, 0, 3186, 3163, 1, 0, 0,
+	0, 3186, 3164, 1, 0, 0, 0, 3186, 3165, 1, 0, 0, 0, 3186, 3166, 1, 0, 0,
+	0, 3186, 3167, 1, 0, 0, 0, 3186, 3168, 1, 0, 0, 0, 3186, 3170, 1, 0, 0,
+	0, 3186, 3173, 1, 0, 0, 0, 3186, 3176, 1, 0, 0, 0, 3186, 3179, 1, 0, 0,
+	0, 3186, 3182, 1, 0, 0, 0, 3186, 3184, 1, 0, 0, 0, 3187, 3188, 1, 0, 0,
+	0, 3188, 3189, 3, 472, 236, 0, 3189, 3213, 1, 0, 0, 0, 3190, 3208, 3, 14,
+	7, 0, 3191, 3192, 7, 28, 0, 0, 3192, 3193, 5, 491, 0, 0, 3193, 3209, 5,
+	353, 0, 0, 3194, 3195, 5, 411, 0, 0, 3195, 3209, 5, 551, 0, 0, 3196, 3209,
+	5, 517, 0, 0, 3197, 3200, 5, 483, 0, 0, 3198, 3201, 3, 74, 37, 0, 3199,
+	3201, 5, 488, 0, 0, 3200, 3198, 1, 0, 0, 0, 3200, 3199, 1, 0, 0, 0, 3201,
+	3209, 1, 0, 0, 0, 3202, 3203, 5, 408, 0, 0, 3203, 3209, 5, 226, 0, 0, 3204,
+	3205, 7, 44, 0, 0, 3205, 3209, 5, 36, 0, 0, 3206, 3207, 5, 82, 0, 0, 3207,
+	3209, 5, 506, 0, 0, 3208, 3191, 1, 0, 0, 0, 3208, 3194, 1, 0, 0, 0, 3208,
+	3196, 1, 0, 0, 0, 3208, 3197, 1, 0, 0, 0, 3208, 3202, 1, 0, 0, 0, 3208,
+	3204, 1, 0, 0, 0, 3208, 3206, 1, 0, 0, 0, 3209, 3210, 1, 0, 0, 0, 3210,
+	3211, 3, 472, 236, 0, 3211, 3213, 1, 0, 0, 0, 3212, 3115, 1, 0, 0, 0, 3212,
+	3121, 1, 0, 0, 0, 3212, 3152, 1, 0, 0, 0, 3212, 3154, 1, 0, 0, 0, 3212,
+	3160, 1, 0, 0, 0, 3212, 3190, 1, 0, 0, 0, 3213, 221, 1, 0, 0, 0, 3214,
+	3216, 5, 209, 0, 0, 3215, 3214, 1, 0, 0, 0, 3215, 3216, 1, 0, 0, 0, 3216,
+	3217, 1, 0, 0, 0, 3217, 3235, 5, 543, 0, 0, 3218, 3219, 5, 209, 0, 0, 3219,
+	3235, 5, 304, 0, 0, 3220, 3222, 7, 43, 0, 0, 3221, 3220, 1, 0, 0, 0, 3221,
+	3222, 1, 0, 0, 0, 3222, 3223, 1, 0, 0, 0, 3223, 3235, 5, 138, 0, 0, 3224,
+	3235, 5, 129, 0, 0, 3225, 3235, 5, 449, 0, 0, 3226, 3227, 5, 226, 0, 0,
+	3227, 3235, 5, 102, 0, 0, 3228, 3235, 5, 454, 0, 0, 3229, 3235, 5, 399,
+	0, 0, 3230, 3235, 5, 390, 0, 0, 3231, 3235, 5, 241, 0, 0, 3232, 3235, 5,
+	380, 0, 0, 3233, 3235, 5, 551, 0, 0, 3234, 3215, 1, 0, 0, 0, 3234, 3218,
+	1, 0, 0, 0, 3234, 3221, 1, 0, 0, 0, 3234, 3224, 1, 0, 0, 0, 3234, 3225,
+	1, 0, 0, 0, 3234, 3226, 1, 0, 0, 0, 3234, 3228, 1, 0, 0, 0, 3234, 3229,
+	1, 0, 0, 0, 3234, 3230, 1, 0, 0, 0, 3234, 3231, 1, 0, 0, 0, 3234, 3232,
+	1, 0, 0, 0, 3234, 3233, 1, 0, 0, 0, 3235, 223, 1, 0, 0, 0, 3236, 3237,
+	5, 317, 0, 0, 3237, 3241, 5, 540, 0, 0, 3238, 3239, 5, 476, 0, 0, 3239,
+	3241, 5, 488, 0, 0, 3240, 3236, 1, 0, 0, 0, 3240, 3238, 1, 0, 0, 0, 3241,
+	225, 1, 0, 0, 0, 3242, 3244, 8, 45, 0, 0, 3243, 3242, 1, 0, 0, 0, 3244,
+	3245, 1, 0, 0, 0, 3245, 3243, 1, 0, 0, 0, 3245, 3246, 1, 0, 0, 0, 3246,
+	227, 1, 0, 0, 0, 3247, 3256, 5, 488, 0, 0, 3248, 3250, 5, 317, 0, 0, 3249,
+	3248, 1, 0, 0, 0, 3249, 3250, 1, 0, 0, 0, 3250, 3251, 1, 0, 0, 0, 3251,
+	3256, 5, 540, 0, 0, 3252, 3256, 3, 74, 37, 0, 3253, 3256, 5, 233, 0, 0,
+	3254, 3256, 5, 387, 0, 0, 3255, 3247, 1, 0, 0, 0, 3255, 3249, 1, 0, 0,
+	0, 3255, 3252, 1, 0, 0, 0, 3255, 3253, 1, 0, 0, 0, 3255, 3254, 1, 0, 0,
+	0, 3255, 3256, 1, 0, 0, 0, 3256, 3257, 1, 0, 0, 0, 3257, 3275, 3, 458,
+	229, 0, 3258, 3270, 5, 102, 0, 0, 3259, 3270, 5, 321, 0, 0, 3260, 3261,
+	5, 68, 0, 0, 3261, 3270, 5, 217, 0, 0, 3262, 3263, 5, 66, 0, 0, 3263, 3270,
+	5, 233, 0, 0, 3264, 3265, 5, 108, 0, 0, 3265, 3270, 5, 433, 0, 0, 3266,
+	3267, 5, 209, 0, 0, 3267, 3270, 5, 320, 0, 0, 3268, 3270, 3, 222, 111,
+	0, 3269, 3258, 1, 0, 0, 0, 3269, 3259, 1, 0, 0, 0, 3269, 3260, 1, 0, 0,
+	0, 3269, 3262, 1, 0, 0, 0, 3269, 3264, 1, 0, 0, 0, 3269, 3266, 1, 0, 0,
+	0, 3269, 3268, 1, 0, 0, 0, 3270, 3272, 1, 0, 0, 0, 3271, 3273, 3, 454,
+	227, 0, 3272, 3271, 1, 0, 0, 0, 3272, 3273, 1, 0, 0, 0, 3273, 3275, 1,
+	0, 0, 0, 3274, 3255, 1, 0, 0, 0, 3274, 3269, 1, 0, 0, 0, 3275, 229, 1,
+	0, 0, 0, 3276, 3278, 7, 46, 0, 0, 3277, 3276, 1, 0, 0, 0, 3277, 3278, 1,
+	0, 0, 0, 3278, 3279, 1, 0, 0, 0, 3279, 3280, 3, 116, 58, 0, 3280, 231,
+	1, 0, 0, 0, 3281, 3305, 3, 234, 117, 0, 3282, 3302, 3, 14, 7, 0, 3283,
+	3285, 5, 451, 0, 0, 3284, 3283, 1, 0, 0, 0, 3284, 3285, 1, 0, 0, 0, 3285,
+	3286, 1, 0, 0, 0, 3286, 3287, 5, 370, 0, 0, 3287, 3288, 5, 502, 0, 0, 3288,
+	3303, 3, 440, 220, 0, 3289, 3290, 5, 451, 0, 0, 3290, 3303, 3, 238, 119,
+	0, 3291, 3292, 5, 181, 0, 0, 3292, 3293, 5, 434, 0, 0, 3293, 3303, 5, 220,
+	0, 0, 3294, 3295, 7, 47, 0, 0, 3295, 3296, 5, 383, 0, 0, 3296, 3303, 5,
+	357, 0, 0, 3297, 3298, 7, 28, 0, 0, 3298, 3300, 5, 311, 0, 0, 3299, 3301,
+	3, 104, 52, 0, 3300, 3299, 1, 0, 0, 0, 3300, 3301, 1, 0, 0, 0, 3301, 3303,
+	1, 0, 0, 0, 3302, 3284, 1, 0, 0, 0, 3302, 3289, 1, 0, 0, 0, 3302, 3291,
+	1, 0, 0, 0, 3302, 3294, 1, 0, 0, 0, 3302, 3297, 1, 0, 0, 0, 3303, 3305,
+	1, 0, 0, 0, 3304, 3281, 1, 0, 0, 0, 3304, 3282, 1, 0, 0, 0, 3305, 233,
+	1, 0, 0, 0, 3306, 3307, 7, 28, 0, 0, 3307, 3308, 3, 14, 7, 0, 3308, 3309,
+	5, 492, 0, 0, 3309, 3310, 3, 516, 258, 0, 3310, 235, 1, 0, 0, 0, 3311,
+	3312, 3, 14, 7, 0, 3312, 3313, 5, 313, 0, 0, 3313, 3320, 3, 454, 227, 0,
+	3314, 3315, 5, 532, 0, 0, 3315, 3316, 5, 120, 0, 0, 3316, 3317, 5, 2, 0,
+	0, 3317, 3318, 3, 390, 195, 0, 3318, 3319, 5, 3, 0, 0, 3319, 3321, 1, 0,
+	0, 0, 3320, 3314, 1, 0, 0, 0, 3320, 3321, 1, 0, 0, 0, 3321, 237, 1, 0,
+	0, 0, 3322, 3323, 5, 434, 0, 0, 3323, 3324, 5, 220, 0, 0, 3324, 3325, 3,
+	454, 227, 0, 3325, 3326, 5, 353, 0, 0, 3326, 3328, 5, 2, 0, 0, 3327, 3329,
+	3, 390, 195, 0, 3328, 3327, 1, 0, 0, 0, 3328, 3329, 1, 0, 0, 0, 3329, 3330,
+	1, 0, 0, 0, 3330, 3331, 5, 3, 0, 0, 3331, 239, 1, 0, 0, 0, 3332, 3333,
+	5, 131, 0, 0, 3333, 3334, 3, 440, 220, 0, 3334, 3335, 3, 14, 7, 0, 3335,
+	3336, 5, 204, 0, 0, 3336, 3337, 5, 2, 0, 0, 3337, 3338, 3, 388, 194, 0,
+	3338, 3347, 5, 3, 0, 0, 3339, 3340, 5, 353, 0, 0, 3340, 3345, 5, 542, 0,
+	0, 3341, 3342, 5, 211, 0, 0, 3342, 3346, 5, 528, 0, 0, 3343, 3344, 5, 181,
+	0, 0, 3344, 3346, 5, 434, 0, 0, 3345, 3341, 1, 0, 0, 0, 3345, 3343, 1,
+	0, 0, 0, 3346, 3348, 1, 0, 0, 0, 3347, 3339, 1, 0, 0, 0, 3347, 3348, 1,
+	0, 0, 0, 3348, 241, 1, 0, 0, 0, 3349, 3351, 5, 438, 0, 0, 3350, 3352, 5,
+	408, 0, 0, 3351, 3350, 1, 0, 0, 0, 3351, 3352, 1, 0, 0, 0, 3352, 3365,
+	1, 0, 0, 0, 3353, 3354, 5, 194, 0, 0, 3354, 3355, 3, 480, 240, 0, 3355,
+	3356, 3, 492, 246, 0, 3356, 3366, 1, 0, 0, 0, 3357, 3358, 5, 140, 0, 0,
+	3358, 3363, 3, 478, 239, 0, 3359, 3360, 5, 79, 0, 0, 3360, 3361, 5, 499,
+	0, 0, 3361, 3362, 5, 560, 0, 0, 3362, 3364, 3, 478, 239, 0, 3363, 3359,
+	1, 0, 0, 0, 3363, 3364, 1, 0, 0, 0, 3364, 3366, 1, 0, 0, 0, 3365, 3353,
+	1, 0, 0, 0, 3365, 3357, 1, 0, 0, 0, 3366, 3377, 1, 0, 0, 0, 3367, 3368,
+	5, 508, 0, 0, 3368, 3369, 5, 353, 0, 0, 3369, 3374, 5, 528, 0, 0, 3370,
+	3371, 5, 79, 0, 0, 3371, 3372, 5, 334, 0, 0, 3372, 3373, 5, 194, 0, 0,
+	3373, 3375, 3, 488, 244, 0, 3374, 3370, 1, 0, 0, 0, 3374, 3375, 1, 0, 0,
+	0, 3375, 3377, 1, 0, 0, 0, 3376, 3349, 1, 0, 0, 0, 3376, 3367, 1, 0, 0,
+	0, 3377, 243, 1, 0, 0, 0, 3378, 3385, 5, 82, 0, 0, 3379, 3380, 3, 466,
+	233, 0, 3380, 3381, 5, 80, 0, 0, 3381, 3386, 1, 0, 0, 0, 3382, 3383, 3,
+	14, 7, 0, 3383, 3384, 5, 80, 0, 0, 3384, 3386, 1, 0, 0, 0, 3385, 3379,
+	1, 0, 0, 0, 3385, 3382, 1, 0, 0, 0, 3385, 3386, 1, 0, 0, 0, 3386, 3388,
+	1, 0, 0, 0, 3387, 3389, 3, 246, 123, 0, 3388, 3387, 1, 0, 0, 0, 3388, 3389,
+	1, 0, 0, 0, 3389, 3390, 1, 0, 0, 0, 3390, 3391, 5, 188, 0, 0, 3391, 245,
+	1, 0, 0, 0, 3392, 3393, 3, 248, 124, 0, 3393, 3394, 5, 1, 0, 0, 3394, 3396,
+	1, 0, 0, 0, 3395, 3392, 1, 0, 0, 0, 3396, 3397, 1, 0, 0, 0, 3397, 3395,
+	1, 0, 0, 0, 3397, 3398, 1, 0, 0, 0, 3398, 247, 1, 0, 0, 0, 3399, 3400,
+	5, 153, 0, 0, 3400, 3401, 3, 444, 222, 0, 3401, 3404, 5, 128, 0, 0, 3402,
+	3403, 5, 224, 0, 0, 3403, 3405, 3, 256, 128, 0, 3404, 3402, 1, 0, 0, 0,
+	3404, 3405, 1, 0, 0, 0, 3405, 3547, 1, 0, 0, 0, 3406, 3407, 5, 153, 0,
+	0, 3407, 3408, 7, 48, 0, 0, 3408, 3409, 5, 244, 0, 0, 3409, 3410, 5, 224,
+	0, 0, 3410, 3415, 3, 258, 129, 0, 3411, 3412, 5, 6, 0, 0, 3412, 3414, 3,
+	258, 129, 0, 3413, 3411, 1, 0, 0, 0, 3414, 3417, 1, 0, 0, 0, 3415, 3413,
+	1, 0, 0, 0, 3415, 3416, 1, 0, 0, 0, 3416, 3418, 1, 0, 0, 0, 3417, 3415,
+	1, 0, 0, 0, 3418, 3419, 3, 260, 130, 0, 3419, 3547, 1, 0, 0, 0, 3420, 3547,
+	3, 22, 11, 0, 3421, 3547, 3, 250, 125, 0, 3422, 3424, 3, 252, 126, 0, 3423,
+	3422, 1, 0, 0, 0, 3423, 3424, 1, 0, 0, 0, 3424, 3425, 1, 0, 0, 0, 3425,
+	3427, 3, 244, 122, 0, 3426, 3428, 3, 254, 127, 0, 3427, 3426, 1, 0, 0,
+	0, 3427, 3428, 1, 0, 0, 0, 3428, 3547, 1, 0, 0, 0, 3429, 3430, 5, 252,
+	0, 0, 3430, 3431, 3, 388, 194, 0, 3431, 3432, 5, 498, 0, 0, 3432, 3440,
+	3, 246, 123, 0, 3433, 3434, 5, 186, 0, 0, 3434, 3435, 3, 388, 194, 0, 3435,
+	3436, 5, 498, 0, 0, 3436, 3437, 3, 246, 123, 0, 3437, 3439, 1, 0, 0, 0,
+	3438, 3433, 1, 0, 0, 0, 3439, 3442, 1, 0, 0, 0, 3440, 3438, 1, 0, 0, 0,
+	3440, 3441, 1, 0, 0, 0, 3441, 3445, 1, 0, 0, 0, 3442, 3440, 1, 0, 0, 0,
+	3443, 3444, 5, 185, 0, 0, 3444, 3446, 3, 246, 123, 0, 3445, 3443, 1, 0,
+	0, 0, 3445, 3446, 1, 0, 0, 0, 3446, 3447, 1, 0, 0, 0, 3447, 3448, 5, 188,
+	0, 0, 3448, 3449, 5, 252, 0, 0, 3449, 3547, 1, 0, 0, 0, 3450, 3454, 5,
+	45, 0, 0, 3451, 3452, 5, 46, 0, 0, 3452, 3454, 3, 388, 194, 0, 3453, 3450,
+	1, 0, 0, 0, 3453, 3451, 1, 0, 0, 0, 3454, 3460, 1, 0, 0, 0, 3455, 3456,
+	5, 548, 0, 0, 3456, 3457, 3, 388, 194, 0, 3457, 3458, 5, 498, 0, 0, 3458,
+	3459, 3, 246, 123, 0, 3459, 3461, 1, 0, 0, 0, 3460, 3455, 1, 0, 0, 0, 3461,
+	3462, 1, 0, 0, 0, 3462, 3460, 1, 0, 0, 0, 3462, 3463, 1, 0, 0, 0, 3463,
+	3466, 1, 0, 0, 0, 3464, 3465, 5, 185, 0, 0, 3465, 3467, 3, 246, 123, 0,
+	3466, 3464, 1, 0, 0, 0, 3466, 3467, 1, 0, 0, 0, 3467, 3468, 1, 0, 0, 0,
+	3468, 3469, 5, 188, 0, 0, 3469, 3470, 5, 100, 0, 0, 3470, 3547, 1, 0, 0,
+	0, 3471, 3473, 3, 252, 126, 0, 3472, 3471, 1, 0, 0, 0, 3472, 3473, 1, 0,
+	0, 0, 3473, 3474, 1, 0, 0, 0, 3474, 3475, 5, 550, 0, 0, 3475, 3476, 3,
+	388, 194, 0, 3476, 3477, 5, 180, 0, 0, 3477, 3478, 3, 246, 123, 0, 3478,
+	3479, 5, 188, 0, 0, 3479, 3481, 5, 550, 0, 0, 3480, 3482, 3, 254, 127,
+	0, 3481, 3480, 1, 0, 0, 0, 3481, 3482, 1, 0, 0, 0, 3482, 3547, 1, 0, 0,
+	0, 3483, 3485, 3, 252, 126, 0, 3484, 3483, 1, 0, 0, 0, 3484, 3485, 1, 0,
+	0, 0, 3485, 3486, 1, 0, 0, 0, 3486, 3487, 5, 415, 0, 0, 3487, 3488, 3,
+	246, 123, 0, 3488, 3489, 5, 527, 0, 0, 3489, 3490, 3, 388, 194, 0, 3490,
+	3491, 5, 188, 0, 0, 3491, 3493, 5, 415, 0, 0, 3492, 3494, 3, 254, 127,
+	0, 3493, 3492, 1, 0, 0, 0, 3493, 3494, 1, 0, 0, 0, 3494, 3547, 1, 0, 0,
+	0, 3495, 3497, 3, 252, 126, 0, 3496, 3495, 1, 0, 0, 0, 3496, 3497, 1, 0,
+	0, 0, 3497, 3498, 1, 0, 0, 0, 3498, 3499, 5, 309, 0, 0, 3499, 3500, 3,
+	246, 123, 0, 3500, 3501, 5, 188, 0, 0, 3501, 3503, 5, 309, 0, 0, 3502,
+	3504, 3, 254, 127, 0, 3503, 3502, 1, 0, 0, 0, 3503, 3504, 1, 0, 0, 0, 3504,
+	3547, 1, 0, 0, 0, 3505, 3507, 3, 252, 126, 0, 3506, 3505, 1, 0, 0, 0, 3506,
+	3507, 1, 0, 0, 0, 3507, 3508, 1, 0, 0, 0, 3508, 3512, 5, 224, 0, 0, 3509,
+	3510, 3, 444, 222, 0, 3510, 3511, 5, 74, 0, 0, 3511, 3513, 1, 0, 0, 0,
+	3512, 3509, 1, 0, 0, 0, 3512, 3513, 1, 0, 0, 0, 3513, 3514, 1, 0, 0, 0,
+	3514, 3515, 3, 264, 132, 0, 3515, 3516, 5, 52, 0, 0, 3516, 3517, 3, 246,
+	123, 0, 3517, 3518, 5, 188, 0, 0, 3518, 3520, 5, 224, 0, 0, 3519, 3521,
+	3, 254, 127, 0, 3520, 3519, 1, 0, 0, 0, 3520, 3521, 1, 0, 0, 0, 3521, 3547,
+	1, 0, 0, 0, 3522, 3523, 7, 49, 0, 0, 3523, 3547, 3, 444, 222, 0, 3524,
+	3535, 3, 14, 7, 0, 3525, 3528, 5, 457, 0, 0, 3526, 3529, 3, 256, 128, 0,
+	3527, 3529, 3, 454, 227, 0, 3528, 3526, 1, 0, 0, 0, 3528, 3527, 1, 0, 0,
+	0, 3529, 3532, 1, 0, 0, 0, 3530, 3531, 5, 451, 0, 0, 3531, 3533, 3, 44,
+	22, 0, 3532, 3530, 1, 0, 0, 0, 3532, 3533, 1, 0, 0, 0, 3533, 3536, 1, 0,
+	0, 0, 3534, 3536, 5, 418, 0, 0, 3535, 3525, 1, 0, 0, 0, 3535, 3534, 1,
+	0, 0, 0, 3536, 3547, 1, 0, 0, 0, 3537, 3538, 3, 14, 7, 0, 3538, 3539, 5,
+	237, 0, 0, 3539, 3542, 5, 171, 0, 0, 3540, 3541, 5, 128, 0, 0, 3541, 3543,
+	3, 480, 240, 0, 3542, 3540, 1, 0, 0, 0, 3542, 3543, 1, 0, 0, 0, 3543, 3544,
+	1, 0, 0, 0, 3544, 3545, 3, 44, 22, 0, 3545, 3547, 1, 0, 0, 0, 3546, 3399,
+	1, 0, 0, 0, 3546, 3406, 1, 0, 0, 0, 3546, 3420, 1, 0, 0, 0, 3546, 3421,
+	1, 0, 0, 0, 3546, 3423, 1, 0, 0, 0, 3546, 3429, 1, 0, 0, 0, 3546, 3453,
+	1, 0, 0, 0, 3546, 3472, 1, 0, 0, 0, 3546, 3484, 1, 0, 0, 0, 3546, 3496,
+	1, 0, 0, 0, 3546, 3506, 1, 0, 0, 0, 3546, 3522, 1, 0, 0, 0, 3546, 3524,
+	1, 0, 0, 0, 3546, 3537, 1, 0, 0, 0, 3547, 249, 1, 0, 0, 0, 3548, 3552,
+	5, 451, 0, 0, 3549, 3550, 3, 14, 7, 0, 3550, 3551, 3, 64, 32, 0, 3551,
+	3553, 1, 0, 0, 0, 3552, 3549, 1, 0, 0, 0, 3552, 3553, 1, 0, 0, 0, 3553,
+	3554, 1, 0, 0, 0, 3554, 3555, 3, 66, 33, 0, 3555, 251, 1, 0, 0, 0, 3556,
+	3557, 3, 444, 222, 0, 3557, 3558, 5, 8, 0, 0, 3558, 253, 1, 0, 0, 0, 3559,
+	3560, 3, 444, 222, 0, 3560, 255, 1, 0, 0, 0, 3561, 3563, 5, 470, 0, 0,
+	3562, 3564, 5, 534, 0, 0, 3563, 3562, 1, 0, 0, 0, 3563, 3564, 1, 0, 0,
+	0, 3564, 3565, 1, 0, 0, 0, 3565, 3566, 3, 478, 239, 0, 3566, 257, 1, 0,
+	0, 0, 3567, 3574, 3, 256, 128, 0, 3568, 3574, 5, 469, 0, 0, 3569, 3570,
+	3, 466, 233, 0, 3570, 3571, 5, 229, 0, 0, 3571, 3574, 1, 0, 0, 0, 3572,
+	3574, 3, 454, 227, 0, 3573, 3567, 1, 0, 0, 0, 3573, 3568, 1, 0, 0, 0, 3573,
+	3569, 1, 0, 0, 0, 3573, 3572, 1, 0, 0, 0, 3574, 259, 1, 0, 0, 0, 3575,
+	3577, 3, 252, 126, 0, 3576, 3575, 1, 0, 0, 0, 3576, 3577, 1, 0, 0, 0, 3577,
+	3578, 1, 0, 0, 0, 3578, 3580, 3, 244, 122, 0, 3579, 3581, 3, 254, 127,
+	0, 3580, 3579, 1, 0, 0, 0, 3580, 3581, 1, 0, 0, 0, 3581, 3585, 1, 0, 0,
+	0, 3582, 3585, 3, 22, 11, 0, 3583, 3585, 3, 250, 125, 0, 3584, 3576, 1,
+	0, 0, 0, 3584, 3582, 1, 0, 0, 0, 3584, 3583, 1, 0, 0, 0, 3585, 261, 1,
+	0, 0, 0, 3586, 3587, 5, 153, 0, 0, 3587, 3589, 3, 440, 220, 0, 3588, 3590,
+	7, 50, 0, 0, 3589, 3588, 1, 0, 0, 0, 3589, 3590, 1, 0, 0, 0, 3590, 3591,
+	1, 0, 0, 0, 3591, 3592, 5, 146, 0, 0, 3592, 3593, 5, 224, 0, 0, 3593, 3597,
+	3, 264, 132, 0, 3594, 3595, 5, 224, 0, 0, 3595, 3596, 5, 397, 0, 0, 3596,
+	3598, 5, 355, 0, 0, 3597, 3594, 1, 0, 0, 0, 3597, 3598, 1, 0, 0, 0, 3598,
+	3618, 1, 0, 0, 0, 3599, 3600, 5, 356, 0, 0, 3600, 3602, 3, 454, 227, 0,
+	3601, 3603, 3, 72, 36, 0, 3602, 3601, 1, 0, 0, 0, 3602, 3603, 1, 0, 0,
+	0, 3603, 3618, 1, 0, 0, 0, 3604, 3609, 5, 214, 0, 0, 3605, 3607, 5, 343,
+	0, 0, 3606, 3605, 1, 0, 0, 0, 3606, 3607, 1, 0, 0, 0, 3607, 3608, 1, 0,
+	0, 0, 3608, 3610, 5, 230, 0, 0, 3609, 3606, 1, 0, 0, 0, 3609, 3610, 1,
+	0, 0, 0, 3610, 3611, 1, 0, 0, 0, 3611, 3612, 3, 454, 227, 0, 3612, 3613,
+	5, 275, 0, 0, 3613, 3614, 3, 456, 228, 0, 3614, 3618, 1, 0, 0, 0, 3615,
+	3616, 5, 111, 0, 0, 3616, 3618, 3, 454, 227, 0, 3617, 3586, 1, 0, 0, 0,
+	3617, 3599, 1, 0, 0, 0, 3617, 3604, 1, 0, 0, 0, 3617, 3615, 1, 0, 0, 0,
+	3618, 263, 1, 0, 0, 0, 3619, 3621, 3, 270, 135, 0, 3620, 3619, 1, 0, 0,
+	0, 3620, 3621, 1, 0, 0, 0, 3621, 3622, 1, 0, 0, 0, 3622, 3626, 3, 274,
+	137, 0, 3623, 3625, 3, 282, 141, 0, 3624, 3623, 1, 0, 0, 0, 3625, 3628,
+	1, 0, 0, 0, 3626, 3624, 1, 0, 0, 0, 3626, 3627, 1, 0, 0, 0, 3627, 265,
+	1, 0, 0, 0, 3628, 3626, 1, 0, 0, 0, 3629, 3630, 5, 42, 0, 0, 3630, 3631,
+	3, 264, 132, 0, 3631, 3632, 5, 3, 0, 0, 3632, 267, 1, 0, 0, 0, 3633, 3634,
+	3, 464, 232, 0, 3634, 3635, 3, 264, 132, 0, 3635, 3636, 5, 3, 0, 0, 3636,
+	269, 1, 0, 0, 0, 3637, 3639, 5, 554, 0, 0, 3638, 3640, 5, 405, 0, 0, 3639,
+	3638, 1, 0, 0, 0, 3639, 3640, 1, 0, 0, 0, 3640, 3641, 1, 0, 0, 0, 3641,
+	3646, 3, 272, 136, 0, 3642, 3643, 5, 6, 0, 0, 3643, 3645, 3, 272, 136,
+	0, 3644, 3642, 1, 0, 0, 0, 3645, 3648, 1, 0, 0, 0, 3646, 3644, 1, 0, 0,
+	0, 3646, 3647, 1, 0, 0, 0, 3647, 271, 1, 0, 0, 0, 3648, 3646, 1, 0, 0,
+	0, 3649, 3651, 3, 440, 220, 0, 3650, 3652, 3, 462, 231, 0, 3651, 3650,
+	1, 0, 0, 0, 3651, 3652, 1, 0, 0, 0, 3652, 3657, 1, 0, 0, 0, 3653, 3654,
+	5, 318, 0, 0, 3654, 3655, 5, 404, 0, 0, 3655, 3656, 5, 294, 0, 0, 3656,
+	3658, 3, 480, 240, 0, 3657, 3653, 1, 0, 0, 0, 3657, 3658, 1, 0, 0, 0, 3658,
+	3660, 1, 0, 0, 0, 3659, 3661, 5, 74, 0, 0, 3660, 3659, 1, 0, 0, 0, 3660,
+	3661, 1, 0, 0, 0, 3661, 3662, 1, 0, 0, 0, 3662, 3663, 3, 268, 134, 0, 3663,
+	273, 1, 0, 0, 0, 3664, 3667, 3, 276, 138, 0, 3665, 3667, 3, 268, 134, 0,
+	3666, 3664, 1, 0, 0, 0, 3666, 3665, 1, 0, 0, 0, 3667, 275, 1, 0, 0, 0,
+	3668, 3671, 3, 290, 145, 0, 3669, 3671, 3, 292, 146, 0, 3670, 3668, 1,
+	0, 0, 0, 3670, 3669, 1, 0, 0, 0, 3671, 3678, 1, 0, 0, 0, 3672, 3679, 3,
+	318, 159, 0, 3673, 3675, 3, 372, 186, 0, 3674, 3673, 1, 0, 0, 0, 3675,
+	3676, 1, 0, 0, 0, 3676, 3674, 1, 0, 0, 0, 3676, 3677, 1, 0, 0, 0, 3677,
+	3679, 1, 0, 0, 0, 3678, 3672, 1, 0, 0, 0, 3678, 3674, 1, 0, 0, 0, 3678,
+	3679, 1, 0, 0, 0, 3679, 3680, 1, 0, 0, 0, 3680, 3681, 3, 280, 140, 0, 3681,
+	3709, 1, 0, 0, 0, 3682, 3686, 3, 318, 159, 0, 3683, 3685, 3, 278, 139,
+	0, 3684, 3683, 1, 0, 0, 0, 3685, 3688, 1, 0, 0, 0, 3686, 3684, 1, 0, 0,
+	0, 3686, 3687, 1, 0, 0, 0, 3687, 3709, 1, 0, 0, 0, 3688, 3686, 1, 0, 0,
+	0, 3689, 3690, 3, 78, 39, 0, 3690, 3691, 7, 51, 0, 0, 3691, 3692, 3, 210,
+	105, 0, 3692, 3709, 1, 0, 0, 0, 3693, 3694, 5, 488, 0, 0, 3694, 3709, 3,
+	458, 229, 0, 3695, 3696, 7, 52, 0, 0, 3696, 3697, 3, 388, 194, 0, 3697,
+	3702, 6, 138, -1, 0, 3698, 3699, 5, 6, 0, 0, 3699, 3701, 3, 388, 194, 0,
+	3700, 3698, 1, 0, 0, 0, 3701, 3704, 1, 0, 0, 0, 3702, 3700, 1, 0, 0, 0,
+	3702, 3703, 1, 0, 0, 0, 3703, 3706, 1, 0, 0, 0, 3704, 3702, 1, 0, 0, 0,
+	3705, 3707, 3, 330, 165, 0, 3706, 3705, 1, 0, 0, 0, 3706, 3707, 1, 0, 0,
+	0, 3707, 3709, 1, 0, 0, 0, 3708, 3670, 1, 0, 0, 0, 3708, 3682, 1, 0, 0,
+	0, 3708, 3689, 1, 0, 0, 0, 3708, 3693, 1, 0, 0, 0, 3708, 3695, 1, 0, 0,
+	0, 3709, 277, 1, 0, 0, 0, 3710, 3713, 3, 290, 145, 0, 3711, 3713, 3, 292,
+	146, 0, 3712, 3710, 1, 0, 0, 0, 3712, 3711, 1, 0, 0, 0, 3713, 3717, 1,
+	0, 0, 0, 3714, 3716, 3, 372, 186, 0, 3715, 3714, 1, 0, 0, 0, 3716, 3719,
+	1, 0, 0, 0, 3717, 3715, 1, 0, 0, 0, 3717, 3718, 1, 0, 0, 0, 3718, 3720,
+	1, 0, 0, 0, 3719, 3717, 1, 0, 0, 0, 3720, 3721, 3, 280, 140, 0, 3721, 279,
+	1, 0, 0, 0, 3722, 3724, 3, 300, 150, 0, 3723, 3722, 1, 0, 0, 0, 3723, 3724,
+	1, 0, 0, 0, 3724, 3726, 1, 0, 0, 0, 3725, 3727, 3, 310, 155, 0, 3726, 3725,
+	1, 0, 0, 0, 3726, 3727, 1, 0, 0, 0, 3727, 3729, 1, 0, 0, 0, 3728, 3730,
+	3, 302, 151, 0, 3729, 3728, 1, 0, 0, 0, 3729, 3730, 1, 0, 0, 0, 3730, 3732,
+	1, 0, 0, 0, 3731, 3733, 3, 306, 153, 0, 3732, 3731, 1, 0, 0, 0, 3732, 3733,
+	1, 0, 0, 0, 3733, 3735, 1, 0, 0, 0, 3734, 3736, 3, 304, 152, 0, 3735, 3734,
+	1, 0, 0, 0, 3735, 3736, 1, 0, 0, 0, 3736, 281, 1, 0, 0, 0, 3737, 3744,
+	3, 284, 142, 0, 3738, 3744, 3, 286, 143, 0, 3739, 3741, 5, 29, 0, 0, 3740,
+	3742, 3, 288, 144, 0, 3741, 3740, 1, 0, 0, 0, 3741, 3742, 1, 0, 0, 0, 3742,
+	3744, 1, 0, 0, 0, 3743, 3737, 1, 0, 0, 0, 3743, 3738, 1, 0, 0, 0, 3743,
+	3739, 1, 0, 0, 0, 3744, 283, 1, 0, 0, 0, 3745, 3747, 7, 53, 0, 0, 3746,
+	3748, 7, 54, 0, 0, 3747, 3746, 1, 0, 0, 0, 3747, 3748, 1, 0, 0, 0, 3748,
+	3749, 1, 0, 0, 0, 3749, 3750, 3, 274, 137, 0, 3750, 285, 1, 0, 0, 0, 3751,
+	3752, 5, 361, 0, 0, 3752, 3753, 5, 95, 0, 0, 3753, 3772, 3, 432, 216, 0,
+	3754, 3755, 5, 112, 0, 0, 3755, 3756, 5, 95, 0, 0, 3756, 3772, 3, 390,
+	195, 0, 3757, 3758, 5, 177, 0, 0, 3758, 3759, 5, 95, 0, 0, 3759, 3772,
+	3, 390, 195, 0, 3760, 3761, 5, 464, 0, 0, 3761, 3762, 5, 95, 0, 0, 3762,
+	3772, 3, 432, 216, 0, 3763, 3772, 3, 306, 153, 0, 3764, 3767, 5, 296, 0,
+	0, 3765, 3768, 5, 61, 0, 0, 3766, 3768, 3, 388, 194, 0, 3767, 3765, 1,
+	0, 0, 0, 3767, 3766, 1, 0, 0, 0, 3768, 3772, 1, 0, 0, 0, 3769, 3770, 5,
+	352, 0, 0, 3770, 3772, 3, 388, 194, 0, 3771, 3751, 1, 0, 0, 0, 3771, 3754,
+	1, 0, 0, 0, 3771, 3757, 1, 0, 0, 0, 3771, 3760, 1, 0, 0, 0, 3771, 3763,
+	1, 0, 0, 0, 3771, 3764, 1, 0, 0, 0, 3771, 3769, 1, 0, 0, 0, 3772, 287,
+	1, 0, 0, 0, 3773, 3775, 3, 290, 145, 0, 3774, 3776, 3, 310, 155, 0, 3775,
+	3774, 1, 0, 0, 0, 3775, 3776, 1, 0, 0, 0, 3776, 3778, 1, 0, 0, 0, 3777,
+	3779, 3, 306, 153, 0, 3778, 3777, 1, 0, 0, 0, 3778, 3779, 1, 0, 0, 0, 3779,
+	3803, 1, 0, 0, 0, 3780, 3781, 5, 207, 0, 0, 3781, 3803, 3, 438, 219, 0,
+	3782, 3783, 5, 451, 0, 0, 3783, 3803, 3, 44, 22, 0, 3784, 3785, 5, 181,
+	0, 0, 3785, 3803, 3, 456, 228, 0, 3786, 3787, 5, 74, 0, 0, 3787, 3803,
+	3, 440, 220, 0, 3788, 3803, 3, 300, 150, 0, 3789, 3791, 5, 59, 0, 0, 3790,
+	3792, 3, 438, 219, 0, 3791, 3790, 1, 0, 0, 0, 3791, 3792, 1, 0, 0, 0, 3792,
+	3794, 1, 0, 0, 0, 3793, 3795, 3, 316, 158, 0, 3794, 3793, 1, 0, 0, 0, 3794,
+	3795, 1, 0, 0, 0, 3795, 3803, 1, 0, 0, 0, 3796, 3799, 3, 322, 161, 0, 3797,
+	3799, 3, 352, 176, 0, 3798, 3796, 1, 0, 0, 0, 3798, 3797, 1, 0, 0, 0, 3799,
+	3803, 1, 0, 0, 0, 3800, 3803, 3, 284, 142, 0, 3801, 3803, 3, 286, 143,
+	0, 3802, 3773, 1, 0, 0, 0, 3802, 3780, 1, 0, 0, 0, 3802, 3782, 1, 0, 0,
+	0, 3802, 3784, 1, 0, 0, 0, 3802, 3786, 1, 0, 0, 0, 3802, 3788, 1, 0, 0,
+	0, 3802, 3789, 1, 0, 0, 0, 3802, 3798, 1, 0, 0, 0, 3802, 3800, 1, 0, 0,
+	0, 3802, 3801, 1, 0, 0, 0, 3803, 289, 1, 0, 0, 0, 3804, 3808, 5, 444, 0,
+	0, 3805, 3807, 3, 296, 148, 0, 3806, 3805, 1, 0, 0, 0, 3807, 3810, 1, 0,
+	0, 0, 3808, 3806, 1, 0, 0, 0, 3808, 3809, 1, 0, 0, 0, 3809, 3812, 1, 0,
+	0, 0, 3810, 3808, 1, 0, 0, 0, 3811, 3813, 5, 48, 0, 0, 3812, 3811, 1, 0,
+	0, 0, 3812, 3813, 1, 0, 0, 0, 3813, 3814, 1, 0, 0, 0, 3814, 3816, 3, 438,
+	219, 0, 3815, 3817, 3, 294, 147, 0, 3816, 3815, 1, 0, 0, 0, 3816, 3817,
+	1, 0, 0, 0, 3817, 291, 1, 0, 0, 0, 3818, 3819, 7, 55, 0, 0, 3819, 3820,
+	3, 390, 195, 0, 3820, 3821, 3, 294, 147, 0, 3821, 293, 1, 0, 0, 0, 3822,
+	3824, 3, 386, 193, 0, 3823, 3822, 1, 0, 0, 0, 3823, 3824, 1, 0, 0, 0, 3824,
+	3827, 1, 0, 0, 0, 3825, 3826, 5, 402, 0, 0, 3826, 3828, 3, 478, 239, 0,
+	3827, 3825, 1, 0, 0, 0, 3827, 3828, 1, 0, 0, 0, 3828, 3829, 1, 0, 0, 0,
+	3829, 3830, 5, 532, 0, 0, 3830, 3843, 3, 478, 239, 0, 3831, 3841, 5, 74,
+	0, 0, 3832, 3842, 3, 460, 230, 0, 3833, 3842, 3, 508, 254, 0, 3834, 3837,
+	3, 464, 232, 0, 3835, 3838, 3, 460, 230, 0, 3836, 3838, 3, 508, 254, 0,
+	3837, 3835, 1, 0, 0, 0, 3837, 3836, 1, 0, 0, 0, 3838, 3839, 1, 0, 0, 0,
+	3839, 3840, 5, 3, 0, 0, 3840, 3842, 1, 0, 0, 0, 3841, 3832, 1, 0, 0, 0,
+	3841, 3833, 1, 0, 0, 0, 3841, 3834, 1, 0, 0, 0, 3842, 3844, 1, 0, 0, 0,
+	3843, 3831, 1, 0, 0, 0, 3843, 3844, 1, 0, 0, 0, 3844, 3846, 1, 0, 0, 0,
+	3845, 3847, 3, 386, 193, 0, 3846, 3845, 1, 0, 0, 0, 3846, 3847, 1, 0, 0,
+	0, 3847, 3850, 1, 0, 0, 0, 3848, 3849, 5, 401, 0, 0, 3849, 3851, 3, 478,
+	239, 0, 3850, 3848, 1, 0, 0, 0, 3850, 3851, 1, 0, 0, 0, 3851, 295, 1, 0,
+	0, 0, 3852, 3853, 5, 34, 0, 0, 3853, 3860, 3, 298, 149, 0, 3854, 3856,
+	5, 6, 0, 0, 3855, 3854, 1, 0, 0, 0, 3855, 3856, 1, 0, 0, 0, 3856, 3857,
+	1, 0, 0, 0, 3857, 3859, 3, 298, 149, 0, 3858, 3855, 1, 0, 0, 0, 3859, 3862,
+	1, 0, 0, 0, 3860, 3858, 1, 0, 0, 0, 3860, 3861, 1, 0, 0, 0, 3861, 3863,
+	1, 0, 0, 0, 3862, 3860, 1, 0, 0, 0, 3863, 3864, 5, 35, 0, 0, 3864, 297,
+	1, 0, 0, 0, 3865, 3877, 3, 442, 221, 0, 3866, 3867, 5, 2, 0, 0, 3867, 3872,
+	3, 402, 201, 0, 3868, 3869, 5, 6, 0, 0, 3869, 3871, 3, 402, 201, 0, 3870,
+	3868, 1, 0, 0, 0, 3871, 3874, 1, 0, 0, 0, 3872, 3870, 1, 0, 0, 0, 3872,
+	3873, 1, 0, 0, 0, 3873, 3875, 1, 0, 0, 0, 3874, 3872, 1, 0, 0, 0, 3875,
+	3876, 5, 3, 0, 0, 3876, 3878, 1, 0, 0, 0, 3877, 3866, 1, 0, 0, 0, 3877,
+	3878, 1, 0, 0, 0, 3878, 299, 1, 0, 0, 0, 3879, 3880, 5, 549, 0, 0, 3880,
+	3881, 3, 388, 194, 0, 3881, 301, 1, 0, 0, 0, 3882, 3883, 5, 245, 0, 0,
+	3883, 3884, 3, 388, 194, 0, 3884, 303, 1, 0, 0, 0, 3885, 3886, 5, 394,
+	0, 0, 3886, 3887, 3, 388, 194, 0, 3887, 305, 1, 0, 0, 0, 3888, 3889, 5,
+	553, 0, 0, 3889, 3894, 3, 308, 154, 0, 3890, 3891, 5, 6, 0, 0, 3891, 3893,
+	3, 308, 154, 0, 3892, 3890, 1, 0, 0, 0, 3893, 3896, 1, 0, 0, 0, 3894, 3892,
+	1, 0, 0, 0, 3894, 3895, 1, 0, 0, 0, 3895, 307, 1, 0, 0, 0, 3896, 3894,
+	1, 0, 0, 0, 3897, 3898, 3, 440, 220, 0, 3898, 3899, 5, 74, 0, 0, 3899,
+	3900, 3, 426, 213, 0, 3900, 309, 1, 0, 0, 0, 3901, 3902, 5, 241, 0, 0,
+	3902, 3903, 5, 95, 0, 0, 3903, 3908, 3, 312, 156, 0, 3904, 3905, 5, 6,
+	0, 0, 3905, 3907, 3, 312, 156, 0, 3906, 3904, 1, 0, 0, 0, 3907, 3910, 1,
+	0, 0, 0, 3908, 3906, 1, 0, 0, 0, 3908, 3909, 1, 0, 0, 0, 3909, 3914, 1,
+	0, 0, 0, 3910, 3908, 1, 0, 0, 0, 3911, 3912, 5, 554, 0, 0, 3912, 3915,
+	7, 56, 0, 0, 3913, 3915, 3, 314, 157, 0, 3914, 3911, 1, 0, 0, 0, 3914,
+	3913, 1, 0, 0, 0, 3914, 3915, 1, 0, 0, 0, 3915, 311, 1, 0, 0, 0, 3916,
+	3919, 3, 314, 157, 0, 3917, 3919, 3, 388, 194, 0, 3918, 3916, 1, 0, 0,
+	0, 3918, 3917, 1, 0, 0, 0, 3919, 313, 1, 0, 0, 0, 3920, 3921, 5, 242, 0,
+	0, 3921, 3922, 5, 452, 0, 0, 3922, 3923, 5, 2, 0, 0, 3923, 3928, 3, 312,
+	156, 0, 3924, 3925, 5, 6, 0, 0, 3925, 3927, 3, 312, 156, 0, 3926, 3924,
+	1, 0, 0, 0, 3927, 3930, 1, 0, 0, 0, 3928, 3926, 1, 0, 0, 0, 3928, 3929,
+	1, 0, 0, 0, 3929, 3931, 1, 0, 0, 0, 3930, 3928, 1, 0, 0, 0, 3931, 3932,
+	5, 3, 0, 0, 3932, 315, 1, 0, 0, 0, 3933, 3934, 5, 241, 0, 0, 3934, 3942,
+	5, 95, 0, 0, 3935, 3943, 3, 314, 157, 0, 3936, 3940, 3, 438, 219, 0, 3937,
+	3938, 5, 554, 0, 0, 3938, 3941, 7, 56, 0, 0, 3939, 3941, 3, 314, 157, 0,
+	3940, 3937, 1, 0, 0, 0, 3940, 3939, 1, 0, 0, 0, 3940, 3941, 1, 0, 0, 0,
+	3941, 3943, 1, 0, 0, 0, 3942, 3935, 1, 0, 0, 0, 3942, 3936, 1, 0, 0, 0,
+	3943, 317, 1, 0, 0, 0, 3944, 3945, 5, 230, 0, 0, 3945, 3950, 3, 320, 160,
+	0, 3946, 3947, 5, 6, 0, 0, 3947, 3949, 3, 320, 160, 0, 3948, 3946, 1, 0,
+	0, 0, 3949, 3952, 1, 0, 0, 0, 3950, 3948, 1, 0, 0, 0, 3950, 3951, 1, 0,
+	0, 0, 3951, 3962, 1, 0, 0, 0, 3952, 3950, 1, 0, 0, 0, 3953, 3955, 3, 372,
+	186, 0, 3954, 3953, 1, 0, 0, 0, 3955, 3956, 1, 0, 0, 0, 3956, 3954, 1,
+	0, 0, 0, 3956, 3957, 1, 0, 0, 0, 3957, 3960, 1, 0, 0, 0, 3958, 3961, 3,
+	374, 187, 0, 3959, 3961, 3, 378, 189, 0, 3960, 3958, 1, 0, 0, 0, 3960,
+	3959, 1, 0, 0, 0, 3960, 3961, 1, 0, 0, 0, 3961, 3963, 1, 0, 0, 0, 3962,
+	3954, 1, 0, 0, 0, 3962, 3963, 1, 0, 0, 0, 3963, 319, 1, 0, 0, 0, 3964,
+	3966, 5, 289, 0, 0, 3965, 3964, 1, 0, 0, 0, 3965, 3966, 1, 0, 0, 0, 3966,
+	3967, 1, 0, 0, 0, 3967, 3971, 3, 324, 162, 0, 3968, 3970, 3, 322, 161,
+	0, 3969, 3968, 1, 0, 0, 0, 3970, 3973, 1, 0, 0, 0, 3971, 3969, 1, 0, 0,
+	0, 3971, 3972, 1, 0, 0, 0, 3972, 321, 1, 0, 0, 0, 3973, 3971, 1, 0, 0,
+	0, 3974, 3984, 3, 364, 182, 0, 3975, 3979, 3, 374, 187, 0, 3976, 3979,
+	3, 378, 189, 0, 3977, 3979, 3, 382, 191, 0, 3978, 3975, 1, 0, 0, 0, 3978,
+	3976, 1, 0, 0, 0, 3978, 3977, 1, 0, 0, 0, 3979, 3981, 1, 0, 0, 0, 3980,
+	3982, 3, 384, 192, 0, 3981, 3980, 1, 0, 0, 0, 3981, 3982, 1, 0, 0, 0, 3982,
+	3984, 1, 0, 0, 0, 3983, 3974, 1, 0, 0, 0, 3983, 3978, 1, 0, 0, 0, 3984,
+	323, 1, 0, 0, 0, 3985, 3987, 3, 326, 163, 0, 3986, 3988, 3, 330, 165, 0,
+	3987, 3986, 1, 0, 0, 0, 3987, 3988, 1, 0, 0, 0, 3988, 325, 1, 0, 0, 0,
+	3989, 3990, 5, 475, 0, 0, 3990, 3993, 3, 334, 167, 0, 3991, 3994, 3, 348,
+	174, 0, 3992, 3994, 5, 106, 0, 0, 3993, 3991, 1, 0, 0, 0, 3993, 3992, 1,
+	0, 0, 0, 3993, 3994, 1, 0, 0, 0, 3994, 3996, 1, 0, 0, 0, 3995, 3997, 3,
+	332, 166, 0, 3996, 3995, 1, 0, 0, 0, 3996, 3997, 1, 0, 0, 0, 3997, 3998,
+	1, 0, 0, 0, 3998, 3999, 3, 336, 168, 0, 3999, 4078, 1, 0, 0, 0, 4000, 4006,
+	5, 475, 0, 0, 4001, 4007, 3, 356, 178, 0, 4002, 4003, 5, 2, 0, 0, 4003,
+	4004, 3, 356, 178, 0, 4004, 4005, 5, 3, 0, 0, 4005, 4007, 1, 0, 0, 0, 4006,
+	4001, 1, 0, 0, 0, 4006, 4002, 1, 0, 0, 0, 4007, 4008, 1, 0, 0, 0, 4008,
+	4009, 3, 336, 168, 0, 4009, 4078, 1, 0, 0, 0, 4010, 4018, 3, 458, 229,
+	0, 4011, 4019, 3, 348, 174, 0, 4012, 4014, 3, 344, 172, 0, 4013, 4012,
+	1, 0, 0, 0, 4013, 4014, 1, 0, 0, 0, 4014, 4016, 1, 0, 0, 0, 4015, 4017,
+	3, 346, 173, 0, 4016, 4015, 1, 0, 0, 0, 4016, 4017, 1, 0, 0, 0, 4017, 4019,
+	1, 0, 0, 0, 4018, 4011, 1, 0, 0, 0, 4018, 4013, 1, 0, 0, 0, 4019, 4021,
+	1, 0, 0, 0, 4020, 4022, 3, 332, 166, 0, 4021, 4020, 1, 0, 0, 0, 4021, 4022,
+	1, 0, 0, 0, 4022, 4023, 1, 0, 0, 0, 4023, 4024, 3, 328, 164, 0, 4024, 4078,
+	1, 0, 0, 0, 4025, 4026, 3, 266, 133, 0, 4026, 4027, 3, 328, 164, 0, 4027,
+	4078, 1, 0, 0, 0, 4028, 4029, 5, 2, 0, 0, 4029, 4030, 3, 320, 160, 0, 4030,
+	4031, 5, 3, 0, 0, 4031, 4032, 3, 328, 164, 0, 4032, 4078, 1, 0, 0, 0, 4033,
+	4034, 7, 52, 0, 0, 4034, 4035, 3, 388, 194, 0, 4035, 4040, 6, 163, -1,
+	0, 4036, 4037, 5, 6, 0, 0, 4037, 4039, 3, 388, 194, 0, 4038, 4036, 1, 0,
+	0, 0, 4039, 4042, 1, 0, 0, 0, 4040, 4038, 1, 0, 0, 0, 4040, 4041, 1, 0,
+	0, 0, 4041, 4078, 1, 0, 0, 0, 4042, 4040, 1, 0, 0, 0, 4043, 4044, 5, 523,
+	0, 0, 4044, 4045, 5, 2, 0, 0, 4045, 4046, 3, 390, 195, 0, 4046, 4049, 5,
+	3, 0, 0, 4047, 4048, 5, 554, 0, 0, 4048, 4050, 5, 363, 0, 0, 4049, 4047,
+	1, 0, 0, 0, 4049, 4050, 1, 0, 0, 0, 4050, 4078, 1, 0, 0, 0, 4051, 4052,
+	5, 284, 0, 0, 4052, 4053, 5, 43, 0, 0, 4053, 4054, 3, 388, 194, 0, 4054,
+	4055, 5, 6, 0, 0, 4055, 4056, 3, 478, 239, 0, 4056, 4057, 5, 120, 0, 0,
+	4057, 4058, 3, 464, 232, 0, 4058, 4063, 3, 340, 170, 0, 4059, 4060, 5,
+	6, 0, 0, 4060, 4062, 3, 340, 170, 0, 4061, 4059, 1, 0, 0, 0, 4062, 4065,
+	1, 0, 0, 0, 4063, 4061, 1, 0, 0, 0, 4063, 4064, 1, 0, 0, 0, 4064, 4066,
+	1, 0, 0, 0, 4065, 4063, 1, 0, 0, 0, 4066, 4070, 5, 3, 0, 0, 4067, 4068,
+	7, 57, 0, 0, 4068, 4069, 5, 353, 0, 0, 4069, 4071, 5, 191, 0, 0, 4070,
+	4067, 1, 0, 0, 0, 4070, 4071, 1, 0, 0, 0, 4071, 4072, 1, 0, 0, 0, 4072,
+	4073, 5, 3, 0, 0, 4073, 4078, 1, 0, 0, 0, 4074, 4075, 3, 356, 178, 0, 4075,
+	4076, 3, 336, 168, 0, 4076, 4078, 1, 0, 0, 0, 4077, 3989, 1, 0, 0, 0, 4077,
+	4000, 1, 0, 0, 0, 4077, 4010, 1, 0, 0, 0, 4077, 4025, 1, 0, 0, 0, 4077,
+	4028, 1, 0, 0, 0, 4077, 4033, 1, 0, 0, 0, 4077, 4043, 1, 0, 0, 0, 4077,
+	4051, 1, 0, 0, 0, 4077, 4074, 1, 0, 0, 0, 4078, 327, 1, 0, 0, 0, 4079,
+	4081, 3, 352, 176, 0, 4080, 4079, 1, 0, 0, 0, 4080, 4081, 1, 0, 0, 0, 4081,
+	4083, 1, 0, 0, 0, 4082, 4084, 3, 338, 169, 0, 4083, 4082, 1, 0, 0, 0, 4083,
+	4084, 1, 0, 0, 0, 4084, 329, 1, 0, 0, 0, 4085, 4087, 5, 74, 0, 0, 4086,
+	4085, 1, 0, 0, 0, 4086, 4087, 1, 0, 0, 0, 4087, 4088, 1, 0, 0, 0, 4088,
+	4090, 3, 444, 222, 0, 4089, 4091, 3, 462, 231, 0, 4090, 4089, 1, 0, 0,
+	0, 4090, 4091, 1, 0, 0, 0, 4091, 331, 1, 0, 0, 0, 4092, 4093, 5, 554, 0,
+	0, 4093, 4094, 3, 516, 258, 0, 4094, 333, 1, 0, 0, 0, 4095, 4101, 3, 454,
+	227, 0, 4096, 4097, 5, 2, 0, 0, 4097, 4098, 3, 454, 227, 0, 4098, 4099,
+	5, 3, 0, 0, 4099, 4101, 1, 0, 0, 0, 4100, 4095, 1, 0, 0, 0, 4100, 4096,
+	1, 0, 0, 0, 4101, 335, 1, 0, 0, 0, 4102, 4103, 5, 249, 0, 0, 4103, 4104,
+	5, 95, 0, 0, 4104, 4106, 3, 440, 220, 0, 4105, 4102, 1, 0, 0, 0, 4105,
+	4106, 1, 0, 0, 0, 4106, 4108, 1, 0, 0, 0, 4107, 4109, 3, 338, 169, 0, 4108,
+	4107, 1, 0, 0, 0, 4108, 4109, 1, 0, 0, 0, 4109, 337, 1, 0, 0, 0, 4110,
+	4111, 5, 545, 0, 0, 4111, 4112, 3, 436, 218, 0, 4112, 4113, 5, 161, 0,
+	0, 4113, 4114, 5, 351, 0, 0, 4114, 4115, 3, 488, 244, 0, 4115, 339, 1,
+	0, 0, 0, 4116, 4127, 3, 440, 220, 0, 4117, 4118, 5, 224, 0, 0, 4118, 4128,
+	5, 363, 0, 0, 4119, 4121, 3, 494, 247, 0, 4120, 4122, 5, 202, 0, 0, 4121,
+	4120, 1, 0, 0, 0, 4121, 4122, 1, 0, 0, 0, 4122, 4125, 1, 0, 0, 0, 4123,
+	4124, 5, 375, 0, 0, 4124, 4126, 3, 478, 239, 0, 4125, 4123, 1, 0, 0, 0,
+	4125, 4126, 1, 0, 0, 0, 4126, 4128, 1, 0, 0, 0, 4127, 4117, 1, 0, 0, 0,
+	4127, 4119, 1, 0, 0, 0, 4128, 341, 1, 0, 0, 0, 4129, 4132, 5, 38, 0, 0,
+	4130, 4132, 3, 478, 239, 0, 4131, 4129, 1, 0, 0, 0, 4131, 4130, 1, 0, 0,
+	0, 4132, 343, 1, 0, 0, 0, 4133, 4134, 5, 32, 0, 0, 4134, 4138, 7, 58, 0,
+	0, 4135, 4136, 5, 33, 0, 0, 4136, 4138, 3, 342, 171, 0, 4137, 4133, 1,
+	0, 0, 0, 4137, 4135, 1, 0, 0, 0, 4138, 345, 1, 0, 0, 0, 4139, 4141, 5,
+	224, 0, 0, 4140, 4139, 1, 0, 0, 0, 4140, 4141, 1, 0, 0, 0, 4141, 4150,
+	1, 0, 0, 0, 4142, 4143, 7, 59, 0, 0, 4143, 4144, 5, 74, 0, 0, 4144, 4145,
+	5, 351, 0, 0, 4145, 4151, 3, 342, 171, 0, 4146, 4147, 7, 60, 0, 0, 4147,
+	4148, 5, 74, 0, 0, 4148, 4149, 5, 351, 0, 0, 4149, 4151, 3, 394, 197, 0,
+	4150, 4142, 1, 0, 0, 0, 4150, 4146, 1, 0, 0, 0, 4151, 347, 1, 0, 0, 0,
+	4152, 4153, 5, 106, 0, 0, 4153, 4154, 5, 230, 0, 0, 4154, 4157, 3, 350,
+	175, 0, 4155, 4156, 5, 502, 0, 0, 4156, 4158, 3, 350, 175, 0, 4157, 4155,
+	1, 0, 0, 0, 4157, 4158, 1, 0, 0, 0, 4158, 349, 1, 0, 0, 0, 4159, 4160,
+	7, 59, 0, 0, 4160, 4164, 3, 342, 171, 0, 4161, 4162, 7, 60, 0, 0, 4162,
+	4164, 3, 394, 197, 0, 4163, 4159, 1, 0, 0, 0, 4163, 4161, 1, 0, 0, 0, 4164,
+	4166, 1, 0, 0, 0, 4165, 4167, 7, 61, 0, 0, 4166, 4165, 1, 0, 0, 0, 4166,
+	4167, 1, 0, 0, 0, 4167, 351, 1, 0, 0, 0, 4168, 4170, 5, 490, 0, 0, 4169,
+	4171, 7, 62, 0, 0, 4170, 4169, 1, 0, 0, 0, 4170, 4171, 1, 0, 0, 0, 4171,
+	4172, 1, 0, 0, 0, 4172, 4174, 5, 2, 0, 0, 4173, 4175, 3, 354, 177, 0, 4174,
+	4173, 1, 0, 0, 0, 4174, 4175, 1, 0, 0, 0, 4175, 4176, 1, 0, 0, 0, 4176,
+	4182, 5, 3, 0, 0, 4177, 4178, 5, 416, 0, 0, 4178, 4179, 5, 2, 0, 0, 4179,
+	4180, 3, 480, 240, 0, 4180, 4181, 5, 3, 0, 0, 4181, 4183, 1, 0, 0, 0, 4182,
+	4177, 1, 0, 0, 0, 4182, 4183, 1, 0, 0, 0, 4183, 353, 1, 0, 0, 0, 4184,
+	4186, 5, 19, 0, 0, 4185, 4184, 1, 0, 0, 0, 4185, 4186, 1, 0, 0, 0, 4186,
+	4189, 1, 0, 0, 0, 4187, 4190, 3, 480, 240, 0, 4188, 4190, 5, 39, 0, 0,
+	4189, 4187, 1, 0, 0, 0, 4189, 4188, 1, 0, 0, 0, 4190, 4191, 1, 0, 0, 0,
+	4191, 4210, 5, 376, 0, 0, 4192, 4193, 5, 93, 0, 0, 4193, 4194, 3, 480,
+	240, 0, 4194, 4195, 5, 364, 0, 0, 4195, 4196, 5, 351, 0, 0, 4196, 4203,
+	3, 480, 240, 0, 4197, 4198, 5, 353, 0, 0, 4198, 4201, 3, 454, 227, 0, 4199,
+	4200, 5, 2, 0, 0, 4200, 4202, 5, 3, 0, 0, 4201, 4199, 1, 0, 0, 0, 4201,
+	4202, 1, 0, 0, 0, 4202, 4204, 1, 0, 0, 0, 4203, 4197, 1, 0, 0, 0, 4203,
+	4204, 1, 0, 0, 0, 4204, 4210, 1, 0, 0, 0, 4205, 4207, 3, 388, 194, 0, 4206,
+	4208, 5, 435, 0, 0, 4207, 4206, 1, 0, 0, 0, 4207, 4208, 1, 0, 0, 0, 4208,
+	4210, 1, 0, 0, 0, 4209, 4185, 1, 0, 0, 0, 4209, 4192, 1, 0, 0, 0, 4209,
+	4205, 1, 0, 0, 0, 4210, 355, 1, 0, 0, 0, 4211, 4212, 3, 458, 229, 0, 4212,
+	4221, 5, 2, 0, 0, 4213, 4218, 3, 358, 179, 0, 4214, 4215, 5, 6, 0, 0, 4215,
+	4217, 3, 358, 179, 0, 4216, 4214, 1, 0, 0, 0, 4217, 4220, 1, 0, 0, 0, 4218,
+	4216, 1, 0, 0, 0, 4218, 4219, 1, 0, 0, 0, 4219, 4222, 1, 0, 0, 0, 4220,
+	4218, 1, 0, 0, 0, 4221, 4213, 1, 0, 0, 0, 4221, 4222, 1, 0, 0, 0, 4222,
+	4223, 1, 0, 0, 0, 4223, 4224, 5, 3, 0, 0, 4224, 357, 1, 0, 0, 0, 4225,
+	4226, 3, 440, 220, 0, 4226, 4227, 5, 31, 0, 0, 4227, 4229, 1, 0, 0, 0,
+	4228, 4225, 1, 0, 0, 0, 4228, 4229, 1, 0, 0, 0, 4229, 4232, 1, 0, 0, 0,
+	4230, 4233, 3, 360, 180, 0, 4231, 4233, 3, 388, 194, 0, 4232, 4230, 1,
+	0, 0, 0, 4232, 4231, 1, 0, 0, 0, 4233, 359, 1, 0, 0, 0, 4234, 4241, 5,
+	488, 0, 0, 4235, 4242, 3, 458, 229, 0, 4236, 4237, 5, 2, 0, 0, 4237, 4238,
+	3, 458, 229, 0, 4238, 4239, 5, 3, 0, 0, 4239, 4242, 1, 0, 0, 0, 4240, 4242,
+	3, 268, 134, 0, 4241, 4235, 1, 0, 0, 0, 4241, 4236, 1, 0, 0, 0, 4241, 4240,
+	1, 0, 0, 0, 4242, 4244, 1, 0, 0, 0, 4243, 4245, 3, 362, 181, 0, 4244, 4243,
+	1, 0, 0, 0, 4244, 4245, 1, 0, 0, 0, 4245, 361, 1, 0, 0, 0, 4246, 4247,
+	5, 554, 0, 0, 4247, 4248, 5, 459, 0, 0, 4248, 4253, 5, 372, 0, 0, 4249,
+	4250, 7, 63, 0, 0, 4250, 4251, 5, 95, 0, 0, 4251, 4253, 3, 388, 194, 0,
+	4252, 4246, 1, 0, 0, 0, 4252, 4249, 1, 0, 0, 0, 4253, 4263, 1, 0, 0, 0,
+	4254, 4255, 7, 64, 0, 0, 4255, 4261, 5, 95, 0, 0, 4256, 4257, 5, 2, 0,
+	0, 4257, 4258, 3, 432, 216, 0, 4258, 4259, 5, 3, 0, 0, 4259, 4262, 1, 0,
+	0, 0, 4260, 4262, 3, 434, 217, 0, 4261, 4256, 1, 0, 0, 0, 4261, 4260, 1,
+	0, 0, 0, 4262, 4264, 1, 0, 0, 0, 4263, 4254, 1, 0, 0, 0, 4263, 4264, 1,
+	0, 0, 0, 4264, 363, 1, 0, 0, 0, 4265, 4266, 3, 366, 183, 0, 4266, 4268,
+	5, 282, 0, 0, 4267, 4269, 5, 289, 0, 0, 4268, 4267, 1, 0, 0, 0, 4268, 4269,
+	1, 0, 0, 0, 4269, 4270, 1, 0, 0, 0, 4270, 4273, 3, 324, 162, 0, 4271, 4274,
+	3, 368, 184, 0, 4272, 4274, 3, 370, 185, 0, 4273, 4271, 1, 0, 0, 0, 4273,
+	4272, 1, 0, 0, 0, 4273, 4274, 1, 0, 0, 0, 4274, 4295, 1, 0, 0, 0, 4275,
+	4276, 5, 341, 0, 0, 4276, 4277, 3, 366, 183, 0, 4277, 4279, 5, 282, 0,
+	0, 4278, 4280, 5, 289, 0, 0, 4279, 4278, 1, 0, 0, 0, 4279, 4280, 1, 0,
+	0, 0, 4280, 4281, 1, 0, 0, 0, 4281, 4282, 3, 324, 162, 0, 4282, 4295, 1,
+	0, 0, 0, 4283, 4284, 3, 366, 183, 0, 4284, 4285, 5, 77, 0, 0, 4285, 4286,
+	5, 282, 0, 0, 4286, 4287, 3, 324, 162, 0, 4287, 4288, 5, 316, 0, 0, 4288,
+	4289, 5, 2, 0, 0, 4289, 4290, 3, 388, 194, 0, 4290, 4292, 5, 3, 0, 0, 4291,
+	4293, 3, 368, 184, 0, 4292, 4291, 1, 0, 0, 0, 4292, 4293, 1, 0, 0, 0, 4293,
+	4295, 1, 0, 0, 0, 4294, 4265, 1, 0, 0, 0, 4294, 4275, 1, 0, 0, 0, 4294,
+	4283, 1, 0, 0, 0, 4295, 365, 1, 0, 0, 0, 4296, 4307, 5, 266, 0, 0, 4297,
+	4307, 5, 141, 0, 0, 4298, 4300, 7, 65, 0, 0, 4299, 4301, 5, 365, 0, 0,
+	4300, 4299, 1, 0, 0, 0, 4300, 4301, 1, 0, 0, 0, 4301, 4307, 1, 0, 0, 0,
+	4302, 4304, 5, 293, 0, 0, 4303, 4302, 1, 0, 0, 0, 4303, 4304, 1, 0, 0,
+	0, 4304, 4305, 1, 0, 0, 0, 4305, 4307, 7, 66, 0, 0, 4306, 4296, 1, 0, 0,
+	0, 4306, 4297, 1, 0, 0, 0, 4306, 4298, 1, 0, 0, 0, 4306, 4303, 1, 0, 0,
+	0, 4306, 4307, 1, 0, 0, 0, 4307, 367, 1, 0, 0, 0, 4308, 4309, 5, 353, 0,
+	0, 4309, 4313, 3, 388, 194, 0, 4310, 4311, 5, 532, 0, 0, 4311, 4313, 3,
+	462, 231, 0, 4312, 4308, 1, 0, 0, 0, 4312, 4310, 1, 0, 0, 0, 4313, 369,
+	1, 0, 0, 0, 4314, 4315, 7, 67, 0, 0, 4315, 4317, 5, 342, 0, 0, 4316, 4318,
+	5, 38, 0, 0, 4317, 4316, 1, 0, 0, 0, 4317, 4318, 1, 0, 0, 0, 4318, 4319,
+	1, 0, 0, 0, 4319, 4320, 5, 95, 0, 0, 4320, 4321, 7, 68, 0, 0, 4321, 4322,
+	3, 388, 194, 0, 4322, 371, 1, 0, 0, 0, 4323, 4324, 5, 289, 0, 0, 4324,
+	4326, 5, 540, 0, 0, 4325, 4327, 5, 365, 0, 0, 4326, 4325, 1, 0, 0, 0, 4326,
+	4327, 1, 0, 0, 0, 4327, 4328, 1, 0, 0, 0, 4328, 4329, 3, 454, 227, 0, 4329,
+	4331, 5, 2, 0, 0, 4330, 4332, 3, 390, 195, 0, 4331, 4330, 1, 0, 0, 0, 4331,
+	4332, 1, 0, 0, 0, 4332, 4333, 1, 0, 0, 0, 4333, 4334, 5, 3, 0, 0, 4334,
+	4339, 3, 440, 220, 0, 4335, 4337, 5, 74, 0, 0, 4336, 4335, 1, 0, 0, 0,
+	4336, 4337, 1, 0, 0, 0, 4337, 4338, 1, 0, 0, 0, 4338, 4340, 3, 460, 230,
+	0, 4339, 4336, 1, 0, 0, 0, 4339, 4340, 1, 0, 0, 0, 4340, 373, 1, 0, 0,
+	0, 4341, 4342, 5, 377, 0, 0, 4342, 4343, 5, 2, 0, 0, 4343, 4344, 3, 438,
+	219, 0, 4344, 4347, 5, 224, 0, 0, 4345, 4348, 3, 440, 220, 0, 4346, 4348,
+	3, 462, 231, 0, 4347, 4345, 1, 0, 0, 0, 4347, 4346, 1, 0, 0, 0, 4348, 4349,
+	1, 0, 0, 0, 4349, 4350, 5, 257, 0, 0, 4350, 4351, 5, 2, 0, 0, 4351, 4356,
+	3, 376, 188, 0, 4352, 4353, 5, 6, 0, 0, 4353, 4355, 3, 376, 188, 0, 4354,
+	4352, 1, 0, 0, 0, 4355, 4358, 1, 0, 0, 0, 4356, 4354, 1, 0, 0, 0, 4356,
+	4357, 1, 0, 0, 0, 4357, 4359, 1, 0, 0, 0, 4358, 4356, 1, 0, 0, 0, 4359,
+	4360, 5, 3, 0, 0, 4360, 4361, 5, 3, 0, 0, 4361, 375, 1, 0, 0, 0, 4362,
+	4364, 3, 388, 194, 0, 4363, 4365, 3, 384, 192, 0, 4364, 4363, 1, 0, 0,
+	0, 4364, 4365, 1, 0, 0, 0, 4365, 377, 1, 0, 0, 0, 4366, 4369, 5, 525, 0,
+	0, 4367, 4368, 7, 69, 0, 0, 4368, 4370, 5, 350, 0, 0, 4369, 4367, 1, 0,
+	0, 0, 4369, 4370, 1, 0, 0, 0, 4370, 4371, 1, 0, 0, 0, 4371, 4374, 3, 464,
+	232, 0, 4372, 4375, 3, 440, 220, 0, 4373, 4375, 3, 462, 231, 0, 4374, 4372,
+	1, 0, 0, 0, 4374, 4373, 1, 0, 0, 0, 4375, 4376, 1, 0, 0, 0, 4376, 4377,
+	5, 224, 0, 0, 4377, 4378, 3, 440, 220, 0, 4378, 4379, 5, 257, 0, 0, 4379,
+	4380, 3, 464, 232, 0, 4380, 4385, 3, 380, 190, 0, 4381, 4382, 5, 6, 0,
+	0, 4382, 4384, 3, 380, 190, 0, 4383, 4381, 1, 0, 0, 0, 4384, 4387, 1, 0,
+	0, 0, 4385, 4383, 1, 0, 0, 0, 4385, 4386, 1, 0, 0, 0, 4386, 4388, 1, 0,
+	0, 0, 4387, 4385, 1, 0, 0, 0, 4388, 4389, 5, 3, 0, 0, 4389, 4390, 5, 3,
+	0, 0, 4390, 379, 1, 0, 0, 0, 4391, 4397, 3, 454, 227, 0, 4392, 4393, 5,
+	2, 0, 0, 4393, 4394, 3, 456, 228, 0, 4394, 4395, 5, 3, 0, 0, 4395, 4397,
+	1, 0, 0, 0, 4396, 4391, 1, 0, 0, 0, 4396, 4392, 1, 0, 0, 0, 4397, 4399,
+	1, 0, 0, 0, 4398, 4400, 3, 384, 192, 0, 4399, 4398, 1, 0, 0, 0, 4399, 4400,
+	1, 0, 0, 0, 4400, 381, 1, 0, 0, 0, 4401, 4402, 5, 85, 0, 0, 4402, 4403,
+	5, 95, 0, 0, 4403, 4404, 5, 2, 0, 0, 4404, 4405, 5, 396, 0, 0, 4405, 4406,
+	3, 454, 227, 0, 4406, 4407, 5, 502, 0, 0, 4407, 4408, 3, 454, 227, 0, 4408,
+	4409, 5, 85, 0, 0, 4409, 4410, 5, 552, 0, 0, 4410, 4414, 3, 388, 194, 0,
+	4411, 4412, 5, 60, 0, 0, 4412, 4413, 5, 502, 0, 0, 4413, 4415, 3, 388,
+	194, 0, 4414, 4411, 1, 0, 0, 0, 4414, 4415, 1, 0, 0, 0, 4415, 4416, 1,
+	0, 0, 0, 4416, 4417, 5, 177, 0, 0, 4417, 4418, 5, 518, 0, 0, 4418, 4419,
+	5, 2, 0, 0, 4419, 4420, 3, 456, 228, 0, 4420, 4424, 5, 3, 0, 0, 4421, 4422,
+	5, 89, 0, 0, 4422, 4423, 5, 74, 0, 0, 4423, 4425, 3, 440, 220, 0, 4424,
+	4421, 1, 0, 0, 0, 4424, 4425, 1, 0, 0, 0, 4425, 4429, 1, 0, 0, 0, 4426,
+	4427, 5, 88, 0, 0, 4427, 4428, 5, 74, 0, 0, 4428, 4430, 3, 440, 220, 0,
+	4429, 4426, 1, 0, 0, 0, 4429, 4430, 1, 0, 0, 0, 4430, 4434, 1, 0, 0, 0,
+	4431, 4432, 5, 87, 0, 0, 4432, 4433, 5, 74, 0, 0, 4433, 4435, 3, 440, 220,
+	0, 4434, 4431, 1, 0, 0, 0, 4434, 4435, 1, 0, 0, 0, 4435, 4436, 1, 0, 0,
+	0, 4436, 4437, 5, 3, 0, 0, 4437, 383, 1, 0, 0, 0, 4438, 4440, 5, 74, 0,
+	0, 4439, 4438, 1, 0, 0, 0, 4439, 4440, 1, 0, 0, 0, 4440, 4441, 1, 0, 0,
+	0, 4441, 4442, 3, 440, 220, 0, 4442, 385, 1, 0, 0, 0, 4443, 4444, 5, 434,
+	0, 0, 4444, 4445, 5, 227, 0, 0, 4445, 4446, 5, 447, 0, 0, 4446, 4450, 3,
+	478, 239, 0, 4447, 4448, 5, 554, 0, 0, 4448, 4449, 5, 448, 0, 0, 4449,
+	4451, 3, 516, 258, 0, 4450, 4447, 1, 0, 0, 0, 4450, 4451, 1, 0, 0, 0, 4451,
+	4493, 1, 0, 0, 0, 4452, 4453, 5, 434, 0, 0, 4453, 4454, 5, 227, 0, 0, 4454,
+	4464, 5, 163, 0, 0, 4455, 4456, 5, 216, 0, 0, 4456, 4457, 5, 497, 0, 0,
+	4457, 4458, 5, 95, 0, 0, 4458, 4462, 3, 478, 239, 0, 4459, 4460, 5, 193,
+	0, 0, 4460, 4461, 5, 95, 0, 0, 4461, 4463, 3, 478, 239, 0, 4462, 4459,
+	1, 0, 0, 0, 4462, 4463, 1, 0, 0, 0, 4463, 4465, 1, 0, 0, 0, 4464, 4455,
+	1, 0, 0, 0, 4464, 4465, 1, 0, 0, 0, 4465, 4471, 1, 0, 0, 0, 4466, 4467,
+	5, 118, 0, 0, 4467, 4468, 5, 280, 0, 0, 4468, 4469, 5, 497, 0, 0, 4469,
+	4470, 5, 95, 0, 0, 4470, 4472, 3, 478, 239, 0, 4471, 4466, 1, 0, 0, 0,
+	4471, 4472, 1, 0, 0, 0, 4472, 4478, 1, 0, 0, 0, 4473, 4474, 5, 312, 0,
+	0, 4474, 4475, 5, 286, 0, 0, 4475, 4476, 5, 497, 0, 0, 4476, 4477, 5, 95,
+	0, 0, 4477, 4479, 3, 478, 239, 0, 4478, 4473, 1, 0, 0, 0, 4478, 4479, 1,
+	0, 0, 0, 4479, 4484, 1, 0, 0, 0, 4480, 4481, 5, 297, 0, 0, 4481, 4482,
+	5, 497, 0, 0, 4482, 4483, 5, 95, 0, 0, 4483, 4485, 3, 478, 239, 0, 4484,
+	4480, 1, 0, 0, 0, 4484, 4485, 1, 0, 0, 0, 4485, 4490, 1, 0, 0, 0, 4486,
+	4487, 5, 349, 0, 0, 4487, 4488, 5, 159, 0, 0, 4488, 4489, 5, 74, 0, 0,
+	4489, 4491, 3, 478, 239, 0, 4490, 4486, 1, 0, 0, 0, 4490, 4491, 1, 0, 0,
+	0, 4491, 4493, 1, 0, 0, 0, 4492, 4443, 1, 0, 0, 0, 4492, 4452, 1, 0, 0,
+	0, 4493, 387, 1, 0, 0, 0, 4494, 4504, 3, 398, 199, 0, 4495, 4500, 3, 392,
+	196, 0, 4496, 4497, 7, 70, 0, 0, 4497, 4499, 3, 392, 196, 0, 4498, 4496,
+	1, 0, 0, 0, 4499, 4502, 1, 0, 0, 0, 4500, 4498, 1, 0, 0, 0, 4500, 4501,
+	1, 0, 0, 0, 4501, 4504, 1, 0, 0, 0, 4502, 4500, 1, 0, 0, 0, 4503, 4494,
+	1, 0, 0, 0, 4503, 4495, 1, 0, 0, 0, 4504, 389, 1, 0, 0, 0, 4505, 4510,
+	3, 388, 194, 0, 4506, 4507, 5, 6, 0, 0, 4507, 4509, 3, 388, 194, 0, 4508,
+	4506, 1, 0, 0, 0, 4509, 4512, 1, 0, 0, 0, 4510, 4508, 1, 0, 0, 0, 4510,
+	4511, 1, 0, 0, 0, 4511, 391, 1, 0, 0, 0, 4512, 4510, 1, 0, 0, 0, 4513,
+	4515, 7, 71, 0, 0, 4514, 4513, 1, 0, 0, 0, 4515, 4518, 1, 0, 0, 0, 4516,
+	4514, 1, 0, 0, 0, 4516, 4517, 1, 0, 0, 0, 4517, 4519, 1, 0, 0, 0, 4518,
+	4516, 1, 0, 0, 0, 4519, 4521, 3, 394, 197, 0, 4520, 4522, 3, 400, 200,
+	0, 4521, 4520, 1, 0, 0, 0, 4521, 4522, 1, 0, 0, 0, 4522, 393, 1, 0, 0,
+	0, 4523, 4529, 3, 402, 201, 0, 4524, 4525, 3, 396, 198, 0, 4525, 4526,
+	3, 402, 201, 0, 4526, 4528, 1, 0, 0, 0, 4527, 4524, 1, 0, 0, 0, 4528, 4531,
+	1, 0, 0, 0, 4529, 4527, 1, 0, 0, 0, 4529, 4530, 1, 0, 0, 0, 4530, 395,
+	1, 0, 0, 0, 4531, 4529, 1, 0, 0, 0, 4532, 4533, 7, 72, 0, 0, 4533, 397,
+	1, 0, 0, 0, 4534, 4546, 3, 440, 220, 0, 4535, 4536, 5, 2, 0, 0, 4536, 4539,
+	3, 440, 220, 0, 4537, 4538, 5, 6, 0, 0, 4538, 4540, 3, 440, 220, 0, 4539,
+	4537, 1, 0, 0, 0, 4540, 4541, 1, 0, 0, 0, 4541, 4539, 1, 0, 0, 0, 4541,
+	4542, 1, 0, 0, 0, 4542, 4543, 1, 0, 0, 0, 4543, 4544, 5, 3, 0, 0, 4544,
+	4546, 1, 0, 0, 0, 4545, 4534, 1, 0, 0, 0, 4545, 4535, 1, 0, 0, 0, 4546,
+	4547, 1, 0, 0, 0, 4547, 4548, 5, 30, 0, 0, 4548, 4549, 3, 388, 194, 0,
+	4549, 399, 1, 0, 0, 0, 4550, 4552, 3, 466, 233, 0, 4551, 4550, 1, 0, 0,
+	0, 4551, 4552, 1, 0, 0, 0, 4552, 4553, 1, 0, 0, 0, 4553, 4554, 5, 84, 0,
+	0, 4554, 4555, 3, 394, 197, 0, 4555, 4556, 5, 65, 0, 0, 4556, 4557, 3,
+	394, 197, 0, 4557, 4607, 1, 0, 0, 0, 4558, 4560, 3, 466, 233, 0, 4559,
+	4558, 1, 0, 0, 0, 4559, 4560, 1, 0, 0, 0, 4560, 4561, 1, 0, 0, 0, 4561,
+	4568, 5, 257, 0, 0, 4562, 4569, 3, 266, 133, 0, 4563, 4565, 5, 2, 0, 0,
+	4564, 4566, 3, 390, 195, 0, 4565, 4564, 1, 0, 0, 0, 4565, 4566, 1, 0, 0,
+	0, 4566, 4567, 1, 0, 0, 0, 4567, 4569, 5, 3, 0, 0, 4568, 4562, 1, 0, 0,
+	0, 4568, 4563, 1, 0, 0, 0, 4569, 4607, 1, 0, 0, 0, 4570, 4572, 3, 466,
+	233, 0, 4571, 4570, 1, 0, 0, 0, 4571, 4572, 1, 0, 0, 0, 4572, 4573, 1,
+	0, 0, 0, 4573, 4574, 7, 73, 0, 0, 4574, 4575, 7, 74, 0, 0, 4575, 4577,
+	5, 2, 0, 0, 4576, 4578, 3, 390, 195, 0, 4577, 4576, 1, 0, 0, 0, 4577, 4578,
+	1, 0, 0, 0, 4578, 4579, 1, 0, 0, 0, 4579, 4607, 5, 3, 0, 0, 4580, 4582,
+	3, 466, 233, 0, 4581, 4580, 1, 0, 0, 0, 4581, 4582, 1, 0, 0, 0, 4582, 4583,
+	1, 0, 0, 0, 4583, 4584, 7, 73, 0, 0, 4584, 4587, 3, 394, 197, 0, 4585,
+	4586, 5, 192, 0, 0, 4586, 4588, 3, 478, 239, 0, 4587, 4585, 1, 0, 0, 0,
+	4587, 4588, 1, 0, 0, 0, 4588, 4607, 1, 0, 0, 0, 4589, 4591, 3, 466, 233,
+	0, 4590, 4589, 1, 0, 0, 0, 4590, 4591, 1, 0, 0, 0, 4591, 4592, 1, 0, 0,
+	0, 4592, 4593, 7, 75, 0, 0, 4593, 4607, 3, 394, 197, 0, 4594, 4596, 5,
+	278, 0, 0, 4595, 4597, 3, 466, 233, 0, 4596, 4595, 1, 0, 0, 0, 4596, 4597,
+	1, 0, 0, 0, 4597, 4598, 1, 0, 0, 0, 4598, 4607, 7, 76, 0, 0, 4599, 4601,
+	5, 278, 0, 0, 4600, 4602, 3, 466, 233, 0, 4601, 4600, 1, 0, 0, 0, 4601,
+	4602, 1, 0, 0, 0, 4602, 4603, 1, 0, 0, 0, 4603, 4604, 5, 176, 0, 0, 4604,
+	4605, 5, 230, 0, 0, 4605, 4607, 3, 394, 197, 0, 4606, 4551, 1, 0, 0, 0,
+	4606, 4559, 1, 0, 0, 0, 4606, 4571, 1, 0, 0, 0, 4606, 4581, 1, 0, 0, 0,
+	4606, 4590, 1, 0, 0, 0, 4606, 4594, 1, 0, 0, 0, 4606, 4599, 1, 0, 0, 0,
+	4607, 401, 1, 0, 0, 0, 4608, 4610, 7, 77, 0, 0, 4609, 4608, 1, 0, 0, 0,
+	4610, 4613, 1, 0, 0, 0, 4611, 4609, 1, 0, 0, 0, 4611, 4612, 1, 0, 0, 0,
+	4612, 4638, 1, 0, 0, 0, 4613, 4611, 1, 0, 0, 0, 4614, 4628, 3, 404, 202,
+	0, 4615, 4616, 5, 7, 0, 0, 4616, 4629, 3, 408, 204, 0, 4617, 4620, 3, 418,
+	209, 0, 4618, 4620, 3, 410, 205, 0, 4619, 4617, 1, 0, 0, 0, 4619, 4618,
+	1, 0, 0, 0, 4620, 4625, 1, 0, 0, 0, 4621, 4624, 3, 410, 205, 0, 4622, 4624,
+	3, 406, 203, 0, 4623, 4621, 1, 0, 0, 0, 4623, 4622, 1, 0, 0, 0, 4624, 4627,
+	1, 0, 0, 0, 4625, 4623, 1, 0, 0, 0, 4625, 4626, 1, 0, 0, 0, 4626, 4629,
+	1, 0, 0, 0, 4627, 4625, 1, 0, 0, 0, 4628, 4615, 1, 0, 0, 0, 4628, 4619,
+	1, 0, 0, 0, 4628, 4629, 1, 0, 0, 0, 4629, 4639, 1, 0, 0, 0, 4630, 4635,
+	3, 412, 206, 0, 4631, 4634, 3, 410, 205, 0, 4632, 4634, 3, 406, 203, 0,
+	4633, 4631, 1, 0, 0, 0, 4633, 4632, 1, 0, 0, 0, 4634, 4637, 1, 0, 0, 0,
+	4635, 4633, 1, 0, 0, 0, 4635, 4636, 1, 0, 0, 0, 4636, 4639, 1, 0, 0, 0,
+	4637, 4635, 1, 0, 0, 0, 4638, 4614, 1, 0, 0, 0, 4638, 4630, 1, 0, 0, 0,
+	4639, 403, 1, 0, 0, 0, 4640, 4645, 3, 446, 223, 0, 4641, 4642, 5, 7, 0,
+	0, 4642, 4644, 3, 440, 220, 0, 4643, 4641, 1, 0, 0, 0, 4644, 4647, 1, 0,
+	0, 0, 4645, 4643, 1, 0, 0, 0, 4645, 4646, 1, 0, 0, 0, 4646, 405, 1, 0,
+	0, 0, 4647, 4645, 1, 0, 0, 0, 4648, 4649, 5, 7, 0, 0, 4649, 4650, 3, 440,
+	220, 0, 4650, 407, 1, 0, 0, 0, 4651, 4657, 5, 20, 0, 0, 4652, 4653, 5,
+	197, 0, 0, 4653, 4654, 5, 2, 0, 0, 4654, 4655, 3, 456, 228, 0, 4655, 4656,
+	5, 3, 0, 0, 4656, 4658, 1, 0, 0, 0, 4657, 4652, 1, 0, 0, 0, 4657, 4658,
+	1, 0, 0, 0, 4658, 409, 1, 0, 0, 0, 4659, 4660, 5, 4, 0, 0, 4660, 4661,
+	3, 394, 197, 0, 4661, 4662, 5, 5, 0, 0, 4662, 4684, 1, 0, 0, 0, 4663, 4668,
+	5, 9, 0, 0, 4664, 4665, 3, 14, 7, 0, 4665, 4666, 5, 10, 0, 0, 4666, 4668,
+	1, 0, 0, 0, 4667, 4663, 1, 0, 0, 0, 4667, 4664, 1, 0, 0, 0, 4668, 4671,
+	1, 0, 0, 0, 4669, 4672, 3, 496, 248, 0, 4670, 4672, 3, 498, 249, 0, 4671,
+	4669, 1, 0, 0, 0, 4671, 4670, 1, 0, 0, 0, 4672, 4684, 1, 0, 0, 0, 4673,
+	4679, 5, 8, 0, 0, 4674, 4680, 3, 440, 220, 0, 4675, 4676, 5, 4, 0, 0, 4676,
+	4677, 3, 394, 197, 0, 4677, 4678, 5, 5, 0, 0, 4678, 4680, 1, 0, 0, 0, 4679,
+	4674, 1, 0, 0, 0, 4679, 4675, 1, 0, 0, 0, 4680, 4684, 1, 0, 0, 0, 4681,
+	4682, 5, 115, 0, 0, 4682, 4684, 3, 500, 250, 0, 4683, 4659, 1, 0, 0, 0,
+	4683, 4667, 1, 0, 0, 0, 4683, 4673, 1, 0, 0, 0, 4683, 4681, 1, 0, 0, 0,
+	4684, 411, 1, 0, 0, 0, 4685, 4781, 3, 482, 241, 0, 4686, 4781, 3, 476,
+	238, 0, 4687, 4781, 3, 488, 244, 0, 4688, 4781, 3, 484, 242, 0, 4689, 4781,
+	3, 408, 204, 0, 4690, 4692, 5, 2, 0, 0, 4691, 4693, 3, 438, 219, 0, 4692,
+	4691, 1, 0, 0, 0, 4692, 4693, 1, 0, 0, 0, 4693, 4694, 1, 0, 0, 0, 4694,
+	4781, 5, 3, 0, 0, 4695, 4781, 3, 266, 133, 0, 4696, 4697, 5, 202, 0, 0,
+	4697, 4698, 5, 43, 0, 0, 4698, 4699, 3, 264, 132, 0, 4699, 4700, 5, 3,
+	0, 0, 4700, 4781, 1, 0, 0, 0, 4701, 4781, 3, 414, 207, 0, 4702, 4703, 5,
+	250, 0, 0, 4703, 4704, 5, 2, 0, 0, 4704, 4705, 3, 388, 194, 0, 4705, 4706,
+	5, 3, 0, 0, 4706, 4707, 3, 418, 209, 0, 4707, 4781, 1, 0, 0, 0, 4708, 4709,
+	7, 78, 0, 0, 4709, 4710, 5, 43, 0, 0, 4710, 4711, 3, 388, 194, 0, 4711,
+	4712, 5, 74, 0, 0, 4712, 4713, 3, 494, 247, 0, 4713, 4714, 5, 3, 0, 0,
+	4714, 4781, 1, 0, 0, 0, 4715, 4716, 5, 478, 0, 0, 4716, 4718, 5, 43, 0,
+	0, 4717, 4719, 3, 438, 219, 0, 4718, 4717, 1, 0, 0, 0, 4718, 4719, 1, 0,
+	0, 0, 4719, 4720, 1, 0, 0, 0, 4720, 4781, 5, 3, 0, 0, 4721, 4722, 7, 79,
+	0, 0, 4722, 4723, 5, 43, 0, 0, 4723, 4724, 3, 388, 194, 0, 4724, 4725,
+	5, 253, 0, 0, 4725, 4726, 5, 350, 0, 0, 4726, 4727, 5, 3, 0, 0, 4727, 4781,
+	1, 0, 0, 0, 4728, 4729, 5, 381, 0, 0, 4729, 4730, 5, 43, 0, 0, 4730, 4731,
+	3, 394, 197, 0, 4731, 4732, 5, 257, 0, 0, 4732, 4733, 3, 394, 197, 0, 4733,
+	4734, 5, 3, 0, 0, 4734, 4781, 1, 0, 0, 0, 4735, 4736, 5, 210, 0, 0, 4736,
+	4737, 5, 43, 0, 0, 4737, 4738, 3, 442, 221, 0, 4738, 4739, 5, 230, 0, 0,
+	4739, 4740, 3, 394, 197, 0, 4740, 4741, 5, 3, 0, 0, 4741, 4781, 1, 0, 0,
+	0, 4742, 4743, 7, 80, 0, 0, 4743, 4744, 5, 43, 0, 0, 4744, 4745, 3, 394,
+	197, 0, 4745, 4746, 7, 81, 0, 0, 4746, 4749, 3, 394, 197, 0, 4747, 4748,
+	7, 82, 0, 0, 4748, 4750, 3, 394, 197, 0, 4749, 4747, 1, 0, 0, 0, 4749,
+	4750, 1, 0, 0, 0, 4750, 4751, 1, 0, 0, 0, 4751, 4752, 5, 3, 0, 0, 4752,
+	4781, 1, 0, 0, 0, 4753, 4754, 5, 509, 0, 0, 4754, 4756, 5, 43, 0, 0, 4755,
+	4757, 7, 83, 0, 0, 4756, 4755, 1, 0, 0, 0, 4756, 4757, 1, 0, 0, 0, 4757,
+	4762, 1, 0, 0, 0, 4758, 4763, 5, 230, 0, 0, 4759, 4760, 3, 394, 197, 0,
+	4760, 4761, 5, 230, 0, 0, 4761, 4763, 1, 0, 0, 0, 4762, 4758, 1, 0, 0,
+	0, 4762, 4759, 1, 0, 0, 0, 4763, 4764, 1, 0, 0, 0, 4764, 4765, 3, 394,
+	197, 0, 4765, 4766, 5, 3, 0, 0, 4766, 4781, 1, 0, 0, 0, 4767, 4768, 5,
+	368, 0, 0, 4768, 4769, 5, 43, 0, 0, 4769, 4770, 3, 394, 197, 0, 4770, 4771,
+	5, 378, 0, 0, 4771, 4772, 3, 394, 197, 0, 4772, 4773, 5, 230, 0, 0, 4773,
+	4776, 3, 394, 197, 0, 4774, 4775, 5, 224, 0, 0, 4775, 4777, 3, 394, 197,
+	0, 4776, 4774, 1, 0, 0, 0, 4776, 4777, 1, 0, 0, 0, 4777, 4778, 1, 0, 0,
+	0, 4778, 4779, 5, 3, 0, 0, 4779, 4781, 1, 0, 0, 0, 4780, 4685, 1, 0, 0,
+	0, 4780, 4686, 1, 0, 0, 0, 4780, 4687, 1, 0, 0, 0, 4780, 4688, 1, 0, 0,
+	0, 4780, 4689, 1, 0, 0, 0, 4780, 4690, 1, 0, 0, 0, 4780, 4695, 1, 0, 0,
+	0, 4780, 4696, 1, 0, 0, 0, 4780, 4701, 1, 0, 0, 0, 4780, 4702, 1, 0, 0,
+	0, 4780, 4708, 1, 0, 0, 0, 4780, 4715, 1, 0, 0, 0, 4780, 4721, 1, 0, 0,
+	0, 4780, 4728, 1, 0, 0, 0, 4780, 4735, 1, 0, 0, 0, 4780, 4742, 1, 0, 0,
+	0, 4780, 4753, 1, 0, 0, 0, 4780, 4767, 1, 0, 0, 0, 4781, 413, 1, 0, 0,
+	0, 4782, 4786, 5, 45, 0, 0, 4783, 4784, 5, 46, 0, 0, 4784, 4786, 3, 388,
+	194, 0, 4785, 4782, 1, 0, 0, 0, 4785, 4783, 1, 0, 0, 0, 4786, 4788, 1,
+	0, 0, 0, 4787, 4789, 3, 416, 208, 0, 4788, 4787, 1, 0, 0, 0, 4789, 4790,
+	1, 0, 0, 0, 4790, 4788, 1, 0, 0, 0, 4790, 4791, 1, 0, 0, 0, 4791, 4794,
+	1, 0, 0, 0, 4792, 4793, 5, 185, 0, 0, 4793, 4795, 3, 388, 194, 0, 4794,
+	4792, 1, 0, 0, 0, 4794, 4795, 1, 0, 0, 0, 4795, 4796, 1, 0, 0, 0, 4796,
+	4797, 5, 188, 0, 0, 4797, 415, 1, 0, 0, 0, 4798, 4799, 5, 548, 0, 0, 4799,
+	4800, 3, 388, 194, 0, 4800, 4801, 5, 498, 0, 0, 4801, 4802, 3, 388, 194,
+	0, 4802, 417, 1, 0, 0, 0, 4803, 4815, 5, 2, 0, 0, 4804, 4806, 5, 48, 0,
+	0, 4805, 4804, 1, 0, 0, 0, 4805, 4806, 1, 0, 0, 0, 4806, 4807, 1, 0, 0,
+	0, 4807, 4812, 3, 420, 210, 0, 4808, 4809, 5, 6, 0, 0, 4809, 4811, 3, 420,
+	210, 0, 4810, 4808, 1, 0, 0, 0, 4811, 4814, 1, 0, 0, 0, 4812, 4810, 1,
+	0, 0, 0, 4812, 4813, 1, 0, 0, 0, 4813, 4816, 1, 0, 0, 0, 4814, 4812, 1,
+	0, 0, 0, 4815, 4805, 1, 0, 0, 0, 4815, 4816, 1, 0, 0, 0, 4816, 4817, 1,
+	0, 0, 0, 4817, 4819, 5, 3, 0, 0, 4818, 4820, 3, 422, 211, 0, 4819, 4818,
+	1, 0, 0, 0, 4819, 4820, 1, 0, 0, 0, 4820, 4822, 1, 0, 0, 0, 4821, 4823,
+	3, 424, 212, 0, 4822, 4821, 1, 0, 0, 0, 4822, 4823, 1, 0, 0, 0, 4823, 4826,
+	1, 0, 0, 0, 4824, 4825, 7, 84, 0, 0, 4825, 4827, 5, 350, 0, 0, 4826, 4824,
+	1, 0, 0, 0, 4826, 4827, 1, 0, 0, 0, 4827, 4830, 1, 0, 0, 0, 4828, 4829,
+	5, 367, 0, 0, 4829, 4831, 3, 426, 213, 0, 4830, 4828, 1, 0, 0, 0, 4830,
+	4831, 1, 0, 0, 0, 4831, 419, 1, 0, 0, 0, 4832, 4833, 3, 440, 220, 0, 4833,
+	4834, 5, 31, 0, 0, 4834, 4836, 1, 0, 0, 0, 4835, 4832, 1, 0, 0, 0, 4835,
+	4836, 1, 0, 0, 0, 4836, 4837, 1, 0, 0, 0, 4837, 4838, 3, 388, 194, 0, 4838,
+	421, 1, 0, 0, 0, 4839, 4840, 5, 555, 0, 0, 4840, 4841, 5, 241, 0, 0, 4841,
+	4842, 5, 2, 0, 0, 4842, 4843, 5, 361, 0, 0, 4843, 4844, 5, 95, 0, 0, 4844,
+	4845, 3, 432, 216, 0, 4845, 4846, 5, 3, 0, 0, 4846, 423, 1, 0, 0, 0, 4847,
+	4848, 5, 220, 0, 0, 4848, 4849, 5, 2, 0, 0, 4849, 4850, 5, 549, 0, 0, 4850,
+	4851, 3, 388, 194, 0, 4851, 4852, 5, 3, 0, 0, 4852, 425, 1, 0, 0, 0, 4853,
+	4879, 3, 440, 220, 0, 4854, 4855, 5, 2, 0, 0, 4855, 4856, 3, 440, 220,
+	0, 4856, 4857, 5, 3, 0, 0, 4857, 4879, 1, 0, 0, 0, 4858, 4872, 5, 2, 0,
+	0, 4859, 4860, 5, 112, 0, 0, 4860, 4861, 5, 95, 0, 0, 4861, 4873, 3, 390,
+	195, 0, 4862, 4863, 7, 63, 0, 0, 4863, 4864, 5, 95, 0, 0, 4864, 4866, 3,
+	390, 195, 0, 4865, 4862, 1, 0, 0, 0, 4865, 4866, 1, 0, 0, 0, 4866, 4870,
+	1, 0, 0, 0, 4867, 4868, 7, 64, 0, 0, 4868, 4869, 5, 95, 0, 0, 4869, 4871,
+	3, 432, 216, 0, 4870, 4867, 1, 0, 0, 0, 4870, 4871, 1, 0, 0, 0, 4871, 4873,
+	1, 0, 0, 0, 4872, 4859, 1, 0, 0, 0, 4872, 4865, 1, 0, 0, 0, 4873, 4875,
+	1, 0, 0, 0, 4874, 4876, 3, 428, 214, 0, 4875, 4874, 1, 0, 0, 0, 4875, 4876,
+	1, 0, 0, 0, 4876, 4877, 1, 0, 0, 0, 4877, 4879, 5, 3, 0, 0, 4878, 4853,
+	1, 0, 0, 0, 4878, 4854, 1, 0, 0, 0, 4878, 4858, 1, 0, 0, 0, 4879, 427,
+	1, 0, 0, 0, 4880, 4887, 7, 85, 0, 0, 4881, 4882, 5, 84, 0, 0, 4882, 4883,
+	3, 430, 215, 0, 4883, 4884, 5, 65, 0, 0, 4884, 4885, 3, 430, 215, 0, 4885,
+	4888, 1, 0, 0, 0, 4886, 4888, 3, 430, 215, 0, 4887, 4881, 1, 0, 0, 0, 4887,
+	4886, 1, 0, 0, 0, 4888, 429, 1, 0, 0, 0, 4889, 4890, 5, 143, 0, 0, 4890,
+	4897, 5, 434, 0, 0, 4891, 4894, 5, 515, 0, 0, 4892, 4894, 3, 388, 194,
+	0, 4893, 4891, 1, 0, 0, 0, 4893, 4892, 1, 0, 0, 0, 4894, 4895, 1, 0, 0,
+	0, 4895, 4897, 7, 86, 0, 0, 4896, 4889, 1, 0, 0, 0, 4896, 4893, 1, 0, 0,
+	0, 4897, 431, 1, 0, 0, 0, 4898, 4903, 3, 434, 217, 0, 4899, 4900, 5, 6,
+	0, 0, 4900, 4902, 3, 434, 217, 0, 4901, 4899, 1, 0, 0, 0, 4902, 4905, 1,
+	0, 0, 0, 4903, 4901, 1, 0, 0, 0, 4903, 4904, 1, 0, 0, 0, 4904, 433, 1,
+	0, 0, 0, 4905, 4903, 1, 0, 0, 0, 4906, 4908, 3, 388, 194, 0, 4907, 4909,
+	7, 21, 0, 0, 4908, 4907, 1, 0, 0, 0, 4908, 4909, 1, 0, 0, 0, 4909, 4912,
+	1, 0, 0, 0, 4910, 4911, 5, 350, 0, 0, 4911, 4913, 7, 37, 0, 0, 4912, 4910,
+	1, 0, 0, 0, 4912, 4913, 1, 0, 0, 0, 4913, 435, 1, 0, 0, 0, 4914, 4922,
+	3, 388, 194, 0, 4915, 4917, 5, 74, 0, 0, 4916, 4915, 1, 0, 0, 0, 4916,
+	4917, 1, 0, 0, 0, 4917, 4918, 1, 0, 0, 0, 4918, 4923, 3, 440, 220, 0, 4919,
+	4920, 5, 74, 0, 0, 4920, 4923, 3, 462, 231, 0, 4921, 4923, 6, 218, -1,
+	0, 4922, 4916, 1, 0, 0, 0, 4922, 4919, 1, 0, 0, 0, 4922, 4921, 1, 0, 0,
+	0, 4923, 437, 1, 0, 0, 0, 4924, 4929, 3, 436, 218, 0, 4925, 4926, 5, 6,
+	0, 0, 4926, 4928, 3, 436, 218, 0, 4927, 4925, 1, 0, 0, 0, 4928, 4931, 1,
+	0, 0, 0, 4929, 4927, 1, 0, 0, 0, 4929, 4930, 1, 0, 0, 0, 4930, 439, 1,
+	0, 0, 0, 4931, 4929, 1, 0, 0, 0, 4932, 4941, 5, 55, 0, 0, 4933, 4941, 5,
+	53, 0, 0, 4934, 4941, 5, 54, 0, 0, 4935, 4941, 3, 452, 226, 0, 4936, 4941,
+	3, 450, 225, 0, 4937, 4941, 5, 50, 0, 0, 4938, 4941, 5, 48, 0, 0, 4939,
+	4941, 3, 448, 224, 0, 4940, 4932, 1, 0, 0, 0, 4940, 4933, 1, 0, 0, 0, 4940,
+	4934, 1, 0, 0, 0, 4940, 4935, 1, 0, 0, 0, 4940, 4936, 1, 0, 0, 0, 4940,
+	4937, 1, 0, 0, 0, 4940, 4938, 1, 0, 0, 0, 4940, 4939, 1, 0, 0, 0, 4941,
+	441, 1, 0, 0, 0, 4942, 4949, 5, 55, 0, 0, 4943, 4949, 5, 53, 0, 0, 4944,
+	4949, 5, 54, 0, 0, 4945, 4949, 3, 452, 226, 0, 4946, 4949, 3, 450, 225,
+	0, 4947, 4949, 5, 50, 0, 0, 4948, 4942, 1, 0, 0, 0, 4948, 4943, 1, 0, 0,
+	0, 4948, 4944, 1, 0, 0, 0, 4948, 4945, 1, 0, 0, 0, 4948, 4946, 1, 0, 0,
+	0, 4948, 4947, 1, 0, 0, 0, 4949, 443, 1, 0, 0, 0, 4950, 4957, 5, 55, 0,
+	0, 4951, 4957, 5, 53, 0, 0, 4952, 4957, 5, 54, 0, 0, 4953, 4957, 3, 452,
+	226, 0, 4954, 4957, 5, 50, 0, 0, 4955, 4957, 3, 448, 224, 0, 4956, 4950,
+	1, 0, 0, 0, 4956, 4951, 1, 0, 0, 0, 4956, 4952, 1, 0, 0, 0, 4956, 4953,
+	1, 0, 0, 0, 4956, 4954, 1, 0, 0, 0, 4956, 4955, 1, 0, 0, 0, 4957, 445,
+	1, 0, 0, 0, 4958, 4966, 5, 55, 0, 0, 4959, 4966, 5, 53, 0, 0, 4960, 4966,
+	5, 54, 0, 0, 4961, 4966, 3, 452, 226, 0, 4962, 4966, 3, 450, 225, 0, 4963,
+	4966, 5, 49, 0, 0, 4964, 4966, 3, 448, 224, 0, 4965, 4958, 1, 0, 0, 0,
+	4965, 4959, 1, 0, 0, 0, 4965, 4960, 1, 0, 0, 0, 4965, 4961, 1, 0, 0, 0,
+	4965, 4962, 1, 0, 0, 0, 4965, 4963, 1, 0, 0, 0, 4965, 4964, 1, 0, 0, 0,
+	4966, 447, 1, 0, 0, 0, 4967, 4968, 5, 44, 0, 0, 4968, 4969, 5, 2, 0, 0,
+	4969, 4970, 3, 476, 238, 0, 4970, 4971, 5, 3, 0, 0, 4971, 449, 1, 0, 0,
+	0, 4972, 4973, 7, 87, 0, 0, 4973, 451, 1, 0, 0, 0, 4974, 4975, 8, 88, 0,
+	0, 4975, 453, 1, 0, 0, 0, 4976, 4981, 3, 440, 220, 0, 4977, 4978, 5, 7,
+	0, 0, 4978, 4980, 3, 440, 220, 0, 4979, 4977, 1, 0, 0, 0, 4980, 4983, 1,
+	0, 0, 0, 4981, 4979, 1, 0, 0, 0, 4981, 4982, 1, 0, 0, 0, 4982, 455, 1,
+	0, 0, 0, 4983, 4981, 1, 0, 0, 0, 4984, 4989, 3, 454, 227, 0, 4985, 4986,
+	5, 6, 0, 0, 4986, 4988, 3, 454, 227, 0, 4987, 4985, 1, 0, 0, 0, 4988, 4991,
+	1, 0, 0, 0, 4989, 4987, 1, 0, 0, 0, 4989, 4990, 1, 0, 0, 0, 4990, 457,
+	1, 0, 0, 0, 4991, 4989, 1, 0, 0, 0, 4992, 4993, 5, 250, 0, 0, 4993, 4994,
+	5, 2, 0, 0, 4994, 4995, 3, 388, 194, 0, 4995, 4996, 5, 3, 0, 0, 4996, 4999,
+	1, 0, 0, 0, 4997, 4999, 3, 454, 227, 0, 4998, 4992, 1, 0, 0, 0, 4998, 4997,
+	1, 0, 0, 0, 4999, 459, 1, 0, 0, 0, 5000, 5005, 3, 440, 220, 0, 5001, 5002,
+	5, 6, 0, 0, 5002, 5004, 3, 440, 220, 0, 5003, 5001, 1, 0, 0, 0, 5004, 5007,
+	1, 0, 0, 0, 5005, 5003, 1, 0, 0, 0, 5005, 5006, 1, 0, 0, 0, 5006, 461,
+	1, 0, 0, 0, 5007, 5005, 1, 0, 0, 0, 5008, 5009, 7, 89, 0, 0, 5009, 5010,
+	3, 460, 230, 0, 5010, 5011, 5, 3, 0, 0, 5011, 463, 1, 0, 0, 0, 5012, 5013,
+	7, 90, 0, 0, 5013, 465, 1, 0, 0, 0, 5014, 5015, 7, 91, 0, 0, 5015, 467,
+	1, 0, 0, 0, 5016, 5017, 5, 252, 0, 0, 5017, 5018, 5, 202, 0, 0, 5018, 469,
+	1, 0, 0, 0, 5019, 5020, 5, 252, 0, 0, 5020, 5021, 3, 466, 233, 0, 5021,
+	5022, 5, 202, 0, 0, 5022, 471, 1, 0, 0, 0, 5023, 5025, 8, 92, 0, 0, 5024,
+	5023, 1, 0, 0, 0, 5025, 5028, 1, 0, 0, 0, 5026, 5024, 1, 0, 0, 0, 5026,
+	5027, 1, 0, 0, 0, 5027, 473, 1, 0, 0, 0, 5028, 5026, 1, 0, 0, 0, 5029,
+	5033, 5, 11, 0, 0, 5030, 5031, 5, 8, 0, 0, 5031, 5033, 3, 442, 221, 0,
+	5032, 5029, 1, 0, 0, 0, 5032, 5030, 1, 0, 0, 0, 5033, 475, 1, 0, 0, 0,
+	5034, 5037, 5, 36, 0, 0, 5035, 5037, 3, 474, 237, 0, 5036, 5034, 1, 0,
+	0, 0, 5036, 5035, 1, 0, 0, 0, 5037, 5038, 1, 0, 0, 0, 5038, 5036, 1, 0,
+	0, 0, 5038, 5039, 1, 0, 0, 0, 5039, 477, 1, 0, 0, 0, 5040, 5043, 3, 476,
+	238, 0, 5041, 5043, 5, 54, 0, 0, 5042, 5040, 1, 0, 0, 0, 5042, 5041, 1,
+	0, 0, 0, 5043, 479, 1, 0, 0, 0, 5044, 5048, 5, 38, 0, 0, 5045, 5048, 3,
+	474, 237, 0, 5046, 5048, 5, 54, 0, 0, 5047, 5044, 1, 0, 0, 0, 5047, 5045,
+	1, 0, 0, 0, 5047, 5046, 1, 0, 0, 0, 5048, 481, 1, 0, 0, 0, 5049, 5050,
+	7, 93, 0, 0, 5050, 483, 1, 0, 0, 0, 5051, 5052, 3, 446, 223, 0, 5052, 5053,
+	5, 36, 0, 0, 5053, 485, 1, 0, 0, 0, 5054, 5066, 5, 349, 0, 0, 5055, 5066,
+	5, 510, 0, 0, 5056, 5066, 5, 212, 0, 0, 5057, 5066, 5, 54, 0, 0, 5058,
+	5060, 5, 19, 0, 0, 5059, 5058, 1, 0, 0, 0, 5059, 5060, 1, 0, 0, 0, 5060,
+	5061, 1, 0, 0, 0, 5061, 5066, 3, 482, 241, 0, 5062, 5066, 3, 476, 238,
+	0, 5063, 5066, 3, 488, 244, 0, 5064, 5066, 3, 484, 242, 0, 5065, 5054,
+	1, 0, 0, 0, 5065, 5055, 1, 0, 0, 0, 5065, 5056, 1, 0, 0, 0, 5065, 5057,
+	1, 0, 0, 0, 5065, 5059, 1, 0, 0, 0, 5065, 5062, 1, 0, 0, 0, 5065, 5063,
+	1, 0, 0, 0, 5065, 5064, 1, 0, 0, 0, 5066, 487, 1, 0, 0, 0, 5067, 5069,
+	5, 47, 0, 0, 5068, 5070, 3, 490, 245, 0, 5069, 5068, 1, 0, 0, 0, 5070,
+	5071, 1, 0, 0, 0, 5071, 5069, 1, 0, 0, 0, 5071, 5072, 1, 0, 0, 0, 5072,
+	489, 1, 0, 0, 0, 5073, 5075, 7, 94, 0, 0, 5074, 5073, 1, 0, 0, 0, 5074,
+	5075, 1, 0, 0, 0, 5075, 5079, 1, 0, 0, 0, 5076, 5080, 5, 38, 0, 0, 5077,
+	5080, 5, 39, 0, 0, 5078, 5080, 3, 478, 239, 0, 5079, 5076, 1, 0, 0, 0,
+	5079, 5077, 1, 0, 0, 0, 5079, 5078, 1, 0, 0, 0, 5080, 5081, 1, 0, 0, 0,
+	5081, 5084, 3, 492, 246, 0, 5082, 5083, 5, 502, 0, 0, 5083, 5085, 3, 492,
+	246, 0, 5084, 5082, 1, 0, 0, 0, 5084, 5085, 1, 0, 0, 0, 5085, 491, 1, 0,
+	0, 0, 5086, 5087, 7, 95, 0, 0, 5087, 493, 1, 0, 0, 0, 5088, 5091, 3, 496,
+	248, 0, 5089, 5091, 3, 498, 249, 0, 5090, 5088, 1, 0, 0, 0, 5090, 5089,
+	1, 0, 0, 0, 5091, 495, 1, 0, 0, 0, 5092, 5093, 5, 73, 0, 0, 5093, 5094,
+	5, 13, 0, 0, 5094, 5095, 3, 494, 247, 0, 5095, 5096, 5, 14, 0, 0, 5096,
+	5121, 1, 0, 0, 0, 5097, 5098, 5, 312, 0, 0, 5098, 5099, 5, 13, 0, 0, 5099,
+	5100, 3, 494, 247, 0, 5100, 5101, 5, 6, 0, 0, 5101, 5102, 3, 494, 247,
+	0, 5102, 5103, 5, 14, 0, 0, 5103, 5121, 1, 0, 0, 0, 5104, 5118, 5, 478,
+	0, 0, 5105, 5114, 5, 13, 0, 0, 5106, 5111, 3, 506, 253, 0, 5107, 5108,
+	5, 6, 0, 0, 5108, 5110, 3, 506, 253, 0, 5109, 5107, 1, 0, 0, 0, 5110, 5113,
+	1, 0, 0, 0, 5111, 5109, 1, 0, 0, 0, 5111, 5112, 1, 0, 0, 0, 5112, 5115,
+	1, 0, 0, 0, 5113, 5111, 1, 0, 0, 0, 5114, 5106, 1, 0, 0, 0, 5114, 5115,
+	1, 0, 0, 0, 5115, 5116, 1, 0, 0, 0, 5116, 5119, 5, 14, 0, 0, 5117, 5119,
+	5, 15, 0, 0, 5118, 5105, 1, 0, 0, 0, 5118, 5117, 1, 0, 0, 0, 5119, 5121,
+	1, 0, 0, 0, 5120, 5092, 1, 0, 0, 0, 5120, 5097, 1, 0, 0, 0, 5120, 5104,
+	1, 0, 0, 0, 5121, 497, 1, 0, 0, 0, 5122, 5123, 5, 274, 0, 0, 5123, 5126,
+	3, 502, 251, 0, 5124, 5125, 5, 502, 0, 0, 5125, 5127, 3, 502, 251, 0, 5126,
+	5124, 1, 0, 0, 0, 5126, 5127, 1, 0, 0, 0, 5127, 5148, 1, 0, 0, 0, 5128,
+	5130, 7, 96, 0, 0, 5129, 5131, 3, 504, 252, 0, 5130, 5129, 1, 0, 0, 0,
+	5130, 5131, 1, 0, 0, 0, 5131, 5135, 1, 0, 0, 0, 5132, 5133, 5, 554, 0,
+	0, 5133, 5136, 5, 302, 0, 0, 5134, 5136, 5, 556, 0, 0, 5135, 5132, 1, 0,
+	0, 0, 5135, 5134, 1, 0, 0, 0, 5136, 5137, 1, 0, 0, 0, 5137, 5138, 5, 499,
+	0, 0, 5138, 5148, 5, 560, 0, 0, 5139, 5141, 3, 440, 220, 0, 5140, 5142,
+	3, 504, 252, 0, 5141, 5140, 1, 0, 0, 0, 5141, 5142, 1, 0, 0, 0, 5142, 5145,
+	1, 0, 0, 0, 5143, 5144, 5, 115, 0, 0, 5144, 5146, 3, 500, 250, 0, 5145,
+	5143, 1, 0, 0, 0, 5145, 5146, 1, 0, 0, 0, 5146, 5148, 1, 0, 0, 0, 5147,
+	5122, 1, 0, 0, 0, 5147, 5128, 1, 0, 0, 0, 5147, 5139, 1, 0, 0, 0, 5148,
+	499, 1, 0, 0, 0, 5149, 5154, 3, 440, 220, 0, 5150, 5151, 5, 7, 0, 0, 5151,
+	5153, 3, 440, 220, 0, 5152, 5150, 1, 0, 0, 0, 5153, 5156, 1, 0, 0, 0, 5154,
+	5152, 1, 0, 0, 0, 5154, 5155, 1, 0, 0, 0, 5155, 501, 1, 0, 0, 0, 5156,
+	5154, 1, 0, 0, 0, 5157, 5158, 7, 97, 0, 0, 5158, 503, 1, 0, 0, 0, 5159,
+	5169, 5, 2, 0, 0, 5160, 5165, 3, 480, 240, 0, 5161, 5162, 5, 6, 0, 0, 5162,
+	5164, 3, 480, 240, 0, 5163, 5161, 1, 0, 0, 0, 5164, 5167, 1, 0, 0, 0, 5165,
+	5163, 1, 0, 0, 0, 5165, 5166, 1, 0, 0, 0, 5166, 5170, 1, 0, 0, 0, 5167,
+	5165, 1, 0, 0, 0, 5168, 5170, 5, 68, 0, 0, 5169, 5160, 1, 0, 0, 0, 5169,
+	5168, 1, 0, 0, 0, 5170, 5171, 1, 0, 0, 0, 5171, 5172, 5, 3, 0, 0, 5172,
+	505, 1, 0, 0, 0, 5173, 5175, 3, 440, 220, 0, 5174, 5176, 5, 8, 0, 0, 5175,
+	5174, 1, 0, 0, 0, 5175, 5176, 1, 0, 0, 0, 5176, 5177, 1, 0, 0, 0, 5177,
+	5179, 3, 494, 247, 0, 5178, 5180, 3, 512, 256, 0, 5179, 5178, 1, 0, 0,
+	0, 5179, 5180, 1, 0, 0, 0, 5180, 5182, 1, 0, 0, 0, 5181, 5183, 3, 514,
+	257, 0, 5182, 5181, 1, 0, 0, 0, 5182, 5183, 1, 0, 0, 0, 5183, 507, 1, 0,
+	0, 0, 5184, 5189, 3, 510, 255, 0, 5185, 5186, 5, 6, 0, 0, 5186, 5188, 3,
+	510, 255, 0, 5187, 5185, 1, 0, 0, 0, 5188, 5191, 1, 0, 0, 0, 5189, 5187,
+	1, 0, 0, 0, 5189, 5190, 1, 0, 0, 0, 5190, 509, 1, 0, 0, 0, 5191, 5189,
+	1, 0, 0, 0, 5192, 5193, 3, 440, 220, 0, 5193, 5195, 3, 494, 247, 0, 5194,
+	5196, 3, 512, 256, 0, 5195, 5194, 1, 0, 0, 0, 5195, 5196, 1, 0, 0, 0, 5196,
+	5198, 1, 0, 0, 0, 5197, 5199, 3, 514, 257, 0, 5198, 5197, 1, 0, 0, 0, 5198,
+	5199, 1, 0, 0, 0, 5199, 511, 1, 0, 0, 0, 5200, 5201, 3, 466, 233, 0, 5201,
+	5202, 5, 349, 0, 0, 5202, 513, 1, 0, 0, 0, 5203, 5204, 5, 121, 0, 0, 5204,
+	5205, 3, 478, 239, 0, 5205, 515, 1, 0, 0, 0, 5206, 5207, 3, 464, 232, 0,
+	5207, 5212, 3, 518, 259, 0, 5208, 5209, 5, 6, 0, 0, 5209, 5211, 3, 518,
+	259, 0, 5210, 5208, 1, 0, 0, 0, 5211, 5214, 1, 0, 0, 0, 5212, 5210, 1,
+	0, 0, 0, 5212, 5213, 1, 0, 0, 0, 5213, 5215, 1, 0, 0, 0, 5214, 5212, 1,
+	0, 0, 0, 5215, 5216, 5, 3, 0, 0, 5216, 517, 1, 0, 0, 0, 5217, 5220, 3,
+	454, 227, 0, 5218, 5220, 3, 476, 238, 0, 5219, 5217, 1, 0, 0, 0, 5219,
+	5218, 1, 0, 0, 0, 5220, 5221, 1, 0, 0, 0, 5221, 5222, 5, 12, 0, 0, 5222,
+	5223, 3, 520, 260, 0, 5223, 5233, 1, 0, 0, 0, 5224, 5228, 3, 454, 227,
+	0, 5225, 5228, 5, 36, 0, 0, 5226, 5228, 3, 474, 237, 0, 5227, 5224, 1,
+	0, 0, 0, 5227, 5225, 1, 0, 0, 0, 5227, 5226, 1, 0, 0, 0, 5228, 5230, 1,
+	0, 0, 0, 5229, 5231, 3, 520, 260, 0, 5230, 5229, 1, 0, 0, 0, 5230, 5231,
+	1, 0, 0, 0, 5231, 5233, 1, 0, 0, 0, 5232, 5219, 1, 0, 0, 0, 5232, 5227,
+	1, 0, 0, 0, 5233, 519, 1, 0, 0, 0, 5234, 5240, 5, 38, 0, 0, 5235, 5240,
+	5, 39, 0, 0, 5236, 5240, 5, 510, 0, 0, 5237, 5240, 5, 212, 0, 0, 5238,
+	5240, 3, 478, 239, 0, 5239, 5234, 1, 0, 0, 0, 5239, 5235, 1, 0, 0, 0, 5239,
+	5236, 1, 0, 0, 0, 5239, 5237, 1, 0, 0, 0, 5239, 5238, 1, 0, 0, 0, 5240,
+	521, 1, 0, 0, 0, 5241, 5242, 3, 464, 232, 0, 5242, 5247, 3, 524, 262, 0,
+	5243, 5244, 5, 6, 0, 0, 5244, 5246, 3, 524, 262, 0, 5245, 5243, 1, 0, 0,
+	0, 5246, 5249, 1, 0, 0, 0, 5247, 5245, 1, 0, 0, 0, 5247, 5248, 1, 0, 0,
+	0, 5248, 5250, 1, 0, 0, 0, 5249, 5247, 1, 0, 0, 0, 5250, 5251, 5, 3, 0,
+	0, 5251, 523, 1, 0, 0, 0, 5252, 5255, 3, 454, 227, 0, 5253, 5255, 3, 476,
+	238, 0, 5254, 5252, 1, 0, 0, 0, 5254, 5253, 1, 0, 0, 0, 5255, 5256, 1,
+	0, 0, 0, 5256, 5257, 5, 12, 0, 0, 5257, 5258, 3, 388, 194, 0, 5258, 5268,
+	1, 0, 0, 0, 5259, 5263, 3, 454, 227, 0, 5260, 5263, 5, 36, 0, 0, 5261,
+	5263, 3, 474, 237, 0, 5262, 5259, 1, 0, 0, 0, 5262, 5260, 1, 0, 0, 0, 5262,
+	5261, 1, 0, 0, 0, 5263, 5265, 1, 0, 0, 0, 5264, 5266, 3, 388, 194, 0, 5265,
+	5264, 1, 0, 0, 0, 5265, 5266, 1, 0, 0, 0, 5266, 5268, 1, 0, 0, 0, 5267,
+	5254, 1, 0, 0, 0, 5267, 5262, 1, 0, 0, 0, 5268, 525, 1, 0, 0, 0, 753, 529,
+	534, 558, 574, 583, 596, 599, 606, 611, 613, 615, 622, 632, 634, 636, 645,
+	647, 649, 655, 658, 661, 666, 669, 674, 678, 683, 686, 695, 701, 707, 710,
+	716, 721, 727, 732, 735, 738, 743, 745, 749, 753, 757, 760, 763, 766, 768,
+	772, 776, 780, 783, 786, 793, 798, 811, 820, 822, 829, 838, 841, 844, 850,
+	858, 860, 867, 871, 884, 893, 900, 909, 914, 926, 937, 941, 952, 955, 965,
+	968, 979, 983, 987, 997, 1000, 1005, 1008, 1011, 1017, 1022, 1025, 1030,
+	1033, 1037, 1041, 1044, 1048, 1050, 1055, 1060, 1065, 1075, 1083, 1087,
+	1093, 1096, 1104, 1109, 1116, 1125, 1131, 1134, 1138, 1141, 1144, 1148,
+	1152, 1160, 1171, 1175, 1185, 1190, 1195, 1199, 1205, 1208, 1211, 1216,
+	1228, 1233, 1239, 1245, 1248, 1259, 1279, 1284, 1290, 1298, 1308, 1324,
+	1333, 1340, 1346, 1352, 1355, 1360, 1364, 1367, 1375, 1377, 1385, 1387,
+	1392, 1395, 1400, 1405, 1408, 1412, 1416, 1421, 1427, 1431, 1440, 1445,
+	1449, 1453, 1456, 1461, 1477, 1483, 1495, 1498, 1512, 1515, 1520, 1525,
+	1534, 1536, 1541, 1546, 1551, 1559, 1565, 1569, 1572, 1579, 1583, 1587,
+	1592, 1596, 1602, 1606, 1613, 1619, 1623, 1628, 1632, 1639, 1646, 1651,
+	1655, 1663, 1676, 1692, 1696, 1699, 1703, 1707, 1713, 1716, 1724, 1731,
+	1738, 1747, 1763, 1772, 1775, 1779, 1783, 1787, 1789, 1793, 1803, 1806,
+	1811, 1816, 1822, 1830, 1835, 1848, 1855, 1859, 1867, 1870, 1887, 1889,
+	1906, 1920, 1933, 1938, 1955, 1960, 1965, 1974, 1982, 1984, 1986, 1990,
+	1997, 2002, 2006, 2011, 2015, 2023, 2036, 2044, 2046, 2051, 2059, 2066,
+	2080, 2087, 2090, 2097, 2103, 2107, 2114, 2118, 2120, 2128, 2131, 2139,
+	2144, 2147, 2156, 2160, 2162, 2175, 2184, 2195, 2204, 2206, 2218, 2220,
+	2224, 2227, 2231, 2241, 2244, 2254, 2257, 2264, 2277, 2302, 2307, 2309,
+	2316, 2319, 2331, 2338, 2340, 2349, 2360, 2365, 2369, 2373, 2377, 2384,
+	2388, 2391, 2394, 2398, 2407, 2412, 2419, 2429, 2436, 2440, 2444, 2449,
+	2452, 2461, 2469, 2473, 2476, 2497, 2505, 2512, 2517, 2520, 2522, 2525,
+	2539, 2545, 2547, 2550, 2557, 2567, 2569, 2575, 2597, 2602, 2606, 2609,
+	2617, 2622, 2626, 2631, 2637, 2644, 2666, 2678, 2686, 2689, 2698, 2700,
+	2708, 2710, 2718, 2723, 2725, 2733, 2741, 2745, 2755, 2763, 2773, 2777,
+	2783, 2787, 2793, 2797, 2805, 2815, 2823, 2832, 2834, 2836, 2844, 2847,
+	2851, 2858, 2864, 2872, 2876, 2878, 2883, 2886, 2893, 2898, 2902, 2909,
+	2918, 2935, 2945, 2951, 2956, 2965, 2968, 2974, 2978, 2981, 2985, 2991,
+	3007, 3016, 3024, 3026, 3038, 3041, 3045, 3052, 3060, 3066, 3078, 3086,
+	3099, 3101, 3105, 3109, 3115, 3129, 3141, 3143, 3152, 3170, 3176, 3186,
+	3200, 3208, 3212, 3215, 3221, 3234, 3240, 3245, 3249, 3255, 3269, 3272,
+	3274, 3277, 3284, 3300, 3302, 3304, 3320, 3328, 3345, 3347, 3351, 3363,
+	3365, 3374, 3376, 3385, 3388, 3397, 3404, 3415, 3423, 3427, 3440, 3445,
+	3453, 3462, 3466, 3472, 3481, 3484, 3493, 3496, 3503, 3506, 3512, 3520,
+	3528, 3532, 3535, 3542, 3546, 3552, 3563, 3573, 3576, 3580, 3584, 3589,
+	3597, 3602, 3606, 3609, 3617, 3620, 3626, 3639, 3646, 3651, 3657, 3660,
+	3666, 3670, 3676, 3678, 3686, 3702, 3706, 3708, 3712, 3717, 3723, 3726,
+	3729, 3732, 3735, 3741, 3743, 3747, 3767, 3771, 3775, 3778, 3791, 3794,
+	3798, 3802, 3808, 3812, 3816, 3823, 3827, 3837, 3841, 3843, 3846, 3850,
+	3855, 3860, 3872, 3877, 3894, 3908, 3914, 3918, 3928, 3940, 3942, 3950,
+	3956, 3960, 3962, 3965, 3971, 3978, 3981, 3983, 3987, 3993, 3996, 4006,
+	4013, 4016, 4018, 4021, 4040, 4049, 4063, 4070, 4077, 4080, 4083, 4086,
+	4090, 4100, 4105, 4108, 4121, 4125, 4127, 4131, 4137, 4140, 4150, 4157,
+	4163, 4166, 4170, 4174, 4182, 4185, 4189, 4201, 4203, 4207, 4209, 4218,
+	4221, 4228, 4232, 4241, 4244, 4252, 4261, 4263, 4268, 4273, 4279, 4292,
+	4294, 4300, 4303, 4306, 4312, 4317, 4326, 4331, 4336, 4339, 4347, 4356,
+	4364, 4369, 4374, 4385, 4396, 4399, 4414, 4424, 4429, 4434, 4439, 4450,
+	4462, 4464, 4471, 4478, 4484, 4490, 4492, 4500, 4503, 4510, 4516, 4521,
+	4529, 4541, 4545, 4551, 4559, 4565, 4568, 4571, 4577, 4581, 4587, 4590,
+	4596, 4601, 4606, 4611, 4619, 4623, 4625, 4628, 4633, 4635, 4638, 4645,
+	4657, 4667, 4671, 4679, 4683, 4692, 4718, 4749, 4756, 4762, 4776, 4780,
+	4785, 4790, 4794, 4805, 4812, 4815, 4819, 4822, 4826, 4830, 4835, 4865,
+	4870, 4872, 4875, 4878, 4887, 4893, 4896, 4903, 4908, 4912, 4916, 4922,
+	4929, 4940, 4948, 4956, 4965, 4981, 4989, 4998, 5005, 5026, 5032, 5036,
+	5038, 5042, 5047, 5059, 5065, 5071, 5074, 5079, 5084, 5090, 5111, 5114,
+	5118, 5120, 5126, 5130, 5135, 5141, 5145, 5147, 5154, 5165, 5169, 5175,
+	5179, 5182, 5189, 5195, 5198, 5212, 5219, 5227, 5230, 5232, 5239, 5247,
+	5254, 5262, 5265, 5267,
 }

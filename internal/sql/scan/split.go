@@ -16,13 +16,23 @@ type Splitter struct {
 	end int
 	// fuel is how many more bytes may be searched in vain for the END of a block, which keeps the work linear.
 	fuel int
-	// Unfinished says that a quote, comment or block was left open, or that the last statement has no semicolon.
-	Unfinished bool
+	// unfinished says that a quote, comment or block was left open, or that the last statement has no semicolon.
+	unfinished bool
 }
 
 // NewSplitter returns a Splitter at the start of a script.
 func NewSplitter(script string) *Splitter {
 	return &Splitter{scanner: newScanner(script), fuel: 8*len(script) + 1<<20}
+}
+
+// Complete reports whether a script ends with a finished statement and its
+// semicolon, with no quote, comment or block left open. A shell reads lines until it does.
+func Complete(script string) bool {
+	splitter, statements := NewSplitter(script), 0
+	for _, ok := splitter.Next(); ok; _, ok = splitter.Next() {
+		statements++
+	}
+	return statements > 0 && !splitter.unfinished
 }
 
 // Next returns the next statement, without its semicolon and the comments around it.
@@ -45,7 +55,7 @@ func (s *Splitter) Next() (span ast.Span, ok bool) {
 	}
 	for last := first; last != gen.SEMICOLON; last, _ = s.token() {
 		if last == gen.EOF {
-			s.Unfinished = true
+			s.unfinished = true
 			break
 		}
 	}
@@ -62,7 +72,7 @@ func (s *Splitter) token() (descent.TokenType, int) {
 		case '/':
 			s.position = len(s.text)
 		case '\'', '"', '`':
-			s.Unfinished = true
+			s.unfinished = true
 		}
 	}
 	if next != gen.SEMICOLON && next != gen.EOF {
@@ -85,7 +95,7 @@ func (s *Splitter) variableEnd(dollar int) int {
 		return dollar + len("$") + end + len("}")
 	}
 	if rest != "" && rest[0] == '$' {
-		s.Unfinished = true
+		s.unfinished = true
 	}
 	return dollar + 1
 }
@@ -147,7 +157,7 @@ func (s *Splitter) skipBlock() {
 		block.read(next, s)
 	}
 	if block.depth > 0 {
-		s.Unfinished = s.Unfinished || block.looseEnd == 0
+		s.unfinished = s.unfinished || block.looseEnd == 0
 		s.position = max(start, block.looseEnd)
 		s.end = s.position
 	}

@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"slices"
+
 	"sqlpath.example/sqlpath.git/internal/sql/descent"
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
 	"sqlpath.example/sqlpath.git/internal/sql/poll"
@@ -10,6 +12,8 @@ import (
 type Options struct {
 	DoubleQuotedIdentifiers, LegacyIdentifierClause, BangIsNot bool
 	MaxNesting                                                 int
+	// Start is the offset at which to begin.
+	Start int
 }
 
 // Tokenizer scans statements, reusing its memory. The zero value is ready.
@@ -29,7 +33,9 @@ func (t *Tokenizer) Tokens(text string, o Options) (tokens []descent.Token, ok b
 	if o.DoubleQuotedIdentifiers {
 		s.doubleQuoted = gen.QUOTED_WORD
 	}
-	t.tokens, t.open, t.closers = t.tokens[:0], t.open[:0], t.closers[:0]
+	s.position = o.Start
+	room := s.room(&t.Poller)
+	t.tokens, t.open, t.closers = slices.Grow(t.tokens[:0], room), t.open[:0], slices.Grow(t.closers[:0], room)
 	previous, openTypes := gen.EOF, 0
 	for {
 		t.Step()
@@ -76,6 +82,20 @@ func (t *Tokenizer) Tokens(text string, o Options) (tokens []descent.Token, ok b
 	}
 }
 
+// room counts the tokens that are left of a large text, so that their array need not grow, which
+// would hold it twice over. For a small text it returns 0.
+func (s scanner) room(poller *poll.Poller) (count int) {
+	const large = 1 << 20
+	if len(s.text)-s.position < large {
+		return 0
+	}
+	for last := gen.WORD; last != gen.EOF; count++ {
+		poller.Step()
+		last, _ = s.next()
+	}
+	return count
+}
+
 // Release lets go of the memory of a large statement.
 func (t *Tokenizer) Release() {
 	const keep = 1 << 15
@@ -108,8 +128,8 @@ func isOperatorWord(t descent.TokenType) bool {
 // Plain scans any text of less than 2 GiB, however broken, and gives each token with
 // no regard to its neighbours. The last is EOF.
 func Plain(text string, poller poll.Poller) []descent.Token {
-	var tokens []descent.Token
 	s := newScanner(text)
+	tokens := make([]descent.Token, 0, s.room(&poller))
 	for {
 		poller.Step()
 		tokenType, start := s.next()

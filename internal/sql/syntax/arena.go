@@ -34,7 +34,9 @@ func (a *Arena) Statement(sql string, o Options) (statement ast.Statement, err *
 	b := acquire(sql, o)
 	defer b.release(&err)
 	b.Arena = a
-	return b.wholeStatement(), nil
+	built := b.wholeStatement()
+	b.checkBatches()
+	return built, nil
 }
 
 // Release ends the life of the Arena and of its trees.

@@ -38,11 +38,15 @@ type job struct {
 	Options
 	poller poll.Poller
 	text   string
+	// start is where in the text to begin.
+	start  int
 	tokens []descent.Token
 	height int
 	// inGrouping says that () is a grouping set.
 	inGrouping bool
 	scopes     []scope
+	// batches are the rows of VALUES that are yet to be checked.
+	batches []ast.Span
 
 	// Arena is the caller's, or else own, which is left to the tree.
 	*Arena
@@ -93,11 +97,12 @@ func (b *builder) setContext(ctx context.Context) {
 
 // release must be deferred: it recovers a fault into err.
 func (b *builder) release(err **sqlerr.Error) {
-	if stopped := recover(); stopped != nil {
-		var isFault bool
-		if *err, isFault = stopped.(*sqlerr.Error); !isFault {
-			panic(stopped)
-		}
+	switch stopped := recover().(type) {
+	case nil:
+	case *sqlerr.Error:
+		*err = stopped
+	default:
+		panic(stopped)
 	}
 	b.job = job{}
 	b.setContext(context.Background())
@@ -117,7 +122,7 @@ func (b *builder) scan() {
 	var ok bool
 	b.tokens, ok = b.tokenizer.Tokens(b.text, scan.Options{
 		DoubleQuotedIdentifiers: b.DoubleQuotedIdentifiers, LegacyIdentifierClause: b.LegacyIdentifierClause,
-		BangIsNot: b.BangIsNot, MaxNesting: b.MaxNesting,
+		BangIsNot: b.BangIsNot, MaxNesting: b.MaxNesting, Start: b.start,
 	})
 	if !ok {
 		panic(b.failure(&descent.Failure{Cause: descent.TooDeep, At: len(b.tokens) - 1}))
@@ -129,21 +134,24 @@ func (b *builder) tryParse(rule descent.Kind) (node, *descent.Failure) {
 }
 
 // parse returns the one child of a start rule.
-func (b *builder) parse(rule descent.Kind) node {
+func (b *builder) parse(rule descent.Kind) node { return b.parseRoot(rule).First() }
+
+func (b *builder) parseRoot(rule descent.Kind) node {
 	b.scan()
 	root, failure := b.tryParse(rule)
 	if failure != nil {
 		panic(b.failure(failure))
 	}
 	b.checkWords(root)
-	return root.First()
+	return root
 }
 
 // climb accounts for a chain of links that becomes a tree of that height. The caller restores the height that it returns.
 func (b *builder) climb(n node, links int) (before int) {
 	b.poller.Step()
 	before = b.height
-	if b.height += links; b.height > maxHeight {
+	b.height += links
+	if b.height > maxHeight {
 		panic(fault.Limit(tokenSpan(n.Token(0)), "the length of a chain of operators", maxHeight))
 	}
 	return before

@@ -27,6 +27,12 @@ func dumpValue(v reflect.Value) string {
 		return dumpLiteral(node)
 	case *ast.Op:
 		return "(" + strings.TrimSpace(strings.TrimSpace(node.Op+" "+node.Modifier)+" "+strings.Trim(dump(node.Args), "[]")) + ")"
+	case *ast.Values:
+		var rows []ast.Expr
+		for _, row := range node.Rows() {
+			rows = append(rows, row)
+		}
+		return "Values{Rows:" + dump(rows) + "}"
 	case ast.Item:
 		if node.Aliases == nil {
 			return dump(node.Expr)

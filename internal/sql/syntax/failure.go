@@ -18,11 +18,14 @@ import (
 // failure words the reason why the parser stopped.
 func (b *builder) failure(f *descent.Failure) *sqlerr.Error {
 	token := b.tokens[f.At]
-	switch last := b.tokens[max(len(b.tokens)-2, 0)]; {
+	last := b.tokens[max(len(b.tokens)-2, 0)]
+	switch {
 	case f.Cause == descent.TooDeep:
 		return fault.Limit(tokenSpan(token), "nesting", b.MaxNesting)
 	case f.Cause == descent.TooMuchLookahead:
 		return fault.Limit(tokenSpan(token), "lookahead for each token", descent.LookaheadPerToken)
+	case f.Cause == descent.TooManyNodes:
+		return fault.Limit(tokenSpan(token), "the nodes of a statement's parse tree", descent.MaxNodes)
 	case f.Cause == descent.TooManyStates:
 		return fault.Limit(tokenSpan(token), "the steps to decide what a word means", descent.StatesPerDecision)
 	case last.Type == gen.STRAY_CHARACTER && b.text[last.Start] == '/':

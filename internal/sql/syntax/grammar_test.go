@@ -131,7 +131,7 @@ func TestCorpusHasTheWholeGrammar(t *testing.T) {
 	for i, name := range strings.Fields(constants) {
 		// A rule with labels leaves no node of its own kind, and the other start rules are not for statements.
 		hasLabels := regexp.MustCompile(fmt.Sprintf(`(?im)^%s\s+(@.*\s+)?:(?:'.'|[^;])*?#`, name))
-		if !kinds[descent.Kind(i+1)] && !strings.HasPrefix(name, "Single") && !hasLabels.MatchString(rules) {
+		if !kinds[descent.Kind(i+1)] && !strings.HasPrefix(name, "Single") && name != "RowBatch" && !hasLabels.MatchString(rules) {
 			missing = append(missing, name)
 		}
 	}

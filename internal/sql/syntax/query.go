@@ -164,7 +164,3 @@ func (b *builder) groupKeys(group *ast.GroupBy, n node) (hasSets bool) {
 	}
 	return hasSets
 }
-
-func (b *builder) values(n node) ast.Relation {
-	return &ast.Values{Span: span(n), Rows: b.expressions(n)}
-}

@@ -22,7 +22,7 @@ func (b *builder) wholeStatement() ast.Statement {
 func (b *builder) statement(n node) ast.Statement {
 	b.poller.Step()
 	switch n.Kind() {
-	case gen.Statement:
+	case gen.Statement, gen.Setting:
 		return b.statement(n.First())
 	case gen.DataStatement:
 		return b.dataStatement(n)

@@ -38,8 +38,9 @@ func Statement(sql string, o Options) (ast.Statement, *sqlerr.Error) {
 func FunctionBody(text string, o Options) (expr ast.Expr, query ast.Relation, err *sqlerr.Error) {
 	b := acquire(text, o)
 	defer b.release(&err)
-	expr, query = b.functionBody(b.parse(gen.SingleFunctionBody))
-	return expr, query, nil
+	builtExpr, builtQuery := b.functionBody(b.parse(gen.SingleFunctionBody))
+	b.checkBatches()
+	return builtExpr, builtQuery, nil
 }
 
 // Name parses a dotted name.
@@ -91,6 +92,7 @@ func Markers(sql string, o Options) (markers []ast.Marker) {
 	}
 	b := acquire(sql, o)
 	defer b.release(new(*sqlerr.Error))
+	b.parser.KeepsLists = true
 	b.scan()
 	root, _ := b.tryParse(gen.SingleStatement)
 	for marker := range root.Find(gen.Marker) {

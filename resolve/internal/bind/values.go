@@ -6,15 +6,23 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 )
+
+// maxNoted bounds what rows add to a result, since the parser's limit on a tree does not count them.
+const maxNoted = 1_000_000
 
 // values binds an inline table. Names is its list of columns, if it has one.
 func (b Binder) values(node *ast.Values, names []ast.Ident, l level) *relation {
 	s := &scope{level: l, input: &relation{}, order: b.frame.work.lastNode}
 	r, unknown := &relation{}, false
 	var cells []value
-	for i, row := range node.Rows {
+	for i, row := range node.Rows() {
+		if len(b.Bindings)+int(b.Mark()) > maxNoted {
+			b.Report(Parsing, row.Pos(), fault.Limit(row.Pos(), "the names and errors of a statement with VALUES", maxNoted))
+			return unknownRelation(nil, true)
+		}
 		cells = b.rowCells(row, cells[:0], s)
 		unknown = unknown || rowHasHole(row)
 		if i == 0 {

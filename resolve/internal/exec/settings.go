@@ -18,44 +18,20 @@ import (
 
 // setPath expands the elements once, and stores the result (rules P3 to P7).
 func (x executor) setPath(node *ast.SetPath) {
-	s := x.State
-	shortcuts := path.Shortcuts{Default: s.DefaultPath(), System: s.Dialect.SystemPath, Stored: s.DefaultPath()}
-	if s.StoredPath != nil {
-		shortcuts.Stored = *s.StoredPath
+	set := x.State.ExpandPath(node.Elements)
+	entries := set.Path.Names(nil)
+	for i, entry := range entries {
+		x.PathEntries = append(x.PathEntries, PathEntry{Name: entry, Span: x.b.Place(node.Spans[set.Sources[i]])})
 	}
-	// A repeated keyword is a duplicate at once, so the rest need not be expanded.
-	elements, first := node.Elements, len(x.PathEntries)
-	var seen [path.CurrentSchema + 1]bool
-	for i, element := range node.Elements {
-		for _, entry := range shortcuts.Expand(elements[i : i+1]).Names(nil) {
-			x.PathEntries = append(x.PathEntries, PathEntry{Name: entry, Span: x.b.Place(node.Spans[i])})
-		}
-		if element.Keyword != path.Named && seen[element.Keyword] {
-			elements = elements[:i+1]
-			break
-		}
-		seen[element.Keyword] = true
-	}
-	if !s.Settings.PathEnabled {
+	switch {
+	case !x.settings().PathEnabled:
 		x.b.Report(bind.Running, node.Span, cond.PathDisabled.New(node.Span, state.PathEnabledKey))
-		return
+	case set.Duplicate >= 0:
+		at := node.Spans[set.Sources[set.Duplicate]]
+		x.b.Report(bind.Running, at, cond.DuplicatePathEntry.New(at, duplicateText(entries[set.Duplicate])))
+	default:
+		x.change(func(s *state.State) { s.StoredPath = &set.Path })
 	}
-	expanded := shortcuts.Expand(elements)
-	if entry, found := expanded.Duplicate(s.Settings.CaseSensitive); found {
-		at := repeatAt(x.PathEntries[first:], entry)
-		x.b.Report(bind.Running, at, cond.DuplicatePathEntry.New(at, duplicateText(entry)))
-	}
-	x.change(func(s *state.State) { s.StoredPath = &expanded })
-}
-
-// repeatAt returns the place of the last entry that is spelled like this one.
-func repeatAt(entries []PathEntry, entry path.Name) (at ast.Span) {
-	for _, e := range entries {
-		if slices.Equal(e.Name, entry) {
-			at = e.Span
-		}
-	}
-	return at
 }
 
 // duplicateText prints an entry as Spark does here: only parts with a dot are backticked.

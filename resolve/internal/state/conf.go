@@ -93,6 +93,11 @@ func (s *State) DefaultPath() path.Path {
 	return expanded
 }
 
+// ExpandPath returns what SET PATH would make of a list (rules P3 to P7).
+func (s *State) ExpandPath(elements []path.Element) path.Assignment {
+	return s.expander.Set(elements, s.DefaultPath(), s.StoredPath, s.Settings.CaseSensitive)
+}
+
 // FactoryPath returns the path that holds when nothing is configured (rule C3).
 func (s *State) FactoryPath() path.Path {
 	expanded, _ := s.expander.Expand("", s.Settings.SessionOrder)
