@@ -129,7 +129,8 @@ func floatName(text string, bits int) string {
 	if err != nil {
 		return text
 	}
-	if size := math.Abs(f); size == 0 || size >= 1e-3 && size < 1e7 {
+	isOrdinary := math.Abs(f) >= 1e-3 && math.Abs(f) < 1e7
+	if isOrdinary || f == 0 {
 		return withPoint(strconv.FormatFloat(f, 'f', -1, bits))
 	}
 	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(f, 'E', -1, bits), "E")

@@ -1,6 +1,10 @@
 package source
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // LineEnd returns where the line that holds the offset ends, and where the next
 // starts. LF, CRLF and a lone CR each end a line.
@@ -29,7 +33,7 @@ const (
 
 // IsWordByte reports whether a name may hold the byte, as it may any outside ASCII.
 func IsWordByte(c byte) bool {
-	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	return c == '_' || c >= utf8.RuneSelf || unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c))
 }
 
 // WordEnd returns the end of the word at an offset, or the offset if there is none.

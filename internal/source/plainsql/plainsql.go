@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/parser"
 )
 
@@ -49,15 +50,15 @@ func AddStatements(f *source.File, t *source.Text) {
 
 func comments(sql string) iter.Seq[source.CommentSpan] {
 	return func(yield func(source.CommentSpan) bool) {
-		for part := range stretches(sql) {
-			if part.kind != comment {
+		for class, span := range scan.Lexemes(sql) {
+			if class != scan.Comment {
 				continue
 			}
-			body := sql[part.start+len("--") : part.end]
-			if sql[part.start] == '/' {
+			body := sql[span.Start+len("--") : span.End]
+			if sql[span.Start] == '/' {
 				body = strings.TrimSuffix(body, "*/")
 			}
-			if !yield(source.CommentSpan{Start: part.start, End: part.end, Body: body}) {
+			if !yield(source.CommentSpan{Start: span.Start, End: span.End, Body: body}) {
 				return
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 )
 
 var (
@@ -20,16 +22,17 @@ func findTemplate(s string) int {
 	if !strings.Contains(s, "{{") && !strings.Contains(s, "{%") && !strings.Contains(s, "{#") {
 		return -1
 	}
-	for part := range stretches(s) {
+	for class, span := range scan.Lexemes(s) {
 		var found []int
-		switch part.kind {
-		case code:
-			found = jinjaTag().FindStringIndex(s[part.start:part.end])
-		case quoted:
-			found = jinjaTagCutShort().FindStringIndex(s[part.start:part.end])
+		switch class {
+		case scan.Code:
+			// A brace is a token by itself, so the tag's second mark lies just beyond it.
+			found = jinjaTag().FindStringIndex(s[span.Start:min(span.End+1, len(s))])
+		case scan.String:
+			found = jinjaTagCutShort().FindStringIndex(s[span.Start:span.End])
 		}
 		if found != nil {
-			return part.start + found[0]
+			return span.Start + found[0]
 		}
 	}
 	return -1

@@ -139,6 +139,7 @@ func TestTemplates(t *testing.T) {
 		"SELECT 1; SELECT {% if a %} 1 {% endif %}",
 		"SELECT * FROM `{{ db }}`.t",
 		"SELECT '{{ var('day') }}'",
+		"SELECT /*+ REPARTITION({{ n }}) */ 1",
 	} {
 		f := parse(t, "q.sql", template)
 		assert.Equal(t, []string{"[unrendered-template]"}, summary(f), template)
@@ -147,8 +148,11 @@ func TestTemplates(t *testing.T) {
 	for _, plain := range []string{
 		"SELECT '{{ ds }}', \"{%\", r'\\', '{#', 'it\\'s {{'",
 		"SELECT /* /* */ {{ x }} */ 1 -- {{ ref('a') }}\n, 2",
+		`SELECT "{{ var('day') }}", '{{ a | default('') }}'`,
 		`SELECT '{"a":{"b":1}}', '{{1,2},{3,4}}'`,
 		"CREATE FUNCTION f() RETURNS STRING LANGUAGE PYTHON AS $$ return f'{{' + {{1}} $$",
+		"CREATE FUNCTION f() RETURNS STRING LANGUAGE PYTHON AS $py$ return {{1}} $py$",
+		"SELECT 1 -- a comment that goes on \\\n {{ x }}\n, 2",
 	} {
 		f := parse(t, "q.sql", plain)
 		assert.Equal(t, []string{plain}, summary(f))
@@ -180,7 +184,7 @@ func TestNamesOfFiles(t *testing.T) {
 
 func TestProperties(t *testing.T) {
 	const content = "# note\n! note\na: true\nb   one, \\\n    two  \nc=-Dk=v\nd \"x\"\ne v # note\nf ${f} ${\ng ${ENV\\:X}\\u00e9é\nh\ni = \nj x\\n\nk \\uD83D\\uDE80"
-	want := []source.Setting{
+	want := [][2]string{
 		{"a", "true"}, {"b", "one, two"}, {"c", "-Dk=v"}, {"d", `"x"`}, {"e", "v # note"},
 		{"f", "${f} ${"}, {"g", "${ENV:X}éé"}, {"h", ""}, {"i", ""}, {"j", "x\n"}, {"k", "🚀"},
 	}
@@ -189,7 +193,11 @@ func TestProperties(t *testing.T) {
 		require.NoError(t, os.WriteFile(name, []byte(save(content)), 0o600))
 		settings, err := source.ReadProperties(name)
 		require.NoError(t, err, how)
-		assert.Equal(t, want, settings, how)
+		var got [][2]string
+		for _, s := range settings {
+			got = append(got, [2]string{s.Key, s.Value})
+		}
+		assert.Equal(t, want, got, how)
 	}
 	name := filepath.Join(t.TempDir(), "a.conf")
 	require.NoError(t, os.WriteFile(name, []byte("a b\nc \\u12"), 0o600))

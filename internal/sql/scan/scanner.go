@@ -73,12 +73,10 @@ func (s *scanner) skipBlanks() {
 		switch {
 		case c == ' ' || '\t' <= c && c <= '\r':
 			end++
-		case c == '-' && s.at(i+1) == '-':
-			end = lineCommentEnd(text, i)
-		case c == '/' && s.at(i+1) == '*' && s.at(i+2) != '+':
-			end = blockCommentEnd(text, i)
+		case c == '-' || c == '/':
+			end = s.commentEnd(i)
 		case c >= utf8.RuneSelf:
-			if r, size := utf8.DecodeRuneInString(text[i:]); unicode.Is(unicode.Zs, r) || r == '\u2028' {
+			if r, size := utf8.DecodeRuneInString(text[i:]); isBlank(r) {
 				end += size
 			}
 		}
@@ -88,6 +86,21 @@ func (s *scanner) skipBlanks() {
 		i = end
 	}
 	s.position = i
+}
+
+func isBlank(r rune) bool {
+	return strings.ContainsRune("\t\n\v\f\r\u2028", r) || unicode.Is(unicode.Zs, r)
+}
+
+// commentEnd returns i if no comment starts there.
+func (s *scanner) commentEnd(i int) int {
+	switch {
+	case s.at(i) == '-' && s.at(i+1) == '-':
+		return lineCommentEnd(s.text, i)
+	case s.at(i) == '/' && s.at(i+1) == '*' && s.at(i+2) != '+':
+		return blockCommentEnd(s.text, i)
+	}
+	return i
 }
 
 func lineCommentEnd(text string, i int) int {
