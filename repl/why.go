@@ -99,7 +99,7 @@ func (s *shell) hiding(ctx context.Context, name string, kinds []resolve.Kind) (
 		}
 		b := &result.Bindings[0]
 		if hidden := report.Shadowed(b); len(hidden) > 0 {
-			rows = append(rows, []*string{&name, new(phrase.Noun(b.Kind)), &b.Target, new(strings.Join(hidden, "\n"))})
+			rows = append(rows, []*string{&name, new(phrase.Noun(b.Kind)), new(b.Target.String()), new(strings.Join(hidden, "\n"))})
 		}
 	}
 	return rows, nil

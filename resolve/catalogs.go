@@ -18,4 +18,4 @@ func WithCatalogManager(m catalog.Manager) Option {
 
 // Untrusted keeps one statement from the catalog manager, because someone else
 // wrote it. It only declares catalogs, whose names are unchecked, and stores nothing.
-func Untrusted() ResolveOption { return func(c *call) { c.untrusted = true } }
+func Untrusted() ResolveOption { return func(c *call) { c.Untrusted = true } }

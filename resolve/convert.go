@@ -7,6 +7,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
+	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -19,17 +20,23 @@ type converter struct {
 	shown   secret.Masked
 	text    subst.Text
 	locator fault.Locator
+	copy    copier
+	// spans is room for the parts of bindings.
+	spans []Span
 }
 
 // newResult returns the Result of an outcome, and the error that goes with it.
 func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) {
 	defer out.Release()
-	c := converter{written: sql, shown: text.Shown(sql), text: text, locator: fault.NewLocator(sql)}
-	res := &Result{SQL: c.shown.Text, shown: c.shown, Columns: out.Columns, Rows: out.Rows, Errors: out.Errors, Bindings: c.bindings(out.Bindings)}
+	c := converter{written: sql, shown: text.Shown(sql), text: text, locator: fault.NewLocator(sql), copy: copier{text: subst.Restore}}
+	res := &Result{
+		SQL: c.shown.Text, shown: c.shown, Effects: out.Effects, Bindings: c.bindings(out.Bindings),
+		Columns: c.columns(out), Rows: out.Rows, Errors: out.Errors, Settings: c.copy.name(out.Settings),
+	}
 	for _, row := range res.Rows {
-		for _, cell := range row {
+		for i, cell := range row {
 			if cell != nil {
-				*cell = subst.Restore(*cell)
+				row[i] = new(subst.Restore(*cell))
 			}
 		}
 	}
@@ -45,11 +52,11 @@ func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) 
 		res.Warnings = append(res.Warnings, Warning{Code: w.Code, Message: c.about(span, w.Message), Span: span})
 	}
 	for _, d := range out.Defined {
-		res.Defined = append(res.Defined, Definition{Catalog: d.Catalog, Object: d.Object})
+		res.Defined = append(res.Defined, c.copy.definition(d))
 	}
 	for _, entry := range out.PathEntries {
 		span, _ := c.span(entry.Span)
-		res.PathEntries = append(res.PathEntries, PathEntry{Name: entry.Name, Span: span})
+		res.PathEntries = append(res.PathEntries, PathEntry{Name: c.copy.name(entry.Name), Span: span})
 	}
 	return res, errorOf(out)
 }
@@ -62,6 +69,17 @@ func errorOf(out *exec.Outcome) error {
 		return out.Errors[0]
 	}
 	return nil
+}
+
+func (c *converter) columns(out *exec.Outcome) []OutputColumn {
+	if out.Columns == nil {
+		return nil
+	}
+	columns := make([]OutputColumn, len(out.Columns))
+	for i, column := range out.Columns {
+		columns[i] = OutputColumn{Name: subst.Restore(column.Name), Type: c.copy.dataType(column.Type)}
+	}
+	return columns
 }
 
 func (c *converter) span(at ast.Span) (span Span, substituted bool) {
@@ -99,17 +117,20 @@ func isReference(text string) bool {
 func (c *converter) bindings(found []bind.Binding) []Binding {
 	const indexBits = 32
 	order := make([]uint64, 0, 256) // on the stack, for all but long statements
+	parts := 0
 	for i := range found {
 		order = append(order, uint64(found[i].Span.Start)<<indexBits|uint64(i))
+		parts += len(found[i].Target)
 	}
 	slices.Sort(order)
+	c.copy.parts, c.spans = make([]string, parts), make([]Span, 0, len(found))
 	bindings := make([]Binding, 0, len(found))
 	var first *bind.Binding // at the current position
 	for _, key := range order {
 		b := &found[uint32(key)]
 		if first == nil || first.Span != b.Span {
 			first = b
-		} else if b.Ref == "" && first.Kind == b.Kind && first.Target == b.Target && first.Status == b.Status {
+		} else if repeats(first, b) {
 			continue
 		}
 		bindings = bindings[:len(bindings)+1]
@@ -118,41 +139,73 @@ func (c *converter) bindings(found []bind.Binding) []Binding {
 	return bindings
 }
 
+func repeats(first, b *bind.Binding) bool {
+	return b.Ref == "" && first.Kind == b.Kind && first.Status == b.Status && slices.Equal(first.Target, b.Target)
+}
+
 var statuses = [...]Status{lookup.Missing: Failed, lookup.Found: Bound, lookup.Unknown: Unchecked, lookup.Failed: Failed}
 
 func (c *converter) binding(to *Binding, b *bind.Binding) {
 	var substituted bool
 	to.Span, substituted = c.span(b.Span)
-	to.Kind, to.Role, to.Status = Kind(b.Kind), Role(b.Role), statuses[b.Status]
-	shown := c.shown.Span(ast.Span{Start: to.Span.Start, End: to.Span.End})
-	to.Ref, to.Via = c.shown.Text[shown.Start:shown.End], b.Via
+	to.Kind, to.Role, to.Status = b.Kind, b.Role, statuses[b.Status]
 	if b.Ref != "" {
-		to.Ref = subst.Restore(b.Ref)
+		to.Ref, to.Via = subst.Restore(b.Ref), c.copy.names(b.Via)
+	} else {
+		shown := c.shown.Span(ast.Span{Start: to.Span.Start, End: to.Span.End})
+		to.Ref, to.Parts = c.shown.Text[shown.Start:shown.End], c.parts(b.Span)
 	}
 	if to.Status != Failed {
-		to.Target, to.Object = b.Target, b.Object
+		c.target(to, b)
 	}
 	if to.Status == Unchecked {
-		to.Unchecked = Reason(b.Reason)
+		to.Unchecked = b.Reason
 	}
-	if c.text.Edits != nil {
-		to.Target = subst.Restore(to.Target)
+	if b.Search == nil {
+		return
 	}
-	if b.Search != nil {
-		to.Search = newSearch(b.Search, b.Fixed)
-		if substituted && b.Fixed == "" {
-			to.Search.Fixed = "it comes from a ${variable}"
-		}
-		if b.Fixed == "" && c.shown.Touching(ast.Span{Start: to.Span.Start, End: to.Span.End}) != nil {
-			to.Search.Fixed = "it holds a secret"
-		}
+	to.Search = c.search(*b.Search)
+	switch {
+	case to.Search.Fixed != "":
+	case c.shown.Touching(ast.Span{Start: to.Span.Start, End: to.Span.End}) != nil:
+		to.Search.Fixed = InSecret
+	case substituted:
+		to.Search.Fixed = InVariable
 	}
 }
 
-func newSearch(s *lookup.Search, fixed string) *Search {
-	search := &Search{Name: s.Name, Rule: s.Rule, ByPath: s.ByPath, Frozen: s.Frozen, Fixed: fixed, Candidates: make([]Candidate, len(s.Candidates))}
-	for i, candidate := range s.Candidates {
-		search.Candidates[i] = Candidate{Name: subst.Restore(candidate.Name), Outcome: Outcome(candidate.Outcome), Current: candidate.Current}
+func (c *converter) target(to *Binding, b *bind.Binding) {
+	to.Target, to.Object = c.copy.name(b.Target), c.copy.object(b.Object)
+	if to.Target != nil || b.Home == Local {
+		to.Home = b.Home
 	}
-	return search
+	if to.Kind == Column && to.Target != nil {
+		to.Owner = to.Target.Parent()
+	} else {
+		to.Owner = c.copy.name(b.Owner)
+	}
+	if b.Decl != (ast.Span{}) {
+		to.Decl, _ = c.span(b.Decl)
+	}
+}
+
+// parts places the parts of the name at a span.
+func (c *converter) parts(name ast.Span) []Span {
+	start := len(c.spans)
+	for _, part := range syntax.AppendParts(make([]ast.Span, 0, 8), c.text.SQL, name) {
+		span, _ := c.span(part)
+		c.spans = append(c.spans, span)
+	}
+	if start == len(c.spans) {
+		return nil
+	}
+	return slices.Clip(c.spans[start:])
+}
+
+func (c *converter) search(s Search) *Search {
+	s.Name, s.Rule, s.Candidates = c.copy.name(s.Name), subst.Restore(s.Rule), slices.Clone(s.Candidates)
+	for i := range s.Candidates {
+		s.Candidates[i].Name = c.copy.name(s.Candidates[i].Name)
+	}
+	return &s
 }

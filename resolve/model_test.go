@@ -144,7 +144,7 @@ func TestPathAndLookupAgreeWithANaiveModel(t *testing.T) {
 // holders returns a binding's target, then what that shadows.
 func holders(b resolve.Binding) (names []string) {
 	for _, c := range b.Search.Candidates {
-		if c.Outcome == resolve.Won && c.Name == b.Target || c.Outcome == resolve.Shadowed {
+		if c.Outcome == resolve.Won && slices.Equal(c.Name, b.Target) || c.Outcome == resolve.Shadowed {
 			names = append(names, c.Name)
 		}
 	}

@@ -4,20 +4,12 @@ import (
 	"context"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
-	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
 
 // Function resolves the name of a scalar function, written as in SQL.
 func (s *Session) Function(ctx context.Context, name string, options ...ResolveOption) (Binding, error) {
-	if len(options) == 0 {
-		if builtin := lookup.ScalarAmong(s.leading.Load(), name); builtin != nil {
-			span := Span{End: len(name), Line: 1, Column: 1}
-			return Binding{Kind: Function, Role: Read, Status: Bound, Ref: name, Span: span, Target: builtin.FullName}, nil
-		}
-	}
 	return s.one(ctx, Function, name, options)
 }
 
@@ -47,7 +39,7 @@ func (s *Session) inspect(ctx context.Context, kind Kind, name string, deep bool
 		return nil, err
 	}
 	text := subst.Text{SQL: name}.Masked(ctx)
-	outcome := exec.Inspect(ctx, s.state.Load(), bind.Kind(kind), text.SQL, deep, runOptions(options, false))
+	outcome := exec.Inspect(ctx, s.state.Load(), kind, text.SQL, deep, runOptions(options, false))
 	return newResult(name, text, outcome)
 }
 

@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -77,20 +78,20 @@ func WithDialect(d Dialect) Option {
 }
 
 // Mode says how much of the world a session knows.
-type Mode int
+type Mode = model.Mode
 
 // The modes.
 const (
 	// Replay knows the whole world: what no catalog holds is not found.
-	Replay Mode = iota
+	Replay = model.Replay
 	// Setup knows a schema only if a catalog covers it or a statement created
 	// it; a name that misses in any other schema is unchecked. It suits DDL
 	// that describes what is deployed.
-	Setup
+	Setup = model.Setup
 	// Review is Setup for SQL that may not be deployed yet. CREATE supersedes
 	// an existing stored object, and a miss in a schema that is known only
 	// from reviewed SQL is a warning.
-	Review
+	Review = model.Review
 )
 
 // WithMode chooses how much of the world the session knows. The default is [Replay].
@@ -99,7 +100,7 @@ func WithMode(m Mode) Option {
 		if m < Replay || m > Review {
 			return fmt.Errorf("resolve: unknown mode %d", m)
 		}
-		c.state.Mode = state.Mode(m)
+		c.state.Mode = m
 		return nil
 	}
 }
@@ -137,19 +138,9 @@ func WithoutDefinitions(base *Session, definitions ...Definition) Option {
 	}
 }
 
-// Limits bound the work on one statement. A zero field keeps its default.
-type Limits struct {
-	_ struct{}
-	// StatementBytes bounds a statement, also after substitution. Default 64 MiB.
-	StatementBytes int
-	// Nesting bounds the depth of brackets, CASE, types and blocks. Default 1,000.
-	Nesting int
-	// ViewDepth bounds views, functions and EXECUTE IMMEDIATE within each
-	// other, beside spark.sql.view.maxNestedViewDepth. Default 256.
-	ViewDepth int
-	// Columns bounds the columns of one relation, after stars expand. Default 100,000.
-	Columns int
-}
+// Limits bound the work on one statement: its StatementBytes (by default 64 MiB), its
+// Nesting (1,000), the ViewDepth (256) and a relation's Columns (100,000). A zero field keeps its default.
+type Limits = model.Limits
 
 // WithLimits changes the limits.
 func WithLimits(l Limits) Option {
@@ -158,7 +149,7 @@ func WithLimits(l Limits) Option {
 			return errors.New("resolve: a limit cannot be negative")
 		}
 		old := c.state.Limits
-		c.state.SetLimits(state.Limits{
+		c.state.SetLimits(Limits{
 			StatementBytes: cmp.Or(l.StatementBytes, old.StatementBytes), Nesting: cmp.Or(l.Nesting, old.Nesting),
 			ViewDepth: cmp.Or(l.ViewDepth, old.ViewDepth), Columns: cmp.Or(l.Columns, old.Columns),
 		})
@@ -169,16 +160,20 @@ func WithLimits(l Limits) Option {
 // ResolveOption adjusts one call.
 type ResolveOption func(*call)
 
-type call struct{ trace, untrusted bool }
+type call struct{ exec.Options }
 
 func runOptions(options []ResolveOption, apply bool) exec.Options {
-	var c call
+	c := call{exec.Options{Apply: apply}}
 	for _, option := range options {
 		option(&c)
 	}
-	return exec.Options{Trace: c.trace, Apply: apply, Untrusted: c.untrusted}
+	return c.Options
 }
 
 // Trace makes each binding carry its [Search], and the search go on past the
 // winner to find what it shadows.
-func Trace() ResolveOption { return func(c *call) { c.trace = true } }
+func Trace() ResolveOption { return func(c *call) { c.Trace = true } }
+
+// OnlyChanges skips a statement that cannot change the session, such as a query:
+// its Result has a Kind, and no bindings. It suits a caller that only wants the session that a script leaves.
+func OnlyChanges() ResolveOption { return func(c *call) { c.OnlyChanges = true } }

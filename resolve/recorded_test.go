@@ -196,8 +196,8 @@ func judge(c *recording, res *resolve.Result, err error) difference {
 			return differs("wrong objects", name, got)
 		}
 	}
-	if c.Columns != nil && !slices.EqualFunc(c.Columns, res.Columns, func(want *string, got string) bool { return want == nil || *want == got }) {
-		return differs("wrong columns", cells(c.Columns), res.Columns)
+	if c.Columns != nil && !slices.EqualFunc(c.Columns, res.ColumnNames(), func(want *string, got string) bool { return want == nil || *want == got }) {
+		return differs("wrong columns", cells(c.Columns), res.ColumnNames())
 	}
 	want, rows := rowTexts(c.SQL, c.Rows), rowTexts(c.SQL, res.Rows)
 	if c.Rows != nil && (mustAnswer.MatchString(c.SQL) || describes.MatchString(c.SQL) || c.Columns != nil && len(rows) > 0) && !slices.Equal(want, rows) {
@@ -238,8 +238,8 @@ func judgeError(c *recording, res *resolve.Result) difference {
 func objectsOf(res *resolve.Result) (objects []string) {
 	kinds := []resolve.Kind{resolve.Table, resolve.View, resolve.Function, resolve.TableFunction, resolve.Variable}
 	for _, b := range res.Bindings {
-		if slices.Contains(kinds, b.Kind) && b.Target != "" && !strings.HasPrefix(b.Target, "system.builtin.") {
-			objects = append(objects, string(b.Kind)+" "+b.Target)
+		if slices.Contains(kinds, b.Kind) && b.Target != nil && b.Home != resolve.Builtin {
+			objects = append(objects, string(b.Kind)+" "+b.Target.String())
 		}
 	}
 	slices.Sort(objects)

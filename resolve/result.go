@@ -5,6 +5,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
@@ -28,15 +29,18 @@ func (e *CatalogError) Error() string { return "catalog " + e.Catalog + ": " + e
 // Unwrap returns the cause.
 func (e *CatalogError) Unwrap() error { return e.Err }
 
-// Result is what sqlpath made of one statement.
+// Result is what sqlpath made of one statement. It is the caller's own: it
+// shares no memory with the session, so changing it changes no later answer.
 type Result struct {
 	_ struct{}
 	// SQL is the statement as given, with its secrets masked. Show and store this,
 	// not the original. Spans are about the original; see [Result.Around].
-	SQL string
-	// Columns names the output of a query, or of a statement with Rows.
+	SQL     string
+	Kind    StatementKind
+	Effects Effects
+	// Columns are the output of a query, or of a statement with Rows.
 	// It is nil if they cannot be known.
-	Columns []string
+	Columns []OutputColumn
 	// Rows are given only where metadata answers the statement. A nil cell is NULL.
 	Rows [][]*string
 	// Bindings are in the order of the text. Those reached through a view or
@@ -47,6 +51,8 @@ type Result struct {
 	Warnings []Warning
 	// Defined lists the stored objects that the statement creates or alters.
 	Defined []Definition
+	// Settings lists the keys that the statement sets or resets.
+	Settings []string
 	// PathEntries lists, for a statement that sets the path or the default
 	// path, the entries that it asks for.
 	PathEntries []PathEntry
@@ -63,141 +69,52 @@ func (r *Result) Around(span Span) (before, within, after string) {
 	return r.SQL[:start], r.SQL[start:end], r.SQL[end:]
 }
 
-// PathEntry is one entry of a path, with keywords expanded.
+// ColumnNames returns the names of Columns, or nil if they cannot be known.
+func (r *Result) ColumnNames() []string {
+	if r.Columns == nil {
+		return nil
+	}
+	names := make([]string, len(r.Columns))
+	for i, c := range r.Columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// OutputColumn is one column of what a statement gives.
+type OutputColumn struct {
+	_    struct{}
+	Name string
+	// Type is nil unless it is certain. sqlpath does not work out the types of most expressions.
+	Type *catalog.Type
+}
+
+// Effects are what a statement does beside reading and writing rows: Replaces,
+// OnlyIfAbsent, Drops, SetsPath, ChangesSession and RunsOutsideCode.
+type Effects = model.Effects
+
+// PathEntry is one entry of a path, with keywords expanded. A nil Name is the current schema.
 type PathEntry struct {
 	_    struct{}
 	Name path.Name
 	Span Span
 }
 
-// Definition is a stored object and the catalog that holds it.
-type Definition struct {
-	_       struct{}
-	Catalog string
-	Object  *catalog.Object
-}
+// Definition is a stored Object and the name of the Catalog that holds it.
+type Definition = model.Definition
 
 // Warning is something doubtful that does not fail the statement.
 type Warning struct {
 	_ struct{}
-	// Code is stable, such as "unset-variable".
+	// Code is stable, such as [UnsetVariable].
 	Code    string
 	Message string
 	Span    Span
 }
 
-// Binding says what one name means.
-type Binding struct {
-	_      struct{}
-	Kind   Kind
-	Role   Role
-	Status Status
-	// Ref is the reference as written.
-	Ref string
-	// Span places Ref, or for a binding with Via the outermost reference.
-	Span Span
-	// Target is the full name, backticked only where needed. It is empty for a
-	// name that was not found, and for a column that no table or view gives.
-	Target string
-	// Object is the metadata of a stored or temporary target.
-	Object *catalog.Object
-	// Via lists the views and SQL functions, outermost first, through whose
-	// bodies the name was first reached.
-	Via []string
-	// Unchecked says why Status is [Unchecked].
-	Unchecked Reason
-	// Search tells how the name was looked up. It needs [Trace], and is nil for
-	// columns, CTEs and parameters.
-	Search *Search
-}
-
-// Search is the record of one lookup.
-type Search struct {
-	_ struct{}
-	// Name is the reference after substitution and IDENTIFIER().
-	Name path.Name
-	// Candidates are the full names that the reference could mean, in order.
-	Candidates []Candidate
-	// Rule says in a sentence what decided.
-	Rule string
-	// ByPath says that the path chose the candidates, as for a name of one part in a query.
-	ByPath bool
-	// Frozen says that the path was the frozen one of the last object in Via.
-	Frozen bool
-	// Fixed is empty if a full name can be written in place of Ref, and
-	// otherwise says why not.
-	Fixed string
-}
-
-// Candidate is one full name that a reference could mean.
-type Candidate struct {
-	_       struct{}
-	Name    string
-	Outcome Outcome
-	// Current says that the candidate comes from the current schema, not from
-	// an entry that names it.
-	Current bool
-}
-
-// Kind is what sort of thing a name stands for.
-type Kind string
-
-// The kinds of bindings. A relation that was not found is a Table.
+// The codes of warnings. More may be added.
 const (
-	Function      Kind = "function"
-	TableFunction Kind = "table_function"
-	Procedure     Kind = "procedure"
-	Table         Kind = "table"
-	View          Kind = "view"
-	CTE           Kind = "cte"
-	File          Kind = "file"
-	Variable      Kind = "variable"  // a session variable
-	Parameter     Kind = "parameter" // also a script's local
-	Column        Kind = "column"
-)
-
-// Role is what a statement does with a name.
-type Role string
-
-// The roles of bindings.
-const (
-	Read   Role = "read"
-	Write  Role = "write"
-	Create Role = "create"
-	Drop   Role = "drop"
-)
-
-// Status says whether a name was resolved.
-type Status string
-
-// The statuses of bindings.
-const (
-	Bound     Status = "bound"
-	Failed    Status = "failed"
-	Unchecked Status = "unchecked"
-)
-
-// Reason says why a name is unchecked.
-type Reason string
-
-// The reasons for leaving a name unchecked. More may be added.
-const (
-	UnknownSchema  Reason = "unknown-schema"  // nothing tells what its schema holds
-	UnknownCatalog Reason = "unknown-catalog" // its catalog is undeclared, or cannot be opened
-	NotCreated     Reason = "not-created"     // its schema is known only from reviewed files, and none creates it
-	UnknownColumns Reason = "unknown-columns" // a relation whose columns are unknown could hold it
-	DynamicName    Reason = "dynamic-name"    // it is computed, or holds an unset variable or parameter
-	OutsideSQL     Reason = "outside-sql"     // code that is not SQL makes it, or may
-)
-
-// Outcome is what became of a candidate.
-type Outcome string
-
-// The outcomes of candidates.
-const (
-	Won      Outcome = "won"      // it exists, and ended the search
-	Missing  Outcome = "missing"  // it does not exist
-	Shadowed Outcome = "shadowed" // it exists, but an earlier candidate ended the search
-	Skipped  Outcome = "skipped"  // its entry cannot hold this kind of object
-	Unknown  Outcome = "unknown"  // whether it exists cannot be known
+	UnsetVariable    = model.UnsetVariable    // a ${variable} has no value
+	UnparsedTemplate = model.UnparsedTemplate // the statement cannot be read until its variables are set
+	HandledError     = model.HandledError     // an error that EXPLAIN prints, or a script's handler catches
 )

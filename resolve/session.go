@@ -3,17 +3,20 @@
 // A [Session] holds what Spark's session holds: settings, the SQL PATH, the
 // current schema, catalogs and temporary objects. [Session.Exec] binds every
 // name of a statement and applies its effect on that state; no query ever runs.
+//
+// The order in which each sort of name is searched for is one table, in
+// internal/lookup/policy.go. Package [path] expands the path itself.
 package resolve
 
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/poll"
 	"sqlpath.example/sqlpath.git/path"
@@ -27,32 +30,15 @@ import (
 // use: a statement reads one immutable snapshot, so readers never wait, and
 // statements that change the session take turns. Make one with [NewSession].
 type Session struct {
-	// leading is all of the state that a builtin's name needs, and few statements change it.
-	// The others write to no cache line of its readers: it is padded, and comes first
-	// because a check for nil reads the first byte.
-	leading atomic.Pointer[dialect.BuiltinSet]
-	_       cacheLine
-	state   atomic.Pointer[state.State]
+	state atomic.Pointer[state.State]
 	// turn is held by the one statement that may replace the state.
 	turn chan struct{}
-	_    cacheLine
 }
-
-type cacheLine [64]byte
 
 func sessionIn(s *state.State) *Session {
 	session := &Session{turn: make(chan struct{}, 1)}
-	session.publish(s)
+	session.state.Store(s)
 	return session
-}
-
-// publish replaces the state. Whenever leading is set, it agrees with the state.
-func (s *Session) publish(next *state.State) {
-	if leading := lookup.LeadingBuiltins(next); leading != s.leading.Load() {
-		s.leading.Store(nil)
-		defer s.leading.Store(leading)
-	}
-	s.state.Store(next)
 }
 
 // NewSession returns a session. It does no I/O.
@@ -107,8 +93,9 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 	}
 	outcome := exec.Run(ctx, snapshot, &prepared, options)
 	res, err = newResult(sql, prepared.Text, outcome)
+	res.Kind = kindOf(prepared.Statement())
 	if writes {
-		s.publish(outcome.State)
+		s.state.Store(outcome.State)
 	}
 	return res, err
 }
@@ -121,7 +108,7 @@ func contain(sql string, res **Result, err *error) {
 	case poll.Stopped:
 		*res, *err = &Result{}, fault.Err // To mask a long statement would take too long.
 	default:
-		*res, *err = nil, fmt.Errorf("sqlpath: internal error: %v", fault)
+		*res, *err = nil, fmt.Errorf("sqlpath: internal error: %v\n%s", fault, debug.Stack())
 	}
 	if *res == nil {
 		shown := secret.FindIn(sql).Shown()
@@ -137,7 +124,7 @@ func (s *Session) Declare(kind Kind, name path.Name) {
 	defer func() { <-s.turn }()
 	next := s.state.Load().Copy()
 	object := &catalog.Object{Kind: catalog.View, Name: path.Name{name.Last()}}
-	temp := &state.Temp{Object: object, Target: lookup.SessionSchema.Child(name.Last()).String(), Foreign: true}
+	temp := &state.Temp{Object: object, Target: lookup.SessionSchema.Child(name.Last()), Foreign: true}
 	key := state.TempKey{Kind: state.TempView, Key: next.Settings.Fold(name.Last())}
 	isFunction := kind == Function || kind == TableFunction
 	switch {
@@ -145,7 +132,7 @@ func (s *Session) Declare(kind Kind, name path.Name) {
 		object.Kind, key = catalog.Function, state.TempKey{Kind: state.TempFunction, Key: strings.ToLower(name.Last())}
 	case len(name) > 1 && !lookup.IsSessionName(name):
 		key.Kind, object.Name = state.GlobalView, path.Name{next.Settings.GlobalTemp, name.Last()}
-		temp.Target = object.Name.String()
+		temp.Target = object.Name
 	}
 	switch {
 	case len(name) > 0:
@@ -155,7 +142,7 @@ func (s *Session) Declare(kind Kind, name path.Name) {
 	default:
 		next.UnknownViews = true
 	}
-	s.publish(next)
+	s.state.Store(next)
 }
 
 // Path returns the entries of the live path, in order.

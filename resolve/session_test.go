@@ -254,7 +254,7 @@ func TestABuiltinFollowsEachChangeOfPath(t *testing.T) {
 		for _, session := range []*resolve.Session{s, s.Clone()} {
 			b, err := session.Function(t.Context(), "abs")
 			require.NoError(t, err)
-			assert.Equal(t, step.want, b.Target, step.sql)
+			assert.Equal(t, step.want, b.Target.String(), step.sql)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -69,11 +70,11 @@ func answer(res *resolve.Result) (lines []string) {
 			line += " is unchecked (" + string(b.Unchecked) + ")"
 		case b.Status == resolve.Failed || b.Kind == resolve.Column || b.Role == resolve.Create:
 			continue
-		case b.Target != "":
-			line += " is " + b.Target
+		case b.Target != nil:
+			line += " is " + b.Target.String()
 		}
 		if len(b.Via) > 0 {
-			line += ", via " + strings.Join(b.Via, ", ")
+			line += ", via " + strings.Join(phrase.Names(b.Via), ", ")
 		}
 		lines = append(lines, line)
 	}

@@ -53,7 +53,7 @@ func TestUnsetVariablesRaiseNoAlarm(t *testing.T) {
 	eachAcceptedQuery(t, resolve.Replay, nil, func(s *resolve.Session, sql string) {
 		res, _ := s.Resolve(t.Context(), sql)
 		names := slices.DeleteFunc(res.Bindings, func(b resolve.Binding) bool {
-			return b.Via != nil || b.Target == "system.builtin.between" || strings.HasSuffix(b.Target, "window")
+			return b.Via != nil || b.Target.String() == "system.builtin.between" || strings.HasSuffix(b.Target.Last(), "window")
 		})
 		for range min(len(names), 3) {
 			span := names[r.IntN(len(names))].Span

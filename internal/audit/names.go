@@ -46,7 +46,7 @@ func UnknownPlace(b *resolve.Binding) string {
 	}
 	for _, c := range b.Search.Candidates {
 		if c.Outcome == resolve.Unknown {
-			schema, _ := Split(c.Name)
+			schema, _ := Split(c.Name.String())
 			return schema
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/audit/qualify"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -69,7 +70,7 @@ func plainRun(t *testing.T, session *resolve.Session, statements []string) map[r
 		result, _ := session.Exec(t.Context(), sql)
 		for _, b := range result.Bindings {
 			if b.Kind != resolve.Column && b.Kind != resolve.CTE {
-				targets[referenceAt(i+1, b.Span.Column, b.Via, b.Ref)] = b.Target
+				targets[referenceAt(i+1, b.Span.Column, phrase.Names(b.Via), b.Ref)] = b.Target.String()
 			}
 		}
 	}
@@ -177,7 +178,7 @@ func TestNothingIsReboundAfterQualify(t *testing.T) {
 func targetsOf(result *resolve.Result) []string {
 	var targets []string
 	for _, b := range result.Bindings {
-		targets = append(targets, b.Target)
+		targets = append(targets, b.Target.String())
 	}
 	return targets
 }

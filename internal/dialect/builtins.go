@@ -15,8 +15,8 @@ import (
 // Builtin is a function that comes with Spark. It must not be modified.
 type Builtin struct {
 	Name string
-	// FullName is such as system.builtin.abs, backticked where needed.
-	FullName string
+	// FullName is such as system.builtin.abs.
+	FullName path.Name
 	// A generator is Scalar too. An operator that SHOW FUNCTIONS lists but no
 	// call can reach, such as case, is neither Scalar nor Table.
 	Scalar, Table, Aggregate, Generator bool
@@ -148,7 +148,7 @@ func readBuiltin(row string, types map[string]*catalog.Type) Builtin {
 			b.Schema = kind
 		}
 	}
-	b.FullName = path.Name{"system", b.Schema, name}.String()
+	b.FullName = path.Name{"system", b.Schema, name}
 	t, seen := types[typeText]
 	if !seen {
 		t, _ = readType(typeText)
@@ -169,4 +169,9 @@ func readCounts(text string) (counts uint64) {
 		counts |= 1 << n
 	}
 	return counts
+}
+
+// Reflects reports whether the builtin calls whatever Java method its arguments name.
+func (b *Builtin) Reflects() bool {
+	return b.Name == "reflect" || b.Name == "try_reflect" || b.Name == "java_method"
 }

@@ -45,7 +45,7 @@ func TestAllIsSortedAndHoldsOperators(t *testing.T) {
 	}
 	assert.True(t, slices.IsSorted(names))
 	assert.Subset(t, names, []string{"case", "||", "abs", "range"})
-	assert.Equal(t, "system.builtin.`+`", Spark.Builtins().Lookup("+").FullName)
+	assert.Equal(t, "system.builtin.`+`", Spark.Builtins().Lookup("+").FullName.String())
 }
 
 func TestResults(t *testing.T) {
@@ -83,7 +83,7 @@ func TestDatabricksOnlyAdds(t *testing.T) {
 		assert.Nil(t, Spark.Builtins().Lookup(name), "Spark has %s now", name)
 	}
 	set := databricks.Builtins()
-	assert.Equal(t, "system.ai.ai_query", set.Lookup("ai_query").FullName)
+	assert.Equal(t, "system.ai.ai_query", set.Lookup("ai_query").FullName.String())
 	assert.True(t, set.Lookup("read_files").Table)
 	assert.True(t, set.Lookup("raise_error").Accepts(2))
 	assert.False(t, Spark.Builtins().Lookup("raise_error").Accepts(2))

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -72,4 +73,13 @@ func Remedy(reason resolve.Reason) string {
 	default:
 		return "describe the relation's columns with -i DDL.sql or --snapshot"
 	}
+}
+
+// Names prints each of some names.
+func Names(names []path.Name) []string {
+	var texts []string
+	for _, name := range names {
+		texts = append(texts, name.String())
+	}
+	return texts
 }

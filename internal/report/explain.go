@@ -17,7 +17,7 @@ func Shadowed(b *resolve.Binding) []string {
 	var names []string
 	for _, c := range b.Search.Candidates {
 		if c.Outcome == resolve.Shadowed {
-			names = append(names, c.Name)
+			names = append(names, c.Name.String())
 		}
 	}
 	return names
@@ -30,7 +30,7 @@ func (p *Printer) search(indent string, b *resolve.Binding) {
 		return
 	}
 	if b.Search.Frozen && b.Search.ByPath {
-		p.Line(indent, p.Paint(Dim, "by the frozen path of "+phrase.Clip(audit.Holder(b.Via), maxName)+":"))
+		p.Line(indent, p.Paint(Dim, "by the frozen path of "+phrase.Clip(audit.Holder(phrase.Names(b.Via)), maxName)+":"))
 	}
 	rows := make([][]Cell, len(b.Search.Candidates))
 	for i, c := range b.Search.Candidates {
@@ -60,5 +60,5 @@ func candidateRow(number int, c resolve.Candidate) []Cell {
 	case c.Current:
 		note = "(current schema)"
 	}
-	return []Cell{{Dim, strconv.Itoa(number) + "."}, {style, phrase.Clip(c.Name, maxName)}, {style, string(c.Outcome)}, {Dim, note}}
+	return []Cell{{Dim, strconv.Itoa(number) + "."}, {style, phrase.Clip(c.Name.String(), maxName)}, {style, string(c.Outcome)}, {Dim, note}}
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -74,7 +75,7 @@ func Record(s *workspace.Statement, explain bool) StatementRecord {
 	result := s.Result
 	record := StatementRecord{
 		Type: "statement", Place: s.Place(0),
-		SQL: result.SQL, Columns: result.Columns, Rows: result.Rows,
+		SQL: result.SQL, Columns: result.ColumnNames(), Rows: result.Rows,
 		Bindings: make([]bindingRecord, len(result.Bindings)),
 	}
 	for i := range result.Bindings {
@@ -96,7 +97,7 @@ func errorRecordOf(e *resolve.Error, at diag.Position) errorRecord {
 func bindingRecordOf(s *workspace.Statement, b *resolve.Binding, explain bool) bindingRecord {
 	record := bindingRecord{
 		Kind: b.Kind, Role: b.Role, Status: b.Status, Ref: b.Ref, Position: s.Locate(b.Span.Start),
-		Target: b.Target, Via: b.Via, Reason: b.Unchecked,
+		Target: b.Target.String(), Via: phrase.Names(b.Via), Reason: b.Unchecked,
 	}
 	if !explain || b.Search == nil {
 		return record
@@ -104,7 +105,7 @@ func bindingRecordOf(s *workspace.Statement, b *resolve.Binding, explain bool) b
 	record.Rule, record.Frozen = b.Search.Rule, b.Search.Frozen
 	record.Candidates = make([]candidateRecord, len(b.Search.Candidates))
 	for i, c := range b.Search.Candidates {
-		record.Candidates[i] = candidateRecord{Name: c.Name, Outcome: c.Outcome}
+		record.Candidates[i] = candidateRecord{Name: c.Name.String(), Outcome: c.Outcome}
 	}
 	return record
 }

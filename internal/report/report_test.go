@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -98,7 +99,7 @@ func TestOnlyMaskedSQLIsShown(t *testing.T) {
 
 func TestHugeStatementsPrintLittle(t *testing.T) {
 	huge := strings.Repeat("x", 1<<20)
-	result := resolve.Result{Bindings: []resolve.Binding{{Kind: resolve.Table, Ref: huge, Target: huge}}}
+	result := resolve.Result{Bindings: []resolve.Binding{{Kind: resolve.Table, Ref: huge, Target: path.Name{huge}}}}
 	for range 1000 {
 		result.Errors = append(result.Errors, &resolve.Error{Message: huge, Span: resolve.Span{End: len(huge)}})
 	}
@@ -124,16 +125,16 @@ func TestUncheckedNamesGiveTheirReason(t *testing.T) {
 func example() *workspace.Statement {
 	sql := "SELECT tax(é) < 1 FROM recent"
 	return statement(sql, resolve.Result{
-		Columns: []string{"c"},
+		Columns: []resolve.OutputColumn{{Name: "c"}},
 		Rows:    [][]*string{{nil}},
 		Bindings: []resolve.Binding{
 			{
-				Kind: resolve.Function, Role: resolve.Read, Status: resolve.Bound, Ref: "tax", Span: spanOf(sql, "tax"), Target: "c.s.tax",
-				Search: &resolve.Search{Rule: "first", Candidates: []resolve.Candidate{{Name: "c.s.tax", Outcome: resolve.Won}}},
+				Kind: resolve.Function, Role: resolve.Read, Status: resolve.Bound, Ref: "tax", Span: spanOf(sql, "tax"), Target: path.Name{"c", "s", "tax"},
+				Search: &resolve.Search{Rule: "first", Candidates: []resolve.Candidate{{Name: path.Name{"c", "s", "tax"}, Outcome: resolve.Won}}},
 			},
 			{
 				Kind: resolve.Table, Role: resolve.Read, Status: resolve.Unchecked, Ref: "orders", Span: spanOf(sql, "recent"),
-				Via: []string{"system.session.recent"}, Unchecked: resolve.UnknownSchema,
+				Via: []path.Name{{"system", "session", "recent"}}, Unchecked: resolve.UnknownSchema,
 			},
 		},
 		Errors:   []*resolve.Error{{Condition: "C", SQLState: "42", Params: map[string]string{"k": "v"}, Message: "m", Hint: "h"}},
@@ -149,8 +150,8 @@ func TestRecord(t *testing.T) {
 	assert.JSONEq(t, `{"type": "statement", "file": "q.sql", "line": 3, "column": 1, "sql": "SELECT tax(é) < 1 FROM recent",
 		"columns": ["c"], "rows": [[null]],
 		"bindings": [
-			{"kind": "function", "role": "read", "status": "bound", "ref": "tax", "line": 3, "column": 8, "target": "c.s.tax",
-			 "candidates": [{"name": "c.s.tax", "outcome": "won"}], "rule": "first"},
+			{"kind": "function", "role": "read", "status": "bound", "ref": "tax", "line": 3, "column": 8, "target": path.Name{"c", "s", "tax"},
+			 "candidates": [{"name": path.Name{"c", "s", "tax"}, "outcome": "won"}], "rule": "first"},
 			{"kind": "table", "role": "read", "status": "unchecked", "ref": "orders", "line": 3, "column": 24,
 			 "via": ["system.session.recent"], "reason": "unknown-schema"}],
 		"errors": [{"condition": "C", "sqlstate": "42", "params": {"k": "v"}, "message": "m", "hint": "h", "line": 3, "column": 1}],

@@ -45,13 +45,13 @@ func (p *Printer) Result(result *resolve.Result, detail Detail) bool {
 		if len(bindings) > 0 {
 			p.Line()
 		}
-		p.Table("  ", result.Columns, result.Rows)
+		p.Table("  ", result.ColumnNames(), result.Rows)
 		if len(result.Rows) == 0 {
 			p.Line("  ", p.Paint(Dim, "(no rows)"))
 		}
 		return true
 	case len(result.Columns) > 0:
-		p.Line("  ", p.Paint(Dim, "columns: "+phrase.Clip(strings.Join(result.Columns, ", "), maxColumns)))
+		p.Line("  ", p.Paint(Dim, "columns: "+phrase.Clip(strings.Join(result.ColumnNames(), ", "), maxColumns)))
 		return true
 	}
 	return len(bindings) > 0
@@ -81,7 +81,7 @@ func notable(b *resolve.Binding, explain bool) bool {
 }
 
 func isBuiltin(b *resolve.Binding) bool {
-	return b.Status == resolve.Bound && strings.HasPrefix(b.Target, "system.builtin.")
+	return b.Status == resolve.Bound && b.Home == resolve.Builtin
 }
 
 func distinct(bindings []resolve.Binding, keep func(*resolve.Binding) bool) []*resolve.Binding {
@@ -98,7 +98,7 @@ func distinct(bindings []resolve.Binding, keep func(*resolve.Binding) bool) []*r
 		if !keep(b) {
 			continue
 		}
-		if k := (key{b.Kind, b.Role, b.Status, strings.ToLower(b.Ref), b.Target, audit.Holder(b.Via)}); !seen[k] {
+		if k := (key{b.Kind, b.Role, b.Status, strings.ToLower(b.Ref), b.Target.String(), audit.Holder(phrase.Names(b.Via))}); !seen[k] {
 			seen[k] = true
 			kept = append(kept, b)
 		}
@@ -134,7 +134,7 @@ func bindingRow(b *resolve.Binding) []Cell {
 }
 
 func meaning(b *resolve.Binding) Cell {
-	target := phrase.Clip(b.Target, maxName)
+	target := phrase.Clip(b.Target.String(), maxName)
 	switch {
 	case b.Status == resolve.Bound:
 		return Cell{Green, target}

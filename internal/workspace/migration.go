@@ -40,7 +40,7 @@ type recreation struct {
 func (r *recreation) Statement(s *Statement) {
 	for _, b := range s.Result.Bindings {
 		if b.Role == resolve.Drop {
-			delete(r.existing, strings.ToLower(b.Target))
+			delete(r.existing, strings.ToLower(b.Target.String()))
 		}
 	}
 	start := strings.ToUpper(phrase.OneLine(s.Text, 30))

@@ -190,7 +190,7 @@ func (found survey) add(s *Statement) {
 	for i := range s.Result.Bindings {
 		if search := s.Result.Bindings[i].Search; search != nil {
 			for _, candidate := range search.Candidates {
-				found.mentions[strings.ToLower(candidate.Name)] = true
+				found.mentions[strings.ToLower(candidate.Name.String())] = true
 			}
 		}
 	}
@@ -202,6 +202,6 @@ func (found survey) add(s *Statement) {
 
 func creates(result *resolve.Result, d resolve.Definition) bool {
 	return d.Object.Kind == catalog.Namespace || slices.ContainsFunc(result.Bindings, func(b resolve.Binding) bool {
-		return b.Role == resolve.Create && strings.EqualFold(b.Target, FullName(d))
+		return b.Role == resolve.Create && strings.EqualFold(b.Target.String(), FullName(d))
 	})
 }

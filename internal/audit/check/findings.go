@@ -120,7 +120,7 @@ func (r *review) unchecked() {
 func describe(b *resolve.Binding) string {
 	text := phrase.Noun(b.Kind) + " " + phrase.OneLine(b.Ref, 200)
 	if len(b.Via) > 0 {
-		text += " in " + audit.Holder(b.Via)
+		text += " in " + audit.Holder(phrase.Names(b.Via))
 	}
 	return text
 }

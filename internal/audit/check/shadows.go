@@ -28,12 +28,12 @@ func (r *review) binding(b *resolve.Binding) {
 	case b.Unchecked == resolve.NotCreated && b.Role != resolve.Drop:
 		r.warn(notCreated, b.Span, "if it is deployed by other means, describe it with -i DDL.sql or --snapshot",
 			"no checked file creates %s before it is used here", describe(b))
-	case b.Status == resolve.Unchecked && b.Target == "":
+	case b.Status == resolve.Unchecked && b.Target == nil:
 		r.misspelling(b)
 	case b.Status == resolve.Bound && b.Role != resolve.Create:
 		for _, c := range b.Search.Candidates {
 			if c.Outcome == resolve.Shadowed {
-				r.shadow(b, b.Target, c.Name)
+				r.shadow(b, b.Target.String(), c.Name.String())
 			}
 		}
 	}
@@ -58,21 +58,21 @@ func (r *review) shadow(b *resolve.Binding, winner, loser string) {
 // created asks what the bare name of a new function or temporary view now means.
 func (r *review) created(b *resolve.Binding) {
 	isFunction := b.Kind == resolve.Function || b.Kind == resolve.TableFunction
-	if !isFunction && (b.Kind != resolve.View || !audit.IsTemporary(b.Target)) {
+	if !isFunction && (b.Kind != resolve.View || !audit.IsTemporary(b.Target.String())) {
 		return
 	}
-	_, name := audit.Split(b.Target)
+	_, name := audit.Split(b.Target.String())
 	bare := r.lookUp(b.Kind, name)
 	if bare == nil {
 		return
 	}
-	won := strings.EqualFold(bare.Target, b.Target)
-	if !won && audit.IsBuiltin(bare.Target) {
-		r.shadow(b, bare.Target, b.Target)
+	won := strings.EqualFold(bare.Target.String(), b.Target.String())
+	if !won && audit.IsBuiltin(bare.Target.String()) {
+		r.shadow(b, bare.Target.String(), b.Target.String())
 	}
 	for _, c := range bare.Search.Candidates {
-		if won && c.Outcome == resolve.Shadowed && (audit.IsBuiltin(c.Name) || audit.IsTemporary(b.Target)) {
-			r.shadow(b, b.Target, c.Name)
+		if won && c.Outcome == resolve.Shadowed && (audit.IsBuiltin(c.Name.String()) || audit.IsTemporary(b.Target.String())) {
+			r.shadow(b, b.Target.String(), c.Name.String())
 		}
 	}
 }
@@ -102,7 +102,7 @@ func (r *review) frozenPath(b *resolve.Binding) {
 		return
 	}
 	live := r.lookUp(b.Kind, b.Search.Name.String())
-	if live == nil || strings.EqualFold(live.Target, b.Target) || audit.IsTemporary(live.Target) {
+	if live == nil || strings.EqualFold(live.Target.String(), b.Target.String()) || audit.IsTemporary(live.Target.String()) {
 		return
 	}
 	r.warn(frozenPathDiffers, b.Span, "creating it again under this path would change its meaning; write the name in full in its body",

@@ -29,7 +29,7 @@ func (r *review) misspelling(b *resolve.Binding) {
 	}
 	var nearest string
 	for _, candidate := range b.Search.Candidates {
-		full, err := parser.ParseName(candidate.Name)
+		full, err := parser.ParseName(candidate.Name.String())
 		if err != nil {
 			continue
 		}

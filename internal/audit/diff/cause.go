@@ -44,11 +44,11 @@ func possible(b *resolve.Binding) []string {
 	var names []string
 	seen := map[string]bool{}
 	for _, c := range b.Search.Candidates {
-		if c.Outcome == resolve.Missing || c.Outcome == resolve.Skipped || seen[c.Name] {
+		if c.Outcome == resolve.Missing || c.Outcome == resolve.Skipped || seen[c.Name.String()] {
 			continue
 		}
-		seen[c.Name] = true
-		names = append(names, c.Name)
+		seen[c.Name.String()] = true
+		names = append(names, c.Name.String())
 		if c.Outcome != resolve.Unknown {
 			break
 		}
@@ -84,7 +84,7 @@ func doubt(was, now *resolve.Binding) string {
 }
 
 func isUnknown(b *resolve.Binding, name string) bool {
-	return slices.ContainsFunc(b.Search.Candidates, func(c resolve.Candidate) bool { return c.Name == name && c.Outcome == resolve.Unknown })
+	return slices.ContainsFunc(b.Search.Candidates, func(c resolve.Candidate) bool { return c.Name.String() == name && c.Outcome == resolve.Unknown })
 }
 
 // commonCause names a fault of the path itself, which breaks every name that meets it.
@@ -98,14 +98,14 @@ func commonCause(was, now *resolve.Binding, fault *resolve.Error) string {
 	case fault.Condition == "REQUIRES_SINGLE_PART_NAMESPACE":
 		schema, _ := audit.Split(fault.Params["identifier"])
 		return "the path entry " + strings.ReplaceAll(schema, "`", "") + " is not a schema of a catalog, and Spark fails every name that reaches it"
-	case audit.IsBuiltin(was.Target) && now.Target == "":
+	case audit.IsBuiltin(was.Target.String()) && now.Target == nil:
 		return "system.builtin is not on the new path, so no builtin is found by its bare name"
-	case audit.IsTemporary(was.Target) && now.Target == "" && !searched(now, audit.IsTemporary):
+	case audit.IsTemporary(was.Target.String()) && now.Target == nil && !searched(now, audit.IsTemporary):
 		return "system.session is not on the new path, so no temporary object is found by its bare name"
 	}
 	return ""
 }
 
 func searched(b *resolve.Binding, matches func(string) bool) bool {
-	return b.Search != nil && slices.ContainsFunc(b.Search.Candidates, func(c resolve.Candidate) bool { return matches(c.Name) })
+	return b.Search != nil && slices.ContainsFunc(b.Search.Candidates, func(c resolve.Candidate) bool { return matches(c.Name.String()) })
 }

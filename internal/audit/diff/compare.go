@@ -53,17 +53,17 @@ func Compare(before, after *resolve.Result, pathDiffers bool) []Change {
 }
 
 func (c *comparison) reference(was, now *resolve.Binding) (Change, bool) {
-	if was.Status == now.Status && was.Target == now.Target && was.Unchecked == now.Unchecked && !c.doubtDiffers(was, now) {
+	if was.Status == now.Status && slices.Equal(was.Target, now.Target) && was.Unchecked == now.Unchecked && !c.doubtDiffers(was, now) {
 		return Change{}, false
 	}
-	change := Change{Kind: was.Kind, Ref: now.Ref, Via: now.Via, Before: was.Target, After: now.Target, When: Now, Span: now.Span, Was: was}
-	if was.Target == "" {
+	change := Change{Kind: was.Kind, Ref: now.Ref, Via: phrase.Names(now.Via), Before: was.Target.String(), After: now.Target.String(), When: Now, Span: now.Span, Was: was}
+	if was.Target == nil {
 		change.Kind = now.Kind
 	}
 	fault, old := c.after.fault(now), c.before.fault(was)
 	switch {
 	case now.Status == resolve.Failed || now.Unchecked == resolve.NotCreated || fault != nil && now.Status == resolve.Bound:
-		if was.Target == now.Target && (was.Status == resolve.Failed || was.Unchecked == resolve.NotCreated) {
+		if slices.Equal(was.Target, now.Target) && (was.Status == resolve.Failed || was.Unchecked == resolve.NotCreated) {
 			return Change{}, false
 		}
 		change.Effect, change.Cause = Broken, commonCause(was, now, fault)
@@ -153,7 +153,7 @@ func (c *comparison) statementChange(effect Effect, fault *resolve.Error) Change
 	change.blame(fault)
 	for i := range c.after.Bindings {
 		if b := &c.after.Bindings[i]; b.Span.Start == fault.Span.Start && len(b.Via) == 0 {
-			change.Kind, change.Ref, change.Before, change.After = b.Kind, b.Ref, b.Target, b.Target
+			change.Kind, change.Ref, change.Before, change.After = b.Kind, b.Ref, b.Target.String(), b.Target.String()
 			break
 		}
 	}

@@ -168,7 +168,7 @@ func (i inspection) run(ctx context.Context) inspected {
 		return r
 	}
 	// An object that is gone breaks only those who use it, and they are compared themselves.
-	if len(after.Bindings) > 0 && after.Bindings[0].Target == before.Bindings[0].Target {
+	if len(after.Bindings) > 0 && slices.Equal(after.Bindings[0].Target, before.Bindings[0].Target) {
 		r.changes = Compare(before, after, false)
 	}
 	for j := range r.changes {

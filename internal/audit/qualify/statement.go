@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/parser"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -121,7 +122,7 @@ func (r *statementRun) changing() []*resolve.Binding {
 	// A column or a statement is put right by pinning the relation that it follows, if there is one.
 	if len(followers) == len(changes) && len(changes) > 0 {
 		c := followers[0]
-		r.leave(&resolve.Binding{Kind: c.Kind, Ref: c.Ref, Via: c.Via, Span: c.Span}, "it is "+string(c.Effect)+" by something other than the path")
+		r.leave(&resolve.Binding{Kind: c.Kind, Ref: c.Ref, Via: viaOf(&c), Span: c.Span}, "it is "+string(c.Effect)+" by something other than the path")
 	}
 	return found
 }
@@ -136,14 +137,12 @@ func (r *statementRun) pinOf(b *resolve.Binding) (pin, string) {
 	case b.Search == nil:
 		return pin{}, "it has no full name"
 	case b.Search.Fixed != "":
-		return pin{}, b.Search.Fixed
-	case r.isUsersCountOfStar(b):
-		return pin{}, "Spark passes 1 to a bare count(*), but every column to a qualified one; write count(1) first"
+		return pin{}, obstacles[b.Search.Fixed]
 	case !r.schemaStated && slices.ContainsFunc(b.Search.Candidates, func(c resolve.Candidate) bool { return c.Outcome == resolve.Won && c.Current }):
-		schema, _ := audit.Split(b.Target)
+		schema, _ := audit.Split(b.Target.String())
 		return pin{}, "it is in the current schema, which was only assumed to be " + schema + "; state it with --database, USE or the project file"
 	}
-	target, err := parser.ParseName(b.Target)
+	target, err := parser.ParseName(b.Target.String())
 	missing := len(target) - len(b.Search.Name)
 	if err != nil || missing <= 0 {
 		return pin{}, "it is written in full already"
@@ -154,13 +153,23 @@ func (r *statementRun) pinOf(b *resolve.Binding) (pin, string) {
 	return pin{b, target[:missing].String() + "."}, ""
 }
 
-// isUsersCountOfStar finds a change of arguments that no binding shows (F11).
-func (r *statementRun) isUsersCountOfStar(b *resolve.Binding) bool {
-	if b.Kind != resolve.Function || !strings.EqualFold(b.Search.Name.Last(), "count") || audit.IsBuiltin(b.Target) {
-		return false
+var obstacles = map[resolve.Obstacle]string{
+	resolve.InBody:         "it is in the body of a view or function",
+	resolve.InExecutedText: "it is inside the text of EXECUTE IMMEDIATE",
+	resolve.InIdentifier:   "it is written with IDENTIFIER()",
+	resolve.InVariable:     "it comes from a ${variable}",
+	resolve.InSecret:       "it holds a secret",
+	resolve.InLateralView:  "LATERAL VIEW takes no name in system",
+	resolve.IsKeyword:      "it is a keyword of SQL's own syntax",
+	resolve.BeforeField:    "it is followed by a field",
+	resolve.CountsRows:     "Spark passes 1 to a bare count(*), but every column to a qualified one; write count(1) first",
+}
+
+func viaOf(c *diff.Change) []path.Name {
+	if c.Was == nil {
+		return nil
 	}
-	arguments, _, _ := strings.Cut(r.Text[b.Span.End:], ")")
-	return strings.Contains(arguments, "*")
+	return c.Was.Via
 }
 
 // keepSafe keeps the pins under which the statement binds as it did. Nearly
@@ -229,11 +238,11 @@ func (r *statementRun) edits() []source.Edit {
 	edits := make([]source.Edit, len(r.pins))
 	for i, p := range r.pins {
 		edits[i] = source.Edit{Item: r.Item, Start: p.Span.Start, End: p.Span.Start, Text: r.insertion(p)}
-		r.outcome.Pins = append(r.outcome.Pins, Pin{r.Place(p.Span.Start), p.Kind, p.Ref, p.qualifier + p.Ref, p.Target})
+		r.outcome.Pins = append(r.outcome.Pins, Pin{r.Place(p.Span.Start), p.Kind, p.Ref, p.qualifier + p.Ref, p.Target.String()})
 	}
 	return edits
 }
 
 func (r *statementRun) leave(b *resolve.Binding, reason string) {
-	r.outcome.Left = append(r.outcome.Left, Left{r.Place(b.Span.Start), b.Kind, phrase.OneLine(b.Ref, 200), b.Via, reason})
+	r.outcome.Left = append(r.outcome.Left, Left{r.Place(b.Span.Start), b.Kind, phrase.OneLine(b.Ref, 200), phrase.Names(b.Via), reason})
 }

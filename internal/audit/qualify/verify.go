@@ -28,10 +28,10 @@ type target struct {
 }
 
 func meaningOf(result *resolve.Result) meaning {
-	m := meaning{columns: slices.Clone(result.Columns), targets: make([]target, len(result.Bindings))}
+	m := meaning{columns: result.ColumnNames(), targets: make([]target, len(result.Bindings))}
 	for i := range result.Bindings {
 		b := &result.Bindings[i]
-		m.targets[i] = target{b.Kind, b.Status, b.Target}
+		m.targets[i] = target{b.Kind, b.Status, b.Target.String()}
 		if b.Role == resolve.Create && b.Object != nil {
 			for _, column := range b.Object.Columns {
 				m.columns = append(m.columns, column.Name)

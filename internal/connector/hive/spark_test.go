@@ -115,8 +115,8 @@ func checkBindings(t *testing.T, session *resolve.Session, given answers) {
 
 func storedTargets(result *resolve.Result) (targets []string) {
 	for _, b := range result.Bindings {
-		if b.Kind != resolve.Column && b.Kind != resolve.Parameter && !strings.HasPrefix(b.Target, "system.builtin.") {
-			targets = append(targets, b.Target)
+		if b.Kind != resolve.Column && b.Kind != resolve.Parameter && b.Home != resolve.Builtin {
+			targets = append(targets, b.Target.String())
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(targets)))

@@ -21,6 +21,9 @@ type Create struct {
 	IfNotExists bool
 }
 
+// Creation gives any CREATE statement's common part.
+func (c *Create) Creation() *Create { return c }
+
 // ColumnDef declares a column or parameter. Type is nil where none is written.
 type ColumnDef struct {
 	Name    Ident

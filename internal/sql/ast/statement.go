@@ -5,17 +5,21 @@ import "sqlpath.example/sqlpath.git/path"
 // Statement is one SQL statement.
 type Statement interface {
 	Node
-	statement()
+	// Head returns what all statements have.
+	Head() Stmt
 }
 
 // Stmt is embedded in every statement.
 type Stmt struct {
 	Span
+	// Verb is the keyword that it starts with, in upper case.
+	Verb string
 	// Wording is nil if the statement's fields say it all.
 	Wording Wording
 }
 
-func (Stmt) statement() {}
+// Head makes every node that embeds a Stmt a Statement.
+func (s Stmt) Head() Stmt { return s }
 
 // Query is a query on its own.
 type Query struct {

@@ -167,7 +167,9 @@ func through(start int, n node) ast.Span { return ast.Span{Start: start, End: sp
 
 func tokenSpan(t descent.Token) ast.Span { return ast.Span{Start: int(t.Start), End: int(t.End)} }
 
-func stmt(n node) ast.Stmt { return ast.Stmt{Span: span(n)} }
+func stmt(n node) ast.Stmt { return ast.Stmt{Span: span(n), Verb: verb(n)} }
+
+func verb(n node) string { return gen.TokenNames[lead(n)] }
 
 // lead returns the type of a node's first token.
 func lead(n node) descent.TokenType { return n.Token(0).Type }

@@ -21,7 +21,7 @@ func (b *builder) freeText(failure *descent.Failure) ast.Statement {
 	if len(tokens) == 0 || failure.Cause != descent.Mismatch {
 		panic(b.failure(failure))
 	}
-	whole := ast.Stmt{Span: ast.Span{Start: int(tokens[0].Start), End: int(tokens[len(tokens)-1].End)}}
+	whole := ast.Stmt{Span: ast.Span{Start: int(tokens[0].Start), End: int(tokens[len(tokens)-1].End)}, Verb: b.words(tokens[:1])}
 	if tokens[0].Type != gen.EXPLAIN {
 		return b.setting(whole, tokens, failure)
 	}
@@ -29,13 +29,13 @@ func (b *builder) freeText(failure *descent.Failure) ast.Statement {
 	if start < 0 || start == 2 && !isOneOf(b.tokenText(tokens[1]), "EXTENDED", "CODEGEN", "COST", "FORMATTED") {
 		panic(b.failure(failure))
 	}
-	inner := ast.Stmt{Span: ast.Span{Start: int(tokens[start].Start), End: whole.End}}
+	inner := ast.Stmt{Span: ast.Span{Start: int(tokens[start].Start), End: whole.End}, Verb: b.words(tokens[start : start+1])}
 	return &ast.Explain{Stmt: whole, Mode: b.words(tokens[1:start]), Inner: b.setting(inner, tokens[start:], failure)}
 }
 
 func (b *builder) setting(at ast.Stmt, tokens []descent.Token, failure *descent.Failure) ast.Statement {
 	rest := strings.TrimSpace(b.text[tokens[0].End:at.End])
-	switch b.words(tokens[:1]) {
+	switch at.Verb {
 	case "SET":
 		return b.setConf(at, tokens[1:], rest, failure)
 	case "RESET":

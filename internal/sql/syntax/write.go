@@ -56,7 +56,7 @@ func (b *builder) write(n node) ast.Statement {
 
 // optioned starts a write whose only wording is the options of its target.
 func (b *builder) optioned(n node) ast.Stmt {
-	return ast.Stmt{Span: span(n), Wording: b.wording(n.Child(gen.TableOptions))}
+	return ast.Stmt{Span: span(n), Verb: verb(n), Wording: b.wording(n.Child(gen.TableOptions))}
 }
 
 func (b *builder) targetAlias(n node, operation string) ast.Ident {

@@ -5,7 +5,6 @@ package bind
 
 import (
 	"slices"
-	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
@@ -27,7 +26,6 @@ type Binder struct {
 type work struct {
 	lastID   int32
 	lastNode int
-	targets  strings.Builder
 	// bodies are those that have been bound in the state bodiesOf.
 	bodies   map[bodyKey]*body
 	bodiesOf *state.State
@@ -103,11 +101,11 @@ func (b Binder) Expr(e ast.Expr) Value {
 
 // Unresolved reports a column that a table lacks.
 func (b Binder) Unresolved(ref *ast.Name, columns []catalog.Column) {
-	b.unresolved(Checking, ref, ref.Parts, b.relationOf(nil, "", columns))
+	b.unresolved(Checking, ref, ref.Parts, b.relationOf(nil, nil, columns))
 }
 
 // ExprsOver binds expressions that see the given columns, which are unknown if nil.
 func (b Binder) ExprsOver(table path.Name, columns []catalog.Column, exprs ...ast.Expr) {
-	s := &scope{input: b.relationOf(table, "", columns)}
+	s := &scope{input: b.relationOf(table, nil, columns)}
 	b.exprs(exprs, s)
 }

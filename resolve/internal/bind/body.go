@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -31,7 +32,7 @@ func (b Binder) bodyFrame(found *lookup.Result, env lookup.Env, at ast.Span) *fr
 	outer := b.frame
 	inner := outer.nested(Source{SQL: found.Object.Body.SQL}, env, at)
 	inner.via = append(slices.Clip(outer.via), found.Target)
-	inner.fixed = "it is in the body of " + found.Target
+	inner.fixed = model.InBody
 	inner.locals = outer.locals
 	inner.view, inner.pathOwner, inner.viewDepth = outer.view, outer.pathOwner, outer.viewDepth
 	return inner
@@ -68,6 +69,9 @@ func (bound *body) fill(f *frame, bind func(Binder) *relation) {
 		bound.result = unknownRelation(nil, true)
 	}
 	bound.result.failed = bound.result.failed || b.FailedSince(0)
+	for i := range bound.result.columns {
+		bound.result.columns[i].decl = nil // It is a place in the body, not in the statement.
+	}
 	bound.diagnostics.sort()
 }
 
@@ -92,7 +96,7 @@ func (b Binder) parseBody(isView bool) (ast.Expr, ast.Relation) {
 	} else if e, query, err := syntax.FunctionBody(f.SQL, f.env.Settings.SyntaxUntil(f.env.Loader.Context)); err == nil {
 		return e, query
 	}
-	b.add(ast.Span{}, &Binding{Kind: Table, Role: Read, Status: lookup.Unknown, Reason: lookup.OutsideSQL})
+	b.add(ast.Span{}, &Binding{Kind: model.Table, Role: model.Read, Status: lookup.Unknown, Reason: model.OutsideSQL})
 	b.Bindings[len(b.Bindings)-1].Ref = "(a body that is not Spark SQL)"
 	return nil, nil
 }
@@ -101,7 +105,7 @@ func (b Binder) parseBody(isView bool) (ast.Expr, ast.Relation) {
 func (b Binder) view(found *lookup.Result, at ast.Span) *relation {
 	object, qualifier := found.Object, found.FullName()
 	if object.Body == nil || b.frame.shallow {
-		return b.relationOf(qualifier, found.Target, object.Columns)
+		return b.relationOf(qualifier, found, object.Columns)
 	}
 	inner := b.bodyFrame(found, b.Env().InView(found), at)
 	inner.view, inner.pathOwner = object, object
@@ -113,7 +117,7 @@ func (b Binder) view(found *lookup.Result, at ast.Span) *relation {
 	result := b.enter(found, inner, Loading, func(b Binder) *relation {
 		_, query := b.parseBody(true)
 		if query == nil {
-			return b.relationOf(nil, found.Target, object.Columns)
+			return b.relationOf(nil, found, object.Columns)
 		}
 		return b.viewColumns(found, b.relation(query, level{}), at)
 	})
@@ -129,7 +133,7 @@ func (b Binder) viewColumns(found *lookup.Result, today *relation, at ast.Span) 
 		}
 		return today
 	}
-	r := b.relationOf(nil, found.Target, object.Columns)
+	r := b.relationOf(nil, found, object.Columns)
 	r.failed = today.failed
 	expected, actual := map[string]int{}, map[string][]*column{}
 	for _, name := range object.Body.QueryColumns {
@@ -173,17 +177,17 @@ func (b Binder) functionBody(found *lookup.Result, at ast.Span, when Phase) *rel
 		if object.Signature != nil {
 			params = append([]catalog.Column{}, object.Signature.Params...)
 		}
-		return b.routine(object.Name.Last(), object.Kind == catalog.TableFunction, params, e, query)
+		return b.routine(b.parameters(object.Name.Last(), params), object.Kind == catalog.TableFunction, e, query)
 	})
 }
 
 // routine binds a function's body. Its parameters are the columns of a
 // relation named after it, so subqueries see them one level deep (rule V7).
-func (b Binder) routine(name string, isTable bool, params []catalog.Column, e ast.Expr, query ast.Relation) *relation {
+func (b Binder) routine(params *relation, isTable bool, e ast.Expr, query ast.Relation) *relation {
 	if only := soleExpression(query); only != nil && !isTable {
 		e, query = only, nil
 	}
-	s := &scope{input: b.parameters(name, params)}
+	s := &scope{input: params}
 	switch {
 	case query != nil:
 		return b.relation(query, level{outer: s, nested: true})
@@ -205,7 +209,7 @@ func soleExpression(query ast.Relation) ast.Expr {
 }
 
 func (b Binder) parameters(routine string, params []catalog.Column) *relation {
-	r := b.relationOf(path.Name{routine}, "", params)
+	r := b.relationOf(path.Name{routine}, nil, params)
 	for i := range r.columns {
 		r.columns[i].isParameter = true
 	}

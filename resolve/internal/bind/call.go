@@ -11,6 +11,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
@@ -21,14 +22,14 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 		return b.exprs(e.Args, s)
 	}
 	name, status := b.computeName(&e.Name, s)
-	found := lookup.Call{Result: lookup.Result{Status: status, Reason: lookup.DynamicName}}
+	found := lookup.Call{Result: lookup.Result{Status: status, Reason: model.DynamicName}}
 	if status == lookup.Found {
 		found = env.FindScalar(name, e.Name.Computed != nil)
-		b.mention(Function, name, e.Name.Span, s.order)
+		b.mention(model.Function, name, e.Name.Span, s.order)
 	}
-	b.Note(Function, Read, &e.Name, &found.Result)
+	b.Note(model.Function, model.Read, &e.Name, &found.Result)
 	if e.Syntax {
-		b.fix("it is a keyword of SQL's own syntax")
+		fix(&found.Result, model.IsKeyword)
 	}
 	b.useFunction(&found.Result, found.Touched, e.Name.Span)
 	if found.Early {
@@ -37,6 +38,10 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 		if f.phase == Prechecking {
 			f.order = s.order
 		}
+	}
+
+	if found.Object != nil && b.isCountOfStar(e, name) {
+		fix(&found.Result, model.CountsRows)
 	}
 
 	builtin := b.likelyBuiltin(&found.Result, name)
@@ -60,7 +65,7 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 		v.Type = builtin.Result
 		v.Is = min(v.Is, state.Unknown)
 	case builtin != nil && builtin.Generator:
-		return value{failed: v.failed, generated: b.relationOf(nil, "", generatorColumns(builtin, args))}
+		return value{failed: v.failed, generated: b.relationOf(nil, nil, generatorColumns(builtin, args))}
 	case builtin != nil && len(e.Args) == 1 && len(args) == 1 && builtin.Form == dialect.Cast:
 		v.Value = args[0]
 		v.name = b.nameOf(e.Args[0], s)
@@ -98,6 +103,9 @@ func (b Binder) likelyBuiltin(found *lookup.Result, name path.Name) *dialect.Bui
 }
 
 func (b Binder) useFunction(found *lookup.Result, touched *state.Temp, at ast.Span) {
+	if found.Object != nil && found.Object.Body == nil || found.Builtin != nil && found.Builtin.Reflects() {
+		b.RunsOutsideCode = true
+	}
 	if found.Temp != nil {
 		touched = found.Temp
 	}
@@ -140,13 +148,10 @@ func (b Binder) callArguments(
 // countsRows reports whether a call is count(*), which becomes count(1)
 // whichever count it then finds (rule F11).
 func (b Binder) countsRows(e *ast.Call, name path.Name, s *scope) bool {
-	if len(e.Args) != 1 || e.Distinct || e.Name.Computed != nil {
+	if !b.isCountOfStar(e, name) {
 		return false
 	}
-	star, ok := e.Args[0].(*ast.Star)
-	if !ok || len(star.Except) > 0 || !b.Env().IsCount(name) {
-		return false
-	}
+	star := e.Args[0].(*ast.Star)
 	if star.Qualifier == nil {
 		return true
 	}
@@ -155,6 +160,14 @@ func (b Binder) countsRows(e *ast.Call, name path.Name, s *scope) bool {
 		b.Report(s.phase(), star.Span, cond.StarInCount.New(star.Span, table.Quoted()))
 	}
 	return false
+}
+
+func (b Binder) isCountOfStar(e *ast.Call, name path.Name) bool {
+	if len(e.Args) != 1 || e.Distinct || e.Name.Computed != nil {
+		return false
+	}
+	star, ok := e.Args[0].(*ast.Star)
+	return ok && len(star.Except) == 0 && b.Env().IsCount(name)
 }
 
 // arguments binds a list of arguments, with stars expanded. It returns them one
@@ -252,7 +265,7 @@ func (b Binder) hint(f *finding, p *lookup.Policy, name path.Name) {
 
 // Call binds CALL or DESCRIBE PROCEDURE; args is nil for the latter (rules Q1 to Q3).
 func (b Binder) Call(ref *ast.Name, args []ast.Expr) lookup.Result {
-	name, ok := b.Name(Procedure, Read, ref)
+	name, ok := b.Name(model.Procedure, model.Read, ref)
 	b.exprs(args, &scope{input: &relation{}})
 	if !ok {
 		return lookup.Result{Status: lookup.Unknown}
@@ -261,7 +274,7 @@ func (b Binder) Call(ref *ast.Name, args []ast.Expr) lookup.Result {
 	if found.Status == lookup.Missing {
 		found.Err = b.Env().Unresolved(lookup.Procedure, name)
 	}
-	b.Note(Procedure, Read, ref, &found)
+	b.Note(model.Procedure, model.Read, ref, &found)
 	if found.Err != nil {
 		b.hint(b.Report(Loading, ref.Span, found.Err), lookup.Procedure, name)
 	}
@@ -271,7 +284,7 @@ func (b Binder) Call(ref *ast.Name, args []ast.Expr) lookup.Result {
 // Function binds the name of a scalar function on its own, and its body.
 func (b Binder) Function(ref *ast.Name) {
 	found := b.Env().FindScalar(ref.Parts, false)
-	b.Note(Function, Read, ref, &found.Result)
+	b.Note(model.Function, model.Read, ref, &found.Result)
 	switch {
 	case found.Err != nil:
 		b.hint(b.Report(Loading, ref.Span, found.Err), lookup.Scalar, ref.Parts)

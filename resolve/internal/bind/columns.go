@@ -6,7 +6,10 @@ import (
 	"unicode/utf8"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -16,6 +19,8 @@ type column struct {
 	typ  *catalog.Type
 	// qualifier is the name of its relation, any suffix of which may precede it; nil if it has none.
 	qualifier *path.Name
+	// decl is where the statement gives it its name, if it does.
+	decl *ast.Span
 	// origin and position say which column of a table or view it is, unchanged; origin may be nil.
 	origin   *origin
 	position int32
@@ -37,7 +42,8 @@ var unnamedSubquery = path.Name{"__auto_generated_subquery_name"}
 
 // origin is a table or view, and the name that its columns answer to.
 type origin struct {
-	target    string
+	target    path.Name
+	home      model.Home
 	columns   []catalog.Column
 	qualifier path.Name
 }
@@ -70,12 +76,15 @@ func unknownRelation(qualifier path.Name, failed bool) *relation {
 	return &relation{unknown: []path.Name{qualifier}, failed: failed}
 }
 
-// relationOf returns a relation with the given columns; target names their table, if any.
-func (b Binder) relationOf(qualifier path.Name, target string, columns []catalog.Column) *relation {
+// relationOf returns a relation with the given columns; table is the table or view that has them, if any.
+func (b Binder) relationOf(qualifier path.Name, table *lookup.Result, columns []catalog.Column) *relation {
 	if columns == nil {
 		return unknownRelation(qualifier, false)
 	}
-	from := origin{target: target, columns: columns, qualifier: qualifier}
+	from := origin{columns: columns, qualifier: qualifier}
+	if table != nil {
+		from.target, from.home = table.Target, table.Home
+	}
 	return b.frame.scratch.relations.Add(relation{columns: b.columnsFrom(from, &b.frame.scratch.visible)})
 }
 
@@ -86,7 +95,7 @@ func (b Binder) columnsFrom(table origin, storage *run) []column {
 		c, stored := &columns[i], &table.columns[i]
 		c.name, c.typ = stored.Name, stored.Type
 		c.qualifier, c.id = &from.qualifier, b.newID()
-		if table.target != "" {
+		if table.target != nil {
 			c.origin, c.position = from, int32(i)
 		}
 	}
@@ -227,11 +236,21 @@ func (col *column) answersTo(qualifier path.Name, c *state.Settings) bool {
 	return col.qualifier == &anyQualifier || col.qualifier != nil && hasSuffix(*col.qualifier, qualifier, c)
 }
 
-func (col *column) fullName() path.Name {
+// relationName returns what the statement calls the column's relation, or nil.
+func (col *column) relationName() path.Name {
 	if col.qualifier == nil || col.qualifier == &unnamedSubquery {
-		return path.Name{col.name}
+		return nil
 	}
-	return col.qualifier.Child(col.name)
+	return *col.qualifier
+}
+
+func (col *column) fullName() path.Name { return col.relationName().Child(col.name) }
+
+func (col *column) declared() ast.Span {
+	if col.decl == nil {
+		return ast.Span{}
+	}
+	return *col.decl
 }
 
 func hasSuffix(name, suffix path.Name, c *state.Settings) bool {

@@ -14,6 +14,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -171,12 +172,12 @@ func substring(text, position, length string) (string, bool) {
 
 // Name returns the parts of an object's name. If it cannot, it records the
 // name as failed or unchecked (rules I5, I6).
-func (b Binder) Name(kind Kind, role Role, name *ast.Name) (path.Name, bool) {
+func (b Binder) Name(kind model.Kind, role model.Role, name *ast.Name) (path.Name, bool) {
 	parts, status := b.computeName(name, nil)
 	if status != lookup.Found && kind != "" {
 		found := lookup.Result{Status: status}
 		if status == lookup.Unknown {
-			found.Reason = lookup.DynamicName
+			found.Reason = model.DynamicName
 		}
 		b.Note(kind, role, name, &found)
 	}

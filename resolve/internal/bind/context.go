@@ -5,7 +5,9 @@ import (
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -43,8 +45,8 @@ type frame struct {
 
 	// anchor is the place in the statement that leads here; nil for the statement itself.
 	anchor *ast.Span
-	via    []string
-	fixed  string
+	via    []path.Name
+	fixed  model.Obstacle
 	noted  map[noted]bool
 	// view is the innermost view around the frame, and pathOwner the body whose path holds.
 	view, pathOwner  *catalog.Object
@@ -118,7 +120,7 @@ func (b Binder) Begin(s *state.State) Binder {
 // Immediate returns a binder for the text that an EXECUTE IMMEDIATE runs, and whether it may be bound.
 func (b Binder) Immediate(source Source, at ast.Span) (Binder, bool) {
 	b.frame = b.frame.nested(source, b.frame.env, at)
-	b.frame.fixed = "it is inside the text of EXECUTE IMMEDIATE"
+	b.frame.fixed = model.InExecutedText
 	return b, b.checkDepth()
 }
 

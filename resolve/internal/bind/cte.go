@@ -14,7 +14,7 @@ import (
 // cte is a list of common table expressions, innermost first.
 type cte struct {
 	next    *cte
-	name    string
+	name    ast.Ident
 	columns []ast.Ident
 	result  *relation
 	// unfinished marks a recursive definition while it is being bound.
@@ -23,7 +23,7 @@ type cte struct {
 
 func (d *cte) find(name path.Name, c *state.Settings) *cte {
 	for ; d != nil && len(name) == 1; d = d.next {
-		if c.Same(d.name, name[0]) {
+		if c.Same(d.name.Text, name[0]) {
 			return d
 		}
 	}
@@ -57,7 +57,7 @@ func (b Binder) with(clause ast.CTEs, l level) level {
 		if !outerWins {
 			l.ctes = inner.ctes
 		} else if outer.find(name, c) == nil {
-			l.ctes = &cte{next: l.ctes, name: def.Name.Text, result: inner.ctes.result}
+			l.ctes = &cte{next: l.ctes, name: def.Name, result: inner.ctes.result}
 		}
 	}
 	l.leading = false
@@ -79,7 +79,7 @@ func (b Binder) checkDistinctCTEs(clause ast.CTEs) {
 }
 
 func (b Binder) define(def ast.CTE, recursive bool, l level) *cte {
-	defined := &cte{next: l.ctes, name: def.Name.Text, columns: def.Columns, unfinished: true}
+	defined := &cte{next: l.ctes, name: def.Name, columns: def.Columns, unfinished: true}
 	if recursive {
 		defined.result = unknownRelation(nil, false)
 		l.ctes, l.anchored = defined, defined

@@ -126,7 +126,7 @@ func (b Binder) Report(when Phase, at ast.Span, err *sqlerr.Error) *finding {
 	at = b.frame.place(at)
 	err.Span = sqlerr.Span{Start: at.Start, End: at.End}
 	if via := b.frame.via; len(via) > 0 {
-		err.Message += " (in the body of " + via[len(via)-1] + ")"
+		err.Message += " (in the body of " + via[len(via)-1].String() + ")"
 	}
 	b.findings = append(b.findings, finding{err: err, step: b.step, phase: b.delayed(when)})
 	return &b.findings[len(b.findings)-1]

@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -82,7 +83,7 @@ func (b Binder) expr(e ast.Expr, s *scope) value {
 		return value{failed: b.star(e, s).failed}
 	case *ast.Marker:
 		// Only a replay knows that nobody will supply the parameter.
-		if b.Env().State.Mode != state.Replay || b.frame.anchor != nil || b.Locals() != nil {
+		if b.Env().State.Mode != model.Replay || b.frame.anchor != nil || b.Locals() != nil {
 			return unknownConstant(false)
 		}
 	}

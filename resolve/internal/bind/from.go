@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
 
@@ -76,12 +77,12 @@ func (b Binder) over(input ast.Relation, l level, order int) *scope {
 // tableCall binds a function in FROM, and also returns its name if it is a builtin.
 func (b Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinName string) {
 	s := &scope{level: l, input: &relation{}, order: b.frame.work.lastNode}
-	name, ok := b.Name(TableFunction, Read, &node.Name)
+	name, ok := b.Name(model.TableFunction, model.Read, &node.Name)
 	found := lookup.Result{Status: lookup.Unknown}
 	if ok {
 		found = b.Env().FindTableFunction(name)
-		b.mention(TableFunction, name, node.Name.Span, s.order)
-		b.Note(TableFunction, Read, &node.Name, &found)
+		b.mention(model.TableFunction, name, node.Name.Span, s.order)
+		b.Note(model.TableFunction, model.Read, &node.Name, &found)
 		b.useFunction(&found, nil, node.Name.Span)
 	}
 	args, all, countable := b.arguments(node.Args, s, nil)
@@ -102,7 +103,7 @@ func (b Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinNam
 		if !countable {
 			args = nil
 		}
-		r = b.relationOf(nil, "", generatorColumns(found.Builtin, args))
+		r = b.relationOf(nil, nil, generatorColumns(found.Builtin, args))
 		r.failed = all.failed
 		return r, found.Builtin.Name
 	}
@@ -111,7 +112,7 @@ func (b Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinNam
 	if body != nil && found.Object.Columns == nil {
 		return b.fresh(body, qualifier), ""
 	}
-	r = b.relationOf(qualifier, "", found.Object.Columns)
+	r = b.relationOf(qualifier, nil, found.Object.Columns)
 	r.failed = body != nil && body.failed
 	return r, ""
 }
@@ -158,7 +159,7 @@ func (b Binder) rename(r *relation, names []ast.Ident) bool {
 		return false
 	}
 	for i, name := range names {
-		r.columns[i] = column{name: name.Text, typ: r.columns[i].typ, id: b.newID(), isDefault: r.columns[i].isDefault}
+		r.columns[i] = column{name: name.Text, decl: &names[i].Span, typ: r.columns[i].typ, id: b.newID(), isDefault: r.columns[i].isDefault}
 	}
 	r.index = nil
 	return true

@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -51,8 +52,8 @@ type target struct {
 // writeTarget finds the table of a write, which no CTE hides (rule D4).
 func (b Binder) writeTarget(ref *ast.Name, alias ast.Ident) *target {
 	t := &target{format: b.dialect().Format(""), relation: unknownRelation(nil, false)}
-	if name, ok := b.Name(Table, Write, ref); ok {
-		t.Result = b.FindRelation(lookup.Relation, Write, ref, name, false)
+	if name, ok := b.Name(model.Table, model.Write, ref); ok {
+		t.Result = b.FindRelation(lookup.Relation, model.Write, ref, name, false)
 		t.relation = b.relationFor(&t.Result, name, ref.Span)
 	}
 	if t.Object != nil {
@@ -211,7 +212,7 @@ func (b Binder) noteWritten(ref *ast.Name, col *column) {
 	before := len(b.Bindings)
 	b.noteColumn(ref, lookup.Found, "", col)
 	if len(b.Bindings) > before {
-		b.Bindings[before].Role = Write
+		b.Bindings[before].Role = model.Write
 	}
 }
 

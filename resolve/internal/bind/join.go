@@ -7,6 +7,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
 
 func (b Binder) join(node *ast.Join, l level, order int) *relation {
@@ -148,15 +149,15 @@ func (b Binder) usingKey(key ast.Ident, side *relation, which string, s *scope) 
 
 func (b Binder) lateralView(node *ast.LateralView, l level, order int) *relation {
 	s := b.over(node.Input, l, order)
-	name, ok := b.Name(Function, Read, &node.Name)
+	name, ok := b.Name(model.Function, model.Read, &node.Name)
 	found := lookup.Result{Status: lookup.Unknown}
 	switch {
 	case len(name) > 2:
 		b.Report(Parsing, node.Name.Span, cond.GeneratorName.New(node.Name.Span, name.Quoted()))
 	case ok:
 		found = b.Env().FindGenerator(name)
-		b.Note(Function, Read, &node.Name, &found)
-		b.fix("LATERAL VIEW takes no name in system")
+		b.Note(model.Function, model.Read, &node.Name, &found)
+		fix(&found, model.InLateralView)
 		b.useFunction(&found, nil, node.Name.Span)
 	}
 	args, all, countable := b.arguments(node.Args, s, nil)
@@ -165,7 +166,7 @@ func (b Binder) lateralView(node *ast.LateralView, l level, order int) *relation
 	}
 	generated := unknownRelation(nil, all.failed)
 	if found.Status == lookup.Found && found.Builtin != nil && found.Builtin.Generator && countable {
-		generated = b.relationOf(nil, "", generatorColumns(found.Builtin, args))
+		generated = b.relationOf(nil, nil, generatorColumns(found.Builtin, args))
 	}
 	generated = b.nameGenerated(generated, node.Columns, node.Span, s)
 	return b.appendRelation(s.input, b.requalify(generated, node.Alias.Text))

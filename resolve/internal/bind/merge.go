@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
 
 func (b Binder) update(node *ast.Update, l level) {
@@ -34,7 +35,7 @@ func (b Binder) assignments(list []ast.Assignment, t *target, reads *scope, evol
 		field := value{}
 		switch {
 		case status != lookup.Found:
-			b.noteColumn(&a.Target, status, lookup.DynamicName, nil)
+			b.noteColumn(&a.Target, status, model.DynamicName, nil)
 			names = append(names, ast.Hole)
 		case m.column != nil:
 			before := b.Mark()
@@ -44,7 +45,7 @@ func (b Binder) assignments(list []ast.Assignment, t *target, reads *scope, evol
 			}
 			b.noteWritten(&a.Target, m.column)
 		case t.relation.couldHold(name, c) || b.Guessed():
-			b.noteColumn(&a.Target, lookup.Unknown, lookup.UnknownColumns, nil)
+			b.noteColumn(&a.Target, lookup.Unknown, model.UnknownColumns, nil)
 		case evolve == nil:
 			b.unresolved(Checking, &a.Target, name, t.relation)
 		}

@@ -5,55 +5,26 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
-// Kind is what a name stands for; see resolve.Kind.
-type Kind string
-
-// The kinds that are not also a [catalog.Kind].
-const (
-	CTE       Kind = "cte"
-	File      Kind = "file"
-	Variable  Kind = "variable"
-	Parameter Kind = "parameter"
-	Column    Kind = "column"
-)
-
-// The kinds of stored objects.
-const (
-	Function      = Kind(catalog.Function)
-	TableFunction = Kind(catalog.TableFunction)
-	Procedure     = Kind(catalog.Procedure)
-	Table         = Kind(catalog.Table)
-	View          = Kind(catalog.View)
-)
-
-// Role is what a statement does with a name; see resolve.Role.
-type Role string
-
-// The roles.
-const (
-	Read   Role = "read"
-	Write  Role = "write"
-	Create Role = "create"
-	Drop   Role = "drop"
-)
-
-// Binding is what one name means; see resolve.Binding.
+// Binding is what one name means, with spans in the text after substitution; see resolve.Binding.
 type Binding struct {
-	Kind   Kind
-	Role   Role
-	Status lookup.Status
-	Reason lookup.Reason
-	Span   ast.Span
+	Kind       model.Kind
+	Role       model.Role
+	Status     lookup.Status
+	Reason     model.Reason
+	Span, Decl ast.Span
 	// Ref is set only if the name is not in the statement's own text.
 	Ref    string
-	Target string
+	Target path.Name
+	// Owner is set only for a column that has no Target.
+	Owner  path.Name
+	Home   model.Home
 	Object *catalog.Object
-	Via    []string
-	Search *lookup.Search
-	Fixed  string
+	Via    []path.Name
+	Search *model.Search
 }
 
 // Warning is something doubtful; see resolve.Warning.
@@ -69,6 +40,8 @@ type Record struct {
 	Uses []Use
 	// Written lists the tables that writes were validated against.
 	Written []*catalog.Object
+	// RunsOutsideCode says that the text runs a script, or a function that is neither SQL nor Spark's own.
+	RunsOutsideCode bool
 }
 
 // Use is a reference to a temporary object.
@@ -84,6 +57,7 @@ type Use struct {
 func (r *Record) adopt(body *Record) {
 	r.Bindings = append(r.Bindings, body.Bindings...)
 	r.Uses = append(r.Uses, body.Uses...)
+	r.RunsOutsideCode = r.RunsOutsideCode || body.RunsOutsideCode
 }
 
 func (b Binder) use(key state.TempKey, name path.Name, at ast.Span) {
@@ -93,24 +67,29 @@ func (b Binder) use(key state.TempKey, name path.Name, at ast.Span) {
 }
 
 // Note records what a name means.
-func (b Binder) Note(kind Kind, role Role, name *ast.Name, found *lookup.Result) {
+func (b Binder) Note(kind model.Kind, role model.Role, name *ast.Name, found *lookup.Result) {
 	binding := Binding{
 		Kind: kind, Role: role, Status: found.Status, Reason: found.Reason,
-		Target: found.Target, Object: found.Object, Search: found.Search,
+		Target: found.Target, Home: found.Home, Object: found.Object, Search: found.Search,
 	}
-	if found.Temp != nil && found.Temp.Foreign && role == Read {
-		binding.Status, binding.Reason = lookup.Unknown, lookup.OutsideSQL
+	if found.Temp != nil && found.Temp.Foreign && role == model.Read {
+		binding.Status, binding.Reason = lookup.Unknown, model.OutsideSQL
 	}
 	if name.Indirect || name.Computed != nil {
-		binding.Fixed = "it is written with IDENTIFIER()"
+		fix(found, model.InIdentifier)
 	}
 	b.add(name.Span, &binding)
 }
 
-// fix says of the last binding why no full name can be written in its place.
-func (b Binder) fix(why string) {
-	if last := len(b.Bindings) - 1; last >= 0 && b.Bindings[last].Fixed == "" && b.frame.anchor == nil {
-		b.Bindings[last].Fixed = why
+// noteLocal records a name that the statement itself declares, at decl.
+func (b Binder) noteLocal(kind model.Kind, role model.Role, ref *ast.Name, decl ast.Span) {
+	b.add(ref.Span, &Binding{Kind: kind, Role: role, Status: lookup.Found, Home: model.Local, Decl: decl})
+}
+
+// fix says why no full name can be written in place of what was found, unless that has been said.
+func fix(found *lookup.Result, why model.Obstacle) {
+	if found.Search != nil && found.Search.Fixed == "" {
+		found.Search.Fixed = why
 	}
 }
 
@@ -118,8 +97,11 @@ func (b Binder) add(at ast.Span, binding *Binding) {
 	f := b.frame
 	binding.Span = at
 	if f.anchor != nil {
-		binding.Span, binding.Ref, binding.Via, binding.Fixed = *f.anchor, f.SQL[at.Start:at.End], f.via, f.fixed
-		key := noted{binding.Kind, binding.Role, binding.Ref, binding.Target}
+		binding.Span, binding.Ref, binding.Via, binding.Decl = *f.anchor, f.SQL[at.Start:at.End], f.via, ast.Span{}
+		if binding.Search != nil {
+			binding.Search.Fixed = f.fixed
+		}
+		key := noted{binding.Kind, binding.Role, binding.Ref, binding.Target.String()}
 		if f.noted[key] {
 			return
 		}
@@ -130,7 +112,7 @@ func (b Binder) add(at ast.Span, binding *Binding) {
 
 // noted identifies a binding within a body, where all have one position.
 type noted struct {
-	kind        Kind
-	role        Role
+	kind        model.Kind
+	role        model.Role
 	ref, target string
 }

@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
 
 // unmentioned returns the columns of a scope's input that none of the expressions reads.
@@ -189,7 +190,7 @@ func (b Binder) replace(a *ast.Assignment, s *scope) {
 			r.index = nil
 		}
 	case r.couldHold(a.Target.Parts, c) || b.Guessed() || ast.HasHole(a.Target.Parts.Last()):
-		b.noteColumn(&a.Target, lookup.Unknown, lookup.UnknownColumns, nil)
+		b.noteColumn(&a.Target, lookup.Unknown, model.UnknownColumns, nil)
 	default:
 		b.unresolved(Checking, &a.Target, a.Target.Parts, r)
 	}

@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
@@ -92,7 +93,7 @@ type lambdaParams struct {
 func (b Binder) ref(ref *ast.Name, s *scope) value {
 	name, status := b.computeName(ref, s)
 	if status != lookup.Found {
-		b.noteColumn(ref, status, lookup.DynamicName, nil)
+		b.noteColumn(ref, status, model.DynamicName, nil)
 		return unknownConstant(status == lookup.Failed)
 	}
 	v := b.named(ref, name, s)
@@ -145,7 +146,7 @@ func (b Binder) named(ref *ast.Name, name path.Name, s *scope) value {
 	case s.defaults && isKeyword(ref, "default"):
 		return value{isDefault: true}
 	case unknown || b.Guessed() || s.unknownAliases && len(name) == 1:
-		b.noteColumn(ref, lookup.Unknown, lookup.UnknownColumns, nil)
+		b.noteColumn(ref, lookup.Unknown, model.UnknownColumns, nil)
 		return value{failed: s.input.failed, unknown: true}
 	case !s.quiet:
 		b.unresolved(Checking, ref, name, s.input)
@@ -233,7 +234,7 @@ func (b Binder) columnValue(ref *ast.Name, name path.Name, m match, s *scope, ow
 	case m.column.isParameter:
 		v.Constant = unknownConstant(false).Constant
 		if len(b.frame.via) == 0 {
-			b.Note(Parameter, Read, ref, &lookup.Result{Status: lookup.Found})
+			b.noteLocal(model.Parameter, model.Read, ref, m.column.declared())
 		}
 	default:
 		b.noteColumn(ref, lookup.Found, "", m.column)
@@ -273,7 +274,7 @@ func (b Binder) alias(ref *ast.Name, name path.Name, s *scope, unknown bool) (va
 	case found == nil:
 		return value{}, false
 	case unknown:
-		b.noteColumn(ref, lookup.Unknown, lookup.UnknownColumns, nil)
+		b.noteColumn(ref, lookup.Unknown, model.UnknownColumns, nil)
 		return value{unknown: true}, true
 	case s.clause == groupBy:
 	case count > 1:
@@ -287,16 +288,20 @@ func (b Binder) alias(ref *ast.Name, name path.Name, s *scope, unknown bool) (va
 }
 
 // noteColumn records a column's binding. Inside a body only failures are of interest.
-func (b Binder) noteColumn(ref *ast.Name, status lookup.Status, reason lookup.Reason, col *column) {
+func (b Binder) noteColumn(ref *ast.Name, status lookup.Status, reason model.Reason, col *column) {
 	if len(b.frame.via) > 0 && status != lookup.Failed {
 		return
 	}
-	binding := Binding{Kind: Column, Role: Read, Status: status}
+	binding := Binding{Kind: model.Column, Role: model.Read, Status: status}
 	if status == lookup.Unknown {
 		binding.Reason = reason
 	}
-	if col != nil && col.origin != nil {
-		binding.Target = b.columnTarget(col)
+	switch {
+	case col == nil:
+	case col.origin != nil:
+		binding.Target, binding.Home = b.columnTarget(col), col.origin.home
+	default:
+		binding.Owner, binding.Home, binding.Decl = col.relationName(), model.Local, col.declared()
 	}
 	b.add(ref.Span, &binding)
 }

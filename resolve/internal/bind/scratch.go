@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"strings"
 	"sync"
 
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
@@ -20,6 +19,7 @@ type scratch struct {
 	origins   slab.Slab[origin]
 	values    slab.Slab[Value]
 	ids       slab.Slab[int32]
+	parts     slab.Slab[string]
 	exprs     slab.Slab[ast.Expr]
 }
 
@@ -63,21 +63,11 @@ func (r *run) reset() {
 	r.used = 0
 }
 
-// columnTarget returns the full name of a stored column. Several share one
-// allocation, which is never used again, since results keep them.
-func (b Binder) columnTarget(col *column) string {
-	const shared = 512
-	targets := &b.frame.work.targets
-	table, name := col.origin.target, path.Name{col.stored().Name}.String()
-	if size := len(table) + len(".") + len(name); targets.Cap()-targets.Len() < size {
-		*targets = strings.Builder{}
-		targets.Grow(max(size, shared))
-	}
-	start := targets.Len()
-	targets.WriteString(table)
-	targets.WriteByte('.')
-	targets.WriteString(name)
-	return targets.String()[start:]
+// columnTarget returns the full name of a column of a table or view.
+func (b Binder) columnTarget(col *column) path.Name {
+	target := b.frame.scratch.parts.Take(len(col.origin.target) + 1)
+	target[copy(target, col.origin.target)] = col.stored().Name
+	return target
 }
 
 // Release ends the life of the binder and of its Bindings.
@@ -91,6 +81,7 @@ func (b Binder) Release() {
 	s.origins.Reset()
 	s.values.Reset()
 	s.ids.Reset()
+	s.parts.Reset()
 	s.exprs.Reset()
 	b.frame.scratch, b.Bindings = nil, nil
 	scratches.Put(s)

@@ -66,11 +66,12 @@ func (b Binder) selection(node *ast.Select, l level, order int) *relation {
 }
 
 func (b Binder) transformed(t *ast.Transform, failed bool) *relation {
+	b.RunsOutsideCode = true
 	columns := t.Columns
 	if columns == nil {
 		columns = []catalog.Column{{Name: "key", Type: stringType}, {Name: "value", Type: stringType}}
 	}
-	r := b.relationOf(nil, "", columns)
+	r := b.relationOf(nil, nil, columns)
 	r.failed = failed
 	return r
 }
@@ -192,7 +193,7 @@ func (b Binder) itemColumn(item ast.Item, v *value, s *scope) column {
 	c := column{name: v.name, typ: v.Type, isDefault: v.isDefault}
 	switch {
 	case len(item.Aliases) > 0:
-		c.name = item.Aliases[0].Text
+		c.name, c.decl = item.Aliases[0].Text, &item.Aliases[0].Span
 	case v.column != nil:
 		c = *v.column
 		c.name = v.name

@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
 
 // expansion returns the columns of an expression that stands for any number of them, or nil.
@@ -20,7 +21,7 @@ func (b Binder) expansion(e ast.Expr, s *scope) *relation {
 	case *ast.Ref:
 		if isHole(e) {
 			if e.End > e.Start {
-				b.noteColumn(&e.Name, lookup.Unknown, lookup.DynamicName, nil)
+				b.noteColumn(&e.Name, lookup.Unknown, model.DynamicName, nil)
 			}
 			return unknownRelation(nil, false)
 		}
@@ -102,7 +103,7 @@ func (b Binder) qualifiedStar(star *ast.Star, name path.Name, input *relation, s
 	if !isType(v.Type, "struct") {
 		return unknownRelation(nil, v.failed)
 	}
-	return b.relationOf(nil, "", append([]catalog.Column{}, v.Type.Fields...))
+	return b.relationOf(nil, nil, append([]catalog.Column{}, v.Type.Fields...))
 }
 
 // except leaves columns, or fields of them, out of a star's expansion.
@@ -131,7 +132,7 @@ func (b Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 		case ref.Computed != nil || slices.ContainsFunc(ref.Parts, ast.HasHole):
 			return unknownRelation(nil, false)
 		case r.couldHold(ref.Parts, c) || b.Guessed():
-			b.noteColumn(ref, lookup.Unknown, lookup.UnknownColumns, nil)
+			b.noteColumn(ref, lookup.Unknown, model.UnknownColumns, nil)
 		default:
 			b.unresolved(s.phase(), ref, ref.Parts, r)
 			return unknownRelation(nil, true)

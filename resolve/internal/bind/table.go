@@ -8,6 +8,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -16,19 +17,19 @@ func (b Binder) table(node *ast.Table, l level) *relation {
 		b.exprs(node.AsOf, &scope{level: l, input: &relation{}})
 	}
 	mark := b.Mark()
-	name, ok := b.Name(Table, Read, &node.Name)
+	name, ok := b.Name(model.Table, model.Read, &node.Name)
 	if !ok {
 		if len(name) == 0 || ast.HasHole(name.Last()) {
 			name = nil
 		}
 		return unknownTable(name, b.FailedSince(mark))
 	}
-	b.mention(Table, name, node.Name.Span, 0)
+	b.mention(model.Table, name, node.Name.Span, 0)
 	if def := l.ctes.find(name, b.settings()); def != nil {
-		b.Note(CTE, Read, &node.Name, &lookup.Result{Status: lookup.Found})
+		b.noteLocal(model.CTE, model.Read, &node.Name, def.name.Span)
 		return b.fresh(def.result, name)
 	}
-	found := b.FindRelation(lookup.Relation, Read, &node.Name, name, false)
+	found := b.FindRelation(lookup.Relation, model.Read, &node.Name, name, false)
 	r := b.relationFor(&found, name, node.Name.Span)
 	if node.Changes {
 		r.unknown = append(r.unknown, nil)
@@ -37,17 +38,17 @@ func (b Binder) table(node *ast.Table, l level) *relation {
 }
 
 // FindRelation looks up a table or view, records it, and reports a miss unless that is tolerated.
-func (b Binder) FindRelation(p *lookup.Policy, role Role, ref *ast.Name, name path.Name, tolerant bool) lookup.Result {
+func (b Binder) FindRelation(p *lookup.Policy, role model.Role, ref *ast.Name, name path.Name, tolerant bool) lookup.Result {
 	env := b.Env()
 	found := env.Find(p, name)
 	if found.Status != lookup.Found && len(name) == 2 && b.isFile(p, name, &found) {
-		found = lookup.Result{Status: lookup.Unknown, Reason: lookup.UnknownColumns, Target: name.String()}
-		b.Note(File, role, ref, &found)
+		found = lookup.Result{Status: lookup.Unknown, Reason: model.UnknownColumns, Target: name}
+		b.Note(model.File, role, ref, &found)
 		return found
 	}
-	kind := Table
+	kind := model.Table
 	if found.Object != nil {
-		kind = Kind(found.Object.Kind)
+		kind = model.Kind(found.Object.Kind)
 	}
 	if found.Temp != nil {
 		b.use(found.TempKey, found.Object.Name, ref.Span)
@@ -63,7 +64,7 @@ func (b Binder) FindRelation(p *lookup.Policy, role Role, ref *ast.Name, name pa
 		b.Report(Loading, ref.Span, cond.NotFileSource.New(ref.Span, name[0]))
 	case found.Status == lookup.Missing:
 		when := Checking
-		if role == Write {
+		if role == model.Write {
 			when = Targeting
 		}
 		err := cond.RelationNotFound.New(ref.Span, name.Quoted(), b.searchPath(p, name))
@@ -113,7 +114,7 @@ func (b Binder) relationFor(found *lookup.Result, name path.Name, at ast.Span) *
 		return b.view(found, at)
 	}
 	qualifier := found.FullName()
-	r := b.relationOf(qualifier, found.Target, found.Object.Columns)
+	r := b.relationOf(qualifier, found, found.Object.Columns)
 	if hidden := b.dialect().Format(found.Object.Provider).Hidden; hidden != nil {
 		r.hidden = b.columnsFrom(origin{columns: hidden, qualifier: qualifier}, &b.frame.scratch.hidden)
 	}

@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -42,23 +43,19 @@ func (b Binder) variable(ref *ast.Name, name path.Name, s *scope, unknown bool) 
 	const longest = 3 // system.session.v
 	unknownLocals := false
 	for n := min(len(name), longest); n > 0; n-- {
-		found, isLocal, mayBeLocal := b.findVariable(name[:n])
+		found, mayBeLocal := b.findVariable(name[:n])
 		unknownLocals = unknownLocals || mayBeLocal
 		if found.Status != lookup.Found {
 			continue
 		}
-		kind := Parameter
-		if !isLocal {
-			kind = Variable
-		}
 		if unknown && n == 1 {
-			found.Status, found.Reason = lookup.Unknown, lookup.UnknownColumns
-			b.Note(kind, Read, ref, &found)
+			found.Status, found.Reason = lookup.Unknown, model.UnknownColumns
+			b.noteVariable(model.Read, ref, &found)
 			return value{unknown: true}, true
 		}
-		b.Note(kind, Read, ref, &found)
+		b.noteVariable(model.Read, ref, &found)
 		if n < len(name) {
-			b.fix("it is followed by a field")
+			fix(&found, model.BeforeField)
 		}
 		b.use(found.TempKey, name[:n], ref.Span)
 		v := b.fields(found.Variable.Type, name[n:], ref.Span, s)
@@ -69,50 +66,60 @@ func (b Binder) variable(ref *ast.Name, name path.Name, s *scope, unknown bool) 
 		return v, true
 	}
 	if unknownLocals {
-		b.Note(Parameter, Read, ref, &lookup.Result{Status: lookup.Unknown, Reason: lookup.UnknownColumns})
+		b.Note(model.Parameter, model.Read, ref, &lookup.Result{Status: lookup.Unknown, Reason: model.UnknownColumns})
 		return unknownConstant(false), true
 	}
 	return value{}, false
 }
 
-func (b Binder) findVariable(name path.Name) (found lookup.Result, isLocal, mayBeLocal bool) {
+func (b Binder) findVariable(name path.Name) (found lookup.Result, mayBeLocal bool) {
 	local, mayBeLocal := b.Locals().find(name, b.settings())
 	if local != nil {
-		return lookup.Result{Status: lookup.Found, Variable: local, TempKey: state.TempKey{Kind: state.TempVariable}}, true, false
+		return lookup.Result{Status: lookup.Found, Home: model.Local, Variable: local, TempKey: state.TempKey{Kind: state.TempVariable}}, false
 	}
 	if b.Env().State.Variables.Len() > 0 && lookup.IsSessionName(name) {
 		found = b.Env().Find(lookup.Variable, name)
 	}
-	return found, false, mayBeLocal
+	return found, mayBeLocal
+}
+
+// noteVariable records a session variable or a script's local.
+func (b Binder) noteVariable(role model.Role, ref *ast.Name, found *lookup.Result) {
+	switch {
+	case found.Home != model.Local:
+		b.Note(model.Variable, role, ref, found)
+	case found.Status == lookup.Found:
+		b.noteLocal(model.Parameter, role, ref, found.Variable.Decl)
+	default:
+		b.Note(model.Parameter, role, ref, found)
+	}
 }
 
 // VisibleVariable reports whether a name is that of a variable.
 func (b Binder) VisibleVariable(name path.Name) bool {
-	found, _, _ := b.findVariable(name)
+	found, _ := b.findVariable(name)
 	return found.Status == lookup.Found
 }
 
 // Assignee binds a variable that is assigned to, or returns nil (rule V5).
 // AsColumn makes a miss read as an unresolved column, as it does after INTO.
-func (b Binder) Assignee(ref *ast.Name, role Role, asColumn bool) (variable *state.Variable, isLocal bool) {
-	name, ok := b.Name(Variable, role, ref)
+func (b Binder) Assignee(ref *ast.Name, role model.Role, asColumn bool) (variable *state.Variable, isLocal bool) {
+	name, ok := b.Name(model.Variable, role, ref)
 	if !ok {
 		return nil, false
 	}
-	found, isLocal, _ := b.findVariable(name)
+	found, _ := b.findVariable(name)
 	switch {
-	case isLocal:
-		b.Note(Parameter, role, ref, &found)
 	case found.Status == lookup.Found:
-		b.Note(Variable, role, ref, &found)
+		b.noteVariable(role, ref, &found)
 	case asColumn:
 		b.unresolved(Checking, ref, name, &relation{})
 	default:
-		b.Note(Variable, role, ref, &found)
+		b.Note(model.Variable, role, ref, &found)
 		err := cond.UnresolvedVariable.New(ref.Span, name.Quoted(), b.Env().SearchPath())
 		b.hint(b.Report(Loading, ref.Span, err), lookup.Variable, name)
 	}
-	return found.Variable, isLocal
+	return found.Variable, found.Home == model.Local
 }
 
 var (

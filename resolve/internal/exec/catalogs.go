@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 	"sqlpath.example/sqlpath.git/sqlerr"
@@ -29,13 +30,13 @@ const typeProperty = "type"
 
 // onlyDeclares reports whether catalog statements describe a cluster, rather than act.
 func (x executor) onlyDeclares() bool {
-	return x.options.Untrusted || x.State.Mode == state.Review || x.State.Mode == state.Setup && x.State.Manager == nil
+	return x.options.Untrusted || x.State.Mode == model.Review || x.State.Mode == model.Setup && x.State.Manager == nil
 }
 
 func (x executor) manageCatalog(node *ast.ManageCatalog) {
 	// The catalog reads these variables itself, when it is used.
 	x.b.Warnings = slices.DeleteFunc(x.b.Warnings, func(w bind.Warning) bool {
-		return w.Code == "unset-variable" && strings.HasPrefix(strings.ToLower(subst.Restore(w.Message)), "${env:")
+		return w.Code == model.UnsetVariable && strings.HasPrefix(strings.ToLower(subst.Restore(w.Message)), "${env:")
 	})
 	name := x.catalogName(node.Name)
 	switch {

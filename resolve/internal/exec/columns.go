@@ -8,6 +8,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
 
 var columnOperations = [...]string{
@@ -26,7 +27,7 @@ type columnEdit struct {
 }
 
 func (x executor) alterColumns(node *ast.AlterColumns) {
-	found, ok := x.findOfKind(ast.TableObject, bind.Write, &node.Name, "ALTER TABLE ... "+columnOperations[node.Action], false)
+	found, ok := x.findOfKind(ast.TableObject, model.Write, &node.Name, "ALTER TABLE ... "+columnOperations[node.Action], false)
 	if !ok || found.Object.Columns == nil || found.Store == nil {
 		return
 	}
@@ -38,7 +39,7 @@ func (x executor) alterColumns(node *ast.AlterColumns) {
 	for i := range node.Changes {
 		change := &node.Changes[i]
 		x.bindDefault(&change.Def)
-		name, known := x.b.Name(bind.Column, bind.Write, &change.Column)
+		name, known := x.b.Name(model.Column, model.Write, &change.Column)
 		if !known || x.b.Guessed() {
 			table.Columns = nil
 			break

@@ -12,44 +12,45 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
-// note records the target of a statement.
-func (x executor) note(kind bind.Kind, role bind.Role, ref *ast.Name, target string, object *catalog.Object) {
-	x.b.Note(kind, role, ref, &lookup.Result{Status: lookup.Found, Target: target, Object: object})
+// noteTemp records a temporary object that a statement is about.
+func (x executor) noteTemp(kind model.Kind, role model.Role, ref *ast.Name, target path.Name, object *catalog.Object) {
+	x.b.Note(kind, role, ref, &lookup.Result{Status: lookup.Found, Target: target, Home: model.Temporary, Object: object})
 }
 
 // noteStored records a target that was placed without a walk.
-func (x executor) noteStored(kind bind.Kind, role bind.Role, ref *ast.Name, at lookup.Address, object *catalog.Object) {
-	found := lookup.Result{Status: lookup.Found, Target: at.Full().String(), Object: object}
+func (x executor) noteStored(kind model.Kind, role model.Role, ref *ast.Name, at lookup.Address, object *catalog.Object) {
+	found := lookup.Result{Status: lookup.Found, Target: at.Full(), Home: model.Stored, Object: object}
 	if x.options.Trace {
-		found.Search = &lookup.Search{
+		found.Search = &model.Search{
 			Name: ref.Parts, Rule: "this statement ignores the path: a bare name is in the current schema",
-			Candidates: []lookup.Candidate{{Name: found.Target, Outcome: "won", Current: len(ref.Parts) == 1}},
+			Candidates: []model.Candidate{{Name: found.Target, Home: model.Stored, Outcome: model.Won, Current: len(ref.Parts) == 1}},
 		}
 	}
 	x.b.Note(kind, role, ref, &found)
 }
 
 // reportTarget reports an error about the target of a statement, and records the target as failed.
-func (x executor) reportTarget(when bind.Phase, kind bind.Kind, role bind.Role, ref *ast.Name, err *sqlerr.Error) {
+func (x executor) reportTarget(when bind.Phase, kind model.Kind, role model.Role, ref *ast.Name, err *sqlerr.Error) {
 	x.b.Note(kind, role, ref, &lookup.Result{Status: lookup.Failed})
 	x.b.Report(when, ref.Span, err)
 }
 
 // noteUnknown records a target of which nothing can be known.
-func (x executor) noteUnknown(kind bind.Kind, role bind.Role, ref *ast.Name, at lookup.Address) {
+func (x executor) noteUnknown(kind model.Kind, role model.Role, ref *ast.Name, at lookup.Address) {
 	x.b.Note(kind, role, ref, &lookup.Result{Status: lookup.Unknown, Reason: lookup.WhyUnknown(at)})
 }
 
 // mayHaveRun reports whether the statement's effect may be there already, or its
 // precondition be met another way: in SQL under review, and in a script's branch.
-func (x executor) mayHaveRun() bool { return x.State.Mode == state.Review || x.conditional }
+func (x executor) mayHaveRun() bool { return x.State.Mode == model.Review || x.conditional }
 
 // place finds where a stored object is created or dropped; the path plays no part (rules D1, D8).
-func (x executor) place(kind bind.Kind, role bind.Role, ref *ast.Name) (lookup.Address, bool) {
+func (x executor) place(kind model.Kind, role model.Role, ref *ast.Name) (lookup.Address, bool) {
 	name, ok := x.b.Name(kind, role, ref)
 	if !ok {
 		return lookup.Address{}, false
@@ -57,9 +58,9 @@ func (x executor) place(kind bind.Kind, role bind.Role, ref *ast.Name) (lookup.A
 	return x.placeName(kind, role, ref, name)
 }
 
-func (x executor) placeName(kind bind.Kind, role bind.Role, ref *ast.Name, name path.Name) (lookup.Address, bool) {
+func (x executor) placeName(kind model.Kind, role model.Role, ref *ast.Name, name path.Name) (lookup.Address, bool) {
 	address, err := x.env().Locate(name)
-	if kind != bind.Table && lookup.IsBuiltinName(name) {
+	if kind != model.Table && lookup.IsBuiltinName(name) {
 		err = forbidden(role, kind, name.Last())
 	}
 	if err != nil {
@@ -68,16 +69,16 @@ func (x executor) placeName(kind bind.Kind, role bind.Role, ref *ast.Name, name 
 	return address, err == nil
 }
 
-func forbidden(role bind.Role, kind bind.Kind, name string) *sqlerr.Error {
+func forbidden(role model.Role, kind model.Kind, name string) *sqlerr.Error {
 	return cond.Forbidden.New(ast.Span{}, strings.ToUpper(string(role)), objectType(kind), path.Name{name}.Quoted())
 }
 
-func objectType(kind bind.Kind) string {
+func objectType(kind model.Kind) string {
 	return strings.ToUpper(strings.TrimPrefix(string(kind), "table_"))
 }
 
 // tempName returns the bare name of a temporary object that is created or dropped (rule D6).
-func (x executor) tempName(kind bind.Kind, role bind.Role, ref *ast.Name) (string, bool) {
+func (x executor) tempName(kind model.Kind, role model.Role, ref *ast.Name) (string, bool) {
 	name, ok := x.b.Name(kind, role, ref)
 	if ok && !lookup.IsSessionName(name) {
 		x.reportTarget(bind.Parsing, kind, role, ref, cond.TempQualifier.New(ref.Span, objectType(kind), name[len(name)-1:].Quoted(), name.Parent().Quoted()))
@@ -88,15 +89,15 @@ func (x executor) tempName(kind bind.Kind, role bind.Role, ref *ast.Name) (strin
 
 // create stores a new object. Taken returns the error, if any, for a name that an object has already.
 func (x executor) create(node *ast.Create, at lookup.Address, object *catalog.Object, taken func(*catalog.Object) *sqlerr.Error) {
-	kind, ref := bind.Kind(object.Kind), &node.Name
+	kind, ref := model.Kind(object.Kind), &node.Name
 	object.Name = at.Key
 	existing, _ := x.env().Load(object.Kind.Class(), at)
 	_, schema := x.env().Load(catalog.Namespaces, at.Parent())
 	if schema == lookup.Missing && len(at.Key) > 1 {
-		x.reportTarget(bind.Running, kind, bind.Create, ref, cond.SchemaNotFound.New(ref.Span, schemaText(at.Parent())))
+		x.reportTarget(bind.Running, kind, model.Create, ref, cond.SchemaNotFound.New(ref.Span, schemaText(at.Parent())))
 		return
 	}
-	x.noteStored(kind, bind.Create, ref, at, object)
+	x.noteStored(kind, model.Create, ref, at, object)
 	switch {
 	case existing != nil && node.IfNotExists:
 		return
@@ -123,8 +124,8 @@ func schemaText(at lookup.Address) string {
 // define puts an object in a catalog. SQL under review reports it even if the
 // statement fails, so that one fault does not repeat at every use of the object.
 func (x executor) define(store *state.Store, object *catalog.Object) {
-	if !x.failed() || x.State.Mode == state.Review {
-		x.Defined = append(x.Defined, Definition{Catalog: store.Name, Object: object})
+	if !x.failed() || x.State.Mode == model.Review {
+		x.Defined = append(x.Defined, model.Definition{Catalog: store.Name, Object: object})
 	}
 	x.change(func(s *state.State) { s.Define(store, object) })
 }

@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
 
 var (
@@ -29,7 +30,7 @@ func (x executor) describe(node *ast.Describe) {
 		x.describeFunction(node)
 	case node.Kind == ast.ProcedureObject:
 		if found := x.b.Call(&node.Name, nil); found.Status == lookup.Found {
-			x.answer([]string{"procedure_desc"}, [][]string{{"Procedure: " + found.Target}})
+			x.answer([]string{"procedure_desc"}, [][]string{{"Procedure: " + found.Target.String()}})
 		}
 	case node.Kind == ast.SchemaObject:
 		if address, status := x.findSchema(&node.Name, false); status == lookup.Found {
@@ -48,7 +49,7 @@ func columnRows(columns []catalog.Column) (rows [][]string) {
 }
 
 func (x executor) describeRelation(node *ast.Describe) {
-	found, ok := x.findTarget(lookup.Described, bind.Read, &node.Name, false)
+	found, ok := x.findTarget(lookup.Described, model.Read, &node.Name, false)
 	if !ok {
 		return
 	}
@@ -159,7 +160,7 @@ func (x executor) describeJSON(found *lookup.Result, columns []catalog.Column) s
 // describeFunction ignores most of the path (rule F14).
 func (x executor) describeFunction(node *ast.Describe) {
 	ref, columns := &node.Name, []string{"function_desc"}
-	name, ok := x.b.Name(bind.Function, bind.Read, ref)
+	name, ok := x.b.Name(model.Function, model.Read, ref)
 	if !ok {
 		return
 	}
@@ -168,7 +169,7 @@ func (x executor) describeFunction(node *ast.Describe) {
 		return
 	}
 	found := x.env().FindDescribed(name)
-	x.b.Note(bind.Function, bind.Read, ref, &found)
+	x.b.Note(model.Function, model.Read, ref, &found)
 	switch {
 	case found.Err != nil:
 		x.b.Report(bind.Loading, ref.Span, found.Err)

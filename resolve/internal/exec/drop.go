@@ -8,6 +8,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -20,8 +21,8 @@ func (x executor) drop(node *ast.Drop) {
 	case ast.FunctionObject:
 		x.dropFunction(node)
 	case ast.ProcedureObject:
-		if address, ok := x.place(bind.Procedure, bind.Drop, &node.Name); ok {
-			x.dropRoutine(node, bind.Procedure, address)
+		if address, ok := x.place(model.Procedure, model.Drop, &node.Name); ok {
+			x.dropRoutine(node, model.Procedure, address)
 		}
 	case ast.TableOrView, ast.TableObject, ast.ViewObject:
 		x.dropRelation(node)
@@ -30,19 +31,19 @@ func (x executor) drop(node *ast.Drop) {
 
 // dropRelation takes a temporary view if there is one, else the current schema (rule D2).
 func (x executor) dropRelation(node *ast.Drop) {
-	kind, ref := bind.Table, &node.Name
+	kind, ref := model.Table, &node.Name
 	if node.Kind == ast.ViewObject {
-		kind = bind.View
+		kind = model.View
 	}
-	name, ok := x.b.Name(kind, bind.Drop, ref)
+	name, ok := x.b.Name(kind, model.Drop, ref)
 	if !ok {
 		return
 	}
-	if kind == bind.View && lookup.IsBuiltinName(name) {
-		x.reportTarget(bind.Loading, kind, bind.Drop, ref, forbidden(bind.Drop, kind, name.Last()))
+	if kind == model.View && lookup.IsBuiltinName(name) {
+		x.reportTarget(bind.Loading, kind, model.Drop, ref, forbidden(model.Drop, kind, name.Last()))
 		return
 	}
-	found := x.b.FindRelation(lookup.Target, bind.Drop, ref, name, true)
+	found := x.b.FindRelation(lookup.Target, model.Drop, ref, name, true)
 	if found.Temp != nil {
 		x.remove(func(s *state.State) { s.RemoveTemp(found.TempKey) })
 		return
@@ -50,14 +51,14 @@ func (x executor) dropRelation(node *ast.Drop) {
 	address, err := x.env().Locate(name)
 	switch {
 	case err != nil:
-	case kind == bind.View && !address.Store.Traits.Views:
+	case kind == model.View && !address.Store.Traits.Views:
 		x.b.Report(bind.Loading, ref.Span, cond.NoViews.New(ref.Span, address.Store.Name))
 	case found.Status == lookup.Missing && !node.IfExists && !x.mayHaveRun():
-		x.reportTarget(bind.Running, kind, bind.Drop, ref, notFoundAt(address))
+		x.reportTarget(bind.Running, kind, model.Drop, ref, notFoundAt(address))
 	case found.Status != lookup.Found:
-	case kind == bind.View && found.Object.Kind == catalog.Table:
+	case kind == model.View && found.Object.Kind == catalog.Table:
 		x.b.Report(bind.Running, ref.Span, cond.WrongCommand.New(ref.Span, "DROP VIEW", "VIEW or METRIC_VIEW", strings.Join(found.FullName(), "."), "MANAGED", "DROP TABLE"))
-	case kind == bind.Table && found.Object.Kind == catalog.View && !x.settings().DropTableOnView:
+	case kind == model.Table && found.Object.Kind == catalog.View && !x.settings().DropTableOnView:
 		x.b.Report(bind.Running, ref.Span, cond.WrongCommand.New(ref.Span, "DROP TABLE", "EXTERNAL or MANAGED", strings.Join(found.FullName(), "."), "VIEW", "DROP VIEW"))
 	default:
 		x.remove(func(s *state.State) { s.Remove(found.Store, catalog.Relations, found.Object.Name) })

@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -23,18 +24,22 @@ type Options struct {
 	Apply bool
 	// Untrusted says that the statement may not open or store a catalog.
 	Untrusted bool
+	// OnlyChanges leaves unbound a statement that cannot change the session.
+	OnlyChanges bool
 }
 
 // Outcome is all that a statement gave.
 type Outcome struct {
 	// State is the state after the statement, or before it if it failed.
 	State       *state.State
-	Columns     []string
+	Effects     model.Effects
+	Columns     []catalog.Column
 	Rows        [][]*string
 	Bindings    []bind.Binding
 	Errors      []*sqlerr.Error
 	Warnings    []bind.Warning
-	Defined     []Definition
+	Defined     []model.Definition
+	Settings    []string
 	PathEntries []PathEntry
 	Outage      *lookup.Outage
 
@@ -45,12 +50,6 @@ type Outcome struct {
 func (o *Outcome) Release() {
 	o.Bindings = nil
 	o.binder.Release()
-}
-
-// Definition is a stored object that a statement creates or alters.
-type Definition struct {
-	Catalog string
-	Object  *catalog.Object
 }
 
 // PathEntry is an entry that a statement asks for; a nil Name is the current schema.
@@ -88,7 +87,7 @@ func Run(ctx context.Context, s *state.State, p *Prepared, options Options) *Out
 		x.warnOfUnset(p)
 		if p.err != nil {
 			x.b.Report(bind.Parsing, spanOf(p.err), p.err)
-		} else if p.statement != nil {
+		} else if p.statement != nil && (p.Changes() || !options.OnlyChanges) {
 			x.statement(p.statement)
 		}
 	})
@@ -105,7 +104,7 @@ func (x executor) warnOfUnset(p *Prepared) {
 	for _, at := range unset {
 		if hole := p.Text.SQL[at.Start:at.End]; !warned[hole] {
 			warned[hole] = true
-			x.b.Warn("unset-variable", at, fault.Clip(hole)+" is not set, so the names that it touches are unchecked")
+			x.b.Warn(model.UnsetVariable, at, fault.Clip(hole)+" is not set, so the names that it touches are unchecked")
 		}
 	}
 	if p.statement == nil && p.err == nil {
@@ -113,8 +112,8 @@ func (x executor) warnOfUnset(p *Prepared) {
 		if len(unset) > 0 {
 			whole.Span = unset[0]
 		}
-		x.b.Note(bind.Table, bind.Read, whole, &lookup.Result{Status: lookup.Unknown, Reason: lookup.DynamicName})
-		x.b.Warn("unparsed-template", whole.Span, "the statement cannot be read until its variables are set, so none of it is checked")
+		x.b.Note(model.Table, model.Read, whole, &lookup.Result{Status: lookup.Unknown, Reason: model.DynamicName})
+		x.b.Warn(model.UnparsedTemplate, whole.Span, "the statement cannot be read until its variables are set, so none of it is checked")
 	}
 }
 
@@ -138,6 +137,7 @@ func (x executor) statement(node ast.Statement) {
 	x.b = x.b.Begin(x.State)
 	x.start = x.b.Mark()
 	x.result, x.Columns, x.Rows = nil, nil, nil
+	x.noteEffects(node)
 	if !x.query(node) && !x.session(node) && !x.definition(node) {
 		x.scripted(node)
 	}
@@ -231,7 +231,7 @@ func (x executor) definition(node ast.Statement) bool {
 // selectRows binds a query, and answers it if it only asks for facts of the session.
 func (x executor) selectRows(node *ast.Query) {
 	out := x.b.Query(node.Body)
-	x.result, x.Columns = &out, out.Names()
+	x.result, x.Columns = &out, out.Columns
 	selection, ok := node.Body.(*ast.Select)
 	if !ok || out.Row == nil || x.failed() {
 		return
@@ -257,12 +257,17 @@ func (x executor) selectRows(node *ast.Query) {
 // explain binds a statement without applying it. Spark answers EXPLAIN of a
 // statement that fails with rows, so its errors are only warnings.
 func (x executor) explain(node *ast.Explain) {
-	before, defined := x.State, x.Defined
-	x.options.Apply = false
-	x.statement(node.Inner)
-	x.State, x.Defined = before, defined
-	x.result, x.Columns, x.Rows = nil, nil, nil
+	x.withoutEffect(func(x executor) { x.statement(node.Inner) })
 	x.excuse(x.start, "EXPLAIN would print this error: ", func(*sqlerr.Error) bool { return true })
+}
+
+// withoutEffect binds statements that do not run, and keeps only what their names mean.
+func (x executor) withoutEffect(run func(executor)) {
+	before, outsideCode := x.Outcome, x.b.RunsOutsideCode
+	x.options.Apply = false
+	run(x)
+	before.PathEntries = x.PathEntries
+	x.Outcome, x.b.RunsOutsideCode, x.result = before, outsideCode, nil
 }
 
 // excuse turns the errors after a mark into warnings if Spark would not fail with the first of them.
@@ -272,7 +277,7 @@ func (x executor) excuse(m bind.Mark, why string, caught func(*sqlerr.Error) boo
 		return
 	}
 	for _, err := range x.b.Retract(m) {
-		x.b.Warnings = append(x.b.Warnings, bind.Warning{Code: "handled-error", Message: why + err.Message, Span: spanOf(err)})
+		x.b.Warnings = append(x.b.Warnings, bind.Warning{Code: model.HandledError, Message: why + err.Message, Span: spanOf(err)})
 	}
 }
 
@@ -281,7 +286,10 @@ func (x executor) answer(columns []string, rows [][]string) {
 	if x.failed() {
 		return
 	}
-	x.Columns, x.Rows = columns, make([][]*string, len(rows))
+	x.Columns, x.Rows = make([]catalog.Column, len(columns)), make([][]*string, len(rows))
+	for i, name := range columns {
+		x.Columns[i].Name = name
+	}
 	for i, row := range rows {
 		x.Rows[i] = make([]*string, len(columns))
 		for j := range row {

@@ -8,6 +8,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
@@ -48,7 +49,7 @@ func (x executor) execute(node *ast.Execute) {
 			result = *x.result
 		}
 	default:
-		x.b.Note(bind.Table, bind.Read, &ast.Name{Span: at}, &lookup.Result{Status: lookup.Unknown, Reason: lookup.DynamicName})
+		x.b.Note(model.Table, model.Read, &ast.Name{Span: at}, &lookup.Result{Status: lookup.Unknown, Reason: model.DynamicName})
 	}
 	if len(targets) > 0 {
 		x.assignRow(targets, result, node.Span)

@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -30,19 +31,19 @@ func (x executor) createFunction(node *ast.CreateFunction) {
 		x.createTempFunction(node)
 		return
 	}
-	kind := bind.Kind(functionKind(node))
-	address, ok := x.place(kind, bind.Create, &node.Name)
+	kind := model.Kind(functionKind(node))
+	address, ok := x.place(kind, model.Create, &node.Name)
 	if ok && !address.Store.Traits.Functions {
-		x.reportTarget(bind.Loading, kind, bind.Create, &node.Name, cond.NoCreateFunction.New(node.Name.Span, address.Store.Name))
+		x.reportTarget(bind.Loading, kind, model.Create, &node.Name, cond.NoCreateFunction.New(node.Name.Span, address.Store.Name))
 		return
 	}
 	if !ok {
 		if !x.failed() {
-			x.newFunction(node, path.Name{node.Name.Parts.Last()}, "", false)
+			x.newFunction(node, path.Name{node.Name.Parts.Last()}, nil, false)
 		}
 		return
 	}
-	function := x.newFunction(node, address.Name, address.Full().String(), false)
+	function := x.newFunction(node, address.Name, address.Full(), false)
 	x.create(&node.Create, address, function, func(existing *catalog.Object) *sqlerr.Error {
 		switch {
 		case !node.OrReplace:
@@ -55,12 +56,12 @@ func (x executor) createFunction(node *ast.CreateFunction) {
 }
 
 // newFunction binds a function's parameters and body, and returns it without a name.
-func (x executor) newFunction(node *ast.CreateFunction, name path.Name, target string, temporary bool) *catalog.Object {
+func (x executor) newFunction(node *ast.CreateFunction, name, target path.Name, temporary bool) *catalog.Object {
 	function := &catalog.Object{Kind: functionKind(node)}
 	if node.Class != "" {
 		return function
 	}
-	params, defaults := x.parameters(node.Params, name, node.Name.Span)
+	params := x.parameters(node.Params, name, node.Name.Span)
 	if params != nil {
 		function.Signature = &catalog.Signature{Params: params, Returns: node.Returns}
 	}
@@ -72,7 +73,7 @@ func (x executor) newFunction(node *ast.CreateFunction, name path.Name, target s
 	}
 	out := x.b.Routine(bind.NewRoutine{
 		Target: target, Name: name, Temporary: temporary, IsTable: node.IsTable,
-		Params: params, Defaults: defaults, Expr: node.Expr, Query: node.Query,
+		Params: params, Declared: node.Params, Expr: node.Expr, Query: node.Query,
 	})
 	switch {
 	case node.IsTable && node.Columns == nil:
@@ -86,28 +87,25 @@ func (x executor) newFunction(node *ast.CreateFunction, name path.Name, target s
 	return function
 }
 
-func (x executor) parameters(defs []ast.ColumnDef, routine path.Name, at ast.Span) (params []catalog.Column, defaults []ast.Expr) {
-	params = columnsOf(defs)
+func (x executor) parameters(defs []ast.ColumnDef, routine path.Name, at ast.Span) []catalog.Column {
+	params := columnsOf(defs)
 	if name, repeats := bind.Duplicate(params, x.settings()); repeats {
 		x.b.Report(bind.Parsing, at, cond.DuplicateParameter.New(at, routine.Last(), path.Name{name}.Quoted()))
 	}
-	for _, def := range defs {
-		defaults = append(defaults, def.Default)
-	}
-	return params, defaults
+	return params
 }
 
 func (x executor) createTempFunction(node *ast.CreateFunction) {
-	kind := bind.Kind(functionKind(node))
-	name, ok := x.tempName(kind, bind.Create, &node.Name)
+	kind := model.Kind(functionKind(node))
+	name, ok := x.tempName(kind, model.Create, &node.Name)
 	if !ok {
 		x.change(func(s *state.State) { s.UnknownFunctions = true })
 		return
 	}
-	target := lookup.SessionSchema.Child(name).String()
+	target := lookup.SessionSchema.Child(name)
 	function := x.newFunction(node, path.Name{name}, target, true)
 	function.Name = path.Name{name}
-	x.note(kind, bind.Create, &node.Name, target, function)
+	x.noteTemp(kind, model.Create, &node.Name, target, function)
 	if err := x.guardTempFunction(node, name); err != nil && node.OrReplace {
 		x.b.Report(bind.Parsing, node.Name.Span, err) // Spark looks at what it would replace before it looks at the body.
 	} else if err != nil {
@@ -143,43 +141,43 @@ func (x executor) guardTempFunction(node *ast.CreateFunction, name string) *sqle
 func (x executor) dropFunction(node *ast.Drop) {
 	if node.Temporary {
 		x.dropTempFunction(node)
-	} else if address, ok := x.storedFunction(&node.Name, bind.Drop, "DROP FUNCTION", cond.NoDropFunction); ok {
-		x.dropRoutine(node, bind.Function, address)
+	} else if address, ok := x.storedFunction(&node.Name, model.Drop, "DROP FUNCTION", cond.NoDropFunction); ok {
+		x.dropRoutine(node, model.Function, address)
 	}
 }
 
 // storedFunction places a function that must be a stored one. The names of
 // builtins and of temporary functions are refused first (rule D7).
-func (x executor) storedFunction(ref *ast.Name, role bind.Role, operation string, lacking *fault.Condition) (lookup.Address, bool) {
-	name, ok := x.b.Name(bind.Function, role, ref)
+func (x executor) storedFunction(ref *ast.Name, role model.Role, operation string, lacking *fault.Condition) (lookup.Address, bool) {
+	name, ok := x.b.Name(model.Function, role, ref)
 	if !ok {
 		return lookup.Address{}, false
 	}
 	if len(name) == 1 {
 		if x.env().Builtin(name[0]).Status == lookup.Found && !x.State.Dialect.BuiltinNamesAreFree {
-			x.reportTarget(bind.Loading, bind.Function, role, ref, cond.Forbidden.New(ref.Span, strings.Fields(operation)[0], "FUNCTION", name.Quoted()))
+			x.reportTarget(bind.Loading, model.Function, role, ref, cond.Forbidden.New(ref.Span, strings.Fields(operation)[0], "FUNCTION", name.Quoted()))
 			return lookup.Address{}, false
 		}
 		if x.env().TempFunction(name[0]).Status == lookup.Found {
 			const alternative = " Please use DROP TEMPORARY FUNCTION to drop a temporary function."
-			x.reportTarget(bind.Loading, bind.Function, role, ref, cond.NotPersistent.New(ref.Span, name.Quoted(), operation, alternative))
+			x.reportTarget(bind.Loading, model.Function, role, ref, cond.NotPersistent.New(ref.Span, name.Quoted(), operation, alternative))
 			return lookup.Address{}, false
 		}
 	}
-	address, ok := x.placeName(bind.Function, role, ref, name)
+	address, ok := x.placeName(model.Function, role, ref, name)
 	if ok && !address.Store.Traits.Functions {
-		x.reportTarget(bind.Loading, bind.Function, role, ref, lacking.New(ref.Span, address.Store.Name))
+		x.reportTarget(bind.Loading, model.Function, role, ref, lacking.New(ref.Span, address.Store.Name))
 		return address, false
 	}
 	return address, ok
 }
 
 // loadRoutine records the routine at an address, and returns it if it is there.
-func (x executor) loadRoutine(kind bind.Kind, role bind.Role, ref *ast.Name, address lookup.Address, tolerant bool) *catalog.Object {
+func (x executor) loadRoutine(kind model.Kind, role model.Role, ref *ast.Name, address lookup.Address, tolerant bool) *catalog.Object {
 	routine, status := x.env().Load(catalog.Kind(kind).Class(), address)
 	switch {
 	case status == lookup.Found:
-		x.noteStored(bind.Kind(routine.Kind), role, ref, address, routine)
+		x.noteStored(model.Kind(routine.Kind), role, ref, address, routine)
 	case status == lookup.Unknown:
 		x.noteUnknown(kind, role, ref, address)
 	case status == lookup.Missing && !tolerant:
@@ -188,8 +186,8 @@ func (x executor) loadRoutine(kind bind.Kind, role bind.Role, ref *ast.Name, add
 	return routine
 }
 
-func (x executor) dropRoutine(node *ast.Drop, kind bind.Kind, address lookup.Address) {
-	if routine := x.loadRoutine(kind, bind.Drop, &node.Name, address, node.IfExists || x.mayHaveRun()); routine != nil && !x.conditional {
+func (x executor) dropRoutine(node *ast.Drop, kind model.Kind, address lookup.Address) {
+	if routine := x.loadRoutine(kind, model.Drop, &node.Name, address, node.IfExists || x.mayHaveRun()); routine != nil && !x.conditional {
 		x.change(func(s *state.State) { s.Remove(address.Store, routine.Kind.Class(), routine.Name) })
 	}
 }
@@ -197,35 +195,35 @@ func (x executor) dropRoutine(node *ast.Drop, kind bind.Kind, address lookup.Add
 // dropTempFunction ignores the path, and refuses a builtin's name only if no temporary function has it (rule F10).
 func (x executor) dropTempFunction(node *ast.Drop) {
 	ref := &node.Name
-	name, ok := x.tempName(bind.Function, bind.Drop, ref)
+	name, ok := x.tempName(model.Function, model.Drop, ref)
 	if !ok {
 		return
 	}
 	switch found := x.env().TempFunction(name); {
 	case found.Status == lookup.Found:
-		x.b.Note(bind.Kind(found.Object.Kind), bind.Drop, ref, &found)
+		x.b.Note(model.Kind(found.Object.Kind), model.Drop, ref, &found)
 		x.change(func(s *state.State) { s.RemoveTemp(found.TempKey) })
 	case node.IfExists || x.conditional || x.State.UnknownFunctions:
 	case x.env().Builtin(name).Status == lookup.Found:
-		x.reportTarget(bind.Running, bind.Function, bind.Drop, ref, forbidden(bind.Drop, bind.Function, name))
+		x.reportTarget(bind.Running, model.Function, model.Drop, ref, forbidden(model.Drop, model.Function, name))
 	default:
-		x.reportTarget(bind.Running, bind.Function, bind.Drop, ref, cond.RoutineNotFound.New(ref.Span, path.Name{name}.Quoted()))
+		x.reportTarget(bind.Running, model.Function, model.Drop, ref, cond.RoutineNotFound.New(ref.Span, path.Name{name}.Quoted()))
 	}
 }
 
 // functionCommand runs REFRESH FUNCTION, and the like of GRANT ON FUNCTION.
 func (x executor) functionCommand(node *ast.Command) {
-	if address, ok := x.storedFunction(&node.Name, bind.Read, node.Operation, cond.NoRefresh); ok {
+	if address, ok := x.storedFunction(&node.Name, model.Read, node.Operation, cond.NoRefresh); ok {
 		x.invalidate(address.Store, address.Key)
-		x.loadRoutine(bind.Function, bind.Read, &node.Name, address, false)
+		x.loadRoutine(model.Function, model.Read, &node.Name, address, false)
 	}
 }
 
 // createProcedure binds a procedure's body as a script that may never run, and keeps none of its effects.
 func (x executor) createProcedure(node *ast.CreateProcedure) {
-	address, ok := x.place(bind.Procedure, bind.Create, &node.Name)
-	params, defaults := x.parameters(node.Params, node.Name.Parts, node.Name.Span)
-	x.b.ExprsOver(nil, []catalog.Column{}, defaults...)
+	address, ok := x.place(model.Procedure, model.Create, &node.Name)
+	params := x.parameters(node.Params, node.Name.Parts, node.Name.Span)
+	x.b.Defaults(node.Params)
 	before := x.State
 	if node.Body != nil {
 		x.inScope(node.Name.Parts.Last(), params).branch([]ast.Statement{node.Body})

@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -23,7 +24,7 @@ func (x executor) parseName(text string) *ast.Name {
 }
 
 // Inspect binds one name as the given kind and, if deep, the body that it leads to.
-func Inspect(ctx context.Context, s *state.State, kind bind.Kind, text string, deep bool, options Options) *Outcome {
+func Inspect(ctx context.Context, s *state.State, kind model.Kind, text string, deep bool, options Options) *Outcome {
 	return withFreshSchemas(ctx, s, bind.Source{SQL: text}, options, func(x executor) {
 		name := x.parseName(text)
 		if name == nil {
@@ -33,16 +34,16 @@ func Inspect(ctx context.Context, s *state.State, kind bind.Kind, text string, d
 			x.b = x.b.Shallow()
 		}
 		switch kind {
-		case bind.Function:
+		case model.Function:
 			x.b.Function(name)
-		case bind.TableFunction:
+		case model.TableFunction:
 			x.b.TableFunction(name)
-		case bind.Procedure:
+		case model.Procedure:
 			x.b.Call(name, nil)
-		case bind.Variable:
-			x.b.Assignee(name, bind.Read, false)
+		case model.Variable:
+			x.b.Assignee(name, model.Read, false)
 		default:
-			x.Columns = x.b.Query(&ast.Table{Span: name.Span, Name: *name}).Names()
+			x.Columns = x.b.Query(&ast.Table{Span: name.Span, Name: *name}).Columns
 		}
 	})
 }
@@ -56,7 +57,7 @@ func CheckRow(ctx context.Context, s *state.State, table string, row []string) (
 		if name == nil {
 			return
 		}
-		found := x.b.FindRelation(lookup.Relation, bind.Write, name, name.Parts, false)
+		found := x.b.FindRelation(lookup.Relation, model.Write, name, name.Parts, false)
 		switch {
 		case found.Object == nil:
 		case found.Object.Kind == catalog.View:

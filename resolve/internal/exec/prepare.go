@@ -108,6 +108,9 @@ func culprit(holes []ast.Span, text string, offset int) int {
 	return before - 1
 }
 
+// Statement returns the tree, or nil if the text could not be read.
+func (p *Prepared) Statement() ast.Statement { return p.statement }
+
 // Changes reports whether the statement could change the session.
 func (p *Prepared) Changes() bool {
 	switch p.statement.(type) {

@@ -7,14 +7,15 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // rename keeps an object in its own schema, not the current one (rule D9).
 func (x executor) rename(node *ast.Rename) {
-	found, ok := x.findTarget(lookup.Target, bind.Drop, &node.Name, false)
-	to, named := x.b.Name(bind.Table, bind.Create, &node.To)
+	found, ok := x.findTarget(lookup.Target, model.Drop, &node.Name, false)
+	to, named := x.b.Name(model.Table, model.Create, &node.To)
 	switch {
 	case !ok || !named:
 	case len(to) > 2 && x.renamesByV1(&found):

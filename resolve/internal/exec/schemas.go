@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -94,7 +95,7 @@ func (x executor) createSchema(node *ast.CreateSchema) {
 	existing, _ := x.env().Load(catalog.Namespaces, address)
 	mayExist := node.IfNotExists || x.mayHaveRun() || x.mayBeGone
 	// Outside a replay, DDL may describe what a catalog has already.
-	isRepeat := x.State.Mode == state.Replay || address.Store.Source == nil && address.Store.Knows(address.Key)
+	isRepeat := x.State.Mode == model.Replay || address.Store.Source == nil && address.Store.Knows(address.Key)
 	switch {
 	case existing == nil:
 		x.checkName(address, at)

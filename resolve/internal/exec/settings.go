@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -89,6 +90,7 @@ func (x executor) checkNotStatic(at ast.Span, key string) bool {
 }
 
 func (x executor) assignConf(node *ast.SetConf) {
+	x.Settings = append(x.Settings, node.Key)
 	key, value := node.Key, node.Value
 	switch {
 	case !ast.HasHole(value), key == state.DefaultPathKey:
@@ -124,6 +126,11 @@ func (x executor) listConf() {
 }
 
 func (x executor) resetConf(node *ast.ResetConf) {
+	if node.Key != "" {
+		x.Settings = append(x.Settings, node.Key)
+	} else {
+		x.Settings = append(x.Settings, slices.Sorted(maps.Keys(maps.Collect(x.State.AllConf())))...)
+	}
 	x.checkNotStatic(node.Span, node.Key)
 	x.change(func(s *state.State) { s.ResetConf(node.Key) })
 }

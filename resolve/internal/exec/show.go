@@ -14,6 +14,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
 
 // show answers the SHOW statements, which ignore the path (rule D5).
@@ -214,7 +215,7 @@ func (x executor) showColumns(node *ast.Show) {
 	if node.In != nil && len(table.Parts) == 1 && node.In.Parts != nil {
 		table.Parts = node.In.Parts.Child(table.Parts[0])
 	}
-	if found, ok := x.findTarget(lookup.Target, bind.Read, &table, false); ok {
+	if found, ok := x.findTarget(lookup.Target, model.Read, &table, false); ok {
 		if columns := x.shownColumns(&found, table.Span); columns != nil {
 			x.answer([]string{"col_name"}, oneColumn(bind.Output{Columns: columns}.Names()))
 		}
@@ -225,7 +226,7 @@ func (x executor) showColumns(node *ast.Show) {
 const frozenPathProperty = "view.resolutionPath"
 
 func (x executor) showProperties(node *ast.Show) {
-	found, ok := x.findTarget(lookup.Target, bind.Read, &node.Table, false)
+	found, ok := x.findTarget(lookup.Target, model.Read, &node.Table, false)
 	if !ok {
 		return
 	}

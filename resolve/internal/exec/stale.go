@@ -34,6 +34,8 @@ func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, o
 			x.State = s
 			x.Columns, x.Rows = nil, nil
 		}
+		x.Effects.ChangesSession = x.State != s
+		x.Effects.RunsOutsideCode = x.Effects.RunsOutsideCode || x.b.RunsOutsideCode
 		return &x.Outcome
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -18,7 +19,7 @@ func (x executor) createTable(node *ast.CreateTable) {
 		x.createTemp(&node.Create, &catalog.Object{Kind: catalog.View, Columns: table.Columns}, nil)
 		return
 	}
-	address, ok := x.place(bind.Table, bind.Create, &node.Name)
+	address, ok := x.place(model.Table, model.Create, &node.Name)
 	table := x.newTable(node)
 	if !ok {
 		return
@@ -36,7 +37,7 @@ func (x executor) createTable(node *ast.CreateTable) {
 		if !address.Store.IsSession() {
 			err.Params["relationName"] = address.Name.Quoted()
 		}
-		x.reportTarget(bind.Running, bind.Table, bind.Create, &node.Name, err)
+		x.reportTarget(bind.Running, model.Table, model.Create, &node.Name, err)
 		return
 	}
 	x.create(&node.Create, address, table, func(*catalog.Object) *sqlerr.Error {
@@ -74,7 +75,7 @@ func (x executor) newTable(node *ast.CreateTable) *catalog.Object {
 			table.Columns = columns
 		}
 	case node.Like != nil:
-		if source, ok := x.findTarget(lookup.Target, bind.Read, node.Like, false); ok {
+		if source, ok := x.findTarget(lookup.Target, model.Read, node.Like, false); ok {
 			table.Columns = x.b.ColumnsOf(&source, node.Like.Span)
 			table.PartitionColumns = source.Object.PartitionColumns
 			if table.Provider == "" {

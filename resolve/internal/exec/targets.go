@@ -10,12 +10,13 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
 // findTarget finds the table or view that a statement is about, and reports whether there is one.
-func (x executor) findTarget(p *lookup.Policy, role bind.Role, ref *ast.Name, tolerant bool) (lookup.Result, bool) {
-	name, ok := x.b.Name(bind.Table, role, ref)
+func (x executor) findTarget(p *lookup.Policy, role model.Role, ref *ast.Name, tolerant bool) (lookup.Result, bool) {
+	name, ok := x.b.Name(model.Table, role, ref)
 	if !ok {
 		return lookup.Result{Status: lookup.Unknown}, false
 	}
@@ -25,7 +26,7 @@ func (x executor) findTarget(p *lookup.Policy, role bind.Role, ref *ast.Name, to
 
 // findOfKind is findTarget for a statement that takes only a table, or only a view.
 // Either says that the statement exists for both kinds, so that the error can point to the other.
-func (x executor) findOfKind(kind ast.ObjectKind, role bind.Role, ref *ast.Name, operation string, either bool) (lookup.Result, bool) {
+func (x executor) findOfKind(kind ast.ObjectKind, role model.Role, ref *ast.Name, operation string, either bool) (lookup.Result, bool) {
 	if kind == ast.ViewObject && !x.checkHoldsViews(role, ref) {
 		return lookup.Result{Status: lookup.Failed}, false
 	}
@@ -50,7 +51,7 @@ func (x executor) findOfKind(kind ast.ObjectKind, role bind.Role, ref *ast.Name,
 }
 
 // checkHoldsViews reports a view that is sought in a catalog without views, and returns false if it did.
-func (x executor) checkHoldsViews(role bind.Role, ref *ast.Name) bool {
+func (x executor) checkHoldsViews(role model.Role, ref *ast.Name) bool {
 	if ref.Parts == nil || x.env().TempView(ref.Parts).Status == lookup.Found {
 		return true
 	}
@@ -58,15 +59,15 @@ func (x executor) checkHoldsViews(role bind.Role, ref *ast.Name) bool {
 	if err != nil || address.Store.Traits.Views {
 		return true
 	}
-	x.reportTarget(bind.Loading, bind.View, role, ref, cond.NoViews.New(ref.Span, address.Store.Name))
+	x.reportTarget(bind.Loading, model.View, role, ref, cond.NoViews.New(ref.Span, address.Store.Name))
 	return false
 }
 
 // command runs a statement that needs its target to exist and changes no name.
 func (x executor) command(node *ast.Command) {
-	role := bind.Read
+	role := model.Read
 	if node.Writes {
-		role = bind.Write
+		role = model.Write
 	}
 	switch node.Kind {
 	case ast.SchemaObject:
@@ -85,7 +86,7 @@ func (x executor) command(node *ast.Command) {
 	}
 }
 
-func (x executor) tableCommand(node *ast.Command, role bind.Role) {
+func (x executor) tableCommand(node *ast.Command, role model.Role) {
 	if name := node.Name.Parts; node.Operation == "REFRESH TABLE" && name != nil {
 		// First, so that a table that has only just appeared is found.
 		if address, err := x.env().Locate(name); err == nil {
@@ -113,7 +114,7 @@ func (x executor) mayAddColumns(node *ast.Command) bool {
 }
 
 func (x executor) invalidate(store *state.Store, name path.Name) {
-	if cached, ok := store.Source.(catalog.Cached); ok && x.options.Apply && x.State.Mode == state.Replay {
+	if cached, ok := store.Source.(catalog.Cached); ok && x.options.Apply && x.State.Mode == model.Replay {
 		cached.Invalidate(name)
 	}
 }
@@ -142,7 +143,7 @@ func (x executor) alterProperties(node *ast.AlterProperties) {
 	if node.Unset != nil {
 		operation += "UN"
 	}
-	found, ok := x.findOfKind(node.Kind, bind.Write, &node.Name, operation+"SET TBLPROPERTIES", true)
+	found, ok := x.findOfKind(node.Kind, model.Write, &node.Name, operation+"SET TBLPROPERTIES", true)
 	if !ok {
 		return
 	}

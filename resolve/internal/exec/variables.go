@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -33,7 +34,7 @@ func (x executor) declare(node *ast.Declare) {
 			continue
 		}
 		ref := &node.Names[i]
-		name, ok := x.variableName(ref, bind.Create)
+		name, ok := x.variableName(ref, model.Create)
 		if !ok {
 			continue
 		}
@@ -43,14 +44,14 @@ func (x executor) declare(node *ast.Declare) {
 		if exists && !node.OrReplace && !x.conditional {
 			x.b.Report(bind.Running, ref.Span, cond.VariableExists.New(ref.Span, name.Quoted()))
 		}
-		x.note(bind.Variable, bind.Create, ref, name.String(), nil)
+		x.noteTemp(model.Variable, model.Create, ref, name, nil)
 		x.change(func(s *state.State) { s.Variables = s.Variables.With(declared.Name, &declared) })
 	}
 }
 
 // variableName returns the full, folded name of a session variable that is declared or dropped (rule V6).
-func (x executor) variableName(ref *ast.Name, role bind.Role) (path.Name, bool) {
-	name, ok := x.b.Name(bind.Variable, role, ref)
+func (x executor) variableName(ref *ast.Name, role model.Role) (path.Name, bool) {
+	name, ok := x.b.Name(model.Variable, role, ref)
 	if ok && !lookup.IsSessionName(name) {
 		x.b.Report(bind.Loading, ref.Span, cond.UnresolvedVariable.New(ref.Span, name.Quoted(), lookup.SearchPath(lookup.SessionSchema)))
 		return nil, false
@@ -59,7 +60,7 @@ func (x executor) variableName(ref *ast.Name, role bind.Role) (path.Name, bool) 
 }
 
 func (x executor) declareLocal(ref *ast.Name, orReplace bool, variable state.Variable) {
-	name, ok := x.b.Name(bind.Parameter, bind.Create, ref)
+	name, ok := x.b.Name(model.Parameter, model.Create, ref)
 	if !ok {
 		return
 	}
@@ -79,8 +80,9 @@ func (x executor) declareLocal(ref *ast.Name, orReplace bool, variable state.Var
 		}
 		x.b.Report(bind.Running, at, cond.VariableExists.New(at, full.Quoted()))
 	}
+	variable.Decl = x.b.Place(at)
 	block.Variables[variable.Name] = &variable
-	x.note(bind.Parameter, bind.Create, ref, "", nil)
+	x.b.Note(model.Parameter, model.Create, ref, &lookup.Result{Status: lookup.Found, Home: model.Local})
 }
 
 func (x executor) dropVariable(node *ast.Drop) {
@@ -88,17 +90,17 @@ func (x executor) dropVariable(node *ast.Drop) {
 		x.b.Report(bind.Loading, node.Span, cond.DropVariableInScript.New(node.Span))
 		return
 	}
-	name, ok := x.variableName(&node.Name, bind.Drop)
+	name, ok := x.variableName(&node.Name, model.Drop)
 	if !ok {
 		return
 	}
 	if _, exists := x.State.Variables.Get(name.Last()); !exists {
 		if !node.IfExists {
-			x.reportTarget(bind.Running, bind.Variable, bind.Drop, &node.Name, cond.VariableNotFound.New(node.Name.Span, name.Quoted()))
+			x.reportTarget(bind.Running, model.Variable, model.Drop, &node.Name, cond.VariableNotFound.New(node.Name.Span, name.Quoted()))
 		}
 		return
 	}
-	x.note(bind.Variable, bind.Drop, &node.Name, name.String(), nil)
+	x.noteTemp(model.Variable, model.Drop, &node.Name, name, nil)
 	x.change(func(s *state.State) { s.Variables = s.Variables.Without(name.Last()) })
 }
 
@@ -111,7 +113,7 @@ type assignee struct {
 func (x executor) assignees(targets []ast.Name, asColumns bool) []assignee {
 	list := make([]assignee, len(targets))
 	for i := range targets {
-		list[i].variable, list[i].isLocal = x.b.Assignee(&targets[i], bind.Write, asColumns)
+		list[i].variable, list[i].isLocal = x.b.Assignee(&targets[i], model.Write, asColumns)
 	}
 	return list
 }

@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -84,9 +85,9 @@ func (x executor) createView(node *ast.CreateView) {
 }
 
 func (x executor) placeView(ref *ast.Name) (lookup.Address, bool) {
-	address, ok := x.place(bind.View, bind.Create, ref)
+	address, ok := x.place(model.View, model.Create, ref)
 	if ok && !address.Store.Traits.Views {
-		x.reportTarget(bind.Loading, bind.View, bind.Create, ref, cond.NoViews.New(ref.Span, address.Store.Name))
+		x.reportTarget(bind.Loading, model.View, model.Create, ref, cond.NoViews.New(ref.Span, address.Store.Name))
 		return address, false
 	}
 	return address, ok
@@ -180,10 +181,9 @@ func (x executor) checkNoRecursion(target, name path.Name, first int, at ast.Spa
 	if x.failed() {
 		return
 	}
-	text := target.String()
 	for _, binding := range x.b.Bindings[first:] {
-		if binding.Kind == bind.View && binding.Role == bind.Read && x.settings().Same(binding.Target, text) {
-			route := bind.Route(slices.Concat([]string{text}, binding.Via, []string{text}))
+		if binding.Kind == model.View && binding.Role == model.Read && slices.EqualFunc(binding.Target, target, x.settings().Same) {
+			route := bind.Route(slices.Concat([]path.Name{target}, binding.Via, []path.Name{target}))
 			x.b.Report(bind.Running, at, cond.RecursiveView.New(at, name.Quoted(), route))
 			return
 		}
@@ -199,7 +199,7 @@ func (x executor) tempTarget(lifetime ast.Lifetime, name string) path.Name {
 
 // createTemp stores a temporary view.
 func (x executor) createTemp(node *ast.Create, view *catalog.Object, sees *state.TempSet) {
-	name, ok := x.tempName(bind.View, bind.Create, &node.Name)
+	name, ok := x.tempName(model.View, model.Create, &node.Name)
 	if !ok {
 		x.change(func(s *state.State) { s.UnknownViews = true })
 		return
@@ -210,7 +210,7 @@ func (x executor) createTemp(node *ast.Create, view *catalog.Object, sees *state
 	if node.Lifetime == ast.GlobalTemporary {
 		key.Kind, view.Name = state.GlobalView, target
 	}
-	x.note(bind.View, bind.Create, &node.Name, target.String(), view)
+	x.noteTemp(model.View, model.Create, &node.Name, target, view)
 	existing := x.env().TempView(view.Name).Temp
 	if existing != nil && x.conditional {
 		view = x.eitherOf(existing.Object, view)
@@ -220,7 +220,7 @@ func (x executor) createTemp(node *ast.Create, view *catalog.Object, sees *state
 		}
 		return
 	}
-	x.change(func(s *state.State) { s.SetTemp(key, &state.Temp{Object: view, Target: target.String(), Sees: sees}) })
+	x.change(func(s *state.State) { s.SetTemp(key, &state.Temp{Object: view, Target: target, Sees: sees}) })
 }
 
 // alterView gives a view another query, which freezes the path again (rule Z9), or another schema mode.
@@ -229,7 +229,7 @@ func (x executor) alterView(node *ast.AlterView) {
 	if node.Query == nil {
 		operation = "ALTER VIEW ... WITH SCHEMA"
 	}
-	found, ok := x.findOfKind(ast.ViewObject, bind.Write, &node.Name, operation, false)
+	found, ok := x.findOfKind(ast.ViewObject, model.Write, &node.Name, operation, false)
 	if node.Query == nil {
 		if ok && found.Object.Body != nil {
 			changed := *found.Object
@@ -280,7 +280,7 @@ func (x executor) cache(node *ast.Cache) {
 		}
 	}
 	if node.IfExists {
-		if _, ok := x.findTarget(lookup.Relation, bind.Read, &node.Name, true); !ok {
+		if _, ok := x.findTarget(lookup.Relation, model.Read, &node.Name, true); !ok {
 			return
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -23,8 +24,8 @@ type Env struct {
 	// Path is walked, with Current in place of its markers.
 	Path    path.Path
 	Current path.Name
-	// Home is the catalog and namespace that qualified names start from.
-	Home path.Name
+	// Base is the catalog and namespace that qualified names start from.
+	Base path.Name
 	// Frozen says that Path is a body's own.
 	Frozen bool
 	// Sees limits the temporary objects that exist here; nil allows all.
@@ -34,7 +35,7 @@ type Env struct {
 
 // NewEnv returns the environment of a statement.
 func NewEnv(s *state.State, loader *Loader, trace bool) Env {
-	return Env{State: s, Settings: s.Settings, Loader: loader, Path: s.LivePath(), Current: s.Current, Home: s.Current, Trace: trace}
+	return Env{State: s, Settings: s.Settings, Loader: loader, Path: s.LivePath(), Current: s.Current, Base: s.Current, Trace: trace}
 }
 
 // InView returns the environment of a view's body (rules Z2 to Z4, Z7).
@@ -45,18 +46,18 @@ func (e *Env) InView(view *Result) Env {
 	inner.Sees = &state.TempSet{}
 	switch {
 	case body.Catalog != "":
-		inner.Home = append(path.Name{body.Catalog}, body.Namespace...)
+		inner.Base = append(path.Name{body.Catalog}, body.Namespace...)
 	case body.Namespace != nil:
-		inner.Home = view.Store.FullName(body.Namespace)
+		inner.Base = view.Store.FullName(body.Namespace)
 	default:
-		inner.Home = view.Store.FullName(view.Object.Name.Parent())
+		inner.Base = view.Store.FullName(view.Object.Name.Parent())
 	}
 	if view.Temp != nil {
 		inner.Sees = view.Temp.Sees
 	}
 	configured := s.StoredPath != nil || strings.TrimSpace(s.Settings.DefaultPath) != ""
 	if !inner.freeze(body) && (!s.Settings.PathEnabled || !configured) {
-		inner.Current = inner.Home
+		inner.Current = inner.Base
 	}
 	return inner
 }
@@ -141,14 +142,14 @@ func hasUpper(part string) bool { return strings.ToLower(part) != part }
 // Locate splits the name of an object into its catalog and the rest (rule I4).
 func (e *Env) Locate(name path.Name) (Address, *sqlerr.Error) {
 	if len(name) == 1 {
-		name = e.Home.Child(name[0])
+		name = e.Base.Child(name[0])
 		return e.within(name[0], name[1:])
 	}
 	if strings.EqualFold(name[0], e.Settings.GlobalTemp) {
 		return e.within(state.SessionCatalog, name)
 	}
 	if e.State.Store(name[0]) == nil && !e.couldBeCatalog(name[0], len(name)-2) {
-		return e.within(e.Home[0], name)
+		return e.within(e.Base[0], name)
 	}
 	address, err := e.within(name[0], name[1:])
 	address.Explicit = true
@@ -160,7 +161,7 @@ func (e *Env) LocateSchema(name path.Name) (Address, *sqlerr.Error) {
 	if e.State.Store(name[0]) != nil || e.couldBeCatalog(name[0], len(name)-1) {
 		return e.inCatalog(name[0], name[1:])
 	}
-	return e.inCatalog(e.Home[0], name)
+	return e.inCatalog(e.Base[0], name)
 }
 
 // couldBeCatalog reports whether the head of a name, which is followed by that
@@ -172,8 +173,8 @@ func (e *Env) couldBeCatalog(head string, namespaceParts int) bool {
 	if strings.EqualFold(head, "system") {
 		return e.State.Dialect.SystemCatalog
 	}
-	current := e.State.Store(e.Home[0])
-	mayBeUndeclared := e.State.Mode != state.Replay || ast.HasHole(head)
+	current := e.State.Store(e.Base[0])
+	mayBeUndeclared := e.State.Mode != model.Replay || ast.HasHole(head)
 	nestsSchemas := current != nil && !current.Unknown && current.Traits.Depth != 1
 	return mayBeUndeclared && !nestsSchemas
 }
@@ -186,7 +187,7 @@ func (e *Env) Catalog(name string) (*state.Store, *sqlerr.Error) {
 	if e.State.Dialect.FoldsCatalogNames {
 		name = strings.ToLower(name)
 	}
-	if e.State.Mode != state.Replay || ast.HasHole(name) || e.State.Dialect.SystemCatalog && name == "system" {
+	if e.State.Mode != model.Replay || ast.HasHole(name) || e.State.Dialect.SystemCatalog && name == "system" {
 		return state.UnknownStore(name), nil
 	}
 	return nil, cond.CatalogNotFound.New(ast.Span{}, path.Name{name}.Quoted(), `"`+state.CatalogPrefix+name+`"`)

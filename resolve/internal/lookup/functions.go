@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
@@ -53,7 +52,7 @@ func (e *Env) FindScalar(name path.Name, computed bool) Call {
 		if err := e.precheck(name, &call); err != nil {
 			if call.Status == Found && call.IsScalar() {
 				err.Hint = "Spark first looks for it in the system entries of the session's own path, and that check fails, " +
-					"although the search would reach " + call.Target
+					"although the search would reach " + call.Target.String()
 			}
 			call.Result = Result{Status: Failed, Err: err, Search: call.Search}
 			call.Early = true
@@ -154,8 +153,8 @@ func (e *Env) FindTableFunction(name path.Name) Result {
 // in the system entries, then in spark_catalog alone (rules F9, F15, Z12).
 func (e *Env) FindShort(name path.Name) Result {
 	old := *e
-	if e.Home[0] != state.SessionCatalog {
-		old.Home = path.Name{state.SessionCatalog, e.Settings.DefaultDatabase}
+	if e.Base[0] != state.SessionCatalog {
+		old.Base = path.Name{state.SessionCatalog, e.Settings.DefaultDatabase}
 	}
 	sought := name
 	if len(name) > 1 {
@@ -168,7 +167,7 @@ func (e *Env) FindShort(name path.Name) Result {
 	address, _ := old.Locate(sought)
 	found.fail(e.NoSuchFunction(address))
 	if walked := e.Find(Scalar, name); walked.Status == Found {
-		found.Err.Hint = "Spark does not search the path here, so it misses " + walked.Target
+		found.Err.Hint = "Spark does not search the path here, so it misses " + walked.Target.String()
 	}
 	return found
 }
@@ -181,7 +180,7 @@ func (e *Env) FindGenerator(name path.Name) Result {
 	case found.Store != nil:
 		found.fail(found.WrongKind(false, name))
 	case !e.State.Dialect.LateralViewTakesTableCall:
-		found.fail(cond.RoutineNotFound.New(ast.Span{}, e.Home[1:].Child(name.Last()).Quoted()))
+		found.fail(cond.RoutineNotFound.New(ast.Span{}, e.Base[1:].Child(name.Last()).Quoted()))
 	}
 	return found
 }
@@ -218,24 +217,4 @@ func (e *Env) FindDescribed(name path.Name) Result {
 // HoldsProcedures reports whether a catalog can hold procedures.
 func (e *Env) HoldsProcedures(store *state.Store) bool {
 	return store.Traits.Procedures || e.mayHoldAnything(store)
-}
-
-// LeadingBuiltins returns the builtins if system.builtin heads the path, and otherwise nil.
-func LeadingBuiltins(s *state.State) *dialect.BuiltinSet {
-	if live := s.LivePath(); live.Len() > 0 && systemOf(live.At(0, nil)) == builtin {
-		return s.Dialect.Builtins()
-	}
-	return nil
-}
-
-// ScalarAmong returns the scalar that a bare name in lower case means among
-// [LeadingBuiltins], or nil: the walk's first step, without its cost.
-func ScalarAmong(leading *dialect.BuiltinSet, name string) *dialect.Builtin {
-	if leading == nil || name == "" || name[0] < 'a' || name[0] > 'z' {
-		return nil
-	}
-	if found := leading.Lookup(name); found != nil && found.Scalar && found.Schema == "builtin" {
-		return found
-	}
-	return nil
 }

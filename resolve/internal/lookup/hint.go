@@ -26,7 +26,7 @@ func (e *Env) Searched(p *Policy, name path.Name) string {
 	case len(name) > 1:
 		return ""
 	case p.order != wholePath:
-		return " in the current schema, " + e.Home.String()
+		return " in the current schema, " + e.Base.String()
 	}
 	const listed = 10
 	var entries []string
@@ -71,7 +71,7 @@ func (e *Env) elsewhere(p *Policy, name path.Name) string {
 	for _, catalogName := range e.State.StoreNames() {
 		store := e.State.Store(catalogName)
 		// Only a catalog that is in use is worth a connection.
-		isIdle := store.Source != nil && catalogName != e.Home[0] && catalogName != name[0]
+		isIdle := store.Source != nil && catalogName != e.Base[0] && catalogName != name[0]
 		isUnfit := p.holds != nil && !p.holds(store.Traits)
 		if isIdle || isUnfit || budget == 0 {
 			continue

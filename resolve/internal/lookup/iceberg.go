@@ -25,6 +25,6 @@ func (e *Env) icebergDerived(table path.Name, suffix string) (Result, bool) {
 	if found.Object == nil {
 		return Result{}, false
 	}
-	found.Target = found.FullName().String()
+	found.Target = address.Store.FullName(found.Object.Name)
 	return found, true
 }

@@ -4,6 +4,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -20,27 +21,15 @@ const (
 	skipped // the entry cannot hold it
 )
 
-// Reason says why something cannot be known; see resolve.Reason.
-type Reason string
-
-// The reasons.
-const (
-	UnknownSchema  Reason = "unknown-schema"
-	UnknownCatalog Reason = "unknown-catalog"
-	NotCreated     Reason = "not-created"
-	UnknownColumns Reason = "unknown-columns"
-	DynamicName    Reason = "dynamic-name"
-	OutsideSQL     Reason = "outside-sql"
-)
-
 // Result is what a name means.
 type Result struct {
 	Status Status
-	Reason Reason
+	Reason model.Reason
 	// Err has no span yet.
 	Err *sqlerr.Error
 	// Target is the full name of what was found.
-	Target string
+	Target path.Name
+	Home   model.Home
 	// Object is set for a stored object, with Store, and for a temporary one, with Temp.
 	Object   *catalog.Object
 	Store    *state.Store
@@ -50,39 +39,21 @@ type Result struct {
 	// TempKey identifies Temp or Variable.
 	TempKey state.TempKey
 	// Search is nil unless the Env traces.
-	Search *Search
+	Search *model.Search
 }
 
-// Search records a walk; see resolve.Search.
-type Search struct {
-	Name           path.Name
-	Candidates     []Candidate
-	Rule           string
-	ByPath, Frozen bool
-}
-
-// Candidate is one step of a walk; see resolve.Candidate.
-type Candidate struct {
-	Name    string
-	Outcome Outcome
-	Current bool
-}
-
-// Outcome is what became of a candidate; see resolve.Outcome.
-type Outcome string
-
-func outcomeOf(status Status, afterEnd bool) Outcome {
+func outcomeOf(status Status, afterEnd bool) model.Outcome {
 	switch {
 	case status == Found && afterEnd:
-		return "shadowed"
+		return model.Shadowed
 	case status == Found:
-		return "won"
+		return model.Won
 	case status == Missing:
-		return "missing"
+		return model.Missing
 	case status == Unknown:
-		return "unknown"
+		return model.Unknown
 	}
-	return "skipped"
+	return model.Skipped
 }
 
 // IsScalar reports whether a function that was found can stand in an expression.
@@ -106,7 +77,7 @@ func (r *Result) IsTableFunction() bool {
 // of a temporary one as errors print it.
 func (r *Result) FullName() path.Name {
 	if r.Store != nil {
-		return r.Store.FullName(r.Object.Name)
+		return r.Target
 	}
 	return r.Object.Name
 }

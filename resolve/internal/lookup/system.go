@@ -5,6 +5,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -32,6 +33,13 @@ func (s system) name() path.Name {
 	default:
 		return SessionSchema
 	}
+}
+
+func (s system) home() model.Home {
+	if s == builtin || s == ai {
+		return model.Builtin
+	}
+	return model.Temporary
 }
 
 func (e *Env) systemName(s system) path.Name {
@@ -91,12 +99,12 @@ func (e *Env) inSystem(schema system, class catalog.Class, name string) Result {
 	switch {
 	case schema == builtin || schema == ai:
 		if found := s.Dialect.Builtins().Lookup(strings.ToLower(name)); found != nil && found.Schema == schema.name().Last() {
-			return Result{Status: Found, Builtin: found, Target: found.FullName}
+			return Result{Status: Found, Builtin: found, Target: found.FullName, Home: model.Builtin}
 		}
 	case class == variables:
 		key := state.TempKey{Kind: state.TempVariable, Key: e.Settings.Fold(name)}
 		if found, ok := s.Variables.Get(key.Key); ok && e.Sees.Allows(key) {
-			return Result{Status: Found, Variable: found, TempKey: key, Target: SessionSchema.Child(found.Name).String()}
+			return Result{Status: Found, Variable: found, TempKey: key, Target: SessionSchema.Child(found.Name), Home: model.Temporary}
 		}
 	case class == catalog.Functions:
 		return e.temp(s.Functions, state.TempKey{Kind: state.TempFunction, Key: strings.ToLower(name)})
@@ -113,7 +121,7 @@ func (e *Env) temp(table state.Table[*state.Temp], key state.TempKey) Result {
 	if !ok || !e.Sees.Allows(key) {
 		return Result{}
 	}
-	return Result{Status: Found, Temp: found, Object: found.Object, TempKey: key, Target: found.Target}
+	return Result{Status: Found, Temp: found, Object: found.Object, TempKey: key, Target: found.Target, Home: model.Temporary}
 }
 
 // TempView returns the temporary view that a name is written as, whatever the path.

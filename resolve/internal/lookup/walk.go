@@ -7,6 +7,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -28,11 +29,11 @@ type walk struct {
 // Find walks the candidates of a name, and returns the first that does not miss.
 func (e *Env) Find(p *Policy, name path.Name) Result {
 	if slices.ContainsFunc(name, ast.HasHole) {
-		return Result{Status: Unknown, Reason: DynamicName}
+		return Result{Status: Unknown, Reason: model.DynamicName}
 	}
 	w := walk{env: e, policy: p, last: name.Last(), bare: len(name) == 1}
 	if e.Trace {
-		w.result.Search = &Search{Name: slices.Clone(name), Rule: p.rule, Candidates: make([]Candidate, 0, e.candidatesOf(name))}
+		w.result.Search = &model.Search{Name: slices.Clone(name), Rule: p.rule, Candidates: make([]model.Candidate, 0, e.candidatesOf(name))}
 	}
 	if w.bare {
 		w.unqualified()
@@ -68,10 +69,10 @@ func (w *walk) unqualified() {
 		}
 	case shortLookup:
 		w.liveSystems()
-		w.stored(e.Home, true)
+		w.stored(e.Base, true)
 	case sessionFirst:
 		w.system(session)
-		w.stored(e.Home, true)
+		w.stored(e.Base, true)
 	case sessionIfOnPath:
 		if search := w.result.Search; search != nil {
 			search.ByPath = true
@@ -104,8 +105,8 @@ func (w *walk) entry(entry path.Name) {
 	case schema != 0:
 		w.system(schema)
 	case w.policy.skipsSystem && strings.EqualFold(entry[0], "system"),
-		w.env.State.Dialect.SkipsUnfitCatalogs && w.env.State.Mode == state.Replay && w.env.State.Store(entry[0]) == nil:
-		w.note(Result{Status: skipped}, entry, false)
+		w.env.State.Dialect.SkipsUnfitCatalogs && w.env.State.Mode == model.Replay && w.env.State.Store(entry[0]) == nil:
+		w.note(Result{Status: skipped, Home: model.Stored}, entry, false)
 	default:
 		w.stored(entry, false)
 	}
@@ -131,7 +132,7 @@ func (w *walk) qualified(name path.Name) {
 	case e.State.Dialect.LiveSchema && p.class == catalog.Relations && qualifier.EqualFold(path.Name{"live"}):
 		w.explain("LIVE is a real schema if that has the name, else the pipeline's own")
 		w.stored(qualifier, false)
-		w.stored(e.Home, true)
+		w.stored(e.Base, true)
 	case schema == 0:
 		w.stored(qualifier, false)
 	case schema == global || p.class == variables:
@@ -166,6 +167,7 @@ func (w *walk) system(schema system) {
 	if w.env.Trace {
 		name = w.env.systemName(schema)
 	}
+	step.Home = schema.home()
 	w.note(step, name, false)
 }
 
@@ -183,9 +185,10 @@ func (w *walk) stored(namespace path.Name, current bool) {
 			step = derived
 		}
 	}
-	if address.Store != nil && w.env.Trace && step.Target == "" {
+	if address.Store != nil && w.env.Trace && step.Target == nil {
 		namespace = address.Full().Parent()
 	}
+	step.Home = model.Stored
 	w.note(step, namespace, current)
 }
 
@@ -215,7 +218,7 @@ func (w *walk) locate(namespace path.Name, current bool) (address Address, step 
 
 // mayHoldAnything reports whether a catalog's traits are only assumed.
 func (e *Env) mayHoldAnything(store *state.Store) bool {
-	return store.IsSession() && store.Source == nil && (e.State.Mode != state.Replay || e.State.Dialect.SessionCatalogIsOpen)
+	return store.IsSession() && store.Source == nil && (e.State.Mode != model.Replay || e.State.Dialect.SessionCatalogIsOpen)
 }
 
 func (w *walk) load(address Address) (step Result) {
@@ -228,7 +231,7 @@ func (w *walk) load(address Address) (step Result) {
 	switch step.Status {
 	case Found:
 		step.Store = address.Store
-		step.Target = spell(path.Name{address.Store.Name}, step.Object.Name...)
+		step.Target = address.Store.FullName(step.Object.Name)
 	case Unknown:
 		step.Reason = WhyUnknown(address)
 	case Missing:
@@ -237,37 +240,31 @@ func (w *walk) load(address Address) (step Result) {
 	return step
 }
 
-// spell prints a name that is in two pieces.
-func spell(head path.Name, tail ...string) string {
-	const usualParts = 4 // room that keeps most names off the heap
-	return append(append(make(path.Name, 0, usualParts), head...), tail...).String()
-}
-
 // WhyUnknown returns the reason that nothing is known of an address.
-func WhyUnknown(address Address) Reason {
+func WhyUnknown(address Address) model.Reason {
 	switch {
 	case ast.HasHole(address.Store.Name) || slices.ContainsFunc(address.Name, ast.HasHole):
-		return DynamicName
+		return model.DynamicName
 	case address.Store.Unknown:
-		return UnknownCatalog
+		return model.UnknownCatalog
 	}
-	return UnknownSchema
+	return model.UnknownSchema
 }
 
 // note takes in one step: the first that is neither missing nor skipped ends the walk.
 func (w *walk) note(step Result, namespace path.Name, current bool) {
 	search := w.result.Search
 	if search != nil {
-		candidate := Candidate{Name: step.Target, Outcome: outcomeOf(step.Status, w.ended), Current: current}
-		if candidate.Name == "" {
-			candidate.Name = spell(namespace, w.last)
+		candidate := model.Candidate{Name: step.Target, Home: step.Home, Outcome: outcomeOf(step.Status, w.ended), Current: current}
+		if candidate.Name == nil {
+			candidate.Name = namespace.Child(w.last)
 		}
 		if step.Status == Failed && step.Err == nil {
 			candidate.Outcome = outcomeOf(Unknown, w.ended)
 		}
 		search.Candidates = append(search.Candidates, candidate)
 		if !w.ended && step.Err != nil {
-			search.Rule = "the search fails at " + candidate.Name + " and goes no further"
+			search.Rule = "the search fails at " + candidate.Name.String() + " and goes no further"
 		}
 	}
 	if w.ended || step.Status == Missing || step.Status == skipped {
@@ -282,12 +279,12 @@ func (w *walk) excuseMiss() {
 	s, class := w.env.State, w.policy.class
 	hasUnknown := class == catalog.Relations && s.UnknownViews || class == catalog.Functions && s.UnknownFunctions
 	sawAllTemporaries := w.searched&(session|global) != 0 && w.env.Sees == nil
-	fromOtherSession := s.Mode != state.Replay && w.searched == global
+	fromOtherSession := s.Mode != model.Replay && w.searched == global
 	switch {
 	case hasUnknown && sawAllTemporaries, fromOtherSession:
-		w.result.Reason = OutsideSQL
+		w.result.Reason = model.OutsideSQL
 	case w.draft:
-		w.result.Reason = NotCreated
+		w.result.Reason = model.NotCreated
 	default:
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
 
 // The keys that other packages name.
@@ -112,7 +113,7 @@ func (s *State) refresh() {
 }
 
 // SetLimits changes the limits.
-func (s *State) SetLimits(limits Limits) {
+func (s *State) SetLimits(limits model.Limits) {
 	s.Limits = limits
 	s.refresh()
 }

@@ -12,31 +12,17 @@ import (
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
 
 // SessionCatalog is the catalog that always exists.
 const SessionCatalog = catalogconf.SessionCatalog
 
-// Mode says how much of the world is known; see resolve.Mode.
-type Mode int
-
-// The modes.
-const (
-	Replay Mode = iota
-	Setup
-	Review
-)
-
-// Limits bound the work on one statement; see resolve.Limits.
-type Limits struct {
-	StatementBytes, Nesting, ViewDepth, Columns int
-}
-
 // State is a session at one moment. Once shared it is never modified: a
 // statement takes a [State.Copy] and calls the changing methods on that.
 type State struct {
-	Mode     Mode
-	Limits   Limits
+	Mode     model.Mode
+	Limits   model.Limits
 	Dialect  *dialect.Dialect
 	Settings *Settings
 	// Manager, if set, lets SQL open catalogs.
@@ -63,7 +49,7 @@ type State struct {
 // New returns the state of a new Spark session.
 func New() *State {
 	s := &State{
-		Limits: Limits{StatementBytes: 64 << 20, Nesting: 1000, ViewDepth: 256, Columns: 100_000},
+		Limits: model.Limits{StatementBytes: 64 << 20, Nesting: 1000, ViewDepth: 256, Columns: 100_000},
 		stores: map[string]*Store{SessionCatalog: NewStore(SessionCatalog, nil)},
 	}
 	s.conf = s.conf.With(PathEnabledKey, "true")

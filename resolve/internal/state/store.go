@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
 
 // Store is a catalog as one session sees it: the session's own DDL, laid over
@@ -31,7 +32,7 @@ type Store struct {
 	local   *catalog.Memory
 	dropped Table[struct{}]
 	// created holds the namespaces that statements made, and the mode that they ran in.
-	created Table[Mode]
+	created Table[model.Mode]
 	// additions and listings serve [Store.Names]. The listings are shared by all stores over the source.
 	additions *addition
 	listings  *sync.Map
@@ -77,7 +78,7 @@ func (s *Store) FullName(name path.Name) path.Name {
 }
 
 // Load is [catalog.Catalog.Load] for a session in the given mode.
-func (s *Store) Load(ctx context.Context, mode Mode, class catalog.Class, name path.Name) (*catalog.Object, error) {
+func (s *Store) Load(ctx context.Context, mode model.Mode, class catalog.Class, name path.Name) (*catalog.Object, error) {
 	object, err := s.local.Load(ctx, class, name)
 	switch {
 	case err == nil:
@@ -91,7 +92,7 @@ func (s *Store) Load(ctx context.Context, mode Mode, class catalog.Class, name p
 		if err == nil && object == nil {
 			err = catalog.ErrNotFound
 		}
-	case s.Unknown || mode != Replay:
+	case s.Unknown || mode != model.Replay:
 		err = catalog.ErrUnknown
 	}
 	if errors.Is(err, catalog.ErrUnknown) && class != catalog.Namespaces && s.Knows(name.Parent()) {
@@ -102,7 +103,7 @@ func (s *Store) Load(ctx context.Context, mode Mode, class catalog.Class, name p
 
 // List is [catalog.Catalog.List] for a session in the given mode, sorted by name.
 // Where not everything can be known, it lists what is, beside [catalog.ErrUnknown].
-func (s *Store) List(ctx context.Context, mode Mode, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
+func (s *Store) List(ctx context.Context, mode model.Mode, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
 	entries, err := s.local.List(ctx, class, namespace)
 	if s.Source != nil && !s.isDropped(catalog.Namespaces, namespace) {
 		stored, sourceErr := s.Source.List(ctx, class, namespace)
@@ -119,7 +120,7 @@ func (s *Store) List(ctx context.Context, mode Mode, class catalog.Class, namesp
 				entries = append(entries, entry)
 			}
 		}
-	} else if (s.Unknown || mode != Replay) && !s.Knows(namespace) && !s.isDropped(catalog.Namespaces, namespace) {
+	} else if (s.Unknown || mode != model.Replay) && !s.Knows(namespace) && !s.isDropped(catalog.Namespaces, namespace) {
 		err = catalog.ErrUnknown
 	}
 	slices.SortFunc(entries, func(a, b catalog.Entry) int { return strings.Compare(a.Name, b.Name) })
@@ -136,7 +137,7 @@ func (s *Store) IsDraft(ctx context.Context, namespace path.Name) bool {
 	if s.created.Len() == 0 {
 		return false
 	}
-	if mode, ok := s.created.Get(s.namespaceKey(namespace)); !ok || mode != Review {
+	if mode, ok := s.created.Get(s.namespaceKey(namespace)); !ok || mode != model.Review {
 		return false
 	}
 	if s.Source == nil {
@@ -178,7 +179,7 @@ func (s *Store) fold(key string) string {
 	return strings.ToLower(key)
 }
 
-func (s *Store) with(objects []*catalog.Object, mode Mode) *Store {
+func (s *Store) with(objects []*catalog.Object, mode model.Mode) *Store {
 	changed := *s
 	changed.local = s.local.With(objects...)
 	changed.Added += len(objects)
@@ -192,13 +193,13 @@ func (s *Store) with(objects []*catalog.Object, mode Mode) *Store {
 }
 
 // madeKnown returns the namespace whose contents are known once an object is created.
-func (s *Store) madeKnown(object *catalog.Object, mode Mode) (namespace path.Name, ok bool) {
+func (s *Store) madeKnown(object *catalog.Object, mode model.Mode) (namespace path.Name, ok bool) {
 	isDefault := func(namespace path.Name) bool { return s.IsSession() && namespace.Last() == "default" }
 	if object.Kind == catalog.Namespace {
-		return object.Name, mode != Review || !isDefault(object.Name)
+		return object.Name, mode != model.Review || !isDefault(object.Name)
 	}
 	// No statement creates default, so it is known once deployed DDL fills it.
-	return object.Name.Parent(), mode != Review && isDefault(object.Name.Parent())
+	return object.Name.Parent(), mode != model.Review && isDefault(object.Name.Parent())
 }
 
 func (s *Store) without(class catalog.Class, name path.Name) *Store {

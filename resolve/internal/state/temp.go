@@ -1,13 +1,17 @@
 package state
 
-import "sqlpath.example/sqlpath.git/catalog"
+import (
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/path"
+)
 
 // Temp is a temporary view or function.
 type Temp struct {
 	// Object's name is the bare one, as it was spelled.
 	Object *catalog.Object
 	// Target is the full name.
-	Target string
+	Target path.Name
 	// Sees holds the temporary objects that a view bound when it was created,
 	// which are all that it will ever see (rule Z7).
 	Sees *TempSet
@@ -59,6 +63,8 @@ type Variable struct {
 	Name           string
 	Type           *catalog.Type
 	Value, Default Constant
+	// Decl is where the statement declares a local.
+	Decl ast.Span
 }
 
 // Constant is what is known of a value.

@@ -1,0 +1,117 @@
+// Package model holds the words that the engine and its callers share. Package
+// resolve exports each of them under the same name, and explains its values.
+package model
+
+import (
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// Kind is what sort of thing a name stands for.
+type Kind string
+
+// The kinds of bindings. Those of stored objects are spelled as in [catalog.Kind].
+const (
+	Function           = Kind(catalog.Function)
+	TableFunction      = Kind(catalog.TableFunction)
+	Procedure          = Kind(catalog.Procedure)
+	Table              = Kind(catalog.Table)
+	View               = Kind(catalog.View)
+	Schema        Kind = "schema"
+	Catalog       Kind = "catalog"
+	CTE           Kind = "cte"
+	File          Kind = "file"
+	Variable      Kind = "variable"
+	Parameter     Kind = "parameter"
+	Column        Kind = "column"
+)
+
+// Role is what a statement does with a name.
+type Role string
+
+// The roles.
+const (
+	Read   Role = "read"
+	Write  Role = "write"
+	Create Role = "create"
+	Drop   Role = "drop"
+)
+
+// Reason says why a name is unchecked.
+type Reason string
+
+// The reasons.
+const (
+	UnknownSchema  Reason = "unknown-schema"
+	UnknownCatalog Reason = "unknown-catalog"
+	NotCreated     Reason = "not-created"
+	UnknownColumns Reason = "unknown-columns"
+	DynamicName    Reason = "dynamic-name"
+	OutsideSQL     Reason = "outside-sql"
+)
+
+// Home is where an object lives.
+type Home string
+
+// The homes.
+const (
+	Builtin   Home = "builtin"
+	Temporary Home = "temporary"
+	Stored    Home = "stored"
+	Local     Home = "local"
+)
+
+// Search is the record of one lookup.
+type Search struct {
+	_ struct{}
+	// Name is the reference after substitution and IDENTIFIER().
+	Name path.Name
+	// Candidates are the full names that the reference could mean, in order.
+	Candidates []Candidate
+	// Rule says in a sentence what decided.
+	Rule string
+	// ByPath says that the path chose the candidates, as for a name of one part in a query.
+	ByPath bool
+	// Frozen says that the path was the frozen one of the last object in Via.
+	Frozen bool
+	// Fixed is empty if a full name can be written in place of Ref, and otherwise says why not.
+	Fixed Obstacle
+}
+
+// Candidate is one full name that a reference could mean.
+type Candidate struct {
+	_       struct{}
+	Name    path.Name
+	Home    Home
+	Outcome Outcome
+	// Current says that the candidate comes from the current schema, not from an entry that names it.
+	Current bool
+}
+
+// Outcome is what became of a candidate.
+type Outcome string
+
+// The outcomes.
+const (
+	Won      Outcome = "won"
+	Missing  Outcome = "missing"
+	Shadowed Outcome = "shadowed"
+	Skipped  Outcome = "skipped"
+	Unknown  Outcome = "unknown"
+)
+
+// Obstacle says why a reference cannot be replaced by a full name.
+type Obstacle string
+
+// The obstacles.
+const (
+	InBody         Obstacle = "in-body"
+	InExecutedText Obstacle = "in-executed-text"
+	InIdentifier   Obstacle = "in-identifier"
+	InVariable     Obstacle = "in-variable"
+	InSecret       Obstacle = "in-secret"
+	InLateralView  Obstacle = "in-lateral-view"
+	IsKeyword      Obstacle = "is-keyword"
+	BeforeField    Obstacle = "before-field"
+	CountsRows     Obstacle = "counts-rows"
+)
