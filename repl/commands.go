@@ -11,6 +11,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -119,7 +120,7 @@ func (s *shell) showPath(ctx context.Context, _ string) error {
 		})
 	}
 	s.out.Grid("  ", rows)
-	if enabled, _ := s.session.Conf("spark.sql.path.enabled"); !strings.EqualFold(strings.TrimSpace(enabled), "true") {
+	if enabled, _ := s.session.Conf(workspace.PathEnabledKey); !strings.EqualFold(strings.TrimSpace(enabled), "true") {
 		s.out.Line("  ", s.out.Paint(report.Yellow, "PATH is off; SET spark.sql.path.enabled = true turns it on"))
 	}
 	return ctx.Err()

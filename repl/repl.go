@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
@@ -184,7 +185,7 @@ const maxPromptSchema = 32
 // prompt is short and ASCII, because the editor miscounts the width of anything else.
 func (s *shell) prompt() string {
 	current := s.session.CurrentSchema()
-	if len(current) > 1 && current[0] == "spark_catalog" {
+	if len(current) > 1 && current[0] == catalogconf.SessionCatalog {
 		current = current[1:]
 	}
 	schema := strings.Map(func(r rune) rune {

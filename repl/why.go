@@ -22,7 +22,7 @@ import (
 func (s *shell) why(ctx context.Context, name string) error {
 	kinds := []resolve.Kind{resolve.Table, resolve.Function, resolve.TableFunction, resolve.Procedure, resolve.Variable}
 	if routine, ok := strings.CutSuffix(name, "()"); ok {
-		name, kinds = routine, kinds[1:4]
+		name, kinds = routine, []resolve.Kind{resolve.Function, resolve.TableFunction, resolve.Procedure}
 	}
 	if _, err := parser.ParseName(name); err != nil {
 		return fmt.Errorf("%s is not a name: %w", name, err)

@@ -7,7 +7,6 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/spelling"
-	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -29,15 +28,12 @@ func (r *review) misspelling(b *resolve.Binding) {
 	}
 	var nearest string
 	for _, candidate := range b.Search.Candidates {
-		full, err := parser.ParseName(candidate.Name.String())
-		if err != nil {
-			continue
-		}
-		for _, known := range r.namesIn(full.Parent(), class).Within(name, 1) {
+		schema := candidate.Name.Parent()
+		for _, known := range r.namesIn(schema, class).Within(name, 1) {
 			if !isSlip(name, strings.ToLower(known)) {
 				continue
 			}
-			if near := full.Parent().Child(known).String(); nearest == "" || near < nearest {
+			if near := schema.Child(known).String(); nearest == "" || near < nearest {
 				nearest = near
 			}
 		}
@@ -54,6 +50,9 @@ type indexedCatalog interface {
 
 // namesIn returns as much as is known of a schema.
 func (r *review) namesIn(schema path.Name, class catalog.Class) spelling.Names {
+	if len(schema) == 0 {
+		return nil
+	}
 	if indexed, ok := r.session.Catalog(schema[0]).(indexedCatalog); ok {
 		return indexed.Names(r.ctx, class, schema[1:])
 	}

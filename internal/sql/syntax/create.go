@@ -77,7 +77,7 @@ func (b *builder) createTable(n node) ast.Statement {
 	}
 	// Spark's only temporary table is one over a data source.
 	if table.Lifetime != ast.Stored && !b.allows(TemporaryTables) && (table.Query != nil || table.Like != nil || !has(n, gen.Provider)) {
-		panic(b.onlyDatabricks(n.Token(1)))
+		panic(b.notInDialect(n.Token(1)))
 	}
 	return table
 }

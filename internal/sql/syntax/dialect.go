@@ -30,7 +30,7 @@ func (o *Options) allows(e Extensions) bool { return o.Extensions&e != 0 }
 func (b *builder) checkWords(root node) {
 	if !b.allows(MarkedRules) {
 		for mark := range root.Find(gen.Databricks) {
-			panic(b.onlyDatabricks(mark.Token(0)))
+			panic(b.notInDialect(mark.Token(0)))
 		}
 	}
 	if b.EnforceReserved {
@@ -38,7 +38,7 @@ func (b *builder) checkWords(root node) {
 	}
 }
 
-func (b *builder) onlyDatabricks(token descent.Token) *sqlerr.Error {
+func (b *builder) notInDialect(token descent.Token) *sqlerr.Error {
 	err := b.unexpected(token, "")
 	err.Message += ": Spark does not have this syntax"
 	err.Hint = "Databricks does: pass --dialect databricks"
