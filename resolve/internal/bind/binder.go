@@ -1,11 +1,22 @@
 // Package bind walks a syntax tree, keeps the scopes of columns, aliases and
 // CTEs, and asks lookup for every name that is not one of those. It goes on
 // past a bad name, and changes no state.
+//
+// A [Binder] is three things: the [Diagnostics] that it reports to, the [Record]
+// that it notes meanings in, and a context, which is passed by value.
+//
+// The engine has one word for each of these ideas:
+//
+//   - To report is to add an error, with the [Phase] in which Spark meets it. To note is to add a binding.
+//   - Failed is what has an error, or is built on something that has. Spark would not look above it.
+//   - Unknown is what cannot be known here, such as the columns of an undeclared table. It is never
+//     an error, and a Result calls it unchecked. Missing is known not to exist.
+//   - An outage is a catalog that could not be asked, which is neither unknown nor missing.
+//   - A hole stands in the text for an unset variable. A text is guessed if it parsed only once its
+//     holes were taken for more than names; any of its lists may then be longer than it looks.
 package bind
 
 import (
-	"slices"
-
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
@@ -13,9 +24,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
-// Binder binds the names of some text. It is a small value: the places where
-// its findings go, and the context that it binds in. To bind a part in another
-// context, change a copy; there is never anything to restore.
+// Binder binds the names of some text. To bind a part in another context, change a copy.
 type Binder struct {
 	*Diagnostics
 	*Record
@@ -56,8 +65,6 @@ func (b Binder) newID() int32 {
 type Output struct {
 	// Columns is nil if they cannot all be known.
 	Columns []catalog.Column
-	// MadeUp says that Spark makes some name up from an expression's text.
-	MadeUp bool
 	// Row holds the values of a query that reads no table; otherwise it is nil.
 	Row []Value
 }
@@ -78,7 +85,7 @@ func (o Output) Names() []string {
 func (b Binder) Query(query ast.Relation) Output { return b.relation(query, level{}).output() }
 
 func (r *relation) output() Output {
-	out := Output{Row: r.row, MadeUp: slices.ContainsFunc(r.columns, func(c column) bool { return c.madeUp })}
+	out := Output{Row: r.row}
 	if !r.hasUnknown() {
 		out.Columns = make([]catalog.Column, len(r.columns))
 		for i, c := range r.columns {

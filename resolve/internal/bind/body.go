@@ -85,7 +85,7 @@ func (b Binder) cycle(found *lookup.Result) *sqlerr.Error {
 }
 
 // parseBody parses the text of the current frame. A body that does not parse
-// was accepted by some engine, so it is left unchecked rather than blamed.
+// was accepted by some engine, so it is left unknown rather than blamed.
 func (b Binder) parseBody(isView bool) (ast.Expr, ast.Relation) {
 	f := b.frame
 	if isView {

@@ -156,7 +156,7 @@ func (b Binder) countsRows(e *ast.Call, name path.Name, s *scope) bool {
 		return true
 	}
 	table := star.Qualifier.Parts
-	if len(table) == 1 && b.Env().RefusesTableStar(name) && s.input.namesKnownPart(table.Child(""), b.settings()) {
+	if len(table) == 1 && b.Env().ForbidsTableStar(name) && s.input.namesKnownPart(table.Child(""), b.settings()) {
 		b.Report(s.phase(), star.Span, cond.StarInCount.New(star.Span, table.Quoted()))
 	}
 	return false
@@ -245,21 +245,6 @@ func (b Binder) checkArguments(found *lookup.Result, ref *ast.Name, list []ast.E
 		err := cond.WrongArguments.New(ref.Span, name, strconv.Itoa(count), strconv.Itoa(len(params)))
 		err.Hint = "its parameters are (" + QuoteColumns(params) + "); Spark does not try another function of that name"
 		b.Report(Checking, ref.Span, err)
-	}
-}
-
-// hint has an error about a missing object say what else the name could have meant.
-func (b Binder) hint(f *finding, p *lookup.Policy, name path.Name) {
-	err, env := f.err, b.Env()
-	switch err.Condition {
-	case cond.UnresolvedRoutine.Name, cond.UnresolvedTableFunction.Name, cond.RelationNotFound.Name, cond.UnresolvedVariable.Name:
-		if err.Hint == "" {
-			f.explain = func() { err.Hint = env.Hint(p, name) }
-		}
-	case cond.NoFunctions.Name, cond.NoTableFunctions.Name:
-		if len(name) == 1 {
-			err.Hint = "put that catalog's entry after every entry that holds functions, system.builtin included"
-		}
 	}
 }
 

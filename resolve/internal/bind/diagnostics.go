@@ -3,8 +3,13 @@ package bind
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
@@ -143,4 +148,42 @@ func (c context) delayed(when Phase) Phase {
 // Warn adds something doubtful.
 func (b Binder) Warn(code string, at ast.Span, message string) {
 	b.Warnings = append(b.Warnings, Warning{Code: code, Message: message, Span: b.frame.place(at)})
+}
+
+// maxListed bounds the names that an error lists.
+const maxListed = 1000
+
+// quoteAll lists names as Spark does in the parameters of an error.
+func quoteAll[T any](items []T, name func(T) string) string {
+	quoted := make([]string, min(len(items), maxListed))
+	for i := range quoted {
+		quoted[i] = quote(name(items[i]))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func quote(name string) string { return path.Name{name}.Quoted() }
+
+func columnName(c column) string { return c.name }
+
+func fieldName(c catalog.Column) string { return c.Name }
+
+func itself(name string) string { return name }
+
+// QuoteColumns lists columns as Spark does in the parameters of an error.
+func QuoteColumns(columns []catalog.Column) string { return quoteAll(columns, fieldName) }
+
+// hint has an error about a missing object say what else the name could have meant.
+func (b Binder) hint(f *finding, p *lookup.Policy, name path.Name) {
+	err, env := f.err, b.Env()
+	switch err.Condition {
+	case cond.UnresolvedRoutine.Name, cond.UnresolvedTableFunction.Name, cond.RelationNotFound.Name, cond.UnresolvedVariable.Name:
+		if err.Hint == "" {
+			f.explain = func() { err.Hint = env.Hint(p, name) }
+		}
+	case cond.NoFunctions.Name, cond.NoTableFunctions.Name:
+		if len(name) == 1 {
+			err.Hint = "put that catalog's entry after every entry that holds functions, system.builtin included"
+		}
+	}
 }

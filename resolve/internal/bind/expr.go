@@ -1,17 +1,14 @@
 package bind
 
 import (
-	"slices"
 	"strconv"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
-	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
-	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // value is a bound expression.
@@ -178,19 +175,6 @@ func (b Binder) lambda(e *ast.Lambda, types []*catalog.Type, s *scope) value {
 	return v
 }
 
-// Duplicate returns, folded, the first name that repeats an earlier one.
-func Duplicate(columns []catalog.Column, c *state.Settings) (string, bool) {
-	seen := make(map[string]bool, len(columns))
-	for _, column := range columns {
-		key := c.Fold(column.Name)
-		if seen[key] && !ast.HasHole(key) {
-			return key, true
-		}
-		seen[key] = true
-	}
-	return "", false
-}
-
 func (b Binder) structure(e *ast.Struct, s *scope) value {
 	v, known := unknownConstant(false), true
 	var fields []catalog.Column
@@ -229,128 +213,4 @@ func (b Binder) structure(e *ast.Struct, s *scope) value {
 		v.Type = structOf(fields...)
 	}
 	return v
-}
-
-func (b Binder) index(e *ast.Index, s *scope) value {
-	base, key := b.expr(e.X, s), b.expr(e.Index, s)
-	_, isLiteral := e.Index.(*ast.Literal)
-	isName := isLiteral && key.Is == state.Known && isType(key.Type, "string")
-	hasFields := isType(base.Type, "struct") || isType(base.Type, "array") && isType(base.Type.Elem, "struct")
-	if isName && hasFields {
-		v := b.extract(base, key.Text, e.Index.Pos(), s)
-		v.name = b.pretty(e.X, s) + "." + key.Text
-		return v
-	}
-	v := unknownConstant(false)
-	v.absorb(&base)
-	v.absorb(&key)
-	v.Type = elemType(base.Type)
-	return v
-}
-
-// extract takes a field of an expression that is not a plain name.
-func (b Binder) extract(base value, field string, at ast.Span, s *scope) value {
-	v := b.fields(base.Type, path.Name{field}, at, s)
-	v.Constant = unknownConstant(false).Constant
-	v.absorb(&base)
-	return v
-}
-
-// fields follows field names from a type, and reports one that is missing.
-func (b Binder) fields(t *catalog.Type, names path.Name, at ast.Span, s *scope) value {
-	t, err := b.fieldPath(t, names)
-	if err != nil {
-		b.MayBeStale = true
-		b.Report(s.phase(), at, err)
-	}
-	return value{Value: Value{Type: t}, failed: err != nil}
-}
-
-// fieldPath follows field names. They reach through arrays, and any name fits a map.
-func (b Binder) fieldPath(t *catalog.Type, names path.Name) (*catalog.Type, *sqlerr.Error) {
-	for _, name := range names {
-		switch {
-		case isType(t, "map"):
-			t = t.Elem
-		case isType(t, "struct") && !ast.HasHole(name):
-			i, err := b.findField(t, name)
-			if err != nil {
-				return nil, err
-			}
-			t = t.Fields[i].Type
-		case isType(t, "array") && isType(t.Elem, "struct"):
-			field, err := b.fieldPath(t.Elem, path.Name{name})
-			if err != nil {
-				return nil, err
-			}
-			t = arrayOf(field)
-		default:
-			return nil, nil
-		}
-	}
-	return t, nil
-}
-
-func (b Binder) findField(t *catalog.Type, name string) (int, *sqlerr.Error) {
-	c := b.settings()
-	matches := func(field catalog.Column) bool { return c.Same(field.Name, name) }
-	i := slices.IndexFunc(t.Fields, matches)
-	if i < 0 {
-		return 0, cond.FieldNotFound.New(ast.Span{}, quote(name), QuoteColumns(t.Fields))
-	}
-	count := 0
-	for _, field := range t.Fields[i:] {
-		if matches(field) {
-			count++
-		}
-	}
-	if count > 1 {
-		return 0, cond.AmbiguousField.New(ast.Span{}, quote(name), strconv.Itoa(count))
-	}
-	return i, nil
-}
-
-// windows are the named windows in scope.
-type windows struct {
-	parent *windows
-	defs   []ast.NamedWindow
-}
-
-func (l level) withWindows(defs []ast.NamedWindow) level {
-	if len(defs) > 0 {
-		l.windows = &windows{parent: l.windows, defs: defs}
-	}
-	return l
-}
-
-func (w *windows) find(name string) *ast.Window {
-	for ; w != nil; w = w.parent {
-		for _, def := range w.defs {
-			if def.Name.Text == name {
-				return def.Window
-			}
-		}
-	}
-	return nil
-}
-
-// window binds what follows OVER. A named window is bound where it is used, and only there.
-func (b Binder) window(w *ast.Window, s *scope) value {
-	const longestChain = 100 // of windows that name each other; a longer one is a cycle
-	named := w.Name.Text != ""
-	for range longestChain {
-		if w.Name.Text == "" || ast.HasHole(w.Name.Text) {
-			break
-		}
-		def := s.windows.find(w.Name.Text)
-		if def == nil {
-			b.Report(Checking, w.Name.Span, cond.MissingWindow.New(w.Name.Span, w.Name.Text))
-			return value{failed: true}
-		}
-		w = def
-	}
-	b.unsurveyed = b.unsurveyed || named
-	s = b.part(s)
-	s.windows = nil // A window that its own definition uses is not entered again.
-	return b.exprs(w.Exprs(), s)
 }

@@ -2,7 +2,6 @@ package bind
 
 import (
 	"slices"
-	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
@@ -139,36 +138,4 @@ func isStar(e ast.Expr) bool {
 func (b Binder) isTimeWindow(lowerCaseName string) bool {
 	builtin := b.dialect().Builtins().Lookup(lowerCaseName)
 	return builtin != nil && builtin.Form == dialect.TimeWindow
-}
-
-// addTimeWindows gives an input the column that a call of window or
-// session_window makes, which the rest of the query can then use by that name.
-func (b Binder) addTimeWindows(input *relation, items []ast.Item, groupBy *ast.GroupBy) {
-	add := func(e ast.Expr) {
-		if field, ok := e.(*ast.Field); ok {
-			e = field.X
-		}
-		call, ok := e.(*ast.Call)
-		if !ok {
-			return
-		}
-		if name := strings.ToLower(call.Name.Parts.Last()); b.isTimeWindow(name) && input.timeWindow(name) == nil {
-			input.hidden = append(slices.Clip(input.hidden), column{name: name, typ: b.Env().Builtin(name).Builtin.Result, id: b.newID()})
-		}
-	}
-	for _, item := range items {
-		add(item.Expr)
-	}
-	if groupBy != nil {
-		for _, key := range groupBy.Keys {
-			add(key)
-		}
-	}
-}
-
-func (r *relation) timeWindow(name string) *column {
-	if i := slices.IndexFunc(r.hidden, func(c column) bool { return c.name == name && c.qualifier == nil }); i >= 0 {
-		return &r.hidden[i]
-	}
-	return nil
 }

@@ -126,3 +126,16 @@ func (f *fit) fieldsByPosition(at path.Name, want, got []catalog.Column) *sqlerr
 	}
 	return nil
 }
+
+// Duplicate returns, folded, the first name that repeats an earlier one.
+func Duplicate(columns []catalog.Column, c *state.Settings) (string, bool) {
+	seen := make(map[string]bool, len(columns))
+	for _, column := range columns {
+		key := c.Fold(column.Name)
+		if seen[key] && !ast.HasHole(key) {
+			return key, true
+		}
+		seen[key] = true
+	}
+	return "", false
+}

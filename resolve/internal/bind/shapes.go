@@ -13,6 +13,12 @@ import (
 // Types are tracked only as far as names need: the shapes of structs, arrays
 // and maps. A nil type is unknown, and any field name fits it.
 
+var (
+	stringType = &catalog.Type{Name: "string"}
+	intType    = &catalog.Type{Name: "int"}
+	boolType   = &catalog.Type{Name: "boolean"}
+)
+
 func isType(t *catalog.Type, name string) bool { return t != nil && t.Name == name }
 
 func arrayOf(elem *catalog.Type) *catalog.Type { return &catalog.Type{Name: "array", Elem: elem} }

@@ -122,7 +122,7 @@ func schemaText(at lookup.Address) string {
 }
 
 // define puts an object in a catalog. SQL under review reports it even if the
-// statement fails, so that one fault does not repeat at every use of the object.
+// statement fails, so that one error does not repeat at every use of the object.
 func (x executor) define(store *state.Store, object *catalog.Object) {
 	if !x.failed() || x.State.Mode == model.Review {
 		x.Defined = append(x.Defined, model.Definition{Catalog: store.Name, Object: object})
@@ -130,21 +130,21 @@ func (x executor) define(store *state.Store, object *catalog.Object) {
 	x.change(func(s *state.State) { s.Define(store, object) })
 }
 
-// checkName refuses the names that spark_catalog does not take (rule I1).
+// checkName reports the names that spark_catalog does not take (rule I1).
 func (x executor) checkName(at lookup.Address, span ast.Span) {
 	if name := at.Key.Last(); at.Store.IsSession() && !x.State.Dialect.SessionCatalogIsOpen && !scan.IsPlainWord(name) {
 		x.b.Report(bind.Running, span, cond.BadObjectName.New(span, path.Name{name}.Quoted()))
 	}
 }
 
-// checkDistinct refuses columns that share a name.
+// checkDistinct reports columns that share a name.
 func (x executor) checkDistinct(columns []catalog.Column, at ast.Span) {
 	if name, repeats := bind.Duplicate(columns, x.settings()); repeats && !x.failed() {
 		x.b.Report(bind.Running, at, cond.ColumnExists.New(at, path.Name{name}.Quoted()))
 	}
 }
 
-// checkDistinctFields refuses a struct whose fields share a name, at any depth.
+// checkDistinctFields reports a struct whose fields share a name, at any depth.
 func (x executor) checkDistinctFields(t *catalog.Type, at ast.Span, seen map[*catalog.Type]bool) {
 	if t == nil || t.Fields == nil && t.Elem == nil && t.Key == nil || seen[t] {
 		return

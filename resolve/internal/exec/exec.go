@@ -6,7 +6,6 @@ import (
 	"context"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/path"
@@ -95,28 +94,6 @@ func Run(ctx context.Context, s *state.State, p *Prepared, options Options) *Out
 
 func spanOf(err *sqlerr.Error) ast.Span { return ast.Span{Start: err.Span.Start, End: err.Span.End} }
 
-func (x executor) warnOfUnset(p *Prepared) {
-	if _, ok := p.statement.(*ast.ManageCatalog); ok {
-		return // Its values hold no names, and ${ENV:X} is the usual way to give a secret.
-	}
-	warned := map[string]bool{}
-	unset := p.Text.Unset()
-	for _, at := range unset {
-		if hole := p.Text.SQL[at.Start:at.End]; !warned[hole] {
-			warned[hole] = true
-			x.b.Warn(model.UnsetVariable, at, fault.Clip(hole)+" is not set, so the names that it touches are unchecked")
-		}
-	}
-	if p.statement == nil && p.err == nil {
-		whole := &ast.Name{}
-		if len(unset) > 0 {
-			whole.Span = unset[0]
-		}
-		x.b.Note(model.Table, model.Read, whole, &lookup.Result{Status: lookup.Unknown, Reason: model.DynamicName})
-		x.b.Warn(model.UnparsedTemplate, whole.Span, "the statement cannot be read until its variables are set, so none of it is checked")
-	}
-}
-
 // failed reports whether the statement has an error so far, or met an outage.
 func (x executor) failed() bool { return x.b.FailedSince(x.start) || x.loader.Outage != nil }
 
@@ -138,14 +115,8 @@ func (x executor) statement(node ast.Statement) {
 	x.start = x.b.Mark()
 	x.result, x.Columns, x.Rows = nil, nil, nil
 	x.noteEffects(node)
-	if !x.query(node) && !x.session(node) && !x.definition(node) {
-		x.scripted(node)
-	}
-}
-
-// query runs the statements that read or write rows, or list metadata.
-func (x executor) query(node ast.Statement) bool {
 	switch node := node.(type) {
+	// Those that read or write rows, or list metadata.
 	case *ast.Query:
 		x.selectRows(node)
 	case *ast.Write, *ast.Insert, *ast.Update, *ast.Merge:
@@ -166,15 +137,8 @@ func (x executor) query(node ast.Statement) bool {
 		for _, e := range node.Exprs {
 			x.b.Expr(e)
 		}
-	default:
-		return false
-	}
-	return true
-}
 
-// session runs the statements that change settings, the path, the current schema or variables.
-func (x executor) session(node ast.Statement) bool {
-	switch node := node.(type) {
+	// Those that change settings, the path, the current schema or variables.
 	case *ast.SetPath:
 		x.setPath(node)
 	case *ast.SetConf:
@@ -191,15 +155,8 @@ func (x executor) session(node ast.Statement) bool {
 		x.execute(node)
 	case *ast.ManageCatalog:
 		x.manageCatalog(node)
-	default:
-		return false
-	}
-	return true
-}
 
-// definition runs DDL.
-func (x executor) definition(node ast.Statement) bool {
-	switch node := node.(type) {
+	// DDL.
 	case *ast.CreateSchema:
 		x.createSchema(node)
 	case *ast.CreateTable:
@@ -223,35 +180,8 @@ func (x executor) definition(node ast.Statement) bool {
 	case *ast.Cache:
 		x.cache(node)
 	default:
-		return false
+		x.scripted(node)
 	}
-	return true
-}
-
-// selectRows binds a query, and answers it if it only asks for facts of the session.
-func (x executor) selectRows(node *ast.Query) {
-	out := x.b.Query(node.Body)
-	x.result, x.Columns = &out, out.Columns
-	selection, ok := node.Body.(*ast.Select)
-	if !ok || out.Row == nil || x.failed() {
-		return
-	}
-	row := make([]*string, len(out.Row))
-	for i, v := range out.Row {
-		call, isCall := selection.Items[i].Expr.(*ast.Call)
-		variable, isName := selection.Items[i].Expr.(*ast.Ref)
-		isFact := isName || isCall && len(call.Args) == 0
-		if !isFact || v.Is < state.Null || ast.HasHole(v.Text) {
-			return
-		}
-		if isName {
-			v.Text = secret.MaskValue(x.b.Text(variable.Pos()), v.Text)
-		}
-		if v.Is == state.Known {
-			row[i] = &v.Text
-		}
-	}
-	x.Rows = [][]*string{row}
 }
 
 // explain binds a statement without applying it. Spark answers EXPLAIN of a
@@ -278,22 +208,5 @@ func (x executor) excuse(m bind.Mark, why string, caught func(*sqlerr.Error) boo
 	}
 	for _, err := range x.b.Retract(m) {
 		x.b.Warnings = append(x.b.Warnings, bind.Warning{Code: model.HandledError, Message: why + err.Message, Span: spanOf(err)})
-	}
-}
-
-// answer gives a statement's rows. The cells that a row leaves out are NULL.
-func (x executor) answer(columns []string, rows [][]string) {
-	if x.failed() {
-		return
-	}
-	x.Columns, x.Rows = make([]catalog.Column, len(columns)), make([][]*string, len(rows))
-	for i, name := range columns {
-		x.Columns[i].Name = name
-	}
-	for i, row := range rows {
-		x.Rows[i] = make([]*string, len(columns))
-		for j := range row {
-			x.Rows[i][j] = &row[j]
-		}
 	}
 }

@@ -147,7 +147,7 @@ func (x executor) dropFunction(node *ast.Drop) {
 }
 
 // storedFunction places a function that must be a stored one. The names of
-// builtins and of temporary functions are refused first (rule D7).
+// builtins and of temporary functions are errors first (rule D7).
 func (x executor) storedFunction(ref *ast.Name, role model.Role, operation string, lacking *fault.Condition) (lookup.Address, bool) {
 	name, ok := x.b.Name(model.Function, role, ref)
 	if !ok {
@@ -192,7 +192,7 @@ func (x executor) dropRoutine(node *ast.Drop, kind model.Kind, address lookup.Ad
 	}
 }
 
-// dropTempFunction ignores the path, and refuses a builtin's name only if no temporary function has it (rule F10).
+// dropTempFunction ignores the path, and reports a builtin's name only if no temporary function has it (rule F10).
 func (x executor) dropTempFunction(node *ast.Drop) {
 	ref := &node.Name
 	name, ok := x.tempName(model.Function, model.Drop, ref)

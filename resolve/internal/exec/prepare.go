@@ -10,6 +10,8 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 	"sqlpath.example/sqlpath.git/sqlerr"
@@ -118,4 +120,26 @@ func (p *Prepared) Changes() bool {
 		return false
 	}
 	return true
+}
+
+func (x executor) warnOfUnset(p *Prepared) {
+	if _, ok := p.statement.(*ast.ManageCatalog); ok {
+		return // Its values hold no names, and ${ENV:X} is the usual way to give a secret.
+	}
+	warned := map[string]bool{}
+	unset := p.Text.Unset()
+	for _, at := range unset {
+		if hole := p.Text.SQL[at.Start:at.End]; !warned[hole] {
+			warned[hole] = true
+			x.b.Warn(model.UnsetVariable, at, fault.Clip(hole)+" is not set, so the names that it touches are unchecked")
+		}
+	}
+	if p.statement == nil && p.err == nil {
+		whole := &ast.Name{}
+		if len(unset) > 0 {
+			whole.Span = unset[0]
+		}
+		x.b.Note(model.Table, model.Read, whole, &lookup.Result{Status: lookup.Unknown, Reason: model.DynamicName})
+		x.b.Warn(model.UnparsedTemplate, whole.Span, "the statement cannot be read until its variables are set, so none of it is checked")
+	}
 }

@@ -5,49 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
-	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
-	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
-
-// setPath expands the elements once, and stores the result (rules P3 to P7).
-func (x executor) setPath(node *ast.SetPath) {
-	set := x.State.ExpandPath(node.Elements)
-	entries := set.Path.Names(nil)
-	for i, entry := range entries {
-		x.PathEntries = append(x.PathEntries, PathEntry{Name: entry, Span: x.b.Place(node.Spans[set.Sources[i]])})
-	}
-	switch {
-	case !x.settings().PathEnabled:
-		x.b.Report(bind.Running, node.Span, cond.PathDisabled.New(node.Span, state.PathEnabledKey))
-	case set.Duplicate >= 0:
-		at := node.Spans[set.Sources[set.Duplicate]]
-		x.b.Report(bind.Running, at, cond.DuplicatePathEntry.New(at, duplicateText(entries[set.Duplicate])))
-	default:
-		x.change(func(s *state.State) { s.StoredPath = &set.Path })
-	}
-}
-
-// duplicateText prints an entry as Spark does here: only parts with a dot are backticked.
-func duplicateText(entry path.Name) string {
-	if entry == nil {
-		return "current_schema"
-	}
-	parts := slices.Clone(entry)
-	for i, part := range parts {
-		if strings.Contains(part, ".") {
-			parts[i] = "`" + part + "`"
-		}
-	}
-	return strings.Join(parts, ".")
-}
 
 var confColumns = []string{"key", "value"}
 
@@ -133,61 +98,4 @@ func (x executor) resetConf(node *ast.ResetConf) {
 	}
 	x.checkNotStatic(node.Span, node.Key)
 	x.change(func(s *state.State) { s.ResetConf(node.Key) })
-}
-
-// use changes the current catalog or schema (rule P16).
-func (x executor) use(node *ast.Use) {
-	name, ok := x.useName(node)
-	if !ok {
-		return
-	}
-	env := x.env()
-	var address lookup.Address
-	switch node.Form {
-	case ast.UseCatalog:
-		name = name[:1]
-		address = x.locateIn(name[0], nil, node.Name.Span)
-	case ast.UseSchema:
-		if !x.State.Dialect.UseSchemaInCatalog || len(name) == 1 {
-			address = x.locateIn(x.State.Current[0], name, node.Name.Span)
-			break
-		}
-		fallthrough
-	default:
-		address, _ = x.locateSchema(&node.Name, name)
-	}
-	if address.Store == nil {
-		return
-	}
-	var namespace path.Name
-	if len(address.Name) > 0 {
-		namespace = address.Name
-		if _, status := env.Load(catalog.Namespaces, address); status == lookup.Missing {
-			x.b.Report(bind.Running, node.Name.Span, cond.SchemaNotFound.New(node.Name.Span, address.Typed().Quoted()))
-		}
-	}
-	x.change(func(s *state.State) { s.Use(address.Store.Name, namespace) })
-}
-
-// useName returns the name to move to. One that cannot be known becomes a hole,
-// so that what follows is unchecked rather than sought in the wrong place.
-func (x executor) useName(node *ast.Use) (path.Name, bool) {
-	ref := &node.Name
-	if node.Form == ast.UseCatalog && len(ref.Parts) == 1 && !ref.Quoted && !ref.Indirect && x.b.VisibleVariable(ref.Parts) {
-		ref = &ast.Name{Span: ref.Span, Computed: &ast.Ref{Name: *ref}}
-	}
-	name, _ := x.b.Name("", "", ref)
-	if name == nil {
-		name = path.Name{subst.Hole(x.b.Text(ref.Span))}
-	}
-	return name, !x.failed()
-}
-
-func (x executor) locateIn(catalogName string, name path.Name, at ast.Span) lookup.Address {
-	store, err := x.env().Catalog(catalogName)
-	if err != nil {
-		x.b.Report(bind.Loading, at, err)
-		return lookup.Address{}
-	}
-	return x.env().At(store, name)
 }

@@ -30,7 +30,7 @@ func (x executor) newView(query ast.Relation, at ast.Span, temporary bool) (view
 	view = &catalog.Object{Kind: catalog.View, Columns: out.Columns, Body: x.newBody(at, temporary)}
 	view.Body.QueryColumns = out.Names()
 	if x.b.Guessed() || x.failed() {
-		view.Body = nil // Binding it again at each use would only repeat the doubt, or the fault.
+		view.Body = nil // Binding it again at each use would only repeat the guess, or the error.
 	}
 	if x.b.Guessed() {
 		view.Columns = nil

@@ -30,8 +30,8 @@ func (e *Env) IsCount(name path.Name) bool {
 	return strings.EqualFold(name.Last(), "count") && (len(name) == 1 || (systemOf(qualifier)|e.shorthandOf(qualifier)) == builtin)
 }
 
-// RefusesTableStar reports whether count(t.*) is refused under this spelling (rule F11).
-func (e *Env) RefusesTableStar(name path.Name) bool {
+// ForbidsTableStar reports whether count(t.*) is an error under this spelling (rule F11).
+func (e *Env) ForbidsTableStar(name path.Name) bool {
 	lifted := len(name) == 1 && e.SessionLeads() && e.TempFunction(name[0]).Status == Found
 	return !lifted && !e.Settings.StarInCount
 }

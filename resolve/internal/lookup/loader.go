@@ -43,7 +43,7 @@ type answer struct {
 	err    error
 }
 
-// Load returns the object at an address. A catalog's failure is recorded, and
+// Load returns the object at an address. An outage is recorded, and
 // gives the status Failed.
 func (e *Env) Load(class catalog.Class, at Address) (*catalog.Object, Status) {
 	object, err := e.ask(class, at)
@@ -56,7 +56,7 @@ func (e *Env) List(class catalog.Class, at Address) ([]catalog.Entry, Status) {
 	return entries, e.Loader.judge(at.Store, err)
 }
 
-// peek is Load for a question that the answer does not depend on: a failure is not recorded.
+// peek is Load for a question that the answer does not depend on: an outage is not recorded.
 func (e *Env) peek(class catalog.Class, at Address) (*catalog.Object, Status) {
 	object, err := e.ask(class, at)
 	if err != nil && !state.IsAnswer(err) {

@@ -15,7 +15,7 @@ type Policy struct {
 	// holds reports whether a catalog can hold it; if not, the walk fails with lacking.
 	holds   func(catalog.Traits) bool
 	lacking *fault.Condition
-	// forgiving makes each failure at an entry a miss.
+	// forgiving makes each error at an entry a miss.
 	forgiving bool
 	// swappable lets spark.sql.legacy.persistentCatalogFirst order session.x and builtin.x.
 	swappable bool

@@ -274,7 +274,7 @@ func (w *walk) note(step Result, namespace path.Name, current bool) {
 	w.result.Search = search
 }
 
-// excuseMiss leaves a name unchecked if something unseen could supply it.
+// excuseMiss makes a name unknown if something unseen could supply it.
 func (w *walk) excuseMiss() {
 	s, class := w.env.State, w.policy.class
 	hasUnknown := class == catalog.Relations && s.UnknownViews || class == catalog.Functions && s.UnknownFunctions

@@ -127,7 +127,7 @@ func (s *Store) List(ctx context.Context, mode model.Mode, class catalog.Class, 
 	return entries, err
 }
 
-// IsAnswer tells a catalog's "no" or "cannot tell" from a failure to ask it.
+// IsAnswer tells a catalog's "no" or "cannot tell" from an outage.
 func IsAnswer(err error) bool {
 	return errors.Is(err, catalog.ErrNotFound) || errors.Is(err, catalog.ErrUnknown)
 }

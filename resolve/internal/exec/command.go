@@ -1,0 +1,68 @@
+package exec
+
+import (
+	"strings"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+// command runs a statement that needs its target to exist and changes no name.
+func (x executor) command(node *ast.Command) {
+	role := model.Read
+	if node.Writes {
+		role = model.Write
+	}
+	switch node.Kind {
+	case ast.SchemaObject:
+		if address, status := x.findSchema(&node.Name, false); status == lookup.Found && strings.HasPrefix(node.Operation, "REFRESH") {
+			x.invalidate(address.Store, address.Key)
+		}
+	case ast.FunctionObject:
+		x.functionCommand(node)
+	case ast.ProcedureObject:
+		x.b.Call(&node.Name, nil)
+	case ast.TableOrView, ast.TableObject, ast.ViewObject:
+		x.tableCommand(node, role)
+	}
+	if node.Source != nil {
+		x.b.Query(node.Source)
+	}
+}
+
+func (x executor) tableCommand(node *ast.Command, role model.Role) {
+	if name := node.Name.Parts; node.Operation == "REFRESH TABLE" && name != nil {
+		// First, so that a table that has only just appeared is found.
+		if address, err := x.env().Locate(name); err == nil {
+			x.invalidate(address.Store, address.Key)
+		}
+	}
+	var columns []catalog.Column
+	either := strings.Contains(node.Operation, "SERDE")
+	found, ok := x.findOfKind(node.Kind, role, &node.Name, node.Operation, either)
+	if ok && len(node.Exprs) > 0 {
+		columns = x.b.ColumnsOf(&found, node.Name.Span)
+	}
+	x.b.ExprsOver(node.Name.Parts, columns, node.Exprs...)
+	if ok && x.mayAddColumns(node) {
+		changed := *found.Object
+		changed.Columns = nil
+		x.alter(&found, &changed)
+	}
+}
+
+// mayAddColumns reports whether a command can bring a table columns that the SQL does not name.
+func (x executor) mayAddColumns(node *ast.Command) bool {
+	return strings.HasPrefix(node.Operation, "RESTORE") ||
+		node.Operation == "COPY INTO" && strings.Contains(strings.ToLower(x.b.Text(node.Span)), "mergeschema")
+}
+
+func (x executor) invalidate(store *state.Store, name path.Name) {
+	if cached, ok := store.Source.(catalog.Cached); ok && x.options.Apply && x.State.Mode == model.Replay {
+		cached.Invalidate(name)
+	}
+}

@@ -1,0 +1,44 @@
+package exec
+
+import (
+	"slices"
+	"strings"
+
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/state"
+)
+
+// setPath expands the elements once, and stores the result (rules P3 to P7).
+func (x executor) setPath(node *ast.SetPath) {
+	set := x.State.ExpandPath(node.Elements)
+	entries := set.Path.Names(nil)
+	for i, entry := range entries {
+		x.PathEntries = append(x.PathEntries, PathEntry{Name: entry, Span: x.b.Place(node.Spans[set.Sources[i]])})
+	}
+	switch {
+	case !x.settings().PathEnabled:
+		x.b.Report(bind.Running, node.Span, cond.PathDisabled.New(node.Span, state.PathEnabledKey))
+	case set.Duplicate >= 0:
+		at := node.Spans[set.Sources[set.Duplicate]]
+		x.b.Report(bind.Running, at, cond.DuplicatePathEntry.New(at, duplicateText(entries[set.Duplicate])))
+	default:
+		x.change(func(s *state.State) { s.StoredPath = &set.Path })
+	}
+}
+
+// duplicateText prints an entry as Spark does here: only parts with a dot are backticked.
+func duplicateText(entry path.Name) string {
+	if entry == nil {
+		return "current_schema"
+	}
+	parts := slices.Clone(entry)
+	for i, part := range parts {
+		if strings.Contains(part, ".") {
+			parts[i] = "`" + part + "`"
+		}
+	}
+	return strings.Join(parts, ".")
+}
