@@ -27,7 +27,6 @@ type converter struct {
 
 // newResult returns the Result of an outcome, and the error that goes with it.
 func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) {
-	defer out.Release()
 	c := converter{written: sql, shown: text.Shown(sql), text: text, locator: fault.NewLocator(sql), copy: copier{text: subst.Restore}}
 	res := &Result{
 		SQL: c.shown.Text, shown: c.shown, Effects: out.Effects, Bindings: c.bindings(out.Bindings),

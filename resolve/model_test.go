@@ -145,7 +145,7 @@ func TestPathAndLookupAgreeWithANaiveModel(t *testing.T) {
 func holders(b resolve.Binding) (names []string) {
 	for _, c := range b.Search.Candidates {
 		if c.Outcome == resolve.Won && slices.Equal(c.Name, b.Target) || c.Outcome == resolve.Shadowed {
-			names = append(names, c.Name)
+			names = append(names, c.Name.String())
 		}
 	}
 	return names

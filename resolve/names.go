@@ -40,6 +40,7 @@ func (s *Session) inspect(ctx context.Context, kind Kind, name string, deep bool
 	}
 	text := subst.Text{SQL: name}.Masked(ctx)
 	outcome := exec.Inspect(ctx, s.state.Load(), kind, text.SQL, deep, runOptions(options, false))
+	defer outcome.Release()
 	return newResult(name, text, outcome)
 }
 
@@ -64,6 +65,7 @@ func (s *Session) CheckRow(ctx context.Context, table string, columns []string) 
 	defer contain(table, new(*Result), &err)
 	text := subst.Text{SQL: table}.Masked(ctx)
 	mapping, outcome := exec.CheckRow(ctx, s.state.Load(), text.SQL, columns)
+	defer outcome.Release()
 	if _, err := newResult(table, text, outcome); err != nil {
 		return RowCheck{}, err
 	}

@@ -97,27 +97,6 @@ func knownDifferences(t *testing.T) map[string]string {
 	return known
 }
 
-// Statements hand their memory on to the next, so a Result must point to none of it.
-func TestResultsOutliveLaterStatements(t *testing.T) {
-	files, err := filepath.Glob("../testdata/recorded/*/*.jsonl")
-	require.NoError(t, err)
-	text := func(res *resolve.Result) string {
-		encoded, err := json.Marshal(res)
-		require.NoError(t, err)
-		return string(encoded)
-	}
-	for _, file := range files {
-		s, first := recordedSession(t), map[*resolve.Result]string{}
-		for _, c := range readRecordings(t, file) {
-			res, _ := s.Exec(t.Context(), c.SQL, resolve.Trace())
-			first[res] = text(res)
-		}
-		for res, want := range first {
-			require.Equal(t, want, text(res))
-		}
-	}
-}
-
 // recordedSession returns a session set up like the Spark that made the recordings.
 func recordedSession(t testing.TB) *resolve.Session {
 	s, err := resolve.NewSession(

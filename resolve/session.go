@@ -92,6 +92,7 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 		}
 	}
 	outcome := exec.Run(ctx, snapshot, &prepared, options)
+	defer outcome.Release()
 	res, err = newResult(sql, prepared.Text, outcome)
 	res.Kind = kindOf(prepared.Statement())
 	if writes {

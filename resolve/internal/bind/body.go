@@ -34,6 +34,7 @@ func (b Binder) bodyFrame(found *lookup.Result, env lookup.Env, at ast.Span) *fr
 	inner.via = append(slices.Clip(outer.via), found.Target)
 	inner.fixed = model.InBody
 	inner.locals = outer.locals
+	inner.scratch = new(scratch) // Never released, so that what the body gives may outlive the statement.
 	inner.view, inner.pathOwner, inner.viewDepth = outer.view, outer.pathOwner, outer.viewDepth
 	return inner
 }

@@ -9,10 +9,12 @@ import (
 )
 
 // scratch is memory that one statement needs and the next can use again.
-// Nothing that reaches a result or a state may point into it.
+// Release wipes it, so a result or a state that pointed into it would differ
+// from one made without reuse, which a test rules out for every recording.
+// The zero scratch takes from the heap, and need never be released.
 type scratch struct {
 	visible, hidden run
-	bindings        [512]Binding
+	bindings        []Binding
 
 	relations slab.Slab[relation]
 	scopes    slab.Slab[scope]
@@ -24,7 +26,7 @@ type scratch struct {
 }
 
 var scratches = sync.Pool{New: func() any {
-	return &scratch{visible: run{columns: make([]column, 2048)}, hidden: run{columns: make([]column, 256)}}
+	return &scratch{visible: run{columns: make([]column, 2048)}, hidden: run{columns: make([]column, 256)}, bindings: make([]Binding, 512)}
 }}
 
 // run hands out columns side by side, and from the heap once it is full.
@@ -45,7 +47,7 @@ func (r *run) take(n int) []column {
 func (r *run) join(left, right []column) []column {
 	// The tables of a FROM clause are made one after another, so most often nothing need move.
 	start := r.used - len(left) - len(right)
-	if len(left) > 0 && len(right) > 0 && start >= 0 && &left[0] == &r.columns[start] && &right[0] == &r.columns[start+len(left)] {
+	if r.holdsAt(start, left) && r.holdsAt(start+len(left), right) {
 		return r.columns[start:r.used:r.used]
 	}
 	if r.used+len(left)+len(right) > len(r.columns) {
@@ -54,6 +56,10 @@ func (r *run) join(left, right []column) []column {
 	both := r.take(len(left) + len(right))
 	copy(both[copy(both, left):], right)
 	return both
+}
+
+func (r *run) holdsAt(i int, columns []column) bool {
+	return i >= 0 && len(columns) > 0 && &columns[0] == &r.columns[i]
 }
 
 func (r *run) clone(columns []column) []column { return r.join(nil, columns) }
