@@ -90,7 +90,7 @@ type OutputColumn struct {
 }
 
 // Effects are what a statement does beside reading and writing rows: Replaces,
-// OnlyIfAbsent, Drops, SetsPath, ChangesSession and RunsOutsideCode.
+// MustExist, OnlyIfAbsent, Drops, SetsPath, ChangesSession and RunsOutsideCode.
 type Effects = model.Effects
 
 // PathEntry is one entry of a path, with keywords expanded. A nil Name is the current schema.

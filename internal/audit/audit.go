@@ -3,11 +3,10 @@
 package audit
 
 import (
-	"strings"
-
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -37,13 +36,13 @@ func Unparsed(s *workspace.Statement, result *resolve.Result) (diag.Diagnostic, 
 	if len(result.Bindings) > 0 {
 		return diag.Diagnostic{}, false
 	}
-	for _, e := range result.Errors {
-		if e.Condition == "PARSE_SYNTAX_ERROR" || strings.HasPrefix(e.Condition, "UNCLOSED_") || strings.HasPrefix(e.Condition, "SQLPATH_") {
-			return s.Diagnostic(diag.Error, e.Condition, e.Message, e.Hint, e.Span), true
-		}
+	// The text of EXECUTE IMMEDIATE is read only once the statement itself has been.
+	if len(result.Errors) > 0 && (result.Kind == resolve.Unparsed || result.Kind == resolve.Execute) {
+		e := result.Errors[0]
+		return s.Diagnostic(diag.Error, e.Condition, e.Message, e.Hint, e.Span), true
 	}
 	for _, w := range result.Warnings {
-		if w.Code == "unparsed-template" {
+		if w.Code == resolve.UnparsedTemplate {
 			return s.Diagnostic(diag.Notice, w.Code, w.Message, "", w.Span), true
 		}
 	}
@@ -52,3 +51,35 @@ func Unparsed(s *workspace.Statement, result *resolve.Result) (diag.Diagnostic, 
 
 // HidesSQL reports whether a file reader's notice is of SQL that it could not get at.
 func HidesSQL(code string) bool { return code != source.CodeRunNotFollowed }
+
+// IsContainer reports whether a binding is of a schema or a catalog. Those are
+// never searched for on the path, so the audits judge only their errors.
+func IsContainer(b *resolve.Binding) bool {
+	return b.Kind == resolve.Schema || b.Kind == resolve.Catalog
+}
+
+// Holder returns the view or function whose body holds a reference, or nil.
+func Holder(via []path.Name) path.Name {
+	if len(via) == 0 {
+		return nil
+	}
+	return via[len(via)-1]
+}
+
+// UnknownSchema returns the first schema that a search could not see into, or nil.
+func UnknownSchema(candidates []resolve.Candidate) path.Name {
+	for _, c := range candidates {
+		if c.Outcome == resolve.Unknown {
+			return c.Name.Parent()
+		}
+	}
+	return nil
+}
+
+// Candidates returns those of a binding, which has none unless it was searched for and traced.
+func Candidates(b *resolve.Binding) []resolve.Candidate {
+	if b.Search == nil {
+		return nil
+	}
+	return b.Search.Candidates
+}

@@ -61,7 +61,7 @@ func (c *Coverage) Count(result *resolve.Result) {
 		b := &result.Bindings[i]
 		total, unchecked := &c.Names, &c.Unchecked
 		switch b.Kind {
-		case resolve.CTE, resolve.Parameter, resolve.File:
+		case resolve.CTE, resolve.Parameter, resolve.File, resolve.Schema, resolve.Catalog:
 			continue
 		case resolve.Column:
 			total, unchecked = &c.Columns, &c.UncheckedColumns
@@ -72,7 +72,7 @@ func (c *Coverage) Count(result *resolve.Result) {
 		}
 		*unchecked++
 		if b.Kind != resolve.Column {
-			c.addGap(gapKey{b.Unchecked, UnknownPlace(b)}, 1)
+			c.addGap(gapKey{b.Unchecked, UnknownSchema(Candidates(b)).String()}, 1)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,9 +17,9 @@ import (
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/audit/qualify"
-	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -57,11 +58,11 @@ type reference struct {
 	holder, ref  string
 }
 
-func referenceAt(line, column int, via []string, ref string) reference {
+func referenceAt(line, column int, via []path.Name, ref string) reference {
 	if len(via) > 0 {
 		column = 0
 	}
-	return reference{line, column, audit.Holder(via), ref}
+	return reference{line, column, audit.Holder(via).String(), ref}
 }
 
 func plainRun(t *testing.T, session *resolve.Session, statements []string) map[reference]string {
@@ -70,7 +71,7 @@ func plainRun(t *testing.T, session *resolve.Session, statements []string) map[r
 		result, _ := session.Exec(t.Context(), sql)
 		for _, b := range result.Bindings {
 			if b.Kind != resolve.Column && b.Kind != resolve.CTE {
-				targets[referenceAt(i+1, b.Span.Column, phrase.Names(b.Via), b.Ref)] = b.Target.String()
+				targets[referenceAt(i+1, b.Span.Column, b.Via, b.Ref)] = b.Target.String()
 			}
 		}
 	}
@@ -121,10 +122,10 @@ func TestDiffReportsExactlyWhatDiffersBetweenTwoRuns(t *testing.T) {
 		got := map[reference][2]string{}
 		for _, c := range tr.changes(t, strings.Join(tr.statements, ";\n")) {
 			seen[string(c.Effect)]++
-			if c.Before == c.After {
+			if slices.Equal(c.Before, c.After) {
 				require.Contains(t, []string{"broken", "mended"}, string(c.Effect), "seed %d: %+v\n%s", seed, c, tr)
 			} else {
-				got[referenceAt(c.Line, c.Column, c.Via, c.Ref)] = [2]string{c.Before, c.After}
+				got[referenceAt(c.Line, c.Column, c.Via, c.Ref)] = [2]string{c.Before.String(), c.After.String()}
 			}
 		}
 		require.Equal(t, want, got, "seed %d: %s", seed, tr)
@@ -158,7 +159,7 @@ func TestNothingIsReboundAfterQualify(t *testing.T) {
 		pins += len(outcome.Pins)
 		// The bodies of stored views are not in the file, so qualify cannot reach them.
 		for _, c := range tr.changes(t, string(outcome.Content)) {
-			if holder := audit.Holder(c.Via); holder == "" || audit.IsTemporary(holder) {
+			if holder := audit.Holder(c.Via); holder == nil || holder[0] == "system" {
 				require.NotEqual(t, "rebound", string(c.Effect), "seed %d: %+v\n%s\n\n%s", seed, c, tr, outcome.Content)
 			}
 		}

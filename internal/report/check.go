@@ -14,6 +14,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // Check writes what a check yields, in any of the formats.
@@ -49,7 +50,7 @@ func (c *Check) render(r renderer, checked check.Checked) {
 	}
 	// Jobs are full of variables, and a line for each use would bury the findings. The summary names them.
 	findings := slices.DeleteFunc(checked.Findings, func(f check.Finding) bool {
-		return f.Code == check.UnsetVariable && f.Severity == diag.Notice
+		return f.Code == resolve.UnsetVariable && f.Severity == diag.Notice
 	})
 	if c.format == Text {
 		r.findings(findings)
@@ -136,7 +137,7 @@ func (p *Printer) checkSummary(s *check.Summary) {
 	}
 	if len(s.Unset) > 0 {
 		p.Line(p.Paint(Yellow, "Unset variables:"), " ", p.Paint(Plain, phrase.Some(phrase.Commonest(s.Unset), unsetShown)),
-			" ", p.Paint(Dim, "["+check.UnsetVariable+"]"))
+			" ", p.Paint(Dim, "["+resolve.UnsetVariable+"]"))
 	}
 	p.coverage(&s.Coverage)
 }

@@ -7,6 +7,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
+	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
@@ -18,7 +19,18 @@ type Diff struct{ *Output }
 
 type changeRecord struct {
 	Type string `json:"type"`
-	diff.Item
+	diag.Place
+	diag.Origin
+	Kind      resolve.Kind `json:"kind"`
+	Ref       string       `json:"ref"`
+	Via       []string     `json:"via,omitempty"`
+	Before    string       `json:"before,omitempty"`
+	After     string       `json:"after,omitempty"`
+	Effect    diff.Effect  `json:"change"`
+	When      diff.When    `json:"when"`
+	Condition string       `json:"condition,omitempty"`
+	Message   string       `json:"message,omitempty"`
+	Cause     string       `json:"cause,omitempty"`
 }
 
 type diffSummary struct {
@@ -32,13 +44,16 @@ type diffSummary struct {
 
 // Sink returns the sink for the diff.
 func (d Diff) Sink() audit.Sink[diff.Item] {
-	return rendered(d.Output, func(r renderer, item diff.Item) {
+	return rendered(d.Output, func(r renderer, c diff.Item) {
 		switch {
 		case d.format != JSON:
-		case item.Missed != nil:
-			_ = r.Encode(diagnosticRecordOf(*item.Missed))
+		case c.Missed != nil:
+			_ = r.Encode(diagnosticRecordOf(*c.Missed))
 		default:
-			_ = r.Encode(changeRecord{"change", item})
+			_ = r.Encode(changeRecord{
+				"change", c.Place, c.Origin, c.Kind, c.Ref, phrase.Names(c.Via), c.Before.String(), c.After.String(),
+				c.Effect, c.When, c.Condition, c.Message, c.Cause,
+			})
 		}
 	}, func(text []byte) { _, _ = d.stdout.Write(text) })
 }
@@ -143,7 +158,7 @@ func title(g *diff.Group) string {
 func referenceRow(at diff.Reference) []Cell {
 	where, ref := cmp.Or(at.Where(), "(in the catalog)"), phrase.OneLine(at.Ref, 80)
 	if len(at.Via) > 0 {
-		ref += ", via " + phrase.Some(at.Via, 4)
+		ref += ", via " + phrase.Some(phrase.Names(at.Via), 4)
 	}
 	return []Cell{{Style: Plain, Text: where}, {Style: Dim, Text: ref}}
 }

@@ -11,11 +11,8 @@ import (
 
 // Shadowed returns the existing objects that a traced binding hides.
 func Shadowed(b *resolve.Binding) []string {
-	if b.Search == nil {
-		return nil
-	}
 	var names []string
-	for _, c := range b.Search.Candidates {
+	for _, c := range audit.Candidates(b) {
 		if c.Outcome == resolve.Shadowed {
 			names = append(names, c.Name.String())
 		}
@@ -30,7 +27,7 @@ func (p *Printer) search(indent string, b *resolve.Binding) {
 		return
 	}
 	if b.Search.Frozen && b.Search.ByPath {
-		p.Line(indent, p.Paint(Dim, "by the frozen path of "+phrase.Clip(audit.Holder(phrase.Names(b.Via)), maxName)+":"))
+		p.Line(indent, p.Paint(Dim, "by the frozen path of "+phrase.Clip(audit.Holder(b.Via).String(), maxName)+":"))
 	}
 	rows := make([][]Cell, len(b.Search.Candidates))
 	for i, c := range b.Search.Candidates {

@@ -150,8 +150,8 @@ func TestRecord(t *testing.T) {
 	assert.JSONEq(t, `{"type": "statement", "file": "q.sql", "line": 3, "column": 1, "sql": "SELECT tax(é) < 1 FROM recent",
 		"columns": ["c"], "rows": [[null]],
 		"bindings": [
-			{"kind": "function", "role": "read", "status": "bound", "ref": "tax", "line": 3, "column": 8, "target": path.Name{"c", "s", "tax"},
-			 "candidates": [{"name": path.Name{"c", "s", "tax"}, "outcome": "won"}], "rule": "first"},
+			{"kind": "function", "role": "read", "status": "bound", "ref": "tax", "line": 3, "column": 8, "target": "c.s.tax",
+			 "candidates": [{"name": "c.s.tax", "outcome": "won"}], "rule": "first"},
 			{"kind": "table", "role": "read", "status": "unchecked", "ref": "orders", "line": 3, "column": 24,
 			 "via": ["system.session.recent"], "reason": "unknown-schema"}],
 		"errors": [{"condition": "C", "sqlstate": "42", "params": {"k": "v"}, "message": "m", "hint": "h", "line": 3, "column": 1}],

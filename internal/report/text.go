@@ -98,7 +98,7 @@ func distinct(bindings []resolve.Binding, keep func(*resolve.Binding) bool) []*r
 		if !keep(b) {
 			continue
 		}
-		if k := (key{b.Kind, b.Role, b.Status, strings.ToLower(b.Ref), b.Target.String(), audit.Holder(phrase.Names(b.Via))}); !seen[k] {
+		if k := (key{b.Kind, b.Role, b.Status, strings.ToLower(b.Ref), b.Target.String(), audit.Holder(b.Via).String()}); !seen[k] {
 			seen[k] = true
 			kept = append(kept, b)
 		}

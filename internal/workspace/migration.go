@@ -3,11 +3,10 @@ package workspace
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/diag"
-	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -18,15 +17,15 @@ func newInitFiles(ctx context.Context, old []string, before *Start, added []stri
 	}
 	probe := &recreation{existing: map[string]bool{}}
 	for _, d := range before.defined {
-		probe.existing[strings.ToLower(FullName(d.Definition))] = true
+		probe.existing[NameKey(FullName(d.Definition))] = true
 	}
 	runner := Runner{Session: before.Session.Clone(), Output: probe}
 	_ = runner.Paths(ctx, added...) // they are run again in earnest, and fail then
-	if probe.found == "" {
+	if probe.found == nil {
 		s.note("--to-init runs after the init files")
 		return slices.Concat(old, added)
 	}
-	s.note("--to-init takes the place of the init files, since it creates " + probe.found + " again")
+	s.note("--to-init takes the place of the init files, since it creates " + probe.found.String() + " again")
 	return added
 }
 
@@ -34,27 +33,30 @@ func newInitFiles(ctx context.Context, old []string, before *Start, added []stri
 type recreation struct {
 	existing  map[string]bool
 	hasSchema bool
-	found     string
+	found     path.Name
+}
+
+var creations = []resolve.StatementKind{
+	resolve.CreateSchema, resolve.CreateTable, resolve.CreateView, resolve.CreateFunction, resolve.CreateProcedure,
 }
 
 func (r *recreation) Statement(s *Statement) {
 	for _, b := range s.Result.Bindings {
-		if b.Role == resolve.Drop {
-			delete(r.existing, strings.ToLower(b.Target.String()))
+		if b.Role == resolve.Drop && b.Kind != resolve.Schema {
+			delete(r.existing, NameKey(b.Target))
 		}
 	}
-	start := strings.ToUpper(phrase.OneLine(s.Text, 30))
+	if r.found != nil || s.Result.Effects.MustExist || !slices.Contains(creations, s.Result.Kind) {
+		return
+	}
 	for _, d := range s.Result.Defined {
-		name := FullName(d)
-		if r.found != "" || Keyword(s.Text) != "CREATE" || !r.existing[strings.ToLower(name)] {
-			continue
-		}
 		// A migration may make sure of its schema, or replace a view or function. What does both is a new version.
-		switch {
-		case d.Object.Kind == catalog.Namespace && strings.Contains(start, "IF NOT EXISTS"):
+		switch effects := s.Result.Effects; {
+		case !r.existing[NameKey(FullName(d))]:
+		case d.Object.Kind == catalog.Namespace && effects.OnlyIfAbsent:
 			r.hasSchema = true
-		case r.hasSchema || d.Object.Kind == catalog.Table || !strings.HasPrefix(start, "CREATE OR REPLACE"):
-			r.found = name
+		case r.hasSchema || d.Object.Kind == catalog.Table || !effects.Replaces:
+			r.found = FullName(d)
 		}
 	}
 }

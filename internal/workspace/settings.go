@@ -113,7 +113,8 @@ func parseSettings(flag string, pairs []string) ([]setting, error) {
 	parsed := make([]setting, len(pairs))
 	for i, pair := range pairs {
 		key, value, ok := strings.Cut(pair, "=")
-		if key = strings.TrimSpace(key); !ok || key == "" {
+		key = strings.TrimSpace(key)
+		if !ok || key == "" {
 			// What follows the key is left out: it may be a password.
 			shown := pair[:strings.IndexAny(pair+" ", " \t:=")]
 			return nil, Usagef("%s %s: expected key=value", flag, shown)

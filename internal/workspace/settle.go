@@ -5,7 +5,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -22,7 +21,7 @@ const anySchema = ""
 
 // survey is what one run of a unit showed.
 type survey struct {
-	defines map[objectKey]Definition
+	defines map[objectKey]*Definition
 	// mentions holds the full names that it looked up, in lower case.
 	mentions map[string]bool
 }
@@ -31,7 +30,7 @@ type survey struct {
 type settler struct {
 	*World
 	// versions holds each object as the units that define it leave it, and readers the units that mention each name.
-	versions map[objectKey]map[int]Definition
+	versions map[objectKey]map[int]*Definition
 	readers  map[string]map[int]bool
 	// due holds the units that are to run, by how often they have. Those that have run least
 	// go first, so a unit that reads a whole chain waits for the end of it.
@@ -45,12 +44,12 @@ type settler struct {
 func (w *Workspace) Settle(ctx context.Context, starts []*resolve.Session) (*World, error) {
 	n := len(w.Units)
 	s := settler{
-		World:    &World{objects: map[objectKey]*object{}, defines: make([]map[objectKey]Definition, n), starts: starts, whole: slices.Clone(starts)},
-		versions: map[objectKey]map[int]Definition{}, readers: map[string]map[int]bool{},
+		World:    &World{objects: map[objectKey]*object{}, defines: make([]map[objectKey]*Definition, n), starts: starts, whole: slices.Clone(starts)},
+		versions: map[objectKey]map[int]*Definition{}, readers: map[string]map[int]bool{},
 		surveys: make([]int, n), isDue: make([]bool, n),
 	}
 	for wave := w.Units; len(wave) > 0 && ctx.Err() == nil; wave = s.nextWave() {
-		found := iter.Map(wave, func(unit **Unit) survey { return surveyUnit(ctx, *unit, s.sessionOf(*unit)) })
+		found := iter.Map(wave, func(unit **Unit) survey { return surveyUnit(ctx, *unit, s.sessionOf(*unit, true)) })
 		changedBy := map[objectKey]int{}
 		for i, unit := range wave {
 			s.record(unit.index, found[i], changedBy)
@@ -87,7 +86,7 @@ func (s *settler) nextWave() (wave []*Unit) {
 	for _, unit := range due {
 		waits := false
 		for key, d := range s.defines[unit.index] {
-			if !d.created {
+			if d.claim == alters {
 				waits, altered[key] = waits || altered[key], true
 			}
 		}
@@ -170,38 +169,47 @@ func (s *settler) revise(changedBy map[objectKey]int) map[string]int {
 }
 
 func surveyUnit(ctx context.Context, unit *Unit, session *resolve.Session) survey {
-	found := survey{map[objectKey]Definition{}, map[string]bool{}}
+	found := survey{map[objectKey]*Definition{}, map[string]bool{}}
 	for _, file := range unit.Files {
 		if file.Err != nil {
 			continue
 		}
 		for s := range Statements(file.Source, nil, session) {
-			if mayChangeSession(s.Text) {
-				s.Result = s.Bind(ctx, session)
-				found.add(s)
-			}
+			s.Result, _ = session.Exec(ctx, s.Text, resolve.OnlyChanges(), resolve.Trace())
+			found.add(s)
 		}
 	}
 	return found
 }
 
 func (found survey) add(s *Statement) {
-	found.mentions[anySchema] = true
+	if s.Result.Effects.ChangesSession || len(s.Result.Bindings)+len(s.Result.Errors) > 0 {
+		found.mentions[anySchema] = true
+	}
 	for i := range s.Result.Bindings {
 		if search := s.Result.Bindings[i].Search; search != nil {
 			for _, candidate := range search.Candidates {
-				found.mentions[strings.ToLower(candidate.Name.String())] = true
+				found.mentions[NameKey(candidate.Name)] = true
 			}
 		}
 	}
 	for _, d := range s.Result.Defined {
 		key := keyOf(d)
-		found.defines[key] = Definition{d, s.Place(0), found.defines[key].created || creates(s.Result, d)}
+		claim := claimOf(s.Result, d)
+		if earlier := found.defines[key]; earlier != nil {
+			claim = max(claim, earlier.claim)
+		}
+		found.defines[key] = &Definition{d, s.Place(0), claim}
 	}
 }
 
-func creates(result *resolve.Result, d resolve.Definition) bool {
-	return d.Object.Kind == catalog.Namespace || slices.ContainsFunc(result.Bindings, func(b resolve.Binding) bool {
-		return b.Role == resolve.Create && strings.EqualFold(b.Target.String(), FullName(d))
-	})
+func claimOf(result *resolve.Result, d resolve.Definition) claim {
+	isCreation := func(b resolve.Binding) bool { return b.Role == resolve.Create && b.Target.EqualFold(FullName(d)) }
+	switch {
+	case d.Object.Kind != catalog.Namespace && !slices.ContainsFunc(result.Bindings, isCreation):
+		return alters
+	case result.Effects.OnlyIfAbsent:
+		return createsIfAbsent
+	}
+	return creates
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,7 +70,7 @@ func (st *Starter) Start(ctx context.Context, s Settings, mode resolve.Mode) (*S
 		return nil, fmt.Errorf("--database: %w", err)
 	}
 	configured, _ := start.Session.Conf("spark.sql.catalog.spark_catalog.defaultDatabase")
-	if s.Schema != "" || configured != "" && configured != "default" {
+	if s.Schema != "" || cmp.Or(configured, "default") != "default" {
 		start.schemaStated = true
 	}
 	return start, nil
@@ -133,7 +134,7 @@ func (r initRecorder) Statement(s *Statement) {
 	for _, d := range s.Result.Defined {
 		r.start.defined = append(r.start.defined, Definition{Definition: d, Place: s.Place(0)})
 	}
-	if len(s.Result.PathEntries) > 0 && !strings.Contains(s.Text, DefaultPathKey) {
+	if s.Result.Effects.SetsPath {
 		r.start.setPaths = append(r.start.setPaths, s.Text)
 	}
 	r.start.schemaStated = r.start.schemaStated || s.StatesSchema()
@@ -141,10 +142,7 @@ func (r initRecorder) Statement(s *Statement) {
 
 // StatesSchema reports whether a statement said what the current schema is.
 func (s *Statement) StatesSchema() bool {
-	if len(s.Result.Errors) > 0 {
-		return false
-	}
-	return Keyword(s.Text) == "USE" || strings.HasPrefix(strings.ToUpper(phrase.OneLine(s.Text, 20)), "SET CATALOG ")
+	return s.Result.Kind == resolve.Use && len(s.Result.Errors) == 0
 }
 
 // use makes a catalog and a schema current; either may be empty. A schema

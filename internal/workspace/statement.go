@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"strings"
-	"unicode"
 
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/source"
@@ -108,21 +106,3 @@ func Failure(result *resolve.Result) *resolve.Error {
 
 // IsFailure reports whether a code says that there was no answer, as when a catalog is down.
 func IsFailure(code string) bool { return code == CatalogFailed || code == internalError }
-
-// Keyword returns the first word of a statement, in upper case.
-func Keyword(sql string) string {
-	end := strings.IndexFunc(sql, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
-	if end < 0 {
-		end = len(sql)
-	}
-	return strings.ToUpper(sql[:end])
-}
-
-// mayChangeSession spares the passes that only look for effects from binding queries.
-func mayChangeSession(sql string) bool {
-	switch Keyword(sql) {
-	case "SELECT", "WITH", "FROM", "VALUES", "INSERT", "UPDATE", "DELETE", "MERGE", "SHOW", "DESCRIBE", "DESC", "EXPLAIN":
-		return false
-	}
-	return true
-}

@@ -37,7 +37,7 @@ func (w *Workspace) Each(ctx context.Context, worlds []*World, work func(*Task) 
 	for task := range w.tasks() {
 		inOrder.Go(func() stream.Callback {
 			for _, world := range worlds {
-				task.Sessions = append(task.Sessions, world.sessionOf(task.Unit))
+				task.Sessions = append(task.Sessions, world.sessionOf(task.Unit, false))
 			}
 			deliver := work(task)
 			return func() {
@@ -92,9 +92,7 @@ func (t *Task) apply(ctx context.Context, file *File) {
 	}
 	for s := range Statements(file.Source, nil, t.Sessions...) {
 		for _, session := range t.Sessions {
-			if mayChangeSession(s.Text) {
-				_, _ = session.Exec(ctx, s.Text)
-			}
+			_, _ = session.Exec(ctx, s.Text, resolve.OnlyChanges())
 		}
 	}
 }

@@ -18,14 +18,23 @@ type Definition struct {
 	resolve.Definition
 	// Place is where the statement starts.
 	Place diag.Place
-	// created is false if the unit only alters the object.
-	created bool
+	claim claim
 }
 
+// claim is the most that a unit does to an object.
+type claim int
+
+const (
+	alters claim = iota
+	createsIfAbsent
+	creates
+)
+
 // FullName returns the name that bindings give a defined object.
-func FullName(d resolve.Definition) string {
-	return append(path.Name{d.Catalog}, d.Object.Name...).String()
-}
+func FullName(d resolve.Definition) path.Name { return append(path.Name{d.Catalog}, d.Object.Name...) }
+
+// NameKey returns a key for a map, which is the same for names that differ only in case.
+func NameKey(name path.Name) string { return strings.ToLower(name.String()) }
 
 type objectKey struct {
 	name  string
@@ -33,7 +42,7 @@ type objectKey struct {
 }
 
 func keyOf(d resolve.Definition) objectKey {
-	return objectKey{strings.ToLower(FullName(d)), d.Object.Kind.Class()}
+	return objectKey{NameKey(FullName(d)), d.Object.Kind.Class()}
 }
 
 func (k objectKey) compare(other objectKey) int {
@@ -46,7 +55,7 @@ func (k objectKey) compare(other objectKey) int {
 type World struct {
 	objects map[objectKey]*object
 	// defines holds what each unit defines, by the unit's index.
-	defines       []map[objectKey]Definition
+	defines       []map[objectKey]*Definition
 	starts, whole []*resolve.Session
 }
 
@@ -63,17 +72,17 @@ const nobody = -1
 
 // merge makes one object of the versions that units give. It takes those that create it
 // first, wherever they sort, and then those that alter it, each of which sees the work of those before it.
-func merge(versions map[int]Definition) *object {
+func merge(versions map[int]*Definition) *object {
 	var o *object
 	var altering []int
 	for _, unit := range slices.Sorted(maps.Keys(versions)) {
 		switch version := versions[unit]; {
-		case !version.created:
+		case version.claim == alters:
 			altering = append(altering, unit)
 		case o == nil:
-			o = &object{Definition: version, owner: unit}
+			o = &object{Definition: *version, owner: unit}
 		default:
-			o.Object, o.owner = agreed(o.Object, version.Object), nobody
+			o.Object, o.owner, o.claim = agreed(o.Object, version.Object), nobody, max(o.claim, version.claim)
 		}
 	}
 	earlier := map[int]resolve.Definition{}
@@ -83,7 +92,7 @@ func merge(versions map[int]Definition) *object {
 		} else {
 			earlier[unit] = o.Definition.Definition
 		}
-		o.Definition, o.earlier = versions[unit], earlier
+		o.Definition.Definition, o.Place, o.earlier = versions[unit].Definition, versions[unit].Place, earlier
 	}
 	return o
 }
@@ -137,16 +146,17 @@ func (w *World) on(starts []*resolve.Session) *World {
 }
 
 // sessionOf returns a session with what the other units define. That of a log is shared, as its lines change nothing.
-func (w *World) sessionOf(unit *Unit) *resolve.Session {
+// Units that all create an object only if it is absent would each give way to the others, so in a survey none finds it.
+func (w *World) sessionOf(unit *Unit, survey bool) *resolve.Session {
 	if unit.Log != "" {
 		return w.whole[unit.Job]
 	}
 	var own, earlier []resolve.Definition
 	for key := range w.defines[unit.index] {
 		o := w.objects[key]
-		if before, alters := o.earlier[unit.index]; alters {
+		if before, isAltered := o.earlier[unit.index]; isAltered {
 			earlier = append(earlier, before)
-		} else if o.owner == unit.index {
+		} else if o.owner == unit.index || survey && o.claim == createsIfAbsent {
 			own = append(own, o.Definition.Definition)
 		}
 	}

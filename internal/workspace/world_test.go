@@ -48,7 +48,7 @@ func TestEachUnitSeesEveryObjectButItsOwn(t *testing.T) {
 	}
 	w, world := settled(t, "", scripts...)
 	for i, unit := range w.Units {
-		session := world.sessionOf(unit)
+		session := world.sessionOf(unit, false)
 		for other := range w.Units {
 			assert.Equal(t, other != i, relation(t, session, fmt.Sprint("t", other)) != nil, "t%d from unit %d", other, i)
 		}
@@ -61,7 +61,7 @@ func TestAUnitMeetsNoTraceOfItsOwnWork(t *testing.T) {
 	w, world := settled(t, "CREATE SCHEMA old; CREATE TABLE old.t (deployed INT)",
 		"CREATE TABLE old.t (reviewed INT); CREATE SCHEMA made; CREATE TABLE made.t (a INT); CREATE TABLE implied.t (a INT); CREATE TABLE lake.db.t (a INT)",
 		"SELECT 1")
-	own, other := world.sessionOf(w.Units[0]), world.sessionOf(w.Units[1])
+	own, other := world.sessionOf(w.Units[0], false), world.sessionOf(w.Units[1], false)
 	assert.Equal(t, "deployed", relation(t, own, "old.t").Columns[0].Name)
 	assert.Equal(t, "reviewed", relation(t, other, "old.t").Columns[0].Name)
 	assert.NotContains(t, own.Catalogs(), "lake")
@@ -101,12 +101,26 @@ func TestEveryFileThatAltersATableLeavesItsMark(t *testing.T) {
 	assert.Len(t, relation(t, world.Whole()[0], "t").Columns, len(scripts))
 }
 
+func TestFilesThatAllCreateAnObjectIfItIsAbsentDefineIt(t *testing.T) {
+	const ensure = "CREATE SCHEMA IF NOT EXISTS s; CREATE TABLE IF NOT EXISTS s.log (a INT)"
+	_, world := settled(t, "", ensure, ensure)
+	assert.Len(t, world.Objects(), 2)
+
+	_, world = settled(t, "", ensure, "CREATE TABLE s.log (b INT)", ensure+"; ALTER TABLE s.log ADD COLUMN c INT")
+	columns := relation(t, world.Whole()[0], "s.log").Columns
+	require.Len(t, columns, 2)
+	assert.Equal(t, []string{"b", "c"}, []string{columns[0].Name, columns[1].Name})
+}
+
 func TestSessionsShareADefinition(t *testing.T) {
 	w, world := settled(t, "", "CREATE VIEW v AS SELECT 1; CREATE VIEW lake.db.V AS SELECT 1", "CREATE TABLE t (a INT)", "SELECT 1")
-	for _, name := range []string{"v", "lake.db.v"} {
-		view := relation(t, world.sessionOf(w.Units[1]), name)
-		require.NotNil(t, view)
-		assert.Same(t, view, relation(t, world.sessionOf(w.Units[2]), name))
+	for _, name := range []path.Name{{"spark_catalog", "default", "v"}, {"lake", "db", "v"}} {
+		var seen [2]*catalog.Object
+		for i, unit := range w.Units[1:] {
+			seen[i], _ = world.sessionOf(unit, false).Catalog(name[0]).Load(t.Context(), catalog.Relations, name[1:])
+		}
+		require.NotNil(t, seen[0])
+		assert.Same(t, seen[0], seen[1])
 	}
 }
 

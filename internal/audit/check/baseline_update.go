@@ -32,7 +32,8 @@ func UpdateBaseline(name string) (*BaselineUpdate, error) {
 	if len(file.Held) == 0 {
 		return u, nil
 	}
-	if u.old, err = parseBaseline(name, file.Held); err != nil {
+	u.old, err = parseBaseline(name, file.Held)
+	if err != nil {
 		return nil, err
 	}
 	strict := json.NewDecoder(bytes.NewReader(asUTF8(file.Held)))

@@ -1,12 +1,14 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // The codes that check adds to those of the engine and the file readers.
@@ -26,8 +28,6 @@ const (
 	notCreated          = "not-created"
 	uncheckedName       = "unchecked-name"
 	possibleMisspelling = "possible-misspelling"
-
-	UnsetVariable = "unset-variable"
 )
 
 // Code is a kind of finding other than an error condition of Spark's.
@@ -53,9 +53,9 @@ var Codes = []Code{
 	{uncheckedName, diag.Warning, "A name could not be checked"},
 	{unknownPathEntry, diag.Notice, "Nothing describes an entry of the path"},
 	{possibleMisspelling, diag.Notice, "An unchecked name is spelt much like a known one"},
-	{"handled-error", diag.Notice, "An error that Spark would not fail on"},
-	{UnsetVariable, diag.Notice, "A ${variable} has no value"},
-	{"unparsed-template", diag.Notice, "A statement does not parse without its variables"},
+	{resolve.HandledError, diag.Notice, "An error that Spark would not fail on"},
+	{resolve.UnsetVariable, diag.Notice, "A ${variable} has no value"},
+	{resolve.UnparsedTemplate, diag.Notice, "A statement does not parse without its variables"},
 	{source.CodeTemplate, diag.Notice, "A file is an unrendered template"},
 	{source.CodeRunNotFollowed, diag.Notice, "A notebook's %run is not followed"},
 	{source.CodeDynamicSQL, diag.Notice, "Python computes the SQL"},
@@ -73,10 +73,12 @@ func CodeNamed(name string) (Code, bool) {
 	return Codes[i], true
 }
 
+var conditionForm = regexp.MustCompile(`^[A-Z0-9_.]+$`)
+
 // IsCode reports whether a name is one of [Codes], or has the form of an error condition.
 func IsCode(name string) bool {
 	_, listed := CodeNamed(name)
-	return listed || name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.") == ""
+	return listed || conditionForm.MatchString(name)
 }
 
 // covers reports whether a list names a code, or the condition that it is a case of.

@@ -63,11 +63,11 @@ func (r *review) engineWarning(w resolve.Warning) {
 	kind, _ := CodeNamed(w.Code)
 	// The variable that stands for a Python expression is not one that a user could set.
 	item := r.statement.Item
-	if w.Code == UnsetVariable && item != nil && item.InHole(w.Span.Start) {
+	if w.Code == resolve.UnsetVariable && item != nil && item.InHole(w.Span.Start) {
 		return
 	}
 	f := r.add(kind.Severity, w.Code, w.Span, w.Message, "")
-	if w.Code == UnsetVariable {
+	if w.Code == resolve.UnsetVariable {
 		_, variable, _ := r.statement.Result.Around(w.Span)
 		f.subject = phrase.Clip(variable, 80)
 	}
@@ -105,12 +105,12 @@ func (r *review) warn(code string, span resolve.Span, hint, format string, args 
 func (r *review) unchecked() {
 	bindings := r.statement.Result.Bindings
 	accounted := slices.ContainsFunc(bindings, func(b resolve.Binding) bool {
-		return b.Status == resolve.Unchecked && b.Kind != resolve.Column
+		return b.Status == resolve.Unchecked && b.Kind != resolve.Column && !audit.IsContainer(&b)
 	})
 	for i := range bindings {
 		b := &bindings[i]
 		reportedElsewhere := b.Unchecked == resolve.NotCreated || b.Kind == resolve.Column && accounted
-		if b.Status == resolve.Unchecked && !reportedElsewhere {
+		if b.Status == resolve.Unchecked && !reportedElsewhere && !audit.IsContainer(b) {
 			r.warn(uncheckedName, b.Span, phrase.Remedy(b.Unchecked), "%s is unchecked: %s", describe(b), phrase.Why(b.Unchecked))
 		}
 	}
@@ -120,7 +120,7 @@ func (r *review) unchecked() {
 func describe(b *resolve.Binding) string {
 	text := phrase.Noun(b.Kind) + " " + phrase.OneLine(b.Ref, 200)
 	if len(b.Via) > 0 {
-		text += " in " + audit.Holder(phrase.Names(b.Via))
+		text += " in " + audit.Holder(b.Via).String()
 	}
 	return text
 }

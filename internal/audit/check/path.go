@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
@@ -53,7 +52,7 @@ func (r *review) raised(condition string) bool {
 }
 
 func (r *review) entries(entries []resolve.PathEntry) {
-	builtin := slices.IndexFunc(entries, func(e resolve.PathEntry) bool { return e.Name.EqualFold(path.Name{"system", "builtin"}) })
+	builtin := slices.IndexFunc(entries, func(e resolve.PathEntry) bool { return e.Name.EqualFold(systemSchemas[0]) })
 	seen := map[string]bool{}
 	for i, entry := range entries {
 		name := path.New(entry.Name).String()
@@ -67,7 +66,7 @@ func (r *review) entries(entries []resolve.PathEntry) {
 			continue
 		}
 		seen[key] = true
-		if entry.Name != nil {
+		if entry.Name != nil && !slices.ContainsFunc(systemSchemas, entry.Name.EqualFold) {
 			r.entryExists(entry)
 		}
 		if i < builtin {
@@ -76,13 +75,11 @@ func (r *review) entries(entries []resolve.PathEntry) {
 	}
 }
 
+// systemSchemas are Spark's own. The first is that of the builtins.
+var systemSchemas = []path.Name{{"system", "builtin"}, {"system", "ai"}, {"system", "session"}}
+
 func (r *review) entryExists(entry resolve.PathEntry) {
 	err := catalog.ErrUnknown
-	if strings.EqualFold(entry.Name[0], "system") {
-		if name := entry.Name.Child("x").String(); audit.IsBuiltin(name) || audit.IsTemporary(name) {
-			return
-		}
-	}
 	if c := r.session.Catalog(entry.Name[0]); c != nil {
 		_, err = c.Load(r.ctx, catalog.Namespaces, entry.Name[1:])
 	}

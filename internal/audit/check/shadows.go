@@ -2,10 +2,8 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -33,52 +31,61 @@ func (r *review) binding(b *resolve.Binding) {
 	case b.Status == resolve.Bound && b.Role != resolve.Create:
 		for _, c := range b.Search.Candidates {
 			if c.Outcome == resolve.Shadowed {
-				r.shadow(b, b.Target.String(), c.Name.String())
+				r.shadow(b, meaningOf(b), c)
 			}
 		}
 	}
 }
 
+func meaningOf(b *resolve.Binding) resolve.Candidate {
+	return resolve.Candidate{Name: b.Target, Home: b.Home}
+}
+
 // shadow warns that a name means winner, although loser has it too.
-func (r *review) shadow(b *resolve.Binding, winner, loser string) {
-	hint := "write the one that you mean in full"
+func (r *review) shadow(b *resolve.Binding, winner, loser resolve.Candidate) {
+	hint, hidden := "write the one that you mean in full", loser.Name.String()
 	switch {
-	case strings.EqualFold(winner, loser): // an entry that repeats
-	case audit.IsBuiltin(winner):
-		r.warn(hiddenByBuiltin, b.Span, "rename the function, or call it as "+loser, "the builtin %s hides %s", winner, loser)
-	case audit.IsBuiltin(loser):
-		r.warn(hidesBuiltin, b.Span, "rename the function, or call the builtin as "+loser, "%s hides the builtin %s", winner, loser)
-	case audit.IsTemporary(winner):
-		r.warn(tempHidesStored, b.Span, "rename it, or "+hint, "the temporary %s %s hides %s", phrase.Noun(b.Kind), winner, loser)
+	case winner.Name.EqualFold(loser.Name): // an entry that repeats
+	case winner.Home == resolve.Builtin:
+		r.warn(hiddenByBuiltin, b.Span, "rename the function, or call it as "+hidden, "the builtin %s hides %s", winner.Name, hidden)
+	case loser.Home == resolve.Builtin:
+		r.warn(hidesBuiltin, b.Span, "rename the function, or call the builtin as "+hidden, "%s hides the builtin %s", winner.Name, hidden)
+	case winner.Home == resolve.Temporary:
+		r.warn(tempHidesStored, b.Span, "rename it, or "+hint, "the temporary %s %s hides %s", phrase.Noun(b.Kind), winner.Name, hidden)
 	default:
-		r.warn(nameOnPathTwice, b.Span, hint, "%s hides %s, which is later on the path", winner, loser)
+		r.warn(nameOnPathTwice, b.Span, hint, "%s hides %s, which is later on the path", winner.Name, hidden)
 	}
 }
 
 // created asks what the bare name of a new function or temporary view now means.
 func (r *review) created(b *resolve.Binding) {
-	isFunction := b.Kind == resolve.Function || b.Kind == resolve.TableFunction
-	if !isFunction && (b.Kind != resolve.View || !audit.IsTemporary(b.Target.String())) {
+	isTemporaryView := b.Kind == resolve.View && b.Home == resolve.Temporary
+	if classOf(b.Kind) != catalog.Functions && !isTemporaryView {
 		return
 	}
-	_, name := audit.Split(b.Target.String())
-	bare := r.lookUp(b.Kind, name)
-	if bare == nil {
-		return
-	}
-	won := strings.EqualFold(bare.Target.String(), b.Target.String())
-	if !won && audit.IsBuiltin(bare.Target.String()) {
-		r.shadow(b, bare.Target.String(), b.Target.String())
-	}
-	for _, c := range bare.Search.Candidates {
-		if won && c.Outcome == resolve.Shadowed && (audit.IsBuiltin(c.Name.String()) || audit.IsTemporary(b.Target.String())) {
-			r.shadow(b, b.Target.String(), c.Name.String())
+	switch bare := r.lookUp(b.Kind, b.Target.Last()); {
+	case bare == nil:
+	case bare.Target.EqualFold(b.Target):
+		for _, c := range bare.Search.Candidates {
+			if c.Outcome == resolve.Shadowed && (c.Home == resolve.Builtin || b.Home == resolve.Temporary) {
+				r.shadow(b, meaningOf(b), c)
+			}
 		}
+	case bare.Home == resolve.Builtin:
+		r.shadow(b, meaningOf(bare), meaningOf(b))
 	}
 }
 
-// lookUp returns what a name means on the live path, or nil if that is nothing or cannot be known.
+func classOf(kind resolve.Kind) catalog.Class {
+	if kind == resolve.Function || kind == resolve.TableFunction {
+		return catalog.Functions
+	}
+	return catalog.Relations
+}
+
+// lookUp returns what a bare name means on the live path, or nil if that is nothing or cannot be known.
 func (r *review) lookUp(kind resolve.Kind, name string) *resolve.Binding {
+	name = path.Name{name}.String()
 	var b resolve.Binding
 	switch kind {
 	case resolve.Function:
@@ -98,11 +105,12 @@ func (r *review) lookUp(kind resolve.Kind, name string) *resolve.Binding {
 
 // frozenPath warns where the same name would mean another stored object, or a builtin, in the caller.
 func (r *review) frozenPath(b *resolve.Binding) {
-	if b.Status != resolve.Bound || b.Search == nil || !b.Search.Frozen || !b.Search.ByPath || b.Kind == resolve.Variable {
+	byFrozenPath := b.Search != nil && b.Search.Frozen && b.Search.ByPath
+	if !byFrozenPath || b.Status != resolve.Bound || b.Kind == resolve.Variable {
 		return
 	}
-	live := r.lookUp(b.Kind, b.Search.Name.String())
-	if live == nil || strings.EqualFold(live.Target.String(), b.Target.String()) || audit.IsTemporary(live.Target.String()) {
+	live := r.lookUp(b.Kind, b.Search.Name.Last())
+	if live == nil || live.Target.EqualFold(b.Target) || live.Home == resolve.Temporary {
 		return
 	}
 	r.warn(frozenPathDiffers, b.Span, "creating it again under this path would change its meaning; write the name in full in its body",

@@ -31,7 +31,8 @@ func silenceOf(file *source.File) silence {
 			s.file = append(s.file, codes)
 		case "ignore":
 			lines := []int{comment.Start.Line}
-			if _, rest := comment.End.Excerpt(); comment.Alone && strings.TrimSpace(rest) == "" {
+			_, rest := comment.End.Excerpt()
+			if comment.Alone && strings.TrimSpace(rest) == "" {
 				lines = append(lines, comment.End.Line+1)
 			}
 			for _, line := range lines {

@@ -22,14 +22,10 @@ func (r *review) misspelling(b *resolve.Binding) {
 	if r.statement.Item == nil || len(name) < shortestSuspect || b.Role == resolve.Create {
 		return
 	}
-	class := catalog.Relations
-	if b.Kind == resolve.Function || b.Kind == resolve.TableFunction {
-		class = catalog.Functions
-	}
 	var nearest string
 	for _, candidate := range b.Search.Candidates {
 		schema := candidate.Name.Parent()
-		for _, known := range r.namesIn(schema, class).Within(name, 1) {
+		for _, known := range r.namesIn(schema, classOf(b.Kind)).Within(name, 1) {
 			if !isSlip(name, strings.ToLower(known)) {
 				continue
 			}

@@ -4,6 +4,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // Summary is what a check came to.
@@ -37,7 +38,7 @@ func (s *Summary) countFindings(findings []Finding) {
 			s.Notices++
 		}
 		s.countCode(findings[i].Code, 1)
-		if findings[i].Code == UnsetVariable {
+		if findings[i].Code == resolve.UnsetVariable {
 			s.countUnset(findings[i].subject, 1)
 		}
 	}

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"context"
-	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/diag"
@@ -71,11 +70,11 @@ func (b *batch) schedule(changes []Change, result *resolve.Result) {
 	creates := false
 	for _, d := range result.Defined {
 		if d.Object.Body != nil {
-			b.defined[strings.ToLower(workspace.FullName(d))], creates = true, true
+			b.defined[workspace.NameKey(workspace.FullName(d))], creates = true, true
 		}
 	}
 	for i := range changes {
-		if creates || b.defined[strings.ToLower(audit.Holder(changes[i].Via))] {
+		if creates || b.defined[workspace.NameKey(audit.Holder(changes[i].Via))] {
 			changes[i].When = NextDeploy
 		}
 	}

@@ -2,10 +2,10 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -17,43 +17,30 @@ func (c *comparison) doubtDiffers(was, now *resolve.Binding) bool {
 	if now.Unchecked == resolve.DynamicName {
 		return c.pathDiffers && MayUsePath(now)
 	}
-	return !slices.EqualFunc(possible(was), possible(now), strings.EqualFold)
+	return !slices.EqualFunc(possible(was), possible(now), sameName)
 }
+
+func sameName(a, b resolve.Candidate) bool { return a.Name.EqualFold(b.Name) }
 
 // MayUsePath reports whether a reference is a computed name that could have one part.
 func MayUsePath(b *resolve.Binding) bool {
-	return b.Unchecked == resolve.DynamicName && b.Kind != resolve.Column && len(b.Via) == 0 &&
-		b.Role != resolve.Create && b.Role != resolve.Drop && !hasDot(b.Ref)
-}
-
-// hasDot looks outside of ${...}, whose keys may have dots of their own.
-func hasDot(ref string) bool {
-	for piece := range strings.SplitSeq(ref, "}") {
-		if written, _, _ := strings.Cut(piece, "${"); strings.Contains(written, ".") {
-			return true
-		}
-	}
-	return false
+	return b.Unchecked == resolve.DynamicName && len(b.Via) == 0 && b.Search != nil && b.Search.ByPath
 }
 
 // possible returns what a name could mean, in order: what cannot be known, up to the first that exists.
-func possible(b *resolve.Binding) []string {
-	if b.Search == nil {
-		return nil
-	}
-	var names []string
+func possible(b *resolve.Binding) (found []resolve.Candidate) {
 	seen := map[string]bool{}
-	for _, c := range b.Search.Candidates {
+	for _, c := range audit.Candidates(b) {
 		if c.Outcome == resolve.Missing || c.Outcome == resolve.Skipped || seen[c.Name.String()] {
 			continue
 		}
 		seen[c.Name.String()] = true
-		names = append(names, c.Name.String())
+		found = append(found, c)
 		if c.Outcome != resolve.Unknown {
 			break
 		}
 	}
-	return names
+	return found
 }
 
 // doubt says what would have to be known to tell whether a name changes.
@@ -62,29 +49,19 @@ func doubt(was, now *resolve.Binding) string {
 		return "the name is known only when the SQL runs, and the path decides it if it has one part"
 	}
 	before, after := possible(was), possible(now)
-	same := 0
-	for same < min(len(before), len(after)) && strings.EqualFold(before[same], after[same]) {
-		same++
+	for len(before) > 0 && len(after) > 0 && sameName(before[0], after[0]) {
+		before, after = before[1:], after[1:]
 	}
-	for _, b := range []*resolve.Binding{now, was} {
-		if rest := possible(b); same < len(rest) && isUnknown(b, rest[same]) {
-			schema, _ := audit.Split(rest[same])
-			return "nothing tells what " + schema + " holds"
-		}
-	}
-	for _, b := range []*resolve.Binding{now, was} {
-		if schema := audit.UnknownPlace(b); schema != "" {
-			return "nothing tells what " + schema + " holds"
+	// Where the searches part comes first, and then what they share.
+	for _, candidates := range [][]resolve.Candidate{after, before, audit.Candidates(now), audit.Candidates(was)} {
+		if schema := audit.UnknownSchema(candidates); schema != nil {
+			return "nothing tells what " + schema.String() + " holds"
 		}
 	}
 	if was.Status == resolve.Unchecked {
 		return "before the change, " + phrase.Why(was.Unchecked)
 	}
 	return "after the change, " + phrase.Why(now.Unchecked)
-}
-
-func isUnknown(b *resolve.Binding, name string) bool {
-	return slices.ContainsFunc(b.Search.Candidates, func(c resolve.Candidate) bool { return c.Name.String() == name && c.Outcome == resolve.Unknown })
 }
 
 // commonCause names a fault of the path itself, which breaks every name that meets it.
@@ -96,16 +73,24 @@ func commonCause(was, now *resolve.Binding, fault *resolve.Error) string {
 	case fault.Condition == "MISSING_CATALOG_ABILITY.FUNCTIONS", fault.Condition == "MISSING_CATALOG_ABILITY.TABLE_VALUED_FUNCTIONS":
 		return "the catalog " + fault.Params["plugin"] + " holds no functions, and Spark fails every call that reaches it on the path"
 	case fault.Condition == "REQUIRES_SINGLE_PART_NAMESPACE":
-		schema, _ := audit.Split(fault.Params["identifier"])
-		return "the path entry " + strings.ReplaceAll(schema, "`", "") + " is not a schema of a catalog, and Spark fails every name that reaches it"
-	case audit.IsBuiltin(was.Target.String()) && now.Target == nil:
+		return "the path entry " + badEntry(now).String() + " is not a schema of a catalog, and Spark fails every name that reaches it"
+	case now.Target != nil:
+	case was.Home == resolve.Builtin:
 		return "system.builtin is not on the new path, so no builtin is found by its bare name"
-	case audit.IsTemporary(was.Target.String()) && now.Target == nil && !searched(now, audit.IsTemporary):
+	case was.Home == resolve.Temporary && !slices.ContainsFunc(audit.Candidates(now), isTemporary):
 		return "system.session is not on the new path, so no temporary object is found by its bare name"
 	}
 	return ""
 }
 
-func searched(b *resolve.Binding, matches func(string) bool) bool {
-	return b.Search != nil && slices.ContainsFunc(b.Search.Candidates, func(c resolve.Candidate) bool { return matches(c.Name.String()) })
+func isTemporary(c resolve.Candidate) bool { return c.Home == resolve.Temporary }
+
+// badEntry returns the first entry of the path that a search met, and that is not a catalog and one schema.
+func badEntry(b *resolve.Binding) path.Name {
+	for _, c := range audit.Candidates(b) {
+		if c.Outcome == resolve.Skipped && c.Home == resolve.Stored && len(c.Name) != 3 {
+			return c.Name.Parent()
+		}
+	}
+	return nil
 }

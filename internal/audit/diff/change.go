@@ -2,6 +2,7 @@ package diff
 
 import (
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -34,22 +35,20 @@ const WholeStatement resolve.Kind = "statement"
 
 // Change is a reference that means something else on the after side.
 type Change struct {
-	Kind   resolve.Kind `json:"kind"`
-	Ref    string       `json:"ref"`
-	Via    []string     `json:"via,omitempty"`
-	Before string       `json:"before,omitempty"`
-	After  string       `json:"after,omitempty"`
-	Effect Effect       `json:"change"`
-	When   When         `json:"when"`
+	Kind resolve.Kind
+	Ref  string
+	Span resolve.Span
+	Via  []path.Name
+	// Before and After are its targets.
+	Before, After path.Name
+	Effect        Effect
+	When          When
 	// Condition and Message are those of the error that breaks it, or that it had.
-	Condition string `json:"condition,omitempty"`
-	Message   string `json:"message,omitempty"`
+	Condition, Message string
 	// Cause is set where one fact accounts for many changes.
-	Cause string `json:"cause,omitempty"`
-
-	Span resolve.Span `json:"-"`
+	Cause string
 	// Was is the binding on the before side; nil for a whole statement.
-	Was *resolve.Binding `json:"-"`
+	Was *resolve.Binding
 }
 
 // identity is the same for one change that is found twice.
@@ -60,7 +59,7 @@ type identity struct {
 }
 
 func (c *Change) identity() identity {
-	return identity{c.Span.Start, audit.Holder(c.Via), c.Ref, c.Before, c.After, c.Effect}
+	return identity{c.Span.Start, audit.Holder(c.Via).String(), c.Ref, c.Before.String(), c.After.String(), c.Effect}
 }
 
 func (c *Change) blame(fault *resolve.Error) {

@@ -6,6 +6,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -53,19 +54,21 @@ func Compare(before, after *resolve.Result, pathDiffers bool) []Change {
 }
 
 func (c *comparison) reference(was, now *resolve.Binding) (Change, bool) {
-	if was.Status == now.Status && slices.Equal(was.Target, now.Target) && was.Unchecked == now.Unchecked && !c.doubtDiffers(was, now) {
+	sameTarget := slices.Equal(was.Target, now.Target)
+	sameAnswer := sameTarget && was.Status == now.Status && was.Unchecked == now.Unchecked
+	if audit.IsContainer(now) || sameAnswer && !c.doubtDiffers(was, now) {
 		return Change{}, false
 	}
-	change := Change{Kind: was.Kind, Ref: now.Ref, Via: phrase.Names(now.Via), Before: was.Target.String(), After: now.Target.String(), When: Now, Span: now.Span, Was: was}
+	change := Change{Kind: was.Kind, Ref: now.Ref, Span: now.Span, Via: now.Via, Before: was.Target, After: now.Target, When: Now, Was: was}
 	if was.Target == nil {
 		change.Kind = now.Kind
 	}
 	fault, old := c.after.fault(now), c.before.fault(was)
+	misused := now.Status == resolve.Bound && fault != nil
 	switch {
-	case now.Status == resolve.Failed || now.Unchecked == resolve.NotCreated || fault != nil && now.Status == resolve.Bound:
-		if slices.Equal(was.Target, now.Target) && (was.Status == resolve.Failed || was.Unchecked == resolve.NotCreated) {
-			return Change{}, false
-		}
+	case sameTarget && findsNothing(was) && (findsNothing(now) || misused):
+		return Change{}, false
+	case findsNothing(now) || misused:
 		change.Effect, change.Cause = Broken, commonCause(was, now, fault)
 		change.blame(fault)
 		if now.Unchecked == resolve.NotCreated {
@@ -83,6 +86,10 @@ func (c *comparison) reference(was, now *resolve.Binding) (Change, bool) {
 	return change, true
 }
 
+func findsNothing(b *resolve.Binding) bool {
+	return b.Status == resolve.Failed || b.Unchecked == resolve.NotCreated
+}
+
 // fault returns the error that a reference raises. The errors of a body all
 // start at the outermost reference, so there it must be the one that names it.
 func (s side) fault(b *resolve.Binding) *resolve.Error {
@@ -93,10 +100,10 @@ func (s side) fault(b *resolve.Binding) *resolve.Error {
 	if len(b.Via) == 0 {
 		return faults[0]
 	}
-	_, name := audit.Split(strings.ToLower(b.Ref))
+	ref, _ := parser.ParseName(b.Ref)
 	for _, e := range faults {
 		for _, value := range e.Params {
-			if _, last := audit.Split(value); strings.EqualFold(strings.Trim(last, "`"), strings.Trim(name, "`")) {
+			if name, err := parser.ParseName(value); err == nil && strings.EqualFold(name.Last(), ref.Last()) {
 				return e
 			}
 		}
@@ -114,12 +121,12 @@ func notable(columns, others []Change) []Change {
 	}
 	moved := map[[2]string]bool{}
 	for _, c := range others {
-		moved[[2]string{c.Before, c.After}] = true
+		moved[[2]string{c.Before.String(), c.After.String()}] = true
 	}
 	return slices.DeleteFunc(columns, func(c Change) bool {
-		from, _ := audit.Split(c.Before)
-		to, _ := audit.Split(c.After)
-		return c.Effect == Rebound && (moved[[2]string{from, to}] || len(others) > 0 && (from == "" || to == ""))
+		follows := moved[[2]string{c.Before.Parent().String(), c.After.Parent().String()}]
+		isLocal := c.Before == nil || c.After == nil
+		return c.Effect == Rebound && (follows || isLocal && len(others) > 0)
 	})
 }
 
@@ -152,8 +159,8 @@ func (c *comparison) statementChange(effect Effect, fault *resolve.Error) Change
 	change := Change{Kind: WholeStatement, Ref: phrase.OneLine(c.after.SQL, 60), Effect: effect, When: Now, Span: fault.Span}
 	change.blame(fault)
 	for i := range c.after.Bindings {
-		if b := &c.after.Bindings[i]; b.Span.Start == fault.Span.Start && len(b.Via) == 0 {
-			change.Kind, change.Ref, change.Before, change.After = b.Kind, b.Ref, b.Target.String(), b.Target.String()
+		if b := &c.after.Bindings[i]; b.Span.Start == fault.Span.Start && len(b.Via) == 0 && !audit.IsContainer(b) {
+			change.Kind, change.Ref, change.Before, change.After = b.Kind, b.Ref, b.Target, b.Target
 			break
 		}
 	}

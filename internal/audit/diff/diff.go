@@ -24,7 +24,7 @@ type Item struct {
 	diag.Place
 	diag.Origin
 	*Change
-	Missed *diag.Diagnostic `json:"-"`
+	Missed *diag.Diagnostic
 }
 
 // Verdict is what a diff comes to.

@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -17,7 +16,7 @@ type site struct {
 }
 
 func siteOf(b *resolve.Binding) site {
-	s := site{holder: audit.Holder(phrase.Names(b.Via)), ref: b.Ref, sort: b.Kind}
+	s := site{holder: audit.Holder(b.Via).String(), ref: b.Ref, sort: b.Kind}
 	if len(b.Via) == 0 {
 		s.start = b.Span.Start
 	}

@@ -102,7 +102,7 @@ func placesOf(definitions []workspace.Definition) map[storedObject]diag.Place {
 	places := map[storedObject]diag.Place{}
 	for _, d := range definitions {
 		if d.Object.Body != nil {
-			places[storedObject{workspace.FullName(d.Definition), kindOf(d.Object.Kind.Class())}] = d.Place
+			places[storedObject{workspace.FullName(d.Definition).String(), kindOf(d.Object.Kind.Class())}] = d.Place
 		}
 	}
 	return places
@@ -118,11 +118,12 @@ func kindOf(class catalog.Class) resolve.Kind {
 // listStored adds what may have a body, in a schema and those below it. The schema's name starts with its catalog.
 func (b *batch) listStored(ctx context.Context, c catalog.Catalog, schema path.Name, found map[storedObject]diag.Place) error {
 	traits, depth := c.Traits(), len(schema)-1
-	isLeaf := traits.Depth == 0 || depth == traits.Depth
+	anyDepth, hasFunctions := traits.Depth == 0, traits.Functions || traits.TableFunctions
+	isLeaf, isBranch := anyDepth || depth == traits.Depth, anyDepth || depth < traits.Depth
 	for class, wanted := range []bool{
-		catalog.Namespaces: (traits.Views || traits.Functions) && (traits.Depth == 0 || depth < traits.Depth),
-		catalog.Relations:  traits.Views && isLeaf,
-		catalog.Functions:  (traits.Functions || traits.TableFunctions) && isLeaf,
+		catalog.Namespaces: isBranch && (traits.Views || traits.Functions),
+		catalog.Relations:  isLeaf && traits.Views,
+		catalog.Functions:  isLeaf && hasFunctions,
 	} {
 		if !wanted {
 			continue

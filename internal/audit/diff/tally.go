@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -73,7 +74,7 @@ type Reference struct {
 	// Place is empty for an object that only a catalog has.
 	diag.Place
 	Ref string
-	Via []string
+	Via []path.Name
 }
 
 // Example is a statement of a log.
@@ -116,7 +117,7 @@ func (t *Tally) count(c Item, s *workspace.Statement) {
 	*t.Total(c.Effect)++
 	key, message := groupKey{When: c.When, Effect: c.Effect, Condition: c.Condition, Cause: c.Cause}, ""
 	if c.Cause == "" {
-		key.Kind, key.Before, key.After, message = c.Kind, c.Before, c.After, c.Message
+		key.Kind, key.Before, key.After, message = c.Kind, c.Before.String(), c.After.String(), c.Message
 	}
 	g := t.group(key, message)
 	g.References++

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/atomicfile"
 	"sqlpath.example/sqlpath.git/internal/audit"
@@ -133,7 +132,7 @@ func rewrittenObjects(w *workspace.Workspace, world *workspace.World) map[string
 	}
 	rewritten := map[string]bool{}
 	for _, d := range world.Objects() {
-		rewritten[strings.ToLower(workspace.FullName(d.Definition))] = files[d.Place.File]
+		rewritten[workspace.NameKey(workspace.FullName(d.Definition))] = files[d.Place.File]
 	}
 	return rewritten
 }

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/workspace"
-	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -19,8 +20,10 @@ import (
 // pin puts a qualifier in front of a name, which keeps its own spelling.
 type pin struct {
 	*resolve.Binding
-	qualifier string
+	qualifier path.Name
 }
+
+func (p pin) text() string { return p.qualifier.String() + "." + p.Ref }
 
 // statementRun qualifies one statement.
 type statementRun struct {
@@ -87,7 +90,7 @@ func (r *statementRun) candidates() []*resolve.Binding {
 	var found []*resolve.Binding
 	for i := range r.Result.Bindings {
 		b := &r.Result.Bindings[i]
-		if len(b.Via) == 0 && (b.Search != nil && b.Search.ByPath && len(b.Search.Name) == 1 || diff.MayUsePath(b)) {
+		if len(b.Via) == 0 && b.Search != nil && b.Search.ByPath {
 			found = append(found, b)
 		}
 	}
@@ -109,9 +112,9 @@ func (r *statementRun) changing() []*resolve.Binding {
 		case c.Effect == diff.Mended:
 		case c.Was == nil || c.Was.Kind == resolve.Column:
 			followers = append(followers, c)
-		case holder != "":
-			if !r.rewritten[strings.ToLower(holder)] && !audit.IsTemporary(holder) {
-				r.leave(c.Was, "it is in the body of "+holder+", which no file here defines; qualify it there, and create that again")
+		case holder != nil:
+			if !r.rewritten[workspace.NameKey(holder)] && !r.isTemporary(holder) {
+				r.leave(c.Was, "it is in the body of "+holder.String()+", which no file here defines; qualify it there, and create that again")
 			}
 		case c.Effect == diff.Uncertain:
 			r.leave(c.Was, "whether the change affects it is uncertain: "+c.Cause)
@@ -122,9 +125,13 @@ func (r *statementRun) changing() []*resolve.Binding {
 	// A column or a statement is put right by pinning the relation that it follows, if there is one.
 	if len(followers) == len(changes) && len(changes) > 0 {
 		c := followers[0]
-		r.leave(&resolve.Binding{Kind: c.Kind, Ref: c.Ref, Via: viaOf(&c), Span: c.Span}, "it is "+string(c.Effect)+" by something other than the path")
+		r.leave(&resolve.Binding{Kind: c.Kind, Ref: c.Ref, Via: c.Via, Span: c.Span}, "it is "+string(c.Effect)+" by something other than the path")
 	}
 	return found
+}
+
+func (r *statementRun) isTemporary(name path.Name) bool {
+	return slices.ContainsFunc(r.Result.Bindings, func(b resolve.Binding) bool { return b.Home == resolve.Temporary && b.Target.EqualFold(name) })
 }
 
 // pinOf returns how to write a reference in full, or else why it cannot be.
@@ -139,18 +146,16 @@ func (r *statementRun) pinOf(b *resolve.Binding) (pin, string) {
 	case b.Search.Fixed != "":
 		return pin{}, obstacles[b.Search.Fixed]
 	case !r.schemaStated && slices.ContainsFunc(b.Search.Candidates, func(c resolve.Candidate) bool { return c.Outcome == resolve.Won && c.Current }):
-		schema, _ := audit.Split(b.Target.String())
-		return pin{}, "it is in the current schema, which was only assumed to be " + schema + "; state it with --database, USE or the project file"
+		return pin{}, "it is in the current schema, which was only assumed to be " + b.Target.Parent().String() + "; state it with --database, USE or the project file"
 	}
-	target, err := parser.ParseName(b.Target.String())
-	missing := len(target) - len(b.Search.Name)
-	if err != nil || missing <= 0 {
+	missing := len(b.Target) - len(b.Search.Name)
+	if missing <= 0 {
 		return pin{}, "it is written in full already"
 	}
-	if err := (source.Edit{Item: r.Item, Start: b.Span.Start, End: b.Span.Start, Text: target[:missing].String()}).Check(); err != nil {
+	if err := (source.Edit{Item: r.Item, Start: b.Span.Start, End: b.Span.Start, Text: b.Target[:missing].String()}).Check(); err != nil {
 		return pin{}, err.Error()
 	}
-	return pin{b, target[:missing].String() + "."}, ""
+	return pin{b, b.Target[:missing]}, ""
 }
 
 var obstacles = map[resolve.Obstacle]string{
@@ -163,13 +168,6 @@ var obstacles = map[resolve.Obstacle]string{
 	resolve.IsKeyword:      "it is a keyword of SQL's own syntax",
 	resolve.BeforeField:    "it is followed by a field",
 	resolve.CountsRows:     "Spark passes 1 to a bare count(*), but every column to a qualified one; write count(1) first",
-}
-
-func viaOf(c *diff.Change) []path.Name {
-	if c.Was == nil {
-		return nil
-	}
-	return c.Was.Via
 }
 
 // keepSafe keeps the pins under which the statement binds as it did. Nearly
@@ -191,15 +189,15 @@ func (r *statementRun) keepSafe(pins []pin) {
 		r.keepSafe(pins[:len(pins)/2])
 		r.keepSafe(pins[len(pins)/2:])
 	case !r.tryWithoutCatalog(pins[0]):
-		r.leave(pins[0].Binding, "written as "+pins[0].qualifier+pins[0].Ref+", "+trouble)
+		r.leave(pins[0].Binding, "written as "+pins[0].text()+", "+trouble)
 	}
 }
 
 // tryWithoutCatalog is for the body of a SQL function, where Spark refuses a call
 // of three parts (Z12). Two parts do not depend on the path either.
 func (r *statementRun) tryWithoutCatalog(p pin) bool {
-	shorter, inCurrent := strings.CutPrefix(p.qualifier, r.session.CurrentSchema()[:1].String()+".")
-	return inCurrent && shorter != "" && r.try(pin{p.Binding, shorter}) == ""
+	inCurrent := len(p.qualifier) > 1 && p.qualifier[0] == r.session.CurrentSchema()[0]
+	return inCurrent && r.try(pin{p.Binding, p.qualifier[1:]}) == ""
 }
 
 // try adds pins if the statement means the same with them, and otherwise says what would differ.
@@ -228,17 +226,18 @@ func (r *statementRun) textWith(pins []pin) string {
 
 // insertion keeps a qualifier from running into the word before a backticked name, as in FROM`t`.
 func (r *statementRun) insertion(p pin) string {
-	if at := p.Span.Start; at > 0 && r.Text[at] == '`' && workspace.Keyword(r.Text[at-1:at]) != "" {
-		return " " + p.qualifier
+	text := p.qualifier.String() + "."
+	if last, _ := utf8.DecodeLastRuneInString(r.Text[:p.Span.Start]); last == '_' || unicode.IsLetter(last) {
+		return " " + text
 	}
-	return p.qualifier
+	return text
 }
 
 func (r *statementRun) edits() []source.Edit {
 	edits := make([]source.Edit, len(r.pins))
 	for i, p := range r.pins {
 		edits[i] = source.Edit{Item: r.Item, Start: p.Span.Start, End: p.Span.Start, Text: r.insertion(p)}
-		r.outcome.Pins = append(r.outcome.Pins, Pin{r.Place(p.Span.Start), p.Kind, p.Ref, p.qualifier + p.Ref, p.Target.String()})
+		r.outcome.Pins = append(r.outcome.Pins, Pin{r.Place(p.Span.Start), p.Kind, p.Ref, p.text(), p.Target.String()})
 	}
 	return edits
 }

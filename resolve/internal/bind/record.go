@@ -1,6 +1,9 @@
 package bind
 
 import (
+	"slices"
+	"strings"
+
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
@@ -68,6 +71,11 @@ func (b Binder) use(key state.TempKey, name path.Name, at ast.Span) {
 
 // Note records what a name means.
 func (b Binder) Note(kind model.Kind, role model.Role, name *ast.Name, found *lookup.Result) {
+	isSought := kind != model.Column && kind != model.Schema && kind != model.Catalog && role != model.Create && role != model.Drop
+	isDynamic := found.Status == lookup.Unknown && found.Reason == model.DynamicName
+	if isDynamic && isSought && found.Search == nil && b.Env().Trace {
+		found.Search = &model.Search{ByPath: len(name.Parts) < 2 && !writesDot(name.Computed)}
+	}
 	binding := Binding{
 		Kind: kind, Role: role, Status: found.Status, Reason: found.Reason,
 		Target: found.Target, Home: found.Home, Object: found.Object, Search: found.Search,
@@ -115,4 +123,18 @@ type noted struct {
 	kind        model.Kind
 	role        model.Role
 	ref, target string
+}
+
+// writesDot reports whether an expression of unknown value is sure to give a qualified name.
+func writesDot(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.Literal:
+		return e.Kind == ast.String && strings.Contains(e.Value, ".") && !strings.Contains(e.Value, "`")
+	case *ast.Op:
+		return e.Op == "||" && slices.ContainsFunc(e.Args, writesDot)
+	case *ast.Call:
+		joins := slices.Contains([]string{"concat", "concat_ws", "format_string", "printf"}, strings.ToLower(e.Name.Parts.Last()))
+		return joins && slices.ContainsFunc(e.Args, writesDot)
+	}
+	return false
 }

@@ -10,6 +10,8 @@ func (x executor) noteEffects(statement ast.Statement) {
 		e.OnlyIfAbsent = e.OnlyIfAbsent || create.Creation().IfNotExists
 	}
 	switch node := statement.(type) {
+	case *ast.CreateTable:
+		e.MustExist = e.MustExist || node.MustExist
 	case *ast.Declare:
 		e.Replaces = e.Replaces || node.OrReplace
 	case *ast.ManageCatalog:

@@ -71,6 +71,7 @@ type Search struct {
 	// Rule says in a sentence what decided.
 	Rule string
 	// ByPath says that the path chose the candidates, as for a name of one part in a query.
+	// Of a name that is known only at run time, and so has none, it says that the path may.
 	ByPath bool
 	// Frozen says that the path was the frozen one of the last object in Via.
 	Frozen bool

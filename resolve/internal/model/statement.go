@@ -8,6 +8,8 @@ type Effects struct {
 	_ struct{}
 	// Replaces is for OR REPLACE and REPLACE TABLE.
 	Replaces bool
+	// MustExist is for REPLACE TABLE, which fails unless there is a table to replace.
+	MustExist bool
 	// OnlyIfAbsent is for IF NOT EXISTS.
 	OnlyIfAbsent bool
 	// Drops says that an object, a name or a column goes away: DROP and RENAME.
