@@ -1,7 +1,11 @@
 // Expressions are flat lists of operands and operators. The tree builder applies precedence.
 parser grammar Expressions;
 
-expression: lambda | condition ((AND | OR) condition)*;
+// Long lists are mostly of lone constants, so such an expression keeps no nodes below its own.
+expression
+@after {p.Prune(node, STRING_LITERAL, INTEGER_LITERAL, DECIMAL_LITERAL, OTHER_NUMBER)}
+  : lambda | condition ((AND | OR) condition)*
+  ;
 expressions: expression (',' expression)*;
 condition: (NEGATION | '!')* value predicate?;
 value: operand (operator operand)*;

@@ -73,8 +73,8 @@ func (n Name) join(needsQuotes func(string) bool) string {
 func isPlain(part string) bool {
 	for i := range len(part) {
 		c := part[i]
-		letter := c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z'
-		if !letter && (i == 0 || c < '0' || c > '9') {
+		isLetter, isDigit := 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9'
+		if fits := isLetter || c == '_' || isDigit && i > 0; !fits {
 			return false
 		}
 	}

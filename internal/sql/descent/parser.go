@@ -35,7 +35,7 @@ const (
 
 const (
 	// MaxNodes bounds a tree, and so all that is built from it.
-	MaxNodes = 10_000_000
+	MaxNodes = 8_000_000
 	// batchNodes is how many nodes of a list [Parser.Repeat] gathers before it lets them go.
 	batchNodes = 1 << 15
 )
@@ -94,6 +94,13 @@ func (p *Parser) Label(node int, kind Kind) { p.entries[node].kind = kind }
 func (p *Parser) Exit(node int) {
 	e := &p.entries[node]
 	e.stop, e.next = p.position, int32(len(p.entries))
+}
+
+// Prune drops the descendants of the node that has just ended, if it is one token of the given types.
+func (p *Parser) Prune(node int, types ...TokenType) {
+	if e := &p.entries[node]; e.stop == e.first+1 && slices.Contains(types, p.tokens[e.first].Type) {
+		p.entries, e.next = p.entries[:node+1], int32(node+1)
+	}
 }
 
 // Repeat parses an item for as long as a separator comes next. So that a long list takes little

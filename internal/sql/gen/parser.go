@@ -7412,6 +7412,7 @@ func (p *Parser) parseExpression() {
 		}
 	}
 	p.Exit(node)
+	p.Prune(node, STRING_LITERAL, INTEGER_LITERAL, DECIMAL_LITERAL, OTHER_NUMBER)
 }
 
 func (p *Parser) parseExpressions() {

@@ -47,7 +47,8 @@ func (t *Tokenizer) hasOwnSyntax(i int) bool {
 // separates reports whether a token stands before an operand, from i on in the same brackets.
 func (t *Tokenizer) separates(separator descent.TokenType, i int) bool {
 	for j, next := range t.level(i) {
-		if next == separator && t.startsOperand(j+1) && (next != gen.FROM || t.at(j-1) != gen.DISTINCT) {
+		isDistinctFrom := next == gen.FROM && t.at(j-1) == gen.DISTINCT
+		if next == separator && !isDistinctFrom && t.startsOperand(j+1) {
 			return true
 		}
 	}
@@ -57,18 +58,18 @@ func (t *Tokenizer) separates(separator descent.TokenType, i int) bool {
 func (t *Tokenizer) opensQuery(i int) bool {
 	switch t.at(i + 1) {
 	case gen.SELECT:
-		if t.at(i-1) == gen.WORD && (t.at(i+2) == gen.PLUS || t.at(i+2) == gen.DASH) {
+		if t.at(i-1) == gen.WORD && isAny(t.at(i+2), gen.PLUS, gen.DASH) { // f(select - 1)
 			return false
 		}
 		return t.startsSelectList(i+2) || isOperatorWord(t.at(i+2)) && t.separates(gen.FROM, i+3)
 	case gen.WITH, gen.TABLE:
 		return IsWord(t.at(i+2)) && t.startsOperand(i+2) || t.at(i+2) == gen.LITERAL_IDENTIFIER
 	case gen.FROM:
-		return t.startsOperand(i+2) && t.at(i+2) != gen.PLUS && t.at(i+2) != gen.DASH
+		return t.startsOperand(i+2) && !isAny(t.at(i+2), gen.PLUS, gen.DASH)
 	case gen.VALUES, gen.VALUES_OF_ROWS:
 		return t.opensValues(i)
 	case gen.DESC, gen.DESCRIBE:
-		return (t.at(i+2) == gen.HISTORY || t.at(i+2) == gen.DETAIL) && t.startsOperand(i+3)
+		return isAny(t.at(i+2), gen.HISTORY, gen.DETAIL) && t.startsOperand(i+3)
 	case gen.MAP, gen.REDUCE:
 		return t.separates(gen.USING, i+2)
 	case gen.QUERY_PAREN, gen.LEFT_PAREN:

@@ -122,7 +122,8 @@ func blockCommentEnd(text string, start int) int {
 			i++
 		case pair == "*/":
 			i++
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}
@@ -229,7 +230,7 @@ func (s *scanner) word(start int) (descent.TokenType, int) {
 	for end < len(text) && isWordByte(text[end]) {
 		end++
 	}
-	if end < len(text) && (text[end] >= utf8.RuneSelf || text[end] == ':' && strings.HasPrefix(text[end:], "://")) {
+	if s.at(end) >= utf8.RuneSelf || strings.HasPrefix(text[end:], "://") {
 		return s.unusualWord(start, end)
 	}
 	return s.keywords.lookup(text[start:end]), end
@@ -244,7 +245,7 @@ func (s *scanner) unusualWord(start, plainEnd int) (descent.TokenType, int) {
 	}
 	for end < len(s.text) {
 		r, size := utf8.DecodeRuneInString(s.text[end:])
-		if !unicode.IsLetter(r) && (r < '0' || r > '9') && !strings.ContainsRune(punctuation+ast.Hole, r) {
+		if !unicode.IsLetter(r) && !isDigit(s.text[end]) && !strings.ContainsRune(punctuation+ast.Hole, r) {
 			if end == start {
 				return gen.STRAY_CHARACTER, start + size
 			}

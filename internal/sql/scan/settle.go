@@ -15,7 +15,8 @@ func (t *Tokenizer) settle(o Options) {
 	for i := len(t.tokens) - 2; i >= 0; i-- {
 		t.Step()
 		token := &t.tokens[i]
-		if token.Type > gen.WORD && t.at(i-1) == gen.DOT && t.at(i-2) != gen.INTEGER_LITERAL && token.Type != gen.IDENTIFIER {
+		isKeyword := token.Type > gen.WORD && token.Type != gen.IDENTIFIER
+		if isKeyword && t.at(i-1) == gen.DOT && t.at(i-2) != gen.INTEGER_LITERAL {
 			token.Type = gen.WORD
 		}
 		if token.Type == gen.FOR && precedesStatement(t.at(i-1)) {
@@ -37,16 +38,19 @@ func (t *Tokenizer) specialType(i int, o Options) (descent.TokenType, bool) {
 	case gen.CASE:
 		return t.caseType(i), true
 	case gen.NOT:
-		return gen.NEGATION, t.startsOperand(i+1) || IsWord(t.at(i+1)) && !t.startsOperand(i+2)
+		beforeName := IsWord(t.at(i+1)) && !t.startsOperand(i+2) // an operator word with no operand of its own
+		return gen.NEGATION, beforeName || t.startsOperand(i+1)
 	case gen.BANG:
 		return gen.NEGATION, o.BangIsNot
 	case gen.INTERVAL:
 		return gen.COUNTED_INTERVAL, t.startsInterval(i + 1)
 	case gen.IDENTIFIER:
 		end := t.skipText(i + 2)
-		return gen.LITERAL_IDENTIFIER, !o.LegacyIdentifierClause && t.at(i+1) == gen.LEFT_PAREN && end > i+2 && t.at(end) == gen.RIGHT_PAREN
+		enclosesText := t.at(i+1) == gen.LEFT_PAREN && end > i+2 && t.at(end) == gen.RIGHT_PAREN
+		return gen.LITERAL_IDENTIFIER, enclosesText && !o.LegacyIdentifierClause
 	case gen.UNION, gen.INTERSECT, gen.EXCEPT, gen.MINUS:
-		return gen.SET_OPERATOR, t.at(i+1) == gen.SELECT && t.at(i-1) != gen.AS && !precedesName(t.at(i-1)) && t.startsSelectList(i+2)
+		isName := t.at(i-1) == gen.AS || precedesName(t.at(i-1))
+		return gen.SET_OPERATOR, !isName && t.at(i+1) == gen.SELECT && t.startsSelectList(i+2)
 	case gen.DISTINCT, gen.ALL:
 		return gen.QUANTIFIER, t.isQuantifier(i)
 	case gen.VALUES:
@@ -69,7 +73,7 @@ func (t *Tokenizer) level(i int) iter.Seq2[int, descent.TokenType] {
 	return func(yield func(int, descent.TokenType) bool) {
 		for ; ; i = int(t.closers[i]) + 1 {
 			next := t.at(i)
-			if next == gen.EOF || next == gen.RIGHT_PAREN || next == gen.RIGHT_BRACKET || next == gen.SEMICOLON || !yield(i, next) {
+			if isAny(next, gen.EOF, gen.RIGHT_PAREN, gen.RIGHT_BRACKET, gen.SEMICOLON) || !yield(i, next) {
 				return
 			}
 		}
@@ -84,23 +88,27 @@ func (t *Tokenizer) startsOperand(i int) bool {
 		return true
 	case gen.NOT:
 		return !isOperatorWord(t.at(i + 1))
+	case gen.AS, gen.IN:
+		return false
 	default:
-		// Most operator words are also functions, as in like(a, b).
-		return IsWord(next) && (!isOperatorWord(next) || next != gen.AS && next != gen.IN && t.at(i+1) == gen.LEFT_PAREN)
+		// The other operator words are also functions, as in like(a, b).
+		return IsWord(next) && (!isOperatorWord(next) || t.at(i+1) == gen.LEFT_PAREN)
 	}
 }
 
 func (t *Tokenizer) startsSelectList(i int) bool {
-	return t.startsOperand(i) || t.at(i) == gen.STAR || t.at(i) == gen.HINT_START || t.at(i) == gen.QUANTIFIER
+	return t.startsOperand(i) || isAny(t.at(i), gen.STAR, gen.HINT_START, gen.QUANTIFIER)
 }
 
 func (t *Tokenizer) isQuantifier(i int) bool {
 	switch t.at(i - 1) {
 	case gen.SELECT, gen.HINT_END:
-		return t.startsSelectList(i+1) && (t.at(i+1) != gen.FROM || !t.startsOperand(i+2) || t.at(i+2) == gen.FROM) ||
-			isOperatorWord(t.at(i+1)) && (t.at(i+2) == gen.COMMA || t.at(i+2) == gen.FROM)
+		isLastItem := t.at(i+1) == gen.FROM && t.at(i+2) != gen.FROM && t.startsOperand(i+2) // SELECT all FROM t
+		beforeName := isOperatorWord(t.at(i+1)) && isAny(t.at(i+2), gen.COMMA, gen.FROM)     // SELECT ALL like, b
+		return beforeName || t.startsSelectList(i+1) && !isLastItem
 	case gen.LEFT_PAREN:
-		return endsOperand(t.at(i-2)) && (t.startsSelectList(i+1) || IsWord(t.at(i+1)) && t.at(i+2) == gen.RIGHT_PAREN)
+		beforeName := IsWord(t.at(i+1)) && t.at(i+2) == gen.RIGHT_PAREN
+		return endsOperand(t.at(i-2)) && (beforeName || t.startsSelectList(i+1))
 	}
 	return false
 }
@@ -112,7 +120,8 @@ func (t *Tokenizer) settleLoop(i int) {
 		if next == gen.LOOP_DO || next == gen.FOR && precedesStatement(before) {
 			return
 		}
-		if next == gen.DO && (endsOperand(before) || before == gen.STAR || before == gen.ALL) && t.at(j+1) != gen.DO {
+		mayEndQuery := endsOperand(before) || isAny(before, gen.STAR, gen.ALL)
+		if next == gen.DO && mayEndQuery && t.at(j+1) != gen.DO {
 			t.tokens[j].Type = gen.LOOP_DO
 			return
 		}
@@ -120,18 +129,15 @@ func (t *Tokenizer) settleLoop(i int) {
 }
 
 func precedesStatement(t descent.TokenType) bool {
-	switch t {
-	case gen.SEMICOLON, gen.COLON, gen.BEGIN, gen.ATOMIC, gen.THEN, gen.ELSE, gen.DO, gen.LOOP, gen.REPEAT:
-		return true
-	}
-	return false
+	return isAny(t, gen.SEMICOLON, gen.COLON, gen.BEGIN, gen.ATOMIC, gen.THEN, gen.ELSE, gen.DO, gen.LOOP, gen.REPEAT)
 }
 
 func (t *Tokenizer) caseType(i int) descent.TokenType {
 	if t.at(i+1) == gen.WHEN && t.at(i+2) != gen.WHEN {
 		return gen.SEARCHED_CASE
 	}
-	if !t.startsOperand(i+1) && (!IsWord(t.at(i+1)) || t.at(i+2) != gen.WHEN) {
+	beforeName := IsWord(t.at(i+1)) && t.at(i+2) == gen.WHEN
+	if !beforeName && !t.startsOperand(i+1) {
 		return gen.CASE
 	}
 	for j, next := range t.level(i + 1) {
@@ -188,7 +194,7 @@ func (t *Tokenizer) startsInterval(i int) bool {
 }
 
 func precedesName(t descent.TokenType) bool {
-	return t == gen.TABLE || t == gen.VIEW || t == gen.FUNCTION || t == gen.EXISTS || t == gen.INTO || t == gen.OVERWRITE || t == gen.WITH
+	return isAny(t, gen.TABLE, gen.VIEW, gen.FUNCTION, gen.EXISTS, gen.INTO, gen.OVERWRITE, gen.WITH)
 }
 
 // startsPipeOperator reports whether a word makes the | before it a pipe.

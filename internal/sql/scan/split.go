@@ -46,7 +46,7 @@ func (s *Splitter) Next() (span ast.Span, ok bool) {
 	}
 	second := s.peek()
 	switch {
-	case first == gen.SET && second != gen.VAR && second != gen.VARIABLE && second != gen.PATH, first == gen.ADD, first == gen.LIST:
+	case first == gen.SET && !isAny(second, gen.VAR, gen.VARIABLE, gen.PATH), first == gen.ADD, first == gen.LIST:
 		s.skipFreeText()
 	case first == gen.BEGIN && second != gen.SEMICOLON && second != gen.TRANSACTION:
 		s.skipBlock()
@@ -185,13 +185,13 @@ func (b *blockReader) read(next descent.TokenType, s *Splitter) {
 	case next == gen.END && b.cases > 0:
 		b.cases--
 	case next == gen.END:
-		if after := s.peek(); b.depth == 1 && b.looseEnd == 0 && endsOperand(b.previous) && (after == gen.SEMICOLON || after == gen.EOF) {
+		endsStatement := endsOperand(b.previous) && isAny(s.peek(), gen.SEMICOLON, gen.EOF)
+		if endsStatement && b.depth == 1 && b.looseEnd == 0 {
 			b.looseEnd = s.position
 		}
 	case next == gen.HANDLER && b.head == gen.DECLARE:
 		b.head = gen.HANDLER
-	case next == gen.BEGIN && b.head == gen.HANDLER && IsWord(s.peek()) && endsOperand(b.previous) && s.peek() != gen.FROM,
-		next == gen.BEGIN && b.head == gen.HANDLER && b.previous == gen.COLON:
+	case next == gen.BEGIN && b.head == gen.HANDLER && opensAction(b.previous, s.peek()):
 		b.head = gen.EOF
 		b.depth++
 	case b.cases == 0 && opensBody(b.head, next):
@@ -201,18 +201,25 @@ func (b *blockReader) read(next descent.TokenType, s *Splitter) {
 }
 
 func (b *blockReader) start(first descent.TokenType, s *Splitter) {
-	switch after := s.peek(); {
-	case after == gen.COLON && first != gen.IF && first != gen.ELSEIF && first != gen.WHILE && first != gen.CASE && first != gen.WHEN && first != gen.SELECT:
+	after := s.peek()
+	switch {
+	case after == gen.COLON && !isAny(first, gen.IF, gen.ELSEIF, gen.WHILE, gen.CASE, gen.WHEN, gen.SELECT):
 		s.token() // a label
 	case first == gen.BEGIN && after != gen.SEMICOLON && after != gen.TRANSACTION:
 		b.depth++
 	case first == gen.END:
-		if b.head = first; !closesControl(after) {
+		b.head = first
+		if !isAny(after, gen.IF, gen.CASE, gen.WHILE, gen.REPEAT, gen.LOOP, gen.FOR) {
 			b.depth--
 		}
-	case first != gen.NOT && first != gen.ATOMIC && first != gen.ELSE && first != gen.LOOP && first != gen.REPEAT:
+	case !isAny(first, gen.NOT, gen.ATOMIC, gen.ELSE, gen.LOOP, gen.REPEAT):
 		b.head = first
 	}
+}
+
+// opensAction tells by its neighbours the BEGIN of a handler's action from a name: it follows a label or a condition.
+func opensAction(before, after descent.TokenType) bool {
+	return before == gen.COLON || endsOperand(before) && IsWord(after) && after != gen.FROM
 }
 
 func opensBody(head, next descent.TokenType) bool {
@@ -221,14 +228,6 @@ func opensBody(head, next descent.TokenType) bool {
 		return next == gen.THEN
 	case gen.WHILE, gen.FOR:
 		return next == gen.DO
-	}
-	return false
-}
-
-func closesControl(afterEnd descent.TokenType) bool {
-	switch afterEnd {
-	case gen.IF, gen.CASE, gen.WHILE, gen.REPEAT, gen.LOOP, gen.FOR:
-		return true
 	}
 	return false
 }

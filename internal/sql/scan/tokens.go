@@ -76,6 +76,9 @@ func (t *Tokenizer) Tokens(text string, o Options) (tokens []descent.Token, ok b
 				t.closers[unclosed] = index
 			}
 			t.settle(o)
+			if room > 0 {
+				t.closers = nil // Only settling needs them.
+			}
 			return t.tokens, true
 		}
 		previous = tokenType

@@ -14,6 +14,8 @@ func Keywords() []string { return slices.Clone(gen.TokenNames[gen.WORD+1:]) }
 // IsWord reports whether a token is a keyword or another word, quoted or not.
 func IsWord(t descent.TokenType) bool { return t >= gen.QUOTED_WORD }
 
+func isAny(t descent.TokenType, types ...descent.TokenType) bool { return slices.Contains(types, t) }
+
 // keywordTable is a hash table with open addressing. A map would need each word copied into upper case.
 type keywordTable [4096]descent.TokenType
 

@@ -13,8 +13,8 @@ import (
 // namedCall builds a name and its arguments: a call, unless the name is a keyword that Spark's grammar knows.
 func (b *builder) namedCall(name, n node) ast.Expr {
 	call := b.call(b.dottedName(name), n)
-	isPlain := n.Len() == len(call.Args) && len(call.Args) > 0 && n.Token(1).Type != gen.QUANTIFIER && !n.Has(gen.NULLS)
-	if !isPlain || len(name.Tokens()) > 1 {
+	hasModifiers := n.Len() > len(call.Args) || n.Token(1).Type == gen.QUANTIFIER || n.Has(gen.NULLS)
+	if hasModifiers || len(call.Args) == 0 || len(name.Tokens()) > 1 {
 		return call
 	}
 	if _, isNamed := call.Args[0].(*ast.NamedArg); isNamed {

@@ -76,7 +76,8 @@ func (b *builder) createTable(n node) ast.Statement {
 		table.Like = &like
 	}
 	// Spark's only temporary table is one over a data source.
-	if table.Lifetime != ast.Stored && !b.allows(TemporaryTables) && (table.Query != nil || table.Like != nil || !has(n, gen.Provider)) {
+	overSource := table.Query == nil && table.Like == nil && has(n, gen.Provider)
+	if table.Lifetime != ast.Stored && !overSource && !b.allows(TemporaryTables) {
 		panic(b.notInDialect(n.Token(1)))
 	}
 	return table
@@ -85,7 +86,8 @@ func (b *builder) createTable(n node) ast.Statement {
 func (b *builder) tableDefinition(n, elements node) *ast.CreateTable {
 	table := &ast.CreateTable{Create: b.create(n, n.First(), n)}
 	for element := range elements.Children() {
-		switch element = element.First(); element.Kind() {
+		element = element.First()
+		switch element.Kind() {
 		case gen.Column, gen.UntypedColumn:
 			table.Columns = append(table.Columns, b.column(element))
 		case gen.TableConstraint, gen.Expectation:
@@ -120,7 +122,8 @@ func (b *builder) tableClause(table *ast.CreateTable, n node) {
 		table.Properties = b.properties(n.First())
 	case gen.PartitionClause:
 		for field := range n.All(gen.PartitionField) {
-			if field = field.First(); field.Kind() == gen.TypedColumn {
+			field = field.First()
+			if field.Kind() == gen.TypedColumn {
 				table.PartitionBy = append(table.PartitionBy, b.column(field))
 			} else if name := field.First(); name.Kind() == gen.DottedName && name.Len() == 1 {
 				table.PartitionBy = append(table.PartitionBy, ast.ColumnDef{Name: b.ident(name.First())})
@@ -166,7 +169,8 @@ func (b *builder) createView(n node) ast.Statement {
 	view.Columns = append(each(n.Child(gen.ViewColumns).All(gen.ViewColumn), b.column), each(n.Child(gen.TypedColumns).Children(), b.column)...)
 	isMetricView := n.Has(gen.DOLLAR_STRING)
 	for clause := range n.All(gen.ViewClause) {
-		switch first := clause.First(); {
+		first := clause.First()
+		switch {
 		case first.Kind() == gen.Collation:
 			view.Collation = b.ident(first.First()).Text
 		case first.Kind() == gen.Properties:

@@ -98,7 +98,8 @@ func (b *builder) hyphenated(f *descent.Failure) (name ast.Span, found bool) {
 		return name, false
 	}
 	touching := b.tokens[f.At-1].End == b.tokens[f.At].Start
-	if !slices.Contains(f.Finished, gen.Identifier) && (!touching || slices.Contains(f.Finished, gen.AliasIdentifier)) {
+	afterName, afterAlias := slices.Contains(f.Finished, gen.Identifier), slices.Contains(f.Finished, gen.AliasIdentifier)
+	if !afterName && (afterAlias || !touching) {
 		return name, false
 	}
 	last := f.At + 1
@@ -145,7 +146,8 @@ func expectation(f *descent.Failure) string {
 		choices = append(choices, describeToken(expected))
 	}
 	slices.Sort(choices)
-	if choices = slices.Compact(choices); len(choices) > maxChoices {
+	choices = slices.Compact(choices)
+	if len(choices) > maxChoices {
 		if f.Expected[0] > gen.WORD {
 			return "another keyword"
 		}

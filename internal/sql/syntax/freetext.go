@@ -68,7 +68,9 @@ func (b *builder) setConf(at ast.Stmt, tokens []descent.Token, text string, fail
 	if tokens[0].Type == gen.ROLE {
 		panic(notAllowed.at(at.Span, "SET ROLE"))
 	}
-	if _, found := b.hyphenated(failure); found && tokens[0].Type == gen.PATH && b.tokens[failure.At-1].Start > tokens[0].Start && b.parsesAsPath(tokens) {
+	hyphenated, found := b.hyphenated(failure)
+	inPathList := tokens[0].Type == gen.PATH && hyphenated.Start > int(tokens[0].Start)
+	if found && inPathList && b.parsesAsPath(tokens) {
 		panic(b.failure(failure))
 	}
 	key, value, hasValue := strings.Cut(text, "=")
@@ -82,7 +84,8 @@ func (b *builder) setConf(at ast.Stmt, tokens []descent.Token, text string, fail
 	value = strings.TrimSpace(value)
 	last := tokens[len(tokens)-1]
 	quotedValue := last.Type == gen.QUOTED_WORD && value == b.tokenText(last) && value[0] == '`'
-	switch isKey := quotedKey || isPlainKey(key); {
+	isKey := quotedKey || isPlainKey(key)
+	switch {
 	case quotedValue && !isKey:
 		panic(invalidKey.at(at.Span))
 	case quotedValue:
@@ -96,7 +99,8 @@ func (b *builder) setConf(at ast.Stmt, tokens []descent.Token, text string, fail
 // parsesAsPath reports whether what follows PATH = would be a list of names if hyphens were letters.
 func (b *builder) parsesAsPath(tokens []descent.Token) bool {
 	for i := 2; i < len(tokens); i += 2 {
-		if !scan.IsWord(tokens[i].Type) || i+1 < len(tokens) && !slices.Contains([]descent.TokenType{gen.DOT, gen.COMMA, gen.DASH}, tokens[i+1].Type) {
+		separated := i+1 == len(tokens) || slices.Contains([]descent.TokenType{gen.DOT, gen.COMMA, gen.DASH}, tokens[i+1].Type)
+		if !scan.IsWord(tokens[i].Type) || !separated {
 			return false
 		}
 	}

@@ -128,7 +128,8 @@ func joinKind(n node) ast.JoinKind {
 func (b *builder) tableSource(source node) ast.Relation {
 	var relation ast.Relation
 	n := source.First()
-	switch first := n.First(); n.Kind() {
+	first := n.First()
+	switch n.Kind() {
 	case gen.TableSource:
 		relation = b.table(b.objectName(first), n)
 	case gen.StreamSource:
@@ -153,7 +154,7 @@ func (b *builder) tableSource(source node) ast.Relation {
 		}
 	}
 	relation = b.aliased(relation, source)
-	if tail := n.Last(); (tail.Kind() == gen.Sampling || tail.Kind() == gen.StreamTail) && len(tail.Tokens()) > 0 {
+	if tail := cmp.Or(n.Child(gen.Sampling), n.Child(gen.StreamTail)); tail.Present() && len(tail.Tokens()) > 0 {
 		return b.sampled(relation, tail)
 	}
 	return relation

@@ -79,7 +79,8 @@ func (b *builder) showFunctions(n node) ast.Statement {
 	}
 	show.Pattern, show.HasPattern = name.Parts.Last(), true
 	if len(name.Parts) > 1 {
-		if name.Parts = name.Parts.Parent(); !name.Indirect {
+		name.Parts = name.Parts.Parent()
+		if !name.Indirect {
 			name.End = int(dotted.Last().Token(-2).End)
 		}
 		show.In = &name

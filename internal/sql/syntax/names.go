@@ -111,7 +111,8 @@ func (b *builder) ident(n node) ast.Ident {
 		return ast.Ident{}
 	}
 	name := ast.Name{Parts: b.parts.Take(1)[:0]}
-	if b.appendParts(&name, n); len(name.Parts) > 1 {
+	b.appendParts(&name, n)
+	if len(name.Parts) > 1 {
 		panic(tooManyParts.at(span(n), name.Parts.Quoted(), "1"))
 	}
 	return ast.Ident{Span: span(n), Text: name.Parts[0]}

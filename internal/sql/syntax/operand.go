@@ -89,8 +89,8 @@ func (b *builder) field(x ast.Expr, at ast.Span, identifier node) ast.Expr {
 
 func (b *builder) postfix(x ast.Expr, at ast.Span, n node) ast.Expr {
 	// The fields and indexes after a JSON path belong to it. Its Args are the document, then each step as a string.
-	if json, ok := x.(*ast.Op); ok && json.Op == ":" && json.End <= span(n).Start && n.Token(-1).Type != gen.RIGHT_PAREN &&
-		(n.Kind() == gen.Field || n.Kind() == gen.Index) {
+	isStep, afterParenthesis := n.Kind() == gen.Field || n.Kind() == gen.Index, n.Token(-1).Type == gen.RIGHT_PAREN
+	if json, ok := x.(*ast.Op); ok && json.Op == ":" && isStep && !afterParenthesis {
 		json.Span, json.Args = at, append(json.Args, b.jsonStep(n))
 		return json
 	}

@@ -10,8 +10,12 @@ import (
 func (b *builder) expression(n node) ast.Expr {
 	first := n.First()
 	switch {
-	case !first.Present():
+	case !n.Present():
 		return nil
+	case !first.Present() && lead(n) == gen.STRING_LITERAL: // The parser pruned a lone constant.
+		return b.textExpr(n)
+	case !first.Present():
+		return b.literal(span(n), ast.Number, b.source(span(n)))
 	case first.Kind() == gen.Lambda:
 		return b.lambda(first)
 	case !n.After(first).Present():
@@ -91,7 +95,8 @@ func (b *builder) predicate(x ast.Expr, at ast.Span, n node) ast.Expr {
 		keyword = n.Token(1)
 	}
 	var e ast.Expr
-	switch word := gen.TokenNames[keyword.Type]; n.Kind() {
+	word := gen.TokenNames[keyword.Type]
+	switch n.Kind() {
 	case gen.Is:
 		return b.op(at, b.words(n.Tokens()), x)
 	case gen.Between:

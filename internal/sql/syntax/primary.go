@@ -69,12 +69,12 @@ func (b *builder) scalarSubquery(n node) ast.Expr {
 	subquery := b.subquery(n)
 	subquery.Scalar = true
 	query, ok := subquery.Query.(*ast.Select)
-	if !ok || b.EnforceReserved || query.From != nil || len(query.Items) < 2 || n.Token(3).Type != gen.COMMA ||
-		query.Where != nil || query.GroupBy != nil || query.Having != nil {
+	if !ok || b.EnforceReserved || n.Token(3).Type != gen.COMMA {
 		return subquery
 	}
-	alias, ok := query.Items[0].Expr.(*ast.Ref)
-	if !ok {
+	hasClauses := query.From != nil || query.Where != nil || query.GroupBy != nil || query.Having != nil
+	alias, isName := query.Items[0].Expr.(*ast.Ref)
+	if hasClauses || !isName || len(query.Items) < 2 {
 		return subquery
 	}
 	keyword := &ast.Ref{Name: plainName(tokenSpan(n.Token(1)), b.tokenText(n.Token(1)))}

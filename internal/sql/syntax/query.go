@@ -103,7 +103,8 @@ func (b *builder) selectList(n node) *ast.Select {
 	inputs := b.expressions(n.Child(gen.Expressions))
 	if n.Kind() == gen.Select {
 		call, isCall := query.Items[0].Expr.(*ast.Call)
-		if !isCall || !isBareName(&call.Name, "TRANSFORM") || len(query.Items) > 1 || query.Items[0].Aliases != nil || query.Distinct {
+		isAlone := len(query.Items) == 1 && query.Items[0].Aliases == nil && !query.Distinct
+		if !isCall || !isAlone || !isBareName(&call.Name, "TRANSFORM") {
 			panic(b.unexpected(script.Token(0), ""))
 		}
 		if items.Token(2).Type == gen.QUANTIFIER {

@@ -34,7 +34,8 @@ func (b *builder) steps(parent node, relation ast.Relation, primary node) ast.Re
 		case gen.PipeStep:
 			relation = c.pipe(relation)
 		default:
-			if relation = c.resultClauses(relation, node{}); c.step.Present() && !mayGoOn {
+			relation = c.resultClauses(relation, node{})
+			if c.step.Present() && !mayGoOn {
 				panic(b.unexpected(c.step.Token(0), "the end of the query"))
 			}
 		}
@@ -160,7 +161,8 @@ func (b *builder) addResultClause(ordered *ast.Ordered, clause, previous node) {
 func (c *chain) pipe(input ast.Relation) ast.Relation {
 	step := c.take()
 	n, at := step.First(), through(c.start, step)
-	switch first := n.First(); n.Kind() {
+	first := n.First()
+	switch n.Kind() {
 	case gen.PipeSelect:
 		query := c.selection(n, at, input)
 		query.Piped = true
