@@ -25,9 +25,7 @@ type scratch struct {
 	exprs     slab.Slab[ast.Expr]
 }
 
-var scratches = sync.Pool{New: func() any {
-	return &scratch{visible: run{columns: make([]column, 2048)}, hidden: run{columns: make([]column, 256)}, bindings: make([]Binding, 512)}
-}}
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // run hands out columns side by side, and from the heap once it is full.
 type run struct {
@@ -79,6 +77,10 @@ func (b Binder) columnTarget(col *column) path.Name {
 // Release ends the life of the binder and of its Bindings.
 func (b Binder) Release() {
 	s := b.frame.scratch
+	if s.bindings == nil { // its first use
+		s.visible.columns, s.hidden.columns = make([]column, 2048), make([]column, 256)
+		s.bindings = make([]Binding, 512)
+	}
 	s.visible.reset()
 	s.hidden.reset()
 	clear(s.bindings[:min(len(b.Bindings), len(s.bindings))])
