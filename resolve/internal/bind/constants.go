@@ -144,7 +144,7 @@ func foldStrings(function string, args []string) (string, bool) {
 		return substring(first, args[1], strconv.Itoa(len(first)))
 	case n == 3 && (function == "substr" || function == "substring"):
 		return substring(first, args[1], args[2])
-	case (function == "format_string" || function == "printf") && strings.Count(first, "%") == n-1 && strings.Count(first, "%s") == n-1:
+	case (function == "format_string" || function == "printf") && takesOnlyStrings(first, n-1):
 		pieces := strings.Split(first, "%s")
 		for i, arg := range args[1:] {
 			pieces[i] += arg
@@ -152,6 +152,10 @@ func foldStrings(function string, args []string) (string, bool) {
 		return strings.Join(pieces, ""), true
 	}
 	return "", false
+}
+
+func takesOnlyStrings(format string, count int) bool {
+	return strings.Count(format, "%") == count && strings.Count(format, "%s") == count
 }
 
 func substring(text, position, length string) (string, bool) {

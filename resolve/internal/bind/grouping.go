@@ -85,7 +85,8 @@ func (b Binder) isGrouped(ref *ast.Name, m match, above *relation, s *scope) boo
 	}
 	g := above.grouping
 	mayBeScreened := s.clause == orderBy && (g.having != nil || g.windowed) && !b.dialect().OrderBySeesAllAggregates
-	if g.unknownKey || s.inAggregate && !mayBeScreened || slices.Contains(g.columns, m.column.id) {
+	seesAllInput := s.inAggregate && !mayBeScreened
+	if g.unknownKey || seesAllInput || slices.Contains(g.columns, m.column.id) {
 		return true
 	}
 	f := fingerprinter{b: b, input: above.below, known: g.fingerprints(b, above.below)}

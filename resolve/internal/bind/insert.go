@@ -17,6 +17,7 @@ func (b Binder) insert(node *ast.Insert, l level) []Evolution {
 	if node.Table != nil {
 		t = b.writeTarget(node.Table, node.Alias)
 	}
+	// A temporary view without a query may be over a data source, which takes rows.
 	if view := t.Object; view != nil && view.Kind == catalog.View && (view.Body != nil || t.Temp == nil) {
 		b.Report(Loading, node.Table.Span, cond.ExpectTable.New(node.Table.Span, "INSERT", t.name))
 	}

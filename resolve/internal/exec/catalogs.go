@@ -71,10 +71,11 @@ func (x executor) mayBeManaged(name ast.Ident) bool {
 }
 
 func (x executor) mayManage(node *ast.ManageCatalog) bool {
+	cannotOpen := x.State.Manager == nil || x.b.Locals() != nil
+	opensNothing := node.Action == ast.DropCatalog || typeOf(node) == ""
 	switch {
 	case x.onlyDeclares():
-	case x.State.Dialect.WorkspaceCatalogs && (x.State.Manager == nil || x.b.Locals() != nil) && (node.Action == ast.DropCatalog || typeOf(node) == ""):
-		// The workspace's own statements open nothing.
+	case x.State.Dialect.WorkspaceCatalogs && cannotOpen && opensNothing: // It is the workspace's own statement.
 	case x.State.Manager == nil:
 		x.b.Report(bind.Running, node.Span, catalogsClosed.New(node.Span, "a session without resolve.WithCatalogManager"))
 	case x.b.Locals() != nil:

@@ -128,7 +128,7 @@ func (x executor) guardTempFunction(node *ast.CreateFunction, name string) *sqle
 		err := routineExists(path.Name{name})
 		err.Hint = "system.session leads the path, so this function would hide the builtin"
 		return err
-	case !node.OrReplace || node.Class != "" || !isTemp && !isBuiltin:
+	case !node.OrReplace, node.Class != "", !isTemp && !isBuiltin:
 		return nil
 	}
 	found := env.FindShort(path.Name{name})
