@@ -169,7 +169,7 @@ func restored(name path.Name) path.Name {
 }
 
 // Mode returns how much of the world the session knows.
-func (s *Session) Mode() Mode { return Mode(s.state.Load().Mode) }
+func (s *Session) Mode() Mode { return s.state.Load().Mode }
 
 // Conf returns a setting, and whether it is set.
 func (s *Session) Conf(key string) (string, bool) { return s.state.Load().Conf(key) }

@@ -119,27 +119,22 @@ func (b Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinNam
 
 func (b Binder) aliased(node *ast.Aliased, l level) *relation {
 	var r *relation
-	var mismatch func(given, have string)
-	switch input := node.Input.(type) {
-	case *ast.TableCall:
-		var builtinName string
-		r, builtinName = b.tableCall(input, l)
-		function := cmp.Or(builtinName, input.Name.Parts.Last())
-		mismatch = func(given, have string) {
-			b.Report(resolvingUnless(r.failed), node.Span, cond.TableFunctionAliases.New(node.Span, quote(function), given, have))
-		}
-	default:
-		if values, ok := input.(*ast.Values); ok && values.Start == node.Start {
-			r = b.values(values, node.Columns, l)
-		} else {
-			r = b.relation(input, l)
-		}
-		mismatch = func(given, have string) {
-			b.Report(resolvingUnless(r.failed), node.Span, cond.AssignmentArity.New(node.Span, given, have))
-		}
+	var function string
+	if call, ok := node.Input.(*ast.TableCall); ok {
+		r, function = b.tableCall(call, l)
+		function = quote(cmp.Or(function, call.Name.Parts.Last()))
+	} else if values, ok := node.Input.(*ast.Values); ok && values.Start == node.Start {
+		r = b.values(values, node.Columns, l)
+	} else {
+		r = b.relation(node.Input, l)
 	}
 	if !b.rename(r, node.Columns) {
-		mismatch(strconv.Itoa(len(node.Columns)), strconv.Itoa(len(r.columns)))
+		given, have := strconv.Itoa(len(node.Columns)), strconv.Itoa(len(r.columns))
+		err := cond.AssignmentArity.New(node.Span, given, have)
+		if function != "" {
+			err = cond.TableFunctionAliases.New(node.Span, function, given, have)
+		}
+		b.Report(resolvingUnless(r.failed), node.Span, err)
 		r = unknownRelation(nil, true)
 	}
 	return b.requalify(r, node.Alias.Text)

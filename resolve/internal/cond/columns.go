@@ -14,8 +14,7 @@ var (
 		"{n} earlier items of the select list are called {name}")
 	AmbiguousField = fault.Define("AMBIGUOUS_REFERENCE_TO_FIELDS", "42000", "field count",
 		"the struct has {count} fields called {field}")
-	AmbiguousColumn = fault.Define("AMBIGUOUS_COLUMN_OR_FIELD", "42702", "name n", "{n} columns or fields are called {name}")
-	FieldNotFound   = fault.Define("FIELD_NOT_FOUND", "42704", "fieldName fields",
+	FieldNotFound = fault.Define("FIELD_NOT_FOUND", "42704", "fieldName fields",
 		"the struct has no field {fieldName}, only {fields}")
 	AliasInWindow = fault.Define("UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW", "0A000", "lca windowExpr",
 		"the alias {lca} of the same select list cannot be used in a window function")
