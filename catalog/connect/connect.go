@@ -18,7 +18,6 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/catalog/snapshot"
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
-	"sqlpath.example/sqlpath.git/internal/connector/all"
 	"sqlpath.example/sqlpath.git/internal/connector/hive"
 	"sqlpath.example/sqlpath.git/internal/connector/plan"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
@@ -151,7 +150,7 @@ func (c *Catalogs) add(d Definition, origin Origin, resolve resolver) {
 		c.plan.Warn("catalog " + d.Name + ": " + problem.Error())
 	}
 	address := plan.AddressOf(d)
-	if address == "" && all.Named(typ) == hive.Descriptor {
+	if address == "" && typ == hive.Type {
 		address = secret.MaskURLs(c.plan.Metastore.Properties[hive.URIsKey])
 	}
 	c.entries[d.Name] = Entry{Name: d.Name, Catalog: l, Type: typ, Origin: origin, Address: address, Comment: d.Comment, Problem: problem}

@@ -116,6 +116,10 @@ func TestUnusableCatalogsFailOnUse(t *testing.T) {
 	}
 }
 
+func TestAMisconfiguredMetastoreIsStillOfItsType(t *testing.T) {
+	assert.Equal(t, "hive", entryOf(t, open(t, configure("hms")), "lake").Type)
+}
+
 func TestUnknownClassIsNamedOnce(t *testing.T) {
 	for want, option := range map[string]connect.Option{
 		"org.apache.paimon.spark.SparkCatalog": configure("org.apache.paimon.spark.SparkCatalog"),

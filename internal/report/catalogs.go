@@ -121,6 +121,7 @@ func (o *Output) EntryChange(c EntryChange) error {
 	}
 	if err := e.CheckSendable(); err != nil {
 		o.stderr.Warning(fmt.Errorf("sqlpath can use %s, but apply will not send it to Trino: %w", e.Name, err))
+		_ = o.flush() // so that it comes first; an error stays for the last flush
 	}
 	r.Name, r.Connector, r.Comment, r.Properties, r.Version = e.Name, e.Connector, e.Comment, e.Masked(), e.Version()
 	return o.oneRecord(r, fmt.Sprintf("%s (%s, version %s)", text, r.Connector, shortVersion(r.Version)))

@@ -24,6 +24,7 @@ var Descriptor = &connector.Descriptor{
 
 // adapt fills what the catalog's own keys leave out from the session's metastore settings.
 func adapt(t *connector.Target, metastore props.Properties) error {
+	t.Type = Type // also if it fails: the class is one that sqlpath knows
 	p := t.Properties
 	for key, value := range p.Under("hadoop.") {
 		if concernsMetastore(key, value) {

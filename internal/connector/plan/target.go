@@ -32,16 +32,16 @@ func (p *Plan) Target(d catalog.Definition) (connector.Target, error) {
 
 // adapt goes from type to type, until one keeps the target.
 func (p *Plan) adapt(t *connector.Target) error {
-	given, known := t.Type, all.Named(t.Type)
+	known := all.Named(t.Type)
 	if known == nil {
-		return p.unknownClass(given)
+		return p.unknownClass(t.Type)
 	}
 	if known.Adapt != nil {
 		if err := known.Adapt(t, p.Metastore.Properties); err != nil {
 			return err
 		}
 	}
-	if t.Type != given {
+	if all.Named(t.Type) != known {
 		return p.adapt(t)
 	}
 	t.Type = known.Type
