@@ -70,12 +70,12 @@ type Catalogs struct {
 // Open finds the catalogs. It asks any discovery server, but each catalog
 // connects on its first use. A catalog that is wrongly configured fails on use,
 // as in Spark, and does not stop the others.
-func Open(ctx context.Context, options ...Option) (*Catalogs, error) {
-	sources := plan.Sources{Conf: map[string]string{}, Connectors: map[string]func(Definition) (catalog.Catalog, error){}}
-	for _, option := range options {
-		option(&sources)
+func Open(ctx context.Context, opts ...Option) (*Catalogs, error) {
+	o := options{plan.Sources{Conf: map[string]string{}, Connectors: map[string]func(Definition) (catalog.Catalog, error){}}}
+	for _, option := range opts {
+		option(&o)
 	}
-	p, err := plan.Make(ctx, sources)
+	p, err := plan.Make(ctx, o.Sources)
 	if err != nil {
 		return nil, err
 	}

@@ -192,7 +192,7 @@ func withRegistry(t *testing.T, properties map[string]string, names ...string) c
 		_, err := registry.Add(t.Context(), store, registry.Entry{Name: name, Connector: registry.LocalConnector, Properties: properties})
 		require.NoError(t, err)
 	}
-	return func(s *plan.Sources) { s.Registry.Store = store }
+	return plan.AsOption[connect.Option](func(s *plan.Sources) { s.Registry.Store = store })
 }
 
 func TestPrecedenceOfOrigins(t *testing.T) {

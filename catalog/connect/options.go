@@ -9,11 +9,13 @@ import (
 )
 
 // Option configures [Open].
-type Option func(*plan.Sources)
+type Option func(*options)
+
+type options struct{ plan.Sources }
 
 // WithConf adds Spark settings, such as those of spark-defaults.conf.
 func WithConf(conf map[string]string) Option {
-	return func(o *plan.Sources) { maps.Copy(o.Conf, conf) }
+	return func(o *options) { maps.Copy(o.Conf, conf) }
 }
 
 // Definition is the configuration of one catalog; see [catalog.Definition].
@@ -27,33 +29,33 @@ type Connector func(Definition) (catalog.Catalog, error)
 // WithConnector registers a connector, replacing any of that type. The type is
 // what spark.sql.catalog.NAME is set to, so it may be the class of a Spark plugin.
 func WithConnector(typ string, c Connector) Option {
-	return func(o *plan.Sources) { o.Connectors[typ] = c }
+	return func(o *options) { o.Connectors[typ] = c }
 }
 
 // WithWarnings receives what is doubtful but stops nothing, such as a catalog
 // class that cannot be opened. The default drops it.
 func WithWarnings(warn func(message string)) Option {
-	return func(o *plan.Sources) { o.Warn = warn }
+	return func(o *options) { o.Warn = warn }
 }
 
 // WithPolicy chooses and names the catalogs that discovery finds, in place of
 // spark.sql.gravitino.REST.registrationPolicy. The default takes each under its own name.
 func WithPolicy(p Policy) Option {
-	return func(o *plan.Sources) { o.Policy = p }
+	return func(o *options) { o.Policy = p }
 }
 
 // WithCache tunes each catalog's cache. A catalog's own meta.cache properties win.
 func WithCache(cache catalog.CacheOptions) Option {
-	return func(o *plan.Sources) { o.Cache = cache }
+	return func(o *options) { o.Cache = cache }
 }
 
 // WithHiveSite reads a hive-site.xml file. Spark settings win over it.
 func WithHiveSite(file string) Option {
-	return func(o *plan.Sources) { o.HiveSite = file }
+	return func(o *options) { o.HiveSite = file }
 }
 
 // WithSnapshot uses a snapshot's catalogs in place of any others of their
 // names, and turns discovery off, so that they need no server and no credentials.
 func WithSnapshot(s *snapshot.Snapshot) Option {
-	return func(o *plan.Sources) { o.Snapshot = s }
+	return func(o *options) { o.Snapshot = s }
 }

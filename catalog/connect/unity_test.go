@@ -73,7 +73,7 @@ func TestUnityMissingCatalogIsNoMiss(t *testing.T) {
 }
 
 func withDatabricks(host, token string) connect.Option {
-	return func(s *plan.Sources) { s.Databricks = plan.Workspace{Host: host, Token: token} }
+	return plan.AsOption[connect.Option](func(s *plan.Sources) { s.Databricks = plan.Workspace{Host: host, Token: token} })
 }
 
 func TestDatabricksWorkspace(t *testing.T) {

@@ -45,7 +45,7 @@ func (st *Starter) openCatalogs(ctx context.Context, s Settings, conf []setting,
 	if err := guardCatalogs(&sources, s); err != nil {
 		return nil, err
 	}
-	opened, err := connect.Open(ctx, sources.Option)
+	opened, err := connect.Open(ctx, plan.AsOption[connect.Option](func(s *plan.Sources) { *s = sources }))
 	if err != nil {
 		return nil, err
 	}

@@ -41,8 +41,18 @@ type Sources struct {
 	Permit func(Request) error
 }
 
-// Option is the connect.Option that gives all the sources at once.
-func (s Sources) Option(to *Sources) { *to = s }
+// AsOption returns the connect.Option that sets any of the sources. That package
+// embeds them in a private type, so that those which only the command has are no part of its API.
+func AsOption[Option ~func(*T), T any, P embedding[T]](set func(*Sources)) Option {
+	return func(options *T) { set(P(options).sources()) }
+}
+
+type embedding[T any] interface {
+	*T
+	sources() *Sources
+}
+
+func (s *Sources) sources() *Sources { return s }
 
 // Registry is a source of stored definitions, unless Store is nil.
 type Registry struct {

@@ -33,7 +33,7 @@ func TestAnEntrysSecurityOptionsReachItsConnector(t *testing.T) {
 		}, ""},
 	} {
 		store := newStore(t, registry.Entry{Name: "c", Connector: c.connector, Properties: c.stored})
-		catalogs, err := connect.Open(t.Context(), plan.Sources{Registry: plan.Registry{Store: store}}.Option)
+		catalogs, err := connect.Open(t.Context(), plan.AsOption[connect.Option](func(s *plan.Sources) { s.Registry.Store = store }))
 		require.NoError(t, err)
 		require.Len(t, catalogs.Entries(), 1)
 		if problem := catalogs.Entries()[0].Problem; c.refused == "" {
