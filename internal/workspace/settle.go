@@ -49,10 +49,9 @@ func (w *Workspace) Settle(ctx context.Context, starts []*resolve.Session) (*Wor
 		surveys: make([]int, n), isDue: make([]bool, n),
 	}
 	for wave := w.Units; len(wave) > 0 && ctx.Err() == nil; wave = s.nextWave() {
-		found := iter.Map(wave, func(unit **Unit) survey { return surveyUnit(ctx, *unit, s.sessionOf(*unit, true)) })
 		changedBy := map[objectKey]int{}
-		for i, unit := range wave {
-			s.record(unit.index, found[i], changedBy)
+		for i, found := range s.surveyAll(ctx, wave) {
+			s.record(wave[i].index, found, changedBy)
 		}
 		for name, by := range s.revise(changedBy) {
 			for reader := range s.readers[name] {
@@ -168,7 +167,15 @@ func (s *settler) revise(changedBy map[objectKey]int) map[string]int {
 	return mentions
 }
 
-func surveyUnit(ctx context.Context, unit *Unit, session *resolve.Session) survey {
+func (s *settler) surveyAll(ctx context.Context, wave []*Unit) []survey {
+	if len(wave) == 1 { // as all along a chain, where waking another core would cost as much as the work
+		return []survey{surveyUnit(ctx, wave[0], s.World)}
+	}
+	return iter.Map(wave, func(unit **Unit) survey { return surveyUnit(ctx, *unit, s.World) })
+}
+
+func surveyUnit(ctx context.Context, unit *Unit, world *World) survey {
+	session := world.sessionOf(unit, true)
 	found := survey{map[objectKey]*Definition{}, map[string]bool{}}
 	for _, file := range unit.Files {
 		if file.Err != nil {
