@@ -31,6 +31,34 @@ func InOrder[V any](take func(V) error) Sink[V] {
 	}
 }
 
+// Batch is one piece of an audit's work, done on one core.
+type Batch[V any] struct {
+	Coverage
+	Yield func(V)
+
+	total   *Coverage
+	deliver func(statements int) error
+	steps   []func()
+}
+
+// NewBatch returns a batch whose coverage will be added to total.
+func NewBatch[V any](sink Sink[V], total *Coverage) *Batch[V] {
+	yield, deliver := sink()
+	return &Batch[V]{Yield: yield, total: total, deliver: deliver}
+}
+
+// InTurn puts off a step until the batch is delivered, when it has the summary to itself.
+func (b *Batch[V]) InTurn(step func()) { b.steps = append(b.steps, step) }
+
+// Deliver ends the batch. Batches are delivered one at a time, in the order of the inputs.
+func (b *Batch[V]) Deliver() error {
+	for _, step := range b.steps {
+		step()
+	}
+	b.total.add(&b.Coverage)
+	return b.deliver(b.Statements)
+}
+
 // Unparsed tells of a statement that sqlpath cannot read, although the cluster perhaps can.
 func Unparsed(s *workspace.Statement, result *resolve.Result) (diag.Diagnostic, bool) {
 	if len(result.Bindings) > 0 {

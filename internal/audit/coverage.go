@@ -107,8 +107,7 @@ func (c *Coverage) CountMissed(d diag.Diagnostic) {
 	}
 }
 
-// Add adds another tally.
-func (c *Coverage) Add(other *Coverage) {
+func (c *Coverage) add(other *Coverage) {
 	c.Files += other.Files
 	c.Skipped += other.Skipped
 	c.Unreadable += other.Unreadable

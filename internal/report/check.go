@@ -49,7 +49,7 @@ func (c *Check) render(r renderer, checked check.Checked) {
 		return
 	}
 	// Jobs are full of variables, and a line for each use would bury the findings. The summary names them.
-	findings := slices.DeleteFunc(checked.Findings, func(f check.Finding) bool {
+	findings := slices.DeleteFunc(slices.Clone(checked.Findings), func(f check.Finding) bool {
 		return f.Code == resolve.UnsetVariable && f.Severity == diag.Notice
 	})
 	if c.format == Text {

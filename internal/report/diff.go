@@ -155,7 +155,7 @@ func title(g *diff.Group) string {
 	return phrase.Noun(g.Kind) + " " + cmp.Or(g.Before, nothing) + " -> " + cmp.Or(g.After, nothing)
 }
 
-func referenceRow(at diff.Reference) []Cell {
+func referenceRow(at diff.Item) []Cell {
 	where, ref := cmp.Or(at.Where(), "(in the catalog)"), phrase.OneLine(at.Ref, 80)
 	if len(at.Via) > 0 {
 		ref += ", via " + phrase.Some(phrase.Names(at.Via), 4)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -46,6 +47,6 @@ func TestMigrationsSortByNumber(t *testing.T) {
 	want := []string{"1.sql", "002.sql", "10.sql", "V1_9__a.sql", "V1_10__a.sql", "V2__b.sql", "V10__a.sql", "a.sql", "ab.sql"}
 	got := slices.Clone(want)
 	slices.Reverse(got)
-	slices.SortFunc(got, compareNaturally)
+	slices.SortFunc(got, func(a, b string) int { return strings.Compare(naturalKey(a), naturalKey(b)) })
 	assert.Equal(t, want, got)
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -23,31 +24,24 @@ type projectShare struct {
 
 // permitFiles checks the files that a job takes from the project, and not from the user's own flags.
 func permitFiles(p *project.Project, job, own Settings) error {
+	var refusal error
+	permit := func(role, name string) { refusal = cmp.Or(refusal, p.Trust.PermitFile(role, name)) }
 	for _, name := range job.InitFiles {
-		if slices.Contains(own.InitFiles, name) {
-			continue
-		}
-		if err := p.Trust.PermitFile("init file", name); err != nil {
-			return err
+		if !slices.Contains(own.InitFiles, name) {
+			permit("init file", name)
 		}
 	}
 	if own.Snapshot == "" {
-		if err := p.Trust.PermitFile("snapshot", p.Snapshot); err != nil {
-			return err
-		}
+		permit("snapshot", p.Snapshot)
 	}
 	if own.PropertiesFile == "" && p.PropertiesFile != "" {
-		if err := p.Trust.PermitFile("properties file", p.PropertiesFile); err != nil {
-			return err
-		}
-		if err := p.Trust.PermitFile("Hive settings", filepath.Join(filepath.Dir(p.PropertiesFile), hiveSiteName)); err != nil {
-			return err
-		}
+		permit("properties file", p.PropertiesFile)
+		permit("Hive settings", filepath.Join(filepath.Dir(p.PropertiesFile), hiveSiteName))
 	}
-	if own.Registry == "" && p.Registry != "" {
+	if refusal == nil && own.Registry == "" && p.Registry != "" {
 		return permitRegistry(p)
 	}
-	return nil
+	return refusal
 }
 
 func permitRegistry(p *project.Project) error {

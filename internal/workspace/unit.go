@@ -1,7 +1,8 @@
 package workspace
 
 import (
-	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,7 +43,9 @@ func (u *Unit) reviewed() bool {
 func read(units []*Unit) {
 	var files []*File
 	for _, unit := range units {
-		unit.sort()
+		if len(unit.Files) > 1 {
+			unit.sort()
+		}
 		files = append(files, unit.Files...)
 	}
 	iter.ForEachIdx(files, func(i int, _ **File) {
@@ -56,33 +59,21 @@ func read(units []*Unit) {
 // files than they name: only the names can then tell where those belong.
 func (u *Unit) sort() {
 	byName := slices.ContainsFunc(u.Files, func(f *File) bool { return f.Context })
+	keys := map[*File]string{}
+	for _, file := range u.Files {
+		keys[file] = naturalKey(file.Name)
+	}
 	slices.SortStableFunc(u.Files, func(a, b *File) int {
 		if a.argument != b.argument && !byName {
 			return a.argument - b.argument
 		}
-		return compareNaturally(a.Name, b.Name)
+		return strings.Compare(keys[a], keys[b])
 	})
 }
 
-// compareNaturally compares runs of digits as numbers, so that V2 runs before V10.
-func compareNaturally(a, b string) int {
-	for a != "" && b != "" {
-		x, y := leadingDigits(a), leadingDigits(b)
-		if x == "" || y == "" {
-			x, y = a[:1], b[:1]
-		}
-		m, n := strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
-		if leadingDigits(x) == "" || leadingDigits(y) == "" {
-			m, n = x, y
-		}
-		if order := cmp.Or(len(m)-len(n), strings.Compare(m, n)); order != 0 {
-			return order
-		}
-		a, b = a[len(x):], b[len(y):]
-	}
-	return len(a) - len(b)
-}
+var digits = regexp.MustCompile(`[0-9]+`)
 
-func leadingDigits(s string) string {
-	return s[:len(s)-len(strings.TrimLeft(s, "0123456789"))]
+// naturalKey pads each number in a name to one width, so that V2 sorts before V10.
+func naturalKey(name string) string {
+	return digits.ReplaceAllStringFunc(name, func(number string) string { return fmt.Sprintf("%040s", number) })
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -11,10 +12,9 @@ import (
 
 // batch is the outcome of one task.
 type batch struct {
+	*audit.Batch[Checked]
 	Options
-	yield    func(Checked)
-	summary  Summary
-	accepted map[string]accepted
+	summary *Summary
 	// quiet is what the current file's comments silence, and held what has been checked of it and not yet yielded.
 	quiet silence
 	held  []Checked
@@ -51,7 +51,7 @@ func (b *batch) file(ctx context.Context, file *workspace.File, session *resolve
 		b.missed(workspace.Unreadable(file.Name, file.Err))
 		return
 	}
-	b.summary.CountFile(file.Source)
+	b.CountFile(file.Source)
 	b.quiet = silenceOf(file.Source)
 	for s := range workspace.Statements(file.Source, b.missed, session) {
 		b.statement(ctx, s, session)
@@ -64,12 +64,12 @@ func (b *batch) file(ctx context.Context, file *workspace.File, session *resolve
 
 func (b *batch) statement(ctx context.Context, s *workspace.Statement, session *resolve.Session) {
 	s.Result = s.Bind(ctx, session)
-	b.summary.Count(s.Result)
+	b.Count(s.Result)
 	b.hold(Checked{s, b.review(ctx, session, s)})
 }
 
 func (b *batch) missed(d diag.Diagnostic) {
-	b.summary.CountMissed(d)
+	b.CountMissed(d)
 	b.hold(Checked{Findings: []Finding{{Diagnostic: d}}})
 }
 
@@ -81,7 +81,7 @@ func (b *batch) hold(c Checked) {
 		}
 		if f.excusable() && (covers(b.Ignore, f.Code) || b.quiet.covers(f)) {
 			f.silenced = true
-			b.summary.Silenced++
+			b.InTurn(func() { b.summary.Silenced++ })
 		}
 	}
 	b.held = append(b.held, c)
@@ -99,8 +99,10 @@ func (b *batch) flush(file string) {
 	}
 	for _, c := range b.held {
 		c.Findings = slices.DeleteFunc(c.Findings, func(f Finding) bool { return f.silenced })
-		b.summary.countFindings(c.Findings)
-		b.yield(c)
+		if findings := c.Findings; len(findings) > 0 {
+			b.InTurn(func() { b.summary.count(findings) })
+		}
+		b.Yield(c)
 	}
 	b.held = b.held[:0]
 }
@@ -114,23 +116,28 @@ func (b *batch) applyBaseline(file string) {
 			}
 		}
 	}
+	excused, fixed := len(failing), 0
 	if b.Accept == nil {
-		excused, fixed := b.Baseline.excuse(file, failing)
-		b.summary.Baselined += excused
-		b.summary.Fixed += fixed
-		return
+		excused, fixed = b.Baseline.excuse(file, failing)
+	} else if excused > 0 {
+		ids := accept(file, failing)
+		b.InTurn(func() { b.Accept.found.add(b.Accept.found.fileKey(file), ids) })
 	}
-	key := b.Accept.found.fileKey(file)
-	for _, f := range failing {
+	if excused+fixed > 0 {
+		b.InTurn(func() { b.summary.Baselined, b.summary.Fixed = b.summary.Baselined+excused, b.summary.Fixed+fixed })
+	}
+}
+
+// accept silences findings, and returns what a baseline keeps of them.
+func accept(file string, findings []*Finding) accepted {
+	ids := accepted{}
+	for _, f := range findings {
 		id := fingerprintOf(f)
 		if file == inLogs {
 			id = id.anywhere()
 		}
-		if b.accepted[key] == nil {
-			b.accepted[key] = accepted{}
-		}
-		b.accepted[key][id]++
+		ids[id]++
 		f.silenced = true
-		b.summary.Baselined++
 	}
+	return ids
 }

@@ -32,25 +32,19 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 	if err != nil {
 		return nil, err
 	}
-	summary := &Summary{}
-	inBatch := func(work func(*batch)) func() error {
-		yield, deliver := sink()
-		b := &batch{Options: options, yield: yield, accepted: map[string]accepted{}}
-		work(b)
-		return func() error {
-			summary.add(&b.summary)
-			for file, findings := range b.accepted {
-				options.Accept.found.add(file, findings)
-			}
-			return deliver(b.summary.Statements)
-		}
+	summary := &Summary{Codes: map[string]int{}, Unset: map[string]int{}}
+	newBatch := func() *batch {
+		return &batch{Batch: audit.NewBatch(sink, &summary.Coverage), Options: options, summary: summary}
 	}
-	deliver := inBatch(func(b *batch) { b.starts(ctx, sides.Worlds[0].Whole(), w.SettingsFile()) })
-	if err := deliver(); err != nil {
+	first := newBatch()
+	first.starts(ctx, sides.Worlds[0].Whole(), w.SettingsFile())
+	if err := first.Deliver(); err != nil {
 		return nil, err
 	}
 	err = w.Each(ctx, sides.Worlds, func(task *workspace.Task) func() error {
-		return inBatch(func(b *batch) { b.task(ctx, task) })
+		b := newBatch()
+		b.task(ctx, task)
+		return b.Deliver
 	})
 	summary.Close(w.Units)
 	return summary, err

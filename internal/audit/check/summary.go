@@ -3,7 +3,6 @@ package check
 import (
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/diag"
-	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -27,9 +26,12 @@ type Summary struct {
 // Clean reports whether there were no findings. Notices are not findings.
 func (s *Summary) Clean() bool { return s.Errors+s.Warnings == 0 }
 
-func (s *Summary) countFindings(findings []Finding) {
-	for i := range findings {
-		switch findings[i].Severity {
+// maxUnset is how many unset variables a summary keeps.
+const maxUnset = 1000
+
+func (s *Summary) count(findings []Finding) {
+	for _, f := range findings {
+		switch f.Severity {
 		case diag.Error:
 			s.Errors++
 		case diag.Warning:
@@ -37,44 +39,10 @@ func (s *Summary) countFindings(findings []Finding) {
 		default:
 			s.Notices++
 		}
-		s.countCode(findings[i].Code, 1)
-		if findings[i].Code == resolve.UnsetVariable {
-			s.countUnset(findings[i].subject, 1)
+		s.Codes[f.Code]++
+		hasRoom := s.Unset[f.subject] > 0 || len(s.Unset) < maxUnset
+		if f.Code == resolve.UnsetVariable && hasRoom {
+			s.Unset[f.subject]++
 		}
-	}
-}
-
-// maxUnset is how many unset variables a summary keeps.
-const maxUnset = 1000
-
-func (s *Summary) countUnset(name string, n int) {
-	if s.Unset == nil {
-		s.Unset = map[string]int{}
-	}
-	if s.Unset[name] > 0 || len(s.Unset) < maxUnset {
-		s.Unset[name] += n
-	}
-}
-
-func (s *Summary) countCode(code string, n int) {
-	if s.Codes == nil {
-		s.Codes = map[string]int{}
-	}
-	s.Codes[code] += n
-}
-
-func (s *Summary) add(other *Summary) {
-	s.Add(&other.Coverage)
-	s.Errors += other.Errors
-	s.Warnings += other.Warnings
-	s.Notices += other.Notices
-	s.Silenced += other.Silenced
-	s.Baselined += other.Baselined
-	s.Fixed += other.Fixed
-	for code, n := range other.Codes {
-		s.countCode(code, n)
-	}
-	for _, name := range phrase.Commonest(other.Unset) {
-		s.countUnset(name, other.Unset[name])
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 // batch is the outcome of one task.
 type batch struct {
-	Tally
-	yield func(Item)
+	*audit.Batch[Item]
+	summary *Summary
 	// defined holds the views and functions that the unit has created so far.
 	defined map[string]bool
 }
@@ -56,11 +56,24 @@ func (b *batch) statement(ctx context.Context, s *workspace.Statement, sessions 
 	if len(results) > redeployedSide {
 		changes = withLater(changes, Compare(s.Result, results[redeployedSide], pathDiffers))
 	}
-	b.serial++
-	for i := range changes {
-		item := Item{Place: s.Place(changes[i].Span.Start), Origin: s.Origin, Change: &changes[i]}
-		b.count(item, s)
-		b.yield(item)
+	var loggedSQL string
+	if s.Item == nil {
+		loggedSQL = s.Result.SQL
+	}
+	b.record(changes, s.Place, s.Origin, loggedSQL)
+}
+
+// record yields and counts the changes of one statement or stored object.
+func (b *batch) record(changes []Change, place func(offset int) diag.Place, origin diag.Origin, loggedSQL string) {
+	var items []Item
+	for _, change := range changes {
+		change.Was = nil // it would keep the whole result in memory
+		item := Item{Place: place(change.Span.Start), Origin: origin, Change: &change}
+		items = append(items, item)
+		b.Yield(item)
+	}
+	if items != nil {
+		b.InTurn(func() { b.summary.count(items, loggedSQL) })
 	}
 }
 
@@ -122,7 +135,11 @@ func (b *batch) miss(d diag.Diagnostic) {
 
 // note records something that could not be compared.
 func (b *batch) note(d diag.Diagnostic) {
-	b.NotCompared++
-	b.Missed = appendFew(b.Missed, d)
-	b.yield(Item{Missed: &d})
+	b.Yield(Item{Missed: &d})
+	b.InTurn(func() {
+		b.summary.NotCompared++
+		if len(b.summary.Missed) < placesShown {
+			b.summary.Missed = append(b.summary.Missed, d)
+		}
+	})
 }

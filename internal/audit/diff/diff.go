@@ -20,6 +20,7 @@ type Options struct {
 }
 
 // Item is a change and where it is, or else something that could not be compared.
+// Place is empty for a change in an object that only a catalog has.
 type Item struct {
 	diag.Place
 	diag.Origin
@@ -37,15 +38,6 @@ const (
 	Unsafe  Verdict = "unsafe"
 )
 
-// Summary is what a diff found.
-type Summary struct {
-	Sides *workspace.Sides `json:"-"`
-	Tally
-	Verdict Verdict `json:"verdict"`
-	// Passed says whether the command succeeds.
-	Passed bool `json:"passed"`
-}
-
 // Run yields what the workspace's change does to each statement, and then to each stored view and function.
 func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audit.Sink[Item]) (*Summary, error) {
 	sides, err := w.Start(ctx)
@@ -62,24 +54,19 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 			worlds = append(worlds, redeployed)
 		}
 	}
-	summary := &Summary{Sides: sides}
-	inBatch := func(work func(*batch)) func() error {
-		yield, deliver := sink()
-		b := &batch{yield: yield, defined: map[string]bool{}}
-		work(b)
-		return func() error {
-			summary.add(&b.Tally)
-			return deliver(b.Statements)
-		}
-	}
+	summary := &Summary{Sides: sides, byKey: map[groupKey]*Group{}}
+	newBatch := func() *batch { return &batch{audit.NewBatch(sink, &summary.Coverage), summary, map[string]bool{}} }
 	err = w.Each(ctx, worlds, func(task *workspace.Task) func() error {
-		return inBatch(func(b *batch) { b.task(ctx, task) })
+		b := newBatch()
+		b.task(ctx, task)
+		return b.Deliver
 	})
 	if err != nil {
 		return nil, err
 	}
-	deliver := inBatch(func(b *batch) { b.stored(ctx, sides) })
-	err = cmp.Or(ctx.Err(), deliver())
+	last := newBatch()
+	last.stored(ctx, sides)
+	err = cmp.Or(ctx.Err(), last.Deliver())
 	summary.Close(w.Units)
 	summary.conclude(options)
 	return summary, err

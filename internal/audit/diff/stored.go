@@ -37,13 +37,13 @@ type inspected struct {
 
 // stored binds every stored view and function on both sides, whether or not
 // a file refers to it. One without a frozen path follows a new default at once
-// (Z3), and a frozen path does not keep out a new namesake (Z2).
+// (Z3), and a frozen path does not keep out a new namesake (Z2). No other batch is under way.
 func (b *batch) stored(ctx context.Context, sides *workspace.Sides) {
 	var all []inspection
 	for job := range sides.Before {
 		all = append(all, b.plan(ctx, sides, job)...)
 	}
-	counted, firstFoundBy := map[storedObject]bool{}, map[identity]int{}
+	counted, seen := map[storedObject]bool{}, map[identity]bool{}
 	for i, found := range iter.Map(all, func(i *inspection) inspected { return i.run(ctx) }) {
 		if found.failure != nil {
 			b.missStored(all[i].name + ": " + found.failure.Message)
@@ -51,18 +51,14 @@ func (b *batch) stored(ctx context.Context, sides *workspace.Sides) {
 		if found.hasBody {
 			counted[all[i].storedObject] = true
 		}
-		b.serial++
-		for _, change := range found.changes {
-			if by, seen := firstFoundBy[change.identity()]; seen && by != i {
-				continue
-			}
-			firstFoundBy[change.identity()] = i
-			item := Item{Place: all[i].place, Change: &change}
-			b.count(item, nil)
-			b.yield(item)
+		// A body that several objects reach is reported once.
+		fresh := slices.DeleteFunc(found.changes, func(c Change) bool { return seen[c.identity()] })
+		for _, c := range fresh {
+			seen[c.identity()] = true
 		}
+		b.record(fresh, func(int) diag.Place { return all[i].place }, diag.Origin{}, "")
 	}
-	b.Stored = len(counted)
+	b.summary.Stored = len(counted)
 }
 
 func (b *batch) missStored(message string) {
@@ -130,7 +126,7 @@ func (b *batch) listStored(ctx context.Context, c catalog.Catalog, schema path.N
 		}
 		entries, err := c.List(ctx, catalog.Class(class), schema[1:])
 		if errors.Is(err, catalog.ErrUnknown) {
-			b.StoredInPart = true
+			b.summary.StoredInPart = true
 		} else if err != nil && !errors.Is(err, catalog.ErrNotFound) {
 			return err
 		}

@@ -53,8 +53,7 @@ type Outcome struct {
 	// original is the file's bytes as they were read.
 	original []byte
 	// refused says that Err is a rewrite that did not bind as the original does.
-	refused  bool
-	coverage audit.Coverage
+	refused bool
 }
 
 // Summary is what became of all the files.
@@ -79,45 +78,42 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 	summary, rewritten := &Summary{}, rewrittenObjects(w, sides.Worlds[0])
 	// Once qualified, views and functions mean what they do today, so both sides have the same ones.
 	err = w.Each(ctx, sides.Worlds, func(task *workspace.Task) func() error {
-		u := unitRun{ctx: ctx, rewritten: rewritten, before: task.Sessions[0], schemaStated: sides.SchemaStated[task.Unit.Job]}
+		u := unitRun{
+			Batch: audit.NewBatch(sink, &summary.Coverage), ctx: ctx, rewritten: rewritten,
+			before: task.Sessions[0], schemaStated: sides.SchemaStated[task.Unit.Job],
+		}
 		if sides.After != nil {
 			u.after = task.Sessions[1]
 		}
-		var outcomes []*Outcome
 		for file := range task.Files(ctx) {
-			outcomes = append(outcomes, u.file(file, task.Sessions))
+			outcome := u.file(file, task.Sessions)
+			u.InTurn(func() {
+				summary.finish(outcome, options.Write)
+				u.Yield(outcome)
+			})
 		}
-		return func() error { return summary.finish(outcomes, options, sink) }
+		return u.Deliver
 	})
 	summary.Close(nil)
 	summary.Passed = summary.Left+summary.Refused == 0 && (!options.Strict || summary.AllChecked())
 	return summary, err
 }
 
-// finish writes, counts and yields files in turn, so that none is written once the output has failed.
-func (s *Summary) finish(outcomes []*Outcome, options Options, sink audit.Sink[*Outcome]) error {
-	for _, o := range outcomes {
-		if options.Write && len(o.Pins) > 0 {
-			if err := atomicfile.Rewrite(o.File, o.original, o.Content, 0o644); err != nil {
-				o.fail(fmt.Errorf("%s is unchanged: %w", o.File, err))
-			}
-		}
-		s.Add(&o.coverage)
-		s.Qualified += len(o.Pins)
-		s.Left += len(o.Left)
-		s.Changed += min(len(o.Pins), 1)
-		if o.refused {
-			s.Refused++
-		} else if o.Err != nil {
-			s.Unwritten++
-		}
-		yield, deliver := sink()
-		yield(o)
-		if err := deliver(o.coverage.Statements); err != nil {
-			return err
+// finish writes a file if that is wanted, and counts it.
+func (s *Summary) finish(o *Outcome, write bool) {
+	if write && len(o.Pins) > 0 {
+		if err := atomicfile.Rewrite(o.File, o.original, o.Content, 0o644); err != nil {
+			o.fail(fmt.Errorf("%s is unchanged: %w", o.File, err))
 		}
 	}
-	return nil
+	s.Qualified += len(o.Pins)
+	s.Left += len(o.Left)
+	s.Changed += min(len(o.Pins), 1)
+	if o.refused {
+		s.Refused++
+	} else if o.Err != nil {
+		s.Unwritten++
+	}
 }
 
 func (o *Outcome) fail(err error) { o.Content, o.Pins, o.Err = nil, nil, err }
@@ -139,6 +135,7 @@ func rewrittenObjects(w *workspace.Workspace, world *workspace.World) map[string
 
 // unitRun is the state of one unit, as its statements are qualified in turn.
 type unitRun struct {
+	*audit.Batch[*Outcome]
 	ctx       context.Context
 	rewritten map[string]bool
 	// before runs the original statements, and after, if set, the qualified ones.
@@ -149,10 +146,10 @@ type unitRun struct {
 func (u *unitRun) file(file *workspace.File, sessions []*resolve.Session) *Outcome {
 	o := &Outcome{File: file.Name, Err: file.Err}
 	if file.Err != nil {
-		o.coverage.Unreadable++
+		u.Unreadable++
 		return o
 	}
-	o.coverage.CountFile(file.Source)
+	u.CountFile(file.Source)
 	notice := func(d diag.Diagnostic) {
 		if audit.HidesSQL(d.Code) {
 			o.Left = append(o.Left, Left{Place: d.Place, Reason: d.Message})

@@ -45,7 +45,7 @@ const maxRebound = 8 << 20
 func (u *unitRun) statement(s *workspace.Statement, outcome *Outcome) []source.Edit {
 	r := statementRun{unitRun: u, Statement: s, outcome: outcome, session: u.before.Clone()}
 	s.Result = s.Bind(u.ctx, u.before)
-	outcome.coverage.Count(s.Result)
+	u.Count(s.Result)
 	r.meaning = meaningOf(s.Result)
 	if failure := workspace.Failure(s.Result); failure != nil {
 		outcome.Err = fmt.Errorf("%s: %s", s.Place(0).Where(), failure.Message)

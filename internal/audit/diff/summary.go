@@ -1,0 +1,135 @@
+package diff
+
+import (
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// What a summary keeps, so that its size does not depend on the length of a log.
+const (
+	placesShown = 20
+	maxGroups   = 5000
+	maxUsers    = 200
+)
+
+// Summary counts the changes, and gathers those that are alike.
+type Summary struct {
+	Sides *workspace.Sides `json:"-"`
+	audit.Coverage
+	// Stored counts the views and functions that were compared for their own sake.
+	Stored int `json:"stored_objects"`
+	// StoredInPart says that some catalog could not list all that it holds.
+	StoredInPart bool `json:"stored_in_part,omitempty"`
+	// NotCompared counts statements, lines and files that could not be read.
+	NotCompared int      `json:"not_compared"`
+	Rebound     int      `json:"rebound"`
+	Broken      int      `json:"broken"`
+	Uncertain   int      `json:"uncertain"`
+	Mended      int      `json:"mended"`
+	Groups      []*Group `json:"groups,omitempty"`
+	Verdict     Verdict  `json:"verdict"`
+	// Passed says whether the command succeeds.
+	Passed bool `json:"passed"`
+	// Missed holds the first few of what was not compared.
+	Missed []diag.Diagnostic `json:"-"`
+
+	byKey map[groupKey]*Group
+}
+
+type groupKey struct {
+	When      When         `json:"when"`
+	Effect    Effect       `json:"change"`
+	Kind      resolve.Kind `json:"kind,omitempty"`
+	Before    string       `json:"before,omitempty"`
+	After     string       `json:"after,omitempty"`
+	Condition string       `json:"condition,omitempty"`
+	Cause     string       `json:"cause,omitempty"`
+}
+
+// Group is the changes with the same targets, or the same cause.
+type Group struct {
+	groupKey
+	Message    string `json:"message,omitempty"`
+	References int    `json:"references"`
+	Statements int    `json:"statements"`
+	// Users counts the statements of each; MoreUsers says that there were more than are kept.
+	Users     map[string]int `json:"users,omitempty"`
+	MoreUsers bool           `json:"more_users,omitempty"`
+	Example   *Example       `json:"example,omitempty"`
+	// Shown holds the first few references that are not in logs, and InLogs counts those that are.
+	Shown  []Item `json:"-"`
+	InLogs int    `json:"-"`
+}
+
+// Example is a statement of a log.
+type Example struct {
+	diag.Place
+	diag.Origin
+	SQL string `json:"sql"`
+}
+
+// Total returns the count of an effect.
+func (s *Summary) Total(effect Effect) *int {
+	switch effect {
+	case Rebound:
+		return &s.Rebound
+	case Broken:
+		return &s.Broken
+	case Uncertain:
+		return &s.Uncertain
+	default:
+		return &s.Mended
+	}
+}
+
+// group returns the group that a change belongs to.
+func (s *Summary) group(c *Change) *Group {
+	key, message := groupKey{When: c.When, Effect: c.Effect, Condition: c.Condition, Cause: c.Cause}, ""
+	if c.Cause == "" {
+		key.Kind, key.Before, key.After, message = c.Kind, c.Before.String(), c.After.String(), c.Message
+	}
+	if s.byKey[key] == nil && len(s.Groups) >= maxGroups {
+		key, message = groupKey{When: key.When, Effect: key.Effect, Cause: "further kinds of change, too many to list"}, ""
+	}
+	if s.byKey[key] == nil {
+		s.byKey[key] = &Group{groupKey: key, Message: phrase.Clip(message, 500), Users: map[string]int{}}
+		s.Groups = append(s.Groups, s.byKey[key])
+	}
+	return s.byKey[key]
+}
+
+// count adds the changes of one statement or stored object. loggedSQL is empty unless it is a line of a log.
+func (s *Summary) count(changes []Item, loggedSQL string) {
+	counted := map[*Group]bool{}
+	for _, c := range changes {
+		*s.Total(c.Effect)++
+		g := s.group(c.Change)
+		g.References++
+		if !counted[g] {
+			counted[g] = true
+			g.addStatement(c.User)
+		}
+		if loggedSQL != "" {
+			g.InLogs++
+			if g.Example == nil {
+				g.Example = &Example{c.Place, c.Origin, phrase.OneLine(loggedSQL, 300)}
+			}
+		} else if len(g.Shown) < placesShown {
+			g.Shown = append(g.Shown, c)
+		}
+	}
+}
+
+func (g *Group) addStatement(user string) {
+	g.Statements++
+	switch {
+	case user == "":
+	case g.Users[user] == 0 && len(g.Users) >= maxUsers:
+		g.MoreUsers = true
+	default:
+		g.Users[user]++
+	}
+}
