@@ -37,42 +37,22 @@ func Some(items []string, few int) string {
 // Noun returns the words for a kind of name.
 func Noun(kind resolve.Kind) string { return strings.ReplaceAll(string(kind), "_", " ") }
 
-// Why says in words why a name is unchecked.
-func Why(reason resolve.Reason) string {
-	switch reason {
-	case resolve.UnknownSchema:
-		return "nothing tells what its schema holds"
-	case resolve.UnknownCatalog:
-		return "its catalog is not connected"
-	case resolve.NotCreated:
-		return "no checked file creates it"
-	case resolve.UnknownColumns:
-		return "it may belong to a relation whose columns are unknown"
-	case resolve.DynamicName:
-		return "it is known only when the SQL runs"
-	case resolve.OutsideSQL:
-		return "code that is not SQL may create it"
-	default:
-		return string(reason)
-	}
+// unchecked holds, for each reason, why a name is unchecked and what would let it be checked.
+var unchecked = map[resolve.Reason]struct{ why, remedy string }{
+	resolve.UnknownSchema:  {"nothing tells what its schema holds", "describe the schema with -i DDL.sql or --snapshot, or connect its catalog with --properties-file"},
+	resolve.UnknownCatalog: {"its catalog is not connected", "connect the catalog with --properties-file or --conf spark.sql.catalog.NAME=..., or give a --snapshot of it"},
+	resolve.NotCreated:     {"no checked file creates it", "check the file that creates it too, or describe what is deployed with -i DDL.sql or --snapshot"},
+	resolve.UnknownColumns: {"it may belong to a relation whose columns are unknown", "describe the relation's columns with -i DDL.sql or --snapshot"},
+	resolve.DynamicName:    {"it is known only when the SQL runs", "give each ${variable} a value with -d key=value; parameters and computed names cannot be checked"},
+	resolve.OutsideSQL:     {"code that is not SQL may create it", "give the code that makes it a literal name, or create it in SQL"},
 }
+
+// Why says in words why a name is unchecked.
+func Why(reason resolve.Reason) string { return cmp.Or(unchecked[reason].why, string(reason)) }
 
 // Remedy says what would let a name be checked.
 func Remedy(reason resolve.Reason) string {
-	switch reason {
-	case resolve.UnknownSchema:
-		return "describe the schema with -i DDL.sql or --snapshot, or connect its catalog with --properties-file"
-	case resolve.UnknownCatalog:
-		return "connect the catalog with --properties-file or --conf spark.sql.catalog.NAME=..., or give a --snapshot of it"
-	case resolve.NotCreated:
-		return "check the file that creates it too, or describe what is deployed with -i DDL.sql or --snapshot"
-	case resolve.DynamicName:
-		return "give each ${variable} a value with -d key=value; parameters and computed names cannot be checked"
-	case resolve.OutsideSQL:
-		return "give the code that makes it a literal name, or create it in SQL"
-	default:
-		return "describe the relation's columns with -i DDL.sql or --snapshot"
-	}
+	return cmp.Or(unchecked[reason].remedy, unchecked[resolve.UnknownColumns].remedy)
 }
 
 // Names prints each of some names.

@@ -12,16 +12,7 @@ import (
 // maxMessage is how much is shown of a long message, in bytes.
 const maxMessage = 2000
 
-func severityStyle(s diag.Severity) Style {
-	switch s {
-	case diag.Error:
-		return Red
-	case diag.Warning:
-		return Yellow
-	default:
-		return Cyan
-	}
-}
+var severityStyles = map[diag.Severity]Style{diag.Error: Red, diag.Warning: Yellow, diag.Notice: Cyan}
 
 // Diagnostic writes the place and the message, the excerpt with a caret, and the hint.
 func (p *Printer) Diagnostic(d diag.Diagnostic) {
@@ -32,8 +23,8 @@ func (p *Printer) Diagnostic(d diag.Diagnostic) {
 	if d.Code != "" {
 		code = " " + p.Paint(Dim, "["+d.Code+"]")
 	}
-	p.Line(place, p.Paint(severityStyle(d.Severity), string(d.Severity)+":"), " ", p.Paint(Plain, phrase.Clip(d.Message, maxMessage)), code)
-	p.Excerpt(d.Line, d.Excerpt, severityStyle(d.Severity))
+	p.Line(place, p.Paint(severityStyles[d.Severity], string(d.Severity)+":"), " ", p.Paint(Plain, phrase.Clip(d.Message, maxMessage)), code)
+	p.Excerpt(d.Line, d.Excerpt, severityStyles[d.Severity])
 	if d.Hint != "" {
 		p.Line("  ", p.Paint(Cyan, "hint:"), " ", p.Paint(Plain, phrase.Clip(d.Hint, maxMessage)))
 	}

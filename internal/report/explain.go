@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"strconv"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
@@ -43,14 +44,10 @@ func (p *Printer) search(indent string, b *resolve.Binding) {
 	}
 }
 
+var outcomeStyles = map[resolve.Outcome]Style{resolve.Won: Green, resolve.Shadowed: Yellow, resolve.Unknown: Yellow}
+
 func candidateRow(number int, c resolve.Candidate) []Cell {
-	style, note := Dim, ""
-	switch c.Outcome {
-	case resolve.Won:
-		style = Green
-	case resolve.Shadowed, resolve.Unknown:
-		style = Yellow
-	}
+	style, note := cmp.Or(outcomeStyles[c.Outcome], Dim), ""
 	switch {
 	case c.Outcome == resolve.Skipped:
 		note = "(cannot hold this kind)"

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog/connect"
@@ -153,15 +154,12 @@ func use(ctx context.Context, session *resolve.Session, catalog, schema string) 
 		return nil
 	case schema == "":
 		return setUp(ctx, session, "SET CATALOG "+nameOf(catalog).Quoted())
-	case catalog == "":
-		return setUp(ctx, session, "USE "+nameOf(schema).Quoted())
-	default:
-		return setUp(ctx, session, "USE "+nameOf(catalog).Quoted()+"."+nameOf(schema).Quoted())
 	}
+	return setUp(ctx, session, "USE "+slices.Concat(nameOf(catalog), nameOf(schema)).Quoted())
 }
 
 func nameOf(text string) path.Name {
-	if name, err := parser.ParseName(text); err == nil {
+	if name, err := parser.ParseName(text); err == nil || text == "" {
 		return name
 	}
 	return path.Name{text}

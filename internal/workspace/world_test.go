@@ -92,6 +92,18 @@ func TestColumnsReachTheEndOfAChainInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestAChainCostsWhatItsLengthDoes(t *testing.T) {
+	allocations := func(length int) float64 {
+		scripts := []string{"CREATE TABLE t0 (id INT)"}
+		for i := 1; i < length; i++ {
+			scripts = append(scripts, fmt.Sprintf("CREATE TABLE t%d AS SELECT * FROM t%d", i, i-1))
+		}
+		w, _ := settled(t, "", scripts...)
+		return testing.AllocsPerRun(1, func() { _, _ = w.Start(t.Context()) })
+	}
+	assert.Less(t, allocations(500), 12*allocations(50))
+}
+
 func TestEveryFileThatAltersATableLeavesItsMark(t *testing.T) {
 	scripts := []string{"CREATE TABLE t (id INT)"}
 	for i := range 2 * maxSurveys {

@@ -11,25 +11,6 @@ import (
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-// The codes that check adds to those of the engine and the file readers.
-// Users' comments and baselines hold them, so they are never renamed.
-const (
-	hiddenByBuiltin     = "hidden-by-builtin"
-	hidesBuiltin        = "hides-builtin"
-	tempHidesStored     = "temp-hides-stored"
-	nameOnPathTwice     = "name-on-path-twice"
-	missingPathEntry    = "missing-path-entry"
-	unknownPathEntry    = "unknown-path-entry"
-	repeatedPathEntry   = "repeated-path-entry"
-	schemaBeforeBuiltin = "schema-before-builtin"
-	catalogHidesSchema  = "catalog-hides-schema"
-	pathDisabled        = "path-disabled"
-	frozenPathDiffers   = "frozen-path-differs"
-	notCreated          = "not-created"
-	uncheckedName       = "unchecked-name"
-	possibleMisspelling = "possible-misspelling"
-)
-
 // Code is a kind of finding other than an error condition of Spark's.
 type Code struct {
 	Name     string
@@ -38,21 +19,8 @@ type Code struct {
 }
 
 // Codes lists every code. docs/warnings.md has an entry and an example for each.
+// These are the engine's and the readers', and check's own follow them.
 var Codes = []Code{
-	{hiddenByBuiltin, diag.Warning, "A builtin hides a user's function"},
-	{hidesBuiltin, diag.Warning, "A user's function hides a builtin"},
-	{tempHidesStored, diag.Warning, "A temporary object hides a stored one"},
-	{nameOnPathTwice, diag.Warning, "Two entries of the path hold the name"},
-	{missingPathEntry, diag.Warning, "An entry of the path does not exist"},
-	{repeatedPathEntry, diag.Warning, "An entry of the path repeats"},
-	{schemaBeforeBuiltin, diag.Warning, "A schema is ahead of system.builtin"},
-	{catalogHidesSchema, diag.Warning, "A catalog hides a schema of the same name"},
-	{pathDisabled, diag.Warning, "A path is set while the feature is off"},
-	{frozenPathDiffers, diag.Warning, "A frozen path gives another answer than the live one"},
-	{notCreated, diag.Warning, "No checked file creates the object"},
-	{uncheckedName, diag.Warning, "A name could not be checked"},
-	{unknownPathEntry, diag.Notice, "Nothing describes an entry of the path"},
-	{possibleMisspelling, diag.Notice, "An unchecked name is spelt much like a known one"},
 	{resolve.HandledError, diag.Notice, "An error that Spark would not fail on"},
 	{resolve.UnsetVariable, diag.Notice, "A ${variable} has no value"},
 	{resolve.UnparsedTemplate, diag.Notice, "A statement does not parse without its variables"},
@@ -62,6 +30,29 @@ var Codes = []Code{
 	{source.CodeUnreadCode, diag.Notice, "Code in another language is not read"},
 	{workspace.DamagedLine, diag.Error, "A line of a query log cannot be used"},
 	{workspace.UnreadableFile, diag.Error, "A file cannot be read"},
+}
+
+// Users' comments and baselines hold the names, so they are never changed.
+var (
+	hiddenByBuiltin     = define("hidden-by-builtin", diag.Warning, "A builtin hides a user's function")
+	hidesBuiltin        = define("hides-builtin", diag.Warning, "A user's function hides a builtin")
+	tempHidesStored     = define("temp-hides-stored", diag.Warning, "A temporary object hides a stored one")
+	nameOnPathTwice     = define("name-on-path-twice", diag.Warning, "Two entries of the path hold the name")
+	missingPathEntry    = define("missing-path-entry", diag.Warning, "An entry of the path does not exist")
+	repeatedPathEntry   = define("repeated-path-entry", diag.Warning, "An entry of the path repeats")
+	schemaBeforeBuiltin = define("schema-before-builtin", diag.Warning, "A schema is ahead of system.builtin")
+	catalogHidesSchema  = define("catalog-hides-schema", diag.Warning, "A catalog hides a schema of the same name")
+	pathDisabled        = define("path-disabled", diag.Warning, "A path is set while the feature is off")
+	frozenPathDiffers   = define("frozen-path-differs", diag.Warning, "A frozen path gives another answer than the live one")
+	notCreated          = define("not-created", diag.Warning, "No checked file creates the object")
+	uncheckedName       = define("unchecked-name", diag.Warning, "A name could not be checked")
+	unknownPathEntry    = define("unknown-path-entry", diag.Notice, "Nothing describes an entry of the path")
+	possibleMisspelling = define("possible-misspelling", diag.Notice, "An unchecked name is spelt much like a known one")
+)
+
+func define(name string, severity diag.Severity, summary string) Code {
+	Codes = append(Codes, Code{name, severity, summary})
+	return Codes[len(Codes)-1]
 }
 
 // CodeNamed returns one of [Codes], or else a warning that has only its name.

@@ -84,7 +84,7 @@ func (r *review) add(severity diag.Severity, code string, span resolve.Span, mes
 }
 
 // warn adds a finding, unless the statement has one that says the same.
-func (r *review) warn(code string, span resolve.Span, hint, format string, args ...any) {
+func (r *review) warn(code Code, span resolve.Span, hint, format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
 	if r.said[message] {
 		return
@@ -93,8 +93,7 @@ func (r *review) warn(code string, span resolve.Span, hint, format string, args 
 		r.said = map[string]bool{}
 	}
 	r.said[message] = true
-	kind, _ := CodeNamed(code)
-	f := r.add(kind.Severity, code, span, message, hint)
+	f := r.add(code.Severity, code.Name, span, message, hint)
 	if r.statement == nil && len(args) > 0 {
 		f.subject = fmt.Sprint(args[0])
 	}

@@ -30,10 +30,14 @@ type inspection struct {
 
 // inspected is what an inspection found.
 type inspected struct {
+	inspection
 	hasBody bool
 	changes []Change
 	failure *resolve.Error
 }
+
+// inspectionsAtOnce bounds the changes that wait in memory for their turn.
+const inspectionsAtOnce = 256
 
 // stored binds every stored view and function on both sides, whether or not
 // a file refers to it. One without a frozen path follows a new default at once
@@ -44,19 +48,21 @@ func (b *batch) stored(ctx context.Context, sides *workspace.Sides) {
 		all = append(all, b.plan(ctx, sides, job)...)
 	}
 	counted, seen := map[storedObject]bool{}, map[identity]bool{}
-	for i, found := range iter.Map(all, func(i *inspection) inspected { return i.run(ctx) }) {
-		if found.failure != nil {
-			b.missStored(all[i].name + ": " + found.failure.Message)
+	for some := range slices.Chunk(all, inspectionsAtOnce) {
+		for _, found := range iter.Map(some, func(i *inspection) inspected { return i.run(ctx) }) {
+			if found.failure != nil {
+				b.missStored(found.name + ": " + found.failure.Message)
+			}
+			if found.hasBody {
+				counted[found.storedObject] = true
+			}
+			// A body that several objects reach is reported once.
+			fresh := slices.DeleteFunc(found.changes, func(c Change) bool { return seen[c.identity()] })
+			for _, c := range fresh {
+				seen[c.identity()] = true
+			}
+			b.record(fresh, func(int) diag.Place { return found.place }, diag.Origin{}, "")
 		}
-		if found.hasBody {
-			counted[all[i].storedObject] = true
-		}
-		// A body that several objects reach is reported once.
-		fresh := slices.DeleteFunc(found.changes, func(c Change) bool { return seen[c.identity()] })
-		for _, c := range fresh {
-			seen[c.identity()] = true
-		}
-		b.record(fresh, func(int) diag.Place { return all[i].place }, diag.Origin{}, "")
 	}
 	b.summary.Stored = len(counted)
 }
@@ -145,8 +151,7 @@ func (b *batch) listStored(ctx context.Context, c catalog.Catalog, schema path.N
 }
 
 func (i inspection) run(ctx context.Context) inspected {
-	var r inspected
-	kind := i.kind
+	r, kind := inspected{inspection: i}, i.kind
 	before := i.bind(ctx, i.before, kind)
 	if len(before.Errors) > 0 && before.Errors[0].Condition == "NOT_A_SCALAR_FUNCTION" && len(before.Bindings) <= 1 {
 		kind = resolve.TableFunction
@@ -169,7 +174,7 @@ func (i inspection) run(ctx context.Context) inspected {
 		r.changes = Compare(before, after, false)
 	}
 	for j := range r.changes {
-		r.changes[j].Span, r.changes[j].Was = resolve.Span{}, nil
+		r.changes[j].Span = resolve.Span{}
 	}
 	return r
 }
