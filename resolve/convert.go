@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
+	"sqlpath.example/sqlpath.git/resolve/internal/handover"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
@@ -20,17 +21,17 @@ type converter struct {
 	shown   secret.Masked
 	text    subst.Text
 	locator fault.Locator
-	copy    copier
+	copy    handover.Copier
 	// spans is room for the parts of bindings.
 	spans []Span
 }
 
 // newResult returns the Result of an outcome, and the error that goes with it.
 func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) {
-	c := converter{written: sql, shown: text.Shown(sql), text: text, locator: fault.NewLocator(sql), copy: copier{text: subst.Restore}}
+	c := converter{written: sql, shown: text.Shown(sql), text: text, locator: fault.NewLocator(sql), copy: handover.Out()}
 	res := &Result{
 		SQL: c.shown.Text, shown: c.shown, Effects: out.Effects, Bindings: c.bindings(out.Bindings),
-		Columns: c.columns(out), Rows: out.Rows, Errors: out.Errors, Settings: c.copy.name(out.Settings),
+		Columns: c.columns(out), Rows: out.Rows, Errors: out.Errors, Settings: c.copy.Name(out.Settings),
 	}
 	for _, row := range res.Rows {
 		for i, cell := range row {
@@ -51,11 +52,11 @@ func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) 
 		res.Warnings = append(res.Warnings, Warning{Code: w.Code, Message: c.about(span, w.Message), Span: span})
 	}
 	for _, d := range out.Defined {
-		res.Defined = append(res.Defined, c.copy.definition(d))
+		res.Defined = append(res.Defined, c.copy.Definition(d))
 	}
 	for _, entry := range out.PathEntries {
 		span, _ := c.span(entry.Span)
-		res.PathEntries = append(res.PathEntries, PathEntry{Name: c.copy.name(entry.Name), Span: span})
+		res.PathEntries = append(res.PathEntries, PathEntry{Name: c.copy.Name(entry.Name), Span: span})
 	}
 	return res, errorOf(out)
 }
@@ -76,7 +77,7 @@ func (c *converter) columns(out *exec.Outcome) []OutputColumn {
 	}
 	columns := make([]OutputColumn, len(out.Columns))
 	for i, column := range out.Columns {
-		columns[i] = OutputColumn{Name: subst.Restore(column.Name), Type: c.copy.dataType(column.Type)}
+		columns[i] = OutputColumn{Name: subst.Restore(column.Name), Type: c.copy.Type(column.Type)}
 	}
 	return columns
 }
@@ -122,7 +123,8 @@ func (c *converter) bindings(found []bind.Binding) []Binding {
 		parts += len(found[i].Target)
 	}
 	slices.Sort(order)
-	c.copy.parts, c.spans = make([]string, parts), make([]Span, 0, len(found))
+	c.copy.Reserve(parts)
+	c.spans = make([]Span, 0, len(found))
 	bindings := make([]Binding, 0, len(found))
 	var first *bind.Binding // at the current position
 	for _, key := range order {
@@ -149,7 +151,7 @@ func (c *converter) binding(to *Binding, b *bind.Binding) {
 	to.Span, substituted = c.span(b.Span)
 	to.Kind, to.Role, to.Status = b.Kind, b.Role, statuses[b.Status]
 	if b.Ref != "" {
-		to.Ref, to.Via = subst.Restore(b.Ref), c.copy.names(b.Via)
+		to.Ref, to.Via = subst.Restore(b.Ref), c.copy.Names(b.Via)
 	} else {
 		shown := c.shown.Span(ast.Span{Start: to.Span.Start, End: to.Span.End})
 		to.Ref, to.Parts = c.shown.Text[shown.Start:shown.End], c.parts(b.Span)
@@ -174,14 +176,14 @@ func (c *converter) binding(to *Binding, b *bind.Binding) {
 }
 
 func (c *converter) target(to *Binding, b *bind.Binding) {
-	to.Target, to.Object = c.copy.name(b.Target), c.copy.object(b.Object)
+	to.Target, to.Object = c.copy.Name(b.Target), c.copy.Object(b.Object)
 	if to.Target != nil || b.Home == Local {
 		to.Home = b.Home
 	}
 	if to.Kind == Column && to.Target != nil {
 		to.Owner = to.Target.Parent()
 	} else {
-		to.Owner = c.copy.name(b.Owner)
+		to.Owner = c.copy.Name(b.Owner)
 	}
 	if b.Decl != (ast.Span{}) {
 		to.Decl, _ = c.span(b.Decl)
@@ -202,9 +204,9 @@ func (c *converter) parts(name ast.Span) []Span {
 }
 
 func (c *converter) search(s Search) *Search {
-	s.Name, s.Rule, s.Candidates = c.copy.name(s.Name), subst.Restore(s.Rule), slices.Clone(s.Candidates)
+	s.Name, s.Rule, s.Candidates = c.copy.Name(s.Name), subst.Restore(s.Rule), slices.Clone(s.Candidates)
 	for i := range s.Candidates {
-		s.Candidates[i].Name = c.copy.name(s.Candidates[i].Name)
+		s.Candidates[i].Name = c.copy.Name(s.Candidates[i].Name)
 	}
 	return &s
 }

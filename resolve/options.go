@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
+	"sqlpath.example/sqlpath.git/resolve/internal/handover"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
@@ -110,12 +111,14 @@ func WithMode(m Mode) Option {
 func WithDefinitions(definitions ...Definition) Option {
 	return func(c *setup) error {
 		objects := make([]*catalog.Object, 0, len(definitions))
+		in := handover.In()
 		for i, d := range definitions {
 			if d.Catalog == "" || d.Object == nil || len(d.Object.Name) == 0 {
 				return errors.New("resolve: a definition needs a catalog and a named object")
 			}
+			d = in.Definition(d)
 			// A run of one catalog's objects changes it once.
-			if objects = append(objects, d.Object); i+1 == len(definitions) || definitions[i+1].Catalog != d.Catalog {
+			if objects = append(objects, d.Object); i+1 == len(definitions) || definitions[i+1].Catalog != definitions[i].Catalog {
 				c.state.Define(state.UnknownStore(d.Catalog), objects...)
 				objects = objects[:0]
 			}
@@ -128,7 +131,9 @@ func WithDefinitions(definitions ...Definition) Option {
 // Each object is then as base has it, at a cost that does not depend on the others.
 func WithoutDefinitions(base *Session, definitions ...Definition) Option {
 	return func(c *setup) error {
+		in := handover.In()
 		for _, d := range definitions {
+			d = in.Definition(d)
 			if d.Object == nil || c.state.Store(d.Catalog) == nil {
 				return errors.New("resolve: only a definition that was added can be taken back")
 			}

@@ -12,7 +12,6 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -21,6 +20,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/poll"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
+	"sqlpath.example/sqlpath.git/resolve/internal/handover"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
@@ -77,7 +77,7 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 		return nil, err
 	}
 	snapshot := s.state.Load()
-	prepared := exec.Prepare(ctx, snapshot, sql)
+	prepared := exec.Prepare(ctx, snapshot, sql, options.Arguments)
 	defer prepared.Release()
 	writes := options.Apply && prepared.Changes()
 	if writes {
@@ -88,7 +88,7 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 			return nil, ctx.Err()
 		}
 		if latest := s.state.Load(); latest != snapshot {
-			snapshot, prepared = latest, exec.Prepare(ctx, latest, sql)
+			snapshot, prepared = latest, exec.Prepare(ctx, latest, sql, options.Arguments)
 		}
 	}
 	outcome := exec.Run(ctx, snapshot, &prepared, options)
@@ -149,36 +149,35 @@ func (s *Session) Declare(kind Kind, name path.Name) {
 // Path returns the entries of the live path, in order.
 func (s *Session) Path() []path.Name {
 	snapshot := s.state.Load()
-	entries := snapshot.LivePath().Names(snapshot.Current)
-	for i, entry := range entries {
-		entries[i] = restored(entry)
-	}
-	return entries
+	out := handover.Out()
+	return out.Names(snapshot.LivePath().Names(snapshot.Current))
 }
 
 // CurrentSchema returns the current catalog followed by the current namespace.
-func (s *Session) CurrentSchema() path.Name { return restored(s.state.Load().Current) }
-
-// restored returns a copy of a name, with unset variables as they were written.
-func restored(name path.Name) path.Name {
-	name = slices.Clone(name)
-	for i, part := range name {
-		name[i] = subst.Restore(part)
-	}
-	return name
+func (s *Session) CurrentSchema() path.Name {
+	out := handover.Out()
+	return out.Name(s.state.Load().Current)
 }
 
 // Mode returns how much of the world the session knows.
 func (s *Session) Mode() Mode { return s.state.Load().Mode }
 
 // Conf returns a setting, and whether it is set.
-func (s *Session) Conf(key string) (string, bool) { return s.state.Load().Conf(key) }
+func (s *Session) Conf(key string) (string, bool) {
+	value, ok := s.state.Load().Conf(key)
+	return subst.Restore(value), ok
+}
 
 // Catalogs returns the names of the catalogs, sorted.
-func (s *Session) Catalogs() []string { return s.state.Load().StoreNames() }
+func (s *Session) Catalogs() []string {
+	out := handover.Out()
+	return out.Name(s.state.Load().StoreNames())
+}
 
 // Catalog returns a catalog as the session sees it now, DDL included, or nil.
 // "system" has the namespaces builtin and session. Outside [Replay], what the
 // session cannot know is [catalog.ErrUnknown], which a listing returns beside
 // the entries that it does know.
-func (s *Session) Catalog(name string) catalog.Catalog { return lookup.AsCatalog(s.state.Load(), name) }
+func (s *Session) Catalog(name string) catalog.Catalog {
+	return lookup.AsCatalog(s.state.Load(), subst.Holed(name))
+}

@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
@@ -30,7 +31,7 @@ type body struct {
 // bodyFrame returns the frame of a view's or function's body.
 func (b Binder) bodyFrame(found *lookup.Result, env lookup.Env, at ast.Span) *frame {
 	outer := b.frame
-	inner := outer.nested(Source{SQL: found.Object.Body.SQL}, env, at)
+	inner := outer.nested(Source{SQL: subst.Holed(found.Object.Body.SQL)}, env, at)
 	inner.via = append(slices.Clip(outer.via), found.Target)
 	inner.fixed = model.InBody
 	inner.locals = outer.locals

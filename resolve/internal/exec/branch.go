@@ -25,7 +25,7 @@ func (x executor) branch(body []ast.Statement) {
 		x.store(target, unknownValue)
 	}
 	if !slices.Equal(current, x.State.Current) {
-		unknown := subst.Hole("the schema after a branch")
+		unknown := subst.Hole("schema-after-a-branch")
 		catalogName := current[0]
 		if catalogName != x.State.Current[0] {
 			catalogName = unknown

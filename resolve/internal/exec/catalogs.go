@@ -2,7 +2,6 @@ package exec
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
@@ -34,11 +33,8 @@ func (x executor) onlyDeclares() bool {
 }
 
 func (x executor) manageCatalog(node *ast.ManageCatalog) {
-	// The catalog reads these variables itself, when it is used.
-	x.b.Warnings = slices.DeleteFunc(x.b.Warnings, func(w bind.Warning) bool {
-		return w.Code == model.UnsetVariable && strings.HasPrefix(strings.ToLower(subst.Restore(w.Message)), "${env:")
-	})
 	name := x.catalogName(node.Name)
+	x.noteCatalogs(node)
 	switch {
 	case ast.HasHole(name + node.NewName.Text):
 	case node.Action == ast.ShowCreateCatalog || node.Action == ast.RefreshCatalog:
@@ -50,6 +46,39 @@ func (x executor) manageCatalog(node *ast.ManageCatalog) {
 		x.dropCatalog(node, name)
 	default:
 		x.alterCatalog(node, name)
+	}
+}
+
+func (x executor) noteCatalogs(node *ast.ManageCatalog) {
+	switch node.Action {
+	case ast.CreateCatalog:
+		x.noteCatalog(model.Create, node.Name, true)
+	case ast.DropCatalog:
+		x.noteCatalog(model.Drop, node.Name, node.Tolerant)
+	case ast.RenameCatalog:
+		x.noteCatalog(model.Drop, node.Name, false)
+		x.noteCatalog(model.Create, node.NewName, true)
+	case ast.ShowCreateCatalog, ast.RefreshCatalog:
+		x.noteCatalog(model.Read, node.Name, false)
+	default:
+		x.noteCatalog(model.Write, node.Name, false)
+	}
+}
+
+// noteCatalog records the name of a catalog, which need not exist if tolerant.
+func (x executor) noteCatalog(role model.Role, name ast.Ident, tolerant bool) {
+	ref := &ast.Name{Span: name.Span, Parts: path.Name{name.Text}}
+	if _, ok := x.b.Name(model.Catalog, role, ref); !ok {
+		return
+	}
+	store, err := x.env().Catalog(x.catalogName(name))
+	switch {
+	case err == nil:
+		x.noteSchema(schemaRef{Name: ref, role: role}, lookup.Address{Store: store})
+	case tolerant:
+		x.b.Note(model.Catalog, role, ref, &lookup.Result{Status: lookup.Found, Target: path.Name{x.catalogName(name)}, Home: model.Stored})
+	default:
+		x.b.Note(model.Catalog, role, ref, &lookup.Result{Status: lookup.Failed})
 	}
 }
 

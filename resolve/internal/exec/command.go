@@ -19,7 +19,7 @@ func (x executor) command(node *ast.Command) {
 	}
 	switch node.Kind {
 	case ast.SchemaObject:
-		if address, status := x.findSchema(&node.Name, false); status == lookup.Found && strings.HasPrefix(node.Operation, "REFRESH") {
+		if address, status := x.findSchema(schemaRef{Name: &node.Name, role: role}); status == lookup.Found && strings.HasPrefix(node.Operation, "REFRESH") {
 			x.invalidate(address.Store, address.Key)
 		}
 	case ast.FunctionObject:

@@ -33,7 +33,7 @@ func (x executor) describe(node *ast.Describe) {
 			x.answer([]string{"procedure_desc"}, [][]string{{"Procedure: " + found.Target.String()}})
 		}
 	case node.Kind == ast.SchemaObject:
-		if address, status := x.findSchema(&node.Name, false); status == lookup.Found {
+		if address, status := x.findSchema(schemaRef{Name: &node.Name, role: model.Read}); status == lookup.Found {
 			x.answer(infoColumns, [][]string{{"Catalog Name", address.Store.Name}, {"Namespace Name", address.Name.String()}})
 		}
 	case node.Kind != ast.CatalogObject:

@@ -13,6 +13,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
@@ -25,6 +26,7 @@ type Options struct {
 	Untrusted bool
 	// OnlyChanges leaves unbound a statement that cannot change the session.
 	OnlyChanges bool
+	Arguments   subst.Arguments
 }
 
 // Outcome is all that a statement gave.

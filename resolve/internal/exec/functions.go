@@ -224,13 +224,15 @@ func (x executor) createProcedure(node *ast.CreateProcedure) {
 	address, ok := x.place(model.Procedure, model.Create, &node.Name)
 	params := x.parameters(node.Params, node.Name.Parts, node.Name.Span)
 	x.b.Defaults(node.Params)
-	before := x.State
 	if node.Body != nil {
-		x.inScope(node.Name.Parts.Last(), params).branch([]ast.Statement{node.Body})
+		var defined []model.Definition // for other files, which may call it
+		x.withoutEffect(func(x executor) {
+			x.inScope(node.Name.Parts.Last(), params).branch([]ast.Statement{node.Body})
+			defined = x.Defined
+		})
+		x.Defined = defined
 	}
-	x.State = before
-	x.Columns, x.Rows = nil, nil
-	x.b = x.b.Begin(before)
+	x.b = x.b.Begin(x.State)
 	if !ok {
 		return
 	}

@@ -29,8 +29,8 @@ type Prepared struct {
 	arena   *syntax.Arena
 }
 
-// Prepare substitutes variables, masks secrets and parses.
-func Prepare(ctx context.Context, s *state.State, sql string) Prepared {
+// Prepare substitutes variables and arguments, masks secrets and parses.
+func Prepare(ctx context.Context, s *state.State, sql string, arguments subst.Arguments) Prepared {
 	p := Prepared{Text: subst.Text{SQL: sql}, arena: syntax.NewArena()}
 	if len(sql) > s.Limits.StatementBytes {
 		p.err = fault.Limit(ast.Span{}, "the bytes of a statement", s.Limits.StatementBytes)
@@ -44,9 +44,18 @@ func Prepare(ctx context.Context, s *state.State, sql string) Prepared {
 		}
 		p.Text = text
 	}
-	p.Text = p.Text.Masked(ctx)
-	p.parse(s.Settings.SyntaxUntil(ctx))
+	p.read(ctx, s, arguments)
 	return p
+}
+
+// read takes the steps that follow the substitution of variables.
+func (p *Prepared) read(ctx context.Context, s *state.State, arguments subst.Arguments) {
+	options := s.Settings.SyntaxUntil(ctx)
+	if !arguments.None() {
+		p.Text = p.Text.Filled(syntax.Markers(p.Text.SQL, options), arguments, s.Limits.StatementBytes)
+	}
+	p.Text = p.Text.Masked(ctx)
+	p.parse(options)
 }
 
 // Release lets the next statement use the memory of the syntax tree.

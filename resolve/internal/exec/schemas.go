@@ -11,8 +11,15 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
-	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
+
+// schemaRef is how a statement names a schema; a nil Name is the current one.
+type schemaRef struct {
+	*ast.Name
+	role model.Role
+	// tolerant says that the schema need not exist.
+	tolerant bool
+}
 
 // locateSchema splits the name of a schema as USE does (rule D10).
 func (x executor) locateSchema(ref *ast.Name, name path.Name) (lookup.Address, bool) {
@@ -23,31 +30,60 @@ func (x executor) locateSchema(ref *ast.Name, name path.Name) (lookup.Address, b
 	return address, err == nil
 }
 
-// findSchema finds the schema that a statement is about: the current one if ref is nil.
+// findSchema finds the schema that a statement is about.
 // Its status is Found, Unknown, or else one that has been reported, unless tolerated.
-func (x executor) findSchema(ref *ast.Name, tolerant bool) (lookup.Address, lookup.Status) {
+func (x executor) findSchema(ref schemaRef) (lookup.Address, lookup.Status) {
 	address, status := x.placeSchema(ref)
 	if status == lookup.Found {
-		status = x.loadSchema(ref, address, tolerant)
+		status = x.loadSchema(ref.Name, address, ref.tolerant)
 	}
 	return address, status
 }
 
 // placeSchema is the first half of findSchema: it finds the catalog, whose abilities Spark may check next.
-func (x executor) placeSchema(ref *ast.Name) (lookup.Address, lookup.Status) {
+func (x executor) placeSchema(ref schemaRef) (lookup.Address, lookup.Status) {
 	name, ok := x.State.Current, true
-	if ref == nil {
-		ref = &ast.Name{}
+	if ref.Name == nil {
+		ref.Name = &ast.Name{}
 	} else {
-		name, ok = x.b.Name("", "", ref)
+		name, ok = x.b.Name(model.Schema, ref.role, ref.Name)
 	}
 	if !ok {
 		return lookup.Address{}, lookup.Unknown
 	}
-	if address, ok := x.locateSchema(ref, name); ok {
-		return address, lookup.Found
+	address, ok := x.locateSchema(ref.Name, name)
+	x.noteSchema(ref, address)
+	if !ok {
+		return address, lookup.Failed
 	}
-	return lookup.Address{}, lookup.Failed
+	return address, lookup.Found
+}
+
+// noteSchema records a schema, or a catalog alone, that the text names. An address without a catalog has failed.
+func (x executor) noteSchema(ref schemaRef, at lookup.Address) {
+	kind, found := model.Schema, lookup.Result{Status: lookup.Found, Home: model.Stored}
+	switch {
+	case ref.Span == ast.Span{}:
+		return
+	case at.Store == nil, at.Store.IsSession() && len(at.Name) > 1:
+		x.b.Note(kind, ref.role, ref.Name, &lookup.Result{Status: lookup.Failed})
+		return
+	case x.isGlobalTemp(at):
+		x.noteTemp(kind, ref.role, ref.Name, at.Key, nil)
+		return
+	case len(at.Name) == 0:
+		kind = model.Catalog
+		if at.Store.Unknown && ref.role != model.Create {
+			found.Status = lookup.Unknown
+		}
+	case ref.role != model.Create:
+		found.Object, found.Status = x.env().Load(catalog.Namespaces, at)
+	}
+	if found.Status == lookup.Missing && ref.tolerant {
+		found.Status = lookup.Found // The name means that schema all the same.
+	}
+	found.Target, found.Reason = at.Full(), lookup.WhyUnknown(at)
+	x.b.Note(kind, ref.role, ref.Name, &found)
 }
 
 func (x executor) loadSchema(ref *ast.Name, address lookup.Address, tolerant bool) lookup.Status {
@@ -75,13 +111,9 @@ func (x executor) isGlobalTemp(address lookup.Address) bool {
 
 func (x executor) createSchema(node *ast.CreateSchema) {
 	at := node.Name.Span
-	name, ok := x.b.Name("", "", &node.Name)
-	if !ok {
-		return
-	}
-	address, ok := x.locateSchema(&node.Name, name)
+	address, status := x.placeSchema(schemaRef{Name: &node.Name, role: model.Create})
 	switch {
-	case !ok:
+	case status != lookup.Found:
 		return
 	case address.Store.IsSession() && len(address.Name) != 1:
 		x.b.Report(bind.Loading, at, cond.SinglePartNamespace.New(at, state.SessionCatalog, address.Name.Quoted()))
@@ -108,8 +140,12 @@ func (x executor) createSchema(node *ast.CreateSchema) {
 
 func (x executor) dropSchema(node *ast.Drop) {
 	at := node.Name.Span
-	address, status := x.findSchema(&node.Name, true)
-	if status == lookup.Missing && !node.IfExists && !x.mayHaveRun() {
+	ref := schemaRef{Name: &node.Name, role: model.Drop, tolerant: node.IfExists || x.mayHaveRun()}
+	address, status := x.placeSchema(ref)
+	if status == lookup.Found {
+		status = x.loadSchema(ref.Name, address, true)
+	}
+	if status == lookup.Missing && !ref.tolerant {
 		x.b.Report(bind.Running, at, cond.SchemaNotFound.New(at, address.Typed().Quoted()))
 	}
 	if status != lookup.Found || len(address.Key) == 0 {
@@ -129,61 +165,4 @@ func (x executor) dropSchema(node *ast.Drop) {
 		}
 	}
 	x.remove(func(s *state.State) { s.Remove(address.Store, catalog.Namespaces, address.Key) })
-}
-
-// use changes the current catalog or schema (rule P16).
-func (x executor) use(node *ast.Use) {
-	name, ok := x.useName(node)
-	if !ok {
-		return
-	}
-	env := x.env()
-	var address lookup.Address
-	switch node.Form {
-	case ast.UseCatalog:
-		name = name[:1]
-		address = x.locateIn(name[0], nil, node.Name.Span)
-	case ast.UseSchema:
-		if !x.State.Dialect.UseSchemaInCatalog || len(name) == 1 {
-			address = x.locateIn(x.State.Current[0], name, node.Name.Span)
-			break
-		}
-		fallthrough
-	default:
-		address, _ = x.locateSchema(&node.Name, name)
-	}
-	if address.Store == nil {
-		return
-	}
-	var namespace path.Name
-	if len(address.Name) > 0 {
-		namespace = address.Name
-		if _, status := env.Load(catalog.Namespaces, address); status == lookup.Missing {
-			x.b.Report(bind.Running, node.Name.Span, cond.SchemaNotFound.New(node.Name.Span, address.Typed().Quoted()))
-		}
-	}
-	x.change(func(s *state.State) { s.Use(address.Store.Name, namespace) })
-}
-
-// useName returns the name to move to. One that cannot be known becomes a hole,
-// so that what follows is unknown rather than sought in the wrong place.
-func (x executor) useName(node *ast.Use) (path.Name, bool) {
-	ref := &node.Name
-	if node.Form == ast.UseCatalog && len(ref.Parts) == 1 && !ref.Quoted && !ref.Indirect && x.b.VisibleVariable(ref.Parts) {
-		ref = &ast.Name{Span: ref.Span, Computed: &ast.Ref{Name: *ref}}
-	}
-	name, _ := x.b.Name("", "", ref)
-	if name == nil {
-		name = path.Name{subst.Hole(x.b.Text(ref.Span))}
-	}
-	return name, !x.failed()
-}
-
-func (x executor) locateIn(catalogName string, name path.Name, at ast.Span) lookup.Address {
-	store, err := x.env().Catalog(catalogName)
-	if err != nil {
-		x.b.Report(bind.Loading, at, err)
-		return lookup.Address{}
-	}
-	return x.env().At(store, name)
 }

@@ -58,7 +58,7 @@ func (x executor) showSchemas(node *ast.Show, matches func(string) bool) {
 	if in == nil {
 		in = &ast.Name{Parts: x.State.Current[:1]}
 	}
-	address, status := x.findSchema(in, false)
+	address, status := x.findSchema(schemaRef{Name: in, role: model.Read})
 	if status != lookup.Found {
 		return
 	}
@@ -75,7 +75,7 @@ func (x executor) showSchemas(node *ast.Show, matches func(string) bool) {
 }
 
 func (x executor) showRelations(node *ast.Show, matches func(string) bool) {
-	address, status := x.placeSchema(node.In)
+	address, status := x.placeSchema(schemaRef{Name: node.In, role: model.Read})
 	if status != lookup.Found {
 		return
 	}
@@ -145,7 +145,7 @@ func (x executor) isView(schema lookup.Address, entry catalog.Entry) bool {
 }
 
 func (x executor) showFunctions(node *ast.Show, matches func(string) bool) {
-	address, status := x.placeSchema(node.In)
+	address, status := x.placeSchema(schemaRef{Name: node.In, role: model.Read})
 	if status != lookup.Found {
 		return
 	}
@@ -189,7 +189,7 @@ func oneColumn(cells []string) [][]string {
 }
 
 func (x executor) showProcedures(node *ast.Show) {
-	address, status := x.placeSchema(node.In)
+	address, status := x.placeSchema(schemaRef{Name: node.In, role: model.Read, tolerant: true})
 	if status != lookup.Found {
 		return
 	}

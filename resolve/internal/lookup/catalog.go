@@ -11,7 +11,9 @@ import (
 	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/internal/spelling"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/handover"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
 
 // AsCatalog returns a catalog as a state sees it, or nil. "system" holds the
@@ -47,7 +49,14 @@ func (c storeCatalog) Naming(ctx context.Context) (naming.Rules, error) {
 func (c storeCatalog) Definition() catalog.Definition { return c.env.State.DefinitionOf(c.store) }
 
 func (c storeCatalog) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
-	return c.store.Load(ctx, c.env.State.Mode, class, c.env.At(c.store, name).Key)
+	object, err := c.store.Load(ctx, c.env.State.Mode, class, c.key(name))
+	out := handover.Out()
+	return out.Object(object), err
+}
+
+func (c storeCatalog) key(name path.Name) path.Name {
+	in := handover.In()
+	return c.env.At(c.store, in.Name(name)).Key
 }
 
 func (c storeCatalog) List(ctx context.Context, class catalog.Class, namespace path.Name) ([]catalog.Entry, error) {
@@ -57,7 +66,11 @@ func (c storeCatalog) List(ctx context.Context, class catalog.Class, namespace p
 			return nil, err
 		}
 	}
-	return c.store.List(ctx, c.env.State.Mode, class, c.env.At(c.store, namespace).Key)
+	entries, err := c.store.List(ctx, c.env.State.Mode, class, c.key(namespace))
+	for i := range entries {
+		entries[i].Name = subst.Restore(entries[i].Name)
+	}
+	return entries, err
 }
 
 func (c storeCatalog) Names(ctx context.Context, class catalog.Class, namespace path.Name) spelling.Names {
@@ -88,9 +101,10 @@ func (c systemCatalog) Load(_ context.Context, class catalog.Class, name path.Na
 	case found.Builtin != nil:
 		return &catalog.Object{Kind: kindOf(found.Builtin), Name: path.Name{found.Builtin.Schema, found.Builtin.Name}}, nil
 	case found.Temp != nil:
-		object := *found.Object
+		out := handover.Out()
+		object := out.Object(found.Object)
 		object.Name = path.Name{"session", object.Name.Last()}
-		return &object, nil
+		return object, nil
 	}
 	return nil, catalog.ErrNotFound
 }

@@ -8,6 +8,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/handover"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -48,6 +49,8 @@ func (e *Env) InView(view *Result) Env {
 	default:
 		inner.Base = view.Store.FullName(view.Object.Name.Parent())
 	}
+	in := handover.In() // A snapshot has unset variables as they were written.
+	inner.Base = in.Name(inner.Base)
 	if view.Temp != nil {
 		inner.Sees = view.Temp.Sees
 	}
@@ -71,7 +74,8 @@ func (e *Env) freeze(body *catalog.Body) bool {
 	if len(body.Path) == 0 || !e.Settings.PathEnabled {
 		return false
 	}
-	e.Path, e.Frozen = path.New(body.Path...), true
+	in := handover.In()
+	e.Path, e.Frozen = path.New(in.Names(body.Path)...), true
 	return true
 }
 

@@ -183,6 +183,20 @@ func Restore(text string) string {
 	return strings.Join(pieces, "")
 }
 
+// Holed undoes [Restore], for text that was stored with its unset variables as they were written.
+func Holed(text string) string {
+	var out strings.Builder
+	done := 0
+	for at, ok := next(text, 0); ok; at, ok = next(text, done) {
+		out.WriteString(text[done:at.Start] + Hole(text[at.Start+len("${"):at.End-len("}")]))
+		done = at.End
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
 // Source returns the place in the text as written, and whether substitution made any of it.
 func (t Text) Source(span ast.Span) (source ast.Span, substituted bool) {
 	span = t.masked.Original(span)
