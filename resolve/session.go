@@ -95,6 +95,9 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 	defer outcome.Release()
 	res, err = newResult(sql, prepared.Text, outcome)
 	res.Kind = kindOf(prepared.Statement())
+	if prepared.CouldBeAnyKind() {
+		res.Kind = Other
+	}
 	if writes {
 		s.state.Store(outcome.State)
 	}

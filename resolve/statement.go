@@ -42,7 +42,7 @@ const (
 	Script   StatementKind = "script"   // BEGIN ... END
 	Grant    StatementKind = "grant"    // also DENY and REVOKE
 	Maintain StatementKind = "maintain" // ANALYZE, CACHE, REFRESH, OPTIMIZE, VACUUM and their kin
-	Other    StatementKind = "other"
+	Other    StatementKind = "other"    // ADD JAR, a statement about what sqlpath does not track, or one that an unset variable could change
 )
 
 // kindsByVerb has the statements that their first keyword tells apart.

@@ -21,12 +21,16 @@ func NewEncoder(w io.Writer) *json.Encoder {
 type StatementRecord struct {
 	Type string `json:"type"`
 	diag.Place
-	SQL      string          `json:"sql"`
-	Columns  []string        `json:"columns,omitempty"`
-	Rows     [][]*string     `json:"rows,omitzero"`
-	Bindings []bindingRecord `json:"bindings,omitempty"`
-	Errors   []errorRecord   `json:"errors,omitempty"`
-	Warnings []warningRecord `json:"warnings,omitempty"`
+	SQL      string                `json:"sql"`
+	Kind     resolve.StatementKind `json:"kind,omitempty"`
+	Effects  []string              `json:"effects,omitempty"`
+	Settings []string              `json:"settings,omitempty"`
+	Columns  []string              `json:"columns,omitempty"`
+	Types    []*string             `json:"types,omitempty"`
+	Rows     [][]*string           `json:"rows,omitzero"`
+	Bindings []bindingRecord       `json:"bindings,omitempty"`
+	Errors   []errorRecord         `json:"errors,omitempty"`
+	Warnings []warningRecord       `json:"warnings,omitempty"`
 	diag.Origin
 }
 
@@ -38,6 +42,10 @@ type bindingRecord struct {
 	Ref    string         `json:"ref"`
 	diag.Position
 	Target     string            `json:"target,omitempty"`
+	Owner      string            `json:"owner,omitempty"`
+	Home       resolve.Home      `json:"home,omitempty"`
+	Parts      []diag.Position   `json:"parts,omitempty"`
+	Decl       diag.Position     `json:"decl,omitzero"`
 	Via        []string          `json:"via,omitempty"`
 	Reason     resolve.Reason    `json:"reason,omitempty"`
 	Candidates []candidateRecord `json:"candidates,omitempty"`
@@ -75,7 +83,8 @@ func Record(s *workspace.Statement, explain bool) StatementRecord {
 	result := s.Result
 	record := StatementRecord{
 		Type: "statement", Place: s.Place(0),
-		SQL: result.SQL, Columns: result.ColumnNames(), Rows: result.Rows,
+		SQL: result.SQL, Kind: result.Kind, Effects: effectNames(result.Effects), Settings: result.Settings,
+		Columns: result.ColumnNames(), Types: typeNames(result.Columns), Rows: result.Rows,
 		Bindings: make([]bindingRecord, len(result.Bindings)),
 	}
 	for i := range result.Bindings {
@@ -90,6 +99,35 @@ func Record(s *workspace.Statement, explain bool) StatementRecord {
 	return record
 }
 
+func effectNames(e resolve.Effects) (names []string) {
+	add := func(has bool, name string) {
+		if has {
+			names = append(names, name)
+		}
+	}
+	add(e.Replaces, "replaces")
+	add(e.OnlyIfAbsent, "only-if-absent")
+	add(e.Drops, "drops")
+	add(e.SetsPath, "sets-path")
+	add(e.ChangesSession, "changes-session")
+	add(e.RunsOutsideCode, "runs-outside-code")
+	return names
+}
+
+// typeNames returns a type or nil for each column, or nothing if no type is known.
+func typeNames(columns []resolve.OutputColumn) (names []*string) {
+	for i, c := range columns {
+		if c.Type == nil {
+			continue
+		}
+		if names == nil {
+			names = make([]*string, len(columns))
+		}
+		names[i] = new(c.Type.String())
+	}
+	return names
+}
+
 func errorRecordOf(e *resolve.Error, at diag.Position) errorRecord {
 	return errorRecord{e.Condition, e.SQLState, e.Params, e.Message, e.Hint, at}
 }
@@ -97,7 +135,15 @@ func errorRecordOf(e *resolve.Error, at diag.Position) errorRecord {
 func bindingRecordOf(s *workspace.Statement, b *resolve.Binding, explain bool) bindingRecord {
 	record := bindingRecord{
 		Kind: b.Kind, Role: b.Role, Status: b.Status, Ref: b.Ref, Position: s.Locate(b.Span.Start),
-		Target: b.Target.String(), Via: phrase.Names(b.Via), Reason: b.Unchecked,
+		Target: b.Target.String(), Owner: b.Owner.String(), Home: b.Home, Via: phrase.Names(b.Via), Reason: b.Unchecked,
+	}
+	if len(b.Parts) > 1 {
+		for _, part := range b.Parts {
+			record.Parts = append(record.Parts, s.Locate(part.Start))
+		}
+	}
+	if b.Decl.End > 0 {
+		record.Decl = s.Locate(b.Decl.Start)
 	}
 	if !explain || b.Search == nil {
 		return record

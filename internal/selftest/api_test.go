@@ -45,6 +45,9 @@ func TestAPI(t *testing.T) {
 	assert.Empty(t, without(lines, promised), "new in the exported API; if that is meant, run go test ./internal/selftest -update")
 }
 
+// isModel is true of the package whose types resolve exports as its own.
+func isModel(p *types.Package) bool { return short(p.Path()) == "resolve/internal/model" }
+
 func isInternal(importPath string) bool { return strings.Contains(importPath+"/", "/internal/") }
 
 func without(all, others []string) string {
@@ -64,7 +67,7 @@ func (l *listing) add(format string, args ...any) {
 
 func (l *listing) text(t types.Type) string {
 	return types.TypeString(t, func(other *types.Package) string {
-		if other == l.pkg {
+		if other == l.pkg || isModel(other) {
 			return ""
 		}
 		assert.False(l.t, isInternal(other.Path()) || strings.Contains(other.Path(), "antlr"), "%s exposes a type of %s", l.pkg.Path(), other.Path())
@@ -88,7 +91,9 @@ func (l *listing) object(object types.Object) {
 	case *types.Func:
 		l.add("func %s", l.function(o))
 	case *types.TypeName:
-		if o.IsAlias() {
+		if named, ok := types.Unalias(o.Type()).(*types.Named); ok && isModel(named.Obj().Pkg()) {
+			l.namedType(o.Name(), named)
+		} else if o.IsAlias() {
 			l.add("type %s = %s", o.Name(), l.text(types.Unalias(o.Type())))
 		} else {
 			l.namedType(o.Name(), o.Type())

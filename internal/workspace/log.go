@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/source/querylog"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
+	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // readLog yields a query log a few lines at a time. An error is the last that it yields.
@@ -101,7 +102,7 @@ func withPath(ctx context.Context, session *resolve.Session, list string) (*reso
 	switch {
 	case !isFault:
 		return session, err
-	case fault.Condition == "DUPLICATE_SQL_PATH_ENTRY":
+	case fault.Condition == sqlerr.DuplicatePathEntry:
 		// current_path() repeats an entry that is also the current schema, and only a default path may.
 		return session.With(resolve.WithConf(DefaultPathKey, list))
 	}

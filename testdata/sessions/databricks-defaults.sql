@@ -10,7 +10,9 @@ SELECT upper('a'), iff(true, 1, 2), ai_summarize('text');
 --> function ai_summarize is system.ai.ai_summarize
 
 USE CATALOG main;
+--> catalog main is unchecked (unknown-catalog)
 USE SCHEMA shop;
+--> schema shop is unchecked (unknown-catalog)
 CREATE TABLE orders (id INT);
 SELECT id FROM main.shop.orders;
 --> table main.shop.orders is main.shop.orders

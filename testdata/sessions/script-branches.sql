@@ -18,5 +18,6 @@ SELECT a, b FROM picked;
 CREATE SCHEMA archive;
 BEGIN IF rand() > 0.5 THEN USE archive; END IF; SELECT id FROM staging; END;
 --> function rand is system.builtin.rand
+--> schema archive is spark_catalog.archive
 --> column id is unchecked (unknown-columns)
 --> table staging is unchecked (dynamic-name)

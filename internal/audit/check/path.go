@@ -11,6 +11,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
+	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 const enableHint = "set " + workspace.PathEnabledKey + "=true first"
@@ -39,7 +40,7 @@ func (r *review) pathEnabled() bool {
 func (r *review) pathStatement() {
 	result := r.statement.Result
 	switch {
-	case r.raised("UNSUPPORTED_FEATURE.SET_PATH_WHEN_DISABLED"), len(result.PathEntries) > 0 && !r.pathEnabled():
+	case r.raised(sqlerr.PathDisabled), len(result.PathEntries) > 0 && !r.pathEnabled():
 		r.warn(pathDisabled, resolve.Span{End: len(r.statement.Text)}, enableHint,
 			"this path is not in force while %s is false, so later names follow the factory path", workspace.PathEnabledKey)
 	case len(result.PathEntries) > 0:

@@ -7,6 +7,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
+	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // doubtDiffers reports whether a name that is unchecked on both sides might mean something else after.
@@ -70,9 +71,9 @@ func commonCause(was, now *resolve.Binding, fault *resolve.Error) string {
 		return ""
 	}
 	switch {
-	case fault.Condition == "MISSING_CATALOG_ABILITY.FUNCTIONS", fault.Condition == "MISSING_CATALOG_ABILITY.TABLE_VALUED_FUNCTIONS":
+	case fault.Condition == sqlerr.CatalogLacksFunctions, fault.Condition == sqlerr.CatalogLacksTableFunctions:
 		return "the catalog " + fault.Params["plugin"] + " holds no functions, and Spark fails every call that reaches it on the path"
-	case fault.Condition == "REQUIRES_SINGLE_PART_NAMESPACE":
+	case fault.Condition == sqlerr.RequiresSinglePartNamespace:
 		return "the path entry " + badEntry(now).String() + " is not a schema of a catalog, and Spark fails every name that reaches it"
 	case now.Target != nil:
 	case was.Home == resolve.Builtin:

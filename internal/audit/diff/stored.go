@@ -13,6 +13,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
+	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // storedObject is a view or function, or a relation whose kind only loading it would tell.
@@ -153,7 +154,7 @@ func (b *batch) listStored(ctx context.Context, c catalog.Catalog, schema path.N
 func (i inspection) run(ctx context.Context) inspected {
 	r, kind := inspected{inspection: i}, i.kind
 	before := i.bind(ctx, i.before, kind)
-	if len(before.Errors) > 0 && before.Errors[0].Condition == "NOT_A_SCALAR_FUNCTION" && len(before.Bindings) <= 1 {
+	if len(before.Errors) > 0 && before.Errors[0].Condition == sqlerr.NotAScalarFunction && len(before.Bindings) <= 1 {
 		kind = resolve.TableFunction
 		before = i.bind(ctx, i.before, kind)
 	}

@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/catalog/snapshot"
 	"sqlpath.example/sqlpath.git/resolve"
+	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // Conf returns the Spark settings of the catalog "c": its class, then keys and values in turn.
@@ -77,7 +78,7 @@ func SchemaChanges(t *testing.T, conf map[string]string, table string, setExtra 
 	writes := map[string]func(*resolve.Session) (accepted bool){
 		"SQL": func(session *resolve.Session) bool {
 			condition := Condition(t, session, "INSERT INTO "+table+" (id, extra) VALUES (1, 2)")
-			require.Contains(t, []string{"", "UNRESOLVED_COLUMN.WITH_SUGGESTION"}, condition)
+			require.Contains(t, []string{"", sqlerr.UnresolvedColumn}, condition)
 			return condition == ""
 		},
 		"CheckRow": func(session *resolve.Session) bool {

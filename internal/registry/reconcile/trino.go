@@ -13,6 +13,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
+	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 const (
@@ -105,7 +106,7 @@ func (t Trino) inspect(ctx context.Context, name, connector string) (*registry.S
 	switch {
 	case !refused:
 		return &registry.Sighting{Connector: connector, Version: version}, err
-	case refusal.Name == "CATALOG_NOT_FOUND":
+	case refusal.Name == sqlerr.CatalogNotFound:
 		return nil, nil
 	case refusal.Name == "CATALOG_UNAVAILABLE":
 		return &registry.Sighting{Connector: connector, Failed: true}, nil

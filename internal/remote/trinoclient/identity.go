@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/remote/web"
+	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // Environment returns node.environment, which several clusters may share.
@@ -48,7 +49,7 @@ func (c *Client) Coordinator(ctx context.Context) (Coordinator, error) {
 func (c *Client) CatalogVersion(ctx context.Context, catalog string) (string, error) {
 	answer, failure := c.run(ctx, "SELECT * FROM "+Identifier(catalog)+".information_schema.enabled_roles", false)
 	refusal, refused := errors.AsType[*Error](failure)
-	mayHaveDetails := refused && answer.id != "" && refusal.Name != "CATALOG_NOT_FOUND"
+	mayHaveDetails := refused && answer.id != "" && refusal.Name != sqlerr.CatalogNotFound
 	if failure != nil && !mayHaveDetails {
 		return "", failure
 	}

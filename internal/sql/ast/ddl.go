@@ -207,6 +207,8 @@ type Command struct {
 	Kind   ObjectKind
 	Name   Name
 	Writes bool
+	// Evolves says that it can bring a table columns that the SQL does not name.
+	Evolves bool
 	// Exprs see the target's columns, as in ZORDER BY or a CHECK constraint.
 	Exprs []Expr
 	// Source is a query that the command reads, if any.

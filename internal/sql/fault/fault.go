@@ -25,7 +25,7 @@ func Define(name, sqlstate, params, message string) *Condition {
 }
 
 // LimitExceeded is raised for input past one of sqlpath's own limits.
-var LimitExceeded = Define("SQLPATH_LIMIT_EXCEEDED", "54000", "limit value", "over the limit on {limit}, which is {value}")
+var LimitExceeded = Define(sqlerr.LimitExceeded, "54000", "limit value", "over the limit on {limit}, which is {value}")
 
 // Limit returns the error for input past a limit.
 func Limit(at ast.Span, limit string, value int) *sqlerr.Error {

@@ -15,7 +15,7 @@ func (c condition) at(where ast.Span, values ...string) *sqlerr.Error {
 
 // The faults that need no catalog to find.
 var (
-	syntaxError     = condition{"PARSE_SYNTAX_ERROR", "42601", "error hint", ""}
+	syntaxError     = condition{sqlerr.ParseSyntaxError, "42601", "error hint", ""}
 	emptyStatement  = condition{"PARSE_EMPTY_STATEMENT", "42617", "", "there is nothing to parse"}
 	unclosedComment = condition{"UNCLOSED_BRACKETED_COMMENT", "42601", "", "this comment is never closed; comments nest, so each /* needs its own */"}
 	notAllowed      = condition{"INVALID_STATEMENT_OR_CLAUSE", "42601", "operation", "Spark does not allow {operation}"}

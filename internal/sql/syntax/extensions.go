@@ -1,7 +1,11 @@
 package syntax
 
 import (
+	"slices"
+	"strings"
+
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/descent"
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
 )
 
@@ -58,6 +62,8 @@ func (b *builder) lakehouseStatement(n node) ast.Statement {
 	switch n.Kind() {
 	case gen.DescribeHistory, gen.DescribeDetail:
 		command.Operation, command.Kind, command.Writes = "DESCRIBE "+gen.TokenNames[n.Token(1).Type], ast.TableOrView, false
+	case gen.Restore:
+		command.Evolves = true
 	case gen.ConvertToDelta:
 		command.Operation = "CONVERT TO DELTA"
 	case gen.Optimize, gen.Reorg:
@@ -81,6 +87,9 @@ func (b *builder) databricksStatement(n node) ast.Statement {
 		return &ast.Use{Stmt: stmt(n), Form: ast.UseCatalog, Name: b.subject(n)}
 	case gen.CopyInto:
 		command := b.change(n, "COPY INTO", ast.TableObject)
+		command.Evolves = slices.ContainsFunc(n.Tokens(), func(t descent.Token) bool {
+			return strings.EqualFold(strings.Trim(b.tokenText(t), "'\"`"), "mergeSchema")
+		})
 		command.Exprs = b.identRefs(n.Child(gen.IdentifierList))
 		return command
 	case gen.Grant, gen.ShowGrants:

@@ -1,14 +1,17 @@
 package cond
 
-import "sqlpath.example/sqlpath.git/internal/sql/fault"
+import (
+	"sqlpath.example/sqlpath.git/internal/sql/fault"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
 
 // Columns of queries.
 var (
-	UnresolvedColumn = fault.Define("UNRESOLVED_COLUMN.WITH_SUGGESTION", "42703", "objectName proposal",
+	UnresolvedColumn = fault.Define(sqlerr.UnresolvedColumn, "42703", "objectName proposal",
 		"no column, variable or parameter {objectName} is visible here")
-	UnresolvedAlone = fault.Define("UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "42703", "objectName",
+	UnresolvedAlone = fault.Define(sqlerr.UnresolvedColumnAlone, "42703", "objectName",
 		"no column, variable or parameter {objectName} is visible here")
-	Ambiguous = fault.Define("AMBIGUOUS_REFERENCE", "42704", "name referenceNames",
+	Ambiguous = fault.Define(sqlerr.AmbiguousReference, "42704", "name referenceNames",
 		"{name} could be any of {referenceNames}")
 	AmbiguousAlias = fault.Define("AMBIGUOUS_LATERAL_COLUMN_ALIAS", "42702", "name n",
 		"{n} earlier items of the select list are called {name}")

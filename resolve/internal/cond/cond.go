@@ -2,13 +2,16 @@
 // SQLSTATE and parameters, with our own message.
 package cond
 
-import "sqlpath.example/sqlpath.git/internal/sql/fault"
+import (
+	"sqlpath.example/sqlpath.git/internal/sql/fault"
+	"sqlpath.example/sqlpath.git/sqlerr"
+)
 
 // Settings and the path.
 var (
-	PathDisabled = fault.Define("UNSUPPORTED_FEATURE.SET_PATH_WHEN_DISABLED", "0A000", "config",
+	PathDisabled = fault.Define(sqlerr.PathDisabled, "0A000", "config",
 		"SET PATH needs {config} to be true")
-	DuplicatePathEntry = fault.Define("DUPLICATE_SQL_PATH_ENTRY", "42732", "pathEntry",
+	DuplicatePathEntry = fault.Define(sqlerr.DuplicatePathEntry, "42732", "pathEntry",
 		"the path has {pathEntry} twice")
 	BadConfValue = fault.Define("INVALID_CONF_VALUE.REQUIREMENT", "22022", "confName confValue confRequirement",
 		"'{confValue}' is not a valid {confName}: {confRequirement}")
@@ -20,9 +23,9 @@ var (
 
 // Catalogs and schemas.
 var (
-	CatalogNotFound = fault.Define("CATALOG_NOT_FOUND", "42P08", "catalogName config",
+	CatalogNotFound = fault.Define(sqlerr.CatalogNotFound, "42P08", "catalogName config",
 		"there is no catalog {catalogName}; {config} would register it")
-	SinglePartNamespace = fault.Define("REQUIRES_SINGLE_PART_NAMESPACE", "42K05", "sessionCatalog identifier",
+	SinglePartNamespace = fault.Define(sqlerr.RequiresSinglePartNamespace, "42K05", "sessionCatalog identifier",
 		"{identifier} was sought in {sessionCatalog}, whose schemas have exactly one part")
 	NestedSchema = fault.Define("NESTED_DATABASE_UNSUPPORTED_BY_V1_SESSION_CATALOG", "42K05", "namespace",
 		"{namespace} cannot be a schema of spark_catalog, whose schemas have one part")
@@ -33,7 +36,7 @@ var (
 	NoCreateFunction = lacks("CREATE_FUNCTION", "cannot create functions")
 	NoDropFunction   = lacks("DROP_FUNCTION", "cannot drop functions")
 	NoRefresh        = lacks("REFRESH_FUNCTION", "cannot refresh functions")
-	SchemaNotFound   = fault.Define("SCHEMA_NOT_FOUND", "42704", "schemaName", "there is no schema {schemaName}")
+	SchemaNotFound   = fault.Define(sqlerr.SchemaNotFound, "42704", "schemaName", "there is no schema {schemaName}")
 	SchemaExists     = fault.Define("SCHEMA_ALREADY_EXISTS", "42P06", "schemaName", "the schema {schemaName} already exists")
 	SchemaNotEmpty   = fault.Define("SCHEMA_NOT_EMPTY", "2BP01", "schemaName",
 		"the schema {schemaName} is not empty; CASCADE would drop what it holds")
@@ -52,14 +55,14 @@ func lacks(ability, message string) *fault.Condition {
 
 // Functions and procedures.
 var (
-	UnresolvedRoutine = fault.Define("UNRESOLVED_ROUTINE", "42883", "routineName searchPath",
+	UnresolvedRoutine = fault.Define(sqlerr.UnresolvedRoutine, "42883", "routineName searchPath",
 		"no routine {routineName} was found")
 	UnresolvedTableFunction = fault.Define("UNRESOLVABLE_TABLE_VALUED_FUNCTION", "42883", "name",
 		"no table function {name} was found")
 	RoutineNotFound = fault.Define("ROUTINE_NOT_FOUND", "42883", "routineName", "there is no function {routineName}")
 	RoutineExists   = fault.Define("ROUTINE_ALREADY_EXISTS", "42723", "routineName newRoutineType existingRoutineType",
 		"a function {routineName} already exists")
-	NotScalar = fault.Define("NOT_A_SCALAR_FUNCTION", "42887", "functionName",
+	NotScalar = fault.Define(sqlerr.NotAScalarFunction, "42887", "functionName",
 		"{functionName} is a table function, which belongs in FROM")
 	NotTableFunction = fault.Define("NOT_A_TABLE_FUNCTION", "42887", "functionName",
 		"{functionName} is a scalar function, which cannot stand in FROM")
@@ -84,7 +87,7 @@ var (
 
 // Tables and views.
 var (
-	RelationNotFound = fault.Define("TABLE_OR_VIEW_NOT_FOUND", "42P01", "relationName searchPath",
+	RelationNotFound = fault.Define(sqlerr.TableOrViewNotFound, "42P01", "relationName searchPath",
 		"no table or view {relationName} was found")
 	RelationExists = fault.Define("TABLE_OR_VIEW_ALREADY_EXISTS", "42P07", "relationName",
 		"a table or view {relationName} already exists")
@@ -129,7 +132,7 @@ func viewArity(subclass string) *fault.Condition {
 
 // Variables and computed names.
 var (
-	UnresolvedVariable = fault.Define("UNRESOLVED_VARIABLE", "42883", "variableName searchPath",
+	UnresolvedVariable = fault.Define(sqlerr.UnresolvedVariable, "42883", "variableName searchPath",
 		"no variable {variableName} was found")
 	VariableNotFound = fault.Define("VARIABLE_NOT_FOUND", "42883", "variableName", "there is no variable {variableName}")
 	VariableExists   = fault.Define("VARIABLE_ALREADY_EXISTS", "42723", "variableName", "the variable {variableName} already exists")

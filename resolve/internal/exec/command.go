@@ -19,7 +19,8 @@ func (x executor) command(node *ast.Command) {
 	}
 	switch node.Kind {
 	case ast.SchemaObject:
-		if address, status := x.findSchema(schemaRef{Name: &node.Name, role: role}); status == lookup.Found && strings.HasPrefix(node.Operation, "REFRESH") {
+		address, status := x.findSchema(schemaRef{Name: &node.Name, role: role})
+		if status == lookup.Found && node.Verb == "REFRESH" {
 			x.invalidate(address.Store, address.Key)
 		}
 	case ast.FunctionObject:
@@ -48,17 +49,11 @@ func (x executor) tableCommand(node *ast.Command, role model.Role) {
 		columns = x.b.ColumnsOf(&found, node.Name.Span)
 	}
 	x.b.ExprsOver(node.Name.Parts, columns, node.Exprs...)
-	if ok && x.mayAddColumns(node) {
+	if ok && node.Evolves {
 		changed := *found.Object
 		changed.Columns = nil
 		x.alter(&found, &changed)
 	}
-}
-
-// mayAddColumns reports whether a command can bring a table columns that the SQL does not name.
-func (x executor) mayAddColumns(node *ast.Command) bool {
-	return strings.HasPrefix(node.Operation, "RESTORE") ||
-		node.Operation == "COPY INTO" && strings.Contains(strings.ToLower(x.b.Text(node.Span)), "mergeschema")
 }
 
 func (x executor) invalidate(store *state.Store, name path.Name) {

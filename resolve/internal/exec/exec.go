@@ -7,7 +7,6 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
-	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -205,7 +204,7 @@ func (x executor) withoutEffect(run func(executor)) {
 // excuse turns the errors after a mark into warnings if Spark would not fail with the first of them.
 func (x executor) excuse(m bind.Mark, why string, caught func(*sqlerr.Error) bool) {
 	first := x.b.FirstSince(m)
-	if first == nil || first.Condition == fault.LimitExceeded.Name || !caught(first) {
+	if first == nil || first.Condition == sqlerr.LimitExceeded || !caught(first) {
 		return
 	}
 	for _, err := range x.b.Retract(m) {

@@ -26,7 +26,9 @@ type Prepared struct {
 	err       *sqlerr.Error
 	// guessed says that it parsed only once unset variables were guessed at.
 	guessed bool
-	arena   *syntax.Arena
+	// firstGuess is where the first of them starts.
+	firstGuess int
+	arena      *syntax.Arena
 }
 
 // Prepare substitutes variables and arguments, masks secrets and parses.
@@ -79,7 +81,7 @@ func (p *Prepared) parse(options syntax.Options) {
 	text := p.Text.SQL
 	statement, err := p.arena.Statement(text, options)
 	var holes []ast.Span
-	if err != nil && err.Condition != fault.LimitExceeded.Name {
+	if err != nil && err.Condition != sqlerr.LimitExceeded {
 		holes = subst.Holes(text)
 	}
 	for tries := 0; err != nil && tries < maxGuessed; tries++ {
@@ -89,7 +91,9 @@ func (p *Prepared) parse(options syntax.Options) {
 		}
 		hole, before, furthest := holes[i], text, -1
 		holes = slices.Delete(holes, i, i+1)
-		p.guessed = true
+		if !p.guessed || hole.Start < p.firstGuess {
+			p.guessed, p.firstGuess = true, hole.Start
+		}
 		for _, guess := range guesses {
 			if err == nil || len(guess) > hole.End-hole.Start {
 				break
@@ -121,6 +125,15 @@ func culprit(holes []ast.Span, text string, offset int) int {
 
 // Statement returns the tree, or nil if the text could not be read.
 func (p *Prepared) Statement() ast.Statement { return p.statement }
+
+// CouldBeAnyKind reports whether a guess stands where the keyword that tells what the statement is could.
+func (p *Prepared) CouldBeAnyKind() bool {
+	if !p.guessed || p.statement == nil {
+		return false
+	}
+	head := p.statement.Head()
+	return p.firstGuess <= head.Start || head.Verb == "WITH" || head.Verb == "FROM"
+}
 
 // Changes reports whether the statement could change the session.
 func (p *Prepared) Changes() bool {
