@@ -21,17 +21,17 @@ func NewEncoder(w io.Writer) *json.Encoder {
 type StatementRecord struct {
 	Type string `json:"type"`
 	diag.Place
-	SQL      string                `json:"sql"`
+	SQL      string          `json:"sql"`
+	Columns  []string        `json:"columns,omitempty"`
+	Rows     [][]*string     `json:"rows,omitzero"`
+	Bindings []bindingRecord `json:"bindings,omitempty"`
+	Errors   []errorRecord   `json:"errors,omitempty"`
+	Warnings []warningRecord `json:"warnings,omitempty"`
+	diag.Origin
 	Kind     resolve.StatementKind `json:"kind,omitempty"`
 	Effects  []string              `json:"effects,omitempty"`
 	Settings []string              `json:"settings,omitempty"`
-	Columns  []string              `json:"columns,omitempty"`
 	Types    []*string             `json:"types,omitempty"`
-	Rows     [][]*string           `json:"rows,omitzero"`
-	Bindings []bindingRecord       `json:"bindings,omitempty"`
-	Errors   []errorRecord         `json:"errors,omitempty"`
-	Warnings []warningRecord       `json:"warnings,omitempty"`
-	diag.Origin
 }
 
 // bindingRecord is the JSON form of a binding.
@@ -42,15 +42,15 @@ type bindingRecord struct {
 	Ref    string         `json:"ref"`
 	diag.Position
 	Target     string            `json:"target,omitempty"`
-	Owner      string            `json:"owner,omitempty"`
-	Home       resolve.Home      `json:"home,omitempty"`
-	Parts      []diag.Position   `json:"parts,omitempty"`
-	Decl       diag.Position     `json:"decl,omitzero"`
 	Via        []string          `json:"via,omitempty"`
 	Reason     resolve.Reason    `json:"reason,omitempty"`
 	Candidates []candidateRecord `json:"candidates,omitempty"`
 	Rule       string            `json:"rule,omitempty"`
 	Frozen     bool              `json:"frozen,omitempty"`
+	Owner      string            `json:"owner,omitempty"`
+	Home       resolve.Home      `json:"home,omitempty"`
+	Parts      []diag.Position   `json:"parts,omitempty"`
+	Decl       diag.Position     `json:"decl,omitzero"`
 }
 
 // candidateRecord is the JSON form of a candidate.
