@@ -69,7 +69,7 @@ func Shown(result *resolve.Result, detail Detail) []*resolve.Binding {
 
 func notable(b *resolve.Binding, explain bool) bool {
 	switch {
-	case b.Kind == resolve.Column:
+	case b.Kind == resolve.Column, b.Kind == resolve.Schema, b.Kind == resolve.Catalog:
 		return false
 	case b.Kind == resolve.Parameter:
 		return len(b.Via) == 0
