@@ -199,12 +199,8 @@ func precedesName(t descent.TokenType) bool {
 
 // startsPipeOperator reports whether a word makes the | before it a pipe.
 func startsPipeOperator(t descent.TokenType) bool {
-	switch t {
-	case gen.SELECT, gen.EXTEND, gen.SET, gen.DROP, gen.AS, gen.WHERE, gen.AGGREGATE, gen.PIVOT, gen.UNPIVOT, gen.TABLESAMPLE,
+	return isAny(t, gen.SELECT, gen.EXTEND, gen.SET, gen.DROP, gen.AS, gen.WHERE, gen.AGGREGATE, gen.PIVOT, gen.UNPIVOT, gen.TABLESAMPLE,
 		gen.JOIN, gen.INNER, gen.CROSS, gen.LEFT, gen.RIGHT, gen.FULL, gen.NATURAL, gen.SEMI, gen.ANTI, gen.LATERAL,
 		gen.UNION, gen.INTERSECT, gen.EXCEPT, gen.MINUS, gen.SET_OPERATOR, gen.ORDER, gen.CLUSTER, gen.DISTRIBUTE, gen.SORT,
-		gen.LIMIT, gen.OFFSET, gen.WINDOW:
-		return true
-	}
-	return false
+		gen.LIMIT, gen.OFFSET, gen.WINDOW)
 }

@@ -133,10 +133,8 @@ func (b *builder) tryParse(rule descent.Kind) (node, *descent.Failure) {
 	return b.parser.Run(b.tokens, b.MaxNesting, func() { b.parser.Parse(rule) })
 }
 
-// parse returns the one child of a start rule.
-func (b *builder) parse(rule descent.Kind) node { return b.parseRoot(rule).First() }
-
-func (b *builder) parseRoot(rule descent.Kind) node {
+// parse returns the node of a start rule.
+func (b *builder) parse(rule descent.Kind) node {
 	b.scan()
 	root, failure := b.tryParse(rule)
 	if failure != nil {

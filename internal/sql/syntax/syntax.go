@@ -38,7 +38,7 @@ func Statement(sql string, o Options) (ast.Statement, *sqlerr.Error) {
 func FunctionBody(text string, o Options) (expr ast.Expr, query ast.Relation, err *sqlerr.Error) {
 	b := acquire(text, o)
 	defer b.release(&err)
-	builtExpr, builtQuery := b.functionBody(b.parse(gen.SingleFunctionBody))
+	builtExpr, builtQuery := b.functionBody(b.parse(gen.SingleFunctionBody).First())
 	b.checkBatches()
 	return builtExpr, builtQuery, nil
 }
@@ -50,7 +50,7 @@ func Name(text string, o Options) (name path.Name, err *sqlerr.Error) {
 	}
 	b := acquire(text, o)
 	defer b.release(&err)
-	return b.dottedName(b.parse(gen.SingleName)).Parts, nil
+	return b.dottedName(b.parse(gen.SingleName).First()).Parts, nil
 }
 
 func needsParsing(part string) bool { return !scan.IsPlainWord(part) || part[0] <= '9' }
@@ -59,7 +59,7 @@ func needsParsing(part string) bool { return !scan.IsPlainWord(part) || part[0] 
 func PathList(text string, o Options) (elements []path.Element, err *sqlerr.Error) {
 	b := acquire(text, o)
 	defer b.release(&err)
-	elements, _ = b.pathList(b.parse(gen.SinglePathList))
+	elements, _ = b.pathList(b.parse(gen.SinglePathList).First())
 	return elements, nil
 }
 

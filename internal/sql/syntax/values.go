@@ -39,5 +39,5 @@ func buildRows(text string, at ast.Span, o Options) (rows []ast.Expr, err *sqler
 	b := acquire(text[:at.End], o)
 	defer b.release(&err)
 	b.start, b.parser.KeepsLists = at.Start, true
-	return b.expressions(b.parseRoot(gen.RowBatch)), nil
+	return b.expressions(b.parse(gen.RowBatch)), nil
 }
