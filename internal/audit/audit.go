@@ -8,6 +8,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
+	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // Sink takes the values of an audit, which works on all cores. It is called for
@@ -64,10 +65,11 @@ func Unparsed(s *workspace.Statement, result *resolve.Result) (diag.Diagnostic, 
 	if len(result.Bindings) > 0 {
 		return diag.Diagnostic{}, false
 	}
-	// The text of EXECUTE IMMEDIATE is read only once the statement itself has been.
-	if len(result.Errors) > 0 && (result.Kind == resolve.Unparsed || result.Kind == resolve.Execute) {
-		e := result.Errors[0]
-		return s.Diagnostic(diag.Error, e.Condition, e.Message, e.Hint, e.Span), true
+	for _, e := range result.Errors {
+		// The text of EXECUTE IMMEDIATE is parsed, and some limits are met, only after the statement itself has been read.
+		if result.Kind == resolve.Unparsed || e.Condition == sqlerr.ParseSyntaxError || e.Condition == sqlerr.LimitExceeded {
+			return s.Diagnostic(diag.Error, e.Condition, e.Message, e.Hint, e.Span), true
+		}
 	}
 	for _, w := range result.Warnings {
 		if w.Code == resolve.UnparsedTemplate {

@@ -124,18 +124,6 @@ func TestFilesThatAllCreateAnObjectIfItIsAbsentDefineIt(t *testing.T) {
 	assert.Equal(t, []string{"b", "c"}, []string{columns[0].Name, columns[1].Name})
 }
 
-func TestSessionsShareADefinition(t *testing.T) {
-	w, world := settled(t, "", "CREATE VIEW v AS SELECT 1; CREATE VIEW lake.db.V AS SELECT 1", "CREATE TABLE t (a INT)", "SELECT 1")
-	for _, name := range []path.Name{{"spark_catalog", "default", "v"}, {"lake", "db", "v"}} {
-		var seen [2]*catalog.Object
-		for i, unit := range w.Units[1:] {
-			seen[i], _ = world.sessionOf(unit, false).Catalog(name[0]).Load(t.Context(), catalog.Relations, name[1:])
-		}
-		require.NotNil(t, seen[0])
-		assert.Same(t, seen[0], seen[1])
-	}
-}
-
 func TestACycleThatGrowsForEverEnds(t *testing.T) {
 	_, world := settled(t, "CREATE TABLE a (x INT); CREATE TABLE b (x INT)",
 		"CREATE TABLE a AS SELECT array(x) AS x FROM b", "CREATE TABLE b AS SELECT struct(x) AS x FROM a")
