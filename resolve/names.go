@@ -39,7 +39,7 @@ func (s *Session) inspect(ctx context.Context, kind Kind, name string, deep bool
 		return nil, err
 	}
 	text := subst.Text{SQL: name}.Masked(ctx)
-	outcome := exec.Inspect(ctx, s.state.Load(), kind, text.SQL, deep, runOptions(options, false))
+	outcome := exec.Inspect(ctx, s.state.Load(), kind, text.SQL, deep, s.runOptions(options, false))
 	defer outcome.Release()
 	return newResult(name, text, outcome)
 }

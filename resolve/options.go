@@ -8,6 +8,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/dialect"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
 	"sqlpath.example/sqlpath.git/resolve/internal/handover"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
@@ -18,7 +19,10 @@ import (
 type Option func(*setup) error
 
 // setup is a session that is being configured.
-type setup struct{ state *state.State }
+type setup struct {
+	state *state.State
+	views *bind.ViewCache
+}
 
 // WithConf sets one Spark setting, as --conf does. A value that Spark would
 // refuse is an [*Error]. Any key is also a variable for ${key}.
@@ -143,6 +147,17 @@ func WithoutDefinitions(base *Session, definitions ...Definition) Option {
 	}
 }
 
+// WithViewCache has a stored view bound once for the session and all that are made
+// from it, until their DDL changes what the view rests on. It suits a run over many
+// files: it takes the catalogs themselves to stand still, and its memory only grows.
+func WithViewCache() Option {
+	return func(c *setup) error {
+		c.views = &bind.ViewCache{}
+		c.state.TrackChanges()
+		return nil
+	}
+}
+
 // Limits bound the work on one statement: its StatementBytes (by default 64 MiB), its
 // Nesting (1,000), the ViewDepth (256) and a relation's Columns (100,000). A zero field keeps its default.
 type Limits = model.Limits
@@ -167,8 +182,9 @@ type ResolveOption func(*call)
 
 type call struct{ exec.Options }
 
-func runOptions(options []ResolveOption, apply bool) exec.Options {
-	c := call{exec.Options{Apply: apply}}
+func (s *Session) runOptions(options []ResolveOption, apply bool) exec.Options {
+	var c call
+	c.Apply, c.Views = apply, s.views
 	for _, option := range options {
 		option(&c)
 	}
@@ -178,6 +194,11 @@ func runOptions(options []ResolveOption, apply bool) exec.Options {
 // Trace makes each binding carry its [Search], and the search go on past the
 // winner to find what it shadows.
 func Trace() ResolveOption { return func(c *call) { c.Trace = true } }
+
+// Brief keeps a Result small where views rest on very many others. It lists the bodies
+// that the statement names, and the first eight beneath them. Of the rest it lists only
+// failed names and, for each reference that leads to unchecked ones, at least one of those.
+func Brief() ResolveOption { return func(c *call) { c.Brief = true } }
 
 // OnlyChanges skips a statement that cannot change the session, such as a query:
 // its Result has a Kind, and no bindings. It suits a caller that only wants the session that a script leaves.

@@ -19,6 +19,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/poll"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
 	"sqlpath.example/sqlpath.git/resolve/internal/handover"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -32,43 +33,46 @@ import (
 type Session struct {
 	state atomic.Pointer[state.State]
 	// turn is held by the one statement that may replace the state.
-	turn chan struct{}
+	turn  chan struct{}
+	views *bind.ViewCache
 }
 
-func sessionIn(s *state.State) *Session {
-	session := &Session{turn: make(chan struct{}, 1)}
+func sessionIn(s *state.State, views *bind.ViewCache) *Session {
+	session := &Session{turn: make(chan struct{}, 1), views: views}
 	session.state.Store(s)
 	return session
 }
 
 // NewSession returns a session. It does no I/O.
-func NewSession(options ...Option) (*Session, error) { return sessionIn(state.New()).With(options...) }
+func NewSession(options ...Option) (*Session, error) {
+	return sessionIn(state.New(), nil).With(options...)
+}
 
 // Clone returns a session in the same state, at the cost of a pointer copy.
 // Later changes to either do not reach the other.
-func (s *Session) Clone() *Session { return sessionIn(s.state.Load()) }
+func (s *Session) Clone() *Session { return sessionIn(s.state.Load(), s.views) }
 
 // With returns a clone with more options applied.
 func (s *Session) With(options ...Option) (*Session, error) {
-	c := setup{state: s.state.Load().Copy()}
+	c := setup{state: s.state.Load().Copy(), views: s.views}
 	for _, option := range options {
 		if err := option(&c); err != nil {
 			return nil, err
 		}
 	}
-	return sessionIn(c.state), nil
+	return sessionIn(c.state, c.views), nil
 }
 
 // Exec binds one statement and, unless it fails, applies it to the session.
 // The Result is never nil. The error is the Result's first [*Error] if the SQL
 // is at fault, a [*CatalogError], or the context's.
 func (s *Session) Exec(ctx context.Context, sql string, options ...ResolveOption) (*Result, error) {
-	return s.run(ctx, sql, runOptions(options, true))
+	return s.run(ctx, sql, s.runOptions(options, true))
 }
 
 // Resolve is Exec, but changes nothing.
 func (s *Session) Resolve(ctx context.Context, sql string, options ...ResolveOption) (*Result, error) {
-	return s.run(ctx, sql, runOptions(options, false))
+	return s.run(ctx, sql, s.runOptions(options, false))
 }
 
 func (s *Session) run(ctx context.Context, sql string, options exec.Options) (res *Result, err error) {

@@ -21,17 +21,17 @@ func NewEncoder(w io.Writer) *json.Encoder {
 type StatementRecord struct {
 	Type string `json:"type"`
 	diag.Place
-	SQL      string          `json:"sql"`
-	Columns  []string        `json:"columns,omitempty"`
-	Rows     [][]*string     `json:"rows,omitzero"`
-	Bindings []bindingRecord `json:"bindings,omitempty"`
-	Errors   []errorRecord   `json:"errors,omitempty"`
-	Warnings []warningRecord `json:"warnings,omitempty"`
-	diag.Origin
+	SQL      string                `json:"sql"`
+	Columns  []string              `json:"columns,omitempty"`
+	Rows     [][]*string           `json:"rows,omitzero"`
+	Bindings []bindingRecord       `json:"bindings,omitempty"`
+	Errors   []errorRecord         `json:"errors,omitempty"`
+	Warnings []warningRecord       `json:"warnings,omitempty"`
 	Kind     resolve.StatementKind `json:"kind,omitempty"`
 	Effects  []string              `json:"effects,omitempty"`
 	Settings []string              `json:"settings,omitempty"`
 	Types    []*string             `json:"types,omitempty"`
+	diag.Origin
 }
 
 // bindingRecord is the JSON form of a binding.

@@ -158,7 +158,7 @@ func (s *settler) revise(changedBy map[objectKey]int) map[string]int {
 		}
 	}
 	for job, before := range s.whole {
-		s.whole[job] = s.replaced(job, old, added)
+		s.whole[job] = s.replaced(job, old, added, resolve.WithViewCache())
 		// A catalog that only a definition declares changes which names have one.
 		if !slices.Equal(before.Catalogs(), s.whole[job].Catalogs()) {
 			mentions[anySchema] = nobody
@@ -182,7 +182,7 @@ func surveyUnit(ctx context.Context, unit *Unit, world *World) survey {
 			continue
 		}
 		for s := range Statements(file.Source, nil, session) {
-			s.Result, _ = session.Exec(ctx, s.Text, resolve.OnlyChanges(), resolve.Trace())
+			s.Result, _ = session.Exec(ctx, s.Text, resolve.OnlyChanges(), resolve.Brief(), resolve.Trace())
 			found.add(s)
 		}
 	}

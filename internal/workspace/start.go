@@ -54,7 +54,7 @@ func (st *Starter) Start(ctx context.Context, s Settings, mode resolve.Mode) (*S
 		return nil, err
 	}
 	// Every later answer rests on the init files, so a fault in one is the end.
-	runner := Runner{Session: start.Session, Output: initRecorder{st.Init, start}}
+	runner := Runner{Session: start.Session, Output: initRecorder{st.Init, start}, Options: []resolve.ResolveOption{resolve.Brief()}}
 	for _, name := range s.InitFiles {
 		if err := runner.Paths(ctx, name); err != nil {
 			return nil, fmt.Errorf("init file: %w", err)
@@ -104,6 +104,9 @@ func (st *Starter) configure(ctx context.Context, s Settings, mode resolve.Mode)
 	}
 	for _, c := range conf {
 		options = append(options, resolve.WithConf(c.key, c.value))
+	}
+	if mode != resolve.Replay {
+		options = append(options, resolve.WithViewCache()) // An audit is soon over, and a shell may outlast any answer.
 	}
 	if mode == resolve.Replay || s.InitOpensCatalogs {
 		options = append(options, resolve.WithCatalogManager(catalogs))

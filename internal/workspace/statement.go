@@ -75,11 +75,12 @@ func (s *Statement) Diagnostic(severity diag.Severity, code, message, hint strin
 
 // Bind traces the statement in a session. A file's statement also takes effect
 // there; the lines of a log are independent.
-func (s *Statement) Bind(ctx context.Context, session *resolve.Session) *resolve.Result {
+func (s *Statement) Bind(ctx context.Context, session *resolve.Session, options ...resolve.ResolveOption) *resolve.Result {
+	options = append(options, resolve.Trace())
 	if s.Item == nil {
-		return WithFailure(session.Resolve(ctx, s.Text, resolve.Trace()))
+		return WithFailure(session.Resolve(ctx, s.Text, options...))
 	}
-	return WithFailure(session.Exec(ctx, s.Text, resolve.Trace()))
+	return WithFailure(session.Exec(ctx, s.Text, options...))
 }
 
 // WithFailure makes a failure that is not the SQL's fault the result's first

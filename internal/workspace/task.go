@@ -92,7 +92,7 @@ func (t *Task) apply(ctx context.Context, file *File) {
 	}
 	for s := range Statements(file.Source, nil, t.Sessions...) {
 		for _, session := range t.Sessions {
-			_, _ = session.Exec(ctx, s.Text, resolve.OnlyChanges())
+			_, _ = session.Exec(ctx, s.Text, resolve.OnlyChanges(), resolve.Brief())
 		}
 	}
 }

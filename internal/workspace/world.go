@@ -140,7 +140,7 @@ func (w *World) on(starts []*resolve.Session) *World {
 		all = append(all, d.Definition)
 	}
 	for job := range starts {
-		other.whole[job] = other.replaced(job, nil, all)
+		other.whole[job] = other.replaced(job, nil, all, resolve.WithViewCache())
 	}
 	return other
 }
@@ -164,8 +164,8 @@ func (w *World) sessionOf(unit *Unit, survey bool) *resolve.Session {
 }
 
 // replaced returns a job's session with some objects taken back, and others added.
-func (w *World) replaced(job int, old, added []resolve.Definition) *resolve.Session {
-	// Neither option refuses what a statement has defined.
-	session, _ := w.whole[job].With(resolve.WithoutDefinitions(w.starts[job], old...), resolve.WithDefinitions(added...))
+func (w *World) replaced(job int, old, added []resolve.Definition, then ...resolve.Option) *resolve.Session {
+	options := []resolve.Option{resolve.WithoutDefinitions(w.starts[job], old...), resolve.WithDefinitions(added...)}
+	session, _ := w.whole[job].With(append(options, then...)...) // None refuses what a statement has defined.
 	return session
 }

@@ -31,27 +31,39 @@ type Binder struct {
 	context
 }
 
+// Options adjust the binding of one statement.
+type Options struct {
+	Trace bool
+	// Brief bounds what is listed of the bodies beneath those that the statement names.
+	Brief bool
+	Views *ViewCache
+}
+
 // work is what all the frames of one statement share.
 type work struct {
+	Options
 	lastID   int32
 	lastNode int
 	// bodies are those that have been bound in the state bodiesOf.
 	bodies   map[bodyKey]*body
 	bodiesOf *state.State
+	// listed has those whose bindings the statement has, and nestedListed counts the ones that it does not name.
+	listed       map[bodyKey]bool
+	nestedListed int
 	// keptLists and keptColumns count what was copied to explain errors.
 	keptLists, keptColumns int
 }
 
 // New returns a binder for a statement. Call [Binder.Release] on it when its findings have been read.
-func New(s *state.State, loader *lookup.Loader, trace bool, source Source) Binder {
+func New(s *state.State, loader *lookup.Loader, options Options, source Source) Binder {
 	all := new(struct { // one allocation
 		Diagnostics
 		Record
 		work
 		frame
 	})
-	all.bodiesOf = s
-	all.frame = frame{Source: source, env: lookup.NewEnv(s, loader, trace), work: &all.work, scratch: scratches.Get().(*scratch)}
+	all.work = work{Options: options, bodiesOf: s}
+	all.frame = frame{Source: source, env: lookup.NewEnv(s, loader, options.Trace), work: &all.work, scratch: scratches.Get().(*scratch)}
 	all.Bindings = all.scratch.bindings[:0]
 	return Binder{&all.Diagnostics, &all.Record, context{frame: &all.frame}}
 }

@@ -21,11 +21,22 @@ type bodyKey struct {
 	object, view, pathOwner *catalog.Object
 }
 
-// body is a view or function once bound, and all that binding it gave; result is nil while that is going on.
+// body is a view or function once bound. It knows nothing of the reference that led
+// to it, and does not change, so any statement can list it.
 type body struct {
-	result      *relation
-	diagnostics Diagnostics
-	record      Record
+	key    bodyKey
+	target path.Name
+	// result is nil while the body is being bound.
+	result *relation
+	record Record
+	// asked has the key of each stored object that a view, or a function that it calls, looked for.
+	asked    []string
+	isCached bool
+
+	// The rest takes in the bodies that it reaches. Height is the longest chain of them.
+	height int
+	// isSound says that there was no error and no warning.
+	isSound, hasUnknown, readsCurrent bool
 }
 
 // bodyFrame returns the frame of a view's or function's body.
@@ -40,41 +51,64 @@ func (b Binder) bodyFrame(found *lookup.Result, env lookup.Env, at ast.Span) *fr
 	return inner
 }
 
-// enter binds a body once for each statement, and returns what it gives.
+// enter binds a body, unless the statement or the cache has it, and returns what it gives.
 // Spark raises its errors in the given phase of the outer text.
 func (b Binder) enter(found *lookup.Result, inner *frame, when Phase, bind func(Binder) *relation) *relation {
 	w := b.frame.work
 	key := bodyKey{found.Object, inner.view, inner.pathOwner}
-	if known := w.bodies[key]; known != nil && known.result != nil {
-		return known.result
-	} else if known != nil {
-		b.Report(when, *inner.anchor, b.cycle(found))
-		return unknownRelation(nil, true)
-	}
 	if w.bodies == nil {
 		w.bodies = map[bodyKey]*body{}
 	}
-	bound := &body{}
-	w.bodies[key] = bound
-	bound.fill(inner, bind)
-	b.Diagnostics.adopt(&bound.diagnostics, b.delayed(when))
-	b.Record.adopt(&bound.record)
+	if w.bodies[key] == nil {
+		w.bodies[key] = w.Views.get(found, inner)
+	}
+	bound := w.bodies[key]
+	switch {
+	case bound == nil:
+		bound = &body{key: key, target: found.Target}
+		w.bodies[key] = bound
+		b.Diagnostics.adopt(bound.fill(inner, bind), b.delayed(when))
+		b.Uses = append(b.Uses, bound.record.Uses...)
+		w.Views.put(found, inner, bound)
+	case bound.result == nil:
+		b.Report(when, *inner.anchor, b.cycle(found))
+		return unknownRelation(nil, true)
+	}
+	b.reaches = append(b.reaches, reach{bound, len(b.Bindings)})
+	b.RunsOutsideCode = b.RunsOutsideCode || bound.record.RunsOutsideCode
+	if len(b.frame.via) == 0 {
+		l := listing{Binder: b, at: *inner.anchor}
+		l.list(bound, nil)
+	}
 	return bound.result
 }
 
-// fill binds the text of a frame, in a context and with findings of its own.
-func (bound *body) fill(f *frame, bind func(Binder) *relation) {
-	b := Binder{&bound.diagnostics, &bound.record, context{frame: f}}
+// fill binds the text of a frame, and returns what was wrong with it.
+func (bound *body) fill(f *frame, bind func(Binder) *relation) *Diagnostics {
+	if f.view == bound.key.object && f.work.Views != nil {
+		f.env.Asked = &bound.asked
+	}
+	b := Binder{&Diagnostics{}, &bound.record, context{frame: f}}
+	r := unknownRelation(nil, true)
 	if b.checkDepth() {
-		bound.result = bind(b)
-	} else {
-		bound.result = unknownRelation(nil, true)
+		r = bind(b)
 	}
-	bound.result.failed = bound.result.failed || b.FailedSince(0)
-	for i := range bound.result.columns {
-		bound.result.columns[i].decl = nil // It is a place in the body, not in the statement.
+	for i := range r.columns {
+		r.columns[i].decl = nil // It is a place in the body, not in the statement.
 	}
-	bound.diagnostics.sort()
+	bound.result = &relation{columns: r.columns, hidden: r.hidden, unknown: r.unknown, row: r.row, failed: r.failed || b.FailedSince(0)}
+
+	bound.isSound = !bound.result.failed && len(b.Warnings) == 0
+	bound.hasUnknown = slices.ContainsFunc(b.Bindings, func(own Binding) bool { return own.Status == lookup.Unknown })
+	bound.readsCurrent = b.readsCurrent || f.env.FollowsCaller
+	for _, next := range b.reaches {
+		bound.height = max(bound.height, next.height+1)
+		bound.isSound = bound.isSound && next.isSound
+		bound.hasUnknown = bound.hasUnknown || next.hasUnknown
+		bound.readsCurrent = bound.readsCurrent || next.readsCurrent
+	}
+	b.sort()
+	return b.Diagnostics
 }
 
 // cycle returns the error for a body that reaches itself, which only a catalog's own objects can do.

@@ -108,7 +108,7 @@ func (b Binder) Begin(s *state.State) Binder {
 	b.Uses = nil
 	b.step++
 	if w := b.frame.work; w.bodiesOf != s {
-		w.bodies, w.bodiesOf = nil, s
+		w.bodies, w.listed, w.bodiesOf = nil, nil, s
 	}
 	if env := b.Env(); env.State != s {
 		b.frame = new(*b.frame)

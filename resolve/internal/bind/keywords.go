@@ -47,6 +47,7 @@ func equalFold(word string) func(string) bool {
 
 // sessionFact returns current_path() or one of its kin, which report the caller also inside a body (rule Z8).
 func (b Binder) sessionFact(function string) Value {
+	b.readsCurrent = true
 	s := b.Env().State
 	switch function {
 	case "current_catalog":

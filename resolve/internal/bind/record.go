@@ -45,6 +45,10 @@ type Record struct {
 	Written []*catalog.Object
 	// RunsOutsideCode says that the text runs a script, or a function that is neither SQL nor Spark's own.
 	RunsOutsideCode bool
+
+	reaches []reach
+	// readsCurrent says that the text asks for the session's current schema or path.
+	readsCurrent bool
 }
 
 // Use is a reference to a temporary object.
@@ -54,13 +58,6 @@ type Use struct {
 	Span ast.Span
 	// InName says that it only computed a name.
 	InName bool
-}
-
-// adopt takes in the record of a body, which it leaves as it is. No body writes.
-func (r *Record) adopt(body *Record) {
-	r.Bindings = append(r.Bindings, body.Bindings...)
-	r.Uses = append(r.Uses, body.Uses...)
-	r.RunsOutsideCode = r.RunsOutsideCode || body.RunsOutsideCode
 }
 
 func (b Binder) use(key state.TempKey, name path.Name, at ast.Span) {
@@ -105,7 +102,7 @@ func (b Binder) add(at ast.Span, binding *Binding) {
 	f := b.frame
 	binding.Span = at
 	if f.anchor != nil {
-		binding.Span, binding.Ref, binding.Via, binding.Decl = *f.anchor, f.SQL[at.Start:at.End], f.via, ast.Span{}
+		binding.Span, binding.Ref, binding.Decl = *f.anchor, f.SQL[at.Start:at.End], ast.Span{}
 		if binding.Search != nil {
 			binding.Search.Fixed = f.fixed
 		}

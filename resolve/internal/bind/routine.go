@@ -140,7 +140,7 @@ func (s *cycleSurvey) visit(mentions []mention, route []path.Name) (ast.Span, *s
 func mentionsOf(function *catalog.Object, env *lookup.Env) (mentions []mention) {
 	e, query, err := syntax.FunctionBody(function.Body.SQL, env.State.BodySettings(function.Body.Conf).SyntaxUntil(env.Loader.Context))
 	if err == nil {
-		survey := New(env.State, env.Loader, false, Source{SQL: function.Body.SQL})
+		survey := New(env.State, env.Loader, Options{}, Source{SQL: function.Body.SQL})
 		defer survey.Release()
 		survey.Shallow().surveying(&mentions).routine(survey.parameters("", nil), function.Kind == catalog.TableFunction, e, query)
 	}

@@ -72,10 +72,10 @@ func (x executor) describeRelation(node *ast.Describe) {
 // shownColumns returns the columns of a table or view. Spark shows those that it
 // stored, so a view whose query no longer binds is no error here.
 func (x executor) shownColumns(found *lookup.Result, at ast.Span) []catalog.Column {
-	mark, bindings := x.b.Mark(), len(x.b.Bindings)
+	mark, extent := x.b.Mark(), x.b.Extent()
 	columns := x.b.ColumnsOf(found, at)
 	if len(x.b.Retract(mark)) > 0 {
-		x.b.Bindings = x.b.Bindings[:bindings]
+		x.b.Truncate(extent)
 		return found.Object.Columns
 	}
 	return columns

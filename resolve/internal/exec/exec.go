@@ -18,7 +18,7 @@ import (
 
 // Options adjust one run.
 type Options struct {
-	Trace bool
+	bind.Options
 	// Apply says that the caller will keep the resulting state.
 	Apply bool
 	// Untrusted says that the statement may not open or store a catalog.

@@ -21,9 +21,10 @@ func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, o
 	for attempt := 1; ; attempt++ {
 		x := executor{run: &run{Outcome: Outcome{State: s}, loader: lookup.Loader{Poller: poll.Poller{Context: ctx}}}, options: options}
 		x.cursors = new([]*cursor)
-		x.b = bind.New(s, &x.loader, options.Trace, source)
+		x.b = bind.New(s, &x.loader, options.Options, source)
 		work(x)
 		if attempt < maxAttempts && x.loader.Outage == nil && x.reload(x.b.MayBeStale && attempt == 1) {
+			options.Views.Forget()
 			x.b.Release()
 			continue
 		}

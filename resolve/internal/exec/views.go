@@ -22,9 +22,9 @@ func (x executor) newBody(at ast.Span, temporary bool) *catalog.Body {
 }
 
 // newView binds a view's query, and returns the view without a name.
-// First is the number of bindings before those of the query.
-func (x executor) newView(query ast.Relation, at ast.Span, temporary bool) (view *catalog.Object, first int) {
-	first = len(x.b.Bindings)
+// Before is what had been recorded until then.
+func (x executor) newView(query ast.Relation, at ast.Span, temporary bool) (view *catalog.Object, before bind.Extent) {
+	before = x.b.Extent()
 	x.b.Uses = nil
 	out := x.b.Query(query)
 	view = &catalog.Object{Kind: catalog.View, Columns: out.Columns, Body: x.newBody(at, temporary)}
@@ -35,7 +35,7 @@ func (x executor) newView(query ast.Relation, at ast.Span, temporary bool) (view
 	if x.b.Guessed() {
 		view.Columns = nil
 	}
-	return view, first
+	return view, before
 }
 
 func (x executor) createView(node *ast.CreateView) {
@@ -57,7 +57,7 @@ func (x executor) createView(node *ast.CreateView) {
 	if !temporary {
 		address, ok = x.placeView(&node.Name)
 	}
-	view, first := x.newView(node.Query, node.Body, temporary)
+	view, before := x.newView(node.Query, node.Body, temporary)
 	collateLiterals(view, node)
 	view.Properties = withProperties(nil, node.Properties)
 	if view.Body != nil {
@@ -69,7 +69,7 @@ func (x executor) createView(node *ast.CreateView) {
 	case temporary:
 		x.nameColumns(view, node.Columns, node.Name.Parts, node.Name.Span)
 		if name := node.Name.Parts; name != nil && node.OrReplace {
-			x.checkNoRecursion(x.tempTarget(node.Lifetime, name.Last()), name, first, node.Name.Span)
+			x.checkNoRecursion(x.tempTarget(node.Lifetime, name.Last()), name, before, node.Name.Span)
 		}
 		x.checkDistinct(view.Columns, node.Name.Span)
 		x.createTemp(&node.Create, view, x.usedTemporaries())
@@ -77,7 +77,7 @@ func (x executor) createView(node *ast.CreateView) {
 		x.nameColumns(view, node.Columns, address.Typed(), node.Name.Span)
 		x.checkNoTemporaries(address.Typed())
 		if existing, _ := x.env().Load(catalog.Relations, address); existing == nil || node.OrReplace {
-			x.checkNoRecursion(address.Full(), address.Full(), first, node.Name.Span)
+			x.checkNoRecursion(address.Full(), address.Full(), before, node.Name.Span)
 			x.checkDistinct(view.Columns, node.Name.Span)
 		}
 		x.create(&node.Create, address, view, viewTaken(node, address))
@@ -176,17 +176,13 @@ func (x executor) checkNoTemporaries(view path.Name) {
 	x.b.Report(bind.Running, use.Span, cond.TempReference.New(use.Span, "VIEW", view.Quoted(), kind, use.Name.Quoted()))
 }
 
-// checkNoRecursion reports a view that the bindings from the nth on lead back to (rule Z11).
-func (x executor) checkNoRecursion(target, name path.Name, first int, at ast.Span) {
+// checkNoRecursion reports a view that its new query leads back to (rule Z11).
+func (x executor) checkNoRecursion(target, name path.Name, before bind.Extent, at ast.Span) {
 	if x.failed() {
 		return
 	}
-	for _, binding := range x.b.Bindings[first:] {
-		if binding.Kind == model.View && binding.Role == model.Read && slices.EqualFunc(binding.Target, target, x.settings().Same) {
-			route := bind.Route(slices.Concat([]path.Name{target}, binding.Via, []path.Name{target}))
-			x.b.Report(bind.Running, at, cond.RecursiveView.New(at, name.Quoted(), route))
-			return
-		}
+	if route := x.b.RouteTo(target, before); route != nil {
+		x.b.Report(bind.Running, at, cond.RecursiveView.New(at, name.Quoted(), bind.Route(slices.Insert(route, 0, target))))
 	}
 }
 
@@ -243,7 +239,7 @@ func (x executor) alterView(node *ast.AlterView) {
 		}
 		return
 	}
-	view, first := x.newView(node.Query, node.Body, found.Temp != nil)
+	view, before := x.newView(node.Query, node.Body, found.Temp != nil)
 	if !ok {
 		return
 	}
@@ -260,7 +256,7 @@ func (x executor) alterView(node *ast.AlterView) {
 			target = lookup.SessionSchema.Child(target.Last())
 		}
 	}
-	x.checkNoRecursion(target, found.FullName(), first, node.Name.Span)
+	x.checkNoRecursion(target, found.FullName(), before, node.Name.Span)
 	x.checkDistinct(view.Columns, node.Name.Span)
 	x.alter(&found, view)
 }

@@ -25,6 +25,10 @@ type Env struct {
 	Base path.Name
 	// Frozen says that Path is a body's own.
 	Frozen bool
+	// FollowsCaller says that a view's Path reads the current schema of whoever uses the view.
+	FollowsCaller bool
+	// Asked, if set, collects the key of each stored object that is looked for.
+	Asked *[]string
 	// Sees limits the temporary objects that exist here; nil allows all.
 	Sees  *state.TempSet
 	Trace bool
@@ -55,7 +59,11 @@ func (e *Env) InView(view *Result) Env {
 		inner.Sees = view.Temp.Sees
 	}
 	configured := s.StoredPath != nil || strings.TrimSpace(s.Settings.DefaultPath) != ""
-	if !inner.freeze(body) && (!s.Settings.PathEnabled || !configured) {
+	switch {
+	case inner.freeze(body):
+	case s.Settings.PathEnabled && configured:
+		inner.FollowsCaller = true
+	default:
 		inner.Current = inner.Base
 	}
 	return inner

@@ -67,6 +67,9 @@ func (e *Env) peek(class catalog.Class, at Address) (*catalog.Object, Status) {
 
 func (e *Env) ask(class catalog.Class, at Address) (*catalog.Object, error) {
 	l := e.Loader
+	if e.Asked != nil {
+		*e.Asked = append(*e.Asked, state.ObjectKey(at.Full()))
+	}
 	if at.Store.Source == nil {
 		return at.Store.Load(l.Context, e.State.Mode, class, at.Key)
 	}

@@ -37,6 +37,8 @@ type State struct {
 	// UnknownViews and UnknownFunctions say that there may be temporary
 	// objects whose names nobody knows.
 	UnknownViews, UnknownFunctions bool
+	// LastChange is nil until [State.TrackChanges].
+	LastChange *Change
 
 	conf, startConf Table[string]
 	expander        *path.Expander
@@ -88,6 +90,22 @@ func (s *State) StoreNames() []string { return slices.Sorted(maps.Keys(s.stores)
 
 // SetStore adds a catalog, or replaces the one of its name.
 func (s *State) SetStore(store *Store) {
+	s.noteChange(AnyObject)
+	s.putStore(store)
+}
+
+// changeObjects replaces a catalog by one that differs in some objects.
+func (s *State) changeObjects(changed *Store, objects ...*catalog.Object) {
+	if old := s.stores[changed.Name]; old == nil || old.created != changed.created {
+		s.noteChange(AnyObject)
+	}
+	for i := 0; s.LastChange != nil && i < len(objects); i++ {
+		s.noteChange(ObjectKey(changed.FullName(objects[i].Name)))
+	}
+	s.putStore(changed)
+}
+
+func (s *State) putStore(store *Store) {
 	s.stores = maps.Clone(s.stores)
 	s.stores[store.Name] = store
 	s.placeCurrent()
@@ -95,6 +113,7 @@ func (s *State) SetStore(store *Store) {
 
 // DropStore removes a catalog. If it was current, the default catalog becomes so.
 func (s *State) DropStore(name string) {
+	s.noteChange(AnyObject)
 	s.stores = maps.Clone(s.stores)
 	delete(s.stores, name)
 	if s.usedCatalog == name {
@@ -138,7 +157,7 @@ func (s *State) placeCurrent() {
 
 // Define adds stored objects, as statements in this mode would.
 func (s *State) Define(store *Store, objects ...*catalog.Object) {
-	s.SetStore(s.latest(store).with(objects, s.Mode))
+	s.changeObjects(s.latest(store).with(objects, s.Mode), objects...)
 }
 
 // Undefine takes back an object that Define added to base, and a catalog that only such objects declared.
@@ -148,12 +167,15 @@ func (s *State) Undefine(base *State, catalogName string, object *catalog.Object
 		s.DropStore(store.Name)
 		return
 	}
-	s.SetStore(store.reverted(cmp.Or(original, UnknownStore(store.Name)), object))
+	s.changeObjects(store.reverted(cmp.Or(original, UnknownStore(store.Name)), object), object)
 }
 
 // Remove drops a stored object, or a namespace and all that it holds.
 func (s *State) Remove(store *Store, class catalog.Class, name path.Name) {
-	s.SetStore(s.latest(store).without(class, name))
+	if class == catalog.Namespaces {
+		s.noteChange(AnyObject)
+	}
+	s.changeObjects(s.latest(store).without(class, name), &catalog.Object{Name: name})
 }
 
 // latest returns a catalog as this state has it; one that nobody declared is taken as given.
