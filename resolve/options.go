@@ -195,9 +195,9 @@ func (s *Session) runOptions(options []ResolveOption, apply bool) exec.Options {
 // winner to find what it shadows.
 func Trace() ResolveOption { return func(c *call) { c.Trace = true } }
 
-// Brief keeps a Result small where views rest on very many others. It lists the bodies
-// that the statement names, and the first eight beneath them. Of the rest it lists only
-// failed names and, for each reference that leads to unchecked ones, at least one of those.
+// Brief keeps a Result small, however wide the tables and however many views lie beneath.
+// No binding has an Object. The bodies that the statement names are listed, and the first eight
+// beneath them. Of the rest only failed names are, and one unchecked name for each reference that leads to any.
 func Brief() ResolveOption { return func(c *call) { c.Brief = true } }
 
 // OnlyChanges skips a statement that cannot change the session, such as a query:

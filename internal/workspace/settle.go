@@ -196,7 +196,9 @@ func (found survey) add(s *Statement) {
 	for i := range s.Result.Bindings {
 		if search := s.Result.Bindings[i].Search; search != nil {
 			for _, candidate := range search.Candidates {
-				found.mentions[NameKey(candidate.Name)] = true
+				if candidate.Home == resolve.Stored {
+					found.mentions[NameKey(candidate.Name)] = true
+				}
 			}
 		}
 	}
@@ -213,7 +215,8 @@ func (found survey) add(s *Statement) {
 func claimOf(result *resolve.Result, d resolve.Definition) claim {
 	isCreation := func(b resolve.Binding) bool { return b.Role == resolve.Create && b.Target.EqualFold(FullName(d)) }
 	switch {
-	case d.Object.Kind != catalog.Namespace && !slices.ContainsFunc(result.Bindings, isCreation):
+	case d.Object.Kind == catalog.Namespace: // It is defined whether or not it was there.
+	case !slices.ContainsFunc(result.Bindings, isCreation):
 		return alters
 	case result.Effects.OnlyIfAbsent:
 		return createsIfAbsent

@@ -11,6 +11,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -33,6 +34,8 @@ type review struct {
 	statement *workspace.Statement
 	findings  []Finding
 	said      map[string]bool
+	// livePath leaves out the schema of temporary objects. It is nil until it is needed.
+	livePath []path.Name
 }
 
 // review returns the findings of a statement that has just been bound in session.

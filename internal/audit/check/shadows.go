@@ -106,7 +106,7 @@ func (r *review) lookUp(kind resolve.Kind, name string) *resolve.Binding {
 // frozenPath warns where the same name would mean another stored object, or a builtin, in the caller.
 func (r *review) frozenPath(b *resolve.Binding) {
 	byFrozenPath := b.Search != nil && b.Search.Frozen && b.Search.ByPath
-	if !byFrozenPath || b.Status != resolve.Bound || b.Kind == resolve.Variable {
+	if !byFrozenPath || b.Status != resolve.Bound || b.Kind == resolve.Variable || r.followsLivePath(b.Search) {
 		return
 	}
 	live := r.lookUp(b.Kind, b.Search.Name.Last())
@@ -115,6 +115,22 @@ func (r *review) frozenPath(b *resolve.Binding) {
 	}
 	r.warn(frozenPathDiffers, b.Span, "creating it again under this path would change its meaning; write the name in full in its body",
 		"%s means %s by its frozen path, but %s by the live one", describe(b), b.Target, live.Target)
+}
+
+// followsLivePath reports whether a search, up to its winner, tried the schemas that the live path starts with.
+func (r *review) followsLivePath(search *resolve.Search) bool {
+	if r.livePath == nil {
+		r.livePath = slices.DeleteFunc(r.session.Path(), path.Name{"system", "session"}.EqualFold)
+	}
+	for i, c := range search.Candidates {
+		if i == len(r.livePath) || !slices.Equal(c.Name.Parent(), r.livePath[i]) {
+			return false
+		}
+		if c.Outcome == resolve.Won {
+			break
+		}
+	}
+	return true
 }
 
 // hiddenSchema warns of a name of two parts whose head is both a catalog and a schema of the current catalog.

@@ -34,7 +34,7 @@ type Binder struct {
 // Options adjust the binding of one statement.
 type Options struct {
 	Trace bool
-	// Brief bounds what is listed of the bodies beneath those that the statement names.
+	// Brief is resolve.Brief.
 	Brief bool
 	Views *ViewCache
 }

@@ -28,6 +28,9 @@ func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, o
 			x.b.Release()
 			continue
 		}
+		for i := 0; options.Brief && i < len(x.b.Bindings); i++ {
+			x.b.Bindings[i].Object = nil
+		}
 		x.binder = x.b
 		x.Bindings, x.Warnings = x.b.Bindings, x.b.Warnings
 		x.Errors, x.Outage = x.b.Errors(), x.loader.Outage
