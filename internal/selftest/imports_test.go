@@ -2,6 +2,7 @@ package selftest_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,30 +10,54 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// layers run from the top down. A package may depend only on layers below its own.
+// layers run from the top down. A package belongs to the longest name here that holds
+// it, and may import only what belongs to the same name or to a layer below.
 var layers = [][]string{
-	{"cmd/sqlpath"},
+	{"cmd/sqlpath", "bench", "internal/selftest"},
 	{"internal/cli"},
 	{"repl"},
-	{"internal/report"},
+	{"internal/report", "internal/complete"},
 	{"internal/audit/check", "internal/audit/qualify"},
 	{"internal/audit/diff"},
 	{"internal/audit", "internal/inventory"},
-	{"internal/workspace", "internal/complete"},
+	{"internal/workspace"},
 	{"internal/diag", "internal/source"},
-	{"internal/phrase"},
-	{"resolve"},
+	{"internal/phrase", "internal/registry/registrytest"},
+	{"internal/connector/connectortest"},
+	{"catalog/connect"},
+	{"internal/connector/plan"},
+	{"internal/registry"},
+	{"internal/connector", "catalog/snapshot", "resolve"},
 	{"resolve/internal/exec"},
 	{"resolve/internal/bind"},
 	{"resolve/internal/lookup"},
-	{"resolve/internal/state"},
+	{"resolve/internal/state", "resolve/internal/handover"},
+	{"resolve/internal/subst"},
+	{"resolve/internal/cond", "resolve/internal/model"},
+	{"parser", "internal/dialect", "internal/remote"},
+	{"internal/sql/syntax"},
+	{"internal/secret"},
+	{"internal/sql", "internal/atomicfile"},
 	{"catalog"},
-	{"path"},
+	{"path", "sqlerr", "internal/boundary", "internal/catalogconf", "internal/javaprops", "internal/outside", "internal/spelling"},
+}
+
+// layerOf returns the name that a package belongs to and the depth of its layer, or no name.
+func layerOf(pkg string) (owner string, depth int) {
+	for i, layer := range layers {
+		for _, name := range layer {
+			if strings.HasPrefix(pkg+"/", name+"/") && len(name) > len(owner) {
+				owner, depth = name, i
+			}
+		}
+	}
+	return owner, depth
 }
 
 func TestImports(t *testing.T) {
+	all := load(t, packages.NeedImports|packages.NeedDeps, "./...")
 	linked := map[string][]string{}
-	for _, p := range load(t, packages.NeedImports|packages.NeedDeps, "./...") {
+	for _, p := range all {
 		name := short(p.PkgPath)
 		for dependency := range packages.Postorder([]*packages.Package{p}) {
 			linked[name] = append(linked[name], short(dependency.PkgPath))
@@ -40,14 +65,18 @@ func TestImports(t *testing.T) {
 	}
 
 	t.Run("run one way", func(t *testing.T) {
-		for depth, layer := range layers {
-			for _, name := range layer {
-				require.NotEmpty(t, linked[name], "there is no package %s", name)
-				for _, other := range slices.Concat(layers[:depth+1]...) {
-					assert.False(t, other != name && slices.Contains(linked[name], other), "%s depends on %s", name, other)
-				}
+		unused := slices.Concat(layers...)
+		for _, p := range all {
+			owner, depth := layerOf(short(p.PkgPath))
+			require.NotEmpty(t, owner, "%s is in no layer", p.PkgPath)
+			unused = slices.DeleteFunc(unused, func(name string) bool { return name == owner })
+			for imported := range p.Imports {
+				other, otherDepth := layerOf(short(imported))
+				isOurs := short(imported) != imported
+				assert.True(t, !isOurs || other == owner || otherDepth > depth, "%s imports %s", short(p.PkgPath), short(imported))
 			}
 		}
+		assert.Empty(t, unused, "no package belongs to these")
 	})
 
 	t.Run("resolve links the parser's runtime and no driver", func(t *testing.T) {
