@@ -137,6 +137,9 @@ func WithoutDefinitions(base *Session, definitions ...Definition) Option {
 	return func(c *setup) error {
 		in := handover.In()
 		for _, d := range definitions {
+			if d.Object != nil {
+				d.Object = &catalog.Object{Kind: d.Object.Kind, Name: d.Object.Name} // the rest need not be copied
+			}
 			d = in.Definition(d)
 			if d.Object == nil || c.state.Store(d.Catalog) == nil {
 				return errors.New("resolve: only a definition that was added can be taken back")

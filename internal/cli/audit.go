@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"os"
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
@@ -38,7 +41,10 @@ func (f *auditFlags) registerChange(cmd *cobra.Command) {
 }
 
 func (a *app) openWorkspace(f auditFlags, paths []string) (*workspace.Workspace, error) {
-	a.headroom = make([]byte, 32<<20)
+	a.headroom = make([]byte, 12<<20)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200) // A large project is alive to the end, and each collection goes through all of it.
+	}
 	f.Paths, f.Stdin, f.Settings = paths, a.stdin, a.settings
 	return workspace.Open(&a.starter, f.Options)
 }

@@ -31,7 +31,7 @@ type settler struct {
 	*World
 	// versions holds each object as the units that define it leave it, and readers the units that mention each name.
 	versions map[objectKey]map[int]*Definition
-	readers  map[string]map[int]bool
+	readers  map[string][]int
 	// due holds the units that are to run, by how often they have. Those that have run least
 	// go first, so a unit that reads a whole chain waits for the end of it.
 	due     [maxSurveys][]*Unit
@@ -45,7 +45,7 @@ func (w *Workspace) Settle(ctx context.Context, starts []*resolve.Session) (*Wor
 	n := len(w.Units)
 	s := settler{
 		World:    &World{objects: map[objectKey]*object{}, defines: make([]map[objectKey]*Definition, n), starts: starts, whole: slices.Clone(starts)},
-		versions: map[objectKey]map[int]*Definition{}, readers: map[string]map[int]bool{},
+		versions: map[objectKey]map[int]*Definition{}, readers: map[string][]int{},
 		surveys: make([]int, n), isDue: make([]bool, n),
 	}
 	for wave := w.Units; len(wave) > 0 && ctx.Err() == nil; wave = s.nextWave() {
@@ -54,7 +54,7 @@ func (w *Workspace) Settle(ctx context.Context, starts []*resolve.Session) (*Wor
 			s.record(wave[i].index, found, changedBy)
 		}
 		for name, by := range s.revise(changedBy) {
-			for reader := range s.readers[name] {
+			for _, reader := range s.readers[name] {
 				if reader != by {
 					s.schedule(w.Units[reader])
 				}
@@ -103,7 +103,9 @@ func (s *settler) record(unit int, found survey, changedBy map[objectKey]int) {
 	s.surveys[unit]++
 	s.isDue[unit] = false
 	for name := range found.mentions {
-		put(s.readers, name, unit, true)
+		if i, listed := slices.BinarySearch(s.readers[name], unit); !listed {
+			s.readers[name] = slices.Insert(s.readers[name], i, unit)
+		}
 	}
 	for key := range s.defines[unit] {
 		if _, still := found.defines[key]; !still {
@@ -115,19 +117,15 @@ func (s *settler) record(unit int, found survey, changedBy map[objectKey]int) {
 		// An object that has not changed stays the same pointer, under which sessions remember its body.
 		if old := s.defines[unit][key]; reflect.DeepEqual(old, d) {
 			found.defines[key] = old
-		} else {
-			put(s.versions, key, unit, d)
-			blame(changedBy, key, unit)
+			continue
 		}
+		if s.versions[key] == nil {
+			s.versions[key] = map[int]*Definition{}
+		}
+		s.versions[key][unit] = d
+		blame(changedBy, key, unit)
 	}
 	s.defines[unit] = found.defines
-}
-
-func put[K comparable, V any](byUnit map[K]map[int]V, key K, unit int, value V) {
-	if byUnit[key] == nil {
-		byUnit[key] = map[int]V{}
-	}
-	byUnit[key][unit] = value
 }
 
 // blame notes the one unit that changed something, or else nobody: each of several has to see the work of the others.

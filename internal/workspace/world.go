@@ -85,6 +85,9 @@ func merge(versions map[int]*Definition) *object {
 			o.Object, o.owner, o.claim = agreed(o.Object, version.Object), nobody, max(o.claim, version.claim)
 		}
 	}
+	if altering == nil {
+		return o
+	}
 	earlier := map[int]resolve.Definition{}
 	for _, unit := range altering {
 		if o == nil {
