@@ -95,12 +95,14 @@ func main() {
 }
 
 func (b *bench) run(wanted []string) (err error) {
-	if b.scratch, err = os.MkdirTemp("", "sqlpath-bench-"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "sqlpath-bench-")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
 	if slices.ContainsFunc(wanted, func(name string) bool { return name != "values" && name != "growth" }) {
-		if b.tpcds, err = readWorkload(b.cases); err != nil {
+		b.tpcds, err = readWorkload(b.cases)
+		if err != nil {
 			return fmt.Errorf("%w (-tpcds names the file)", err)
 		}
 	}

@@ -49,7 +49,8 @@ func (b *bench) warm() (err error) {
 		return err
 	}
 	for _, peer := range b.tools[1:] {
-		if *peer, err = measurePeer(peer.Name, b.cases); err != nil {
+		*peer, err = measurePeer(peer.Name, b.cases)
+		if err != nil {
 			return err
 		}
 	}

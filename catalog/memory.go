@@ -133,7 +133,8 @@ func (m *Memory) Without(class Class, name path.Name) *Memory {
 		return m
 	}
 	return &Memory{traits: m.traits, root: m.edit(m.root, name.Parent(), 0, func(f *folder) {
-		if key := m.key(name.Last()); class == Namespaces {
+		key := m.key(name.Last())
+		if class == Namespaces {
 			f.children = f.children.Delete(key)
 		} else {
 			f.objects[class] = f.objects[class].Delete(key)
@@ -162,7 +163,8 @@ func (m *Memory) edit(f *folder, namespace path.Name, depth int, change func(*fo
 func (m *Memory) folder(namespace path.Name) *folder {
 	f := m.root
 	for _, part := range namespace {
-		if f, _ = f.children.Get(m.key(part)); f == nil {
+		f, _ = f.children.Get(m.key(part))
+		if f == nil {
 			return nil
 		}
 	}

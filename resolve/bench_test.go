@@ -17,7 +17,8 @@ func BenchmarkTPCDS(b *testing.B) {
 	s := newSession(b)
 	var queries []string
 	for _, c := range readRecordings(b, file) {
-		if mustExec(b, s, c.SQL); c.Columns != nil {
+		mustExec(b, s, c.SQL)
+		if c.Columns != nil {
 			queries = append(queries, c.SQL)
 		}
 	}

@@ -16,7 +16,8 @@ func FuzzExec(f *testing.F) {
 	base := recordedSession(f)
 	for _, file := range files {
 		for i, c := range readRecordings(f, file) {
-			if _, _ = base.Exec(f.Context(), c.SQL); i%4 == 0 {
+			_, _ = base.Exec(f.Context(), c.SQL)
+			if i%4 == 0 {
 				f.Add(c.SQL)
 			}
 		}

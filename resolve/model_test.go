@@ -109,7 +109,8 @@ func (m *model) step(r *rand.Rand) (sql string, succeeds bool) {
 	}
 	elements := list(1, append(modelEntries, "PATH")...)
 	entries := m.expand(elements, m.defaultPath())
-	if succeeds = m.enabled && len(slices.Compact(slices.Sorted(slices.Values(entries)))) == len(entries); succeeds {
+	succeeds = m.enabled && len(slices.Compact(slices.Sorted(slices.Values(entries)))) == len(entries)
+	if succeeds {
 		m.stored = entries
 	}
 	return "SET PATH = " + strings.Join(elements, ", "), succeeds

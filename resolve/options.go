@@ -122,7 +122,8 @@ func WithDefinitions(definitions ...Definition) Option {
 			}
 			d = in.Definition(d)
 			// A run of one catalog's objects changes it once.
-			if objects = append(objects, d.Object); i+1 == len(definitions) || definitions[i+1].Catalog != definitions[i].Catalog {
+			objects = append(objects, d.Object)
+			if i+1 == len(definitions) || definitions[i+1].Catalog != definitions[i].Catalog {
 				c.state.Define(state.UnknownStore(d.Catalog), objects...)
 				objects = objects[:0]
 			}

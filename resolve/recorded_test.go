@@ -228,7 +228,8 @@ func objectsOf(res *resolve.Result) (objects []string) {
 func cells(row []*string) []string {
 	texts := make([]string, len(row))
 	for i, cell := range row {
-		if texts[i] = "NULL"; cell != nil {
+		texts[i] = "NULL"
+		if cell != nil {
 			texts[i] = strings.Join(strings.Fields(*cell), " ")
 		}
 	}

@@ -127,14 +127,16 @@ type source struct {
 }
 
 func (c *source) Load(ctx context.Context, class catalog.Class, name path.Name) (*catalog.Object, error) {
-	if c.loads++; c.down != nil {
+	c.loads++
+	if c.down != nil {
 		return nil, c.down
 	}
 	return c.Memory.Load(ctx, class, name)
 }
 
 func (c *source) Reload(context.Context, *catalog.Object) (changed bool, _ error) {
-	if c.reloads++; c.newer != nil {
+	c.reloads++
+	if c.newer != nil {
 		c.Memory, c.newer, changed = c.newer, nil, true
 	}
 	return changed, nil

@@ -85,7 +85,8 @@ func answer(res *resolve.Result) (lines []string) {
 		lines = append(lines, "warning "+w.Code+": "+w.Message)
 	}
 	for _, err := range res.Errors {
-		if lines = append(lines, "error "+err.Error()); err.Hint != "" {
+		lines = append(lines, "error "+err.Error())
+		if err.Hint != "" {
 			lines = append(lines, "hint: "+err.Hint)
 		}
 	}

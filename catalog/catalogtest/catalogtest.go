@@ -136,7 +136,8 @@ func (s suite) expectMiss(t *testing.T, class catalog.Class, name path.Name) {
 func (s suite) awkwardNames(t *testing.T) {
 	names := []string{"a b", "it's", `a"b`, "a`b", "a+b", "a;b", "naïve_表", "*", "%", "x' OR '1'='1"}
 	for _, object := range s.holds {
-		if last := object.Name.Last(); object.Kind == catalog.Table {
+		last := object.Name.Last()
+		if object.Kind == catalog.Table {
 			names = append(names, last+"?x=1", last+"#x", last+"%", last+"*", last+",x", "x/../"+last)
 			break
 		}

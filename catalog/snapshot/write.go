@@ -31,7 +31,8 @@ func Write(ctx context.Context, w io.Writer, catalogs []Catalog, options Options
 		return err
 	}
 	for _, c := range catalogs {
-		if records[c.Name], err = fetch(ctx, c, options); err != nil {
+		records[c.Name], err = fetch(ctx, c, options)
+		if err != nil {
 			return fmt.Errorf("catalog %s: %w", c.Name, err)
 		}
 	}

@@ -70,7 +70,8 @@ func (f serveFlags) open(hasToken bool) (net.Listener, string, error) {
 	}
 	var certificate tls.Certificate
 	if f.certFile != "" {
-		if certificate, err = tls.LoadX509KeyPair(f.certFile, f.keyFile); err != nil {
+		certificate, err = tls.LoadX509KeyPair(f.certFile, f.keyFile)
+		if err != nil {
 			return nil, "", fmt.Errorf("--tls-cert and --tls-key: %w", err)
 		}
 	}

@@ -121,7 +121,8 @@ func (a *app) updateCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&edit.Unset, "unset", nil, "remove the property with this `key`; repeatable")
 	comment := cmd.Flags().String("comment", "", "`text` that replaces the comment")
 	return a.entryCommand(cmd, &entryChange{done: "updated", run: func(store registry.Store, args []string) (e registry.Entry, err error) {
-		if edit.Set, err = parseProperties(args[1:]); err != nil {
+		edit.Set, err = parseProperties(args[1:])
+		if err != nil {
 			return e, err
 		}
 		if cmd.Flags().Changed("comment") {

@@ -210,7 +210,8 @@ func (p *trinoTap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.moment(p.justFinished)
 	if r.Method == http.MethodPost {
 		p.running = !bytes.HasPrefix(body, []byte("SELECT "))
-		if p.moment(p.running); p.running {
+		p.moment(p.running)
+		if p.running {
 			p.ddl = append(p.ddl, string(body))
 		}
 	}

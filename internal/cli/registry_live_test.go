@@ -173,7 +173,8 @@ func twentyProcessesWrite(t *testing.T, location string) {
 	}
 	winners := map[string]string{}
 	for i, cmd := range commands {
-		if name := fmt.Sprint("c", i/2); cmd.Wait() == nil {
+		name := fmt.Sprint("c", i/2)
+		if cmd.Wait() == nil {
 			require.NotContains(t, winners, name)
 			winners[name] = fmt.Sprint("writer", i)
 		} else {

@@ -25,7 +25,8 @@ func (a *app) registerSharedFlags(root *cobra.Command) {
 	flags.StringSliceVar(&rules.Exclude, "discover-exclude", nil, "leave out the discovered catalogs that match a `glob`; repeatable")
 	flags.StringSliceVar(&rules.Rename, "discover-rename", nil, "rename a discovered catalog, as `name=local`; repeatable")
 	root.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
-		if s.Discovery, err = rules.Policy(); err != nil {
+		s.Discovery, err = rules.Policy()
+		if err != nil {
 			return usagef("%w", err)
 		}
 		return nil

@@ -69,7 +69,8 @@ func TestResults(t *testing.T) {
 func TestEveryTypeInTheDataIsReadWhole(t *testing.T) {
 	for row := range rows(sparkBuiltins + databricksBuiltins) {
 		var skip, text string
-		if cells(row, &skip, &skip, &skip, &text); text != "" {
+		cells(row, &skip, &skip, &skip, &text)
+		if text != "" {
 			read, rest := readType(text)
 			assert.Equal(t, text, read.String()+rest)
 			assert.Empty(t, rest, row)

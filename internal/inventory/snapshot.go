@@ -53,7 +53,8 @@ func (r Refresh) Save(ctx context.Context, name string) (Saved, error) {
 	}
 	old := &snapshot.Snapshot{}
 	if len(file.Held) > 0 {
-		if old, err = snapshot.Parse(name, file.Held); err != nil {
+		old, err = snapshot.Parse(name, file.Held)
+		if err != nil {
 			return Saved{}, fmt.Errorf("--out replaces only a snapshot that it can read: %w", err)
 		}
 	}

@@ -36,7 +36,8 @@ type Edit struct {
 // Update edits an entry, and returns it as stored.
 func Update(ctx context.Context, store Store, name string, edit Edit) (e Entry, err error) {
 	err = store.Write(ctx, func(state *State) (Change, error) {
-		if e, err = state.sound(name); err != nil {
+		e, err = state.sound(name)
+		if err != nil {
 			return Change{}, err
 		}
 		for _, key := range edit.Unset {
@@ -74,7 +75,8 @@ func Rename(ctx context.Context, store Store, from, to string) (e Entry, err err
 		return Entry{}, err
 	}
 	err = store.Write(ctx, func(state *State) (Change, error) {
-		if e, err = state.sound(from); err != nil {
+		e, err = state.sound(from)
+		if err != nil {
 			return Change{}, err
 		}
 		if err := state.vacant(to); err != nil {

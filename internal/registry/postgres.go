@@ -111,7 +111,8 @@ func (p postgres) transaction(ctx context.Context, options pgx.TxOptions, work f
 	conn := p.held
 	if conn == nil {
 		var err error
-		if conn, err = p.connect(ctx); err != nil {
+		conn, err = p.connect(ctx)
+		if err != nil {
 			return blame(p, err)
 		}
 		defer conn.Close(ctx)

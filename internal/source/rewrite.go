@@ -73,7 +73,8 @@ func (e Edit) inFile() (splice, error) {
 	s := splice{e.Item.start + e.Start, e.Item.start + e.End, e.Text}.narrowed(t.Content)
 	for ; t.parent != nil; t = t.parent {
 		var err error
-		if s, err = t.spliceInParent(s); err != nil {
+		s, err = t.spliceInParent(s)
+		if err != nil {
 			return splice{}, err
 		}
 	}

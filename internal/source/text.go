@@ -97,7 +97,8 @@ func (t *Text) Slice(from, to int) *Text {
 func (t *Text) WithoutHoles() string {
 	var out strings.Builder
 	for i, p := range t.pieces {
-		if content := t.Content[p.at:t.pieceEnd(i)]; p.kind == hole {
+		content := t.Content[p.at:t.pieceEnd(i)]
+		if p.kind == hole {
 			out.WriteString(strings.Repeat("_", len(content)))
 		} else {
 			out.WriteString(content)

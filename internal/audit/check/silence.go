@@ -26,7 +26,8 @@ func silenceOf(file *source.File) silence {
 			continue
 		}
 		// Whatever follows the codes is the reason, and matches none.
-		switch codes := words[1:]; words[0] {
+		codes := words[1:]
+		switch words[0] {
 		case "ignore-file":
 			s.file = append(s.file, codes)
 		case "ignore":

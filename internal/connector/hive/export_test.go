@@ -58,10 +58,12 @@ func (s *Store) answer(method, database, name string) fields {
 	var databases, names []string
 	var tables []table
 	for _, t := range s.Tables {
-		if databases = append(databases, t.Database); t.Database != database {
+		databases = append(databases, t.Database)
+		if t.Database != database {
 			continue
 		}
-		if tables = append(tables, t); method == "get_all_tables" || method == "get_tables_by_type" && t.Type == viewType {
+		tables = append(tables, t)
+		if method == "get_all_tables" || method == "get_tables_by_type" && t.Type == viewType {
 			names = append(names, t.Name)
 		}
 	}

@@ -81,7 +81,8 @@ func TestConnecting(t *testing.T) {
 	} {
 		opened, err := hive.Open("c", props.Properties{"uri": c.uri, c.key: c.value})
 		if err == nil {
-			if _, err = opened.Load(t.Context(), catalog.Relations, path.Name{"s", "t"}); err == nil {
+			_, err = opened.Load(t.Context(), catalog.Relations, path.Name{"s", "t"})
+			if err == nil {
 				_, err = opened.List(t.Context(), catalog.Relations, path.Name{"s"})
 			}
 			require.NoError(t, opened.Close())

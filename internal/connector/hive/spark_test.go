@@ -102,7 +102,10 @@ func checkBindings(t *testing.T, session *resolve.Session, given answers) {
 		result, err := session.Exec(t.Context(), sql)
 		if len(result.Errors) > 0 {
 			got.Conditions = append(got.Conditions, "["+result.Errors[0].Condition+"]")
-		} else if require.NoError(t, err, sql); strings.HasPrefix(sql, "SELECT") {
+			continue
+		}
+		require.NoError(t, err, sql)
+		if strings.HasPrefix(sql, "SELECT") {
 			got.Rows = append(got.Rows, strings.Join(storedTargets(result), " "))
 		}
 	}

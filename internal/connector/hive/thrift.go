@@ -130,7 +130,8 @@ func textMap[M ~map[string]string](m *M) codec {
 		*m = M{}
 		for i := 0; i < size && err == nil; i++ {
 			var key string
-			if key, err = p.ReadString(ctx); err == nil {
+			key, err = p.ReadString(ctx)
+			if err == nil {
 				(*m)[key], err = p.ReadString(ctx)
 			}
 		}

@@ -40,7 +40,8 @@ func Open(p props.Properties) (*Catalog, error) {
 		return nil, err
 	}
 	c := &Catalog{properties: p, turn: make(chan struct{}, 1)}
-	if c.bootstrap, err = web.New(uri, p); err != nil {
+	c.bootstrap, err = web.New(uri, p)
+	if err != nil {
 		return nil, err
 	}
 	c.grant, err = newGrant(c.bootstrap, p)

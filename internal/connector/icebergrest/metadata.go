@@ -149,7 +149,8 @@ func (m functionMetadata) object() (*catalog.Object, error) {
 	}
 	function.Body = current.body()
 	function.Signature = &catalog.Signature{Params: columns(definition.Parameters)}
-	if returns := definition.Returns.spark; function.Kind == catalog.Function {
+	returns := definition.Returns.spark
+	if function.Kind == catalog.Function {
 		function.Signature.Returns = returns
 	} else if returns != nil {
 		function.Columns = returns.Fields

@@ -56,7 +56,8 @@ func Open(p props.Properties) (*Catalog, error) {
 	if parent := p["parent"]; parent != "" {
 		c.parent = strings.Split(parent, cmp.Or(p["parent_delimiter"], "."))
 	}
-	if c.Client, err = web.New(uri, p); err != nil {
+	c.Client, err = web.New(uri, p)
+	if err != nil {
 		return nil, err
 	}
 	if key := p["api_key"]; key != "" {

@@ -126,7 +126,8 @@ func (r Registry) read(ctx context.Context, warn func(string)) (*bridge.Registry
 
 func (s Sources) plan(stored []catalog.Definition) (_ *Plan, err error) {
 	p := &Plan{Sources: s, taken: map[string]bool{}}
-	if p.Metastore, err = hive.ReadSettings(s.HiveSite, s.Conf); err != nil {
+	p.Metastore, err = hive.ReadSettings(s.HiveSite, s.Conf)
+	if err != nil {
 		return nil, err
 	}
 	if s.Snapshot != nil {

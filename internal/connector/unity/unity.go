@@ -45,7 +45,8 @@ func Open(name string, p props.Properties) (*Catalog, error) {
 		return nil, err
 	}
 	c := &Catalog{name: cmp.Or(p[remoteNameKey], name), databricks: p.Bool(DatabricksKey)}
-	if c.client, err = web.New(strings.TrimSuffix(strings.TrimRight(uri, "/"), apiPath), p); err != nil {
+	c.client, err = web.New(strings.TrimSuffix(strings.TrimRight(uri, "/"), apiPath), p)
+	if err != nil {
 		return nil, err
 	}
 	if tokenURL := p["oauth.uri"]; tokenURL != "" {

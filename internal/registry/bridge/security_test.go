@@ -36,7 +36,8 @@ func TestAnEntrysSecurityOptionsReachItsConnector(t *testing.T) {
 		catalogs, err := connect.Open(t.Context(), plan.AsOption[connect.Option](func(s *plan.Sources) { s.Registry.Store = store }))
 		require.NoError(t, err)
 		require.Len(t, catalogs.Entries(), 1)
-		if problem := catalogs.Entries()[0].Problem; c.refused == "" {
+		problem := catalogs.Entries()[0].Problem
+		if c.refused == "" {
 			assert.NoError(t, problem)
 		} else {
 			assert.ErrorContains(t, problem, c.refused)

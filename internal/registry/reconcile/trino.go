@@ -32,7 +32,8 @@ func (t Trino) Observe(ctx context.Context, versionsOf []string) (_ *registry.Ob
 	if err != nil {
 		return nil, err
 	}
-	if look.Environment, err = t.Client.Environment(ctx); err != nil {
+	look.Environment, err = t.Client.Environment(ctx)
+	if err != nil {
 		return nil, err
 	}
 	coordinator, err := t.Client.Coordinator(ctx)

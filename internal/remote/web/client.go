@@ -131,7 +131,8 @@ func (c *Client) Do(ctx context.Context, r Request, reply any) error {
 	case err != nil && timed.Err() != nil:
 		err = fmt.Errorf("timed out after %s", c.timeout)
 	case err == nil && reply != nil:
-		if err = json.Unmarshal(body, reply); err != nil {
+		err = json.Unmarshal(body, reply)
+		if err != nil {
 			err = fmt.Errorf("the reply is not the expected JSON: %w", err)
 		}
 	}

@@ -93,7 +93,8 @@ func (e *encoder) columns(columns []catalog.Column) []Column {
 }
 
 func (e *encoder) typ(t *catalog.Type) *Type {
-	if *e--; t == nil || *e < 0 {
+	*e--
+	if t == nil || *e < 0 {
 		return nil
 	}
 	name := t.Name

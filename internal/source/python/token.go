@@ -107,7 +107,8 @@ func (l *lexer) line() (line tokens, indent int, err *lexError) {
 				return nil, 0, &lexError{start, "this string does not end"}
 			}
 			line = append(line, t)
-			if open, err = matchBracket(line, open); err != nil {
+			open, err = matchBracket(line, open)
+			if err != nil {
 				return nil, 0, err
 			}
 		}

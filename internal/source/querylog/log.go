@@ -39,7 +39,8 @@ func Open(name string, stdin io.Reader) (*Log, error) {
 	file := io.NopCloser(stdin)
 	if name != "-" {
 		var err error
-		if file, err = os.Open(name); err != nil {
+		file, err = os.Open(name)
+		if err != nil {
 			return nil, err
 		}
 	}
