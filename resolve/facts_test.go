@@ -292,3 +292,29 @@ func TestResultsShareNothingWithTheSession(t *testing.T) {
 	}
 	assert.Equal(t, run(shop(t), func(reflect.Value) {}), run(shop(t), scribble))
 }
+
+func TestTypeOfBranchesIsNeverAGuess(t *testing.T) {
+	s := newSession(t)
+	_, err := s.Exec(t.Context(), "CREATE TABLE n (i INT, l BIGINT, d DOUBLE, s STRUCT<a: INT>) USING parquet")
+	require.NoError(t, err)
+	for sql, want := range map[string]string{
+		"SELECT CASE WHEN i > 1 THEN i + 1.5 ELSE 1 END FROM n":            "unknown",
+		"SELECT CASE i WHEN 1 THEN i WHEN 2 THEN d ELSE i END FROM n":      "unknown",
+		"SELECT CASE i WHEN 1 THEN NULL WHEN 2 THEN i ELSE 3 END FROM n":   "int",
+		"SELECT coalesce(i + 0.5, 1) FROM n":                               "unknown",
+		"SELECT coalesce(i + 0.5, NULL) FROM n":                            "unknown",
+		"SELECT if(i = 1, array(i), array(d)) FROM n":                      "array<unknown>",
+		"SELECT array(i) || array(d) FROM n":                               "array<unknown>",
+		"SELECT sequence(i, l) FROM n":                                     "array<unknown>",
+		"SELECT coalesce(s, named_struct('a', d)) FROM n":                  "struct<a:unknown>",
+		"SELECT coalesce(s, named_struct('a', i)) FROM n":                  "struct<a:int>",
+		"SELECT i FROM n UNION SELECT i * d FROM n":                        "unknown",
+		"SELECT s FROM n UNION SELECT * FROM parquet.`/a`":                 "struct<a:unknown>",
+		"VALUES (1), (2.5), (3)":                                           "unknown",
+		"SELECT i FROM n FULL JOIN (SELECT l AS i FROM n) other USING (i)": "unknown",
+	} {
+		res, err := s.Resolve(t.Context(), sql)
+		require.NoError(t, err, sql)
+		assert.Equal(t, want, res.Columns[0].Type.String(), sql)
+	}
+}

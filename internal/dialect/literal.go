@@ -7,8 +7,10 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 )
 
+// Void is the type of NULL, and so the common type of no branches.
+var Void = &catalog.Type{Name: "void"}
+
 var (
-	voidType         = &catalog.Type{Name: "void"}
 	booleanType      = &catalog.Type{Name: "boolean"}
 	stringType       = &catalog.Type{Name: "string"}
 	binaryType       = &catalog.Type{Name: "binary"}
@@ -58,7 +60,7 @@ func typedName(keyword, value string) string {
 func LiteralType(l *ast.Literal) *catalog.Type {
 	switch l.Kind {
 	case ast.Null:
-		return voidType
+		return Void
 	case ast.Boolean:
 		return booleanType
 	case ast.Number:

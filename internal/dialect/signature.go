@@ -1,6 +1,8 @@
 package dialect
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,8 +49,7 @@ func (b *Builtin) LambdaTypes(before []*catalog.Type) (params []*catalog.Type) {
 // letters holds what each capital letter of a signature stands for.
 type letters ['Z' - 'A' + 1]struct {
 	common *catalog.Type
-	// clashed says that two of its matches have no common type.
-	clashed bool
+	seen   bool
 }
 
 func (s *signature) match(args []*catalog.Type) (l letters) {
@@ -68,15 +69,17 @@ func (l *letters) match(pattern, t *catalog.Type) {
 	switch {
 	case pattern == nil:
 	case isLetter(pattern):
-		if letter := &l[pattern.Name[0]-'A']; !letter.clashed {
-			letter.common = CommonType(letter.common, t)
-			letter.clashed = letter.common == nil && t != nil
+		letter := &l[pattern.Name[0]-'A']
+		if letter.seen {
+			t = CommonType(letter.common, t)
 		}
-	case t != nil && len(pattern.Fields) == len(t.Fields):
+		letter.common, letter.seen = t, true
+	default:
+		t = cmp.Or(t, noParts)
 		l.match(pattern.Key, t.Key)
 		l.match(pattern.Elem, t.Elem)
 		for i, field := range pattern.Fields {
-			l.match(field.Type, t.Fields[i].Type)
+			l.match(field.Type, fieldType(t, i))
 		}
 	}
 }
@@ -96,19 +99,47 @@ func (l letters) fill(pattern *catalog.Type) *catalog.Type {
 	return t
 }
 
-// CommonType returns the type of two branches, where nil is unknown. Spark takes field names from the first.
-func CommonType(a, b *catalog.Type) *catalog.Type {
+// CommonType returns the type of two branches, where nil is unknown and [Void] gives way.
+// Spark takes field names from the first. Beside an unknown branch, only a type's shape is certain.
+func CommonType(a, b *catalog.Type) *catalog.Type { return commonTypes(nil).of(a, b) }
+
+// commonTypes keeps types that share their parts from being merged again and again.
+type commonTypes map[[2]*catalog.Type]*catalog.Type
+
+// noParts stands in for an unknown type, all of whose parts are unknown.
+var noParts = &catalog.Type{}
+
+func (done commonTypes) of(a, b *catalog.Type) *catalog.Type {
 	switch {
-	case saysNothing(a):
-		return b
-	case saysNothing(b) || a == b:
+	case a == b || isVoid(b):
 		return a
-	case a.Name != b.Name || a.TypeParams != b.TypeParams:
-		return nil
-	case a.Name == "array" && saysNothing(a.Elem):
+	case isVoid(a):
 		return b
+	case a == nil:
+		return done.of(b, nil)
+	case b != nil && (a.Name != b.Name || a.TypeParams != b.TypeParams):
+		return nil
+	case a.Name != "struct" && a.Name != "array" && a.Name != "map":
+		return b
+	case done == nil:
+		done = commonTypes{}
 	}
-	return a
+	pair, other := [2]*catalog.Type{a, b}, cmp.Or(b, noParts)
+	if done[pair] == nil {
+		common := &catalog.Type{Name: a.Name, Fields: slices.Clone(a.Fields), Key: done.of(a.Key, other.Key), Elem: done.of(a.Elem, other.Elem)}
+		for i, field := range a.Fields {
+			common.Fields[i].Type = done.of(field.Type, fieldType(other, i))
+		}
+		done[pair] = common
+	}
+	return done[pair]
 }
 
-func saysNothing(t *catalog.Type) bool { return t == nil || t.Name == "void" }
+func isVoid(t *catalog.Type) bool { return t != nil && t.Name == Void.Name }
+
+func fieldType(t *catalog.Type, i int) *catalog.Type {
+	if i >= len(t.Fields) {
+		return nil
+	}
+	return t.Fields[i].Type
+}

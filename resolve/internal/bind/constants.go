@@ -69,7 +69,11 @@ func castValue(x ast.Expr, to *catalog.Type, operand value) value {
 // concatenate works out concat and ||. Otherwise is what to say if that cannot be done.
 func concatenate(args []Value, otherwise Value) Value {
 	otherwise.Type = firstType(args)
-	if !isType(otherwise.Type, "array") && !isType(otherwise.Type, "string") {
+	if isType(otherwise.Type, "array") {
+		for _, arg := range args[1:] {
+			otherwise.Type = dialect.CommonType(otherwise.Type, arg.Type)
+		}
+	} else if !isType(otherwise.Type, "string") {
 		otherwise.Type = nil
 	}
 	var joined strings.Builder

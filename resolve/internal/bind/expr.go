@@ -102,6 +102,7 @@ func (b Binder) exprs(list []ast.Expr, s *scope) value {
 func (b Binder) conditional(e *ast.Case, s *scope) value {
 	v, tests := b.exprs([]ast.Expr{e.Operand}, s), b.exprs(e.Tests, s)
 	v.absorb(&tests)
+	v.Type = dialect.Void
 	for _, results := range [...][]ast.Expr{e.Results, {e.Else}} {
 		for _, result := range results {
 			if result != nil {

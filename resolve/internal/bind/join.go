@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
@@ -85,7 +86,7 @@ func (b Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *rela
 		case ast.RightOuter:
 			shown, hidden = *r, []column{*l}
 		case ast.FullOuter:
-			shown, hidden = column{name: l.name, typ: l.typ, id: b.newID()}, []column{*l, *r}
+			shown, hidden = column{name: l.name, typ: dialect.CommonType(l.typ, r.typ), id: b.newID()}, []column{*l, *r}
 		case ast.Semi, ast.Anti:
 			hidden = nil
 		}

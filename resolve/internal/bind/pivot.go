@@ -110,7 +110,7 @@ func (b Binder) pivotName(e ast.Expr) (string, bool) {
 
 // unpivot gives the other columns, the name column, then the value columns.
 func (b Binder) unpivot(node *ast.Unpivot, s *scope) *relation {
-	types := make([]*catalog.Type, len(node.Values))
+	types := slices.Repeat([]*catalog.Type{dialect.Void}, len(node.Values))
 	failed, hasHole := false, false
 	for _, group := range node.Groups {
 		for i, e := range group {

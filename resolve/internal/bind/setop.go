@@ -24,6 +24,9 @@ func (b Binder) setOp(node *ast.SetOp, l level) *relation {
 		r.failed = r.failed || other.failed
 		switch {
 		case first.hasUnknown() || other.hasUnknown() || b.Guessed():
+			for j := range r.columns {
+				r.columns[j].typ = dialect.CommonType(r.columns[j].typ, nil)
+			}
 		case len(other.columns) != len(r.columns):
 			operator := node.Op
 			if node.All && operator != "UNION" {

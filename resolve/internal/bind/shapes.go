@@ -119,12 +119,10 @@ func stacked(rowCount Value, cells []Value) []catalog.Column {
 		return nil
 	}
 	width := (len(cells)-1)/rows + 1
-	return numbered("col", width, func(column int) (t *catalog.Type) {
+	return numbered("col", width, func(column int) *catalog.Type {
+		t := dialect.Void
 		for i := column; i < len(cells); i += width {
 			t = dialect.CommonType(t, cells[i].Type)
-			if t == nil && cells[i].Type != nil {
-				return nil
-			}
 		}
 		return t
 	})

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -26,10 +27,7 @@ func (b Binder) values(node *ast.Values, names []ast.Ident, l level) *relation {
 		cells = b.rowCells(row, cells[:0], s)
 		unknown = unknown || rowHasHole(row)
 		if i == 0 {
-			r.columns = make([]column, len(cells))
-			if len(names) > 0 {
-				r.columns = make([]column, len(names))
-			}
+			r.columns = slices.Repeat([]column{{typ: dialect.Void}}, cmp.Or(len(names), len(cells)))
 		}
 		r.failed = r.failed || slices.ContainsFunc(cells, func(cell value) bool { return cell.failed })
 		if len(cells) != len(r.columns) && !unknown {
