@@ -120,3 +120,35 @@ func TestBriefListsWhatMatters(t *testing.T) {
 	assert.Equal(t, resolve.Unchecked, doubtful[10].Status)
 	assert.Len(t, doubtful[10].Via, 41)
 }
+
+func execAll(t *testing.T, s *resolve.Session, statements ...string) {
+	t.Helper()
+	for _, sql := range statements {
+		_, err := s.Exec(t.Context(), sql)
+		require.NoError(t, err, sql)
+	}
+}
+
+func TestExcusedErrorOfABodyIsRaisedAgain(t *testing.T) {
+	s := newSession(t)
+	execAll(t, s, "CREATE TABLE gone (a INT)", "CREATE VIEW bad WITH SCHEMA EVOLUTION AS SELECT * FROM gone", "DROP TABLE gone")
+	for _, excused := range []string{"EXPLAIN TABLE bad", "DESCRIBE bad", "BEGIN DECLARE EXIT HANDLER FOR SQLEXCEPTION SELECT 1; TABLE bad; END"} {
+		_, err := s.Resolve(t.Context(), "BEGIN "+excused+"; TABLE bad; END")
+		assert.ErrorContains(t, err, "TABLE_OR_VIEW_NOT_FOUND", excused)
+	}
+}
+
+func TestTemporaryViewRemembersWhatAnEarlierCallUsed(t *testing.T) {
+	execAll(t, newSession(t), "DECLARE v = 1", "CREATE TEMPORARY FUNCTION f() RETURN v",
+		"BEGIN SELECT f(); CREATE TEMPORARY VIEW later AS SELECT f() AS x; END", "TABLE later")
+}
+
+func TestViewFirstBoundInAScriptIsNotKeptStale(t *testing.T) {
+	s := newSession(t)
+	execAll(t, s, "CREATE TABLE base (a INT)", "CREATE VIEW low AS TABLE base", "CREATE VIEW high AS TABLE low")
+	s, err := s.With(resolve.WithViewCache())
+	require.NoError(t, err)
+	execAll(t, s, "BEGIN TABLE low; EXECUTE IMMEDIATE 'TABLE high'; END", "DROP TABLE base")
+	_, err = s.Resolve(t.Context(), "TABLE high")
+	assert.ErrorContains(t, err, "TABLE_OR_VIEW_NOT_FOUND")
+}

@@ -19,6 +19,7 @@ import (
 // bodyKey identifies a body together with all that its names depend on.
 type bodyKey struct {
 	object, view, pathOwner *catalog.Object
+	seesLocals              bool
 }
 
 // body is a view or function once bound. It knows nothing of the reference that led
@@ -55,7 +56,7 @@ func (b Binder) bodyFrame(found *lookup.Result, env lookup.Env, at ast.Span) *fr
 // Spark raises its errors in the given phase of the outer text.
 func (b Binder) enter(found *lookup.Result, inner *frame, when Phase, bind func(Binder) *relation) *relation {
 	w := b.frame.work
-	key := bodyKey{found.Object, inner.view, inner.pathOwner}
+	key := bodyKey{found.Object, inner.view, inner.pathOwner, inner.locals != nil}
 	if w.bodies == nil {
 		w.bodies = map[bodyKey]*body{}
 	}

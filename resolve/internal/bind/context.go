@@ -105,7 +105,6 @@ func (b Binder) Shallow() Binder {
 // Begin starts a further statement, or a further stage of one, and returns its binder.
 func (b Binder) Begin(s *state.State) Binder {
 	b.Env().Loader.Check()
-	b.Uses = nil
 	b.step++
 	if w := b.frame.work; w.bodiesOf != s {
 		w.bodies, w.listed, w.bodiesOf = nil, nil, s

@@ -108,11 +108,14 @@ func (d *Diagnostics) FirstSince(m Mark) *sqlerr.Error {
 }
 
 // Retract takes back the errors after a mark, and returns them.
-func (d *Diagnostics) Retract(m Mark) (errs []*sqlerr.Error) {
-	for _, f := range d.findings[m:] {
+func (b Binder) Retract(m Mark) (errs []*sqlerr.Error) {
+	for _, f := range b.findings[m:] {
 		errs = append(errs, f.err)
 	}
-	d.findings = d.findings[:m]
+	b.findings = b.findings[:m]
+	if errs != nil {
+		b.frame.work.bodies, b.frame.work.listed = nil, nil // A body gives its errors only as it is bound.
+	}
 	return errs
 }
 

@@ -60,6 +60,11 @@ type Use struct {
 	InName bool
 }
 
+// ResetUses empties Uses, before the text of a new view or function.
+func (b Binder) ResetUses() {
+	b.Uses, b.frame.work.bodies = nil, nil // A body gives its uses only as it is bound.
+}
+
 func (b Binder) use(key state.TempKey, name path.Name, at ast.Span) {
 	if b.frame.view == nil {
 		b.Uses = append(b.Uses, Use{Key: key, Name: name, Span: b.frame.place(at), InName: b.inName})

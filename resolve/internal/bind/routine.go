@@ -55,7 +55,7 @@ type NewRoutine struct {
 func (b Binder) Routine(r NewRoutine) Output {
 	var mentions []mention
 	mark := b.Mark()
-	b.Uses = nil
+	b.ResetUses()
 	b = b.surveying(&mentions)
 	b.Defaults(r.Declared)
 	params := b.parameters(r.Name.Last(), r.Params)

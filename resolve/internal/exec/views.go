@@ -25,7 +25,7 @@ func (x executor) newBody(at ast.Span, temporary bool) *catalog.Body {
 // Before is what had been recorded until then.
 func (x executor) newView(query ast.Relation, at ast.Span, temporary bool) (view *catalog.Object, before bind.Extent) {
 	before = x.b.Extent()
-	x.b.Uses = nil
+	x.b.ResetUses()
 	out := x.b.Query(query)
 	view = &catalog.Object{Kind: catalog.View, Columns: out.Columns, Body: x.newBody(at, temporary)}
 	view.Body.QueryColumns = out.Names()
