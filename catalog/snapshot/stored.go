@@ -35,15 +35,7 @@ type listingKey struct {
 }
 
 func lowerKey(class catalog.Class, namespace path.Name) listingKey {
-	return listingKey{class, lowered(namespace).String()}
-}
-
-func lowered(name path.Name) path.Name {
-	lower := make(path.Name, len(name))
-	for i, part := range name {
-		lower[i] = strings.ToLower(part)
-	}
-	return lower
+	return listingKey{class, naming.Lower(namespace).String()}
 }
 
 type listing struct {

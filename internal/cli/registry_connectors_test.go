@@ -14,12 +14,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sqlpath.example/sqlpath.git/internal/connector/connectortest"
 	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
 )
 
 // resolveThrough adds the entry "c", runs SQL, and returns the JSON.
 func resolveThrough(t *testing.T, script, connector string, properties ...string) string {
-	s := &site{T: t, registry: registrytest.Folder(t)}
+	s := &site{T: t, registry: t.TempDir()}
 	s.run(0, append([]string{"add", "c", "--connector", connector}, properties...)...)
 	output, _ := exec.Command("sqlpath", "run", "--registry", s.registry, "--format", "json", "-e", script).CombinedOutput()
 	return string(output)
@@ -45,7 +46,7 @@ func TestLiveEntryOpensPostgres(t *testing.T) {
 }
 
 func TestLiveEntryOpensMySQL(t *testing.T) {
-	address, schema := registrytest.Server(t, "SQLPATH_TEST_MARIADB"), registrytest.Name()
+	address, schema := registrytest.Server(t, "MARIADB"), connectortest.Unique()
 	db, err := sql.Open("mysql", address.User.String()+"@tcp("+address.Host+")/?multiStatements=true")
 	require.NoError(t, err)
 	_, err = db.Exec("CREATE DATABASE " + schema + "; CREATE TABLE " + schema + ".orders (total int)")
@@ -60,7 +61,7 @@ func TestLiveEntryOpensMySQL(t *testing.T) {
 }
 
 func TestLiveEntryOpensIceberg(t *testing.T) {
-	address, schema := registrytest.Server(t, "SQLPATH_TEST_ICEBERG").String(), registrytest.Name()
+	address, schema := registrytest.Server(t, "ICEBERG").String(), connectortest.Unique()
 	for _, call := range [][2]string{
 		{"", `{"namespace": ["` + schema + `"]}`},
 		{"/" + schema + "/tables", `{"name": "orders", "schema": {"type": "struct", "fields": [{"id": 1, "name": "total", "type": "int", "required": false}]}}`},
@@ -74,9 +75,9 @@ func TestLiveEntryOpensIceberg(t *testing.T) {
 }
 
 func TestLiveEntryOpensHive(t *testing.T) {
-	metastore := "hive.metastore.uri=" + registrytest.Server(t, "SQLPATH_TEST_HIVE").String()
+	metastore := "hive.metastore.uri=" + registrytest.Server(t, "HIVE").String()
 	for _, connector := range []string{"hive", "iceberg"} {
-		output := resolveThrough(t, "SHOW SCHEMAS IN c; SELECT * FROM c.default."+registrytest.Name(), connector, metastore)
+		output := resolveThrough(t, "SHOW SCHEMAS IN c; SELECT * FROM c.default."+connectortest.Unique(), connector, metastore)
 		assert.Contains(t, output, `["default"]`)
 		assert.Contains(t, output, "TABLE_OR_VIEW_NOT_FOUND")
 	}
@@ -87,7 +88,7 @@ func TestRegistryStandsBetweenConfigurationAndDiscovery(t *testing.T) {
 		_, _ = w.Write([]byte(`{"catalogs": [{"name": "a"}, {"name": "b"}, {"name": "c"}]}`))
 	}))
 	defer gravitino.Close()
-	s := &site{T: t, registry: registrytest.Folder(t)}
+	s := &site{T: t, registry: t.TempDir()}
 	s.run(0, "add", "a", "--connector", "tpch")
 	s.run(0, "add", "b", "--connector", "tpch")
 	list := s.run(0, "list", "--conf", "spark.sql.catalog.a=memory", "--conf", "spark.sql.gravitino.icebergREST.uri="+gravitino.URL)

@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sqlpath.example/sqlpath.git/internal/connector/connectortest"
 	"sqlpath.example/sqlpath.git/internal/registry/reconcile"
 	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
@@ -38,12 +39,12 @@ type site struct {
 }
 
 func inBothStores(t *testing.T, test func(t *testing.T, location string)) {
-	t.Run("folder", func(t *testing.T) { test(t, registrytest.Folder(t)) })
+	t.Run("folder", func(t *testing.T) { test(t, t.TempDir()) })
 	t.Run("postgres", func(t *testing.T) { test(t, registrytest.Database(t)) })
 }
 
 func newSite(t *testing.T, location string) *site {
-	s := &site{T: t, registry: location, prefix: registrytest.Name() + "_", tap: &trinoTap{}}
+	s := &site{T: t, registry: location, prefix: connectortest.Unique() + "_", tap: &trinoTap{}}
 	s.pointAt("SQLPATH_TEST_TRINO")
 	server := httptest.NewServer(s.tap)
 	s.tap.url = server.URL

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sqlpath.example/sqlpath.git/internal/connector/connectortest"
 	"sqlpath.example/sqlpath.git/internal/registry/reconcile"
 	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
 )
@@ -144,7 +145,7 @@ func TestLiveApplySurvivesBeingKilled(t *testing.T) {
 
 func TestLiveApplySurvivesLosingTrino(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, registrytest.Folder(t))
+	s := newSite(t, t.TempDir())
 	interruptEverywhere(s, 2, func(*exec.Cmd) bool { return true }, func() {
 		s.tap.down = true
 		assert.Contains(t, s.run(2, "status"), "may have changed since")
@@ -159,7 +160,7 @@ func TestLiveApplySurvivesLosingPostgres(t *testing.T) {
 }
 
 func TestLiveTwentyProcessesWrite(t *testing.T) { twentyProcessesWrite(t, registrytest.Database(t)) }
-func TestTwentyProcessesWrite(t *testing.T)     { twentyProcessesWrite(t, registrytest.Folder(t)) }
+func TestTwentyProcessesWrite(t *testing.T)     { twentyProcessesWrite(t, t.TempDir()) }
 
 // twentyProcessesWrite has two processes race for each of ten names.
 func twentyProcessesWrite(t *testing.T, location string) {
@@ -191,7 +192,7 @@ func twentyProcessesWrite(t *testing.T, location string) {
 
 func TestLiveTextStaysDataInDDL(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, registrytest.Folder(t))
+	s := newSite(t, t.TempDir())
 	victim, value, key := s.catalog("victim"), s.catalog("value"), s.catalog("key")
 	s.ask("CREATE CATALOG " + victim + " USING tpch")
 	text := `../é🚀'"); DROP CATALOG ` + victim + ";\n--"
@@ -205,9 +206,9 @@ func TestLiveTextStaysDataInDDL(t *testing.T) {
 }
 
 func TestLiveSecretsReachNoOutputOrLog(t *testing.T) {
-	logFile := registrytest.Server(t, "SQLPATH_TEST_TRINO_LOG").Path
+	logFile := registrytest.Server(t, "TRINO_LOG").Path
 	inBothStores(t, func(t *testing.T, location string) {
-		s, planted, dir := newSite(t, location), "planted_"+registrytest.Name(), t.TempDir()
+		s, planted, dir := newSite(t, location), "planted_"+connectortest.Unique(), t.TempDir()
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "key"), []byte(planted), 0o600))
 		t.Setenv("SQLPATH_SECRETS_DIR", dir)
 		t.Setenv("SQLPATH_TEST_SPLITS", planted) // Trino has its own value, 7391.

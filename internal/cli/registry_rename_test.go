@@ -34,7 +34,7 @@ func (l *requestLog) take() string {
 	return l.requests.String()
 }
 
-func TestRenameKeepsTheSource(t *testing.T) { renameKeepsTheSource(t, registrytest.Folder) }
+func TestRenameKeepsTheSource(t *testing.T) { renameKeepsTheSource(t, (*testing.T).TempDir) }
 
 func TestLiveRenameKeepsTheSource(t *testing.T) { renameKeepsTheSource(t, registrytest.Database) }
 

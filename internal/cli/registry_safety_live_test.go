@@ -39,7 +39,7 @@ func (s *site) readFile(name string) string {
 // inTrinosFolder returns a site whose registry is the folder that Trino stores its catalogs in.
 // Every catalog has a file there, so its test must not be parallel.
 func inTrinosFolder(t *testing.T) *site {
-	dir := registrytest.Server(t, "SQLPATH_TEST_TRINO_CATALOGS").Path
+	dir := registrytest.Server(t, "TRINO_CATALOGS").Path
 	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(filepath.Join(dir, ".sqlpath"))) })
 	return newSite(t, dir)
 }
@@ -137,7 +137,7 @@ func TestLiveTrinosFolderSurvivesSignals(t *testing.T) {
 
 func TestLiveVanishedEntryWaitsForPrune(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, registrytest.Folder(t))
+	s := newSite(t, t.TempDir())
 	a := s.manage("a")
 	require.NoError(t, os.Remove(s.file(a)))
 	assert.Equal(t, reconcile.Vanished, s.statuses(1)[a].Drift)
@@ -153,7 +153,7 @@ func TestLiveHiddenVersionWaitsUntilTheUserOwnsIt(t *testing.T) {
 	t.Parallel()
 	for _, code := range []int{http.StatusForbidden, http.StatusGone} {
 		t.Run(fmt.Sprint(code), func(t *testing.T) {
-			s := newSite(t, registrytest.Folder(t))
+			s := newSite(t, t.TempDir())
 			s.tap.interceptWith(func(w http.ResponseWriter, path, _ string) bool {
 				asksForDetails := strings.HasPrefix(path, "/v1/query/")
 				if asksForDetails {
@@ -180,7 +180,7 @@ func TestLiveHiddenVersionWaitsUntilTheUserOwnsIt(t *testing.T) {
 
 func TestLiveNamesakeOnAnotherClusterIsLeft(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, registrytest.Folder(t))
+	s := newSite(t, t.TempDir())
 	a := s.manage("a")
 	s.pointAt("SQLPATH_TEST_TRINO_TWIN")
 	s.ask("CREATE CATALOG " + s.catalog("a") + " USING tpch")
@@ -196,7 +196,7 @@ func TestLiveNamesakeOnAnotherClusterIsLeft(t *testing.T) {
 
 func TestLiveStatementThatChangedNothingIsNotDone(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, registrytest.Folder(t))
+	s := newSite(t, t.TempDir())
 	dropped, added := s.manage("dropped"), s.catalog("added")
 	s.run(0, "drop", dropped)
 	s.run(0, "add", added, "--connector", "tpch")

@@ -15,12 +15,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"sqlpath.example/sqlpath.git/internal/registry"
-	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
 )
 
 func TestFolder(t *testing.T) {
 	runSuite(t, kind{
-		location:      registrytest.Folder,
+		location:      (*testing.T).TempDir,
 		corrupt:       func(t *testing.T, dir string) { write(t, dir, "bad.properties", "connector.name=tpch\n="+planted) },
 		corruptLedger: func(t *testing.T, dir string) { write(t, dir, ".sqlpath/trino.json", "{") },
 		makeNewer:     func(t *testing.T, dir string) { write(t, dir, ".sqlpath/format", "3\n") },

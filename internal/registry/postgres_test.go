@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sqlpath.example/sqlpath.git/internal/connector/connectortest"
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/registry/registrytest"
 )
@@ -91,8 +92,8 @@ func TestLiveEngineRoleIsRestricted(t *testing.T) {
 }
 
 func TestLiveOwnerNeedsNoPrivileges(t *testing.T) {
-	owner := registrytest.Name()
-	server := registrytest.Server(t, "SQLPATH_TEST_POSTGRES").String()
+	owner := connectortest.Unique()
+	server := registrytest.Server(t, "POSTGRES").String()
 	running("CREATE ROLE "+owner)(t, server)
 	t.Cleanup(func() { running("DROP ROLE "+owner)(t, server) })
 	s := database(t)

@@ -46,8 +46,6 @@ func appendString(data []byte, s string) []byte {
 }
 
 func appendUnits(data []byte, units []uint16) []byte {
-	for _, u := range units {
-		data = binary.LittleEndian.AppendUint16(data, u)
-	}
+	data, _ = binary.Append(data, binary.LittleEndian, units) // they have a fixed size
 	return data
 }

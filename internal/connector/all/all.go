@@ -20,6 +20,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/connector/trino"
 	"sqlpath.example/sqlpath.git/internal/connector/unity"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/sqldb"
 )
 
 // Descriptors has a line for each type of catalog.
@@ -95,7 +96,7 @@ func chooseDriver(t *connector.Target, _ props.Properties) error {
 		return connector.Unopenable(fmt.Sprintf("%s for jdbc:%.20s", t.Class, driver))
 	}
 	if t.Class == jdbcClass {
-		t.Properties.SetDefault("views-and-functions", "false")
+		t.Properties.SetDefault(sqldb.AbilitiesKey, "false")
 	}
 	t.Type = d.Type
 	return nil

@@ -24,7 +24,7 @@ type transport struct {
 	hosts           []string
 	tls             *tls.Config
 	framed, compact bool
-	limits          socket.Limits
+	limits          props.Limits
 }
 
 // setting reads a key under Hive's old name or its new one.
@@ -34,7 +34,7 @@ func setting(p props.Properties, key string) string {
 
 func transportOf(p props.Properties) (*transport, error) {
 	uris, urisErr := p.Required("uri", "hive.metastore.uris")
-	limits, limitsErr := socket.LimitsOf(p)
+	limits, limitsErr := p.Limits()
 	trust, trustErr := tlsOf(p)
 	if err := cmp.Or(urisErr, limitsErr, trustErr); err != nil {
 		return nil, err

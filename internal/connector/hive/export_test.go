@@ -9,7 +9,7 @@ import (
 	"github.com/apache/thrift/lib/go/thrift"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/remote/socket"
+	"sqlpath.example/sqlpath.git/internal/remote/props"
 )
 
 type (
@@ -32,7 +32,7 @@ type Store struct {
 // Serve answers the calls on one connection.
 func (s *Store) Serve(conn net.Conn) {
 	ctx := context.Background()
-	p := (&transport{framed: s.Framed, compact: s.Compact, limits: socket.Limits{MaxReply: 1 << 20}}).wrap(conn).input()
+	p := (&transport{framed: s.Framed, compact: s.Compact, limits: props.Limits{MaxReply: 1 << 20}}).wrap(conn).input()
 	for {
 		method, _, sequence, err := p.ReadMessageBegin(ctx)
 		var database, name string

@@ -12,6 +12,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/remote/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/remote/socket"
 	"sqlpath.example/sqlpath.git/path"
@@ -93,9 +94,7 @@ func (c *Catalog) checked(name path.Name, object *catalog.Object, err error) (*c
 	if err != nil {
 		return nil, fmt.Errorf("the metastore's entry for %s is corrupt: %w", name, err)
 	}
-	for i, part := range object.Name {
-		object.Name[i] = strings.ToLower(part)
-	}
+	object.Name = naming.Lower(object.Name)
 	if object.Body != nil {
 		c.adopt(object.Body)
 	}
@@ -187,9 +186,5 @@ func (c *Catalog) icebergRelations(ctx context.Context, database string, names [
 }
 
 func entries(names []string, kind catalog.Kind) []catalog.Entry {
-	listed := make([]catalog.Entry, len(names))
-	for i, name := range names {
-		listed[i] = catalog.Entry{Name: strings.ToLower(name), Kind: kind}
-	}
-	return listed
+	return naming.Entries(naming.Lower(names), kind)
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/remote/oauth"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
@@ -22,8 +24,8 @@ type Catalog struct {
 	bootstrap  *web.Client // asks for the configuration
 	grant      *oauth.Grant
 
-	turn   chan struct{} // a lock whose wait can be canceled
-	server *server       // nil until connected
+	turn   *semaphore.Weighted // a lock whose wait can be canceled
+	server *server             // nil until connected
 }
 
 // Open returns a catalog that connects on first use.
@@ -39,7 +41,7 @@ func Open(p props.Properties) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{properties: p, turn: make(chan struct{}, 1)}
+	c := &Catalog{properties: p, turn: semaphore.NewWeighted(1)}
 	c.bootstrap, err = web.New(uri, p)
 	if err != nil {
 		return nil, err
@@ -55,8 +57,8 @@ func (*Catalog) Traits() catalog.Traits {
 
 // Close closes the idle connections.
 func (c *Catalog) Close() error {
-	c.turn <- struct{}{}
-	defer func() { <-c.turn }()
+	_ = c.turn.Acquire(context.Background(), 1) // only a context can fail it
+	defer c.turn.Release(1)
 	err := errors.Join(c.bootstrap.Close(), c.grant.Close())
 	if c.server != nil {
 		err = errors.Join(err, c.server.client.Close())

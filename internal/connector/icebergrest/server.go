@@ -52,12 +52,10 @@ func newGrant(catalogServer *web.Client, p props.Properties) (*oauth.Grant, erro
 
 // connect asks for the server's configuration, unless it has that already.
 func (c *Catalog) connect(ctx context.Context) (*server, error) {
-	select {
-	case c.turn <- struct{}{}:
-		defer func() { <-c.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := c.turn.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
+	defer c.turn.Release(1)
 	var err error
 	if c.server == nil {
 		c.server, err = c.configure(ctx)

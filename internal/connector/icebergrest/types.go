@@ -7,6 +7,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/remote/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/sparkmeta"
 )
 
 type field struct {
@@ -58,25 +59,15 @@ func (t *dataType) UnmarshalJSON(data []byte) error {
 
 func primitive(name string) *catalog.Type {
 	switch family, _, _ := strings.Cut(strings.ReplaceAll(name, "[", "("), "("); family {
-	case "boolean", "int", "float", "double", "date", "string", "binary", "variant":
-	case "decimal":
-		name = strings.ReplaceAll(name, " ", "")
-	case "long":
-		name = "bigint"
-	case "timestamptz":
-		name = "timestamp"
-	case "timestamp":
-		name = "timestamp_ntz"
-	case "uuid":
-		name = "string"
-	case "fixed":
-		name = "binary"
-	case "unknown":
-		name = "void"
+	case "boolean", "int", "float", "double", "date", "string", "binary", "variant", "decimal":
+		return catalog.ScalarType(strings.ReplaceAll(name, " ", ""))
 	default:
-		return nil
+		return renamed.Type(family)
 	}
-	return catalog.ScalarType(name)
+}
+
+var renamed = sparkmeta.Scalars{
+	"bigint": {"long"}, "timestamp": {"timestamptz"}, "timestamp_ntz": {"timestamp"}, "string": {"uuid"}, "binary": {"fixed"}, "void": {"unknown"},
 }
 
 // Columns reads the JSON of an Iceberg schema.

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/remote/web"
 	"sqlpath.example/sqlpath.git/path"
@@ -153,11 +154,7 @@ func (c *Catalog) List(ctx context.Context, class catalog.Class, namespace path.
 	if err == nil && len(names) == 0 {
 		_, err = c.namespace(ctx, namespace, id) // a missing namespace lists as empty
 	}
-	var entries []catalog.Entry
-	for _, name := range names {
-		entries = append(entries, catalog.Entry{Name: name, Kind: kind})
-	}
-	return entries, err
+	return naming.Entries(names, kind), err
 }
 
 func (c *Catalog) list(ctx context.Context, id path.Name, route string) ([]string, error) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/remote/sparkmeta"
 )
 
 // field is a field of an Arrow schema.
@@ -45,7 +46,7 @@ func (f field) sparkType() *catalog.Type {
 	case "decimal128":
 		return catalog.DecimalType(t.Length/decimalBase, t.Length%decimalBase)
 	}
-	return catalog.ScalarType(primitive(name))
+	return scalars.Type(name)
 }
 
 func typeAt(fields []field, i int) *catalog.Type {
@@ -55,30 +56,16 @@ func typeAt(fields []field, i int) *catalog.Type {
 	return fields[i].sparkType()
 }
 
-func primitive(arrow string) string {
-	switch arrow {
-	case "bool", "boolean":
-		return "boolean"
-	case "int8":
-		return "tinyint"
-	case "int16", "uint8":
-		return "smallint"
-	case "int32", "uint16":
-		return "int"
-	case "int64", "uint32", "uint64":
-		return "bigint"
-	case "float16", "float32":
-		return "float"
-	case "float64":
-		return "double"
-	case "utf8", "large_utf8":
-		return "string"
-	case "binary", "large_binary", "fixed_size_binary":
-		return "binary"
-	case "date32", "date64":
-		return "date"
-	case "timestamp":
-		return "timestamp"
-	}
-	return ""
+var scalars = sparkmeta.Scalars{
+	"boolean":   {"bool", "boolean"},
+	"tinyint":   {"int8"},
+	"smallint":  {"int16", "uint8"},
+	"int":       {"int32", "uint16"},
+	"bigint":    {"int64", "uint32", "uint64"},
+	"float":     {"float16", "float32"},
+	"double":    {"float64"},
+	"string":    {"utf8", "large_utf8"},
+	"binary":    {"binary", "large_binary", "fixed_size_binary"},
+	"date":      {"date32", "date64"},
+	"timestamp": {"timestamp"},
 }

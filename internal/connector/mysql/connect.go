@@ -22,7 +22,7 @@ import (
 // Open returns the catalog of the server in the property url. It does not connect.
 func Open(p props.Properties) (*sqldb.Catalog, error) {
 	u, urlErr := sqldb.ParseURL(p, "3306", "mysql", "mariadb")
-	limits, limitsErr := socket.LimitsOf(p)
+	limits, limitsErr := p.Limits()
 	if err := cmp.Or(urlErr, limitsErr); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/remote/budget"
+	"sqlpath.example/sqlpath.git/internal/remote/sparkmeta"
 )
 
 type index struct{ Mappings *mapping }
@@ -66,9 +67,9 @@ func (m *mapping) types(b *budget.Budget) (map[string]*catalog.Type, error) {
 		if f.Type == "alias" {
 			f = opened.at(b, f.Path)
 		}
-		var typ *catalog.Type
-		if spark := f.sparkType(); spark != "" {
-			typ = catalog.ScalarType(spark)
+		typ := scalars.Type(f.Type)
+		if f.Type == "date" {
+			typ = catalog.ScalarType(dateType(f.Format))
 		}
 		if _, isArray := slices.BinarySearch(meta.Doris.ArrayFields, name); isArray {
 			typ = &catalog.Type{Name: "array", Elem: typ}
@@ -102,31 +103,17 @@ func (o objects) at(b *budget.Budget, dotted string) (f field) {
 	return f
 }
 
-// sparkType is empty for an object, whose fields any document may add to.
-func (f field) sparkType() string {
-	switch f.Type {
-	case "boolean", "float", "double":
-		return f.Type
-	case "byte":
-		return "tinyint"
-	case "short":
-		return "smallint"
-	case "integer":
-		return "int"
-	case "long":
-		return "bigint"
-	case "unsigned_long":
-		return "decimal(20,0)"
-	case "half_float":
-		return "float"
-	case "scaled_float":
-		return "double"
-	case "keyword", "text", "ip", "wildcard", "constant_keyword":
-		return "string"
-	case "date":
-		return dateType(f.Format)
-	}
-	return ""
+// scalars has no type for an object, whose fields any document may add to.
+var scalars = sparkmeta.Scalars{
+	"boolean":       {"boolean"},
+	"tinyint":       {"byte"},
+	"smallint":      {"short"},
+	"int":           {"integer"},
+	"bigint":        {"long"},
+	"decimal(20,0)": {"unsigned_long"},
+	"float":         {"float", "half_float"},
+	"double":        {"double", "scaled_float"},
+	"string":        {"keyword", "text", "ip", "wildcard", "constant_keyword"},
 }
 
 func dateType(format string) string {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/remote/web"
 	"sqlpath.example/sqlpath.git/path"
@@ -122,13 +123,9 @@ func (c *Catalog) List(ctx context.Context, class catalog.Class, namespace path.
 		return nil, nil
 	}
 	names, err := c.names(ctx)
-	var entries []catalog.Entry
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if c.isTable(name) {
-			entries = append(entries, catalog.Entry{Name: name, Kind: catalog.Table})
-		}
-	}
-	return entries, err
+	names = slices.DeleteFunc(names, func(name string) bool { return !c.isTable(name) })
+	slices.Sort(names)
+	return naming.Entries(slices.Compact(names), catalog.Table), err
 }
 
 // names returns those of the indices, aliases and data streams.

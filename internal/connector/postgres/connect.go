@@ -25,7 +25,7 @@ const goodbyeTimeout = time.Second
 // Open returns the catalog of the database in the property url. It does not connect.
 func Open(p props.Properties) (*sqldb.Catalog, error) {
 	u, urlErr := sqldb.ParseURL(p, "5432", "postgresql", "postgres")
-	limits, limitsErr := socket.LimitsOf(p)
+	limits, limitsErr := p.Limits()
 	_, trustErr := p.TLS()
 	if err := cmp.Or(urlErr, limitsErr, trustErr); err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func Open(p props.Properties) (*sqldb.Catalog, error) {
 	return sqldb.New(&server{pool: pool}, p), nil
 }
 
-func configOf(u *sqldb.URL, limits socket.Limits) (*pgconn.Config, error) {
+func configOf(u *sqldb.URL, limits props.Limits) (*pgconn.Config, error) {
 	var hosts, ports []string
 	for _, address := range u.Hosts {
 		host, port, _ := net.SplitHostPort(address)

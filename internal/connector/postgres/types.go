@@ -1,11 +1,14 @@
 package postgres
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/remote/sparkmeta"
 	"sqlpath.example/sqlpath.git/internal/remote/sqldb"
 )
 
@@ -26,32 +29,23 @@ func sparkType(text, dimensions string) *catalog.Type {
 
 func scalarType(text string) *catalog.Type {
 	name, _, _ := strings.Cut(text, "(")
-	switch strings.TrimSuffix(strings.TrimSuffix(name, " without time zone"), " with time zone") {
-	case "boolean", "smallint", "bigint", "date":
-		return catalog.ScalarType(name)
-	case "integer":
-		return catalog.ScalarType("int")
-	case "real":
-		return catalog.ScalarType("float")
-	case "double precision":
-		return catalog.ScalarType("double")
-	case "numeric":
+	name = strings.TrimSuffix(strings.TrimSuffix(name, " without time zone"), " with time zone")
+	switch {
+	case text == "bit(1)":
+		name = "boolean"
+	case name == "numeric":
 		precision, scale := 38, 18
 		_, _ = fmt.Sscanf(text, "numeric(%d,%d)", &precision, &scale)
 		return sqldb.Decimal(precision, scale)
-	case "oid":
-		return sqldb.Decimal(20, 0)
-	case "timestamp", "time":
-		return catalog.ScalarType("timestamp")
-	case "bit":
-		if text == "bit(1)" {
-			return catalog.ScalarType("boolean")
-		}
-		return catalog.ScalarType("binary")
-	case "bytea":
-		return catalog.ScalarType("binary")
-	case "record", "void", "trigger", `"any"`, "anyelement", "anyarray", "anycompatible", "anycompatiblearray":
+	case slices.Contains(pseudoTypes, name):
 		return nil
 	}
-	return catalog.ScalarType("string")
+	return cmp.Or(scalars.Type(name), catalog.ScalarType("string"))
+}
+
+var pseudoTypes = []string{"record", "void", "trigger", `"any"`, "anyelement", "anyarray", "anycompatible", "anycompatiblearray"}
+
+var scalars = sparkmeta.Scalars{
+	"boolean": {"boolean"}, "smallint": {"smallint"}, "int": {"integer"}, "bigint": {"bigint"}, "decimal(20,0)": {"oid"},
+	"float": {"real"}, "double": {"double precision"}, "date": {"date"}, "timestamp": {"timestamp", "time"}, "binary": {"bit", "bytea"},
 }

@@ -8,10 +8,10 @@ import (
 	"net/url"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/remote/naming"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/remote/sqldb"
 	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
-	"sqlpath.example/sqlpath.git/path"
 )
 
 // handledOptions are the JDBC driver's security options that are honored, or that weaken nothing if ignored.
@@ -41,11 +41,7 @@ func Open(p props.Properties) (*sqldb.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	home := make(path.Name, len(u.Path))
-	for i, part := range u.Path {
-		home[i] = strings.ToLower(part)
-	}
-	return sqldb.New(&server{client: client, home: home}, p), nil
+	return sqldb.New(&server{client: client, home: naming.Lower(u.Path)}, p), nil
 }
 
 func refuseUnsupported(options props.Options) error {

@@ -3,10 +3,7 @@ package registrytest
 
 import (
 	"context"
-	"crypto/rand"
 	"net/url"
-	"os"
-	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -15,28 +12,19 @@ import (
 	"sqlpath.example/sqlpath.git/internal/connector/connectortest"
 )
 
-// Server returns the URL in an environment variable, or skips the test.
-func Server(t *testing.T, variable string) *url.URL {
+// Server is [connectortest.Server] for a URL.
+func Server(t *testing.T, name string) *url.URL {
 	t.Helper()
-	if os.Getenv(variable) == "" {
-		t.Skipf("%s is not set; scripts/test-servers sets it", variable)
-	}
-	address, err := url.Parse(os.Getenv(variable))
+	address, err := url.Parse(connectortest.Server(t, name))
 	require.NoError(t, err)
 	return address
 }
 
-// Name returns a name for a catalog or a database that no other test has.
-func Name() string { return "reg_" + strings.ToLower(rand.Text()[:10]) }
-
-// Folder returns the location of an empty registry in a folder.
-func Folder(t *testing.T) string { return t.TempDir() }
-
 // Database returns the location of an empty registry in PostgreSQL, or skips the test.
 func Database(t *testing.T) string {
 	t.Helper()
-	address := Server(t, "SQLPATH_TEST_POSTGRES")
-	server, name := address.String(), Name()
+	address := Server(t, "POSTGRES")
+	server, name := address.String(), connectortest.Unique()
 	require.NoError(t, Exec(server, "CREATE DATABASE "+name))
 	t.Cleanup(func() { require.NoError(t, Exec(server, "DROP DATABASE "+name+" WITH (FORCE)")) })
 	address.Path = "/" + name

@@ -63,13 +63,13 @@ func (b *Budget) SpendTextMap(entries int) error {
 	return b.Spend(entries * (2*stringSize + entryOverhead))
 }
 
-// MaxSource bounds a text that a parser will read, which takes far more memory than the text.
-const MaxSource = 2 << 20
+// maxSource bounds a text that a parser will read, which takes far more memory than the text.
+const maxSource = 2 << 20
 
 // CheckSource refuses a type or a body that is too long to parse.
 func CheckSource(what, text string) error {
-	if len(text) > MaxSource {
-		return fmt.Errorf("%w: %s is longer than %d bytes", ErrExceeded, what, MaxSource)
+	if len(text) > maxSource {
+		return fmt.Errorf("%w: %s is longer than %d bytes", ErrExceeded, what, maxSource)
 	}
 	return nil
 }

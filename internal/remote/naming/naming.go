@@ -1,10 +1,11 @@
 // Package naming describes the names that a server takes for an object beside
 // the one that it lists. A snapshot needs them to answer as the server does, and
-// a filter to hide an object by all of them.
+// a filter to hide an object by all of them. It also has what connectors do to any name.
 package naming
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -74,4 +75,21 @@ func (r Rules) cut(part string) string {
 // Folding alone would miss "İ", which such a server lowers to "i".
 func Alike(a, b string) bool {
 	return strings.EqualFold(strings.ToLower(a), strings.ToLower(b))
+}
+
+// Lower returns a name as a server that stores lower case has it.
+func Lower(name path.Name) path.Name {
+	lower := slices.Clone(name)
+	for i, part := range name {
+		lower[i] = strings.ToLower(part)
+	}
+	return lower
+}
+
+// Entries lists names that are all of one kind.
+func Entries(names []string, kind catalog.Kind) (entries []catalog.Entry) {
+	for _, name := range names {
+		entries = append(entries, catalog.Entry{Name: name, Kind: kind})
+	}
+	return entries
 }

@@ -70,20 +70,24 @@ func (p Properties) Int(key string, fallback, least int) (int, error) {
 	return n, nil
 }
 
-// Timeout bounds one call to the server. The default is 30 seconds.
-func (p Properties) Timeout() (time.Duration, error) {
+// Limits bound one call to a server, and the bytes of its reply.
+type Limits struct {
+	Timeout  time.Duration
+	MaxReply int
+}
+
+// Limits reads the properties timeout and max-reply-bytes.
+func (p Properties) Limits() (Limits, error) {
 	timeout, err := time.ParseDuration(cmp.Or(p[TimeoutKey], "30s"))
 	if err != nil || timeout <= 0 {
-		return 0, fmt.Errorf("the property %s is %q, not a duration such as 30s", TimeoutKey, p[TimeoutKey])
+		return Limits{}, fmt.Errorf("the property %s is %q, not a duration such as 30s", TimeoutKey, p[TimeoutKey])
 	}
-	return timeout, nil
+	maxReply, err := p.Int(MaxReplyKey, DefaultMaxReply, 1)
+	return Limits{timeout, maxReply}, err
 }
 
 // DefaultMaxReply is 64 MiB.
 const DefaultMaxReply = 64 << 20
-
-// MaxReply bounds the bytes of one reply.
-func (p Properties) MaxReply() (int, error) { return p.Int(MaxReplyKey, DefaultMaxReply, 1) }
 
 // TooLarge is the error for a reply past that bound.
 func TooLarge(limit int) error {

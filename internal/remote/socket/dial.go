@@ -70,7 +70,7 @@ func (c *meteredConn) Read(b []byte) (int, error) {
 
 // FirstOf tries each host in turn. Each gets an equal share of the time that
 // is left, so that one which never answers does not hide the next.
-func FirstOf[H, T any](ctx context.Context, hosts []H, try func(context.Context, H) (T, error)) (result T, err error) {
+func FirstOf[T any](ctx context.Context, hosts []string, try func(context.Context, string) (T, error)) (result T, err error) {
 	for i, host := range hosts {
 		share, cancel := ctx, context.CancelFunc(func() {})
 		if deadline, ok := ctx.Deadline(); ok {

@@ -3,7 +3,6 @@
 package socket
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,23 +18,10 @@ import (
 
 const maxConnections = 8
 
-// Limits bound one call to a server.
-type Limits struct {
-	Timeout  time.Duration
-	MaxReply int
-}
-
-// LimitsOf reads the properties timeout and max-reply-bytes.
-func LimitsOf(p props.Properties) (Limits, error) {
-	timeout, timeoutErr := p.Timeout()
-	maxReply, replyErr := p.MaxReply()
-	return Limits{Timeout: timeout, MaxReply: maxReply}, cmp.Or(timeoutErr, replyErr)
-}
-
 // Pool lends the connections to one server, and opens them on first use.
 type Pool[C io.Closer] struct {
 	server string
-	limits Limits
+	limits props.Limits
 	pool   *puddle.Pool[*lent[C]]
 }
 
@@ -47,7 +33,7 @@ type lent[C io.Closer] struct {
 
 // NewPool returns an empty pool. Errors start with server, such as "PostgreSQL at db:5432".
 // Connect must open its socket with the [Dial] that it is given.
-func NewPool[C io.Closer](server string, limits Limits, connect func(context.Context, Dial) (C, error)) *Pool[C] {
+func NewPool[C io.Closer](server string, limits props.Limits, connect func(context.Context, Dial) (C, error)) *Pool[C] {
 	pool, _ := puddle.NewPool(&puddle.Config[*lent[C]]{ // fails only for a size below 1
 		MaxSize:    maxConnections,
 		Destructor: func(l *lent[C]) { _ = l.conn.Close() },

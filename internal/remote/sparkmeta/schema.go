@@ -3,6 +3,7 @@
 package sparkmeta
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"reflect"
@@ -109,16 +110,9 @@ func primitive(name string) *catalog.Type {
 	switch name {
 	case "", "struct", "array", "map":
 		return nil
-	case "byte":
-		name = "tinyint"
-	case "short":
-		name = "smallint"
-	case "integer":
-		name = "int"
-	case "long":
-		name = "bigint"
-	case "null":
-		name = "void"
 	}
-	return catalog.ScalarType(name)
+	return cmp.Or(jsonNames.Type(name), catalog.ScalarType(name))
 }
+
+// jsonNames are those that differ from a type's name in SQL.
+var jsonNames = Scalars{"tinyint": {"byte"}, "smallint": {"short"}, "int": {"integer"}, "bigint": {"long"}, "void": {"null"}}

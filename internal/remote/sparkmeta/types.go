@@ -1,6 +1,8 @@
 package sparkmeta
 
 import (
+	"slices"
+
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/remote/budget"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
@@ -14,4 +16,17 @@ func Type(b *budget.Budget, text string) (*catalog.Type, error) {
 	}
 	parsed, _ := syntax.Type(text)
 	return parsed, nil
+}
+
+// Scalars lists, for each of Spark's types, the names that a server has for it.
+type Scalars map[string][]string
+
+// Type returns the type that one of those names means, or nil.
+func (s Scalars) Type(name string) *catalog.Type {
+	for spark, names := range s {
+		if slices.Contains(names, name) {
+			return catalog.ScalarType(spark)
+		}
+	}
+	return nil
 }

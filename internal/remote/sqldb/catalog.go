@@ -87,11 +87,7 @@ func (c *Catalog) List(ctx context.Context, class catalog.Class, namespace path.
 	}
 	if class == catalog.Namespaces {
 		names, err := c.server.Namespaces(ctx, namespace)
-		entries := make([]catalog.Entry, len(names))
-		for i, name := range names {
-			entries[i] = catalog.Entry{Name: name, Kind: catalog.Namespace}
-		}
-		return entries, err
+		return naming.Entries(names, catalog.Namespace), err
 	}
 	entries, err := c.server.Entries(ctx, class, namespace)
 	for i := range entries {
@@ -133,13 +129,10 @@ func (c *Catalog) shownAs(kind catalog.Kind) catalog.Kind {
 }
 
 func (c *Catalog) folded(name path.Name) path.Name {
-	name = slices.Clone(name)
 	if c.server.Traits().Case == catalog.LowerCase {
-		for i, part := range name {
-			name[i] = strings.ToLower(part)
-		}
+		return naming.Lower(name)
 	}
-	return name
+	return slices.Clone(name)
 }
 
 // isImpossible reports a part that no server can store, and that each refuses in its own way.

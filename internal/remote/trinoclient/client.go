@@ -22,10 +22,8 @@ const cancelTimeout = 500 * time.Millisecond
 
 // Client talks to one coordinator. It is safe for concurrent use.
 type Client struct {
-	web      *web.Client
-	host     string
-	timeout  time.Duration
-	maxReply int
+	web  *web.Client
+	host string
 }
 
 // Error says that Trino answered, and refused the statement.
@@ -45,9 +43,7 @@ func New(address string, p props.Properties) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	parsed, _ := url.Parse(address) // web.New has checked it, and the two properties below
-	timeout, _ := p.Timeout()
-	maxReply, _ := p.MaxReply()
+	parsed, _ := url.Parse(address) // web.New has checked it
 	if err := web.RefuseUnusedCA(p, address); err != nil {
 		return nil, err
 	}
@@ -59,7 +55,7 @@ func New(address string, p props.Properties) (*Client, error) {
 	if user := cmp.Or(p["user"], parsed.User.Username()); user != "" || p["token"] == "" {
 		client.Header.Set("X-Trino-User", cmp.Or(client.Header.Get("X-Trino-User"), user, "sqlpath"))
 	}
-	return &Client{web: client, host: parsed.Host, timeout: timeout, maxReply: maxReply}, nil
+	return &Client{web: client, host: parsed.Host}, nil
 }
 
 // Query runs a statement that changes nothing. Cells are text, and NULL is "".
@@ -106,7 +102,7 @@ func (c *cell) UnmarshalJSON(text []byte) error {
 }
 
 func (c *Client) run(ctx context.Context, sql string, once bool) (result, error) {
-	timed, cancel := context.WithTimeout(ctx, c.timeout)
+	timed, cancel := context.WithTimeout(ctx, c.web.Timeout)
 	defer cancel()
 	request := web.Request{
 		Method: http.MethodPost, Path: "/v1/statement", Body: []byte(sql), Once: once,
@@ -117,7 +113,7 @@ func (c *Client) run(ctx context.Context, sql string, once bool) (result, error)
 		return answer, err
 	}
 	if ctx.Err() == nil && timed.Err() != nil {
-		err = fmt.Errorf("a statement on %s timed out after %s", c.host, c.timeout)
+		err = fmt.Errorf("a statement on %s timed out after %s", c.host, c.web.Timeout)
 	}
 	if request.Method == http.MethodGet {
 		c.abandon(ctx, request.Path)
@@ -146,8 +142,8 @@ func (c *Client) follow(ctx context.Context, request *web.Request) (result, erro
 		switch {
 		case reply.Error != nil:
 			return result{id: id}, reply.Error
-		case size > c.maxReply:
-			return result{}, fmt.Errorf("the result is larger than %d bytes (the property %s)", c.maxReply, props.MaxReplyKey)
+		case size > c.web.MaxReply:
+			return result{}, fmt.Errorf("the result is larger than %d bytes (the property %s)", c.web.MaxReply, props.MaxReplyKey)
 		case reply.NextURI != "":
 			*request = web.Request{Method: http.MethodGet, Path: reply.NextURI}
 		case reply.Stats.State == "":

@@ -53,7 +53,7 @@ func (c *Client) CatalogVersion(ctx context.Context, catalog string) (string, er
 	if failure != nil && !mayHaveDetails {
 		return "", failure
 	}
-	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	ctx, cancel := context.WithTimeout(ctx, c.web.Timeout)
 	defer cancel()
 	var details struct {
 		Inputs []struct{ CatalogName, CatalogVersion string }
@@ -72,6 +72,6 @@ func (c *Client) CatalogVersion(ctx context.Context, catalog string) (string, er
 
 // isWithheld reports whether Trino will not give a query's details, as when it forbids that or has forgotten them.
 func isWithheld(err error) bool {
-	status, answered := errors.AsType[*web.StatusError](err)
-	return answered && status.Code/100 == 4 && status.Code != http.StatusTooManyRequests
+	status := web.Status(err, nil)
+	return status/100 == 4 && status != http.StatusTooManyRequests
 }

@@ -36,11 +36,10 @@ const (
 type Client struct {
 	// Header goes with every request.
 	Header http.Header
+	props.Limits
 
-	base     *url.URL
-	client   *http.Client
-	timeout  time.Duration
-	maxReply int
+	base   *url.URL
+	client *http.Client
 }
 
 // New returns a client for the server at base. It does no I/O but to read the
@@ -51,13 +50,12 @@ func New(base string, p props.Properties) (*Client, error) {
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return nil, fmt.Errorf("%q is not an http or https URL", secret.MaskURLs(base))
 	}
-	timeout, timeoutErr := p.Timeout()
-	maxReply, replyErr := p.MaxReply()
+	limits, limitsErr := p.Limits()
 	trust, trustErr := p.TLS()
-	if err := cmp.Or(timeoutErr, replyErr, trustErr); err != nil {
+	if err := cmp.Or(limitsErr, trustErr); err != nil {
 		return nil, err
 	}
-	c := &Client{Header: headers(address.User, p), base: address, timeout: timeout, maxReply: maxReply}
+	c := &Client{Header: headers(address.User, p), Limits: limits, base: address}
 	address.User = nil
 	c.client = &http.Client{CheckRedirect: c.checkRedirect, Transport: &http.Transport{
 		Proxy: tunnelingProxy, TLSClientConfig: trust, ForceAttemptHTTP2: true,
@@ -93,7 +91,7 @@ func ExtraHeaders(p props.Properties) http.Header {
 }
 
 // Budget returns a new budget of this client's size, for what a reply holds in its strings.
-func (c *Client) Budget() *budget.Budget { return budget.New(c.maxReply) }
+func (c *Client) Budget() *budget.Budget { return budget.New(c.MaxReply) }
 
 // Request is one call.
 type Request struct {
@@ -122,14 +120,14 @@ func (c *Client) Do(ctx context.Context, r Request, reply any) error {
 	if err != nil {
 		return err
 	}
-	timed, cancel := context.WithTimeout(ctx, c.timeout)
+	timed, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	body, err := c.retry(timed, r, target, reply)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil && timed.Err() != nil:
-		err = fmt.Errorf("timed out after %s", c.timeout)
+		err = fmt.Errorf("timed out after %s", c.Timeout)
 	case err == nil && reply != nil:
 		err = json.Unmarshal(body, reply)
 		if err != nil {
@@ -198,7 +196,7 @@ func (c *Client) retry(ctx context.Context, r Request, target *url.URL, reply an
 			return nil, &backoff.RetryAfterError{Duration: status.retryAfter}
 		}
 		return nil, failure
-	}, backoff.WithBackOff(waits), backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(c.timeout/2))
+	}, backoff.WithBackOff(waits), backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(c.Timeout/2))
 	return body, failure
 }
 

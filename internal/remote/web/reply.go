@@ -27,8 +27,8 @@ func (c *Client) read(ctx context.Context, response *http.Response, reply any) (
 		return nil, newStatusError(response, body)
 	}
 	var body bytes.Buffer
-	arriving := bufio.NewReader(io.TeeReader(io.LimitReader(response.Body, int64(c.maxReply)+1), &body))
-	err := budget.Of(ctx, c.maxReply).SpendJSON(arriving, reply)
+	arriving := bufio.NewReader(io.TeeReader(io.LimitReader(response.Body, int64(c.MaxReply)+1), &body))
+	err := budget.Of(ctx, c.MaxReply).SpendJSON(arriving, reply)
 	if err == nil {
 		_, err = io.Copy(io.Discard, arriving)
 	}
@@ -37,8 +37,8 @@ func (c *Client) read(ctx context.Context, response *http.Response, reply any) (
 		return nil, err
 	case err != nil:
 		return nil, cutOff(err)
-	case body.Len() > c.maxReply:
-		return nil, props.TooLarge(c.maxReply)
+	case body.Len() > c.MaxReply:
+		return nil, props.TooLarge(c.MaxReply)
 	}
 	return body.Bytes(), nil
 }

@@ -104,20 +104,15 @@ func (e *encoder) typ(t *catalog.Type) *Type {
 	return &Type{name, e.columns(t.Fields), e.typ(t.Key), e.typ(t.Elem)}
 }
 
-// CheckKind returns an error unless kind is one of [catalog.Kind]'s values.
-func CheckKind(kind catalog.Kind) error {
-	if kind != catalog.Namespace && kind.Class() == catalog.Namespaces {
-		return fmt.Errorf("%q is not a kind of object", kind)
-	}
-	return nil
-}
-
 // Check returns an error unless the object has a kind and a name.
 func (w *Object) Check() error {
 	if len(w.Name) == 0 {
 		return fmt.Errorf("an object of kind %q has no name", w.Kind)
 	}
-	return CheckKind(w.Kind)
+	if w.Kind != catalog.Namespace && w.Kind.Class() == catalog.Namespaces {
+		return fmt.Errorf("%q is not a kind of object", w.Kind)
+	}
+	return nil
 }
 
 // Object returns the object that w stands for.
