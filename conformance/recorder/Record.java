@@ -91,6 +91,7 @@ public class Record {
         var objects = PlanObjects.of(plan);
         var isQuery = !(plan instanceof Command) && !plan.exists(p -> p instanceof Command);
         if (isQuery) record.put("columns", columns(plan));
+        if (isQuery) record.put("types", Lineage.<Attribute>list(plan.output()).stream().map(c -> c.dataType().catalogString()).toList());
         if (isQuery || !objects.isEmpty()) record.put("objects", objects);
         Optional.ofNullable(Lineage.of(plan)).ifPresent(lineage -> record.put("lineage", lineage));
         if (analyzeOnly && (isQuery || plan.exists(p -> p instanceof V2WriteCommand || p.nodeName().startsWith("InsertInto")))) return;
@@ -99,7 +100,7 @@ public class Record {
       var rows = session.sql(sql).collectAsList().stream().map(Record::cells).toList();
       if (!rows.isEmpty()) record.put("rows", rows);
     } catch (Throwable failure) {
-      record.keySet().removeAll(Set.of("columns", "objects", "lineage"));
+      record.keySet().removeAll(Set.of("columns", "types", "objects", "lineage"));
       record.put("error", describe(failure, phase));
     }
   }
