@@ -11,10 +11,10 @@ func TestResultTypes(t *testing.T) {
 	for call, want := range map[string]string{
 		"max_by(struct<a:int>,int)":                     "struct<a:int>",
 		"max_by(struct<a:int>,int,int)":                 "array<struct<a:int>>",
-		"coalesce(void,unknown,struct<a:int>)":          "struct<a:int>",
+		"coalesce(void,unknown,struct<a:int>)":          "struct<a:unknown>",
 		"coalesce(int,string,string)":                   "unknown",
 		"if(boolean,array<void>,array<int>)":            "array<int>",
-		"concat(array<int>,unknown)":                    "array<int>",
+		"concat(array<int>,unknown)":                    "array<unknown>",
 		"concat(unknown,array<int>)":                    "unknown",
 		"element_at(map<string,date>,string)":           "date",
 		"map(string,void,string,int)":                   "map<string,int>",
