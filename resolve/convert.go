@@ -117,14 +117,17 @@ func isReference(text string) bool {
 func (c *converter) bindings(found []bind.Binding) []Binding {
 	const indexBits = 32
 	order := make([]uint64, 0, 256) // on the stack, for all but long statements
-	parts := 0
+	targetParts, refParts := 0, 0
 	for i := range found {
 		order = append(order, uint64(found[i].Span.Start)<<indexBits|uint64(i))
-		parts += len(found[i].Target)
+		targetParts += len(found[i].Target) + len(found[i].Owner)
+		if found[i].Ref == "" {
+			refParts += 1 + strings.Count(c.text.SQL[found[i].Span.Start:found[i].Span.End], ".")
+		}
 	}
 	slices.Sort(order)
-	c.copy.Reserve(parts)
-	c.spans = make([]Span, 0, len(found))
+	c.copy.Reserve(targetParts)
+	c.spans = make([]Span, 0, refParts)
 	bindings := make([]Binding, 0, len(found))
 	var first *bind.Binding // at the current position
 	for _, key := range order {

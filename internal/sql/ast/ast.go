@@ -17,7 +17,9 @@ import (
 const Hole = "\uFDD0"
 
 // HasHole reports whether any of the text is unknown.
-func HasHole(text string) bool { return strings.Contains(text, Hole) }
+func HasHole(text string) bool {
+	return strings.IndexByte(text, Hole[0]) >= 0 && strings.Contains(text, Hole) // The first test is much the quicker.
+}
 
 // Span is a range of bytes in the parsed text; End is exclusive.
 type Span struct{ Start, End int }

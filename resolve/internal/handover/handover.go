@@ -10,14 +10,19 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
 
-// Copier makes deep copies. What the originals share, the copies share too.
+// Copier makes deep copies. Copies of one object or type share their memory.
 type Copier struct {
 	text func(string) string
 	// parts is room for names.
 	parts   []string
 	objects map[*catalog.Object]*catalog.Object
+	// scalars holds the first few types that have no parts, by value, and types the others, by their originals.
+	scalars []*catalog.Type
 	types   map[*catalog.Type]*catalog.Type
 }
+
+// fewScalars is how many are quicker to search than to hash.
+const fewScalars = 32
 
 // Out returns a Copier for what leaves a session.
 func Out() Copier { return Copier{text: subst.Restore} }
@@ -113,13 +118,26 @@ func (c *Copier) columns(columns []catalog.Column) []catalog.Column {
 
 // Type copies a type, which may be nil.
 func (c *Copier) Type(t *catalog.Type) *catalog.Type {
-	if t == nil || c.types[t] != nil {
+	if t == nil {
+		return nil
+	}
+	isScalar := t.Fields == nil && t.Key == nil && t.Elem == nil
+	for _, scalar := range c.scalars {
+		if isScalar && scalar.Name == t.Name && scalar.TypeParams == t.TypeParams {
+			return scalar
+		}
+	}
+	if c.types[t] != nil {
 		return c.types[t]
 	}
 	copied := *t
 	copied.Collation = c.text(t.Collation)
 	copied.Name, copied.Fields = c.text(t.Name), c.columns(t.Fields)
 	copied.Key, copied.Elem = c.Type(t.Key), c.Type(t.Elem)
+	if isScalar && len(c.scalars) < fewScalars {
+		c.scalars = append(c.scalars, &copied)
+		return &copied
+	}
 	if c.types == nil {
 		c.types = map[*catalog.Type]*catalog.Type{}
 	}
