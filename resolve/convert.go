@@ -75,9 +75,9 @@ func (c *converter) columns(out *exec.Outcome) []OutputColumn {
 	if out.Columns == nil {
 		return nil
 	}
-	columns := make([]OutputColumn, len(out.Columns))
+	columns, types := make([]OutputColumn, len(out.Columns)), handover.OutValues()
 	for i, column := range out.Columns {
-		columns[i] = OutputColumn{Name: subst.Restore(column.Name), Type: c.copy.Type(column.Type)}
+		columns[i] = OutputColumn{Name: subst.Restore(column.Name), Type: types.Type(column.Type)}
 	}
 	return columns
 }

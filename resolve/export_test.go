@@ -4,12 +4,11 @@ import (
 	"context"
 
 	"sqlpath.example/sqlpath.git/resolve/internal/exec"
-	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
 
 // ExecWithoutReuse is a traced [Session.Exec] that never hands the statement's memory on.
 func (s *Session) ExecWithoutReuse(ctx context.Context, sql string) *Result {
-	prepared := exec.Prepare(ctx, s.state.Load(), sql, subst.Arguments{})
+	prepared := exec.Prepare(ctx, s.state.Load(), sql, exec.Options{})
 	outcome := exec.Run(ctx, s.state.Load(), &prepared, s.runOptions([]ResolveOption{Trace()}, true))
 	s.state.Store(outcome.State)
 	res, _ := newResult(sql, prepared.Text, outcome)

@@ -66,6 +66,7 @@ func TestKinds(t *testing.T) {
 		"BEGIN SELECT 1; END":                                   resolve.Script,
 		"ADD JAR x.jar":                                         resolve.Other,
 		"SELECT FROM WHERE )":                                   resolve.Unparsed,
+		"FROM shop.orders ${insert} SELECT *":                   resolve.Other,
 		"${statement}":                                          resolve.Other,
 		"${insert} SELECT 1":                                    resolve.Other,
 		"SELECT 1 FROM t WHERE a ${more}":                       resolve.Query,
@@ -210,6 +211,13 @@ func TestOnlyChanges(t *testing.T) {
 	assert.Equal(t, resolve.Query, res.Kind)
 	assert.Empty(t, res.Bindings)
 
+	res, err = s.Exec(t.Context(), "SELECT 'jdbc:mysql://u:HUNTER2@h/db'", resolve.OnlyChanges())
+	require.NoError(t, err)
+	assert.NotContains(t, res.SQL, "HUNTER2")
+
+	_, err = s.Exec(t.Context(), "WITH a AS (SELECT 1) INSERT INTO nope TABLE a", resolve.OnlyChanges())
+	require.ErrorContains(t, err, "TABLE_OR_VIEW_NOT_FOUND")
+
 	_, err = s.Exec(t.Context(), "USE shop", resolve.OnlyChanges())
 	require.NoError(t, err)
 	assert.Equal(t, path.Name{"spark_catalog", "shop"}, s.CurrentSchema())
@@ -316,5 +324,20 @@ func TestTypeOfBranchesIsNeverAGuess(t *testing.T) {
 		res, err := s.Resolve(t.Context(), sql)
 		require.NoError(t, err, sql)
 		assert.Equal(t, want, res.Columns[0].Type.String(), sql)
+	}
+}
+
+func TestComputedSchemasAreToldApart(t *testing.T) {
+	s := newSession(t, resolve.WithMode(resolve.Review))
+	execAll(t, s, "USE IDENTIFIER(:a)", "CREATE TABLE t (x INT)", "USE IDENTIFIER(:b)", "CREATE TABLE t (y INT)", "USE IDENTIFIER(:a)", "SELECT x FROM t")
+	_, err := s.Resolve(t.Context(), "SELECT y FROM t")
+	assert.ErrorContains(t, err, "UNRESOLVED_COLUMN")
+}
+
+func TestFlowsAreInserts(t *testing.T) {
+	s := newSession(t, resolve.WithDialect("databricks"))
+	for _, start := range []string{"CREATE FLOW f AS AUTO CDC", "APPLY CHANGES"} {
+		res, _ := s.Resolve(t.Context(), start+" INTO a FROM stream(b) KEYS (id) SEQUENCE BY id")
+		assert.Equal(t, resolve.Insert, res.Kind, start)
 	}
 }

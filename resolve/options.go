@@ -205,5 +205,6 @@ func Trace() ResolveOption { return func(c *call) { c.Trace = true } }
 func Brief() ResolveOption { return func(c *call) { c.Brief = true } }
 
 // OnlyChanges skips a statement that cannot change the session, such as a query:
-// its Result has a Kind, and no bindings. It suits a caller that only wants the session that a script leaves.
+// its Result has a Kind, but no bindings, and may lack even a syntax error.
+// It suits a caller that only wants the session that a script leaves.
 func OnlyChanges() ResolveOption { return func(c *call) { c.OnlyChanges = true } }

@@ -26,6 +26,7 @@ var recordings = flag.String("recordings", "../testdata/recorded", "the `folder`
 type recording struct {
 	SQL     string
 	Columns []*string // nil where Spark made the name up
+	Types   []string
 	Objects []string
 	Rows    [][]*string
 	Error   *struct {
@@ -148,6 +149,7 @@ func replay(t *testing.T, s *resolve.Session, c *recording) difference {
 
 var (
 	suggestion = regexp.MustCompile(`\.WITH(OUT)?_SUGGESTION$`)
+	collation  = regexp.MustCompile(` collate \w+`)
 	mustAnswer = regexp.MustCompile(`(?is)^\s*(select\s+([\w.]*current_(path|schema|database|catalog)(\(\))?\s*,?\s*)+$` +
 		`|set\s+spark\.sql\.[\w.]+\s*=|show\s+(current|tables|views|schemas|namespaces|databases|columns|user\s+functions)\b` +
 		`|show\s+tblproperties\b.*resolutionPath)`)
@@ -177,6 +179,12 @@ func judge(c *recording, res *resolve.Result, err error) difference {
 	}
 	if c.Columns != nil && !slices.EqualFunc(c.Columns, res.ColumnNames(), func(want *string, got string) bool { return want == nil || *want == got }) {
 		return differs("wrong columns", cells(c.Columns), res.ColumnNames())
+	}
+	for i, want := range c.Types {
+		got := res.Columns[i].Type.String()
+		if !strings.Contains(got, "unknown") && got != collation.ReplaceAllString(want, "") {
+			return differs("wrong type", want, got)
+		}
 	}
 	want, rows := rowTexts(c.SQL, c.Rows), rowTexts(c.SQL, res.Rows)
 	if c.Rows != nil && (mustAnswer.MatchString(c.SQL) || describes.MatchString(c.SQL) || c.Columns != nil && len(rows) > 0) && !slices.Equal(want, rows) {

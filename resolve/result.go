@@ -86,6 +86,7 @@ type OutputColumn struct {
 	_    struct{}
 	Name string
 	// Type is nil unless it is certain. sqlpath does not work out the types of most expressions.
+	// Any text is a string, with no length or collation.
 	Type *catalog.Type
 }
 

@@ -81,7 +81,7 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 		return nil, err
 	}
 	snapshot := s.state.Load()
-	prepared := exec.Prepare(ctx, snapshot, sql, options.Arguments)
+	prepared := exec.Prepare(ctx, snapshot, sql, options)
 	defer prepared.Release()
 	writes := options.Apply && prepared.Changes()
 	if writes {
@@ -92,7 +92,7 @@ func (s *Session) run(ctx context.Context, sql string, options exec.Options) (re
 			return nil, ctx.Err()
 		}
 		if latest := s.state.Load(); latest != snapshot {
-			snapshot, prepared = latest, exec.Prepare(ctx, latest, sql, options.Arguments)
+			snapshot, prepared = latest, exec.Prepare(ctx, latest, sql, options)
 		}
 	}
 	outcome := exec.Run(ctx, snapshot, &prepared, options)

@@ -47,7 +47,7 @@ const (
 
 // kindsByVerb has the statements that their first keyword tells apart.
 var kindsByVerb = map[string]StatementKind{
-	"LOAD": Insert, "COPY": Insert, "APPLY": Insert, "TRUNCATE": Truncate, "ALTER": Alter, "COMMENT": Alter, "CONVERT": Alter, "RESTORE": Alter,
+	"LOAD": Insert, "COPY": Insert, "TRUNCATE": Truncate, "ALTER": Alter, "COMMENT": Alter, "CONVERT": Alter, "RESTORE": Alter,
 	"SET": Set, "SHOW": Show, "DESC": Show, "DESCRIBE": Show, "LIST": Show, "EXPLAIN": Explain, "GRANT": Grant, "DENY": Grant, "REVOKE": Grant,
 	"ANALYZE": Maintain, "CACHE": Maintain, "UNCACHE": Maintain, "CLEAR": Maintain, "REFRESH": Maintain, "MSCK": Maintain, "REPAIR": Maintain,
 	"FSCK": Maintain, "OPTIMIZE": Maintain, "REORG": Maintain, "VACUUM": Maintain, "GENERATE": Maintain,
@@ -104,6 +104,10 @@ func kindOf(statement ast.Statement) StatementKind {
 		return Execute
 	case *ast.Block:
 		return Script
+	case *ast.Command:
+		if node.Writes && node.Source != nil {
+			return Insert
+		}
 	case *ast.Cache:
 		if node.Query != nil {
 			return CreateView

@@ -1,10 +1,12 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
@@ -189,12 +191,18 @@ func (b Binder) viewColumns(found *lookup.Result, today *relation, at ast.Span) 
 		}
 		if i < len(r.columns) && len(matches) == 1 {
 			r.columns[i].madeUp = matches[0].madeUp && r.columns[i].name == name
-			if r.columns[i].typ == nil {
-				r.columns[i].typ = matches[0].typ
-			}
+			r.columns[i].typ = viewColumnType(r.columns[i].typ, matches[0].typ)
 		}
 	}
 	return r
+}
+
+// viewColumnType is only as certain as two types agree: a view may keep the first or, with TYPE EVOLUTION, take the second.
+func viewColumnType(stored, today *catalog.Type) *catalog.Type {
+	if stored == nil || today == nil {
+		return cmp.Or(stored, today)
+	}
+	return dialect.CommonType(stored, today)
 }
 
 // functionBody binds the body of a SQL function, whose errors Spark meets in the given phase; nil means that it has none.

@@ -32,7 +32,7 @@ type Prepared struct {
 }
 
 // Prepare substitutes variables and arguments, masks secrets and parses.
-func Prepare(ctx context.Context, s *state.State, sql string, arguments subst.Arguments) Prepared {
+func Prepare(ctx context.Context, s *state.State, sql string, options Options) Prepared {
 	p := Prepared{Text: subst.Text{SQL: sql}, arena: syntax.NewArena()}
 	if len(sql) > s.Limits.StatementBytes {
 		p.err = fault.Limit(ast.Span{}, "the bytes of a statement", s.Limits.StatementBytes)
@@ -46,7 +46,11 @@ func Prepare(ctx context.Context, s *state.State, sql string, arguments subst.Ar
 		}
 		p.Text = text
 	}
-	p.read(ctx, s, arguments)
+	if options.OnlyChanges && syntax.IsQuery(p.Text.SQL, s.Settings.SyntaxUntil(ctx)) {
+		p.statement = &ast.Query{}
+		return p
+	}
+	p.read(ctx, s, options.Arguments)
 	return p
 }
 
@@ -126,13 +130,16 @@ func culprit(holes []ast.Span, text string, offset int) int {
 // Statement returns the tree, or nil if the text could not be read.
 func (p *Prepared) Statement() ast.Statement { return p.statement }
 
-// CouldBeAnyKind reports whether a guess stands where the keyword that tells what the statement is could.
+// CouldBeAnyKind reports whether an unset variable stands where the keyword that tells what the statement is could.
 func (p *Prepared) CouldBeAnyKind() bool {
-	if !p.guessed || p.statement == nil {
+	if p.statement == nil {
 		return false
 	}
 	head := p.statement.Head()
-	return p.firstGuess <= head.Start || head.Verb == "WITH" || head.Verb == "FROM"
+	if head.Verb == "FROM" { // What parsed as an alias may be INSERT INTO t.
+		return len(p.Text.Unset()) > 0
+	}
+	return p.guessed && (p.firstGuess <= head.Start || head.Verb == "WITH")
 }
 
 // Changes reports whether the statement could change the session.

@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"fmt"
+	"hash/crc32"
 	"slices"
 
 	"sqlpath.example/sqlpath.git/catalog"
@@ -68,7 +70,8 @@ func (x executor) useName(node *ast.Use) (path.Name, bool) {
 	}
 	name, _ := x.b.Name(kind, model.Read, ref)
 	if name == nil {
-		name = path.Name{subst.Hole("computed-" + string(kind))}
+		// Only the same expression is taken for the same place. A hole's name cannot hold any text, hence the checksum.
+		name = path.Name{subst.Hole(fmt.Sprintf("computed-%s-%08x", kind, crc32.ChecksumIEEE([]byte(x.b.Text(ref.Span)))))}
 	}
 	return name, !x.failed()
 }

@@ -13,6 +13,8 @@ import (
 // Copier makes deep copies. Copies of one object or type share their memory.
 type Copier struct {
 	text func(string) string
+	// ofValues says that types are those of values, and not of declarations.
+	ofValues bool
 	// parts is room for names.
 	parts   []string
 	objects map[*catalog.Object]*catalog.Object
@@ -26,6 +28,9 @@ const fewScalars = 32
 
 // Out returns a Copier for what leaves a session.
 func Out() Copier { return Copier{text: subst.Restore} }
+
+// OutValues returns a Copier for the types of what a query gives.
+func OutValues() Copier { return Copier{text: subst.Restore, ofValues: true} }
 
 // In returns a Copier for what enters a session.
 func In() Copier { return Copier{text: subst.Holed} }
@@ -134,6 +139,9 @@ func (c *Copier) Type(t *catalog.Type) *catalog.Type {
 	copied.Collation = c.text(t.Collation)
 	copied.Name, copied.Fields = c.text(t.Name), c.columns(t.Fields)
 	copied.Key, copied.Elem = c.Type(t.Key), c.Type(t.Elem)
+	if c.ofValues {
+		dropDeclaredParams(&copied)
+	}
 	if isScalar && len(c.scalars) < fewScalars {
 		c.scalars = append(c.scalars, &copied)
 		return &copied
@@ -143,4 +151,17 @@ func (c *Copier) Type(t *catalog.Type) *catalog.Type {
 	}
 	c.types[t] = &copied
 	return &copied
+}
+
+// dropDeclaredParams leaves what is certain of a value's type. Spark keeps no length, and collations are not followed.
+func dropDeclaredParams(t *catalog.Type) {
+	const defaultPrecision = 6
+	switch t.Name {
+	case "char", "varchar", "string":
+		t.Name, t.TypeParams = "string", catalog.TypeParams{}
+	case "timestamp", "timestamp_ntz":
+		if t.Size == defaultPrecision {
+			t.TypeParams = catalog.TypeParams{}
+		}
+	}
 }
