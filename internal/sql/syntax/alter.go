@@ -7,18 +7,6 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
 )
 
-func (b *builder) alteration(n node) ast.Statement {
-	switch n.Kind() {
-	case gen.AlterSchema:
-		return b.change(n, "ALTER NAMESPACE", ast.SchemaObject)
-	case gen.AlterTable:
-		return b.alterRelation(n, ast.TableObject)
-	case gen.AlterView:
-		return b.alterRelation(n, ast.ViewObject)
-	}
-	return nil
-}
-
 func (b *builder) alterRelation(statement node, kind ast.ObjectKind) ast.Statement {
 	n, name := statement.Last(), b.subject(statement)
 	switch n.Kind() {

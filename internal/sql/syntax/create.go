@@ -23,22 +23,12 @@ func (b *builder) definition(n node) ast.Statement {
 		return b.createFlow(n)
 	case gen.CreateClassFunction, gen.CreateFunction:
 		return b.createFunction(n)
-	case gen.CreateIndex:
-		return b.change(n, "CREATE INDEX", ast.TableObject)
+	case gen.AlterTable:
+		return b.alterRelation(n, ast.TableObject)
+	case gen.AlterView:
+		return b.alterRelation(n, ast.ViewObject)
 	case gen.DeclareVariable:
 		return b.declare(n)
-	case gen.DropSchema:
-		return b.drop(n, ast.SchemaObject)
-	case gen.DropTable:
-		return b.drop(n, ast.TableObject)
-	case gen.DropView:
-		return b.drop(n, ast.ViewObject)
-	case gen.DropFunction:
-		return b.drop(n, ast.FunctionObject)
-	case gen.DropVariable:
-		return b.drop(n, ast.VariableObject)
-	case gen.DropIndex:
-		return b.change(n, "DROP INDEX", ast.TableObject)
 	}
 	return nil
 }
@@ -55,10 +45,6 @@ func (b *builder) create(statement, head, named node) ast.Create {
 		create.Lifetime = ast.Temporary
 	}
 	return create
-}
-
-func (b *builder) drop(n node, kind ast.ObjectKind) ast.Statement {
-	return &ast.Drop{Stmt: b.worded(n), Kind: kind, Name: b.subject(n), Temporary: has(n, gen.Temporary), IfExists: has(n, gen.IfExists), Cascade: n.Has(gen.CASCADE)}
 }
 
 func (b *builder) declare(n node) ast.Statement {

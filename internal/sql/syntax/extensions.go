@@ -11,8 +11,6 @@ import (
 
 func (b *builder) catalogStatement(n node) ast.Statement {
 	switch n.Kind() {
-	case gen.CreateCatalog, gen.CreateConnectorCatalog:
-		return b.manageCatalog(n, ast.CreateCatalog)
 	case gen.CreateUnityCatalog:
 		if n.Has(gen.SHARE) {
 			return b.inert(n)
@@ -20,22 +18,10 @@ func (b *builder) catalogStatement(n node) ast.Statement {
 		create := b.manageCatalog(n, ast.CreateCatalog)
 		create.Properties = nil
 		return create
-	case gen.DropCatalog:
-		return b.manageCatalog(n, ast.DropCatalog)
 	case gen.RenameCatalog:
 		rename := b.manageCatalog(n, ast.RenameCatalog)
 		rename.NewName = b.ident(n.Last())
 		return rename
-	case gen.SetCatalogProperties:
-		return b.manageCatalog(n, ast.SetCatalogProperties)
-	case gen.CommentCatalog:
-		return b.manageCatalog(n, ast.CommentCatalog)
-	case gen.RefreshCatalog:
-		return b.manageCatalog(n, ast.RefreshCatalog)
-	case gen.ShowCreateCatalog:
-		return b.manageCatalog(n, ast.ShowCreateCatalog)
-	case gen.RefreshSchema:
-		return b.command(n, "REFRESH DATABASE", ast.SchemaObject)
 	case gen.SwitchCatalog:
 		return &ast.Use{Stmt: stmt(n), Form: ast.UseCatalog, Name: plainName(span(n.First()), b.ident(n.First()).Text)}
 	}
@@ -99,14 +85,8 @@ func (b *builder) databricksStatement(n node) ast.Statement {
 	case gen.CreateProcedure:
 		params := each(n.All(gen.ProcedureParameter), func(parameter node) ast.ColumnDef { return b.parameter(parameter.First()) })
 		return &ast.CreateProcedure{Create: b.create(n, n, n), Params: params, Body: b.block(n, n.Child(gen.Block))}
-	case gen.DropProcedure:
-		return b.drop(n, ast.ProcedureObject)
 	case gen.AlterDataset, gen.RefreshDataset, gen.Fsck, gen.BloomFilter:
 		return b.change(n, b.words(n.Tokens()[:2]), ast.TableOrView)
-	case gen.CommentOnView:
-		return b.change(n, "COMMENT ON VIEW", ast.ViewObject)
-	case gen.Administer:
-		return b.inert(n)
 	case gen.CacheSelect:
 		query := b.selectList(n.Child(gen.Select))
 		query.Span, query.From, query.Where = span(n), b.from(n.Child(gen.From)), b.expressionIn(n.Child(gen.Where))

@@ -8,40 +8,6 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 )
 
-func (b *builder) listing(n node) ast.Statement {
-	switch n.Kind() {
-	case gen.ShowCurrent:
-		return b.show(n, ast.ShowCurrent)
-	case gen.ShowCatalogs:
-		return b.show(n, ast.ShowCatalogs)
-	case gen.ShowSchemas:
-		return b.show(n, ast.ShowSchemas)
-	case gen.ShowTables, gen.ShowTableExtended:
-		return b.show(n, ast.ShowTables)
-	case gen.ShowViews:
-		return b.show(n, ast.ShowViews)
-	case gen.ShowProcedures:
-		return b.show(n, ast.ShowProcedures)
-	case gen.ShowColumns:
-		return b.show(n, ast.ShowColumns)
-	case gen.ShowFunctions:
-		return b.showFunctions(n)
-	case gen.ShowProperties:
-		show := b.show(n, ast.ShowProperties)
-		if key := n.Child(gen.DottedName); key.Present() {
-			show.Pattern, show.HasPattern = strings.Join(b.dottedName(key).Parts, "."), true
-		}
-		return show
-	case gen.ShowCollations:
-		return b.inert(n)
-	case gen.ShowPartitions:
-		return b.command(n, "SHOW PARTITIONS", ast.TableObject)
-	case gen.ShowCreateTable:
-		return b.command(n, "SHOW CREATE TABLE", ast.TableOrView)
-	}
-	return nil
-}
-
 func (b *builder) show(n node, what ast.Listing) *ast.Show {
 	show := &ast.Show{Stmt: b.worded(n), What: what, JSON: has(n, gen.AsJson)}
 	for child := range n.Children() {
@@ -53,6 +19,8 @@ func (b *builder) show(n node, what ast.Listing) *ast.Show {
 			show.Table = b.objectName(child)
 		case gen.Pattern, gen.String, gen.Text:
 			show.Pattern, show.HasPattern = b.stringValue(child), true
+		case gen.DottedName:
+			show.Pattern, show.HasPattern = strings.Join(b.dottedName(child).Parts, "."), true
 		}
 	}
 	return show
@@ -90,6 +58,8 @@ func (b *builder) showFunctions(n node) ast.Statement {
 
 func (b *builder) description(n node) ast.Statement {
 	switch n.Kind() {
+	case gen.ShowFunctions:
+		return b.showFunctions(n)
 	case gen.DescribeFunction:
 		if has(n, gen.ObjectName) {
 			return b.describe(n, ast.FunctionObject)

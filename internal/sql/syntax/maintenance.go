@@ -39,18 +39,6 @@ func (b *builder) maintenance(n node) ast.Statement {
 		return cache
 	case gen.UncacheTable:
 		return &ast.Cache{Stmt: b.worded(n), Name: b.subject(n), IfExists: has(n, gen.IfExists)}
-	case gen.RefreshTable:
-		return b.command(n, "REFRESH TABLE", ast.TableOrView)
-	case gen.RefreshFunction:
-		return b.command(n, "REFRESH FUNCTION", ast.FunctionObject)
-	case gen.LoadData:
-		return b.change(n, "LOAD DATA", ast.TableObject)
-	case gen.TruncateTable:
-		return b.change(n, "TRUNCATE TABLE", ast.TableObject)
-	case gen.RepairTable:
-		return b.change(n, "MSCK REPAIR TABLE", ast.TableObject)
-	case gen.CommentOnSchema:
-		return b.change(n, "COMMENT ON NAMESPACE", ast.SchemaObject)
 	case gen.CommentOnTable, gen.CommentOnColumn:
 		return b.comment(n)
 	}

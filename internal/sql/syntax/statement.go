@@ -32,7 +32,7 @@ func (b *builder) statement(n node) ast.Statement {
 		panic(b.refuse(n))
 	}
 	for _, build := range [...]func(node) ast.Statement{
-		b.sessionStatement, b.definition, b.alteration, b.listing, b.description, b.maintenance, b.cursorStatement,
+		b.plainStatement, b.sessionStatement, b.definition, b.description, b.maintenance, b.cursorStatement,
 		b.catalogStatement, b.lakehouseStatement, b.databricksStatement,
 	} {
 		if statement := build(n); statement != nil {
@@ -91,8 +91,6 @@ func (b *builder) sessionStatement(n node) ast.Statement {
 		if !isOneOf(b.ident(first).Text, "JAR", "JARS", "FILE", "FILES", "ARCHIVE", "ARCHIVES") {
 			panic(b.unexpected(first.Token(0), "JAR, FILE or ARCHIVE"))
 		}
-		return b.inert(n)
-	case gen.ClearCache:
 		return b.inert(n)
 	}
 	return nil
