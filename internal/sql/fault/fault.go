@@ -12,24 +12,21 @@ import (
 
 // Condition is one of Spark's error conditions with its SQLSTATE, and our message for it.
 type Condition struct {
-	Name, SQLState string
-	// Params names the parameters, in the order that New takes them.
-	Params []string
-	// Message refers to a parameter as {name}.
-	Message string
+	Name, SQLState  string
+	params, message string
 }
 
-// Define returns a condition; params lists its parameters, separated by spaces.
+// Define returns a condition. params lists its parameters, separated by spaces and in
+// the order that New takes them, and message refers to one as {name}.
 func Define(name, sqlstate, params, message string) *Condition {
-	return &Condition{Name: name, SQLState: sqlstate, Params: strings.Fields(params), Message: message}
+	return &Condition{Name: name, SQLState: sqlstate, params: params, message: message}
 }
 
-// LimitExceeded is raised for input past one of sqlpath's own limits.
-var LimitExceeded = Define(sqlerr.LimitExceeded, "54000", "limit value", "over the limit on {limit}, which is {value}")
+var limitExceeded = Define(sqlerr.LimitExceeded, "54000", "limit value", "over the limit on {limit}, which is {value}")
 
-// Limit returns the error for input past a limit.
+// Limit returns the error for input past one of sqlpath's own limits.
 func Limit(at ast.Span, limit string, value int) *sqlerr.Error {
-	return LimitExceeded.New(at, limit, fmt.Sprint(value))
+	return limitExceeded.New(at, limit, fmt.Sprint(value))
 }
 
 // New returns an error at a span, with one value for each of the condition's parameters.
@@ -38,11 +35,12 @@ func (c *Condition) New(at ast.Span, values ...string) *sqlerr.Error {
 	if len(values) > 0 {
 		err.Params = make(map[string]string, len(values))
 	}
+	names := strings.Fields(c.params)
 	for i, value := range values {
-		err.Params[c.Params[i]] = value
+		err.Params[names[i]] = value
 	}
 	var message strings.Builder
-	for rest := c.Message; rest != ""; {
+	for rest := c.message; rest != ""; {
 		text, after, _ := strings.Cut(rest, "{")
 		param, after, _ := strings.Cut(after, "}")
 		message.WriteString(text + Clip(err.Params[param]))

@@ -96,7 +96,7 @@ func (b *builder) newColumn(n node) ast.ColumnChange {
 
 func (b *builder) changedColumn(n node) ast.ColumnChange {
 	if span(n) == span(n.First()) {
-		panic(notAllowed.at(span(n), "ALTER COLUMN with nothing to change"))
+		panic(notAllowed.New(span(n), "ALTER COLUMN with nothing to change"))
 	}
 	change := b.placedColumn(n)
 	if n.Has(gen.DROP) {

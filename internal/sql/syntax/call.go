@@ -38,7 +38,7 @@ func (b *builder) dateArithmetic(call *ast.Call) ast.Expr {
 		return call
 	}
 	if unit, ok := call.Args[0].(*ast.Literal); ok && unit.Kind == ast.String && !ast.HasHole(unit.Value) {
-		panic(quotedUnit.at(unit.Span, path.Name{function}.Quoted(), "`unit`", b.source(unit.Span)))
+		panic(quotedUnit.New(unit.Span, path.Name{function}.Quoted(), "`unit`", b.source(unit.Span)))
 	}
 	if !isBareWord(call.Args[0], "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "DAYOFYEAR", "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND") {
 		return call
@@ -112,7 +112,7 @@ func (b *builder) tableArgument(n node) ast.Expr {
 	}
 	name := b.objectName(input)
 	if !n.Has(gen.LEFT_PAREN) {
-		panic(bareTableArg.at(name.Span, name.Parts.Quoted()))
+		panic(bareTableArg.New(name.Span, name.Parts.Quoted()))
 	}
 	argument.Input = &ast.Table{Span: name.Span, Name: name}
 	return argument

@@ -49,7 +49,7 @@ func (b *builder) create(statement, head, named node) ast.Create {
 
 func (b *builder) declare(n node) ast.Statement {
 	if !has(n, gen.DataType) && !has(n, gen.Expression) {
-		panic(untypedVariable.at(span(n)))
+		panic(untypedVariable.New(span(n)))
 	}
 	return &ast.Declare{Stmt: b.worded(n), Names: each(n.All(gen.ObjectName), b.objectName), OrReplace: has(n, gen.OrReplace), Type: b.typeIn(n), Default: b.expressionIn(n)}
 }
@@ -85,7 +85,7 @@ func (b *builder) tableDefinition(n, elements node) *ast.CreateTable {
 		kind := clause.Kind()
 		if kind != gen.DatabricksClause && kind != gen.ObjectName {
 			if slices.Contains(seen, kind) {
-				panic(duplicateClause.at(tokenSpan(clause.Token(0)), b.words(clause.Tokens()[:1])))
+				panic(duplicateClause.New(tokenSpan(clause.Token(0)), b.words(clause.Tokens()[:1])))
 			}
 			seen = append(seen, kind)
 		}
@@ -101,7 +101,7 @@ func (b *builder) tableClause(table *ast.CreateTable, n node) {
 		table.Provider = strings.ToLower(strings.Join(b.dottedName(n.First()).Parts, "."))
 	case gen.RowFormatClause, gen.FileFormatClause:
 		if table.Provider != "" && table.Provider != "hive" {
-			panic(notAllowed.at(tokenSpan(n.Token(0)), "CREATE TABLE ... USING ... "+b.words(n.Tokens()[:2])))
+			panic(notAllowed.New(tokenSpan(n.Token(0)), "CREATE TABLE ... USING ... "+b.words(n.Tokens()[:2])))
 		}
 		table.Provider = "hive"
 	case gen.PropertiesClause:
@@ -148,9 +148,9 @@ func (b *builder) createView(n node) ast.Statement {
 	view := &ast.CreateView{Create: b.create(n, n, n)}
 	switch {
 	case view.IfNotExists && view.OrReplace:
-		panic(replaceViewIfAbsent.at(span(n.Child(gen.IfNotExists)), view.Name.Parts.String()))
+		panic(replaceViewIfAbsent.New(span(n.Child(gen.IfNotExists)), view.Name.Parts.String()))
 	case view.IfNotExists && view.Lifetime != ast.Stored:
-		panic(notAllowed.at(span(n.Child(gen.IfNotExists)), "IF NOT EXISTS for a temporary view"))
+		panic(notAllowed.New(span(n.Child(gen.IfNotExists)), "IF NOT EXISTS for a temporary view"))
 	}
 	view.Columns = append(each(n.Child(gen.ViewColumns).All(gen.ViewColumn), b.column), each(n.Child(gen.TypedColumns).Children(), b.column)...)
 	isMetricView := n.Has(gen.DOLLAR_STRING)
@@ -162,7 +162,7 @@ func (b *builder) createView(n node) ast.Statement {
 		case first.Kind() == gen.Properties:
 			view.Properties = b.properties(first)
 		case first.Kind() == gen.SchemaBinding && view.Lifetime != ast.Stored:
-			panic(tempViewBinding.at(span(clause)))
+			panic(tempViewBinding.New(span(clause)))
 		case first.Kind() == gen.SchemaBinding:
 			view.Evolves = evolves(first)
 		case (clause.Has(gen.METRICS) || clause.Has(gen.LANGUAGE)) && !isMetricView:

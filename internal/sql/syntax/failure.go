@@ -29,12 +29,12 @@ func (b *builder) failure(f *descent.Failure) *sqlerr.Error {
 	case f.Cause == descent.TooManyStates:
 		return fault.Limit(tokenSpan(token), "the steps to decide what a word means", descent.StatesPerDecision)
 	case last.Type == gen.STRAY_CHARACTER && b.text[last.Start] == '/':
-		return unclosedComment.at(ast.Span{Start: int(last.Start), End: int(last.Start) + len("/*")})
+		return unclosedComment.New(ast.Span{Start: int(last.Start), End: int(last.Start) + len("/*")})
 	case strings.TrimSpace(b.text) == "":
-		return emptyStatement.at(ast.Span{})
+		return emptyStatement.New(ast.Span{})
 	}
 	if name, found := b.hyphenated(f); found {
-		return invalidIdentifier.at(name, b.source(name))
+		return invalidIdentifier.New(name, b.source(name))
 	}
 	if b.tokens[0].Type == gen.SHOW && f.At == 2 && slices.Equal(f.Expected, []descent.TokenType{gen.FUNCTIONS}) {
 		// Any word can come before FUNCTIONS, so the parser got past the one at fault.
@@ -66,7 +66,7 @@ func (b *builder) unexpected(token descent.Token, expected string) *sqlerr.Error
 	case isString:
 		found = "a string"
 	}
-	err := syntaxError.at(tokenSpan(token), param, "")
+	err := syntaxError.New(tokenSpan(token), param, "")
 	switch {
 	case token.Type == gen.STRAY_CHARACTER && strings.ContainsAny(text, "'\"`"):
 		err.Message = "this " + text + " is never closed"

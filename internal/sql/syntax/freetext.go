@@ -43,19 +43,19 @@ func (b *builder) setting(at ast.Stmt, tokens []descent.Token, failure *descent.
 			return &ast.ResetConf{Stmt: at, Key: unquote(rest)}
 		}
 		if rest != "" && !isPlainKey(rest) {
-			panic(invalidReset.at(at.Span))
+			panic(invalidReset.New(at.Span))
 		}
 		return &ast.ResetConf{Stmt: at, Key: rest}
 	case "REFRESH":
 		if rest == "" {
-			panic(emptyRefresh.at(at.Span))
+			panic(emptyRefresh.New(at.Span))
 		}
 		if !strings.ContainsAny(rest, " \t\r\n") || len(tokens) == 2 && tokens[1].Type == gen.STRING_LITERAL {
 			at.Wording = ast.Wording{b.source(at.Span)}
 			return &ast.Inert{Stmt: at}
 		}
 		if failure.At <= 1 {
-			panic(blankRefresh.at(at.Span))
+			panic(blankRefresh.New(at.Span))
 		}
 	}
 	panic(b.failure(failure))
@@ -66,7 +66,7 @@ func (b *builder) setConf(at ast.Stmt, tokens []descent.Token, text string, fail
 		return &ast.SetConf{Stmt: at, Verbose: text != ""}
 	}
 	if tokens[0].Type == gen.ROLE {
-		panic(notAllowed.at(at.Span, "SET ROLE"))
+		panic(notAllowed.New(at.Span, "SET ROLE"))
 	}
 	hyphenated, found := b.hyphenated(failure)
 	inPathList := tokens[0].Type == gen.PATH && hyphenated.Start > int(tokens[0].Start)
@@ -87,7 +87,7 @@ func (b *builder) setConf(at ast.Stmt, tokens []descent.Token, text string, fail
 	isKey := quotedKey || isPlainKey(key)
 	switch {
 	case quotedValue && !isKey:
-		panic(invalidKey.at(at.Span))
+		panic(invalidKey.New(at.Span))
 	case quotedValue:
 		value = unquote(value)
 	case !isKey || strings.Contains(value, ";"):
@@ -109,7 +109,7 @@ func (b *builder) parsesAsPath(tokens []descent.Token) bool {
 
 // invalidSet gives Spark's condition, but says what went wrong if the statement began as one of the grammar's.
 func (b *builder) invalidSet(at ast.Span, tokens []descent.Token, failure *descent.Failure) *sqlerr.Error {
-	err := invalidSet.at(at)
+	err := invalidSet.New(at)
 	switch tokens[0].Type {
 	case gen.VAR, gen.VARIABLE, gen.PATH, gen.CATALOG, gen.TIME, gen.TAG:
 		cause := b.failure(failure)

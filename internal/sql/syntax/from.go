@@ -24,9 +24,9 @@ func (b *builder) from(n node) ast.Relation {
 	}
 	switch last := n.Last(); last.Kind() {
 	case gen.Pivot:
-		panic(lateralPivot.at(span(last)))
+		panic(lateralPivot.New(span(last)))
 	case gen.Unpivot:
-		panic(lateralUnpivot.at(span(last)))
+		panic(lateralUnpivot.New(span(last)))
 	}
 	from = b.lateralViews(from, n)
 	b.height = height
@@ -59,7 +59,7 @@ func checkLateral(source node) {
 		}
 		fallthrough
 	default:
-		panic(lateralTable.at(span(source)))
+		panic(lateralTable.New(span(source)))
 	}
 }
 
@@ -90,7 +90,7 @@ func (b *builder) join(left ast.Relation, at ast.Span, n node) ast.Relation {
 		Match: cmp.Or(b.expressionIn(n), b.expressionIn(nearest)), On: b.expressionIn(condition), Nearest: b.wording(nearest, gen.Expression),
 	})
 	if join.Natural && join.Kind == ast.Cross {
-		panic(mixedJoinKinds.at(span(n), "NATURAL", "CROSS"))
+		panic(mixedJoinKinds.New(span(n), "NATURAL", "CROSS"))
 	}
 	if !join.Lateral {
 		return join
@@ -98,11 +98,11 @@ func (b *builder) join(left ast.Relation, at ast.Span, n node) ast.Relation {
 	checkLateral(source)
 	switch {
 	case join.Natural:
-		panic(mixedJoinKinds.at(span(n), "LATERAL", "NATURAL"))
+		panic(mixedJoinKinds.New(span(n), "LATERAL", "NATURAL"))
 	case join.Using != nil:
-		panic(lateralUsing.at(span(condition)))
+		panic(lateralUsing.New(span(condition)))
 	case join.Kind != ast.Inner && join.Kind != ast.Cross && join.Kind != ast.LeftOuter:
-		panic(lateralOuter.at(span(kind), b.words(kind.Tokens())))
+		panic(lateralOuter.New(span(kind), b.words(kind.Tokens())))
 	}
 	return join
 }

@@ -10,9 +10,9 @@ func (b *builder) createFunction(n node) ast.Statement {
 	function := &ast.CreateFunction{Create: b.create(n, head, head)}
 	switch {
 	case function.IfNotExists && function.OrReplace:
-		panic(replaceRoutineIfAbsent.at(span(head.Child(gen.IfNotExists))))
+		panic(replaceRoutineIfAbsent.New(span(head.Child(gen.IfNotExists))))
 	case function.IfNotExists && function.Lifetime != ast.Stored:
-		panic(tempFunctionIfAbsent.at(span(head.Child(gen.IfNotExists))))
+		panic(tempFunctionIfAbsent.New(span(head.Child(gen.IfNotExists))))
 	case n.Kind() == gen.CreateClassFunction:
 		function.Class = b.stringValue(n.Child(gen.String))
 		return function
@@ -32,9 +32,9 @@ func (b *builder) parameter(n node) ast.ColumnDef {
 	for option := range n.All(gen.ColumnOption) {
 		switch option.First().Kind() {
 		case gen.Generated:
-			panic(generatedParameter.at(span(option)))
+			panic(generatedParameter.New(span(option)))
 		case gen.ColumnConstraint:
-			panic(constrainedParameter.at(span(option)))
+			panic(constrainedParameter.New(span(option)))
 		}
 	}
 	return b.column(n)

@@ -35,7 +35,7 @@ func (b *builder) showFunctions(n node) ast.Statement {
 	case "SYSTEM":
 		show.What = ast.ShowSystemFunctions
 	default:
-		panic(unknownFunctionScope.at(scope.Span, path.Name{strings.ToLower(scope.Text)}.Quoted()))
+		panic(unknownFunctionScope.New(scope.Span, path.Name{strings.ToLower(scope.Text)}.Quoted()))
 	}
 	dotted := n.Child(gen.DottedName)
 	if !dotted.Present() {
@@ -43,7 +43,7 @@ func (b *builder) showFunctions(n node) ast.Statement {
 	}
 	name := b.dottedName(dotted)
 	if show.In != nil {
-		panic(invalidFunctionPattern.at(name.Span, name.Parts.Quoted()))
+		panic(invalidFunctionPattern.New(name.Span, name.Parts.Quoted()))
 	}
 	show.Pattern, show.HasPattern = name.Parts.Last(), true
 	if len(name.Parts) > 1 {
@@ -92,7 +92,7 @@ func (b *builder) describe(n node, kind ast.ObjectKind) *ast.Describe {
 func (b *builder) describeTable(n node) ast.Statement {
 	describe := b.describe(n, ast.TableOrView)
 	if describe.JSON && !describe.Extended {
-		panic(jsonWithoutExtended.at(span(n.Last()), describe.Name.Parts.String()))
+		panic(jsonWithoutExtended.New(span(n.Last()), describe.Name.Parts.String()))
 	}
 	if dotted := n.Child(gen.DottedName); dotted.Present() {
 		// To Spark, DESCRIBE VOLUME v is about the column v of a table called volume.

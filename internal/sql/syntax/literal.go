@@ -129,7 +129,7 @@ func (b *builder) typedLiteral(n node) ast.Expr {
 		literal.Kind, literal.Words, literal.Value = ast.Interval, []string{literal.Value}, ""
 	default:
 		if !ast.HasHole(word) {
-			panic(unknownLiteral.at(span(n.First()), `"`+word+`"`))
+			panic(unknownLiteral.New(span(n.First()), `"`+word+`"`))
 		}
 		return &ast.Ref{Name: plainName(span(n), ast.Hole)}
 	}
@@ -189,7 +189,7 @@ func (b *builder) properties(n node) []ast.Property {
 		}
 		key := b.propertyKey(property)
 		if seen[key] && !ast.HasHole(key) {
-			panic(duplicateKey.at(tokenSpan(property.Token(0)), path.Name{key}.Quoted()))
+			panic(duplicateKey.New(tokenSpan(property.Token(0)), path.Name{key}.Quoted()))
 		}
 		seen[key] = true
 		list = append(list, ast.Property{Key: key, Value: b.propertyValue(property.Last())})

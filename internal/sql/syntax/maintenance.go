@@ -47,7 +47,7 @@ func (b *builder) maintenance(n node) ast.Statement {
 
 func (b *builder) checkNoScan(n node) {
 	if word := b.ident(n.Child(gen.Identifier)); word.Text != "" && !isOneOf(word.Text, "NOSCAN") {
-		panic(expectedNoScan.at(word.Span, strings.ToUpper(word.Text)))
+		panic(expectedNoScan.New(word.Span, strings.ToUpper(word.Text)))
 	}
 }
 

@@ -36,7 +36,7 @@ func (b *builder) invalidWord(token descent.Token) *sqlerr.Error {
 	if b.holdsSecret(token) {
 		return b.unexpected(token, "a name")
 	}
-	return invalidIdentifier.at(tokenSpan(token), b.tokenText(token))
+	return invalidIdentifier.New(tokenSpan(token), b.tokenText(token))
 }
 
 func unquote(quoted string) string {
@@ -113,7 +113,7 @@ func (b *builder) ident(n node) ast.Ident {
 	name := ast.Name{Parts: b.parts.Take(1)[:0]}
 	b.appendParts(&name, n)
 	if len(name.Parts) > 1 {
-		panic(tooManyParts.at(span(n), name.Parts.Quoted(), "1"))
+		panic(tooManyParts.New(span(n), name.Parts.Quoted(), "1"))
 	}
 	return ast.Ident{Span: span(n), Text: name.Parts[0]}
 }
@@ -155,7 +155,7 @@ func (b *builder) pathElement(n node) path.Element {
 			name.Parts = path.Name{ast.Hole}
 		}
 		if len(name.Parts) == 1 && !ast.HasHole(name.Parts[0]) {
-			err := pathNeedsCatalog.at(name.Span, name.Parts[0])
+			err := pathNeedsCatalog.New(name.Span, name.Parts[0])
 			err.Hint = "write it as spark_catalog." + fault.Clip(name.Parts.String()) + ", or with the catalog that holds it"
 			panic(err)
 		}

@@ -107,7 +107,7 @@ func (b *builder) predicate(x ast.Expr, at ast.Span, n node) ast.Expr {
 		e = b.in(x, at, n)
 	case gen.LikeMany:
 		if !has(n, gen.Expressions) {
-			panic(emptyPatterns.at(span(n)))
+			panic(emptyPatterns.New(span(n)))
 		}
 		like := &ast.Op{Span: at, Op: word, Modifier: "ANY", Args: b.appendExpressions([]ast.Expr{x}, n.Last())}
 		if n.Has(gen.ALL) {
@@ -139,7 +139,7 @@ func (b *builder) in(x ast.Expr, at ast.Span, n node) ast.Expr {
 		args := append(b.exprs.Take(1 + list.Count(gen.Expression))[:0], x)
 		return b.ops.Add(ast.Op{Span: at, Op: "IN", Args: b.appendExpressions(args, list)})
 	}
-	panic(emptyIn.at(span(n)))
+	panic(emptyIn.New(span(n)))
 }
 
 func (b *builder) value(n node) ast.Expr {

@@ -108,7 +108,7 @@ func (b *builder) selectList(n node) *ast.Select {
 			panic(b.unexpected(script.Token(0), ""))
 		}
 		if items.Token(2).Type == gen.QUANTIFIER {
-			panic(distinctTransform.at(call.Span))
+			panic(distinctTransform.New(call.Span))
 		}
 		inputs = call.Args
 	}

@@ -23,10 +23,10 @@ func (b *builder) enter(label ast.Ident, kind descent.Kind) {
 	name := strings.ToLower(label.Text)
 	quoted := path.Name{name}.Quoted()
 	if name == "session" || name == "builtin" || strings.HasPrefix(name, "sys") {
-		panic(forbiddenLabel.at(label.Span, quoted))
+		panic(forbiddenLabel.New(label.Span, quoted))
 	}
 	if name != "" && slices.ContainsFunc(b.scopes, func(s scope) bool { return s.label == name }) {
-		panic(repeatedLabel.at(label.Span, quoted))
+		panic(repeatedLabel.New(label.Span, quoted))
 	}
 	b.scopes = append(b.scopes, scope{label: name, kind: kind})
 }
@@ -40,9 +40,9 @@ func (b *builder) label(n node) ast.Ident {
 	case end.Text == "" || strings.EqualFold(begin.Text, end.Text):
 		return begin
 	case begin.Text == "":
-		panic(onlyEndLabel.at(end.Span, path.Name{end.Text}.Quoted()))
+		panic(onlyEndLabel.New(end.Span, path.Name{end.Text}.Quoted()))
 	}
-	panic(labelsDiffer.at(end.Span, path.Name{begin.Text}.Quoted(), path.Name{end.Text}.Quoted()))
+	panic(labelsDiffer.New(end.Span, path.Name{begin.Text}.Quoted(), path.Name{end.Text}.Quoted()))
 }
 
 // block builds BEGIN ... END, whose labels are among the children of labelled.
@@ -105,9 +105,9 @@ func (b *builder) checkJump(n node) {
 	i := slices.IndexFunc(b.scopes, func(s scope) bool { return s.kind != gen.ForLoop && strings.EqualFold(s.label, label.Text) })
 	switch {
 	case i < 0:
-		panic(unknownLabel.at(label.Span, strings.ToUpper(label.Text), gen.TokenNames[lead(n)]))
+		panic(unknownLabel.New(label.Span, strings.ToUpper(label.Text), gen.TokenNames[lead(n)]))
 	case lead(n) == gen.ITERATE && b.scopes[i].kind == gen.Block:
-		panic(iterateBlock.at(label.Span, strings.ToUpper(label.Text)))
+		panic(iterateBlock.New(label.Span, strings.ToUpper(label.Text)))
 	}
 }
 

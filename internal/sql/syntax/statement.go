@@ -57,7 +57,7 @@ func (b *builder) refuse(n node) *sqlerr.Error {
 	if n.Kind() == gen.HiveChange {
 		operation = "ALTER TABLE " + operation
 	}
-	return notAllowed.at(ast.Span{Start: span(n).Start, End: int(keywords[len(keywords)-1].End)}, operation)
+	return notAllowed.New(ast.Span{Start: span(n).Start, End: int(keywords[len(keywords)-1].End)}, operation)
 }
 
 func (b *builder) sessionStatement(n node) ast.Statement {
@@ -83,7 +83,7 @@ func (b *builder) sessionStatement(n node) ast.Statement {
 		return &ast.CallProcedure{Stmt: stmt(n), Name: b.subject(n), Args: b.arguments(n)}
 	case gen.Explanation:
 		if first.Has(gen.LOGICAL) {
-			panic(notAllowed.at(tokenSpan(n.Token(1)), "EXPLAIN LOGICAL"))
+			panic(notAllowed.New(tokenSpan(n.Token(1)), "EXPLAIN LOGICAL"))
 		}
 		mode := b.words(first.Tokens()[1:first.First().Offset(first)])
 		return &ast.Explain{Stmt: stmt(n), Mode: mode, Inner: b.statement(first.First())}

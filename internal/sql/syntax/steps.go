@@ -138,11 +138,11 @@ func (b *builder) addResultClause(ordered *ast.Ordered, clause, previous node) {
 	together := !previous.Present() || previous.Kind() == gen.DistributeBy && kind == gen.SortBy || previous.Kind() == gen.Limit
 	switch {
 	case !together && rank(kind) <= rank(gen.SortBy):
-		panic(mixedResultClauses.at(span(clause)))
+		panic(mixedResultClauses.New(span(clause)))
 	case ordered.Piped && kind == gen.LateWindows:
-		panic(pipedWindows.at(span(clause), "the WINDOW clause"))
+		panic(pipedWindows.New(span(clause), "the WINDOW clause"))
 	case ordered.Piped && !together:
-		panic(mixedPipeClauses.at(span(clause), b.words(slices.Collect(previous.Own())), b.words(slices.Collect(clause.Own()))))
+		panic(mixedPipeClauses.New(span(clause), b.words(slices.Collect(previous.Own())), b.words(slices.Collect(clause.Own()))))
 	}
 	switch kind {
 	case gen.OrderBy, gen.SortBy:
@@ -177,7 +177,7 @@ func (c *chain) pipe(input ast.Relation) ast.Relation {
 		return &ast.Aliased{Span: at, Input: input, Alias: c.ident(first)}
 	case gen.PipeWhere:
 		if c.step.First().Kind() == gen.LateWindows {
-			panic(windowsAfterWhere.at(span(c.step)))
+			panic(windowsAfterWhere.New(span(c.step)))
 		}
 		return &ast.Filter{Span: at, Input: input, Exprs: c.expressions(first)}
 	case gen.PipeAggregate:
@@ -200,7 +200,7 @@ func (b *builder) pipeAssignments(n node) []ast.Assignment {
 	assignments := b.assignments(n)
 	for _, assignment := range assignments {
 		if len(assignment.Target.Parts) > 1 {
-			panic(notAllowed.at(assignment.Target.Span, "a qualified name as the target of |> SET"))
+			panic(notAllowed.New(assignment.Target.Span, "a qualified name as the target of |> SET"))
 		}
 	}
 	return assignments
@@ -210,19 +210,19 @@ func (b *builder) pipeAggregate(input ast.Relation, at ast.Span, n node) ast.Rel
 	group := n.Child(gen.PipeGroupBy)
 	switch {
 	case !n.First().Present():
-		panic(notAllowed.at(span(n), "|> AGGREGATE with neither aggregates nor GROUP BY"))
+		panic(notAllowed.New(span(n), "|> AGGREGATE with neither aggregates nor GROUP BY"))
 	case has(group, gen.GroupingSets):
-		panic(pipedGrouping.at(span(group), "GROUPING SETS"))
+		panic(pipedGrouping.New(span(group), "GROUPING SETS"))
 	case group.Has(gen.WITH):
-		panic(pipedGrouping.at(span(group), "GROUP BY "+b.words(group.Tokens()[len(group.Tokens())-1:])))
+		panic(pipedGrouping.New(span(group), "GROUP BY "+b.words(group.Tokens()[len(group.Tokens())-1:])))
 	}
 	aggregate := &ast.Aggregate{Span: at, Input: input, Items: b.items(n.Child(gen.Items)), Keys: b.items(group.First())}
 	for _, key := range aggregate.Keys {
 		if call, ok := key.Expr.(*ast.Call); ok && isBareName(&call.Name, "ROLLUP", "CUBE") {
-			panic(pipedGrouping.at(call.Span, "GROUP BY "+strings.ToUpper(call.Name.Parts[0])))
+			panic(pipedGrouping.New(call.Span, "GROUP BY "+strings.ToUpper(call.Name.Parts[0])))
 		}
 		if isBareWord(key.Expr, "ALL") {
-			panic(pipedGrouping.at(key.Expr.Pos(), "GROUP BY ALL"))
+			panic(pipedGrouping.New(key.Expr.Pos(), "GROUP BY ALL"))
 		}
 	}
 	return aggregate

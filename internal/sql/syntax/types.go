@@ -85,7 +85,7 @@ func (b *builder) namedType(n node, name string) *catalog.Type {
 			return &catalog.Type{Name: strings.TrimSuffix(name, "acter"), TypeParams: catalog.TypeParams{Size: sizes[0], Sized: true}}
 		}
 	}
-	panic(unknownType.at(span(n), `"`+strings.ToUpper(name)+strings.ReplaceAll(b.words(size.Tokens()), " ", "")+`"`))
+	panic(unknownType.New(span(n), `"`+strings.ToUpper(name)+strings.ReplaceAll(b.words(size.Tokens()), " ", "")+`"`))
 }
 
 // collated returns a type with the collation, if one is given and known, spelled as Spark prints it: UTF8_LCASE, or sr_Cyrl_SRB_CI.
@@ -116,15 +116,15 @@ func unsizedType(at ast.Span, name string) *catalog.Type {
 	quoted := `"` + strings.ToUpper(name) + `"`
 	switch name {
 	case "array":
-		panic(incompleteArray.at(at, "<INT>"))
+		panic(incompleteArray.New(at, "<INT>"))
 	case "map":
-		panic(incompleteMap.at(at))
+		panic(incompleteMap.New(at))
 	case "struct":
-		panic(incompleteRow.at(at))
+		panic(incompleteRow.New(at))
 	case "char", "character", "varchar":
-		panic(missingSize.at(at, quoted))
+		panic(missingSize.New(at, quoted))
 	}
-	panic(unknownType.at(at, quoted))
+	panic(unknownType.New(at, quoted))
 }
 
 // fields builds the fields of a struct, or typed columns. The result is not nil.

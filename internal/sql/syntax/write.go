@@ -62,7 +62,7 @@ func (b *builder) optioned(n node) ast.Stmt {
 func (b *builder) targetAlias(n node, operation string) ast.Ident {
 	alias := n.Child(gen.TableAlias)
 	if columns := alias.Child(gen.IdentifierList); columns.Present() {
-		panic(targetColumns.at(span(columns), operation))
+		panic(targetColumns.New(span(columns), operation))
 	}
 	return b.ident(alias.First())
 }
@@ -114,11 +114,11 @@ func (b *builder) partition(n node) []ast.PartitionValue {
 	return each(n.Children(), func(item node) ast.PartitionValue {
 		value := ast.PartitionValue{Column: b.ident(item.First())}
 		if seen[value.Column.Text] && !ast.HasHole(value.Column.Text) {
-			panic(duplicateKey.at(value.Column.Span, path.Name{value.Column.Text}.Quoted()))
+			panic(duplicateKey.New(value.Column.Span, path.Name{value.Column.Text}.Quoted()))
 		}
 		seen[value.Column.Text] = true
 		if item.Has(gen.DEFAULT) {
-			panic(notAllowed.at(span(item), "DEFAULT as the value of a partition column"))
+			panic(notAllowed.New(span(item), "DEFAULT as the value of a partition column"))
 		}
 		if constant := item.Child(gen.Constant); constant.Present() {
 			value.Value = b.constant(constant)
@@ -134,13 +134,13 @@ func (b *builder) merge(n node) ast.Statement {
 		clause := b.mergeClause(child)
 		if count := len(merge.Clauses); count > 0 {
 			if last := merge.Clauses[count-1]; last.When == clause.When && last.Condition == nil {
-				panic(unconditionalWhen[last.When].at(last.Span))
+				panic(unconditionalWhen[last.When].New(last.Span))
 			}
 		}
 		merge.Clauses = append(merge.Clauses, clause)
 	}
 	if merge.Clauses == nil {
-		panic(mergeWithoutWhen.at(span(n)))
+		panic(mergeWithoutWhen.New(span(n)))
 	}
 	return merge
 }
@@ -171,7 +171,7 @@ func (b *builder) mergeClause(n node) ast.MergeClause {
 		if ast.HasHole(b.source(clause.Span)) { // a hole may stand for several of either
 			return clause
 		}
-		panic(mergeValueCount.at(clause.Span, strconv.Itoa(len(columns)), strconv.Itoa(len(values))))
+		panic(mergeValueCount.New(clause.Span, strconv.Itoa(len(columns)), strconv.Itoa(len(values))))
 	}
 	for i, column := range columns {
 		clause.Assignments = append(clause.Assignments, ast.Assignment{Target: column, Value: values[i]})
