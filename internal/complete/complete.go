@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/sql/syntax"
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -122,7 +122,7 @@ func spell(names []string, word string) []string {
 
 // keywords returns the keywords in the case that word is typed in.
 func keywords(word string) []string {
-	words := slices.Clone(syntax.Keywords())
+	words := scan.Keywords()
 	if word != strings.ToUpper(word) {
 		for i := range words {
 			words[i] = strings.ToLower(words[i])

@@ -48,7 +48,7 @@ func (s *scanner) next() (descent.TokenType, int) {
 		tokenType, s.position = s.rawString(start)
 	case isDigit(c) || c == '.' && isDigit(after):
 		tokenType, s.position = s.number(start)
-	case isWordByte(c) || c >= utf8.RuneSelf:
+	case IsWordByte(c) || c >= utf8.RuneSelf:
 		tokenType, s.position = s.word(start)
 	case c == '\'':
 		tokenType, s.position = s.quoted(start, gen.STRING_LITERAL, &s.unclosed.single)
@@ -174,7 +174,7 @@ func (s *scanner) number(start int) (descent.TokenType, int) {
 	whole := s.digits(start)
 	if s.at(whole) == '.' {
 		fraction := s.digits(whole + 1)
-		if end := s.numberSuffix(fraction); !isWordByte(s.at(end)) {
+		if end := s.numberSuffix(fraction); !IsWordByte(s.at(end)) {
 			if end > fraction {
 				return gen.OTHER_NUMBER, end
 			}
@@ -227,7 +227,7 @@ func (s *scanner) numberSuffix(i int) int {
 
 func (s *scanner) word(start int) (descent.TokenType, int) {
 	text, end := s.text, start
-	for end < len(text) && isWordByte(text[end]) {
+	for end < len(text) && IsWordByte(text[end]) {
 		end++
 	}
 	if s.at(end) >= utf8.RuneSelf || strings.HasPrefix(text[end:], "://") {
@@ -259,14 +259,16 @@ func (s *scanner) unusualWord(start, plainEnd int) (descent.TokenType, int) {
 	return s.keywords.lookup(s.text[start:end]), end
 }
 
-func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool   { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func isWordByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' }
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// IsWordByte reports whether c is an ASCII letter, a digit or an underscore.
+func IsWordByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' }
 
 // IsPlainWord reports whether text is nothing but ASCII letters, digits and underscores.
 func IsPlainWord(text string) bool {
 	for i := range len(text) {
-		if !isWordByte(text[i]) {
+		if !IsWordByte(text[i]) {
 			return false
 		}
 	}

@@ -118,7 +118,7 @@ func startsQuoteOrComment(rest string, before byte) bool {
 	if strings.HasPrefix(rest, "/*") || strings.HasPrefix(rest, "--") {
 		return true
 	}
-	inWord := isWordByte(before) || before >= 0x80
+	inWord := IsWordByte(before) || before >= 0x80
 	return inWord && (strings.HasPrefix(rest, "'") || strings.HasPrefix(rest, `"`))
 }
 

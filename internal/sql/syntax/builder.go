@@ -165,7 +165,9 @@ func through(start int, n node) ast.Span { return ast.Span{Start: start, End: sp
 
 func tokenSpan(t descent.Token) ast.Span { return ast.Span{Start: int(t.Start), End: int(t.End)} }
 
-func stmt(n node) ast.Stmt { return ast.Stmt{Span: span(n), Verb: verb(n)} }
+func stmt(n node, wording ...string) ast.Stmt {
+	return ast.Stmt{Span: span(n), Verb: verb(n), Wording: wording}
+}
 
 func verb(n node) string { return gen.TokenNames[lead(n)] }
 

@@ -44,7 +44,7 @@ func (b *builder) lakehouseStatement(n node) ast.Statement {
 	if !has(table, gen.ObjectName) { // a path
 		return b.inert(n)
 	}
-	command := &ast.Command{Stmt: b.worded(n), Operation: gen.TokenNames[lead(n)], Kind: ast.TableObject, Name: b.subject(table), Writes: true}
+	command := &ast.Command{Stmt: b.worded(n), Operation: verb(n), Kind: ast.TableObject, Name: b.subject(table), Writes: true}
 	switch n.Kind() {
 	case gen.DescribeHistory, gen.DescribeDetail:
 		command.Operation, command.Kind, command.Writes = "DESCRIBE "+gen.TokenNames[n.Token(1).Type], ast.TableOrView, false
@@ -100,7 +100,7 @@ func (b *builder) grant(n node) ast.Statement {
 	if !has(securable, gen.ObjectName) {
 		return b.inert(n)
 	}
-	command := &ast.Command{Stmt: b.worded(n), Operation: gen.TokenNames[lead(n)], Name: b.subject(securable)}
+	command := &ast.Command{Stmt: b.worded(n), Operation: verb(n), Name: b.subject(securable)}
 	switch {
 	case has(securable, gen.Schema):
 		command.Kind = ast.SchemaObject

@@ -16,6 +16,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/outside"
 	"sqlpath.example/sqlpath.git/internal/sql/descent"
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 )
 
 const recorded = "../../../testdata/recorded"
@@ -120,7 +121,7 @@ func TestCorpusHasTheWholeGrammar(t *testing.T) {
 		}
 	}
 	var missing []string
-	for _, keyword := range Keywords() {
+	for _, keyword := range scan.Keywords() {
 		if !keywords[keyword] {
 			missing = append(missing, keyword)
 		}

@@ -3,7 +3,8 @@ package syntax
 import (
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
-	"sqlpath.example/sqlpath.git/sqlerr"
+	"sqlpath.example/sqlpath.git/internal/sql/poll"
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 )
 
 // AppendParts appends the place of each part of the dotted name at a span of
@@ -14,7 +15,7 @@ func AppendParts(parts []ast.Span, sql string, name ast.Span) []ast.Span {
 		switch c := sql[i]; {
 		case c == '.':
 			parts, start = append(parts, ast.Span{Start: start, End: i}), i+1
-		case !isWordByte(c):
+		case !scan.IsWordByte(c):
 			return append(parts[:given], scanParts(sql, name)...)
 		}
 	}
@@ -24,16 +25,9 @@ func AppendParts(parts []ast.Span, sql string, name ast.Span) []ast.Span {
 	return append(parts, ast.Span{Start: start, End: name.End})
 }
 
-func isWordByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || '0' <= c && c <= '9'
-}
-
 // scanParts serves a name with quotes, spaces or comments in it.
 func scanParts(sql string, name ast.Span) (parts []ast.Span) {
-	b := acquire(sql[name.Start:name.End], Options{})
-	defer b.release(new(*sqlerr.Error))
-	b.scan()
-	for _, token := range b.tokens {
+	for _, token := range scan.Plain(sql[name.Start:name.End], poll.Poller{}) {
 		switch token.Type {
 		case gen.LEFT_PAREN:
 			return nil

@@ -37,7 +37,7 @@ func (b *builder) createFlow(n node) ast.Statement {
 func (b *builder) applyChanges(n node) ast.Statement {
 	target := n.Last()
 	return &ast.Command{
-		Stmt: ast.Stmt{Span: span(n), Verb: verb(n), Wording: b.wording(n)}, Operation: "AUTO CDC INTO", Kind: ast.TableObject, Name: b.dottedName(target.First()), Writes: true,
+		Stmt: stmt(n, b.wording(n)...), Operation: "AUTO CDC INTO", Kind: ast.TableObject, Name: b.dottedName(target.First()), Writes: true,
 		Source: b.changeFeed(target.Last()),
 	}
 }

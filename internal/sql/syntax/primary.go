@@ -34,12 +34,12 @@ func (b *builder) primary(n node) ast.Expr {
 	case gen.Struct:
 		return &ast.Struct{Span: at, Items: b.items(first)}
 	case gen.FirstOrLast:
-		return &ast.Op{Span: at, Op: gen.TokenNames[lead(n)], Modifier: "IGNORE NULLS", Args: b.expressions(n)}
+		return &ast.Op{Span: at, Op: verb(n), Modifier: "IGNORE NULLS", Args: b.expressions(n)}
 	case gen.Extract:
 		field := b.literal(span(first), ast.String, b.ident(first).Text)
 		return &ast.Call{Span: at, Name: plainName(tokenSpan(n.Token(0)), "extract"), Syntax: true, Args: []ast.Expr{field, b.value(n.Last())}}
 	}
-	op := &ast.Op{Span: at, Op: gen.TokenNames[lead(n)], Args: each(n.Children(), b.value)}
+	op := &ast.Op{Span: at, Op: verb(n), Args: each(n.Children(), b.value)}
 	if n.Has(gen.LEADING) || n.Has(gen.TRAILING) {
 		op.Modifier = gen.TokenNames[n.Token(2).Type]
 	}

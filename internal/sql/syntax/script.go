@@ -105,7 +105,7 @@ func (b *builder) checkJump(n node) {
 	i := slices.IndexFunc(b.scopes, func(s scope) bool { return s.kind != gen.ForLoop && strings.EqualFold(s.label, label.Text) })
 	switch {
 	case i < 0:
-		panic(unknownLabel.New(label.Span, strings.ToUpper(label.Text), gen.TokenNames[lead(n)]))
+		panic(unknownLabel.New(label.Span, strings.ToUpper(label.Text), verb(n)))
 	case lead(n) == gen.ITERATE && b.scopes[i].kind == gen.Block:
 		panic(iterateBlock.New(label.Span, strings.ToUpper(label.Text)))
 	}

@@ -100,6 +100,3 @@ func Markers(sql string, o Options) (markers []ast.Marker) {
 	}
 	return markers
 }
-
-// Keywords returns every keyword, in upper case and sorted.
-func Keywords() []string { return scan.Keywords() }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/path"
 )
 
@@ -41,8 +42,8 @@ func TestDatabricksSyntaxNeedsItsDialect(t *testing.T) {
 }
 
 func TestEveryKeywordIsAName(t *testing.T) {
-	assert.True(t, slices.IsSorted(Keywords()))
-	for _, word := range Keywords() {
+	assert.True(t, slices.IsSorted(scan.Keywords()))
+	for _, word := range scan.Keywords() {
 		for _, shape := range []string{
 			"SELECT a, @, t.@, f(@), (@) AS @ FROM s.@ WHERE @ = 1 ORDER BY @",
 			"CREATE TABLE @ (@ INT, s STRUCT<@: INT>)",

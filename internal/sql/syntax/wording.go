@@ -33,10 +33,10 @@ func (b *builder) wording(n node, built ...descent.Kind) (pieces ast.Wording) {
 // worded starts a statement whose fields hold only what the engine acts on.
 // The caller has to build its objects' names, its expressions and its bodies.
 func (b *builder) worded(n node) ast.Stmt {
-	return ast.Stmt{Span: span(n), Verb: verb(n), Wording: b.wording(n, gen.ObjectName, gen.Expression, gen.Query, gen.FunctionBody, gen.Block, gen.Body)}
+	return stmt(n, b.wording(n, gen.ObjectName, gen.Expression, gen.Query, gen.FunctionBody, gen.Block, gen.Body)...)
 }
 
 // inert builds a statement that is nothing but its wording.
 func (b *builder) inert(n node) *ast.Inert {
-	return &ast.Inert{Stmt: ast.Stmt{Span: span(n), Verb: verb(n), Wording: b.wording(n)}}
+	return &ast.Inert{Stmt: stmt(n, b.wording(n)...)}
 }

@@ -49,14 +49,14 @@ func (b *builder) write(n node) ast.Statement {
 		return b.merge(n)
 	}
 	return &ast.Update{
-		Stmt: b.optioned(n), Table: b.subject(n), Alias: b.targetAlias(n, gen.TokenNames[lead(n)]),
+		Stmt: b.optioned(n), Table: b.subject(n), Alias: b.targetAlias(n, verb(n)),
 		Assignments: b.assignments(n.Child(gen.Assignments)), Where: b.expressionIn(n.Child(gen.Where)),
 	}
 }
 
 // optioned starts a write whose only wording is the options of its target.
 func (b *builder) optioned(n node) ast.Stmt {
-	return ast.Stmt{Span: span(n), Verb: verb(n), Wording: b.wording(n.Child(gen.TableOptions))}
+	return stmt(n, b.wording(n.Child(gen.TableOptions))...)
 }
 
 func (b *builder) targetAlias(n node, operation string) ast.Ident {
