@@ -13,7 +13,6 @@ import (
 	"sqlpath.example/sqlpath.git/internal/remote/sqldb"
 	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
 	"sqlpath.example/sqlpath.git/path"
-	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 type server struct {
@@ -51,9 +50,9 @@ func (s *server) query(ctx context.Context, width int, sql string) (sqldb.Rows, 
 	switch {
 	case err == nil:
 		return sqldb.Checked(rows, width)
-	case refusal != nil && (refusal.Name == "TABLE_NOT_FOUND" || refusal.Name == sqlerr.SchemaNotFound):
+	case refusal != nil && (refusal.Name == "TABLE_NOT_FOUND" || refusal.Name == "SCHEMA_NOT_FOUND"):
 		return nil, catalog.ErrNotFound
-	case refusal != nil && refusal.Name == sqlerr.CatalogNotFound:
+	case refusal != nil && refusal.Name == "CATALOG_NOT_FOUND":
 		// The lack of the URL's own catalog is a fault in the configuration.
 		if len(s.home) == 0 || !strings.Contains(refusal.Message, "'"+s.home[0]+"'") {
 			return nil, catalog.ErrNotFound

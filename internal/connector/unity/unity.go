@@ -16,7 +16,6 @@ import (
 	"sqlpath.example/sqlpath.git/internal/remote/props"
 	"sqlpath.example/sqlpath.git/internal/remote/web"
 	"sqlpath.example/sqlpath.git/path"
-	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // DatabricksKey is true for a workspace, which ignores the case of names.
@@ -178,7 +177,7 @@ func (c *Catalog) get(ctx context.Context, route string, query url.Values, reply
 		if !strings.HasPrefix(body.Message, "Catalog not found") {
 			return catalog.ErrNotFound
 		}
-	case sqlerr.SchemaNotFound, "TABLE_NOT_FOUND", "SCHEMA_DOES_NOT_EXIST", "TABLE_DOES_NOT_EXIST",
+	case "SCHEMA_NOT_FOUND", "TABLE_NOT_FOUND", "SCHEMA_DOES_NOT_EXIST", "TABLE_DOES_NOT_EXIST",
 		"FUNCTION_DOES_NOT_EXIST", "ROUTINE_DOES_NOT_EXIST":
 		return catalog.ErrNotFound
 	}

@@ -13,7 +13,6 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/remote/trinoclient"
-	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 const (
@@ -107,7 +106,7 @@ func (t Trino) inspect(ctx context.Context, name, connector string) (*registry.S
 	switch {
 	case !refused:
 		return &registry.Sighting{Connector: connector, Version: version}, err
-	case refusal.Name == sqlerr.CatalogNotFound:
+	case refusal.Name == "CATALOG_NOT_FOUND":
 		return nil, nil
 	case refusal.Name == "CATALOG_UNAVAILABLE":
 		return &registry.Sighting{Connector: connector, Failed: true}, nil

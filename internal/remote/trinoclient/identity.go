@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/remote/web"
-	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // Environment returns node.environment, which several clusters may share.
@@ -49,7 +48,7 @@ func (c *Client) Coordinator(ctx context.Context) (Coordinator, error) {
 func (c *Client) CatalogVersion(ctx context.Context, catalog string) (string, error) {
 	answer, failure := c.run(ctx, "SELECT * FROM "+Identifier(catalog)+".information_schema.enabled_roles", false)
 	refusal, refused := errors.AsType[*Error](failure)
-	mayHaveDetails := refused && answer.id != "" && refusal.Name != sqlerr.CatalogNotFound
+	mayHaveDetails := refused && answer.id != "" && refusal.Name != "CATALOG_NOT_FOUND"
 	if failure != nil && !mayHaveDetails {
 		return "", failure
 	}
