@@ -125,7 +125,9 @@ func TestType(t *testing.T) {
 		assert.Nil(t, err, text)
 		assert.Equal(t, want, dataType.String())
 	}
-	_, err := Type("a INT, b")
+	_, err := Type("int collate unicode")
+	assert.NotNil(t, err)
+	_, err = Type("a INT, b")
 	require.NotNil(t, err)
 	assert.Equal(t, "expected a data type, found the end of the text", err.Message)
 }

@@ -48,9 +48,25 @@ func (b *builder) dataType(n node) *catalog.Type {
 		}
 		return b.namedType(n, strings.ToLower(b.tokenText(n.Token(0))))
 	case gen.PlainType:
-		return b.collated(b.namedType(n, strings.ToLower(b.source(span(n.First())))), n.Child(gen.CollationName))
+		return b.plainType(n)
 	}
 	return nil
+}
+
+func (b *builder) plainType(n node) *catalog.Type {
+	name, collation := strings.ToLower(b.source(span(n.First()))), n.Child(gen.CollationName)
+	if !collation.Present() || ast.HasHole(name) {
+		return b.namedType(n, name)
+	}
+	if isOneOf(name, "string", "char", "character", "varchar") {
+		return b.collated(b.namedType(n, name), collation)
+	}
+	// In x::INT COLLATE c, Spark gives the collation to the value.
+	isFirst := n.Token(0) == b.tokens[0]
+	if isFirst || n.Token(-1).Type != gen.DOUBLE_COLON && n.Token(-1).Type != gen.TRY_COLONS {
+		panic(b.unexpected(collation.Token(-1), ""))
+	}
+	return b.namedType(n, name)
 }
 
 // typeIn returns the type among a node's children.
@@ -66,6 +82,9 @@ func (b *builder) namedType(n node, name string) *catalog.Type {
 	}
 	var sizes []int
 	if size.Has(gen.ANY) {
+		if name != "geometry" && name != "geography" {
+			panic(b.unexpected(size.Token(1), "a number"))
+		}
 		sizes = []int{catalog.AnySRID}
 	}
 	for integer := range size.Children() {
@@ -88,13 +107,10 @@ func (b *builder) namedType(n node, name string) *catalog.Type {
 	panic(unknownType.New(span(n), `"`+strings.ToUpper(name)+strings.ReplaceAll(b.words(size.Tokens()), " ", "")+`"`))
 }
 
-// collated returns a type with the collation, if one is given and known, spelled as Spark prints it: UTF8_LCASE, or sr_Cyrl_SRB_CI.
+// collated returns a type with the collation, if that is known, spelled as Spark prints it: UTF8_LCASE, or sr_Cyrl_SRB_CI.
 func (b *builder) collated(t *catalog.Type, collation node) *catalog.Type {
-	if t == nil || !collation.Present() {
-		return t
-	}
 	name := b.dottedName(collation).Parts.Last()
-	if ast.HasHole(name) {
+	if t == nil || ast.HasHole(name) {
 		return t
 	}
 	parts := strings.Split(strings.ToUpper(name), "_")
