@@ -12,7 +12,7 @@ import (
 
 // Add stores a new entry, and returns it as stored.
 func Add(ctx context.Context, store Store, e Entry) (Entry, error) {
-	if err := CheckName(e.Name); err != nil {
+	if err := checkName(e.Name); err != nil {
 		return Entry{}, err
 	}
 	e = e.clone()
@@ -71,7 +71,7 @@ func (e Entry) With(edit Edit) Entry {
 // Rename gives an entry a new name, and returns it as stored. It keeps its
 // source, and Trino keeps the old name until it has confirmed the new one.
 func Rename(ctx context.Context, store Store, from, to string) (e Entry, err error) {
-	if err := CheckName(to); err != nil {
+	if err := checkName(to); err != nil {
 		return Entry{}, err
 	}
 	err = store.Write(ctx, func(state *State) (Change, error) {

@@ -41,8 +41,8 @@ type Entry struct {
 	Fault string
 }
 
-// CheckName reports why a catalog may not be created under a name.
-func CheckName(name string) error {
+// checkName reports why a catalog may not be created under a name.
+func checkName(name string) error {
 	if !IsName(name) {
 		return refuse(CodeInvalid, "%q is not a catalog name: use %s", name, nameRule)
 	}

@@ -30,13 +30,13 @@ func lineMayHoldSecret(line string) bool {
 	return e.holdsAnySecret() || commentMayHoldSecret(e.Comment)
 }
 
-func (e Entry) holdsAnySecret() bool { return slices.ContainsFunc(e.Keys(), e.HoldsSecret) }
+func (e Entry) holdsAnySecret() bool { return slices.ContainsFunc(e.Keys(), e.holdsSecret) }
 
 // commentMayHoldSecret takes whatever follows a secret's key for its value, since prose has no syntax to go by.
 func commentMayHoldSecret(comment string) bool {
 	const separators = " \t\f\n=:#!\"'"
 	rest := strings.ReplaceAll(comment, `\`, "") // A property that was commented out keeps Java's escapes.
-	if (Entry{Properties: map[string]string{"comment": rest}}).HoldsSecret("comment") {
+	if (Entry{Properties: map[string]string{"comment": rest}}).holdsSecret("comment") {
 		return true
 	}
 	rest = trinoReference().ReplaceAllLiteralString(rest, secret.Mask) // A variable's name is no key.

@@ -165,7 +165,7 @@ func (f folder) loadFiles(state *State) bool {
 func (f folder) load(file string, sent Binding) (Entry, error) {
 	name := catalogOf(file)
 	if name == "system" { // Trino loads the other reserved names from files.
-		return Entry{}, CheckName(name)
+		return Entry{}, checkName(name)
 	}
 	text, err := readEntryFile(f.path(file))
 	if s := (spare{f, file}); exists(s.path()) {

@@ -68,7 +68,7 @@ func (f folder) remove(file string) error {
 func (f folder) put(state *State, name string, e Entry) error {
 	file := state.files[name]
 	if file == "" {
-		if err := CheckName(name); err != nil {
+		if err := checkName(name); err != nil {
 			return err
 		}
 		file = name + entrySuffix
@@ -85,7 +85,7 @@ func (f folder) put(state *State, name string, e Entry) error {
 
 // rename moves the file, which does not hold the name. What a rename adds to an entry is as true under the old one.
 func (f folder) rename(state *State, from string, e Entry) error {
-	if err := CheckName(e.Name); err != nil {
+	if err := checkName(e.Name); err != nil {
 		return err
 	}
 	if !maps.Equal(e.Properties, state.Entries[from].Properties) {

@@ -15,8 +15,8 @@ var onlyReferences = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(([^:]*:|Bearer )?` + regexp.QuoteMeta(secret.Mask) + `)?$`)
 })
 
-// HoldsSecret reports whether a property has a secret in it, as opposed to a reference to one.
-func (e Entry) HoldsSecret(key string) bool {
+// holdsSecret reports whether a property has a secret in it, as opposed to a reference to one.
+func (e Entry) holdsSecret(key string) bool {
 	value := e.Properties[key]
 	if _, isReference, _ := parseReference(value); isReference {
 		return false
@@ -30,7 +30,7 @@ func (e Entry) HoldsSecret(key string) bool {
 
 func (e Entry) addsSecretTo(old Entry) bool {
 	return slices.ContainsFunc(e.Keys(), func(key string) bool {
-		return e.HoldsSecret(key) && e.Properties[key] != old.Properties[key]
+		return e.holdsSecret(key) && e.Properties[key] != old.Properties[key]
 	})
 }
 
@@ -38,7 +38,7 @@ func (e Entry) addsSecretTo(old Entry) bool {
 func (e Entry) Masked() map[string]string {
 	masked := e.clone().Properties
 	for key := range masked {
-		if e.HoldsSecret(key) {
+		if e.holdsSecret(key) {
 			masked[key] = secret.Mask
 		}
 	}
@@ -60,7 +60,7 @@ func (e Entry) EngineProperties() map[string]string {
 
 // CheckSendable reports, with the fix, why the entry cannot be sent to Trino.
 func (e Entry) CheckSendable() error {
-	if err := CheckName(e.Name); err != nil {
+	if err := checkName(e.Name); err != nil {
 		return fmt.Errorf("%w; rename the entry", err)
 	}
 	for _, key := range e.Keys() {
@@ -71,7 +71,7 @@ func (e Entry) CheckSendable() error {
 			continue
 		case isReference && r.origin != fromEnv:
 			problem = "is a reference that stock Trino cannot follow, and its value would be in Trino's log"
-		case e.HoldsSecret(key):
+		case e.holdsSecret(key):
 			problem = "holds a secret, which would be in Trino's log"
 		default:
 			continue

@@ -68,7 +68,7 @@ type row struct {
 }
 
 func (r row) entry() (Entry, error) {
-	if err := CheckName(r.Name); err != nil {
+	if err := checkName(r.Name); err != nil {
 		return Entry{}, err
 	}
 	var nullable map[string]*string

@@ -13,6 +13,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/connector/hive"
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/remote/props"
+	"sqlpath.example/sqlpath.git/internal/remote/sqldb"
 )
 
 const (
@@ -185,7 +186,7 @@ func isOption(key string) bool {
 }
 
 var (
-	optionKeys     = []string{"timeout", "max-reply-bytes", "ssl.ca-file", "default-namespace", "views-and-functions", "iceberg-only"}
+	optionKeys     = []string{props.TimeoutKey, props.MaxReplyKey, props.CAFileKey, sqldb.AbilitiesKey, "default-namespace", "iceberg-only"}
 	optionPrefixes = []string{"header.", "headers.", "rest.", "rest-", "hadoop.", "meta.cache.", "schema.cache."}
 )
 

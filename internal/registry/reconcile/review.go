@@ -34,7 +34,7 @@ func ReviewOf(store registry.Store, state *registry.State, consent Consent, fres
 		r.ObservedAt = look.At
 	}
 	for name := range state.Ledger.Bindings {
-		if state.File(name) != "" && OutlivesItsEntry(state, name) {
+		if state.File(name) != "" && outlivesItsEntry(state, name) {
 			r.Risks[name] = riskOf(store.String(), state, name)
 		}
 	}
@@ -44,7 +44,7 @@ func ReviewOf(store registry.Store, state *registry.State, consent Consent, fres
 func riskOf(folder string, state *registry.State, name string) Risk {
 	risk := Risk{Folder: folder, File: state.File(name), Restore: registry.Edit{Set: map[string]string{}}}
 	entry, isSound := state.Entries[name]
-	running, isRecorded := RunningDefinition(state, name)
+	running, isRecorded := definitionOf(name, factsOf(state, name).maker)
 	if !isSound || !isRecorded {
 		return risk
 	}
@@ -77,9 +77,9 @@ func (r Review) IsInStep(steps []Step, dryRun bool) bool {
 	return !slices.ContainsFunc(r.Statuses, isUnmended) && !slices.ContainsFunc(steps, isUnfinished)
 }
 
-// OutlivesItsEntry reports whether the engine runs a managed catalog whose entry it has refused, or that
+// outlivesItsEntry reports whether the engine runs a managed catalog whose entry it has refused, or that
 // is corrupt. An engine that loads the entries themselves when it starts would come back without it.
-func OutlivesItsEntry(state *registry.State, name string) bool {
+func outlivesItsEntry(state *registry.State, name string) bool {
 	f := factsOf(state, name)
 	if !f.ours() || f.seen.Failed {
 		return false
@@ -88,11 +88,6 @@ func OutlivesItsEntry(state *registry.State, name string) bool {
 		return true
 	}
 	return f.wanted() && f.Failure != nil && f.Failure.Version == f.entry.Version() && f.effective() != f.entry.Version()
-}
-
-// RunningDefinition returns what the engine's catalog was made from, if that was recorded. It holds no secret.
-func RunningDefinition(state *registry.State, name string) (registry.Entry, bool) {
-	return definitionOf(name, factsOf(state, name).maker)
 }
 
 // definitionOf reports false for a claim whose properties were never recorded.

@@ -81,16 +81,17 @@ func TestRefusedConnectorIsStillOursAfterARestart(t *testing.T) {
 
 func TestCatalogOutlivesARefusedOrCorruptEntry(t *testing.T) {
 	w := managing(t)
-	outlives := func(name string) bool { return reconcile.OutlivesItsEntry(w.state(), name) }
+	risks := func() map[string]reconcile.Risk {
+		return reconcile.ReviewOf(w.store, w.state(), reconcile.Consent{}, false).Risks
+	}
+	outlives := func(name string) bool { return risks()[name].File != "" }
 	w.set("a", "setting", "bad")
 	w.add("new", "bad")
 	assert.False(t, outlives("a"), "it is only pending")
 	w.apply()
 	assert.True(t, outlives("a"))
 	assert.False(t, outlives("new"), "it never ran")
-	running, isRecorded := reconcile.RunningDefinition(w.state(), "a")
-	assert.True(t, isRecorded)
-	assert.Equal(t, entry("a", "1"), running)
+	assert.Equal(t, entry("a", "1").Properties, risks()["a"].Restore.Set)
 	w.set("a", "setting", "1")
 	assert.False(t, outlives("a"))
 	w.writeFile("a", "conector.name=tpch")
