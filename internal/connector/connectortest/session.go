@@ -2,8 +2,6 @@ package connectortest
 
 import (
 	"bytes"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -42,9 +40,7 @@ func Offline(t *testing.T, conf map[string]string) *resolve.Session {
 	}
 	var text bytes.Buffer
 	require.NoError(t, snapshot.Write(t.Context(), &text, catalogs, snapshot.Options{}))
-	file := filepath.Join(t.TempDir(), "snapshot")
-	require.NoError(t, os.WriteFile(file, text.Bytes(), 0o600))
-	read, err := snapshot.Read(file)
+	read, err := snapshot.Parse("snapshot", text.Bytes())
 	require.NoError(t, err)
 	return sessionOf(t, connect.WithSnapshot(read))
 }

@@ -58,11 +58,7 @@ func Clip(text string) string {
 	if len(text) <= maxEcho {
 		return text
 	}
-	end := maxEcho
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return text[:end] + "..."
+	return strings.ToValidUTF8(text[:maxEcho], "") + "..."
 }
 
 // Locator fills in the lines and columns of spans in one text. It is quickest
