@@ -36,6 +36,9 @@ type Binding struct {
 	Via []path.Name
 	// Unchecked says why Status is [Unchecked].
 	Unchecked Reason
+	// Error is the one of the Result's Errors that this reference raises, if any.
+	// A name that is bound may have one too, such as a call with too many arguments.
+	Error *Error
 	// Search tells how the name was looked up. It needs [Trace], and is nil for
 	// columns, CTEs, parameters, schemas and catalogs.
 	Search *Search

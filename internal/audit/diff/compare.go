@@ -2,41 +2,22 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/phrase"
-	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // comparison is one statement, bound on both sides.
 type comparison struct {
-	before, after side
+	before, after *resolve.Result
 	pathDiffers   bool
-}
-
-// side is a result, with its errors by where they start.
-type side struct {
-	*resolve.Result
-	faults map[int][]*resolve.Error
-}
-
-func sideOf(result *resolve.Result) side {
-	s := side{Result: result}
-	if len(result.Errors) > 0 {
-		s.faults = map[int][]*resolve.Error{}
-	}
-	for _, e := range result.Errors {
-		s.faults[e.Span.Start] = append(s.faults[e.Span.Start], e)
-	}
-	return s
 }
 
 // Compare returns the changes between two traced results of one statement, in
 // the order of its text. pathDiffers says whether it ran under different paths.
 func Compare(before, after *resolve.Result, pathDiffers bool) []Change {
-	c := comparison{sideOf(before), sideOf(after), pathDiffers}
+	c := comparison{before, after, pathDiffers}
 	var changes, columns []Change
 	for was, now := range pairs(before.Bindings, after.Bindings) {
 		switch change, changed := c.reference(was, now); {
@@ -63,7 +44,7 @@ func (c *comparison) reference(was, now *resolve.Binding) (Change, bool) {
 	if was.Target == nil {
 		change.Kind = now.Kind
 	}
-	fault, old := c.after.fault(now), c.before.fault(was)
+	fault, old := now.Error, was.Error
 	misused := now.Status == resolve.Bound && fault != nil
 	switch {
 	case sameTarget && findsNothing(was) && (findsNothing(now) || misused):
@@ -90,30 +71,6 @@ func findsNothing(b *resolve.Binding) bool {
 	return b.Status == resolve.Failed || b.Unchecked == resolve.NotCreated
 }
 
-// fault returns the error that a reference raises. The errors of a body all
-// start at the outermost reference, so there it must be the one that names it.
-func (s side) fault(b *resolve.Binding) *resolve.Error {
-	faults := s.faults[b.Span.Start]
-	if len(faults) == 0 {
-		return nil
-	}
-	if len(b.Via) == 0 {
-		return faults[0]
-	}
-	ref, _ := parser.ParseName(b.Ref)
-	for _, e := range faults {
-		for _, value := range e.Params {
-			if name, err := parser.ParseName(value); err == nil && strings.EqualFold(name.Last(), ref.Last()) {
-				return e
-			}
-		}
-	}
-	if b.Status == resolve.Failed {
-		return faults[0]
-	}
-	return nil
-}
-
 // notable drops the columns that merely follow their relation to its new target.
 func notable(columns, others []Change) []Change {
 	if len(columns) == 0 {
@@ -136,7 +93,7 @@ func (c *comparison) unexplained(changes []Change) []Change {
 	has := func(effect Effect) bool {
 		return slices.ContainsFunc(changes, func(c Change) bool { return c.Effect == effect })
 	}
-	if fault := c.after.faultNotIn(c.before); fault != nil && !has(Broken) {
+	if fault := c.newFault(); fault != nil && !has(Broken) {
 		return []Change{c.statementChange(Broken, fault)}
 	}
 	if len(c.before.Errors) > 0 && len(c.after.Errors) == 0 && len(changes) == 0 {
@@ -145,11 +102,11 @@ func (c *comparison) unexplained(changes []Change) []Change {
 	return nil
 }
 
-// faultNotIn returns the first error at a place where the other side has none.
-func (s side) faultNotIn(other side) *resolve.Error {
-	for _, e := range s.Errors {
-		if len(other.faults[e.Span.Start]) == 0 {
-			return e
+// newFault returns the first error at a place that had none before.
+func (c *comparison) newFault() *resolve.Error {
+	for _, fault := range c.after.Errors {
+		if !slices.ContainsFunc(c.before.Errors, func(old *resolve.Error) bool { return old.Span.Start == fault.Span.Start }) {
+			return fault
 		}
 	}
 	return nil

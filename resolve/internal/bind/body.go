@@ -158,13 +158,14 @@ func (b Binder) view(found *lookup.Result, at ast.Span) *relation {
 		if query == nil {
 			return b.relationOf(nil, found, object.Columns)
 		}
-		return b.viewColumns(found, b.relation(query, level{}), at)
+		return b.viewColumns(found, b.relation(query, level{}))
 	})
 	return b.fresh(result, qualifier)
 }
 
 // viewColumns holds what a view's query gives today against what it gave at creation.
-func (b Binder) viewColumns(found *lookup.Result, today *relation, at ast.Span) *relation {
+func (b Binder) viewColumns(found *lookup.Result, today *relation) *relation {
+	at := ast.Span{Start: len(b.frame.SQL)} // No name in the body is at fault.
 	object, c := found.Object, b.settings()
 	if object.Columns == nil || object.Body.Evolves {
 		if name, repeats := Duplicate(today.output().Columns, c); repeats && object.Body.Evolves {

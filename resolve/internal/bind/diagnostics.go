@@ -51,6 +51,7 @@ type Diagnostics struct {
 // finding is an error, and its place in the order in which Spark would meet them.
 type finding struct {
 	err   *sqlerr.Error
+	site  site
 	step  int
 	phase Phase
 	order int
@@ -123,7 +124,7 @@ func (b Binder) Retract(m Mark) (errs []*sqlerr.Error) {
 // Spark meets all of a body's errors in one phase of the text around it.
 func (d *Diagnostics) adopt(body *Diagnostics, when Phase) {
 	for _, f := range body.findings {
-		d.findings = append(d.findings, finding{err: f.err, step: d.step, phase: when, explain: f.explain})
+		d.findings = append(d.findings, finding{err: f.err, site: f.site, step: d.step, phase: when, explain: f.explain})
 	}
 	d.Warnings = append(d.Warnings, body.Warnings...)
 	d.MayBeStale = d.MayBeStale || body.MayBeStale
@@ -131,12 +132,13 @@ func (d *Diagnostics) adopt(body *Diagnostics, when Phase) {
 
 // Report adds an error that Spark raises in the given phase. The finding is valid until the next one.
 func (b Binder) Report(when Phase, at ast.Span, err *sqlerr.Error) *finding {
+	where := site{b.frame.anchor, at.Start}
 	at = b.frame.place(at)
 	err.Span = sqlerr.Span{Start: at.Start, End: at.End}
 	if via := b.frame.via; len(via) > 0 {
 		err.Message += " (in the body of " + via[len(via)-1].String() + ")"
 	}
-	b.findings = append(b.findings, finding{err: err, step: b.step, phase: b.delayed(when)})
+	b.findings = append(b.findings, finding{err: err, site: where, step: b.step, phase: b.delayed(when)})
 	return &b.findings[len(b.findings)-1]
 }
 

@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
+	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
 // Binding is what one name means, with spans in the text after substitution; see resolve.Binding.
@@ -28,6 +29,10 @@ type Binding struct {
 	Object *catalog.Object
 	Via    []path.Name
 	Search *model.Search
+	// Err is set by [Binder.Blame].
+	Err *sqlerr.Error
+
+	site site
 }
 
 // Warning is something doubtful; see resolve.Warning.
@@ -105,7 +110,7 @@ func fix(found *lookup.Result, why model.Obstacle) {
 
 func (b Binder) add(at ast.Span, binding *Binding) {
 	f := b.frame
-	binding.Span = at
+	binding.Span, binding.site = at, site{f.anchor, at.Start}
 	if f.anchor != nil {
 		binding.Span, binding.Ref, binding.Decl = *f.anchor, f.SQL[at.Start:at.End], ast.Span{}
 		if binding.Search != nil {

@@ -34,6 +34,7 @@ func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, o
 		x.binder = x.b
 		x.Bindings, x.Warnings = x.b.Bindings, x.b.Warnings
 		x.Errors, x.Outage = x.b.Errors(), x.loader.Outage
+		x.b.Blame(x.Errors)
 		if len(x.Errors) > 0 || x.Outage != nil {
 			x.State = s
 			x.Columns, x.Rows = nil, nil
