@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -119,9 +120,14 @@ func (b *builder) wordLiteral(token descent.Token) ast.Expr {
 	return nil
 }
 
+var zoneAfterClock = regexp.MustCompile(`:[\d.]+\s*[^\d:.\s]`)
+
 func (b *builder) typedLiteral(n node) ast.Expr {
 	word, value := strings.ToUpper(b.ident(n.First()).Text), n.Tokens()[len(n.Tokens())-1]
 	literal := b.literal(span(n), ast.Typed, decode(b.tokenText(value)))
+	if word == "TIMESTAMP" && b.TimestampIsNTZ && !zoneAfterClock.MatchString(literal.Value) {
+		word = "TIMESTAMP_NTZ"
+	}
 	switch word {
 	case "DATE", "TIME", "TIMESTAMP", "TIMESTAMP_LTZ", "TIMESTAMP_NTZ", "X":
 		literal.Words = []string{word}

@@ -23,6 +23,8 @@ type Options struct {
 	EnforceReserved, DoubleQuotedIdentifiers, LegacyIdentifierClause bool
 	// BangIsNot lets ! stand wherever NOT can, as spark.sql.legacy.bangEqualsNot does.
 	BangIsNot bool
+	// TimestampIsNTZ gives the word TIMESTAMP no time zone, as spark.sql.timestampType can.
+	TimestampIsNTZ bool
 	// MaxNesting limits how deep brackets, CASE, types and blocks go; 0 means 1,000.
 	MaxNesting int
 	// Context, if set, ends a long parse with a panic of [poll.Stopped].

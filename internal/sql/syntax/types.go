@@ -55,6 +55,9 @@ func (b *builder) dataType(n node) *catalog.Type {
 
 func (b *builder) plainType(n node) *catalog.Type {
 	name, collation := strings.ToLower(b.source(span(n.First()))), n.Child(gen.CollationName)
+	if name == "timestamp" && b.TimestampIsNTZ {
+		name = "timestamp_ntz"
+	}
 	if !collation.Present() || ast.HasHole(name) {
 		return b.namedType(n, name)
 	}

@@ -69,6 +69,7 @@ func (s *State) readCaptured(c *Settings, get func(key string) (string, bool)) {
 		DoubleQuotedIdentifiers: r.flag("spark.sql.ansi.doubleQuotedIdentifiers") && ansi,
 		BangIsNot:               r.flag("spark.sql.legacy.bangEqualsNot"),
 		LegacyIdentifierClause:  r.flag("spark.sql.legacy.identifierClause"),
+		TimestampIsNTZ:          strings.EqualFold(strings.TrimSpace(r.text("spark.sql.timestampType")), "TIMESTAMP_NTZ"),
 	}
 	c.PathEnabled = r.flag(PathEnabledKey)
 	c.PersistentFirst = r.flag("spark.sql.legacy.persistentCatalogFirst")
