@@ -14,7 +14,7 @@ func Type(b *budget.Budget, text string) (*catalog.Type, error) {
 	if err := b.SpendType(text); err != nil || text == "" {
 		return nil, err
 	}
-	parsed, _ := syntax.Type(text)
+	parsed, _ := syntax.Type(text, syntax.Options{})
 	return parsed, nil
 }
 

@@ -66,11 +66,11 @@ func PathList(text string, o Options) (elements []path.Element, err *sqlerr.Erro
 }
 
 // Type parses a data type, or a list of columns as a struct.
-func Type(text string) (dataType *catalog.Type, err *sqlerr.Error) {
-	if simple := simpleType(text); simple != nil {
+func Type(text string, o Options) (dataType *catalog.Type, err *sqlerr.Error) {
+	if simple := simpleType(text); simple != nil && !o.TimestampIsNTZ {
 		return simple, nil
 	}
-	b := acquire(text, Options{})
+	b := acquire(text, o)
 	defer b.release(&err)
 	b.scan()
 	root, asType := b.tryParse(gen.SingleType)

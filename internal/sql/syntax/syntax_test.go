@@ -121,13 +121,13 @@ func TestType(t *testing.T) {
 		"map<string,array<struct<A:byte>>>": "map<string,array<struct<A:tinyint>>>",
 		"a INT, `b c` ARRAY<REAL> NOT NULL": "struct<a:int,b c:array<float>>",
 	} {
-		dataType, err := Type(text)
+		dataType, err := Type(text, Options{})
 		assert.Nil(t, err, text)
 		assert.Equal(t, want, dataType.String())
 	}
-	_, err := Type("int collate unicode")
+	_, err := Type("int collate unicode", Options{})
 	assert.NotNil(t, err)
-	_, err = Type("a INT, b")
+	_, err = Type("a INT, b", Options{})
 	require.NotNil(t, err)
 	assert.Equal(t, "expected a data type, found the end of the text", err.Message)
 }

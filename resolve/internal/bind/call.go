@@ -76,7 +76,7 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 	case builtin != nil && builtin.Form == dialect.ZippedFields && len(args) == len(e.Args):
 		v.Type = zipped(e.Args, args)
 	case builtin != nil:
-		v.Type = resultType(builtin, args)
+		v.Type = b.resultType(builtin, args)
 		if builtin.Aggregate || e.Over != nil {
 			v.Constant = state.Constant{}
 		} else if found.Status == lookup.Found {

@@ -50,14 +50,14 @@ func typesOf(args []Value) []*catalog.Type {
 }
 
 // resultType returns what a builtin gives for these arguments.
-func resultType(function *dialect.Builtin, args []Value) *catalog.Type {
+func (b Binder) resultType(function *dialect.Builtin, args []Value) *catalog.Type {
 	switch function.Form {
 	case dialect.NamedFields:
 		return namedStruct(args)
 	case dialect.TypeInSecond:
-		return declaredType(args, 1)
+		return b.declaredType(args, 1)
 	case dialect.TypeInThird:
-		return declaredType(args, 2)
+		return b.declaredType(args, 2)
 	}
 	return function.ResultType(typesOf(args))
 }
@@ -91,11 +91,11 @@ func zipped(list []ast.Expr, args []Value) *catalog.Type {
 }
 
 // declaredType returns the type that a constant argument spells out.
-func declaredType(args []Value, i int) *catalog.Type {
+func (b Binder) declaredType(args []Value, i int) *catalog.Type {
 	if i >= len(args) || args[i].Is != state.Known || ast.HasHole(args[i].Text) {
 		return nil
 	}
-	t, _ := syntax.Type(args[i].Text) // It may also be JSON, and is then left unknown.
+	t, _ := syntax.Type(args[i].Text, b.Env().Settings.Syntax) // It may also be JSON, and is then left unknown.
 	return t
 }
 
