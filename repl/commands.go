@@ -11,7 +11,6 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/report"
-	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -120,7 +119,7 @@ func (s *shell) showPath(ctx context.Context, _ string) error {
 		})
 	}
 	s.out.Grid("  ", rows)
-	if enabled, _ := s.session.Conf(workspace.PathEnabledKey); !strings.EqualFold(strings.TrimSpace(enabled), "true") {
+	if !s.session.PathEnabled() {
 		s.out.Line("  ", s.out.Paint(report.Yellow, "PATH is off; SET spark.sql.path.enabled = true turns it on"))
 	}
 	return ctx.Err()

@@ -160,6 +160,9 @@ func (s *Session) Path() []path.Name {
 	return out.Names(snapshot.LivePath().Names(snapshot.Current))
 }
 
+// PathEnabled reports whether SET PATH and the default path are in force.
+func (s *Session) PathEnabled() bool { return s.state.Load().Settings.PathEnabled }
+
 // CurrentSchema returns the current catalog followed by the current namespace.
 func (s *Session) CurrentSchema() path.Name {
 	out := handover.Out()

@@ -19,7 +19,7 @@ const enableHint = "set " + workspace.PathEnabledKey + "=true first"
 // reviewStart returns the findings of a starting session's own path.
 func reviewStart(ctx context.Context, session *resolve.Session) []Finding {
 	r := review{ctx: ctx, session: session}
-	if r.pathEnabled() {
+	if session.PathEnabled() {
 		// PATH stands for the path in force, and leaves the current schema a marker.
 		result, _ := session.Resolve(ctx, "SET PATH = PATH")
 		r.entries(result.PathEntries)
@@ -32,15 +32,10 @@ func reviewStart(ctx context.Context, session *resolve.Session) []Finding {
 	return r.findings
 }
 
-func (r *review) pathEnabled() bool {
-	value, _ := r.session.Conf(workspace.PathEnabledKey)
-	return !strings.EqualFold(strings.TrimSpace(value), "false")
-}
-
 func (r *review) pathStatement() {
 	result := r.statement.Result
 	switch {
-	case r.raised(sqlerr.PathDisabled), len(result.PathEntries) > 0 && !r.pathEnabled():
+	case r.raised(sqlerr.PathDisabled), len(result.PathEntries) > 0 && !r.session.PathEnabled():
 		r.warn(pathDisabled, resolve.Span{End: len(r.statement.Text)}, enableHint,
 			"this path is not in force while %s is false, so later names follow the factory path", workspace.PathEnabledKey)
 	case len(result.PathEntries) > 0:
