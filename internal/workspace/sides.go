@@ -127,8 +127,7 @@ func PathDiffers(a, b *resolve.Session) bool {
 
 // movesCatalog reports whether a setting is one of a catalog that the init files run against.
 func movesCatalog(key string, catalogs []string) bool {
-	if rest, ok := strings.CutPrefix(key, catalogconf.Prefix); ok {
-		name, _, _ := strings.Cut(rest, ".")
+	if name, _, ok := catalogconf.Split(key); ok {
 		return slices.Contains(catalogs, name)
 	}
 	return slices.ContainsFunc([]string{"spark.sql.catalogImplementation", "spark.hadoop.", "spark.sql.hive.", "hive."},

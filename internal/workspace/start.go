@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog/connect"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/parser"
@@ -70,7 +71,7 @@ func (st *Starter) Start(ctx context.Context, s Settings, mode resolve.Mode) (*S
 	if err := use(ctx, start.Session, s.catalog, s.Schema); err != nil {
 		return nil, fmt.Errorf("--database: %w", err)
 	}
-	configured, _ := start.Session.Conf("spark.sql.catalog.spark_catalog.defaultDatabase")
+	configured, _ := start.Session.Conf(catalogconf.Prefix + catalogconf.SessionCatalog + ".defaultDatabase")
 	if s.Schema != "" || cmp.Or(configured, "default") != "default" {
 		start.schemaStated = true
 	}

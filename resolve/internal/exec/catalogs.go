@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
@@ -168,12 +169,12 @@ func (x executor) createCatalog(node *ast.ManageCatalog, name string) {
 	case d.Type == "" && !x.State.Dialect.WorkspaceCatalogs:
 		x.reportCatalog(node, "it has no 'type' property")
 		return
-	case d.Type == state.MemoryType:
+	case d.Type == catalogconf.MemoryType:
 		store = state.NewStore(name, nil).Redefined(d, nil)
 	case x.onlyDeclares():
 		store = state.UnknownStore(name).Redefined(d, nil)
 	case d.Type == "":
-		d.Type = state.MemoryType
+		d.Type = catalogconf.MemoryType
 		x.change(func(s *state.State) { s.SetStore(state.NewStore(name, workspaceCatalog()).Redefined(d, nil)) })
 		return
 	default:
@@ -235,7 +236,7 @@ func (x executor) alterCatalog(node *ast.ManageCatalog, name string) {
 }
 
 func (x executor) reopens(d catalog.Definition) bool {
-	return x.State.Manager != nil && !x.onlyDeclares() && d.Type != "" && d.Type != state.MemoryType
+	return x.State.Manager != nil && !x.onlyDeclares() && d.Type != "" && d.Type != catalogconf.MemoryType
 }
 
 func (x executor) renameCatalog(node *ast.ManageCatalog, store *state.Store, before catalog.Definition) {

@@ -1,16 +1,14 @@
 package exec
 
 import (
-	"strings"
-
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
 // openFromSettings opens a catalog that SET declares, key by key, once its
 // settings make sense. One that the session began with is never redirected.
 func (x executor) openFromSettings(key string) {
-	rest, isCatalog := strings.CutPrefix(key, state.CatalogPrefix)
-	name, _, _ := strings.Cut(rest, ".")
+	name, _, isCatalog := catalogconf.Split(key)
 	store := x.State.Store(name)
 	if !isCatalog || store == nil {
 		return

@@ -8,9 +8,6 @@ import (
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
 )
 
-// MemoryType is the type of a catalog that holds only what statements put in it.
-const MemoryType = catalogconf.MemoryType
-
 // definedCatalog can tell its configuration as it was given, which the caller must not modify.
 type definedCatalog interface{ Definition() catalog.Definition }
 
@@ -37,7 +34,7 @@ func (s *State) DefinitionOf(store *Store) catalog.Definition {
 	}
 	d := s.Configured(store.Name)
 	if d.Type == "" && store.Source == nil && !store.Unknown {
-		d.Type = MemoryType
+		d.Type = catalogconf.MemoryType
 	}
 	return d
 }
