@@ -51,8 +51,9 @@ func (a *app) openRegistry(ctx context.Context, dryRun, mayCreate bool) (registr
 // catalogNames is the Args of a command that starts with n names, and may take properties.
 func catalogNames(n int, properties bool) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
+		hasSurplus := len(args) > n && !properties
 		// No argument is quoted: one that is out of place may be a password.
-		if len(args) < n || len(args) > n && !properties || slices.ContainsFunc(args[:n], isAssignment) {
+		if len(args) < n || hasSurplus || slices.ContainsFunc(args[:n], isAssignment) {
 			return usagef("expected: %s %s", cmd.Parent().CommandPath(), cmd.Use)
 		}
 		return nil

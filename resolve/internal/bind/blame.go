@@ -32,7 +32,9 @@ func (b Binder) Blame(errs []*sqlerr.Error) {
 	for i := range b.Bindings {
 		binding := &b.Bindings[i]
 		binding.Err = bySite[binding.site]
-		if binding.Err == nil && (binding.site.anchor == nil || binding.Status == lookup.Failed || binding.Status == lookup.Missing) {
+		inStatement := binding.site.anchor == nil
+		unresolved := binding.Status == lookup.Failed || binding.Status == lookup.Missing
+		if binding.Err == nil && (inStatement || unresolved) {
 			binding.Err = byStart[binding.Span.Start]
 		}
 	}

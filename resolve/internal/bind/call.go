@@ -103,7 +103,9 @@ func (b Binder) likelyBuiltin(found *lookup.Result, name path.Name) *dialect.Bui
 }
 
 func (b Binder) useFunction(found *lookup.Result, touched *state.Temp, at ast.Span) {
-	if found.Object != nil && found.Object.Body == nil || found.Builtin != nil && found.Builtin.Reflects() {
+	isClass := found.Object != nil && found.Object.Body == nil
+	reflects := found.Builtin != nil && found.Builtin.Reflects()
+	if isClass || reflects {
 		b.RunsOutsideCode = true
 	}
 	if found.Temp != nil {

@@ -77,7 +77,7 @@ func (w *widener) fields(have, written []catalog.Column) []catalog.Column {
 
 func (w *widener) widen(have, written *catalog.Type) *catalog.Type {
 	switch {
-	case have == nil || have.Fields == nil && have.Elem == nil || have == written:
+	case have == nil, have == written, have.Fields == nil && have.Elem == nil:
 		return have
 	case written == nil:
 		w.changed = true

@@ -42,7 +42,8 @@ func MapRow(table []catalog.Column, row []string, c *state.Settings) Mapping {
 		}
 	}
 	for i, column := range table {
-		if m.Source[i] < 0 && !column.HasDefault && (column.NotNull || !c.NullDefaults) {
+		takesNull := !column.NotNull && c.NullDefaults
+		if m.Source[i] < 0 && !column.HasDefault && !takesNull {
 			m.Missing = append(m.Missing, column.Name)
 		}
 	}

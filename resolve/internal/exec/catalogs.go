@@ -30,7 +30,8 @@ const typeProperty = "type"
 
 // onlyDeclares reports whether catalog statements describe a cluster, rather than act.
 func (x executor) onlyDeclares() bool {
-	return x.options.Untrusted || x.State.Mode == model.Review || x.State.Mode == model.Setup && x.State.Manager == nil
+	isUnmanagedSetup := x.State.Mode == model.Setup && x.State.Manager == nil
+	return x.options.Untrusted || x.State.Mode == model.Review || isUnmanagedSetup
 }
 
 func (x executor) manageCatalog(node *ast.ManageCatalog) {

@@ -94,7 +94,8 @@ func (e *Env) Catalog(name string) (*state.Store, *sqlerr.Error) {
 	if e.State.Dialect.FoldsCatalogNames {
 		name = strings.ToLower(name)
 	}
-	if e.State.Mode != model.Replay || ast.HasHole(name) || e.State.Dialect.SystemCatalog && name == "system" {
+	isRealSystem := e.State.Dialect.SystemCatalog && name == "system"
+	if e.State.Mode != model.Replay || ast.HasHole(name) || isRealSystem {
 		return state.UnknownStore(name), nil
 	}
 	return nil, cond.CatalogNotFound.New(ast.Span{}, path.Name{name}.Quoted(), `"`+state.CatalogPrefix+name+`"`)
