@@ -96,8 +96,8 @@ func Holder(via []path.Name) path.Name {
 	return via[len(via)-1]
 }
 
-// UnknownSchema returns the first schema that a search could not see into, or nil.
-func UnknownSchema(candidates []resolve.Candidate) path.Name {
+// FirstUnknownSchema returns the first schema that a search could not see into, or nil.
+func FirstUnknownSchema(candidates []resolve.Candidate) path.Name {
 	for _, c := range candidates {
 		if c.Outcome == resolve.Unknown {
 			return c.Name.Parent()

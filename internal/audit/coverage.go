@@ -72,7 +72,7 @@ func (c *Coverage) Count(result *resolve.Result) {
 		}
 		*unchecked++
 		if b.Kind != resolve.Column {
-			c.addGap(gapKey{b.Unchecked, UnknownSchema(Candidates(b)).String()}, 1)
+			c.addGap(gapKey{b.Unchecked, FirstUnknownSchema(Candidates(b)).String()}, 1)
 		}
 	}
 }

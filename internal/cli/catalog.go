@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sqlpath.example/sqlpath.git/internal/inventory"
+	"sqlpath.example/sqlpath.git/internal/report"
 )
 
 func (a *app) catalogCommand() *cobra.Command {
@@ -30,7 +31,7 @@ func (a *app) listCommand() *cobra.Command {
   sqlpath catalog list --properties-file spark-defaults.conf --connect`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if err := a.checkFormat("text", "json"); err != nil {
+			if err := a.checkFormat(report.Text, report.JSON); err != nil {
 				return err
 			}
 			entries, err := inventory.Of(cmd.Context(), &a.starter, a.settings, names)

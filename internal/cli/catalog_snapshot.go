@@ -27,7 +27,7 @@ catalog fails, or if FILE is not a snapshot. This command does not take --snapsh
   sqlpath catalog snapshot --properties-file spark-defaults.conf --out catalogs.json lake`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if err := a.checkFormat("text", "json"); err != nil {
+			if err := a.checkFormat(report.Text, report.JSON); err != nil {
 				return err
 			}
 			switch {

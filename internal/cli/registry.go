@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sqlpath.example/sqlpath.git/internal/registry"
+	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 )
 
@@ -32,7 +33,7 @@ func requireRegistry(ctx context.Context, s workspace.Settings) error {
 
 // openRegistry opens --registry for one of its own commands. Only add may create it.
 func (a *app) openRegistry(ctx context.Context, dryRun, mayCreate bool) (registry.Store, error) {
-	if err := a.checkFormat("text", "json"); err != nil {
+	if err := a.checkFormat(report.Text, report.JSON); err != nil {
 		return nil, err
 	}
 	store, err := registry.Open(a.settings.Registry)

@@ -6,6 +6,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/connector/plan"
 	"sqlpath.example/sqlpath.git/internal/dialect"
+	"sqlpath.example/sqlpath.git/internal/report"
 )
 
 func (a *app) registerSharedFlags(root *cobra.Command) {
@@ -15,7 +16,7 @@ func (a *app) registerSharedFlags(root *cobra.Command) {
 	flags.StringArrayVarP(&s.InitFiles, "init", "i", nil, "a `file` of SQL to run first; repeatable")
 	flags.StringVar(&s.Schema, "database", "", "the `schema` to start in")
 	flags.StringArrayVarP(&s.Defines, "define", "d", nil, "a variable for ${key}, as `key=value`; repeatable; also --hivevar")
-	flags.StringVar(&a.format, "format", "text", "the output `format`: text or json")
+	flags.StringVar(&a.format, "format", report.Text, "the output `format`: text or json")
 	flags.StringVar(&s.Dialect, "dialect", "", "the SQL `dialect`: spark (the default) or databricks")
 	flags.StringVar(&s.Snapshot, "snapshot", "", "read catalogs from a snapshot `file`")
 	flags.StringVar(&s.Registry, "registry", "", "read catalog definitions from a registry, `DIR|URL`")
@@ -37,7 +38,7 @@ func (a *app) registerSharedFlags(root *cobra.Command) {
 		}
 		return pflag.NormalizedName(name)
 	})
-	completeWith(root, "format", "text", "json")
+	completeWith(root, "format", report.Text, report.JSON)
 	completeWith(root, "dialect", dialect.Names()...)
 	completeWith(root, "database")
 	completeWith(root, "define")

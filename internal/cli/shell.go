@@ -15,7 +15,7 @@ func (a *app) runOrShell(ctx context.Context, flags runFlags) error {
 	if len(flags.scripts) > 0 || !report.IsTerminal(a.stdin) {
 		return a.run(ctx, flags, nil)
 	}
-	if err := a.checkFormat("text"); err != nil {
+	if err := a.checkFormat(report.Text); err != nil {
 		return err
 	}
 	start, err := a.starter.Start(ctx, a.settings, resolve.Replay)

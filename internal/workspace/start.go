@@ -145,11 +145,6 @@ func (r initRecorder) Statement(s *Statement) {
 	r.start.schemaStated = r.start.schemaStated || s.StatesSchema()
 }
 
-// StatesSchema reports whether a statement said what the current schema is.
-func (s *Statement) StatesSchema() bool {
-	return s.Result.Kind == resolve.Use && len(s.Result.Errors) == 0
-}
-
 // use makes a catalog and a schema current; either may be empty. A schema
 // that is not a name in SQL, such as my-db, is taken as it is spelled.
 func use(ctx context.Context, session *resolve.Session, catalog, schema string) error {

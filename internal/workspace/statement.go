@@ -83,6 +83,11 @@ func (s *Statement) Bind(ctx context.Context, session *resolve.Session, options 
 	return WithFailure(session.Exec(ctx, s.Text, options...))
 }
 
+// StatesSchema reports whether a statement said what the current schema is.
+func (s *Statement) StatesSchema() bool {
+	return s.Result.Kind == resolve.Use && len(s.Result.Errors) == 0
+}
+
 // WithFailure makes a failure that is not the SQL's fault the result's first
 // error, so that the statement cannot pass for a clean one.
 func WithFailure(result *resolve.Result, err error) *resolve.Result {

@@ -16,15 +16,15 @@ func (c *comparison) doubtDiffers(was, now *resolve.Binding) bool {
 		return false
 	}
 	if now.Unchecked == resolve.DynamicName {
-		return c.pathDiffers && MayUsePath(now)
+		return c.pathDiffers && mayUsePath(now)
 	}
 	return !slices.EqualFunc(possible(was), possible(now), sameName)
 }
 
 func sameName(a, b resolve.Candidate) bool { return a.Name.EqualFold(b.Name) }
 
-// MayUsePath reports whether a reference is a computed name that could have one part.
-func MayUsePath(b *resolve.Binding) bool {
+// mayUsePath reports whether a reference is a computed name that could have one part.
+func mayUsePath(b *resolve.Binding) bool {
 	return b.Unchecked == resolve.DynamicName && len(b.Via) == 0 && b.Search != nil && b.Search.ByPath
 }
 
@@ -55,7 +55,7 @@ func doubt(was, now *resolve.Binding) string {
 	}
 	// Where the searches part comes first, and then what they share.
 	for _, candidates := range [][]resolve.Candidate{after, before, audit.Candidates(now), audit.Candidates(was)} {
-		if schema := audit.UnknownSchema(candidates); schema != nil {
+		if schema := audit.FirstUnknownSchema(candidates); schema != nil {
 			return "nothing tells what " + schema.String() + " holds"
 		}
 	}

@@ -34,12 +34,12 @@ type statementRun struct {
 	session *resolve.Session
 	meaning meaning
 	pins    []pin
-	// rebound counts the bytes that have been bound again.
-	rebound int
+	// triedBytes counts the bytes that have been bound again.
+	triedBytes int
 }
 
-// maxRebound bounds the search for the pins that a statement refuses, which is quadratic if it refuses most.
-const maxRebound = 8 << 20
+// maxTriedBytes bounds the search for the pins that a statement refuses, which is quadratic if it refuses most.
+const maxTriedBytes = 8 << 20
 
 // statement binds a statement, applies it to both sides, and returns its edits.
 func (u *unitRun) statement(s *workspace.Statement, outcome *Outcome) []source.Edit {
@@ -176,7 +176,7 @@ func (r *statementRun) keepSafe(pins []pin) {
 	if len(pins) == 0 {
 		return
 	}
-	if r.rebound > maxRebound {
+	if r.triedBytes > maxTriedBytes {
 		for _, p := range pins {
 			r.leave(p.Binding, "too many names in this statement cannot be qualified to try each of them")
 		}
@@ -203,7 +203,7 @@ func (r *statementRun) tryWithoutCatalog(p pin) bool {
 // try adds pins if the statement means the same with them, and otherwise says what would differ.
 func (r *statementRun) try(pins ...pin) string {
 	all := slices.Concat(r.pins, pins)
-	r.rebound += len(r.Text)
+	r.triedBytes += len(r.Text)
 	result := workspace.WithFailure(r.session.Resolve(r.ctx, r.textWith(all)))
 	trouble := r.meaning.difference(meaningOf(result))
 	if trouble == "" {

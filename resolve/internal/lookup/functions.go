@@ -50,7 +50,7 @@ func (e *Env) FindScalar(name path.Name, computed bool) Call {
 	call := Call{Result: e.Find(Scalar, name)}
 	if !computed && call.Status != Unknown {
 		if err := e.precheck(name, &call); err != nil {
-			if call.Status == Found && call.IsScalar() {
+			if call.Status == Found && call.isScalar() {
 				err.Hint = "Spark first looks for it in the system entries of the session's own path, and that check fails, " +
 					"although the search would reach " + call.Target.String()
 			}
@@ -62,7 +62,7 @@ func (e *Env) FindScalar(name path.Name, computed bool) Call {
 	switch {
 	case call.Status == Missing:
 		call.fail(e.Unresolved(Scalar, name))
-	case call.Status == Found && !call.IsScalar():
+	case call.Status == Found && !call.isScalar():
 		call.fail(call.WrongKind(false, name))
 	}
 	return call
@@ -79,9 +79,9 @@ func (r *Result) WrongKind(inFrom bool, written path.Name) *sqlerr.Error {
 		written = written[len(written)-1:]
 	}
 	switch {
-	case inFrom && !r.IsTableFunction():
+	case inFrom && !r.isTableFunction():
 		return cond.NotTableFunction.New(ast.Span{}, written.Quoted())
-	case !inFrom && !r.IsScalar():
+	case !inFrom && !r.isScalar():
 		return cond.NotScalar.New(ast.Span{}, written.Quoted())
 	}
 	return nil
@@ -98,7 +98,7 @@ func (e *Env) precheck(name path.Name, call *Call) *sqlerr.Error {
 		if found.Status != Found {
 			return false
 		}
-		if !found.IsScalar() {
+		if !found.isScalar() {
 			tableFunction = true
 			return false
 		}
@@ -143,7 +143,7 @@ func (e *Env) FindTableFunction(name path.Name) Result {
 	case found.Status == Missing:
 		found.fail(cond.UnresolvedTableFunction.New(ast.Span{}, name.Quoted()))
 		found.Err.Message += e.Searched(TableFunction, name)
-	case found.Status == Found && !found.IsTableFunction():
+	case found.Status == Found && !found.isTableFunction():
 		found.fail(found.WrongKind(true, name))
 	}
 	return found
@@ -176,7 +176,7 @@ func (e *Env) FindShort(name path.Name) Result {
 func (e *Env) FindGenerator(name path.Name) Result {
 	found := e.FindShort(name)
 	switch {
-	case found.Status != Found || found.IsScalar():
+	case found.Status != Found || found.isScalar():
 	case found.Store != nil:
 		found.fail(found.WrongKind(false, name))
 	case !e.State.Dialect.LateralViewTakesTableCall:
@@ -200,13 +200,13 @@ func (e *Env) FindDescribed(name path.Name) Result {
 	if found.Status == Missing {
 		found.fail(e.Unresolved(DescribedFunction, name))
 	}
-	if found.Status != Found || found.Store != nil || found.IsScalar() || len(name) > 1 {
+	if found.Status != Found || found.Store != nil || found.isScalar() || len(name) > 1 {
 		return found
 	}
 	live := e.State.LivePath()
 	for i := range live.Len() {
 		if schema := e.systemOf(live.At(i, nil)); schema != 0 {
-			if other := e.inSystem(schema, catalog.Functions, name[0]); other.Status == Found && other.IsScalar() {
+			if other := e.inSystem(schema, catalog.Functions, name[0]); other.Status == Found && other.isScalar() {
 				return other
 			}
 		}

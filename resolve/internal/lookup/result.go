@@ -56,17 +56,17 @@ func outcomeOf(status Status, afterEnd bool) model.Outcome {
 	return model.Skipped
 }
 
-// IsScalar reports whether a function that was found can stand in an expression.
-func (r *Result) IsScalar() bool {
+// isScalar reports whether a function that was found can stand in an expression.
+func (r *Result) isScalar() bool {
 	if r.Builtin != nil {
 		return r.Builtin.Scalar
 	}
 	return r.Object.Kind == catalog.Function
 }
 
-// IsTableFunction reports whether a function that was found can stand in FROM.
+// isTableFunction reports whether a function that was found can stand in FROM.
 // One that is not written in SQL may be a generator, unless it says what it takes.
-func (r *Result) IsTableFunction() bool {
+func (r *Result) isTableFunction() bool {
 	if r.Builtin != nil {
 		return r.Builtin.Table
 	}
