@@ -61,6 +61,25 @@ func ExampleSession_Clone() {
 	// spark_catalog.utils.tax
 }
 
+// A gateway lets through only the queries that resolve and run no outside code.
+func ExampleResult_gateway() {
+	ctx := context.Background()
+	prepared := warehouse(ctx)
+	for _, sql := range []string{
+		"SELECT tax(total) FROM orders",
+		"/* SELECT */ DROP SCHEMA utils CASCADE",
+		"SELECT java_method('java.util.UUID', 'randomUUID')",
+	} {
+		res, err := prepared.Resolve(ctx, sql)
+		allowed := err == nil && res.Kind == resolve.Query && !res.Effects.RunsOutsideCode
+		fmt.Println(res.Kind, allowed)
+	}
+	// Output:
+	// query true
+	// drop_schema false
+	// query false
+}
+
 func ExampleTrace() {
 	ctx := context.Background()
 	s, err := warehouse(ctx).With(resolve.WithConf("spark.sql.defaultPath", "spark_catalog.utils, DEFAULT_PATH"))
