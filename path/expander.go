@@ -119,21 +119,21 @@ func (e *Expander) Set(elements []Element, byDefault Path, stored *Path, caseSen
 		}
 		used[element.Keyword] = true
 	}
-	set.Duplicate = firstDuplicate(set.Path.entries, caseSensitive)
+	set.Duplicate = slices.Index(set.Path.Duplicates(caseSensitive), true)
 	return set
 }
 
-func firstDuplicate(entries []Name, caseSensitive bool) int {
-	seen := make(map[string]bool, len(entries))
-	for i, entry := range entries {
+// Duplicates tells, for each entry, whether it repeats an earlier one.
+func (p Path) Duplicates(caseSensitive bool) []bool {
+	duplicates := make([]bool, len(p.entries))
+	seen := make(map[string]bool, len(p.entries))
+	for i, entry := range p.entries {
 		key := entry.Quoted()
 		if !caseSensitive {
 			key = strings.ToLower(key)
 		}
-		if seen[key] {
-			return i
-		}
+		duplicates[i] = seen[key]
 		seen[key] = true
 	}
-	return -1
+	return duplicates
 }

@@ -56,7 +56,7 @@ func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) 
 	}
 	for _, entry := range out.PathEntries {
 		span, _ := c.span(entry.Span)
-		res.PathEntries = append(res.PathEntries, PathEntry{Name: c.copy.Name(entry.Name), Span: span})
+		res.PathEntries = append(res.PathEntries, PathEntry{Name: c.copy.Name(entry.Name), Span: span, Duplicate: entry.Duplicate})
 	}
 	return res, errorOf(out)
 }
@@ -121,6 +121,12 @@ func (c *converter) bindings(found []bind.Binding) []Binding {
 	for i := range found {
 		order = append(order, uint64(found[i].Span.Start)<<indexBits|uint64(i))
 		targetParts += len(found[i].Target) + len(found[i].Owner)
+		if search := found[i].Search; search != nil {
+			targetParts += len(search.Name)
+			for _, candidate := range search.Candidates {
+				targetParts += len(candidate.Name)
+			}
+		}
 		if found[i].Ref == "" {
 			refParts += 1 + strings.Count(c.text.SQL[found[i].Span.Start:found[i].Span.End], ".")
 		}

@@ -99,6 +99,8 @@ type PathEntry struct {
 	_    struct{}
 	Name path.Name
 	Span Span
+	// Duplicate says that it repeats an earlier entry.
+	Duplicate bool
 }
 
 // Definition is a stored Object and the name of the Catalog that holds it.

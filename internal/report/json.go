@@ -106,6 +106,7 @@ func effectNames(e resolve.Effects) (names []string) {
 		}
 	}
 	add(e.Replaces, "replaces")
+	add(e.MustExist, "must-exist")
 	add(e.OnlyIfAbsent, "only-if-absent")
 	add(e.Drops, "drops")
 	add(e.SetsPath, "sets-path")

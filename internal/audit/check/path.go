@@ -49,19 +49,13 @@ func (r *review) raised(condition string) bool {
 
 func (r *review) entries(entries []resolve.PathEntry) {
 	builtin := slices.IndexFunc(entries, func(e resolve.PathEntry) bool { return e.Name.EqualFold(systemSchemas[0]) })
-	seen := map[string]bool{}
 	for i, entry := range entries {
 		name := path.New(entry.Name).String()
-		key := name
-		if sensitive, _ := r.session.Conf("spark.sql.caseSensitive"); !strings.EqualFold(sensitive, "true") {
-			key = strings.ToLower(name)
-		}
-		if seen[key] {
+		if entry.Duplicate {
 			r.warn(repeatedPathEntry, entry.Span, "remove it: SET PATH refuses a repeat, also one that DEFAULT_PATH brings in",
 				"%s is on the path twice", name)
 			continue
 		}
-		seen[key] = true
 		if entry.Name != nil && !slices.ContainsFunc(systemSchemas, entry.Name.EqualFold) {
 			r.entryExists(entry)
 		}

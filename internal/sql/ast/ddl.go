@@ -209,6 +209,10 @@ type Command struct {
 	Writes bool
 	// Evolves says that it can bring a table columns that the SQL does not name.
 	Evolves bool
+	// Refreshes says that what was read of the target is to be read again.
+	Refreshes bool
+	// SetsSerde marks the one change of a table for which Spark points a view's owner to ALTER VIEW.
+	SetsSerde bool
 	// Exprs see the target's columns, as in ZORDER BY or a CHECK constraint.
 	Exprs []Expr
 	// Source is a query that the command reads, if any.

@@ -33,6 +33,7 @@ func (b *builder) alterRelation(statement node, kind ast.ObjectKind) ast.Stateme
 		return &ast.AlterColumns{Stmt: b.worded(statement), Name: name, Action: action, IfExists: has(n, gen.IfExists), Changes: changes}
 	}
 	command := b.change(statement, "ALTER TABLE ... "+b.operation(n), ast.TableObject)
+	command.SetsSerde = n.Kind() == gen.SetSerde
 	if n.Kind() == gen.AddConstraint {
 		command.Exprs = b.expressionsUnder(n)
 	}

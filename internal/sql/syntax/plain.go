@@ -19,7 +19,7 @@ var (
 		gen.TruncateTable:   {Operation: "TRUNCATE TABLE", Kind: ast.TableObject, Writes: true},
 		gen.RefreshFunction: {Operation: "REFRESH FUNCTION", Kind: ast.FunctionObject},
 		gen.RefreshSchema:   {Operation: "REFRESH DATABASE", Kind: ast.SchemaObject},
-		gen.RefreshTable:    {Operation: "REFRESH TABLE", Kind: ast.TableOrView},
+		gen.RefreshTable:    {Operation: "REFRESH TABLE", Kind: ast.TableOrView, Refreshes: true},
 		gen.ShowCreateTable: {Operation: "SHOW CREATE TABLE", Kind: ast.TableOrView},
 		gen.ShowPartitions:  {Operation: "SHOW PARTITIONS", Kind: ast.TableObject},
 	}

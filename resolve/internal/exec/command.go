@@ -1,8 +1,6 @@
 package exec
 
 import (
-	"strings"
-
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
@@ -36,15 +34,14 @@ func (x executor) command(node *ast.Command) {
 }
 
 func (x executor) tableCommand(node *ast.Command, role model.Role) {
-	if name := node.Name.Parts; node.Operation == "REFRESH TABLE" && name != nil {
+	if name := node.Name.Parts; node.Refreshes && name != nil {
 		// First, so that a table that has only just appeared is found.
 		if address, err := x.env().Locate(name); err == nil {
 			x.invalidate(address.Store, address.Key)
 		}
 	}
 	var columns []catalog.Column
-	either := strings.Contains(node.Operation, "SERDE")
-	found, ok := x.findOfKind(node.Kind, role, &node.Name, node.Operation, either)
+	found, ok := x.findOfKind(node.Kind, role, &node.Name, node.Operation, node.SetsSerde)
 	if ok && len(node.Exprs) > 0 {
 		columns = x.b.ColumnsOf(&found, node.Name.Span)
 	}

@@ -54,8 +54,9 @@ func (o *Outcome) Release() {
 
 // PathEntry is an entry that a statement asks for; a nil Name is the current schema.
 type PathEntry struct {
-	Name path.Name
-	Span ast.Span
+	Name      path.Name
+	Span      ast.Span
+	Duplicate bool
 }
 
 // executor runs one statement. It is passed by value, so that a statement

@@ -15,9 +15,7 @@ import (
 func (x executor) setPath(node *ast.SetPath) {
 	set := x.State.ExpandPath(node.Elements)
 	entries := set.Path.Names(nil)
-	for i, entry := range entries {
-		x.PathEntries = append(x.PathEntries, PathEntry{Name: entry, Span: x.b.Place(node.Spans[set.Sources[i]])})
-	}
+	x.notePath(set.Path, func(entry int) ast.Span { return node.Spans[set.Sources[entry]] })
 	switch {
 	case !x.settings().PathEnabled:
 		x.b.Report(bind.Running, node.Span, cond.PathDisabled.New(node.Span, state.PathEnabledKey))
@@ -26,6 +24,14 @@ func (x executor) setPath(node *ast.SetPath) {
 		x.b.Report(bind.Running, at, cond.DuplicatePathEntry.New(at, duplicateText(entries[set.Duplicate])))
 	default:
 		x.change(func(s *state.State) { s.StoredPath = &set.Path })
+	}
+}
+
+// notePath records the entries of a path that the statement gives.
+func (x executor) notePath(p path.Path, spanOf func(entry int) ast.Span) {
+	duplicates := p.Duplicates(x.settings().CaseSensitive)
+	for i, entry := range p.Names(nil) {
+		x.PathEntries = append(x.PathEntries, PathEntry{Name: entry, Span: x.b.Place(spanOf(i)), Duplicate: duplicates[i]})
 	}
 }
 

@@ -73,9 +73,7 @@ func (x executor) assignConf(node *ast.SetConf) {
 	}
 	x.State = changed
 	if key == state.DefaultPathKey && strings.TrimSpace(value) != "" {
-		for _, entry := range changed.DefaultPath().Names(nil) {
-			x.PathEntries = append(x.PathEntries, PathEntry{Name: entry, Span: x.b.Place(node.Span)})
-		}
+		x.notePath(changed.DefaultPath(), func(int) ast.Span { return node.Span })
 	}
 	x.openFromSettings(key)
 	x.answer(confColumns, [][]string{{key, secret.MaskValue(key, value)}})
