@@ -70,7 +70,7 @@ func (b Binder) enter(found *lookup.Result, inner *frame, when Phase, bind func(
 	case bound == nil:
 		bound = &body{key: key, target: found.Target}
 		w.bodies[key] = bound
-		b.Diagnostics.adopt(bound.fill(inner, bind), b.delayed(when))
+		b.adopt(bound.fill(inner, bind), b.delayed(when))
 		b.Uses = append(b.Uses, bound.record.Uses...)
 		w.Views.put(found, inner, bound)
 	case bound.result == nil:
