@@ -45,16 +45,16 @@ func inBothStores(t *testing.T, test func(t *testing.T, location string)) {
 
 func newSite(t *testing.T, location string) *site {
 	s := &site{T: t, registry: location, prefix: connectortest.Unique() + "_", tap: &trinoTap{}}
-	s.pointAt("SQLPATH_TEST_TRINO")
+	s.pointAt("TRINO")
 	server := httptest.NewServer(s.tap)
 	s.tap.url = server.URL
 	t.Cleanup(server.Close)
 	return s
 }
 
-// pointAt puts the Trino that a variable names behind the tap, whose URL stays the same.
-func (s *site) pointAt(variable string) {
-	address := registrytest.Server(s.T, variable)
+// pointAt puts the named test server behind the tap, whose URL stays the same.
+func (s *site) pointAt(server string) {
+	address := registrytest.Server(s.T, server)
 	// The first query on tpch generates 300 MB of text, which is slow on a busy machine.
 	client, err := trinoclient.New(address.String(), props.Properties{props.TimeoutKey: "5m"})
 	require.NoError(s, err)

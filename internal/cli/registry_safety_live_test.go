@@ -182,7 +182,7 @@ func TestLiveNamesakeOnAnotherClusterIsLeft(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, t.TempDir())
 	a := s.manage("a")
-	s.pointAt("SQLPATH_TEST_TRINO_TWIN")
+	s.pointAt("TRINO_TWIN")
 	s.ask("CREATE CATALOG " + s.catalog("a") + " USING tpch")
 	assert.Empty(t, s.apply(0))
 	s.run(0, "drop", a)
