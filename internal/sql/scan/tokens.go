@@ -128,6 +128,13 @@ func isOperatorWord(t descent.TokenType) bool {
 	return false
 }
 
+// First gives the type of a text's first token, as [Plain] would, and reads no further.
+func First(text string) descent.TokenType {
+	s := newScanner(text)
+	first, _ := s.next()
+	return first
+}
+
 // Plain scans any text of less than 2 GiB, however broken, and gives each token with
 // no regard to its neighbours. The last is EOF.
 func Plain(text string, poller poll.Poller) []descent.Token {
