@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -120,12 +121,12 @@ func (b *builder) wordLiteral(token descent.Token) ast.Expr {
 	return nil
 }
 
-var zoneAfterClock = regexp.MustCompile(`:[\d.]+\s*[^\d:.\s]`)
+var zoneAfterClock = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:[\d.]+\s*[^\d:.\s]`) })
 
 func (b *builder) typedLiteral(n node) ast.Expr {
 	word, value := strings.ToUpper(b.ident(n.First()).Text), n.Tokens()[len(n.Tokens())-1]
 	literal := b.literal(span(n), ast.Typed, decode(b.tokenText(value)))
-	if word == "TIMESTAMP" && b.TimestampIsNTZ && !zoneAfterClock.MatchString(literal.Value) {
+	if word == "TIMESTAMP" && b.TimestampIsNTZ && !zoneAfterClock().MatchString(literal.Value) {
 		word = "TIMESTAMP_NTZ"
 	}
 	switch word {

@@ -67,7 +67,7 @@ func PathList(text string, o Options) (elements []path.Element, err *sqlerr.Erro
 
 // Type parses a data type, or a list of columns as a struct.
 func Type(text string, o Options) (dataType *catalog.Type, err *sqlerr.Error) {
-	if simple := simpleType(text); simple != nil && !o.TimestampIsNTZ {
+	if simple := simpleType(o.typeName(text)); simple != nil {
 		return simple, nil
 	}
 	b := acquire(text, o)

@@ -27,7 +27,16 @@ var simpleTypes = sync.OnceValue(func() map[string]*catalog.Type {
 	return types
 })
 
-func simpleType(name string) *catalog.Type { return simpleTypes()[strings.ToLower(name)] }
+func simpleType(name string) *catalog.Type { return simpleTypes()[name] }
+
+// typeName returns, in lower case, the name of the type that a word stands for.
+func (o *Options) typeName(word string) string {
+	name := strings.ToLower(word)
+	if name == "timestamp" && o.TimestampIsNTZ {
+		return "timestamp_ntz"
+	}
+	return name
+}
 
 // dataType returns nil for an absent node, and for a type that is not known because of a hole.
 func (b *builder) dataType(n node) *catalog.Type {
@@ -54,10 +63,7 @@ func (b *builder) dataType(n node) *catalog.Type {
 }
 
 func (b *builder) plainType(n node) *catalog.Type {
-	name, collation := strings.ToLower(b.source(span(n.First()))), n.Child(gen.CollationName)
-	if name == "timestamp" && b.TimestampIsNTZ {
-		name = "timestamp_ntz"
-	}
+	name, collation := b.typeName(b.source(span(n.First()))), n.Child(gen.CollationName)
 	if !collation.Present() || ast.HasHole(name) {
 		return b.namedType(n, name)
 	}
@@ -129,7 +135,7 @@ func (b *builder) collated(t *catalog.Type, collation node) *catalog.Type {
 }
 
 func unsizedType(at ast.Span, name string) *catalog.Type {
-	if simple := simpleTypes()[name]; simple != nil {
+	if simple := simpleType(name); simple != nil {
 		return simple
 	}
 	quoted := `"` + strings.ToUpper(name) + `"`
