@@ -117,22 +117,16 @@ func isReference(text string) bool {
 func (c *converter) bindings(found []bind.Binding) []Binding {
 	const indexBits = 32
 	order := make([]uint64, 0, 256) // on the stack, for all but long statements
-	targetParts, refParts := 0, 0
+	nameParts, refParts := 0, 0
 	for i := range found {
 		order = append(order, uint64(found[i].Span.Start)<<indexBits|uint64(i))
-		targetParts += len(found[i].Target) + len(found[i].Owner)
-		if search := found[i].Search; search != nil {
-			targetParts += len(search.Name)
-			for _, candidate := range search.Candidates {
-				targetParts += len(candidate.Name)
-			}
-		}
+		nameParts += partsToCopy(&found[i])
 		if found[i].Ref == "" {
 			refParts += 1 + strings.Count(c.text.SQL[found[i].Span.Start:found[i].Span.End], ".")
 		}
 	}
 	slices.Sort(order)
-	c.copy.Reserve(targetParts)
+	c.copy.Reserve(nameParts)
 	c.spans = make([]Span, 0, refParts)
 	bindings := make([]Binding, 0, len(found))
 	var first *bind.Binding // at the current position
@@ -147,6 +141,18 @@ func (c *converter) bindings(found []bind.Binding) []Binding {
 		c.binding(&bindings[len(bindings)-1], b)
 	}
 	return bindings
+}
+
+// partsToCopy counts the parts of the names that a binding holds.
+func partsToCopy(b *bind.Binding) int {
+	count := len(b.Target) + len(b.Owner)
+	if b.Search != nil {
+		count += len(b.Search.Name)
+		for _, candidate := range b.Search.Candidates {
+			count += len(candidate.Name)
+		}
+	}
+	return count
 }
 
 func repeats(first, b *bind.Binding) bool {

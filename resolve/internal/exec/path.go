@@ -14,14 +14,13 @@ import (
 // setPath expands the elements once, and stores the result (rules P3 to P7).
 func (x executor) setPath(node *ast.SetPath) {
 	set := x.State.ExpandPath(node.Elements)
-	entries := set.Path.Names(nil)
 	x.notePath(set.Path, func(entry int) ast.Span { return node.Spans[set.Sources[entry]] })
 	switch {
 	case !x.settings().PathEnabled:
 		x.b.Report(bind.Running, node.Span, cond.PathDisabled.New(node.Span, state.PathEnabledKey))
 	case set.Duplicate >= 0:
 		at := node.Spans[set.Sources[set.Duplicate]]
-		x.b.Report(bind.Running, at, cond.DuplicatePathEntry.New(at, duplicateText(entries[set.Duplicate])))
+		x.b.Report(bind.Running, at, cond.DuplicatePathEntry.New(at, duplicateText(set.Path.At(set.Duplicate, nil))))
 	default:
 		x.change(func(s *state.State) { s.StoredPath = &set.Path })
 	}
