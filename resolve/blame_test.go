@@ -4,19 +4,15 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func TestABindingHasItsOwnError(t *testing.T) {
 	s := shop(t)
-	for _, sql := range []string{
+	execAll(t, s,
 		"CREATE VIEW shop.both AS SELECT shop.twice(id) AS a, abs(total) AS b FROM shop.orders",
 		"CREATE OR REPLACE FUNCTION shop.twice(n INT, m INT) RETURN n * m",
 		"ALTER TABLE shop.orders DROP COLUMN total",
-	} {
-		_, err := s.Exec(t.Context(), sql)
-		require.NoError(t, err, sql)
-	}
+	)
 	res, _ := s.Resolve(t.Context(), "SELECT abs(1), nope(1), (SELECT max(a) FROM shop.both)")
 	raised := map[string]string{}
 	for _, b := range res.Bindings {

@@ -303,8 +303,7 @@ func TestResultsShareNothingWithTheSession(t *testing.T) {
 
 func TestTypeOfBranchesIsNeverAGuess(t *testing.T) {
 	s := newSession(t)
-	_, err := s.Exec(t.Context(), "CREATE TABLE n (i INT, l BIGINT, d DOUBLE, s STRUCT<a: INT>) USING parquet")
-	require.NoError(t, err)
+	execAll(t, s, "CREATE TABLE n (i INT, l BIGINT, d DOUBLE, s STRUCT<a: INT>) USING parquet")
 	for sql, want := range map[string]string{
 		"SELECT CASE WHEN i > 1 THEN i + 1.5 ELSE 1 END FROM n":            "unknown",
 		"SELECT CASE i WHEN 1 THEN i WHEN 2 THEN d ELSE i END FROM n":      "unknown",

@@ -92,6 +92,7 @@ func TestCatalogOutlivesARefusedOrCorruptEntry(t *testing.T) {
 	assert.True(t, outlives("a"))
 	assert.False(t, outlives("new"), "it never ran")
 	assert.Equal(t, entry("a", "1").Properties, risks()["a"].Restore.Set)
+	assert.Empty(t, risks()["a"].Connector, "the running connector is the entry's")
 	w.set("a", "setting", "1")
 	assert.False(t, outlives("a"))
 	w.writeFile("a", "conector.name=tpch")
