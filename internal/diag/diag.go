@@ -68,6 +68,9 @@ type Diagnostic struct {
 	Place
 	Origin  Origin
 	Excerpt Excerpt
+	// Text is all that a person must read to judge it, such as its statement. It is never
+	// shown. A baseline accepts the place only while this is unchanged, and never without it.
+	Text string
 }
 
 // Excerpt is one line of SQL, cut around the part that is marked.

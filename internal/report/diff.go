@@ -31,6 +31,7 @@ type changeRecord struct {
 	Condition string       `json:"condition,omitempty"`
 	Message   string       `json:"message,omitempty"`
 	Cause     string       `json:"cause,omitempty"`
+	Code      string       `json:"code,omitempty"`
 }
 
 type diffSummary struct {
@@ -52,7 +53,7 @@ func (d Diff) Sink() audit.Sink[diff.Item] {
 		default:
 			_ = r.Encode(changeRecord{
 				"change", c.Place, c.Origin, c.Kind, c.Ref, phrase.Names(c.Via), c.Before.String(), c.After.String(),
-				c.Effect, c.When, c.Condition, c.Message, c.Cause,
+				c.Effect, c.When, c.Condition, c.Message, c.Cause, c.Doubt,
 			})
 		}
 	}, func(text []byte) { _, _ = d.stdout.Write(text) })
@@ -81,7 +82,7 @@ func (p *Printer) diffSummary(s *diff.Summary) {
 		}
 		p.group(g)
 	}
-	p.missed(s)
+	p.doubts(s.Doubts)
 	p.Line()
 	p.Line("Compared ", extent(&s.Coverage), ", and ", phrase.Count(s.Stored, "stored definition"), ".")
 	if s.StoredInPart && s.Verdict != diff.Unsafe {
@@ -184,20 +185,20 @@ func (p *Printer) logged(g *diff.Group) {
 	}
 }
 
-func (p *Printer) missed(s *diff.Summary) {
-	if s.NotCompared == 0 {
-		return
+// doubts writes each cause of uncertainty, with its places and what would settle it.
+func (p *Printer) doubts(all []*diff.Doubts) {
+	if len(all) > 0 {
+		p.Line()
+		p.Line(p.Paint(Bold, "Not shown to be safe:"))
 	}
-	p.Line()
-	p.Line(p.Paint(Bold, "Could not be compared:"))
-	for _, d := range s.Missed {
-		where := d.Where()
-		if where != "" {
-			where += ": "
+	for _, doubts := range all {
+		p.Line("  ", p.Paint(Yellow, doubts.Summary), " (", phrase.Count(doubts.Count, "place"), ")")
+		for _, at := range doubts.Places {
+			p.Line("    ", p.Paint(Plain, strings.TrimPrefix(at.Where()+": "+at.Message, ": ")), p.Paint(Dim, bracketed(doubts.Code)))
 		}
-		p.Line("  ", p.Paint(Plain, where+phrase.Clip(d.Message, 300)), p.Paint(Dim, bracketed(d.Code)))
+		p.more("    ", doubts.Count-len(doubts.Places), "")
+		p.Line("    to settle: ", doubts.Remedy)
 	}
-	p.more("  ", s.NotCompared-len(s.Missed), "")
 }
 
 func (p *Printer) verdict(s *diff.Summary) {
@@ -219,8 +220,8 @@ func (p *Printer) verdict(s *diff.Summary) {
 		}
 	case diff.InDoubt:
 		p.Line("Verdict: ", p.Paint(Yellow, "uncertain"), ": ", cmp.Or(strings.Join(counts, ", "), "--strict allows no unchecked name"), ".")
-		if s.Uncertain > 0 && !s.Passed {
-			p.Line("To settle it, ", phrase.Remedy(resolve.UnknownSchema), "; --allow-uncertain accepts the risk.")
+		if len(s.Doubts) > 0 && !s.Passed {
+			p.Line("Settle each cause; --allow-uncertain accepts the risk.")
 		}
 	default:
 		p.Line("Verdict: ", p.Paint(Green, "safe"), ": ", found, ".")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
+	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -40,6 +41,8 @@ type Sides struct {
 	Deployed []Definition
 	// Notes are remarks on how the sides were made.
 	Notes []string
+	// Doubts are what was not understood of the change. Each keeps a verdict from being safe.
+	Doubts []diag.Diagnostic
 }
 
 func (s *Sides) note(text string) {

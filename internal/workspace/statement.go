@@ -69,7 +69,7 @@ func (s *Statement) Place(offset int) diag.Place {
 func (s *Statement) Diagnostic(severity diag.Severity, code, message, hint string, span resolve.Span) diag.Diagnostic {
 	return diag.Diagnostic{
 		Severity: severity, Code: code, Message: message, Hint: hint,
-		Place: s.Place(span.Start), Origin: s.Origin, Excerpt: diag.ExcerptOf(s.Result, span),
+		Place: s.Place(span.Start), Origin: s.Origin, Excerpt: diag.ExcerptOf(s.Result, span), Text: s.Result.SQL,
 	}
 }
 

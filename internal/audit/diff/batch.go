@@ -67,6 +67,9 @@ func (b *batch) statement(ctx context.Context, s *workspace.Statement, sessions 
 func (b *batch) record(changes []Change, place func(offset int) diag.Place, origin diag.Origin, loggedSQL string) {
 	var items []Item
 	for _, change := range changes {
+		if change.Effect == Uncertain && change.Doubt == "" {
+			change.Doubt = doubtOf(change.Was)
+		}
 		change.Was = nil // it would keep the whole result in memory
 		item := Item{Place: place(change.Span.Start), Origin: origin, Change: &change}
 		items = append(items, item)
@@ -115,14 +118,14 @@ func (b *batch) blind(s *workspace.Statement, results []*resolve.Result) bool {
 			if side != oldSide {
 				b.Unanswered++
 			}
-			b.note(s.Diagnostic(diag.Error, failure.Condition, failure.Message, "", failure.Span))
+			b.doubt(s.Diagnostic(diag.Error, failure.Condition, failure.Message, "", failure.Span))
 			return true
 		}
 	}
 	unread, wasUnread := audit.Unparsed(s, results[oldSide])
 	_, isUnread := audit.Unparsed(s, results[newSide])
 	if wasUnread && isUnread {
-		b.note(unread)
+		b.doubt(unread)
 	}
 	return wasUnread && isUnread
 }
@@ -130,16 +133,11 @@ func (b *batch) blind(s *workspace.Statement, results []*resolve.Result) bool {
 // miss notes an input, or a line of one, that gave no statement.
 func (b *batch) miss(d diag.Diagnostic) {
 	b.CountMissed(d)
-	b.note(d)
+	b.doubt(d)
 }
 
-// note records something that could not be compared.
-func (b *batch) note(d diag.Diagnostic) {
+// doubt records something that was not shown to mean the same. Its code is that of one of [Causes].
+func (b *batch) doubt(d diag.Diagnostic) {
 	b.Yield(Item{Missed: &d})
-	b.InTurn(func() {
-		b.summary.NotCompared++
-		if len(b.summary.Missed) < placesShown {
-			b.summary.Missed = append(b.summary.Missed, d)
-		}
-	})
+	b.InTurn(func() { b.summary.countMissed(d) })
 }

@@ -47,6 +47,8 @@ type Change struct {
 	Condition, Message string
 	// Cause is set where one fact accounts for many changes.
 	Cause string
+	// Doubt is the code of one of [Causes], for an uncertain change. If it is left empty, Was tells.
+	Doubt string
 	// Was is the binding on the before side; nil for a whole statement.
 	Was *resolve.Binding
 }

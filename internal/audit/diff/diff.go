@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"context"
 	"reflect"
-	"slices"
+	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/diag"
@@ -27,16 +27,6 @@ type Item struct {
 	*Change
 	Missed *diag.Diagnostic
 }
-
-// Verdict is what a diff comes to.
-type Verdict string
-
-// The verdicts.
-const (
-	Safe    Verdict = "safe"
-	InDoubt Verdict = "uncertain"
-	Unsafe  Verdict = "unsafe"
-)
 
 // Run yields what the workspace's change does to each statement, and then to each stored view and function.
 func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audit.Sink[Item]) (*Summary, error) {
@@ -65,6 +55,12 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 		return nil, err
 	}
 	last := newBatch()
+	for _, d := range sides.Doubts {
+		last.doubt(d)
+	}
+	if summary.Statements+summary.NotCompared == 0 {
+		last.doubt(diag.Diagnostic{Severity: diag.Notice, Code: NoStatement, Message: "no statement in " + strings.Join(w.Paths, ", ")})
+	}
 	last.stored(ctx, sides)
 	err = cmp.Or(ctx.Err(), last.Deliver())
 	summary.Close(w.Units)
@@ -80,18 +76,3 @@ const (
 	// redeployedSide has them as the new settings would create them. It is left out if that makes no difference.
 	redeployedSide
 )
-
-func (s *Summary) conclude(options Options) {
-	slices.SortStableFunc(s.Groups, func(a, b *Group) int {
-		return cmp.Or(cmp.Compare(b.When, a.When), slices.Index(Effects, a.Effect)-slices.Index(Effects, b.Effect), b.References-a.References)
-	})
-	strictly := options.Strict && !s.AllChecked()
-	switch {
-	case s.Rebound+s.Broken > 0:
-		s.Verdict = Unsafe
-	case s.Uncertain+s.NotCompared > 0 || strictly:
-		s.Verdict, s.Passed = InDoubt, options.AllowUncertain && !strictly && s.Failure() == nil
-	default:
-		s.Verdict, s.Passed = Safe, true
-	}
-}

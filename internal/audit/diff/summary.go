@@ -30,11 +30,11 @@ type Summary struct {
 	Uncertain   int      `json:"uncertain"`
 	Mended      int      `json:"mended"`
 	Groups      []*Group `json:"groups,omitempty"`
-	Verdict     Verdict  `json:"verdict"`
+	// Doubts are what keeps the verdict from being safe, short of a proven change.
+	Doubts  []*Doubts `json:"causes,omitempty"`
+	Verdict Verdict   `json:"verdict"`
 	// Passed says whether the command succeeds.
 	Passed bool `json:"passed"`
-	// Missed holds the first few of what was not compared.
-	Missed []diag.Diagnostic `json:"-"`
 
 	byKey map[groupKey]*Group
 }
@@ -106,6 +106,9 @@ func (s *Summary) count(changes []Item, loggedSQL string) {
 	counted := map[*Group]bool{}
 	for _, c := range changes {
 		*s.Total(c.Effect)++
+		if c.Effect == Uncertain {
+			s.doubtsOf(c.Doubt).addChange(c)
+		}
 		g := s.group(c.Change)
 		g.References++
 		if !counted[g] {

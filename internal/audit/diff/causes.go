@@ -1,0 +1,59 @@
+package diff
+
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Cause is a reason for the verdict uncertain.
+type Cause struct {
+	// Code is never changed: users' comments and baselines hold it.
+	Code    string `json:"code"`
+	Summary string `json:"summary"`
+	// Remedy says what would settle it.
+	Remedy string `json:"remedy"`
+}
+
+// The codes of the causes that diff itself finds.
+const (
+	UncheckedName = "unchecked-name"
+	ComputedName  = "computed-name"
+	NoStatement   = "no-statement"
+)
+
+// Causes lists them all. To add one, give it a line here and in docs/audits.md. Then put its code
+// in an uncertain [Change], or in a diagnostic for batch.doubt or [workspace.Sides.Doubts].
+var Causes = []Cause{
+	{UncheckedName, "what a name means cannot be told", phrase.Remedy(resolve.UnknownSchema)},
+	{ComputedName, "a name is computed", "write its schema in front of it, or give the variable with -d"},
+	{NoStatement, "nothing was compared", "name the files or logs that hold the SQL"},
+
+	{resolve.UnparsedTemplate, "a statement does not parse without its variables", "give them with -d"},
+	{source.CodeTemplate, "a template was not rendered", "compare the SQL that it renders to, and exclude the template"},
+	{source.CodeDynamicSQL, "Python computes the SQL", "pass the SQL as a literal, or compare a query log of the job"},
+	{source.CodeUnreadCode, "code that may hold Spark SQL was not read", "move the SQL to a file of its own, or compare a query log of the job"},
+	{workspace.UnreadableFile, "a file cannot be read", "mend it, or exclude it"},
+	{workspace.CatalogFailed, "a catalog could not be asked", "run again when it answers, or give a --snapshot"},
+
+	{workspace.DamagedLine, "a line of a query log cannot be used", "mend the line, or export the log again"},
+}
+
+// causeOf returns the cause with a code. Any other code is the error of a statement that could not be read.
+func causeOf(code string) Cause {
+	if i := slices.IndexFunc(Causes, func(c Cause) bool { return c.Code == code }); i >= 0 {
+		return Causes[i]
+	}
+	return Cause{code, "a statement could not be read", "mend it, or choose the --dialect that it is written in"}
+}
+
+// doubtOf returns the code for a name whose change is uncertain.
+func doubtOf(was *resolve.Binding) string {
+	if was != nil && was.Unchecked == resolve.DynamicName {
+		return ComputedName
+	}
+	return UncheckedName
+}
