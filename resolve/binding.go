@@ -115,6 +115,7 @@ const (
 	UnknownColumns = model.UnknownColumns // a relation whose columns are unknown could hold it
 	DynamicName    = model.DynamicName    // it is computed, or holds an unset variable or parameter
 	OutsideSQL     = model.OutsideSQL     // code that is not SQL makes it, or may
+	OtherSession   = model.OtherSession   // an earlier line of a query log may have made it
 )
 
 // Outcome is what became of a candidate.

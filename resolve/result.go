@@ -56,6 +56,10 @@ type Result struct {
 	// PathEntries lists, for a statement that sets the path or the default
 	// path, the entries that it asks for.
 	PathEntries []PathEntry
+	// Shifts lists, in order, how the statement sets out to change the meaning of later names, and Blocks
+	// the parts of a script that do not simply run once, each before those inside it. Both need [Trace].
+	Shifts []Shift
+	Blocks []Block
 
 	shown secret.Masked
 }

@@ -41,6 +41,8 @@ type Outcome struct {
 	Defined     []model.Definition
 	Settings    []string
 	PathEntries []PathEntry
+	Shifts      []Shift
+	Blocks      []model.Block
 	Outage      *lookup.Outage
 
 	binder bind.Binder
@@ -86,6 +88,9 @@ type run struct {
 func Run(ctx context.Context, s *state.State, p *Prepared, options Options) *Outcome {
 	return withFreshSchemas(ctx, s, p.source(), options, func(x executor) {
 		x.warnOfUnset(p)
+		if p.statement == nil {
+			x.noteUnread(ast.Span{End: len(p.Text.SQL)}, p.Text.SQL)
+		}
 		if p.err != nil {
 			x.b.Report(bind.Parsing, spanOf(p.err), p.err)
 		} else if p.statement != nil && (p.Changes() || !options.OnlyChanges) {
@@ -117,6 +122,10 @@ func (x executor) statement(node ast.Statement) {
 	x.start = x.b.Mark()
 	x.result, x.Columns, x.Rows = nil, nil, nil
 	x.noteEffects(node)
+	if x.options.Trace {
+		x.noteBlocks(node)
+		defer x.noteShifts(node, len(x.b.Bindings))
+	}
 	switch node := node.(type) {
 	// Those that read or write rows, or list metadata.
 	case *ast.Query:

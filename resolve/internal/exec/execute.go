@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"cmp"
+
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/fault"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
@@ -22,6 +24,7 @@ func (x executor) execute(node *ast.Execute) {
 	targets := x.assignees(node.Into, true)
 	var result bind.Output
 	x.executed++
+	defer x.noteExecuted(node, len(x.Shifts))
 	switch {
 	case x.failed():
 		return
@@ -33,6 +36,7 @@ func (x executor) execute(node *ast.Execute) {
 		}
 	default:
 		x.b.Note(model.Table, model.Read, &ast.Name{Span: at}, &lookup.Result{Status: lookup.Unknown, Reason: model.DynamicName})
+		x.noteUnread(at, cmp.Or(text.Text, literalStart(node.SQL)))
 	}
 	if len(targets) > 0 {
 		x.assignRow(targets, result, node.Span)
@@ -50,6 +54,7 @@ func (x executor) executeText(sql string, arguments subst.Arguments, at ast.Span
 	case !allowed:
 	case p.err != nil:
 		x.b.Report(bind.Running, at, p.err)
+		x.noteUnread(at, sql)
 	case p.statement != nil:
 		x.statement(p.statement)
 	}

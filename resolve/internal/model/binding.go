@@ -48,6 +48,7 @@ const (
 	UnknownColumns Reason = "unknown-columns"
 	DynamicName    Reason = "dynamic-name"
 	OutsideSQL     Reason = "outside-sql"
+	OtherSession   Reason = "other-session"
 )
 
 // Home is where an object lives.
