@@ -52,11 +52,19 @@ func (d Diff) Sink() audit.Sink[diff.Item] {
 			_ = r.Encode(diagnosticRecordOf(*c.Missed))
 		default:
 			_ = r.Encode(changeRecord{
-				"change", c.Place, c.Origin, c.Kind, c.Ref, phrase.Names(c.Via), c.Before.String(), c.After.String(),
+				changeType(c.Effect), c.Place, c.Origin, c.Kind, c.Ref, phrase.Names(c.Via), c.Before.String(), c.After.String(),
 				c.Effect, c.When, c.Condition, c.Message, c.Cause, c.Doubt,
 			})
 		}
 	}, func(text []byte) { _, _ = d.stdout.Write(text) })
+}
+
+// changeType keeps what only gets a mention from those who act on every change.
+func changeType(effect diff.Effect) string {
+	if effect == diff.Noted {
+		return "note"
+	}
+	return "change"
 }
 
 // Close writes the summary.
@@ -107,7 +115,9 @@ func (p *Printer) sides(sides *workspace.Sides) {
 	}
 }
 
-var effectStyles = map[diff.Effect]Style{diff.Rebound: Red, diff.Broken: Red, diff.Uncertain: Yellow, diff.Mended: Green}
+var effectStyles = map[diff.Effect]Style{
+	diff.Rebound: Red, diff.Broken: Red, diff.Reshaped: Red, diff.Uncertain: Yellow, diff.Mended: Green, diff.Noted: Cyan,
+}
 
 func (p *Printer) group(g *diff.Group) {
 	extent := phrase.Count(g.References, "reference")

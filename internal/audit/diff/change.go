@@ -11,14 +11,18 @@ type Effect string
 
 // The effects, from the most to the least alarming.
 const (
-	Rebound   Effect = "rebound"
-	Broken    Effect = "broken"
+	Rebound Effect = "rebound"
+	Broken  Effect = "broken"
+	// Reshaped is for a statement that still runs, but with a column that is gone, has moved or is made of others.
+	Reshaped  Effect = "reshaped"
 	Uncertain Effect = "uncertain"
 	Mended    Effect = "mended"
+	// Noted is for what is worth a mention and passes, such as a column that a star appends to a result.
+	Noted Effect = "noted"
 )
 
 // Effects lists them in that order.
-var Effects = []Effect{Rebound, Broken, Uncertain, Mended}
+var Effects = []Effect{Rebound, Broken, Reshaped, Uncertain, Mended, Noted}
 
 // When says when a change takes effect.
 type When string

@@ -27,8 +27,10 @@ type Summary struct {
 	NotCompared int      `json:"not_compared"`
 	Rebound     int      `json:"rebound"`
 	Broken      int      `json:"broken"`
+	Reshaped    int      `json:"reshaped"`
 	Uncertain   int      `json:"uncertain"`
 	Mended      int      `json:"mended"`
+	Noted       int      `json:"noted,omitempty"`
 	Groups      []*Group `json:"groups,omitempty"`
 	// Doubts are what keeps the verdict from being safe, short of a proven change.
 	Doubts  []*Doubts `json:"causes,omitempty"`
@@ -78,6 +80,10 @@ func (s *Summary) Total(effect Effect) *int {
 		return &s.Rebound
 	case Broken:
 		return &s.Broken
+	case Reshaped:
+		return &s.Reshaped
+	case Noted:
+		return &s.Noted
 	case Uncertain:
 		return &s.Uncertain
 	default:

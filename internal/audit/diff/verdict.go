@@ -33,4 +33,4 @@ func (s *Summary) conclude(options Options) {
 }
 
 // harms names the effects that do not, so that a new one fails the verdict.
-func (g *Group) harms() bool { return g.Effect != Mended && g.Effect != Uncertain }
+func (g *Group) harms() bool { return g.Effect != Mended && g.Effect != Uncertain && g.Effect != Noted }
