@@ -16,6 +16,8 @@ type Control struct {
 	Branches [][]Statement
 	// Loop says that the branches can run more than once.
 	Loop bool
+	// HasElse says that one of the branches always runs, and Continues that a handler is not an EXIT one.
+	HasElse, Continues bool
 	// Handles lists what a handler catches, in upper case: "SQLEXCEPTION",
 	// "NOT FOUND", the name of a condition, or "SQLSTATE 42P01".
 	Handles []string

@@ -180,4 +180,6 @@ type CallProcedure struct {
 type Inert struct {
 	Stmt
 	Exprs []Expr
+	// JumpsTo is the label of LEAVE or ITERATE.
+	JumpsTo string
 }

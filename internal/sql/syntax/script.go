@@ -65,7 +65,7 @@ func (b *builder) scriptStatement(n node) ast.Statement {
 	case gen.LabelledBlock:
 		return b.block(n, n.Child(gen.Block))
 	case gen.IfStatement, gen.CaseStatement:
-		return &ast.Control{Stmt: b.worded(n), Tests: b.expressions(n), Branches: each(n.All(gen.Body), b.body)}
+		return &ast.Control{Stmt: b.worded(n), Tests: b.expressions(n), Branches: each(n.All(gen.Body), b.body), HasElse: n.Has(gen.ELSE)}
 	case gen.WhileLoop, gen.RepeatLoop, gen.PlainLoop:
 		loop := &ast.Control{Stmt: b.worded(n), Label: b.label(n), Tests: b.expressions(n), Loop: true}
 		b.enter(loop.Label, gen.PlainLoop)
@@ -81,7 +81,9 @@ func (b *builder) scriptStatement(n node) ast.Statement {
 		return b.inert(n)
 	case gen.Jump:
 		b.checkJump(n)
-		return b.inert(n)
+		jump := b.inert(n)
+		jump.JumpsTo = b.ident(n.First()).Text
+		return jump
 	case gen.Diagnostics:
 		return b.inert(n)
 	case gen.Signal:
@@ -133,7 +135,8 @@ func (b *builder) handler(n node) ast.Statement {
 	default:
 		body = b.block(action, action.Child(gen.Block))
 	}
-	return &ast.Control{Stmt: b.worded(n), Handles: each(n.All(gen.Handled), b.handled), Branches: [][]ast.Statement{{body}}}
+	handles := each(n.All(gen.Handled), b.handled)
+	return &ast.Control{Stmt: b.worded(n), Handles: handles, Continues: n.Has(gen.CONTINUE), Branches: [][]ast.Statement{{body}}}
 }
 
 func (b *builder) handled(n node) string {
