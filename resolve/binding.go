@@ -50,7 +50,7 @@ type Binding struct {
 type Search = model.Search
 
 // Candidate is one full Name that a reference could mean, with its Home, its
-// Outcome, and whether it comes from the Current schema.
+// Outcome, whether it comes from the Current schema, and its Object if no winner is certain.
 type Candidate = model.Candidate
 
 // Kind is what sort of thing a name stands for.
@@ -116,6 +116,7 @@ const (
 	DynamicName    = model.DynamicName    // it is computed, or holds an unset variable or parameter
 	OutsideSQL     = model.OutsideSQL     // code that is not SQL makes it, or may
 	OtherSession   = model.OtherSession   // an earlier line of a query log may have made it
+	Undecided      = model.Undecided      // what it means depends on whether a branch, loop or handler ran
 )
 
 // Outcome is what became of a candidate.

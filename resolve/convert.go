@@ -224,6 +224,7 @@ func (c *converter) search(s Search) *Search {
 	s.Name, s.Rule, s.Candidates = c.copy.Name(s.Name), subst.Restore(s.Rule), slices.Clone(s.Candidates)
 	for i := range s.Candidates {
 		s.Candidates[i].Name = c.copy.Name(s.Candidates[i].Name)
+		s.Candidates[i].Object = c.copy.Object(s.Candidates[i].Object)
 	}
 	return &s
 }

@@ -88,7 +88,7 @@ func TestEffects(t *testing.T) {
 		"DROP SCHEMA IF EXISTS nope CASCADE":                     {Drops: true},
 		"ALTER TABLE shop.orders DROP COLUMN total":              {Drops: true, ChangesSession: true},
 		"EXECUTE IMMEDIATE 'DROP VIEW ' || 'recent'":             {Drops: true, ChangesSession: true},
-		"BEGIN IF true THEN DROP TABLE shop.orders; END IF; END": {Drops: true},
+		"BEGIN IF true THEN DROP TABLE shop.orders; END IF; END": {Drops: true, ChangesSession: true},
 		"SET PATH = spark_catalog.shop":                          {SetsPath: true, ChangesSession: true},
 		"SET spark.sql.defaultPath = spark_catalog.shop":         {ChangesSession: true},
 		"SELECT * FROM shop.wrapped":                             {RunsOutsideCode: true},

@@ -90,6 +90,9 @@ func (b Binder) Note(kind model.Kind, role model.Role, name *ast.Name, found *lo
 	if found.Temp != nil && found.Temp.Foreign && role == model.Read {
 		binding.Status, binding.Reason = lookup.Unknown, model.OutsideSQL
 	}
+	if found.Undecided && found.Status == lookup.Found {
+		binding.Status, binding.Reason = lookup.Unknown, model.Undecided
+	}
 	if name.Indirect || name.Computed != nil {
 		fix(found, model.InIdentifier)
 	}

@@ -98,12 +98,13 @@ func (x executor) create(node *ast.Create, at lookup.Address, object *catalog.Ob
 		return
 	}
 	x.noteStored(kind, model.Create, ref, at, object)
+	undecided := existing != nil && at.Store.IsUndecided(object.Kind.Class(), at.Key)
 	switch {
+	case undecided && node.IfNotExists:
+		object = x.State.JoinObjects(existing, object)
 	case existing != nil && node.IfNotExists:
 		return
-	case existing != nil && x.conditional:
-		object = x.eitherOf(existing, object)
-	case existing != nil && !x.mayHaveRun() && !x.mayBeGone:
+	case existing != nil && !x.mayHaveRun() && !undecided:
 		if err := taken(existing); err != nil {
 			x.b.Report(bind.Running, ref.Span, err)
 		}

@@ -45,7 +45,7 @@ func (x executor) dropRelation(node *ast.Drop) {
 	}
 	found := x.b.FindRelation(lookup.Target, model.Drop, ref, name, true)
 	if found.Temp != nil {
-		x.remove(func(s *state.State) { s.RemoveTemp(found.TempKey) })
+		x.change(func(s *state.State) { s.RemoveTemp(found.TempKey) })
 		return
 	}
 	address, err := x.env().Locate(name)
@@ -61,6 +61,6 @@ func (x executor) dropRelation(node *ast.Drop) {
 	case kind == model.Table && found.Object.Kind == catalog.View && !x.settings().DropTableOnView:
 		x.b.Report(bind.Running, ref.Span, cond.WrongCommand.New(ref.Span, "DROP TABLE", "EXTERNAL or MANAGED", strings.Join(found.FullName(), "."), "VIEW", "DROP VIEW"))
 	default:
-		x.remove(func(s *state.State) { s.Remove(found.Store, catalog.Relations, found.Object.Name) })
+		x.change(func(s *state.State) { s.Remove(found.Store, catalog.Relations, found.Object.Name) })
 	}
 }

@@ -78,8 +78,6 @@ type run struct {
 	loader lookup.Loader
 	// result is what the last query gave.
 	result *bind.Output
-	// mayBeGone says that an object is kept although a branch may have dropped it.
-	mayBeGone bool
 	// executed counts the EXECUTE IMMEDIATEs.
 	executed int
 }
@@ -147,6 +145,9 @@ func (x executor) statement(node ast.Statement) {
 	case *ast.Inert:
 		for _, e := range node.Exprs {
 			x.b.Expr(e)
+		}
+		if node.JumpsTo != "" {
+			x.jump(node.JumpsTo)
 		}
 
 	// Those that change settings, the path, the current schema or variables.

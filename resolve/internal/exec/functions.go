@@ -119,7 +119,7 @@ func (x executor) createTempFunction(node *ast.CreateFunction) {
 func (x executor) guardTempFunction(node *ast.CreateFunction, name string) *sqlerr.Error {
 	env := x.env()
 	existing := env.TempFunction(name).Temp
-	isTemp := existing != nil && !existing.Foreign && !x.conditional
+	isTemp := existing != nil && !existing.Foreign && !existing.Undecided && !x.conditional
 	isBuiltin := env.Builtin(name).Status == lookup.Found && !x.State.Dialect.BuiltinNamesAreFree
 	switch {
 	case !node.OrReplace && isTemp, !node.OrReplace && isBuiltin && node.Class != "":
@@ -187,7 +187,7 @@ func (x executor) loadRoutine(kind model.Kind, role model.Role, ref *ast.Name, a
 }
 
 func (x executor) dropRoutine(node *ast.Drop, kind model.Kind, address lookup.Address) {
-	if routine := x.loadRoutine(kind, model.Drop, &node.Name, address, node.IfExists || x.mayHaveRun()); routine != nil && !x.conditional {
+	if routine := x.loadRoutine(kind, model.Drop, &node.Name, address, node.IfExists || x.mayHaveRun()); routine != nil {
 		x.change(func(s *state.State) { s.Remove(address.Store, routine.Kind.Class(), routine.Name) })
 	}
 }

@@ -52,7 +52,7 @@ func (x executor) renameTemp(node *ast.Rename, found *lookup.Result, to path.Nam
 		x.b.Report(bind.Running, node.To.Span, cond.RenameAcrossSchemas.New(node.To.Span, schema.String(), to.Parent().String()))
 		return
 	}
-	x.remove(func(s *state.State) { s.RemoveTemp(found.TempKey) })
+	x.change(func(s *state.State) { s.RemoveTemp(found.TempKey) })
 	x.b = x.b.Begin(x.State)
 	renamed := &ast.Create{Name: ast.Name{Span: node.To.Span, Parts: to[len(to)-1:]}, Lifetime: lifetime}
 	if x.env().TempView(found.Object.Name.Parent().Child(to.Last())).Status == lookup.Found && !x.conditional {
@@ -78,5 +78,5 @@ func (x executor) renameStored(node *ast.Rename, found *lookup.Result, to path.N
 	x.create(&ast.Create{Name: node.To}, address, new(*found.Object), func(*catalog.Object) *sqlerr.Error {
 		return cond.RelationExists.New(at, address.Key.Quoted())
 	})
-	x.remove(func(s *state.State) { s.Remove(store, catalog.Relations, found.Object.Name) })
+	x.change(func(s *state.State) { s.Remove(store, catalog.Relations, found.Object.Name) })
 }

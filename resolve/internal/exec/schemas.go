@@ -126,7 +126,7 @@ func (x executor) createSchema(node *ast.CreateSchema) {
 	}
 	schema := &catalog.Object{Kind: catalog.Namespace, Name: address.Key}
 	existing, _ := x.env().Load(catalog.Namespaces, address)
-	mayExist := node.IfNotExists || x.mayHaveRun() || x.mayBeGone
+	mayExist := node.IfNotExists || x.mayHaveRun() || address.Store.IsUndecided(catalog.Namespaces, address.Key)
 	// Outside a replay, DDL may describe what a catalog has already.
 	isRepeat := x.State.Mode == model.Replay || address.Store.Source == nil && address.Store.Knows(address.Key)
 	switch {
@@ -164,5 +164,11 @@ func (x executor) dropSchema(node *ast.Drop) {
 			return
 		}
 	}
-	x.remove(func(s *state.State) { s.Remove(address.Store, catalog.Namespaces, address.Key) })
+	x.change(func(s *state.State) {
+		if x.conditional || len(x.guards) > 0 {
+			s.MayRemoveNamespace(address.Store, address.Key)
+		} else {
+			s.Remove(address.Store, catalog.Namespaces, address.Key)
+		}
+	})
 }

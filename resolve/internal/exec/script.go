@@ -19,13 +19,18 @@ import (
 type script struct {
 	// conditional says that the statement may not run, or may run many times.
 	conditional bool
-	// assigned collects the variables that the enclosing branch assigns, if conditional.
+	// assigned collects the locals that the enclosing branch assigns, if conditional.
 	assigned *[]assignee
 	// misplaced is the error that a DECLARE would be here, if any.
 	misplaced *fault.Condition
 	// handled lists what the handlers in scope catch; inherited counts those of outer blocks.
 	handled   []string
 	inherited int
+	// guards are the handlers of the blocks around it, and landings the ends that a jump can reach.
+	guards   []*guard
+	landings []*landing
+	// rehearsing says that only the state that results is wanted.
+	rehearsing bool
 	// cursors are those in scope, which a DECLARE adds to until the block ends.
 	cursors *[]*cursor
 }
@@ -67,6 +72,16 @@ func (x executor) inScope(label string, columns []catalog.Column) executor {
 }
 
 func (x executor) block(node *ast.Block) {
+	x.labelled(node.Label, func(x executor) {
+		if slices.ContainsFunc(node.Body, isHandler) {
+			x.guardedBlock(node)
+		} else {
+			x.blockBody(node)
+		}
+	})
+}
+
+func (x executor) blockBody(node *ast.Block) {
 	x = x.inScope(node.Label.Text, []catalog.Column{})
 	// A handler guards its whole block, even the declarations before it.
 	for _, statement := range node.Body {
@@ -87,8 +102,9 @@ func (x executor) block(node *ast.Block) {
 
 // guarded runs a statement of a script, whose errors a handler may catch.
 func (x executor) guarded(statement ast.Statement) {
-	mark := x.b.Mark()
+	mark, before := x.b.Mark(), x.State
 	x.statement(statement)
+	x.allowForHandlers(before)
 	if len(x.handled) > 0 {
 		x.excuse(mark, "a handler would catch this error: ", x.isHandled)
 	}
@@ -105,18 +121,16 @@ func (x executor) isHandled(err *sqlerr.Error) bool {
 }
 
 func (x executor) control(node *ast.Control) {
-	if node.Handles != nil {
-		// The handlers of a block do not guard each other, but those further out do.
-		x.handled = x.handled[:x.inherited]
-	}
-	if node.Loop {
-		x.forgetAssigned(node.Branches...)
-	}
-	for _, test := range node.Tests {
-		x.b.Expr(test)
-	}
-	for _, body := range node.Branches {
-		x.branch(body)
+	switch {
+	case node.Handles != nil && len(x.guards) > 0:
+		x.handle(node)
+	case node.Loop:
+		x.loop(node.Label, node.Tests, node.Branches[0])
+	default:
+		for _, test := range node.Tests {
+			x.b.Expr(test)
+		}
+		x.choose(node)
 	}
 }
 
@@ -125,8 +139,7 @@ func (x executor) forLoop(node *ast.For) {
 	if name, repeats := bind.Duplicate(row.Columns, x.settings()); repeats && node.Row.Text != "" {
 		x.b.Report(bind.Running, node.Row.Span, cond.VariableExists.New(node.Row.Span, path.Name{strings.ToLower(node.Row.Text), name}.Quoted()))
 	}
-	x.forgetAssigned(node.Body)
-	x.inScope(node.Row.Text, row.Columns).branch(node.Body)
+	x.inScope(node.Row.Text, row.Columns).loop(node.Label, nil, node.Body)
 }
 
 // useCursor runs OPEN, FETCH or CLOSE. A cursor's query is bound where it is first opened, as in Spark.

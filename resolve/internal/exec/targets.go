@@ -62,9 +62,6 @@ func (x executor) checkHoldsViews(role model.Role, ref *ast.Name) bool {
 
 // alter replaces a table or view that was found with a changed copy.
 func (x executor) alter(found *lookup.Result, changed *catalog.Object) {
-	if x.conditional {
-		changed = x.eitherOf(found.Object, changed)
-	}
 	switch {
 	case x.failed():
 	case found.Temp == nil:

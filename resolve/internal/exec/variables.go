@@ -40,8 +40,8 @@ func (x executor) declare(node *ast.Declare) {
 		}
 		declared := variable
 		declared.Name = name.Last()
-		_, exists := x.State.Variables.Get(declared.Name)
-		if exists && !node.OrReplace && !x.conditional {
+		existing, exists := x.State.Variables.Get(declared.Name)
+		if exists && !existing.Undecided && !node.OrReplace && !x.conditional {
 			x.b.Report(bind.Running, ref.Span, cond.VariableExists.New(ref.Span, name.Quoted()))
 		}
 		x.noteTemp(model.Variable, model.Create, ref, name, nil)
@@ -156,7 +156,7 @@ func (x executor) assign(target assignee, value state.Constant) {
 	if target.variable == nil {
 		return
 	}
-	if x.conditional {
+	if x.conditional && target.isLocal {
 		*x.assigned = append(*x.assigned, target)
 	}
 	x.store(target, value)

@@ -208,12 +208,12 @@ func (x executor) createTemp(node *ast.Create, view *catalog.Object, sees *state
 	}
 	x.noteTemp(model.View, model.Create, &node.Name, target, view)
 	existing := x.env().TempView(view.Name).Temp
-	if existing != nil && x.conditional {
-		view = x.eitherOf(existing.Object, view)
-	} else if existing != nil && !node.OrReplace && !existing.Foreign && !x.mayBeGone {
-		if !node.IfNotExists {
-			x.b.Report(bind.Running, node.Name.Span, cond.TempViewExists.New(node.Name.Span, path.Name{name}.Quoted()))
-		}
+	switch {
+	case existing == nil || node.OrReplace || existing.Foreign || existing.Undecided:
+	case node.IfNotExists:
+		return
+	case !x.conditional:
+		x.b.Report(bind.Running, node.Name.Span, cond.TempViewExists.New(node.Name.Span, path.Name{name}.Quoted()))
 		return
 	}
 	x.change(func(s *state.State) { s.SetTemp(key, &state.Temp{Object: view, Target: target, Sees: sees}) })

@@ -38,6 +38,8 @@ type Result struct {
 	Variable *state.Variable
 	// TempKey identifies Temp or Variable.
 	TempKey state.TempKey
+	// Undecided says that what was found exists only if some branch has run, or has not.
+	Undecided bool
 	// Search is nil unless the Env traces.
 	Search *model.Search
 }

@@ -104,7 +104,7 @@ func (e *Env) inSystem(schema system, class catalog.Class, name string) Result {
 	case class == variables:
 		key := state.TempKey{Kind: state.TempVariable, Key: e.Settings.Fold(name)}
 		if found, ok := s.Variables.Get(key.Key); ok && e.Sees.Allows(key) {
-			return Result{Status: Found, Variable: found, TempKey: key, Target: SessionSchema.Child(found.Name), Home: model.Temporary}
+			return Result{Status: Found, Variable: found, TempKey: key, Target: SessionSchema.Child(found.Name), Home: model.Temporary, Undecided: found.Undecided}
 		}
 	case class == catalog.Functions:
 		return e.temp(s.Functions, state.TempKey{Kind: state.TempFunction, Key: strings.ToLower(name)})
@@ -121,7 +121,7 @@ func (e *Env) temp(table state.Table[*state.Temp], key state.TempKey) Result {
 	if !ok || !e.Sees.Allows(key) {
 		return Result{}
 	}
-	return Result{Status: Found, Temp: found, Object: found.Object, TempKey: key, Target: found.Target, Home: model.Temporary}
+	return Result{Status: Found, Temp: found, Object: found.Object, TempKey: key, Target: found.Target, Home: model.Temporary, Undecided: found.Undecided}
 }
 
 // TempView returns the temporary view that a name is written as, whatever the path.

@@ -24,6 +24,9 @@ type walk struct {
 	draft bool
 	// searched has the system schemas that were looked in.
 	searched system
+	// rivals are the candidates so far that may win, and may not. InChoice makes every candidate one.
+	rivals   []Result
+	inChoice bool
 }
 
 // Find walks the candidates of a name, and returns the first that does not miss.
@@ -42,6 +45,9 @@ func (e *Env) Find(p *Policy, name path.Name) Result {
 	}
 	if !w.ended {
 		w.excuseMiss()
+	}
+	if w.rivals != nil {
+		w.decide()
 	}
 	return w.result
 }
@@ -180,6 +186,9 @@ func (w *walk) stored(namespace path.Name, current bool) {
 	if step.Status == Missing {
 		step = w.load(address)
 	}
+	if step.Status == Unknown && w.choices(address, namespace, current) {
+		return
+	}
 	if step.Status != Found && !w.bare && w.policy.class == catalog.Relations {
 		if derived, ok := w.env.icebergDerived(namespace, w.last); ok {
 			step = derived
@@ -232,6 +241,7 @@ func (w *walk) load(address Address) (step Result) {
 	case Found:
 		step.Store = address.Store
 		step.Target = address.Store.FullName(step.Object.Name)
+		step.Undecided = address.Store.IsUndecided(w.policy.class, address.Key)
 	case Unknown:
 		step.Reason = WhyUnknown(address)
 	case Missing:
@@ -254,12 +264,17 @@ func WhyUnknown(address Address) model.Reason {
 // note takes in one step: the first that is neither missing nor skipped ends the walk.
 func (w *walk) note(step Result, namespace path.Name, current bool) {
 	search := w.result.Search
+	passed, undecided := step.Status == Missing || step.Status == skipped, step.Undecided || w.inChoice
 	if search != nil {
-		candidate := model.Candidate{Name: step.Target, Home: step.Home, Outcome: outcomeOf(step.Status, w.ended), Current: current}
+		inDoubt := w.rivals != nil || w.result.Status == Unknown
+		candidate := model.Candidate{Name: step.Target, Home: step.Home, Outcome: outcomeOf(step.Status, w.ended || inDoubt), Current: current}
+		if inDoubt || undecided {
+			candidate.Object = step.Object
+		}
 		if candidate.Name == nil {
 			candidate.Name = namespace.Child(w.last)
 		}
-		if step.Status == Failed && step.Err == nil {
+		if step.Status == Failed && step.Err == nil || undecided && !passed {
 			candidate.Outcome = outcomeOf(Unknown, w.ended)
 		}
 		search.Candidates = append(search.Candidates, candidate)
@@ -267,11 +282,14 @@ func (w *walk) note(step Result, namespace path.Name, current bool) {
 			search.Rule = "the search fails at " + candidate.Name.String() + " and goes no further"
 		}
 	}
-	if w.ended || step.Status == Missing || step.Status == skipped {
-		return
+	switch {
+	case w.ended || passed:
+	case undecided:
+		w.rivals = append(w.rivals, step)
+	default:
+		w.result, w.ended = step, true
+		w.result.Search = search
 	}
-	w.result, w.ended = step, true
-	w.result.Search = search
 }
 
 // excuseMiss makes a name unknown if something unseen could supply it.
@@ -283,7 +301,7 @@ func (w *walk) excuseMiss() {
 	switch {
 	case hasUnknown && sawAllTemporaries, fromOtherSession:
 		w.result.Reason = model.OutsideSQL
-	case w.draft:
+	case w.draft && w.rivals == nil:
 		w.result.Reason = model.NotCreated
 	default:
 		return

@@ -49,6 +49,7 @@ const (
 	DynamicName    Reason = "dynamic-name"
 	OutsideSQL     Reason = "outside-sql"
 	OtherSession   Reason = "other-session"
+	Undecided      Reason = "undecided"
 )
 
 // Home is where an object lives.
@@ -88,6 +89,8 @@ type Candidate struct {
 	Outcome Outcome
 	// Current says that the candidate comes from the current schema, not from an entry that names it.
 	Current bool
+	// Object is the metadata of a candidate that exists or may, in a search that has no certain winner.
+	Object *catalog.Object
 }
 
 // Outcome is what became of a candidate.

@@ -43,6 +43,8 @@ type State struct {
 	conf, startConf Table[string]
 	expander        *path.Expander
 	stores          map[string]*Store
+	// standIns are keyed by their holes.
+	standIns Table[*standIn]
 	// used is what USE chose: a catalog or "", then a namespace or nil for the default.
 	usedCatalog   string
 	usedNamespace path.Name

@@ -31,6 +31,8 @@ type Store struct {
 
 	local   *catalog.Memory
 	dropped Table[struct{}]
+	doubts  Table[doubt]
+	edits   *edit
 	// created holds the namespaces that statements made, and the mode that they ran in.
 	created Table[model.Mode]
 	// additions and listings serve [Store.Names]. The listings are shared by all stores over the source.
@@ -185,6 +187,7 @@ func (s *Store) with(objects []*catalog.Object, mode model.Mode) *Store {
 	changed.Added += len(objects)
 	for _, object := range objects {
 		changed.additions = changed.additions.then(object)
+		changed.noteEdit(object.Kind.Class(), object.Name)
 		if namespace, ok := s.madeKnown(object, mode); ok && !changed.Knows(namespace) {
 			changed.created = changed.created.With(s.namespaceKey(namespace), mode)
 		}
@@ -205,6 +208,7 @@ func (s *Store) madeKnown(object *catalog.Object, mode model.Mode) (namespace pa
 func (s *Store) without(class catalog.Class, name path.Name) *Store {
 	changed := *s
 	changed.local = s.local.Without(class, name)
+	changed.noteEdit(class, name)
 	if s.Source != nil {
 		changed.dropped = s.dropped.With(s.key(class, name), struct{}{})
 	}
@@ -214,11 +218,20 @@ func (s *Store) without(class catalog.Class, name path.Name) *Store {
 	return &changed
 }
 
+// undropped returns the store without the knowledge that an object is gone.
+func (s *Store) undropped(class catalog.Class, name path.Name) *Store {
+	changed := *s
+	changed.dropped = s.dropped.Without(s.key(class, name))
+	changed.noteEdit(class, name)
+	return &changed
+}
+
 // reverted returns the store with one object as base has it, less any namespace that was there only to hold it.
 func (s *Store) reverted(base *Store, object *catalog.Object) *Store {
 	changed := *s
 	changed.Added--
 	class := object.Kind.Class()
+	changed.noteEdit(class, object.Name)
 	switch original := base.own(class, object.Name); {
 	case original != nil:
 		changed.local = s.local.With(original)

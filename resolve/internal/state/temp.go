@@ -17,6 +17,8 @@ type Temp struct {
 	Sees *TempSet
 	// Foreign marks an object that code other than SQL makes.
 	Foreign bool
+	// Undecided says that it exists only if some branch has run, or has not.
+	Undecided bool
 }
 
 // TempSet is a set of temporary objects. The zero value is empty.
@@ -65,6 +67,8 @@ type Variable struct {
 	Value, Default Constant
 	// Decl is where the statement declares a local.
 	Decl ast.Span
+	// Undecided is as for a [Temp].
+	Undecided bool
 }
 
 // Constant is what is known of a value.

@@ -1,0 +1,98 @@
+package state
+
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// doubt is what a branch has left open about a stored object.
+type doubt uint8
+
+const (
+	noDoubt doubt = iota
+	mayBeAbsent
+	// mayBeEmptied is for a namespace that may have been dropped with all that it holds.
+	mayBeEmptied
+)
+
+// IsUndecided reports whether an object that Load finds may not be there.
+func (s *Store) IsUndecided(class catalog.Class, name path.Name) bool {
+	if s.doubts.Len() == 0 {
+		return false
+	}
+	for namespace := name.Parent(); len(namespace) > 0; namespace = namespace.Parent() {
+		if s.doubtOf(catalog.Namespaces, namespace) == mayBeEmptied {
+			return true
+		}
+	}
+	return s.doubtOf(class, name) != noDoubt
+}
+
+func (s *Store) doubtOf(class catalog.Class, name path.Name) doubt {
+	d, _ := s.doubts.Get(s.key(class, name))
+	return d
+}
+
+// MayRemoveNamespace is [State.Remove] of a namespace, for a statement that may not run.
+func (s *State) MayRemoveNamespace(store *Store, name path.Name) {
+	s.noteChange(AnyObject)
+	s.setDoubt(store, catalog.Namespaces, name, mayBeEmptied)
+}
+
+func (s *State) setDoubt(store *Store, class catalog.Class, name path.Name, d doubt) {
+	changed := *s.latest(store)
+	if changed.doubtOf(class, name) != d {
+		changed.doubts = changed.doubts.With(changed.key(class, name), d)
+		changed.edits = changed.edits.then(class, name)
+		s.changeObjects(&changed, &catalog.Object{Name: name})
+	}
+}
+
+// noteEdit notes that an object was put in or taken out, which settles whether it exists.
+func (s *Store) noteEdit(class catalog.Class, name path.Name) {
+	s.edits = s.edits.then(class, name)
+	if s.doubts.Len() > 0 && s.doubtOf(class, name) != mayBeEmptied {
+		s.doubts = s.doubts.Without(s.key(class, name))
+	}
+}
+
+// edit is a name whose object has changed, and through previous all the edits before it.
+type edit struct {
+	class    catalog.Class
+	name     path.Name
+	number   int
+	previous *edit
+}
+
+func (e *edit) count() int {
+	if e == nil {
+		return 0
+	}
+	return e.number
+}
+
+func (e *edit) then(class catalog.Class, name path.Name) *edit {
+	return &edit{class, name, e.count() + 1, e}
+}
+
+// since returns each name that was edited in either of two histories since they parted, the earliest first.
+func (e *edit) since(other *edit) (edits []*edit) {
+	type name struct {
+		class catalog.Class
+		text  string
+	}
+	seen := map[name]bool{}
+	for e != other {
+		if e.count() < other.count() {
+			e, other = other, e
+		}
+		if key := (name{e.class, e.name.Quoted()}); !seen[key] {
+			seen[key], edits = true, append(edits, e)
+		}
+		e = e.previous
+	}
+	slices.Reverse(edits)
+	return edits
+}
