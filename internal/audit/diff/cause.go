@@ -1,8 +1,10 @@
 package diff
 
 import (
+	"reflect"
 	"slices"
 
+	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/path"
@@ -18,7 +20,19 @@ func (c *comparison) doubtDiffers(was, now *resolve.Binding) bool {
 	if now.Unchecked == resolve.DynamicName {
 		return c.pathDiffers && mayUsePath(now)
 	}
-	return !slices.EqualFunc(possible(was), possible(now), sameName)
+	return !slices.EqualFunc(possible(was), possible(now), sameCandidate)
+}
+
+func sameCandidate(a, b resolve.Candidate) bool {
+	return sameName(a, b) && a.Outcome == b.Outcome && (a.Home != resolve.Stored || sameShape(a.Object, b.Object))
+}
+
+// sameShape reports whether two versions of an object, which may be nil, take and give the same.
+func sameShape(a, b *catalog.Object) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return reflect.DeepEqual(a.Columns, b.Columns) && reflect.DeepEqual(a.Signature, b.Signature)
 }
 
 func sameName(a, b resolve.Candidate) bool { return a.Name.EqualFold(b.Name) }
