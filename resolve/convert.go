@@ -59,6 +59,7 @@ func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) 
 		span, _ := c.span(entry.Span)
 		res.PathEntries = append(res.PathEntries, PathEntry{Name: c.copy.Name(entry.Name), Span: span, Duplicate: entry.Duplicate})
 	}
+	res.Holes = c.holes(res)
 	return res, errorOf(out)
 }
 

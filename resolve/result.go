@@ -49,6 +49,8 @@ type Result struct {
 	// Errors starts with the one that Spark would raise.
 	Errors   []*Error
 	Warnings []Warning
+	// Holes lists the variables without a value, but for those in comments.
+	Holes []Hole
 	// Defined lists the stored objects that the statement creates or alters.
 	Defined []Definition
 	// Settings lists the keys that the statement sets or resets.
