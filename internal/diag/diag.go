@@ -68,9 +68,16 @@ type Diagnostic struct {
 	Place
 	Origin  Origin
 	Excerpt Excerpt
-	// Text is all that a person must read to judge it, such as its statement. It is never
-	// shown. A baseline accepts the place only while this is unchanged, and never without it.
-	Text string
+	// Basis is nil unless it is about a piece of code, which a review could accept.
+	Basis Basis
+}
+
+// Basis is the code that a person must read to judge a place, such as its statement.
+type Basis interface {
+	// Text is never shown. A baseline accepts the place only while this is unchanged, and never if it is empty.
+	Text() string
+	// Opening is where the statement, or the call that runs it, starts.
+	Opening() Position
 }
 
 // Excerpt is one line of SQL, cut around the part that is marked.

@@ -62,6 +62,8 @@ const (
 	CodeTemplate       = "unrendered-template"
 	CodeDynamicSQL     = "dynamic-sql"
 	CodeUnreadCode     = "unread-code"
+	CodeUnreadLog      = "unread-log"
+	CodeNoStatement    = "no-statement"
 )
 
 // Item is a statement, a temporary object made by other code than SQL, or a
@@ -78,6 +80,43 @@ type Item struct {
 
 	text  *Text
 	start int
+	basis func() string
+	// call places the code that runs a statement. It is nil in a script.
+	call func() Position
+}
+
+// Basis returns the code that a person must read to judge the item, apart from a statement's own SQL.
+// For a notice that is all of the text in which it stands, unless its reader knows better.
+func (it *Item) Basis() string {
+	switch {
+	case it.basis != nil:
+		return it.basis()
+	case it.Kind == Notice:
+		return it.text.Content
+	}
+	return ""
+}
+
+// RestOn gives the items from an index on their [Item.Basis].
+func (f *File) RestOn(first int, basis func() string) {
+	for i := first; i < len(f.Items); i++ {
+		f.Items[i].basis = basis
+	}
+}
+
+// RunBy says that the items from an index on are run by a call at an offset of a text.
+func (f *File) RunBy(first int, t *Text, at int) {
+	for i := first; i < len(f.Items); i++ {
+		f.Items[i].call = func() Position { return t.position(at) }
+	}
+}
+
+// Opening places the call that runs the item, or else the item's own start.
+func (it *Item) Opening() Position {
+	if it.call != nil {
+		return it.call()
+	}
+	return it.Position(0)
 }
 
 // Position places a byte offset of the item's SQL in the file as saved.

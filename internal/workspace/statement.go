@@ -39,8 +39,7 @@ func Statements(file *source.File, notice func(diag.Diagnostic), sessions ...*re
 		for i := range file.Items {
 			item := &file.Items[i]
 			s := &Statement{File: file.Name, Item: item, Text: item.SQL, Locate: func(offset int) diag.Position {
-				at := item.Position(offset)
-				return diag.Position{Cell: at.Cell, Line: at.Line, Column: at.Column}
+				return PositionOf(item.Position(offset))
 			}}
 			switch item.Kind {
 			case source.Statement:
@@ -53,7 +52,9 @@ func Statements(file *source.File, notice func(diag.Diagnostic), sessions ...*re
 				}
 			case source.Notice:
 				if notice != nil {
-					notice(diag.Diagnostic{Severity: diag.Notice, Code: item.Code, Message: item.Message, Place: s.Place(0)})
+					notice(diag.Diagnostic{
+						Severity: diag.Notice, Code: item.Code, Message: item.Message, Place: s.Place(0), Basis: s.Basis(),
+					})
 				}
 			}
 		}
@@ -69,8 +70,35 @@ func (s *Statement) Place(offset int) diag.Place {
 func (s *Statement) Diagnostic(severity diag.Severity, code, message, hint string, span resolve.Span) diag.Diagnostic {
 	return diag.Diagnostic{
 		Severity: severity, Code: code, Message: message, Hint: hint,
-		Place: s.Place(span.Start), Origin: s.Origin, Excerpt: diag.ExcerptOf(s.Result, span), Text: s.Result.SQL,
+		Place: s.Place(span.Start), Origin: s.Origin, Excerpt: diag.ExcerptOf(s.Result, span), Basis: s.Basis(),
 	}
+}
+
+// Basis returns what a review of any place in the statement rests on.
+func (s *Statement) Basis() diag.Basis { return basis{s} }
+
+type basis struct{ *Statement }
+
+func (b basis) Text() (text string) {
+	if b.Result != nil {
+		text = b.Result.SQL
+	}
+	if b.Item != nil {
+		text += b.Item.Basis()
+	}
+	return text
+}
+
+func (b basis) Opening() diag.Position {
+	if b.Item == nil {
+		return b.Locate(0)
+	}
+	return PositionOf(b.Item.Opening())
+}
+
+// PositionOf returns a position without its tie to the file's text.
+func PositionOf(at source.Position) diag.Position {
+	return diag.Position{Cell: at.Cell, Line: at.Line, Column: at.Column}
 }
 
 // Bind traces the statement in a session. A file's statement also takes effect

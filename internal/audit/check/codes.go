@@ -27,7 +27,9 @@ var Codes = []Code{
 	{source.CodeTemplate, diag.Notice, "A file is an unrendered template"},
 	{source.CodeRunNotFollowed, diag.Notice, "A notebook's %run is not followed"},
 	{source.CodeDynamicSQL, diag.Notice, "Python computes the SQL"},
-	{source.CodeUnreadCode, diag.Notice, "Code in another language is not read"},
+	{source.CodeUnreadCode, diag.Notice, "Code that may hold Spark SQL is not read"},
+	{source.CodeUnreadLog, diag.Notice, "A folder holds a query log that was not named"},
+	{source.CodeNoStatement, diag.Notice, "A notebook is empty"},
 	{workspace.DamagedLine, diag.Error, "A line of a query log cannot be used"},
 	{workspace.UnreadableFile, diag.Error, "A file cannot be read"},
 }

@@ -22,7 +22,6 @@ type Cause struct {
 const (
 	UncheckedName = "unchecked-name"
 	ComputedName  = "computed-name"
-	NoStatement   = "no-statement"
 )
 
 // Causes lists them all. To add one, give it a line here and in docs/audits.md. Then put its code
@@ -30,12 +29,14 @@ const (
 var Causes = []Cause{
 	{UncheckedName, "what a name means cannot be told", phrase.Remedy(resolve.UnknownSchema)},
 	{ComputedName, "a name is computed", "write its schema in front of it, or give the variable with -d"},
-	{NoStatement, "nothing was compared", "name the files or logs that hold the SQL"},
+	{source.CodeNoStatement, "nothing was compared", "name the files or logs that hold the SQL"},
 
 	{resolve.UnparsedTemplate, "a statement does not parse without its variables", "give them with -d"},
 	{source.CodeTemplate, "a template was not rendered", "compare the SQL that it renders to, and exclude the template"},
 	{source.CodeDynamicSQL, "Python computes the SQL", "pass the SQL as a literal, or compare a query log of the job"},
 	{source.CodeUnreadCode, "code that may hold Spark SQL was not read", "move the SQL to a file of its own, or compare a query log of the job"},
+	{source.CodeRunNotFollowed, "a notebook runs another", "compare that one too, and review what it sets up for this one"},
+	{source.CodeUnreadLog, "a query log was passed over", "name it on the command line, or exclude it"},
 	{workspace.UnreadableFile, "a file cannot be read", "mend it, or exclude it"},
 	{workspace.CatalogFailed, "a catalog could not be asked", "run again when it answers, or give a --snapshot"},
 

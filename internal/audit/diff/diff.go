@@ -9,6 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 )
 
@@ -59,7 +60,7 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 		last.doubt(d)
 	}
 	if summary.Statements+summary.NotCompared == 0 {
-		last.doubt(diag.Diagnostic{Severity: diag.Notice, Code: NoStatement, Message: "no statement in " + strings.Join(w.Paths, ", ")})
+		last.doubt(diag.Diagnostic{Severity: diag.Notice, Code: source.CodeNoStatement, Message: "no statement in " + strings.Join(w.Paths, ", ")})
 	}
 	last.stored(ctx, sides)
 	err = cmp.Or(ctx.Err(), last.Deliver())

@@ -1,4 +1,4 @@
-// Package magic reads %run and %sql, which may open a notebook's cell or a line of Python.
+// Package magic reads the magics, such as %run and %sql, which may open a notebook's cell or a line of Python.
 package magic
 
 import (
@@ -8,12 +8,15 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/source/plainsql"
+	"sqlpath.example/sqlpath.git/internal/source/unread"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // AddRun allows for whatever temporary objects the other notebook makes.
-func AddRun(f *source.File, t *source.Text, at int) {
+func AddRun(f *source.File, t *source.Text) {
+	at := source.Skip(t.Content, 0, source.Whitespace)
+	unread.AddDirectives(f, t)
 	f.AddNotice(t, at, source.CodeRunNotFollowed, "%run is not followed, so what the other notebook defines is unknown here")
 	f.AddDeclaration(t, at, resolve.View, nil)
 	f.AddDeclaration(t, at, resolve.Function, nil)
@@ -38,6 +41,7 @@ func AddSQL(f *source.File, t *source.Text, takesOptions bool) {
 	first := t.Content[:end]
 	switch {
 	case connection().MatchString(first):
+		unread.AddDirectives(f, t)
 		f.AddNotice(t, 0, source.CodeUnreadCode, "this magic names a database of its own, so it was not checked")
 	case takesOptions && magicOptions().MatchString(first) && !opensSQL().MatchString(first):
 		AddSQLCell(f, t.Slice(next, len(t.Content)))

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/unread"
 )
 
 // Export reads a notebook that Databricks or Fabric saved as source. There,
@@ -37,6 +38,9 @@ func (e Export) Read(f *source.File) (bool, error) {
 		return false, nil
 	}
 	n.addCell(e.cell(f.Text, cellStart, len(s)), languageNamed(e.Language))
+	n.close()
+	// A comment beside the MAGIC lines is in no cell.
+	unread.AddDirectives(f, f.Text)
 	return true, nil
 }
 

@@ -40,10 +40,13 @@ type Jupyter struct{}
 
 // Read implements [source.Reader].
 func (Jupyter) Read(f *source.File) (bool, error) {
-	return true, newNotebook(f).addJupyter(f.Text.Content)
+	n := newNotebook(f)
+	err := n.addJupyter(f.Text.Content)
+	n.close()
+	return true, err
 }
 
-func (n notebook) addJupyter(content string) error {
+func (n *notebook) addJupyter(content string) error {
 	if strings.TrimSpace(content) == "" {
 		return nil
 	}
@@ -66,6 +69,7 @@ func (n notebook) addJupyter(content string) error {
 		}
 		switch own := book.Cells[number-1]; own.Type {
 		case "markdown", "raw":
+			n.hasContent = true
 		case "code":
 			t, err := cellText(n.file, cell.member("source"), number)
 			if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/unread"
 	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/parser"
 )
@@ -30,8 +31,10 @@ func Script(name, sql string) *source.File {
 // Add adds a script's statements. For a template it adds a notice, and returns false.
 func Add(f *source.File, t *source.Text) bool {
 	if at := findTemplate(t.Content); at >= 0 {
+		unread.AddDirectives(f, t)
 		f.AddNotice(t, at, source.CodeTemplate,
 			"this is an unrendered template, so it was not checked; check what `dbt compile`, or the tool that renders it, writes")
+		f.RestOn(len(f.Items)-1, func() string { return withoutCommentLines(t.Content) })
 		return false
 	}
 	AddStatements(f, t)

@@ -37,3 +37,14 @@ func findTemplate(s string) int {
 	}
 	return -1
 }
+
+// withoutCommentLines keeps a comment that has a tag, since a template renders that too.
+func withoutCommentLines(template string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(template) {
+		if words := strings.TrimSpace(line); !strings.HasPrefix(words, "--") || strings.ContainsAny(words, "{\r") {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}

@@ -83,13 +83,21 @@ func (r *cellReader) sql(method token, args arguments) {
 		query = r.fill(query, braceField())
 	}
 	if query == nil || query.InHole(source.Skip(query.Content, 0, source.Whitespace)) {
-		r.file.AddNotice(r.code, method.start, source.CodeDynamicSQL, "Python computes this SQL, so it was not checked")
+		r.notice(method.start, source.CodeDynamicSQL, "Python computes this SQL, so it was not checked", tokens(args))
 		return
 	}
 	if r.firstFunction == nil {
 		r.firstFunction, r.firstItem = r.blocks.function(), len(r.file.Items)
 	}
+	first, basis := len(r.file.Items), r.basis(r.current, tokens(args))
 	plainsql.Add(r.file, query)
+	r.file.RunBy(first, r.code, r.current.start)
+	if query.HasHole() {
+		r.file.RestOn(first, basis)
+	}
+	if len(r.current.reads) > 0 {
+		r.queries = append(r.queries, variableQuery{r.current, method.start, basis})
+	}
 }
 
 // createTable begins what saving a DataFrame amounts to: a table whose columns are unknown.

@@ -11,6 +11,8 @@ type block struct {
 	// indent is that of the line that opened the block.
 	indent  int
 	keyword string
+	// name is a function's.
+	name string
 	// values holds a zero value for a variable that is not a known string.
 	values map[string]value
 }
@@ -35,10 +37,13 @@ func newBlock(indent int, keyword string) *block {
 }
 
 func (bs blocks) lookup(name string) value {
+	inFunction := false
 	for _, b := range slices.Backward(bs) {
-		if v, ok := b.values[name]; ok {
+		// A method does not see the variables of its class.
+		if v, ok := b.values[name]; ok && (b.keyword != "class" || !inFunction) {
 			return v
 		}
+		inFunction = inFunction || b.keyword == "def"
 	}
 	return value{}
 }
@@ -68,7 +73,12 @@ func (bs blocks) leave(indent int) blocks {
 		for name, v := range left.values {
 			switch left.keyword {
 			case "def", "class":
-			case "with", "try":
+			case "try":
+				if bs.lookup(name).text != nil { // an exception would leave it as it was
+					v = value{}
+				}
+				bs.set(name, v)
+			case "with":
 				bs.set(name, v)
 			default:
 				bs.set(name, value{})
@@ -88,6 +98,7 @@ func (bs blocks) enter(line tokens, indent int) blocks {
 	}
 	bs = append(bs, newBlock(indent, line[0].s))
 	if line[0].s == "def" {
+		bs[len(bs)-1].name = line.word(1)
 		bs.forget(line)
 	}
 	return bs
@@ -103,19 +114,21 @@ func (bs blocks) function() *block {
 	return nil
 }
 
-// forgetTargets forgets the names that for, lambda, as and := bind.
-func (bs blocks) forgetTargets(statement tokens) {
+// targets returns the names that for, lambda, as and := bind.
+func (ts tokens) targets() tokens {
+	var targets tokens
 	binding := false
-	for i, t := range statement {
+	for i, t := range ts {
 		switch {
 		case t.s == "for" || t.s == "lambda":
 			binding = true
 		case t.s == "in" || t.s == ":":
 			binding = false
-		case binding || statement.word(i-1) == "as" || statement.word(i+1) == ":=":
-			bs.forget(statement[i : i+1])
+		case binding || ts.word(i-1) == "as" || ts.word(i+1) == ":=":
+			targets = append(targets, t)
 		}
 	}
+	return targets
 }
 
 // assign records what a statement assigns.

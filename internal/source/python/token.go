@@ -15,6 +15,8 @@ type token struct {
 	start int
 	// width is 1, but for an opening bracket, where it counts the tokens up to and with its closer.
 	width int
+	// opener is 0, but for a closing bracket, where it counts the tokens back to its opener.
+	opener int
 }
 
 type tokenKind uint8
@@ -58,6 +60,17 @@ func (ts tokens) word(i int) string {
 // inside returns what the bracket at i encloses.
 func (ts tokens) inside(i int) tokens {
 	return ts[i+1 : i+ts[i].width-1]
+}
+
+// words returns the names and keywords among the tokens.
+func (ts tokens) words() []string {
+	var words []string
+	for _, t := range ts {
+		if t.kind == wordToken {
+			words = append(words, t.s)
+		}
+	}
+	return words
 }
 
 func (ts tokens) end() int {
@@ -139,7 +152,7 @@ func matchBracket(line tokens, open []int) ([]int, *lexError) {
 			return nil, &lexError{line[last].start, "this bracket closes nothing"}
 		}
 		opener := open[len(open)-1]
-		line[opener].width = last - opener + 1
+		line[opener].width, line[last].opener = last-opener+1, last-opener
 		return open[:len(open)-1], nil
 	}
 	return open, nil

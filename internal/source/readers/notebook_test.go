@@ -38,7 +38,7 @@ func TestCells(t *testing.T) {
 		"%pip install it's\nspark.sql('SELECT 1')":          {"SELECT 1"},
 		"x = !echo it's\nif x:\n  r = %sql SELECT 1\ny = 2": {"SELECT 1"},
 		"%%time\nspark.sql('SELECT 1')":                     {"SELECT 1"},
-		"%%bash\necho spark.sql('no')":                      nil,
+		"%%bash\necho sql('no')":                            nil,
 		"%md It's spark.sql('no')":                          nil,
 		"%run ./setup":                                      run,
 		"import a\n%run setup.ipynb":                        run,

@@ -3,7 +3,6 @@ package readers
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/source"
@@ -16,6 +15,7 @@ import (
 type kind struct {
 	// readers are tried in order, until one takes the file.
 	readers []source.Reader
+	isSQL   bool
 	// isLog says that the file is streamed by package querylog instead.
 	isLog bool
 }
@@ -23,10 +23,10 @@ type kind struct {
 var sqlReaders = []source.Reader{notebook.Export{Marker: "--", Language: "sql"}, plainsql.Reader{}}
 
 var kinds = map[string]kind{
-	".sql":      {readers: sqlReaders},
-	".hql":      {readers: sqlReaders},
-	".ddl":      {readers: sqlReaders},
-	".sparksql": {readers: sqlReaders},
+	".sql":      {readers: sqlReaders, isSQL: true},
+	".hql":      {readers: sqlReaders, isSQL: true},
+	".ddl":      {readers: sqlReaders, isSQL: true},
+	".sparksql": {readers: sqlReaders, isSQL: true},
 	".py":       {readers: []source.Reader{notebook.Export{Marker: "#", Language: "python"}, python.Reader{}}},
 	".ipynb":    {readers: []source.Reader{notebook.Jupyter{}}},
 	".jsonl":    {isLog: true},
@@ -34,7 +34,7 @@ var kinds = map[string]kind{
 }
 
 func kindOf(name string) kind {
-	return kinds[strings.ToLower(filepath.Ext(name))]
+	return kinds[extension(name)]
 }
 
 // Walks reports whether a walk through a folder picks up a file of this name.
@@ -59,6 +59,9 @@ func Read(name string) (*source.File, error) {
 // Parse finds the items in a file's bytes. The name's extension picks the
 // readers; one that is not known means SQL.
 func Parse(name string, data []byte) (*source.File, error) {
+	if language := languageOf(name); language != nil {
+		return search(name, data, language)
+	}
 	f, err := source.Decode(name, data)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,169 @@
+package python
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"sqlpath.example/sqlpath.git/internal/source"
+	"sqlpath.example/sqlpath.git/internal/source/unread"
+)
+
+// The calls that hold a name or an expression of SQL, which is not read.
+var (
+	// sparkOnly are no other library's.
+	sparkOnly = strings.Fields(`selectExpr saveAsTable insertInto mergeInto
+		from_catalog create_dynamic_frame_from_catalog create_data_frame_from_catalog write_dynamic_frame_from_catalog
+		SparkSqlOperator SparkSqlHook DatabricksSqlOperator DatabricksSqlHook DatabricksSqlSensor DatabricksSQLStatementsOperator`)
+	// besideSpark count in a file that uses Spark.
+	besideSpark = strings.Fields(`expr writeTo toTable call_function call_udf callUDF read_table to_table
+		forName tableName whenMatchedUpdate whenMatchedDelete whenNotMatchedInsert execute_statement`)
+	catalogMethods = strings.Fields(`tableExists getTable listColumns listTables createTable createExternalTable
+		cacheTable uncacheTable isCached refreshTable recoverPartitions dropTempView dropGlobalTempView
+		functionExists getFunction listFunctions databaseExists getDatabase`)
+	pipelineMethods = strings.Fields(`table view materialized_view temporary_view append_flow read read_stream readStream
+		create_streaming_table create_streaming_live_table create_target_table apply_changes apply_changes_from_snapshot
+		create_auto_cdc_flow create_auto_cdc_from_snapshot_flow
+		expect expect_or_drop expect_or_fail expect_all expect_all_or_drop expect_all_or_fail`)
+)
+
+// sqlClient matches the import of a client that sends SQL to Spark from outside.
+var sqlClient = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bfrom\s+databricks\s+import\s+sql\b|\b(?:import|from)\s+(?:databricks\.sql|pyhive)\b`)
+})
+
+// noteUnread gives a notice for each part of a statement that may hold Spark SQL, and is not read.
+func (r *cellReader) noteUnread(statement tokens) {
+	for i, t := range statement {
+		switch {
+		case t.kind == stringToken:
+			r.searchString(statement, i)
+		case t.kind != wordToken || statement.word(i-1) == "def":
+		case t.s == "getattr" && statement.word(i+3) == "," && r.isSession(statement, i+2):
+			r.passedOn(t.start, "method")
+		case statement.word(i+1) == "(":
+			args := statement.inside(i + 1)
+			if message := r.unreadCall(statement, i, args); message != "" {
+				r.notice(t.start, source.CodeUnreadCode, message, args)
+			}
+		case (t.s == "sql" || t.s == "table") && r.passesOn(statement, i):
+			r.passedOn(t.start, t.s)
+		}
+	}
+}
+
+// passedOn gives the notice for a method whose calls may be anywhere in the file.
+func (r *cellReader) passedOn(at int, method string) {
+	r.file.AddNotice(r.code, at, source.CodeUnreadCode, "the session's "+method+" is passed on here, and its calls are not read")
+	r.file.RestOn(len(r.file.Items)-1, r.allCode)
+}
+
+// passesOn reports whether the name at token i is a session's method, which is not called there.
+func (r *cellReader) passesOn(statement tokens, i int) bool {
+	receiver, after := statement.word(i-2), statement.word(i+1)
+	if statement.word(i-1) != "." || after == "." || after == "=" || receiver == "pyspark" {
+		return false
+	}
+	return r.isSession(statement, i-2) || r.mayBeSession(statement.chain(i-2))
+}
+
+// mayBeSession reports whether a receiver is called a session, or was assigned from something of Spark's.
+func (r *cellReader) mayBeSession(receiver []string) bool {
+	if len(receiver) == 0 || r.origins.isForeign(receiver) {
+		return false
+	}
+	isCalledSo := strings.HasSuffix(strings.ToLower(receiver[0]), "session") && !r.origins.hasOtherEngine
+	return isCalledSo || slices.ContainsFunc(r.assignments[receiver[0]], func(a *step) bool {
+		return slices.ContainsFunc(a.mentions, unread.MentionsSpark)
+	})
+}
+
+// unreadCall says what the call of the name at token i may hold, or returns "".
+func (r *cellReader) unreadCall(statement tokens, i int, args tokens) string {
+	name, isMethod := statement[i].s, statement.word(i-1) == "."
+	var receiver []string
+	if isMethod {
+		receiver = statement.chain(i - 2)
+	}
+	onSession := isMethod && r.isSession(statement, i-2)
+	switch {
+	case len(args) == 0:
+	case name == "sql" && (onSession || !isMethod && r.PredefinesSQL): // it is read
+	case (name == "execute" || name == "executemany" || strings.HasPrefix(name, "read_sql")) && r.hasClient():
+		return "SQL that a client sends is not checked"
+	case !onSession && r.origins.isForeign(receiver), !isMethod && r.origins.foreign[name]:
+	case name == "sql" && (isMethod && !r.origins.hasOtherEngine || r.usesSpark()):
+		return "this may be a Spark session under another name, so its SQL was not checked"
+	case !onSession && r.origins.isPlainModule(receiver):
+	case name == "run_cell_magic", name == "run_line_magic" && strings.Contains(args.word(0), "sql"):
+		return "a magic that Python calls is not read, and may run SQL"
+	case onSession && name == "table", r.holdsSQL(name, receiver, args):
+		return "the name or expression in " + name + "(...) is not checked"
+	}
+	return ""
+}
+
+// holdsSQL reports whether a call of the DataFrame API, or one like it, takes a name or an expression.
+func (r *cellReader) holdsSQL(name string, receiver []string, args tokens) bool {
+	on := func(names ...string) bool { return len(receiver) > 0 && slices.Contains(names, receiver[0]) }
+	switch {
+	case slices.Contains(sparkOnly, name):
+		return true
+	case on("catalog") && slices.Contains(catalogMethods, name), on("dlt", "dp", "pipelines") && slices.Contains(pipelineMethods, name):
+		return true
+	case name == "table":
+		return slices.Contains(receiver, "read") || slices.Contains(receiver, "readStream") ||
+			r.PredefinesSQL || receiver != nil && r.usesSpark() || r.mayBeSession(receiver)
+	case name == "filter" || name == "where":
+		return receiver != nil && r.mayBeString(arguments(args).get(0, "condition")) && r.usesSpark()
+	}
+	return slices.Contains(besideSpark, name) && r.usesSpark()
+}
+
+// mayBeString tells a condition in SQL from a Column, as far as its start does.
+func (r *cellReader) mayBeString(argument tokens) bool {
+	if len(argument) == 1 && argument[0].kind == wordToken {
+		assigned := r.assignments[argument[0].s]
+		return len(assigned) == 0 || slices.ContainsFunc(assigned, func(a *step) bool { return a.givesString })
+	}
+	return r.startsAsString(argument)
+}
+
+func (r *cellReader) startsAsString(ts tokens) bool {
+	for ts.word(0) == "(" {
+		ts = ts.inside(0)
+	}
+	return len(ts) > 0 && (ts[0].kind == stringToken || r.blocks.lookup(ts[0].s).text != nil && ts.word(1) != "==")
+}
+
+var settingOfNames = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^["']spark\.sql\.(?:defaultPath|defaultCatalog|path\.enabled|functionResolution\.\w+)["']$`)
+})
+
+// searchString looks for a command line, for code in the fields of an f-string, and for a setting that decides names.
+func (r *cellReader) searchString(statement tokens, i int) {
+	t := statement[i]
+	l, _ := literalAt(t.s, 0)
+	isDocstring := len(statement) == 1 && !l.formatted
+	switch {
+	case isDocstring:
+	case settingOfNames().MatchString(t.s) && statement.word(i-2) != "get":
+		r.notice(t.start, source.CodeUnreadCode, "this setting decides what names mean, and is not followed in Python", nil)
+	case l.formatted && unread.HasSureSign(t.s), unread.RunsCommand(t.s) && !isPackage(statement, i):
+		r.notice(t.start, source.CodeUnreadCode, "this string may run Spark SQL, and is not read", nil)
+	}
+}
+
+// isPackage reports whether a string that is only a command's name stands where no command line starts.
+func isPackage(statement tokens, i int) bool {
+	isBare := !strings.ContainsAny(statement[i].s, " /")
+	return isBare && (statement.word(i-1) != "[" || statement.word(i+1) != ",")
+}
+
+// notice says that a place in the current statement was not read. It rests on the variables among the tokens.
+func (r *cellReader) notice(at int, code, message string, uses tokens) {
+	r.file.AddNotice(r.code, at, code, message)
+	r.file.RunBy(len(r.file.Items)-1, r.code, r.current.start)
+	r.file.RestOn(len(r.file.Items)-1, r.basis(r.current, uses))
+}
