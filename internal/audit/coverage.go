@@ -17,8 +17,10 @@ import (
 type Coverage struct {
 	Files int `json:"files"`
 	Logs  int `json:"logs,omitempty"`
-	// Skipped counts files that hold no SQL yet, such as templates. They are not among Files.
-	Skipped    int `json:"skipped"`
+	// Skipped counts files of which nothing was read, such as templates and Scala. They are not among Files.
+	Skipped int `json:"skipped"`
+	// Unread counts the places, in those files and in others, that may hold Spark SQL and were not read.
+	Unread     int `json:"unread,omitempty"`
 	Unreadable int `json:"unreadable,omitempty"`
 	Statements int `json:"statements"`
 	// Unanswered counts the statements for which a catalog could not be asked.
@@ -96,6 +98,11 @@ func (c *Coverage) CountFile(file *source.File) {
 	} else {
 		c.Files++
 	}
+	for i := range file.Items {
+		if file.Items[i].Kind == source.Notice {
+			c.Unread++
+		}
+	}
 }
 
 // CountMissed adds an input, or a line of one, that gave no statement.
@@ -110,6 +117,7 @@ func (c *Coverage) CountMissed(d diag.Diagnostic) {
 func (c *Coverage) add(other *Coverage) {
 	c.Files += other.Files
 	c.Skipped += other.Skipped
+	c.Unread += other.Unread
 	c.Unreadable += other.Unreadable
 	c.Statements += other.Statements
 	c.Unanswered += other.Unanswered

@@ -64,9 +64,12 @@ func TestEachWarningHasAnExampleThatRaisesIt(t *testing.T) {
 			t.Parallel()
 			example := examples[code.Name]
 			require.NotNil(t, example, "docs/warnings.md has no example")
-			name := "example." + example[1]
-			folder := folderOf(t, map[string]string{"init.sql": initSQL, name: example[3]})
-			output, status := auditIn(t, folder, slices.Concat([]string{"check", "-i", "init.sql", "--format", "json", name}, strings.Fields(example[2]))...)
+			name, input := "sqlpath."+example[1], "."
+			if example[1] == "jsonl" { // A log is read only if it is named.
+				input = name
+			}
+			folder := folderOf(t, map[string]string{"init.sql": initSQL, "other.sql": "SELECT 1", name: example[3]})
+			output, status := auditIn(t, folder, slices.Concat([]string{"check", "-i", "init.sql", "--format", "json", input}, strings.Fields(example[2]))...)
 			assert.Contains(t, summaryOf(t, output).Codes, code.Name, string(output))
 			assert.Equal(t, code.Severity == "notice", status == 0, string(output))
 		})

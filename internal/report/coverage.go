@@ -19,13 +19,21 @@ func extent(c *audit.Coverage) string {
 	return phrase.Count(c.Statements, "statement") + " in " + inputs
 }
 
+func unread(c *audit.Coverage) string {
+	text := phrase.Count(c.Unread, "place") + " that may hold Spark SQL"
+	if c.Skipped > 0 {
+		text += "; " + phrase.Count(c.Skipped, "file") + " skipped altogether"
+	}
+	return text
+}
+
 // schemasShown is how many schemas the text names for one reason.
 const schemasShown = 5
 
 // coverage writes what was left unchecked, and what would close that.
 func (p *Printer) coverage(c *audit.Coverage) {
-	if c.Skipped > 0 {
-		p.Line(p.Paint(Yellow, "Skipped:"), " ", phrase.Count(c.Skipped, "file"), " of templates; audit the SQL that they render to.")
+	if c.Unread > 0 {
+		p.Line(p.Paint(Yellow, "Not read:"), " ", unread(c), ".")
 	}
 	if c.AllChecked() {
 		return

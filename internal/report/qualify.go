@@ -76,7 +76,7 @@ func (q Qualify) text(o *qualify.Outcome) {
 func (q Qualify) Close(s *qualify.Summary) error {
 	if q.format == JSON {
 		q.record(qualifySummary{"summary", s})
-	} else if q.Write || q.Strict || s.Left > 0 {
+	} else if q.Write || q.Strict || s.Left+s.Unread > 0 {
 		q.stderr.Line(fmt.Sprintf("Qualified %s in %d of %s; left %d.", phrase.Count(s.Qualified, "name"), s.Changed, phrase.Count(s.Files, "file"), s.Left))
 		q.stderr.coverage(&s.Coverage)
 	}

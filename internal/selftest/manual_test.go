@@ -28,7 +28,7 @@ var (
 )
 
 // TestManual runs the console blocks of each page, in order, in a folder that
-// holds a copy of examples/. A line "..." in the output stands for any lines.
+// holds a copy of examples/ and docs/. A line "..." in the output stands for any lines.
 func TestManual(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("the examples need a POSIX shell")
@@ -52,7 +52,9 @@ func checkPage(t *testing.T, page string) (ran int) {
 	text, err := os.ReadFile(page)
 	require.NoError(t, err)
 	home := t.TempDir()
-	require.NoError(t, os.CopyFS(filepath.Join(home, "examples"), os.DirFS(filepath.Join(root, "examples"))))
+	for _, folder := range []string{"examples", "docs"} {
+		require.NoError(t, os.CopyFS(filepath.Join(home, folder), os.DirFS(filepath.Join(root, folder))))
+	}
 	user := terminal{t: t, home: home, dir: home}
 
 	check := func(shown string) string {

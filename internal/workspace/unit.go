@@ -49,10 +49,28 @@ func read(units []*Unit) {
 		files = append(files, unit.Files...)
 	}
 	iter.ForEachIdx(files, func(i int, _ **File) {
-		if file := files[i]; file.Err == nil {
+		if file := files[i]; file.Err == nil && file.Source == nil {
 			file.Source, file.Err = readers.Read(file.Name)
 		}
 	})
+}
+
+// passOver looks into the files that a walk does not read, on all cores. It
+// keeps only those that may hold Spark SQL, with their notices.
+func passOver(found []walked) []walked {
+	iter.ForEach(found, func(file *walked) {
+		if file.isRead() {
+			return
+		}
+		err := errOutside
+		if !file.outside {
+			file.source, err = readers.PassOver(file.name)
+		}
+		if err != nil && readers.IsOtherCode(file.name) {
+			file.source = readers.Unopened(file.name, err)
+		}
+	})
+	return slices.DeleteFunc(found, func(file walked) bool { return !file.isRead() && file.source == nil })
 }
 
 // sort keeps the order of the arguments, unless the project supplies more

@@ -5,9 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/boundary"
+	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/source/readers"
 )
 
@@ -18,11 +20,16 @@ type walked struct {
 	canonical string
 	// outside marks a link that leads out of the repository, and isFolder one that leads to a folder there.
 	outside, isFolder bool
+	// source is what [passOver] found.
+	source *source.File
 }
+
+// isRead reports whether the walk takes it for an input of its own.
+func (w walked) isRead() bool { return w.isFolder || readers.Walks(w.name) }
 
 var errOutside = errors.New("it is a link that leads out of the repository; exclude it, or name it on the command line")
 
-// walk returns the files under a folder that may hold SQL, less whatever excluded
+// walk returns the files under a folder, less whatever excluded
 // refuses. It leaves out hidden folders and installed packages, and follows the
 // links that stay inside the repository, or with none inside the folder.
 func walk(folder string, excluded func(name string) bool) ([]walked, error) {
@@ -54,17 +61,18 @@ func (w *walker) folder(folder, canonicalFolder string) error {
 	if err != nil {
 		return err
 	}
+	isEnvironment := slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == "pyvenv.cfg" })
 	for _, entry := range entries {
 		name, canonical := filepath.Join(folder, entry.Name()), filepath.Join(canonicalFolder, entry.Name())
 		switch {
-		case isForeign(entry.Name()) || w.excluded(name):
+		case isForeign(entry.Name()) || isEnvironment && isScripts(entry.Name()) || w.excluded(name):
 		case entry.IsDir():
 			if err := w.folder(name, canonical); err != nil {
 				return err
 			}
 		case entry.Type()&fs.ModeSymlink != 0:
 			w.link(name, canonical)
-		case entry.Type().IsRegular() && readers.Walks(name):
+		case entry.Type().IsRegular():
 			w.found = append(w.found, walked{name: name, canonical: canonical})
 		}
 	}
@@ -76,7 +84,7 @@ func (w *walker) link(name, place string) {
 	isBroken := err != nil
 	isFolder := !isBroken && target.IsDir()
 	switch {
-	case !isFolder && !readers.Walks(name):
+	case isBroken && !readers.Walks(name):
 	case !w.inside.Holds(name):
 		w.found = append(w.found, walked{name: name, canonical: place, outside: true, isFolder: isFolder})
 	case isFolder:
@@ -89,3 +97,6 @@ func (w *walker) link(name, place string) {
 func isForeign(name string) bool {
 	return strings.HasPrefix(name, ".") || name == "node_modules" || name == "site-packages"
 }
+
+// isScripts knows where a virtual environment of Python keeps the commands of its packages.
+func isScripts(name string) bool { return name == "bin" || name == "Scripts" }

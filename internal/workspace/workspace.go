@@ -107,16 +107,25 @@ type finder struct {
 	ordered map[int]*Unit
 	// taken holds the files that are inputs already, and initFiles those that a walk leaves out.
 	taken, initFiles map[string]bool
+	// named holds the paths that were asked for, and the files of settings.
+	named map[string]bool
 }
 
 func (w *Workspace) findInputs() error {
-	f := finder{w, map[*project.Job]int{}, map[int]*Unit{}, map[string]bool{}, map[string]bool{}}
+	f := finder{
+		Workspace: w, jobIndex: map[*project.Job]int{}, ordered: map[int]*Unit{},
+		taken: map[string]bool{}, initFiles: map[string]bool{}, named: map[string]bool{},
+	}
 	initFiles := slices.Concat(w.options.Settings.InitFiles, w.options.Change.InitFiles, w.Project.Init)
 	for _, job := range w.Project.Jobs {
 		initFiles = append(initFiles, job.Init...)
 	}
 	for _, name := range initFiles {
 		f.initFiles[boundary.Canonical(name)] = true
+	}
+	settings := []string{w.Project.Name, w.Project.PropertiesFile, w.options.Settings.PropertiesFile}
+	for _, name := range slices.Concat(w.Paths, settings) {
+		f.named[boundary.Canonical(name)] = true
 	}
 	for i, name := range w.Paths {
 		if err := f.addPath(File{Name: name, argument: i}); err != nil {
@@ -149,17 +158,25 @@ func (f *finder) addPath(file File) error {
 
 func (f *finder) addFolder(folder File) error {
 	all, err := walk(folder.Name, f.Project.Excludes)
-	for _, found := range all {
-		file := File{Name: found.name, Context: folder.Context, argument: folder.argument}
-		if found.outside {
+	all = slices.DeleteFunc(all, func(found walked) bool { return !f.takes(found, folder) })
+	for _, found := range passOver(all) {
+		file := File{Name: found.name, Context: folder.Context, Source: found.source, argument: folder.argument}
+		if found.outside && found.isRead() {
 			file.Err = &fs.PathError{Op: "read", Path: file.Name, Err: errOutside}
 		}
-		mayHoldIncluded := found.isFolder && f.Project.MayIncludeBelow(file.Name)
-		if (mayHoldIncluded || f.Project.Includes(file.Name)) && !f.initFiles[found.canonical] {
-			f.add(file, found.canonical)
-		}
+		f.add(file, found.canonical)
 	}
 	return err
+}
+
+// takes reports whether the walk of a folder has any business with a file.
+func (f *finder) takes(found walked, folder File) bool {
+	// What is passed over defines nothing for the others, and is read after all if it is named.
+	if !found.isRead() && (folder.Context || f.named[found.canonical]) {
+		return false
+	}
+	mayHoldIncluded := found.isFolder && f.Project.MayIncludeBelow(found.name)
+	return (mayHoldIncluded || f.Project.Includes(found.name)) && !f.initFiles[found.canonical]
 }
 
 func (f *finder) add(file File, canonical string) {
@@ -175,7 +192,7 @@ func (f *finder) add(file File, canonical string) {
 	unit := &Unit{Job: f.jobIndex[job], index: len(f.Units)}
 	inOrder := f.options.InOrder || f.Project.InOrder || job != nil && job.InOrder
 	switch {
-	case readers.IsLog(file.Name) && file.Err == nil:
+	case readers.IsLog(file.Name) && file.Err == nil && file.Source == nil:
 		unit.Log = file.Name
 	case !inOrder:
 		unit.Files = []*File{&file}

@@ -18,18 +18,13 @@ type batch struct {
 }
 
 func (b *batch) task(ctx context.Context, task *workspace.Task) {
-	notice := func(d diag.Diagnostic) {
-		if audit.HidesSQL(d.Code) {
-			b.miss(d)
-		}
-	}
 	for file := range task.Files(ctx) {
 		if file.Err != nil {
 			b.miss(workspace.Unreadable(file.Name, file.Err))
 			continue
 		}
 		b.CountFile(file.Source)
-		for s := range workspace.Statements(file.Source, notice, task.Sessions...) {
+		for s := range workspace.Statements(file.Source, b.miss, task.Sessions...) {
 			b.statement(ctx, s, task.Sessions)
 		}
 	}

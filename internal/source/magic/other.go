@@ -27,7 +27,8 @@ var (
 
 // AddOther adds a magic that is not read, given its name and its whole text.
 func AddOther(f *source.File, t *source.Text, name string) {
-	switch name = strings.ToLower(name); {
+	name = strings.ToLower(name)
+	switch {
 	case slices.Contains(inert, name):
 	case slices.Contains(wrapping, name):
 		unread.Shell.Add(f, t, false)
