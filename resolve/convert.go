@@ -60,6 +60,7 @@ func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) 
 		res.PathEntries = append(res.PathEntries, PathEntry{Name: c.copy.Name(entry.Name), Span: span, Duplicate: entry.Duplicate})
 	}
 	res.Holes = c.holes(res)
+	c.lineage(res, out)
 	return res, errorOf(out)
 }
 

@@ -5,6 +5,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -41,6 +42,9 @@ type Result struct {
 	// Columns are the output of a query, or of a statement with Rows.
 	// It is nil if they cannot be known.
 	Columns []OutputColumn
+	// Lineage has an entry for each output column, or for each column that is written. It needs [Lineage],
+	// and is nil if the statement fails. Columns that cannot be known share one partial entry, named "*".
+	Lineage []ColumnLineage
 	// Rows are given only where metadata answers the statement. A nil cell is NULL.
 	Rows [][]*string
 	// Bindings are in the order of the text. Those reached through a view or
@@ -63,7 +67,8 @@ type Result struct {
 	Shifts []Shift
 	Blocks []Block
 
-	shown secret.Masked
+	shown   secret.Masked
+	meaning *bind.Meaning
 }
 
 // Around cuts SQL at a span of the original statement, whose offsets differ after

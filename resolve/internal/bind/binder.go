@@ -11,6 +11,7 @@
 //   - Failed is what has an error, or is built on something that has. Spark would not look above it.
 //   - Unknown is what cannot be known here, such as the columns of an undeclared table. It is never
 //     an error, and a Result calls it unchecked. Missing is known not to exist.
+//   - A lineage is what a value is made of, and a reading a place that takes columns. A flow records both, if asked.
 //   - An outage is a catalog that could not be asked, which is neither unknown nor missing.
 //   - A hole stands in the text for an unset variable. A text is guessed if it parsed only once its
 //     holes were taken for more than names; any of its lists may then be longer than it looks.
@@ -36,7 +37,9 @@ type Options struct {
 	Trace bool
 	// Brief is resolve.Brief.
 	Brief bool
-	Views *ViewCache
+	// Lineage is resolve.Lineage.
+	Lineage bool
+	Views   *ViewCache
 }
 
 // work is what all the frames of one statement share.
@@ -64,7 +67,7 @@ func New(s *state.State, loader *lookup.Loader, options Options, source Source) 
 	})
 	all.work = work{Options: options, bodiesOf: s}
 	all.frame = frame{Source: source, env: lookup.NewEnv(s, loader, options.Trace), work: &all.work, scratch: scratches.Get().(*scratch)}
-	all.Bindings = all.scratch.bindings[:0]
+	all.Bindings, all.flow = all.scratch.bindings[:0], options.newFlow()
 	return Binder{&all.Diagnostics, &all.Record, context{frame: &all.frame}}
 }
 
@@ -79,6 +82,10 @@ type Output struct {
 	Columns []catalog.Column
 	// Row holds the values of a query that reads no table; otherwise it is nil.
 	Row []Value
+
+	// If lineage was asked for, taken has the columns that are known, and at places the query.
+	taken []taken
+	at    ast.Span
 }
 
 // Names returns the names of the columns, or nil.
@@ -94,7 +101,16 @@ func (o Output) Names() []string {
 }
 
 // Query binds a query.
-func (b Binder) Query(query ast.Relation) Output { return b.relation(query, level{}).output() }
+func (b Binder) Query(query ast.Relation) Output { return b.query(query, level{}) }
+
+func (b Binder) query(query ast.Relation, l level) Output {
+	r := b.relation(query, l)
+	out := r.output()
+	if b.flow != nil {
+		out.taken, out.at = takeAll(r.columns), query.Pos()
+	}
+	return out
+}
 
 func (r *relation) output() Output {
 	out := Output{Row: r.row}
@@ -115,6 +131,7 @@ type Value struct {
 
 // Expr binds an expression that sees no columns.
 func (b Binder) Expr(e ast.Expr) Value {
+	defer b.flow.discard(b.flow.mark())
 	return b.expr(e, &scope{input: &relation{}}).Value
 }
 

@@ -32,6 +32,8 @@ type body struct {
 	// result is nil while the body is being bound.
 	result *relation
 	record Record
+	// meaning is nil unless lineage was asked for.
+	meaning *Meaning
 	// asked has the key of each stored object that a view, or a function that it calls, looked for.
 	asked    []string
 	isCached bool
@@ -56,7 +58,7 @@ func (b Binder) bodyFrame(found *lookup.Result, env lookup.Env, at ast.Span) *fr
 
 // enter binds a body, unless the statement or the cache has it, and returns what it gives.
 // Spark raises its errors in the given phase of the outer text.
-func (b Binder) enter(found *lookup.Result, inner *frame, when Phase, bind func(Binder) *relation) *relation {
+func (b Binder) enter(found *lookup.Result, inner *frame, at ast.Span, when Phase, bind func(Binder) *relation) *relation {
 	w := b.frame.work
 	key := bodyKey{found.Object, inner.view, inner.pathOwner, inner.locals != nil}
 	if w.bodies == nil {
@@ -77,6 +79,7 @@ func (b Binder) enter(found *lookup.Result, inner *frame, when Phase, bind func(
 		b.Report(when, *inner.anchor, b.cycle(found))
 		return unknownRelation(nil, true)
 	}
+	b.readBody(at, bound)
 	b.reaches = append(b.reaches, reach{bound, len(b.Bindings)})
 	b.RunsOutsideCode = b.RunsOutsideCode || bound.record.RunsOutsideCode
 	if len(b.frame.via) == 0 {
@@ -91,6 +94,7 @@ func (bound *body) fill(f *frame, bind func(Binder) *relation) *Diagnostics {
 	if f.view == bound.key.object && f.work.Views != nil {
 		f.env.Asked = &bound.asked
 	}
+	bound.record.flow = f.work.newFlow()
 	b := Binder{&Diagnostics{}, &bound.record, context{frame: f}}
 	r := unknownRelation(nil, true)
 	if b.checkDepth() {
@@ -100,6 +104,10 @@ func (bound *body) fill(f *frame, bind func(Binder) *relation) *Diagnostics {
 		r.columns[i].decl = nil // It is a place in the body, not in the statement.
 	}
 	bound.result = &relation{columns: r.columns, hidden: r.hidden, unknown: r.unknown, row: r.row, failed: r.failed || b.FailedSince(0)}
+	if b.flow != nil {
+		bound.meaning = b.flow.closeBody(bound.target, f.SQL)
+		b.flow = nil
+	}
 
 	bound.isSound = !bound.result.failed && len(b.Warnings) == 0
 	bound.hasUnknown = slices.ContainsFunc(b.Bindings, func(own Binding) bool { return own.Status == lookup.Unknown })
@@ -144,7 +152,8 @@ func (b Binder) parseBody(isView bool) (ast.Expr, ast.Relation) {
 func (b Binder) view(found *lookup.Result, at ast.Span) *relation {
 	object, qualifier := found.Object, found.FullName()
 	if object.Body == nil || b.frame.shallow {
-		return b.relationOf(qualifier, found, object.Columns)
+		b.readUnknownRows(at, found.Target)
+		return b.unreadView(qualifier, found)
 	}
 	inner := b.bodyFrame(found, b.Env().InView(found), at)
 	inner.view, inner.pathOwner = object, object
@@ -153,12 +162,15 @@ func (b Binder) view(found *lookup.Result, at ast.Span) *relation {
 		b.Report(Loading, at, cond.ViewTooDeep.New(at, qualifier.Quoted(), strconv.Itoa(limit)))
 		return unknownRelation(qualifier, true)
 	}
-	result := b.enter(found, inner, Loading, func(b Binder) *relation {
+	result := b.enter(found, inner, at, Loading, func(b Binder) *relation {
 		_, query := b.parseBody(true)
 		if query == nil {
-			return b.relationOf(nil, found, object.Columns)
+			b.readUnknownRows(ast.Span{}, found.Target)
+			return b.unreadView(nil, found)
 		}
-		return b.viewColumns(found, b.relation(query, level{}))
+		r := b.viewColumns(found, b.relation(query, level{}))
+		b.readRow(model.QueryEnd, query.Pos(), r)
+		return b.asView(r, found)
 	})
 	return b.fresh(result, qualifier)
 }
@@ -183,6 +195,7 @@ func (b Binder) viewColumns(found *lookup.Result, today *relation) *relation {
 		key := c.Fold(today.columns[i].name)
 		actual[key] = append(actual[key], &today.columns[i])
 	}
+	b.traceViewColumns(r, today, object.Body.QueryColumns, actual)
 	for i, name := range object.Body.QueryColumns {
 		matches, count := actual[c.Fold(name)], expected[c.Fold(name)]
 		if len(matches) != count && !today.hasUnknown() && !today.failed {
@@ -217,13 +230,13 @@ func (b Binder) functionBody(found *lookup.Result, at ast.Span, when Phase) *rel
 	if len(object.Body.Path) > 0 && inner.env.Settings.PathEnabled {
 		inner.pathOwner = object
 	}
-	return b.enter(found, inner, when, func(b Binder) *relation {
+	return b.enter(found, inner, at, when, func(b Binder) *relation {
 		e, query := b.parseBody(false)
 		var params []catalog.Column
 		if object.Signature != nil {
 			params = append([]catalog.Column{}, object.Signature.Params...)
 		}
-		return b.routine(b.parameters(object.Name.Last(), params), object.Kind == catalog.TableFunction, e, query)
+		return b.asFunction(b.routine(b.parameters(object.Name.Last(), params), object.Kind == catalog.TableFunction, e, query))
 	})
 }
 
@@ -239,8 +252,9 @@ func (b Binder) routine(params *relation, isTable bool, e ast.Expr, query ast.Re
 		return b.relation(query, level{outer: s, nested: true})
 	case e != nil:
 		s.root = e
+		fed := b.flow.mark()
 		v := b.expr(e, s)
-		return &relation{columns: []column{{typ: v.Type}}, row: []Value{v.Value}, failed: v.failed}
+		return &relation{columns: []column{{typ: v.Type, made: b.flow.collect(fed)}}, row: []Value{v.Value}, failed: v.failed}
 	}
 	return unknownRelation(nil, false)
 }
@@ -258,15 +272,20 @@ func (b Binder) parameters(routine string, params []catalog.Column) *relation {
 	r := b.relationOf(path.Name{routine}, nil, params)
 	for i := range r.columns {
 		r.columns[i].isParameter = true
+		if b.flow != nil {
+			r.columns[i].made = &lineage{kind: parameter, name: params[i].Name, position: i, digest: mix(uint64(i), "parameter")}
+		}
 	}
 	return r
 }
 
-func (b Binder) scalarBody(found *lookup.Result, at ast.Span, when Phase) (v value) {
+func (b Binder) scalarBody(call invocation, at ast.Span, when Phase) (v value) {
+	found := call.function
 	if signature := found.Object.Signature; signature != nil {
 		v.Type = signature.Returns
 	}
 	r := b.functionBody(found, at, when)
+	b.readCall(at, call, r)
 	if r == nil {
 		return v
 	}

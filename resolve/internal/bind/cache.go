@@ -34,6 +34,7 @@ type viewKey struct {
 	pathSwitch      string
 	path            string
 	traced, hasPath bool
+	hasLineage      bool
 }
 
 type cachedView struct {
@@ -43,12 +44,12 @@ type cachedView struct {
 	current path.Name
 }
 
-func keyOf(view *lookup.Result, env *lookup.Env) viewKey {
-	s := env.State
+func keyOf(view *lookup.Result, f *frame) viewKey {
+	s := f.env.State
 	pathSwitch, _ := s.Conf(state.PathEnabledKey)
 	return viewKey{
 		view: view.Object, catalog: view.Store.Name, settings: *s.Settings, dialect: s.Dialect, mode: s.Mode, limits: s.Limits,
-		pathSwitch: pathSwitch, path: s.LivePath().String(), hasPath: s.StoredPath != nil, traced: env.Trace,
+		pathSwitch: pathSwitch, path: s.LivePath().String(), hasPath: s.StoredPath != nil, traced: f.env.Trace, hasLineage: f.work.Lineage,
 	}
 }
 
@@ -57,7 +58,7 @@ func (c *ViewCache) get(view *lookup.Result, f *frame) *body {
 	if !c.takes(view, f) {
 		return nil
 	}
-	s, key := f.env.State, keyOf(view, &f.env)
+	s, key := f.env.State, keyOf(view, f)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	cached, ok := c.views[key]
@@ -78,7 +79,7 @@ func (c *ViewCache) put(view *lookup.Result, f *frame, bound *body) {
 	if !c.takes(view, f) || !bound.isSound || f.env.Loader.Outage != nil {
 		return
 	}
-	s, key := f.env.State, keyOf(view, &f.env)
+	s, key := f.env.State, keyOf(view, f)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.views == nil {

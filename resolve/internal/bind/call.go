@@ -45,6 +45,7 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 	}
 
 	builtin := b.likelyBuiltin(&found.Result, name)
+	fed := b.flow.mark()
 	args, v, countable := b.callArguments(e, name, builtin, found.Object == nil || found.Object.Body == nil, s)
 	switch {
 	case found.Status == lookup.Failed:
@@ -57,6 +58,9 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 		return value{failed: true, generated: unknownRelation(nil, true)}
 	case found.Status == lookup.Found && countable:
 		b.checkArguments(&found.Result, &e.Name, e.Args, len(args))
+	}
+	if b.flow != nil && builtin != nil && (builtin.Name == "grouping" || builtin.Name == "grouping_id") {
+		b.flow.discard(fed) // They tell of the row, not of the columns' values (rule L3).
 	}
 	switch {
 	case builtin != nil && builtin.Generator && !countable:
@@ -73,6 +77,9 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 	case builtin != nil && builtin.Form == dialect.TimeWindow:
 		v.Value = Value{Type: builtin.Result}
 		v.name, v.column = builtin.Name, s.input.timeWindow(builtin.Name)
+		if v.column != nil {
+			v.column.made.grow(b.flow.combine(b.flow.since(fed)...))
+		}
 	case builtin != nil && builtin.Form == dialect.ZippedFields && len(args) == len(e.Args):
 		v.Type = zipped(e.Args, args)
 	case builtin != nil:
@@ -83,7 +90,7 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 			v.Value = b.fold(builtin, args, v.Value)
 		}
 	case found.Object != nil:
-		result := b.scalarBody(&found.Result, e.Name.Span, resolvingUnless(s.input.failed || v.failed))
+		result := b.scalarBody(b.flow.invoke(&found.Result, e.Args, fed), e.Name.Span, resolvingUnless(s.input.failed || v.failed))
 		v.failed = v.failed || result.failed
 		v.Type = result.Type
 		if v.Is != state.Varying && result.Is != state.Varying {
@@ -173,12 +180,13 @@ func (b Binder) isCountOfStar(e *ast.Call, name path.Name) bool {
 }
 
 // arguments binds a list of arguments, with stars expanded. It returns them one
-// by one, taken together, and whether their number is certain.
+// by one, taken together, and whether their number is certain. It feeds one lineage for each.
 func (b Binder) arguments(list []ast.Expr, s *scope, builtin *dialect.Builtin) (args []Value, all value, countable bool) {
 	args = b.frame.scratch.values.Take(len(list))[:0]
 	all, countable = unknownConstant(false), true
 	for _, e := range list {
 		if star := b.expansion(e, s); star != nil {
+			b.readValues(e.Pos(), star)
 			for _, c := range star.columns {
 				args = append(args, Value{Type: c.typ})
 			}
@@ -192,11 +200,13 @@ func (b Binder) arguments(list []ast.Expr, s *scope, builtin *dialect.Builtin) (
 			continue
 		}
 		var arg value
+		fed := b.flow.mark()
 		if lambda, ok := e.(*ast.Lambda); ok && builtin != nil {
 			arg = b.lambda(lambda, builtin.LambdaTypes(typesOf(args)), s)
 		} else {
 			arg = b.expr(e, s)
 		}
+		b.flow.feed(b.flow.collect(fed))
 		all.absorb(&arg)
 		if _, named := e.(*ast.NamedArg); named && len(list) > 1 {
 			arg.Value = Value{} // Its place says nothing of its meaning.
@@ -276,7 +286,7 @@ func (b Binder) Function(ref *ast.Name) {
 	case found.Err != nil:
 		b.hint(b.Report(Loading, ref.Span, found.Err), lookup.Scalar, ref.Parts)
 	case found.Object != nil:
-		b.scalarBody(&found.Result, ref.Span, Resolving)
+		b.scalarBody(invocation{function: &found.Result}, ref.Span, Resolving)
 	}
 }
 

@@ -16,6 +16,8 @@ type column struct {
 	qualifier *path.Name
 	// decl is where the statement gives it its name, if it does.
 	decl *ast.Span
+	// made is nil unless lineage was asked for.
+	made *lineage
 	// origin and position say which column of a table or view it is, unchanged; origin may be nil.
 	origin   *origin
 	position int32
@@ -80,7 +82,11 @@ func (b Binder) relationOf(qualifier path.Name, table *lookup.Result, columns []
 	if table != nil {
 		from.target, from.home = table.Target, table.Home
 	}
-	return b.frame.scratch.relations.Add(relation{columns: b.columnsFrom(from, &b.frame.scratch.visible)})
+	r := b.frame.scratch.relations.Add(relation{columns: b.columnsFrom(from, &b.frame.scratch.visible)})
+	if table != nil {
+		b.flow.store(r.columns, table.Target)
+	}
+	return r
 }
 
 func (b Binder) columnsFrom(table origin, storage *run) []column {

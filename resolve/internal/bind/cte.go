@@ -16,6 +16,8 @@ type cte struct {
 	name    ast.Ident
 	columns []ast.Ident
 	result  *relation
+	// label tells it from another of its name.
+	label uint64
 	// unfinished marks a recursive definition while it is being bound.
 	unfinished bool
 }
@@ -56,7 +58,7 @@ func (b Binder) with(clause ast.CTEs, l level) level {
 		if !outerWins {
 			l.ctes = inner.ctes
 		} else if outer.find(name, c) == nil {
-			l.ctes = &cte{next: l.ctes, name: def.Name, result: inner.ctes.result}
+			l.ctes = &cte{next: l.ctes, name: def.Name, label: inner.ctes.label, result: inner.ctes.result}
 		}
 	}
 	l.leading = false
@@ -78,7 +80,7 @@ func (b Binder) checkDistinctCTEs(clause ast.CTEs) {
 }
 
 func (b Binder) define(def ast.CTE, recursive bool, l level) *cte {
-	defined := &cte{next: l.ctes, name: def.Name, columns: def.Columns, unfinished: true}
+	defined := &cte{next: l.ctes, name: def.Name, columns: def.Columns, label: b.flow.label(), unfinished: true}
 	if recursive {
 		defined.result = unknownRelation(nil, false)
 		l.ctes, l.anchored = defined, defined

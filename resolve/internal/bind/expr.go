@@ -54,7 +54,9 @@ func (b Binder) expr(e ast.Expr, s *scope) value {
 	case *ast.Case:
 		return b.conditional(e, s)
 	case *ast.Cast:
-		return castValue(e.X, e.Type, b.expr(e.X, s))
+		v := b.expr(e.X, s)
+		b.readCast(e.Span, v.Type, e.Type)
+		return castValue(e.X, e.Type, v)
 	case *ast.Field:
 		v := b.extract(b.expr(e.X, s), e.Name.Text, e.Name.Span, s)
 		if ref, ok := e.X.(*ast.Ref); ok && !ref.Indirect && ref.Computed == nil {
@@ -66,7 +68,7 @@ func (b Binder) expr(e ast.Expr, s *scope) value {
 	case *ast.Struct:
 		return b.structure(e, s)
 	case *ast.Subquery:
-		return b.subquery(e.Query, s)
+		return b.subquery(e, s)
 	case *ast.Lambda:
 		return b.lambda(e, nil, s)
 	case *ast.NamedArg:
@@ -74,10 +76,13 @@ func (b Binder) expr(e ast.Expr, s *scope) value {
 	case *ast.TableArg:
 		inner := s.level
 		table := b.relation(e.Input, inner)
+		b.readValues(e.Span, table)
 		b.exprs(e.Keys, &scope{level: inner, input: table})
 		return value{failed: table.failed}
 	case *ast.Star:
-		return value{failed: b.star(e, s).failed}
+		star := b.star(e, s)
+		b.readValues(e.Span, star)
+		return value{failed: star.failed}
 	case *ast.Marker:
 		// Only a replay knows that nobody will supply the parameter.
 		if b.Env().State.Mode != model.Replay || b.frame.anchor != nil || b.Locals() != nil {
@@ -137,22 +142,17 @@ func (b Binder) operator(e *ast.Op, s *scope) value {
 		s.inAggregate, s.whole.sawAggregate = true, true
 		args, v, _ := b.arguments(e.Args, s, nil)
 		return value{Value: Value{Type: firstType(args)}, failed: v.failed}
+	case "EXISTS", "IN":
+		if query, ok := e.Args[len(e.Args)-1].(*ast.Subquery); ok && !query.Scalar {
+			return b.predicate(e.Args[:len(e.Args)-1], query, s)
+		}
 	}
 	v := b.exprs(e.Args, s)
 	switch e.Op {
 	case ":":
 		v.name = b.jsonPathName(e, s)
-	case "=", "==", "<>", "!=", "<", "<=", ">", ">=", "<=>", "AND", "OR", "NOT", "IN", "EXISTS", "LIKE", "IS NULL":
+	case "=", "==", "<>", "!=", "<", "<=", ">", ">=", "<=>", "AND", "OR", "NOT", "IN", "LIKE", "IS NULL":
 		v.Type = boolType
-	}
-	return v
-}
-
-func (b Binder) subquery(query ast.Relation, s *scope) value {
-	r := b.inSubquery(s.input).relation(query, level{outer: s, ctes: s.ctes, nested: true, leading: true})
-	v := value{failed: r.failed}
-	if len(r.columns) == 1 && !r.hasUnknown() {
-		v.Type = r.columns[0].typ
 	}
 	return v
 }
@@ -181,6 +181,7 @@ func (b Binder) structure(e *ast.Struct, s *scope) value {
 	var fields []catalog.Column
 	for _, item := range e.Items {
 		if star := b.expansion(item.Expr, s); star != nil {
+			b.readValues(item.Expr.Pos(), star)
 			for _, c := range star.columns {
 				fields = append(fields, catalog.Column{Name: c.name, Type: c.typ})
 			}

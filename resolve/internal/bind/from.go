@@ -21,8 +21,9 @@ func (b Binder) relation(node ast.Relation, l level) *relation {
 	b.Env().Loader.Check()
 	b.frame.work.lastNode += clausesPerNode
 	order := b.frame.work.lastNode
-	mark := b.Mark()
+	mark, fed := b.Mark(), b.flow.mark()
 	r := b.dispatch(node, l, order)
+	b.flow.discard(fed)
 	r.failed = r.failed || b.FailedSince(mark)
 	if limit := b.Env().State.Limits.Columns; len(r.columns) > limit {
 		return b.tooWide(node.Pos())
@@ -85,7 +86,9 @@ func (b Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinNam
 		b.Note(model.TableFunction, model.Read, &node.Name, &found)
 		b.useFunction(&found, nil, node.Name.Span)
 	}
+	fed := b.flow.mark()
 	args, all, countable := b.arguments(node.Args, s, nil)
+	call := b.flow.invoke(&found, node.Args, fed)
 	if found.Err != nil {
 		when := Expanding
 		if all.failed {
@@ -104,16 +107,21 @@ func (b Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinNam
 			args = nil
 		}
 		r = b.relationOf(nil, nil, generatorColumns(found.Builtin, args))
+		b.flow.derive(r.columns, b.flow.combine(call.args...))
 		r.failed = all.failed
 		return r, found.Builtin.Name
 	}
 	qualifier := path.Name{found.Object.Name.Last()}
 	body := b.functionBody(&found, node.Name.Span, resolvingUnless(all.failed))
 	if body != nil && found.Object.Columns == nil {
-		return b.fresh(body, qualifier), ""
+		r = b.fresh(body, qualifier)
+	} else {
+		r = b.relationOf(qualifier, nil, found.Object.Columns)
+		r.failed = body != nil && body.failed
 	}
-	r = b.relationOf(qualifier, nil, found.Object.Columns)
-	r.failed = body != nil && body.failed
+	for i := 0; b.flow != nil && i < len(r.columns); i++ {
+		r.columns[i].made = combine(mix(0, r.columns[i].name), b.flow.result(call, b.flow.column(body, i)))
+	}
 	return r, ""
 }
 
@@ -149,12 +157,15 @@ func (b Binder) rename(r *relation, names []ast.Ident) bool {
 		*r = *unknownRelation(nil, r.failed)
 		return true
 	case r.hasUnknown():
+		known := r.columns
 		r.columns, r.unknown = make([]column, len(names)), nil
+		b.flow.guess(r.columns, known)
 	case len(names) != len(r.columns):
 		return false
 	}
 	for i, name := range names {
-		r.columns[i] = column{name: name.Text, decl: &names[i].Span, typ: r.columns[i].typ, id: b.newID(), isDefault: r.columns[i].isDefault}
+		old := &r.columns[i]
+		*old = column{name: name.Text, decl: &names[i].Span, typ: old.typ, made: old.made, id: b.newID(), isDefault: old.isDefault}
 	}
 	r.index = nil
 	return true

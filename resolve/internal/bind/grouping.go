@@ -62,6 +62,7 @@ func (b Binder) group(node *ast.Select, r *relation, s *scope) *grouping {
 			continue
 		}
 		if len(node.GroupBy.Keys) == 1 && b.isAll(key, s.input) && b.isAll(key, r) {
+			b.compareRows(key.Pos(), r)
 			continue
 		}
 		s.root = key

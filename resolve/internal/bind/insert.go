@@ -24,6 +24,7 @@ func (b Binder) insert(node *ast.Insert, l level) []Evolution {
 	sourceLevel := l
 	sourceLevel.defaults = node.Table != nil
 	source := b.relation(node.Source, sourceLevel)
+	b.inserted(node, t, source)
 	b.clause(&scope{level: l, input: t.relation}, node.ReplaceWhere)
 	if node.ReplaceOn != nil {
 		both := b.appendRelation(t.relation.clipped(), source)

@@ -71,6 +71,7 @@ func (b Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *rela
 	if node.Natural {
 		keys = b.commonColumns(left, right)
 	}
+	var compared []column
 	usedLeft, usedRight := map[int32]bool{}, map[int32]bool{}
 	for _, key := range keys {
 		l, r := b.usingKey(key, left, "left", s), b.usingKey(key, right, "right", s)
@@ -81,12 +82,16 @@ func (b Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *rela
 			return unknownRelation(nil, true)
 		}
 		usedLeft[l.id], usedRight[r.id] = true, true
+		if b.flow != nil {
+			compared = append(compared, column{name: l.name, made: combine(0, l.made, r.made)})
+		}
 		shown, hidden := *l, []column{*r}
 		switch node.Kind {
 		case ast.RightOuter:
 			shown, hidden = *r, []column{*l}
 		case ast.FullOuter:
 			shown, hidden = column{name: l.name, typ: dialect.CommonType(l.typ, r.typ), id: b.newID()}, []column{*l, *r}
+			shown.made = b.flow.combine(l.made, r.made)
 		case ast.Semi, ast.Anti:
 			hidden = nil
 		}
@@ -95,12 +100,28 @@ func (b Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *rela
 		}
 		joined.columns, joined.hidden = append(joined.columns, shown), append(joined.hidden, hidden...)
 	}
+	b.readKeys(node, compared, left, right)
 	joined.addRest(left, usedLeft)
 	if !node.Kind.LeftOnly() {
 		joined.addRest(right, usedRight)
 		joined.unknown = append(joined.unknown, right.unknown...)
 	}
 	return joined
+}
+
+// readKeys records the keys of a join. Under NATURAL, any column may have a namesake among unknown ones.
+func (b Binder) readKeys(node *ast.Join, keys []column, left, right *relation) {
+	if b.flow == nil {
+		return
+	}
+	compared := &relation{columns: keys}
+	if node.Natural && right.hasUnknown() {
+		compared.columns, compared.unknown = append(compared.columns, left.columns...), right.unknown
+	}
+	if node.Natural && left.hasUnknown() {
+		compared.columns, compared.unknown = append(compared.columns, right.columns...), left.unknown
+	}
+	b.readRow(model.JoinKeys, node.Right.Pos(), compared)
 }
 
 func (r *relation) addRest(side *relation, used map[int32]bool) {
@@ -134,7 +155,7 @@ func (b Binder) usingKey(key ast.Ident, side *relation, which string, s *scope) 
 		return m.column
 	}
 	if side.hasUnknown() || b.Guessed() || ast.HasHole(key.Text) {
-		unknown := &column{name: key.Text, id: b.newID()}
+		unknown := &column{name: key.Text, made: b.flow.unknown(key.Text), id: b.newID()}
 		if len(side.unknown) == 1 {
 			unknown.qualifier = &side.unknown[0]
 		}
@@ -161,6 +182,7 @@ func (b Binder) lateralView(node *ast.LateralView, l level, order int) *relation
 		fix(&found, model.InLateralView)
 		b.useFunction(&found, nil, node.Name.Span)
 	}
+	fed := b.flow.mark()
 	args, all, countable := b.arguments(node.Args, s, nil)
 	if found.Err != nil {
 		b.Report(resolvingUnless(all.failed), node.Name.Span, found.Err)
@@ -169,6 +191,6 @@ func (b Binder) lateralView(node *ast.LateralView, l level, order int) *relation
 	if found.Status == lookup.Found && found.Builtin != nil && found.Builtin.Generator && countable {
 		generated = b.relationOf(nil, nil, generatorColumns(found.Builtin, args))
 	}
-	generated = b.nameGenerated(generated, node.Columns, node.Span, s)
+	generated = b.nameGenerated(generated, b.flow.collectItem(fed), node.Columns, node.Span, s)
 	return b.appendRelation(s.input, b.requalify(generated, node.Alias.Text))
 }

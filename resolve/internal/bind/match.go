@@ -19,6 +19,14 @@ type match struct {
 	rivals []*column
 }
 
+// nameOr returns the name of the column that was found, or else the last part of the name that was sought.
+func (m *match) nameOr(sought path.Name) string {
+	if m.column == nil {
+		return sought.Last()
+	}
+	return m.column.name
+}
+
 // find seeks a name: table.column before column.field, and visible columns before hidden ones.
 func (r *relation) find(name path.Name, c *state.Settings) match {
 	if m := r.findVisible(name, c); m.column != nil || len(r.hidden) == 0 {

@@ -49,7 +49,9 @@ func (b Binder) assignments(list []ast.Assignment, t *target, reads *scope, evol
 		case evolve == nil:
 			b.unresolved(Checking, &a.Target, name, t.relation)
 		}
+		fed := b.flow.mark()
 		v := b.expr(a.Value, s)
+		b.flow.assign(t, m.nameOr(name), b.flow.collect(fed))
 		if m.column == nil {
 			if status != lookup.Found || evolve == nil || t.columns == nil {
 				continue
@@ -154,9 +156,24 @@ func (m *merger) evolve(name path.Name, v *value) bool {
 	return true
 }
 
+// traceStar records what SET * or INSERT * writes.
+func (m *merger) traceStar(star *ast.Star) {
+	if m.b.flow == nil {
+		return
+	}
+	isLeftOut := func(name string) bool {
+		return slices.ContainsFunc(star.Except, func(except ast.Name) bool { return m.b.settings().Same(except.Parts.Last(), name) })
+	}
+	t, values := *m.target, *m.source
+	t.columns = slices.DeleteFunc(slices.Clone(t.columns), func(c catalog.Column) bool { return isLeftOut(c.Name) })
+	values.columns = slices.DeleteFunc(slices.Clone(values.columns), func(c column) bool { return isLeftOut(c.name) })
+	m.b.written(star.Span, &t, &values, m.evolves)
+}
+
 // star binds SET * or INSERT *: the source must have every column of the table.
 func (m *merger) star(star *ast.Star) {
 	b, c := m.b, m.b.settings()
+	m.traceStar(star)
 	if m.target.columns == nil || m.source.hasUnknown() || m.source.failed {
 		return
 	}

@@ -37,6 +37,7 @@ func (b Binder) pipe(node ast.Relation, l level, order int) *relation {
 		return b.pipeAggregate(node, b.over(node.Input, l, order))
 	case *ast.Reshaped:
 		s := b.over(node.Input, l, order)
+		b.readValues(node.Span, s.input)
 		return unknownRelation(nil, b.clause(s, node.Exprs...) || s.input.failed)
 	}
 	return unknownRelation(nil, false)
@@ -45,12 +46,15 @@ func (b Binder) pipe(node ast.Relation, l level, order int) *relation {
 // replace binds one assignment of |> SET, which keeps the column's position but not its qualifier.
 func (b Binder) replace(a *ast.Assignment, s *scope) {
 	r, c := s.input, b.settings()
+	fed := b.flow.mark()
 	v := b.expr(a.Value, s)
+	made := b.flow.collectItem(fed)
+	defer b.flow.discard(fed)
 	r.failed = r.failed || v.failed
 	switch m := r.findVisible(a.Target.Parts, c); {
 	case m.column != nil:
 		if !b.columnValue(&a.Target, a.Target.Parts, m, s, true).failed {
-			*m.column = column{name: a.Target.Parts.Last(), typ: v.Type, id: b.newID()}
+			*m.column = column{name: a.Target.Parts.Last(), typ: v.Type, made: made, id: b.newID()}
 			r.index = nil
 		}
 	case r.couldHold(a.Target.Parts, c) || b.Guessed() || ast.HasHole(a.Target.Parts.Last()):
@@ -77,5 +81,6 @@ func (b Binder) pipeAggregate(node *ast.Aggregate, s *scope) *relation {
 			r.unknown = append(r.unknown, nil)
 		}
 	}
+	b.compareRows(node.Span, r)
 	return b.items(node.Items, s, r).sealed()
 }

@@ -38,18 +38,23 @@ func (b Binder) unmentioned(s *scope, exprs []ast.Expr) *relation {
 // pivot gives the columns that it does not mention, then one for each value and aggregate.
 func (b Binder) pivot(node *ast.Pivot, s *scope) *relation {
 	mentioned := slices.Clone(node.For)
+	fed := b.flow.mark()
 	failed := b.clause(s, node.For...)
+	pivoted := b.flow.collect(fed)
 	for _, item := range node.Values {
 		failed = b.clause(s, item.Expr) || failed
 	}
 	aggregates := make([]column, len(node.Aggregates))
 	for i, item := range node.Aggregates {
+		fed = b.flow.mark()
 		v := b.expr(item.Expr, s)
 		aggregates[i] = b.itemColumn(item, &v, s)
+		aggregates[i].made = b.flow.combine(b.flow.collectItem(fed), pivoted)
 		failed = failed || v.failed
 		mentioned = append(mentioned, item.Expr)
 	}
 	r := b.unmentioned(s, mentioned)
+	b.compareRows(node.Span, r)
 	r.failed = r.failed || failed
 	if len(node.Values)*len(aggregates) > b.Env().State.Limits.Columns {
 		return b.tooWide(node.Span)
@@ -71,6 +76,7 @@ func (b Binder) pivot(node *ast.Pivot, s *scope) *relation {
 			}
 			c.id = b.newID()
 			r.columns = append(r.columns, c)
+			b.flow.derive(r.columns[len(r.columns)-1:], c.made)
 		}
 	}
 	return r
@@ -111,14 +117,17 @@ func (b Binder) pivotName(e ast.Expr) (string, bool) {
 // unpivot gives the other columns, the name column, then the value columns.
 func (b Binder) unpivot(node *ast.Unpivot, s *scope) *relation {
 	types := slices.Repeat([]*catalog.Type{dialect.Void}, len(node.Values))
+	gathered := make([]*lineage, len(types))
 	failed, hasHole := false, false
 	for _, group := range node.Groups {
 		for i, e := range group {
+			fed := b.flow.mark()
 			v := b.expr(e, s)
 			failed = failed || v.failed
 			hasHole = hasHole || isHole(e)
 			if i < len(types) {
 				types[i] = dialect.CommonType(types[i], v.Type)
+				gathered[i] = b.flow.combine(gathered[i], b.flow.collectItem(fed))
 			}
 		}
 	}
@@ -132,7 +141,7 @@ func (b Binder) unpivot(node *ast.Unpivot, s *scope) *relation {
 	}
 	r.columns = append(r.columns, column{name: node.Name.Text, typ: stringType, id: b.newID()})
 	for i, name := range node.Values {
-		r.columns = append(r.columns, column{name: name.Text, typ: types[i], id: b.newID()})
+		r.columns = append(r.columns, column{name: name.Text, typ: types[i], made: gathered[i], id: b.newID()})
 	}
 	return r
 }

@@ -52,6 +52,7 @@ type Record struct {
 	RunsOutsideCode bool
 
 	reaches []reach
+	flow    *flow
 	// readsCurrent says that the text asks for the session's current schema or path.
 	readsCurrent bool
 }

@@ -32,6 +32,7 @@ func (b Binder) ref(ref *ast.Name, s *scope) value {
 func (b Binder) named(ref *ast.Name, name path.Name, s *scope) value {
 	c := b.settings()
 	if v, ok := b.keyword(ref, name); ok {
+		b.readKeyword(ref, name.Last())
 		return v
 	}
 	for l := s.lambda; l != nil; l = l.parent {
@@ -44,6 +45,7 @@ func (b Binder) named(ref *ast.Name, name path.Name, s *scope) value {
 		return b.columnValue(ref, name, m, s, true)
 	}
 	if v, ok := b.parameterless(name); ok {
+		b.readKeyword(ref, name.Last())
 		return v
 	}
 	if m.column != nil {
@@ -165,6 +167,9 @@ func (b Binder) columnValue(ref *ast.Name, name path.Name, m match, s *scope, ow
 	default:
 		b.noteColumn(ref, lookup.Found, "", m.column)
 	}
+	if !v.failed {
+		b.readColumn(ref, m.column, own)
+	}
 	v.isField = own && len(m.fields) > 0
 	if own && !v.isField {
 		v.column = m.column
@@ -215,6 +220,9 @@ func (b Binder) alias(ref *ast.Name, name path.Name, s *scope, unknown bool) (va
 
 // noteColumn records a column's binding. Inside a body only those that failed are of interest.
 func (b Binder) noteColumn(ref *ast.Name, status lookup.Status, reason model.Reason, col *column) {
+	if status != lookup.Found {
+		b.readUnknown(ref)
+	}
 	if len(b.frame.via) > 0 && status != lookup.Failed {
 		return
 	}

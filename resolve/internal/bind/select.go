@@ -45,8 +45,15 @@ func (b Binder) selection(node *ast.Select, l level, order int) *relation {
 	} else {
 		r.hidden = slices.Clip(input.hidden)
 	}
+	// A new column would be one more to tell rows apart by, or one that is not grouped.
+	if b.flow != nil && (node.Distinct || r.grouping != nil && slices.ContainsFunc(r.grouping.items, isStar)) {
+		b.compareRows(node.Span, r)
+	}
+	if hasHaving && node.GroupBy == nil {
+		b.compareRows(node.Having.Pos(), &relation{}) // All rows are one group, unless a setting makes a WHERE of it.
+	}
 	if node.Transform != nil {
-		r = b.transformed(node.Transform, r.failed)
+		r = b.transformed(node, r)
 		r.below = input
 	}
 	r.failed = r.failed || b.FailedSince(mark)
@@ -65,14 +72,17 @@ func (b Binder) selection(node *ast.Select, l level, order int) *relation {
 	return r
 }
 
-func (b Binder) transformed(t *ast.Transform, failed bool) *relation {
+func (b Binder) transformed(node *ast.Select, input *relation) *relation {
 	b.RunsOutsideCode = true
-	columns := t.Columns
+	columns := node.Transform.Columns
 	if columns == nil {
 		columns = []catalog.Column{{Name: "key", Type: stringType}, {Name: "value", Type: stringType}}
 	}
 	r := b.relationOf(nil, nil, columns)
-	r.failed = failed
+	fed := b.flow.mark()
+	b.readValues(node.Span, input)
+	b.flow.derive(r.columns, b.flow.collect(fed))
+	r.failed = input.failed
 	return r
 }
 
@@ -100,12 +110,14 @@ func (b Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 				continue
 			}
 		}
+		fed := b.flow.mark()
 		v := b.expr(item.Expr, s)
+		made := b.flow.collectItem(fed)
 		r.failed = r.failed || v.failed
 		if constant {
 			r.row = append(r.row, v.Value)
 		}
-		if generated := b.generatedBy(item, &v, s); generated != nil {
+		if generated := b.generatedBy(item, &v, made, s); generated != nil {
 			r.add(generated)
 			if len(item.Aliases) > 0 {
 				aliases = append(aliases, generated.columns...)
@@ -114,6 +126,7 @@ func (b Binder) items(items []ast.Item, s *scope, r *relation) *relation {
 			continue
 		}
 		c := b.itemColumn(item, &v, s)
+		c.made = made
 		if c.qualifier == &anyQualifier {
 			c.id = ids.first(r.columns, &c, b.settings())
 		}
@@ -165,7 +178,7 @@ func (b Binder) tooWide(at ast.Span) *relation {
 }
 
 // generatedBy returns the columns of an item that is a generator, or nil.
-func (b Binder) generatedBy(item ast.Item, v *value, s *scope) *relation {
+func (b Binder) generatedBy(item ast.Item, v *value, made *lineage, s *scope) *relation {
 	generated := v.generated
 	switch {
 	case generated == nil && len(item.Aliases) > 1:
@@ -173,11 +186,17 @@ func (b Binder) generatedBy(item ast.Item, v *value, s *scope) *relation {
 	case generated == nil || v.failed && len(item.Aliases) == 1:
 		return nil
 	}
-	return b.nameGenerated(generated, item.Aliases, item.Expr.Pos(), s)
+	return b.nameGenerated(generated, made, item.Aliases, item.Expr.Pos(), s)
 }
 
-func (b Binder) nameGenerated(generated *relation, names []ast.Ident, at ast.Span, s *scope) *relation {
+// nameGenerated names the columns of a generator, each of which is made of all its arguments (rule L7).
+func (b Binder) nameGenerated(generated *relation, arguments *lineage, names []ast.Ident, at ast.Span, s *scope) *relation {
+	wasUnknown := generated.hasUnknown()
+	b.flow.derive(generated.columns, arguments)
 	if b.rename(generated, names) {
+		if wasUnknown {
+			b.flow.derive(generated.columns, arguments)
+		}
 		return generated
 	}
 	texts := make([]string, len(names))
@@ -228,6 +247,8 @@ func (b Binder) ordered(node *ast.Ordered, l level, order int) *relation {
 			b.checkPosition(n, key, cond.OrderByPosition, r, s)
 		} else if len(node.Sort) > 1 || !b.isAll(key, r) {
 			failed = b.clause(s, key) || failed
+		} else {
+			b.readValues(key.Pos(), r)
 		}
 	}
 	failed = b.clause(s, node.Distribute...) || failed
@@ -251,6 +272,7 @@ func position(e ast.Expr) (int, bool) {
 
 // checkPosition reports whether an ordinal is that of a known column.
 func (b Binder) checkPosition(n int, key ast.Expr, condition *fault.Condition, r *relation, s *scope) bool {
+	b.readPosition(n, key.Pos(), r)
 	if r.hasUnknown() || b.Guessed() {
 		return false
 	}

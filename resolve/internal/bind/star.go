@@ -99,16 +99,21 @@ func (b Binder) qualifiedStar(star *ast.Star, name path.Name, input *relation, s
 		}
 		return nil
 	}
+	fed := b.flow.mark()
 	v := b.columnValue(star.Qualifier, name, m, s, true)
+	whole := b.flow.collect(fed)
 	if !isType(v.Type, "struct") {
 		return unknownRelation(nil, v.failed)
 	}
-	return b.relationOf(nil, nil, append([]catalog.Column{}, v.Type.Fields...))
+	r = b.relationOf(nil, nil, append([]catalog.Column{}, v.Type.Fields...))
+	b.flow.derive(r.columns, whole)
+	return r
 }
 
 // except leaves columns, or fields of them, out of a star's expansion.
 func (b Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 	c := b.settings()
+	defer b.flow.discard(b.flow.mark())
 	omitted, written := map[int32][]path.Name{}, map[string]bool{}
 	overlap := func() *relation {
 		texts := quoteAll(names, func(name ast.Name) string { return strings.Join(name.Parts, ".") })

@@ -27,6 +27,7 @@ func (b Binder) table(node *ast.Table, l level) *relation {
 	b.mention(model.Table, name, node.Name.Span, 0)
 	if def := l.ctes.find(name, b.settings()); def != nil {
 		b.noteLocal(model.CTE, model.Read, &node.Name, def.name.Span)
+		b.readCTE(&node.Name, def)
 		return b.fresh(def.result, name)
 	}
 	found := b.FindRelation(lookup.Relation, model.Read, &node.Name, name, false)
@@ -109,14 +110,17 @@ func (b Binder) searchPath(p *lookup.Policy, name path.Name) string {
 func (b Binder) relationFor(found *lookup.Result, name path.Name, at ast.Span) *relation {
 	switch {
 	case found.Status != lookup.Found:
+		b.readUnknownRows(at, name)
 		return unknownTable(name, found.Status != lookup.Unknown)
 	case found.Object.Kind == catalog.View:
 		return b.view(found, at)
 	}
+	b.readTable(at, found.Target)
 	qualifier := found.FullName()
 	r := b.relationOf(qualifier, found, found.Object.Columns)
 	if hidden := b.dialect().Format(found.Object.Provider).Hidden; hidden != nil {
 		r.hidden = b.columnsFrom(origin{columns: hidden, qualifier: qualifier}, &b.frame.scratch.hidden)
+		b.flow.store(r.hidden, found.Target)
 	}
 	return r
 }

@@ -19,6 +19,7 @@ func (b Binder) values(node *ast.Values, names []ast.Ident, l level) *relation {
 	s := &scope{level: l, input: &relation{}, order: b.frame.work.lastNode}
 	r, unknown := &relation{}, false
 	var cells []value
+	fed := b.flow.mark()
 	for i, row := range node.Rows() {
 		if len(b.Bindings)+int(b.Mark()) > maxNoted {
 			b.Report(Parsing, row.Pos(), fault.Limit(row.Pos(), "the names and errors of a statement with VALUES", maxNoted))
@@ -38,7 +39,11 @@ func (b Binder) values(node *ast.Values, names []ast.Ident, l level) *relation {
 			c := &r.columns[j]
 			c.typ = dialect.CommonType(c.typ, cells[j].Type)
 			c.isDefault = c.isDefault || cells[j].isDefault
+			if b.flow != nil {
+				c.made = combine(uint64(j), c.made, b.flow.since(fed)[j])
+			}
 		}
+		b.flow.discard(fed)
 	}
 	if unknown {
 		return unknownRelation(nil, r.failed)
@@ -53,12 +58,20 @@ func (b Binder) values(node *ast.Values, names []ast.Ident, l level) *relation {
 func (b Binder) rowCells(row ast.Expr, cells []value, s *scope) []value {
 	tuple, ok := row.(*ast.Struct)
 	if !ok {
-		return append(cells, b.expr(row, s))
+		return append(cells, b.cell(row, s))
 	}
 	for _, item := range tuple.Items {
-		cells = append(cells, b.expr(item.Expr, s))
+		cells = append(cells, b.cell(item.Expr, s))
 	}
 	return cells
+}
+
+// cell binds one value, and feeds one lineage for it.
+func (b Binder) cell(e ast.Expr, s *scope) value {
+	fed := b.flow.mark()
+	v := b.expr(e, s)
+	b.flow.feed(b.flow.collectItem(fed))
+	return v
 }
 
 func rowHasHole(row ast.Expr) bool {

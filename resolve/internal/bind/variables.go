@@ -49,9 +49,11 @@ func (b Binder) variable(ref *ast.Name, name path.Name, s *scope, unknown bool) 
 		if unknown && n == 1 {
 			found.Status, found.Reason = lookup.Unknown, model.UnknownColumns
 			b.noteVariable(model.Read, ref, &found)
+			b.readUnknown(ref)
 			return value{unknown: true}, true
 		}
 		b.noteVariable(model.Read, ref, &found)
+		b.readVariable(ref, name[:n], &found)
 		if n < len(name) {
 			fix(&found, model.BeforeField)
 		}
@@ -65,6 +67,7 @@ func (b Binder) variable(ref *ast.Name, name path.Name, s *scope, unknown bool) 
 	}
 	if unknownLocals {
 		b.Note(model.Parameter, model.Read, ref, &lookup.Result{Status: lookup.Unknown, Reason: model.UnknownColumns})
+		b.readUnknown(ref)
 		return unknownConstant(false), true
 	}
 	return value{}, false

@@ -65,7 +65,8 @@ func (b Binder) addTimeWindows(input *relation, items []ast.Item, groupBy *ast.G
 			return
 		}
 		if name := strings.ToLower(call.Name.Parts.Last()); b.isTimeWindow(name) && input.timeWindow(name) == nil {
-			input.hidden = append(slices.Clip(input.hidden), column{name: name, typ: b.Env().Builtin(name).Builtin.Result, id: b.newID()})
+			window := column{name: name, typ: b.Env().Builtin(name).Builtin.Result, made: b.flow.growing(nil), id: b.newID()}
+			input.hidden = append(slices.Clip(input.hidden), window)
 		}
 	}
 	for _, item := range items {

@@ -14,7 +14,7 @@ func (b Binder) Write(statement ast.Statement) []Evolution { return b.write(stat
 
 // AssignedQuery binds the query of SET VAR, in which DEFAULT is a value.
 func (b Binder) AssignedQuery(query ast.Relation) Output {
-	return b.relation(query, level{defaults: true}).output()
+	return b.query(query, level{defaults: true})
 }
 
 func (b Binder) write(statement ast.Statement, l level) (evolutions []Evolution) {

@@ -35,6 +35,10 @@ var (
 		"ORDER BY {index} is not between 1 and {size}")
 	SetOpArity = fault.Define("NUM_COLUMNS_MISMATCH", "42826", "operator firstNumColumns invalidOrdinalNum invalidNumColumns",
 		"the first branch of {operator} has {firstNumColumns} column(s), but the {invalidOrdinalNum} has {invalidNumColumns}")
+	ScalarSubqueryWidth = fault.Define("INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN", "42823", "number",
+		"this subquery stands for one value, but has {number} columns")
+	InSubqueryWidth = fault.Define("DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH", "42K09", "leftLength rightLength",
+		"IN has {leftLength} value(s) on its left, but its subquery has {rightLength} column(s)")
 	RowArity = fault.Define("INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", "42000", "expectedNumCols actualNumCols rowIndex",
 		"this row of VALUES has {actualNumCols} column(s), not {expectedNumCols}")
 	TableFunctionAliases = fault.Define("NUM_TABLE_VALUE_ALIASES_MISMATCH", "42826", "funcName aliasesNum outColsNum",

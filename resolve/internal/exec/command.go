@@ -29,7 +29,7 @@ func (x executor) command(node *ast.Command) {
 		x.tableCommand(node, role)
 	}
 	if node.Source != nil {
-		x.b.Query(node.Source)
+		x.b.Give(x.b.Query(node.Source))
 	}
 }
 

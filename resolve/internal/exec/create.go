@@ -69,6 +69,14 @@ func (x executor) placeName(kind model.Kind, role model.Role, ref *ast.Name, nam
 	return address, err == nil
 }
 
+// fullName returns that of an address, or nil if it could not be placed.
+func fullName(address lookup.Address, placed bool) path.Name {
+	if !placed {
+		return nil
+	}
+	return address.Full()
+}
+
 func forbidden(role model.Role, kind model.Kind, name string) *sqlerr.Error {
 	return cond.Forbidden.New(ast.Span{}, strings.ToUpper(string(role)), objectType(kind), path.Name{name}.Quoted())
 }

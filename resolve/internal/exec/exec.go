@@ -44,6 +44,9 @@ type Outcome struct {
 	Shifts      []Shift
 	Blocks      []model.Block
 	Outage      *lookup.Outage
+	// Lineage and Meaning are nil unless lineage was asked for.
+	Lineage []model.ColumnLineage
+	Meaning *bind.Meaning
 
 	binder bind.Binder
 }

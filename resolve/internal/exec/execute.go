@@ -39,6 +39,7 @@ func (x executor) execute(node *ast.Execute) {
 		x.noteUnread(at, cmp.Or(text.Text, literalStart(node.SQL)))
 	}
 	if len(targets) > 0 {
+		x.b.AssignRow(node.Into, result)
 		x.assignRow(targets, result, node.Span)
 		x.Columns, x.Rows = nil, nil
 	}

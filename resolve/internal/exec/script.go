@@ -139,7 +139,9 @@ func (x executor) forLoop(node *ast.For) {
 	if name, repeats := bind.Duplicate(row.Columns, x.settings()); repeats && node.Row.Text != "" {
 		x.b.Report(bind.Running, node.Row.Span, cond.VariableExists.New(node.Row.Span, path.Name{strings.ToLower(node.Row.Text), name}.Quoted()))
 	}
-	x.inScope(node.Row.Text, row.Columns).loop(node.Label, nil, node.Body)
+	x = x.inScope(node.Row.Text, row.Columns)
+	x.b.LoopOver(row)
+	x.loop(node.Label, nil, node.Body)
 }
 
 // useCursor runs OPEN, FETCH or CLOSE. A cursor's query is bound where it is first opened, as in Spark.
@@ -165,6 +167,7 @@ func (x executor) useCursor(node *ast.Cursor) {
 	if found.output == nil {
 		found.output = new(x.b.Query(found.node.Query))
 	}
+	x.b.AssignRow(node.Into, *found.output)
 	row := bind.Output{Columns: found.output.Columns}
 	if len(targets) == 1 && targets[0].variable != nil && targets[0].variable.Type != nil {
 		if fields := targets[0].variable.Type.Fields; fields != nil && len(row.Columns) > 1 {

@@ -38,7 +38,10 @@ func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, o
 		if len(x.Errors) > 0 || x.Outage != nil {
 			x.State = s
 			x.Columns, x.Rows = nil, nil
+		} else {
+			x.Lineage = x.b.Lineage()
 		}
+		x.Meaning = x.b.Meaning()
 		x.Effects.ChangesSession = x.State != s
 		x.Effects.RunsOutsideCode = x.Effects.RunsOutsideCode || x.b.RunsOutsideCode
 		return &x.Outcome

@@ -5,6 +5,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -15,12 +16,12 @@ import (
 
 func (x executor) createTable(node *ast.CreateTable) {
 	if node.Lifetime != ast.Stored {
-		table := x.newTable(node)
+		table := x.newTable(node, x.tempTarget(node.Lifetime, node.Name.Parts.Last()))
 		x.createTemp(&node.Create, &catalog.Object{Kind: catalog.View, Columns: table.Columns}, nil)
 		return
 	}
 	address, ok := x.place(model.Table, model.Create, &node.Name)
-	table := x.newTable(node)
+	table := x.newTable(node, fullName(address, ok))
 	if !ok {
 		return
 	}
@@ -61,14 +62,16 @@ func notFoundAt(address lookup.Address) *sqlerr.Error {
 }
 
 // newTable binds what a table is made from, and returns it without a name.
-func (x executor) newTable(node *ast.CreateTable) *catalog.Object {
+func (x executor) newTable(node *ast.CreateTable, target path.Name) *catalog.Object {
 	table := &catalog.Object{Kind: catalog.Table, Provider: node.Provider, Properties: withProperties(nil, node.Properties)}
 	if len(node.Columns) > 0 {
 		table.Columns = columnsOf(node.Columns)
 	}
 	switch {
 	case node.Query != nil:
-		columns := x.b.Query(node.Query).Columns
+		out := x.b.Query(node.Query)
+		x.b.Fill(target, node.Columns, out)
+		columns := out.Columns
 		// A list without types names the query's columns only if it has as many.
 		listHolds := slices.ContainsFunc(node.Columns, hasType) || len(node.Columns) == len(columns)
 		if len(node.Columns) == 0 || !listHolds {

@@ -18,7 +18,7 @@ var unknownValue = state.Constant{Is: state.Unknown}
 func (x executor) declare(node *ast.Declare) {
 	variable := state.Variable{Type: node.Type, Default: state.Constant{Is: state.Null}}
 	if node.Default != nil {
-		v := x.b.Expr(node.Default)
+		v := x.b.AssignedExpr(node.Default, node.Names...)
 		if variable.Type == nil {
 			variable.Type = v.Type
 		}
@@ -121,7 +121,9 @@ func (x executor) assignees(targets []ast.Name, asColumns bool) []assignee {
 func (x executor) setVariables(node *ast.SetVariables) {
 	targets := x.assignees(node.Targets, false)
 	if node.Query != nil {
-		x.assignRow(targets, x.b.AssignedQuery(node.Query), node.Span)
+		row := x.b.AssignedQuery(node.Query)
+		x.b.AssignRow(node.Targets, row)
+		x.assignRow(targets, row, node.Span)
 		return
 	}
 	values := make([]state.Constant, len(targets))
@@ -130,7 +132,7 @@ func (x executor) setVariables(node *ast.SetVariables) {
 		if ref, ok := e.(*ast.Ref); ok && !ref.Quoted && ref.Parts.EqualFold(path.Name{"default"}) {
 			values[i] = variable.Default
 		} else {
-			values[i] = x.b.Expr(e).As(variable.Type)
+			values[i] = x.b.AssignedExpr(e, node.Targets[i]).As(variable.Type)
 		}
 	}
 	for i, target := range targets {

@@ -23,10 +23,11 @@ func (x executor) newBody(at ast.Span, temporary bool) *catalog.Body {
 
 // newView binds a view's query, and returns the view without a name.
 // Before is what had been recorded until then.
-func (x executor) newView(query ast.Relation, at ast.Span, temporary bool) (view *catalog.Object, before bind.Extent) {
+func (x executor) newView(target path.Name, list []ast.ColumnDef, query ast.Relation, at ast.Span, temporary bool) (view *catalog.Object, before bind.Extent) {
 	before = x.b.Extent()
 	x.b.ResetUses()
 	out := x.b.Query(query)
+	x.b.Fill(target, list, out)
 	view = &catalog.Object{Kind: catalog.View, Columns: out.Columns, Body: x.newBody(at, temporary)}
 	view.Body.QueryColumns = out.Names()
 	if x.b.Guessed() || x.failed() {
@@ -54,10 +55,14 @@ func (x executor) createView(node *ast.CreateView) {
 		return
 	}
 	address, ok := lookup.Address{}, true
-	if !temporary {
+	var target path.Name
+	if temporary {
+		target = x.tempTarget(node.Lifetime, node.Name.Parts.Last())
+	} else {
 		address, ok = x.placeView(&node.Name)
+		target = fullName(address, ok)
 	}
-	view, before := x.newView(node.Query, node.Body, temporary)
+	view, before := x.newView(target, node.Columns, node.Query, node.Body, temporary)
 	collateLiterals(view, node)
 	view.Properties = withProperties(nil, node.Properties)
 	if view.Body != nil {
@@ -69,7 +74,7 @@ func (x executor) createView(node *ast.CreateView) {
 	case temporary:
 		x.nameColumns(view, node.Columns, node.Name.Parts, node.Name.Span)
 		if name := node.Name.Parts; name != nil && node.OrReplace {
-			x.checkNoRecursion(x.tempTarget(node.Lifetime, name.Last()), name, before, node.Name.Span)
+			x.checkNoRecursion(target, name, before, node.Name.Span)
 		}
 		x.checkDistinct(view.Columns, node.Name.Span)
 		x.createTemp(&node.Create, view, x.usedTemporaries())
@@ -239,7 +244,7 @@ func (x executor) alterView(node *ast.AlterView) {
 		}
 		return
 	}
-	view, before := x.newView(node.Query, node.Body, found.Temp != nil)
+	view, before := x.newView(found.Target, nil, node.Query, node.Body, found.Temp != nil)
 	if !ok {
 		return
 	}
@@ -264,7 +269,7 @@ func (x executor) alterView(node *ast.AlterView) {
 // cache runs CACHE TABLE and UNCACHE TABLE, which walk the path like a query (rule D4).
 func (x executor) cache(node *ast.Cache) {
 	if node.Query != nil {
-		view, _ := x.newView(node.Query, node.Body, true)
+		view, _ := x.newView(lookup.SessionSchema.Child(node.Name.Parts.Last()), nil, node.Query, node.Body, true)
 		x.checkDistinct(view.Columns, node.Name.Span)
 		x.createTemp(&ast.Create{Name: node.Name}, view, x.usedTemporaries())
 		if x.failed() || node.Name.Parts == nil {

@@ -140,3 +140,6 @@ func (e *Env) TempFunction(name string) Result { return e.inSystem(session, cata
 
 // Builtin returns the builtin of that name, whatever the path.
 func (e *Env) Builtin(name string) Result { return e.inSystem(builtin, catalog.Functions, name) }
+
+// BuiltinName returns the full name of a builtin.
+func BuiltinName(name string) path.Name { return builtinSchema.Child(name) }

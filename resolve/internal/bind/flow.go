@@ -1,0 +1,151 @@
+package bind
+
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/path"
+)
+
+// flow follows the lineage of one statement or body. It is nil unless lineage was asked for, and then does nothing.
+//
+// Each name in an expression feeds its lineage to a stack, and whatever makes a column collects
+// what was fed since it began. So no kind of expression has to pass lineage on, and none can lose it.
+// What no column collects, as in WHERE or ON, only decides which rows there are, and is discarded with its query.
+type flow struct {
+	Meaning
+	fed []*lineage
+	// labels counts the items and CTEs so far. The text alone decides it, so it is the same on both sides of a change.
+	labels    uint64
+	products  []product
+	variables map[variableKey]*lineage
+}
+
+func (o Options) newFlow() *flow {
+	if !o.Lineage {
+		return nil
+	}
+	return &flow{}
+}
+
+// mark returns the place from which to collect or discard.
+func (f *flow) mark() int {
+	if f == nil {
+		return 0
+	}
+	return len(f.fed)
+}
+
+func (f *flow) feed(l *lineage) {
+	if f != nil {
+		f.fed = append(f.fed, l)
+	}
+}
+
+func (f *flow) feedColumns(columns []column) {
+	for i := 0; f != nil && i < len(columns); i++ {
+		f.feed(columns[i].made)
+	}
+}
+
+// since returns what was fed after a mark.
+func (f *flow) since(mark int) []*lineage {
+	if f == nil {
+		return nil
+	}
+	return f.fed[mark:]
+}
+
+func (f *flow) discard(mark int) {
+	if f != nil {
+		f.fed = f.fed[:mark]
+	}
+}
+
+// collect takes what was fed after a mark, as one lineage.
+func (f *flow) collect(mark int) *lineage {
+	if f == nil {
+		return nil
+	}
+	return f.collectAs(0, mark)
+}
+
+// collectItem is collect for an item of a list, which is told from every other item even if it is a constant.
+func (f *flow) collectItem(mark int) *lineage {
+	if f == nil {
+		return nil
+	}
+	return f.collectAs(f.label(), mark)
+}
+
+func (f *flow) collectAs(label uint64, mark int) *lineage {
+	made := combine(label, f.fed[mark:]...)
+	f.discard(mark)
+	return made
+}
+
+func (f *flow) label() uint64 {
+	if f == nil {
+		return 0
+	}
+	f.labels++
+	return mix(f.labels, "label")
+}
+
+func (f *flow) combine(parts ...*lineage) *lineage {
+	if f == nil {
+		return nil
+	}
+	return combine(0, parts...)
+}
+
+func (f *flow) unknown(name string) *lineage {
+	if f == nil {
+		return nil
+	}
+	return unknownLineage(mix(0, name))
+}
+
+// growing returns a lineage that starts as another, and can gain more.
+func (f *flow) growing(start *lineage) *lineage {
+	if f == nil {
+		return nil
+	}
+	l := &lineage{kind: growing}
+	l.grow(start)
+	return l
+}
+
+// derive makes each of some columns of one value, as a generator or a struct does.
+func (f *flow) derive(columns []column, from *lineage) {
+	for i := 0; f != nil && i < len(columns); i++ {
+		columns[i].made = combine(mix(0, columns[i].name), from)
+	}
+}
+
+// store makes leaves of the columns of a table.
+func (f *flow) store(columns []column, table path.Name) {
+	if f == nil {
+		return
+	}
+	table, digest := slices.Clone(table), nameDigest(table)
+	stored := make([]lineage, len(columns))
+	for i := range columns {
+		stored[i] = lineage{kind: tableColumn, table: table, name: columns[i].name, digest: mix(digest, columns[i].name)}
+		columns[i].made = &stored[i]
+	}
+}
+
+// guess gives the columns that an alias list names, of a relation that is not all known.
+// Which is which cannot be told, so each depends on the order of those that are known.
+func (f *flow) guess(named, known []column) {
+	if f == nil {
+		return
+	}
+	var digest uint64
+	for i := range known {
+		digest = chain(digest, known[i].made.digestOrZero())
+	}
+	for i := range named {
+		named[i].made = unknownLineage(chain(digest, uint64(i)))
+	}
+}
