@@ -15,7 +15,7 @@ import (
 
 type checkFlags struct {
 	auditFlags
-	findingsOnly            bool
+	findingsOnly, lineage   bool
 	ignore                  []string
 	baseline, writeBaseline string
 }
@@ -47,6 +47,7 @@ To silence a finding, put this on its line or alone on the line above:
 	flags := cmd.Flags()
 	flags.BoolVar(&f.strict, "strict", false, "make findings of unchecked names and of notices")
 	flags.BoolVar(&f.findingsOnly, "findings-only", false, "in JSON, leave out the statements that have nothing to report")
+	flags.BoolVar(&f.lineage, "lineage", false, "in JSON, give the stored columns that each output or written column is made of")
 	flags.StringSliceVar(&f.ignore, "ignore", nil, "silence warning `codes` or error conditions; comma-separated, repeatable")
 	flags.StringVar(&f.baseline, "baseline", "", "report only the findings that this `file` does not hold")
 	flags.StringVar(&f.writeBaseline, "write-baseline", "", "accept today's findings, and save them in this `file`")
@@ -61,6 +62,9 @@ To silence a finding, put this on its line or alone on the line above:
 func (a *app) check(ctx context.Context, f checkFlags, args []string) error {
 	if err := a.checkFormat(report.Text, report.JSON, report.SARIF, report.GitHub); err != nil {
 		return err
+	}
+	if f.lineage && a.format != report.JSON {
+		return usagef("--lineage needs --format json; sqlpath run --lineage shows it as text")
 	}
 	w, err := a.openWorkspace(f.auditFlags, args)
 	if err != nil {
@@ -88,6 +92,7 @@ func (a *app) check(ctx context.Context, f checkFlags, args []string) error {
 
 // options lays the flags over the project file.
 func (f checkFlags) options(p *project.Project) (o check.Options, err error) {
+	o.Lineage = f.lineage
 	o.Strict, o.Ignore = f.strict || p.Strict, slices.Concat(p.Ignore, f.ignore)
 	for _, code := range o.Ignore {
 		if !check.IsCode(code) {

@@ -20,6 +20,7 @@ import (
 type runFlags struct {
 	scripts []script
 	detail  report.Detail
+	lineage bool
 }
 
 // script is the argument of one -e.
@@ -37,6 +38,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	})
 	flags.BoolVar(&f.detail.Explain, "explain", false, "show every candidate for each name, and the rule that decided")
 	flags.BoolVarP(&f.detail.All, "all", "a", false, "in text, also show builtins and columns")
+	flags.BoolVar(&f.lineage, "lineage", false, "show the stored columns that each output or written column is made of")
 	completeWith(cmd, "execute")
 }
 
@@ -83,6 +85,9 @@ func (a *app) run(ctx context.Context, flags runFlags, files []string) error {
 	runner := &workspace.Runner{Session: start.Session, Stdin: a.stdin, Output: output.Run(flags.detail)}
 	if flags.detail.Explain {
 		runner.Options = []resolve.ResolveOption{resolve.Trace()}
+	}
+	if flags.lineage {
+		runner.Options = append(runner.Options, resolve.Lineage())
 	}
 	err = runInputs(ctx, runner, files, flags.scripts)
 	if err == nil {

@@ -15,6 +15,9 @@ func (a *app) runOrShell(ctx context.Context, flags runFlags) error {
 	if len(flags.scripts) > 0 || !report.IsTerminal(a.stdin) {
 		return a.run(ctx, flags, nil)
 	}
+	if flags.lineage {
+		return usagef("--lineage needs SQL to run: use -e, or pipe it in")
+	}
 	if err := a.checkFormat(report.Text); err != nil {
 		return err
 	}

@@ -65,3 +65,12 @@ func Names(names []path.Name) []string {
 	}
 	return texts
 }
+
+// Sources returns the names of the columns that another is made of.
+func Sources(sources []resolve.Source) []string {
+	var texts []string
+	for _, source := range sources {
+		texts = append(texts, source.Column.String())
+	}
+	return texts
+}

@@ -31,6 +31,7 @@ type StatementRecord struct {
 	Effects  []string              `json:"effects,omitempty"`
 	Settings []string              `json:"settings,omitempty"`
 	Types    []*string             `json:"types,omitempty"`
+	Lineage  []lineageRecord       `json:"lineage,omitempty"`
 	diag.Origin
 }
 
@@ -84,7 +85,7 @@ func Record(s *workspace.Statement, explain bool) StatementRecord {
 	record := StatementRecord{
 		Type: "statement", Place: s.Place(0),
 		SQL: result.SQL, Kind: result.Kind, Effects: effectNames(result.Effects), Settings: result.Settings,
-		Columns: result.ColumnNames(), Types: typeNames(result.Columns), Rows: result.Rows,
+		Columns: result.ColumnNames(), Types: typeNames(result.Columns), Rows: result.Rows, Lineage: lineageRecords(result.Lineage),
 		Bindings: make([]bindingRecord, len(result.Bindings)),
 	}
 	for i := range result.Bindings {

@@ -50,6 +50,9 @@ func (p *Printer) Result(result *resolve.Result, detail Detail) bool {
 			p.Line("  ", p.Paint(Dim, "(no rows)"))
 		}
 		return true
+	case len(result.Lineage) > 0:
+		p.lineage(result.Lineage)
+		return true
 	case len(result.Columns) > 0:
 		p.Line("  ", p.Paint(Dim, "columns: "+phrase.Clip(strings.Join(result.ColumnNames(), ", "), maxColumns)))
 		return true

@@ -63,7 +63,11 @@ func (b *batch) file(ctx context.Context, file *workspace.File, session *resolve
 }
 
 func (b *batch) statement(ctx context.Context, s *workspace.Statement, session *resolve.Session) {
-	s.Result = s.Bind(ctx, session, resolve.Brief())
+	if b.Lineage {
+		s.Result = s.Bind(ctx, session, resolve.Brief(), resolve.Lineage())
+	} else {
+		s.Result = s.Bind(ctx, session, resolve.Brief())
+	}
 	b.Count(s.Result)
 	b.hold(Checked{s, b.review(ctx, session, s)})
 }

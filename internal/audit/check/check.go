@@ -12,6 +12,8 @@ import (
 type Options struct {
 	// Strict makes findings of unchecked names and of notices.
 	Strict bool
+	// Lineage adds that of its columns to each statement.
+	Lineage bool
 	// Ignore lists the codes and conditions to silence.
 	Ignore []string
 	// Baseline, if set, excuses the findings that it holds.
