@@ -37,7 +37,7 @@ func (b *batch) statement(ctx context.Context, s *workspace.Statement, sessions 
 	pathDiffers := workspace.PathDiffers(sessions[oldSide], sessions[newSide])
 	results := make([]*resolve.Result, len(sessions))
 	for side, session := range sessions {
-		results[side] = s.Bind(ctx, session)
+		results[side] = s.Bind(ctx, session, resolve.Lineage())
 	}
 	s.Result = results[oldSide]
 	b.Count(s.Result)

@@ -20,14 +20,16 @@ type Cause struct {
 
 // The codes of the causes that diff itself finds.
 const (
-	UncheckedName = "unchecked-name"
-	ComputedName  = "computed-name"
+	UncheckedName  = "unchecked-name"
+	UnknownColumns = "unknown-columns"
+	ComputedName   = "computed-name"
 )
 
 // Causes lists them all. To add one, give it a line here and in docs/audits.md. Then put its code
 // in an uncertain [Change], or in a diagnostic for batch.doubt or [workspace.Sides.Doubts].
 var Causes = []Cause{
 	{UncheckedName, "what a name means cannot be told", phrase.Remedy(resolve.UnknownSchema)},
+	{UnknownColumns, "the change touches a query that reads unknown columns", phrase.Remedy(resolve.UnknownSchema)},
 	{ComputedName, "a name is computed", "write its schema in front of it, or give the variable with -d"},
 	{source.CodeNoStatement, "nothing was compared", "name the files or logs that hold the SQL"},
 

@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -66,6 +68,15 @@ type identity struct {
 
 func (c *Change) identity() identity {
 	return identity{c.Span.Start, audit.Holder(c.Via).String(), c.Ref, c.Before.String(), c.After.String(), c.Effect}
+}
+
+// place is the same for all changes of one reference.
+func (c *Change) place() identity {
+	return identity{start: c.Span.Start, holder: audit.Holder(c.Via).String(), ref: c.Ref}
+}
+
+func hasEffect(changes []Change, effect Effect) bool {
+	return slices.ContainsFunc(changes, func(c Change) bool { return c.Effect == effect })
 }
 
 func (c *Change) blame(fault *resolve.Error) {

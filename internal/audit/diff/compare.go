@@ -16,6 +16,7 @@ type comparison struct {
 
 // Compare returns the changes between two traced results of one statement, in
 // the order of its text. pathDiffers says whether it ran under different paths.
+// Only if both have lineage are their columns compared too.
 func Compare(before, after *resolve.Result, pathDiffers bool) []Change {
 	c := comparison{before, after, pathDiffers}
 	var changes, columns []Change
@@ -30,6 +31,7 @@ func Compare(before, after *resolve.Result, pathDiffers bool) []Change {
 	}
 	changes = append(changes, notable(columns, changes)...)
 	changes = append(changes, c.unexplained(changes)...)
+	changes = append(changes, c.meanings(changes)...)
 	slices.SortStableFunc(changes, func(a, b Change) int { return a.Span.Start - b.Span.Start })
 	return changes
 }
@@ -90,10 +92,7 @@ func notable(columns, others []Change) []Change {
 // unexplained reports a statement that starts or stops failing although none
 // of its references says so, as when an INSERT no longer fits its table.
 func (c *comparison) unexplained(changes []Change) []Change {
-	has := func(effect Effect) bool {
-		return slices.ContainsFunc(changes, func(c Change) bool { return c.Effect == effect })
-	}
-	if fault := c.newFault(); fault != nil && !has(Broken) {
+	if fault := c.newFault(); fault != nil && !hasEffect(changes, Broken) {
 		return []Change{c.statementChange(Broken, fault)}
 	}
 	if len(c.before.Errors) > 0 && len(c.after.Errors) == 0 && len(changes) == 0 {

@@ -173,6 +173,10 @@ func (i inspection) run(ctx context.Context) inspected {
 	// An object that is gone breaks only those who use it, and they are compared themselves.
 	if len(after.Bindings) > 0 && slices.Equal(after.Bindings[0].Target, before.Bindings[0].Target) {
 		r.changes = Compare(before, after, false)
+		if isRedefined(before.Bindings[0].Object, after.Bindings[0].Object) {
+			// Nor do the columns of a new definition matter but to those who use them.
+			r.changes = slices.DeleteFunc(r.changes, func(c Change) bool { return c.Was == nil && c.Effect != Broken })
+		}
 	}
 	for j := range r.changes {
 		r.changes[j].Span = resolve.Span{}
@@ -180,6 +184,10 @@ func (i inspection) run(ctx context.Context) inspected {
 	return r
 }
 
+func isRedefined(before, after *catalog.Object) bool {
+	return after == nil || after.Body == nil || after.Body.SQL != before.Body.SQL
+}
+
 func (i inspection) bind(ctx context.Context, session *resolve.Session, kind resolve.Kind) *resolve.Result {
-	return workspace.WithFailure(session.Inspect(ctx, kind, i.name, resolve.Trace()))
+	return workspace.WithFailure(session.Inspect(ctx, kind, i.name, resolve.Trace(), resolve.Lineage()))
 }
