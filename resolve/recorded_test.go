@@ -29,6 +29,7 @@ type recording struct {
 	Types   []string
 	Objects []string
 	Rows    [][]*string
+	Lineage []recordedLineage
 	Error   *struct {
 		Condition, SQLState string
 		Params              map[string]string
@@ -55,7 +56,7 @@ func compare(t *testing.T, folder string) {
 			place := fmt.Sprintf("%s:%d", name, c.line)
 			got := replay(t, s, &c)
 			judged++
-			if got.kind != "" {
+			if got.kind != "" && got.kind != wrongLineage {
 				differing++
 			}
 			switch got.kind {
@@ -139,12 +140,15 @@ func differs(kind string, want, got any) difference {
 
 // replay runs a recorded statement and judges the answer.
 func replay(t *testing.T, s *resolve.Session, c *recording) difference {
-	// Tracing looks further, but must not change an answer.
-	traced, _ := s.Resolve(t.Context(), c.SQL, resolve.Trace())
+	// Tracing looks further and lineage records more, but neither may change an answer.
+	traced, _ := s.Resolve(t.Context(), c.SQL, resolve.Trace(), resolve.Lineage())
 	res, err := s.Exec(t.Context(), c.SQL)
 	assert.Equal(t, objectsOf(res), objectsOf(traced), c.SQL)
 	assert.Len(t, traced.Errors, len(res.Errors), c.SQL)
-	return judge(c, res, err)
+	if d := judge(c, res, err); d.kind != "" || c.Lineage == nil {
+		return d
+	}
+	return judgeLineage(c.Lineage, traced.Lineage)
 }
 
 var (

@@ -111,6 +111,10 @@ var meaningCases = map[string]map[string]diff.Effect{
 		"TABLE everyone": unchanged,
 		"MERGE INTO copy USING cust ON true WHEN MATCHED THEN UPDATE SET *": unchanged,
 	},
+	"ALTER TABLE cust ALTER COLUMN name FIRST; CREATE OR REPLACE VIEW everyone AS SELECT * FROM cust": {
+		"TABLE everyone":            diff.Reshaped,
+		"SELECT name FROM everyone": unchanged,
+	},
 	"ALTER TABLE cust DROP COLUMN name": {
 		"TABLE cust":                           diff.Reshaped,
 		"SELECT 1 FROM cust NATURAL JOIN copy": diff.Reshaped,

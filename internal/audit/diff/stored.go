@@ -185,7 +185,8 @@ func (i inspection) run(ctx context.Context) inspected {
 }
 
 func isRedefined(before, after *catalog.Object) bool {
-	return after == nil || after.Body == nil || after.Body.SQL != before.Body.SQL
+	sameName := func(a, b catalog.Column) bool { return a.Name == b.Name }
+	return after == nil || after.Body == nil || after.Body.SQL != before.Body.SQL || !slices.EqualFunc(before.Columns, after.Columns, sameName)
 }
 
 func (i inspection) bind(ctx context.Context, session *resolve.Session, kind resolve.Kind) *resolve.Result {

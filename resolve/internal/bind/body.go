@@ -168,9 +168,7 @@ func (b Binder) view(found *lookup.Result, at ast.Span) *relation {
 			b.readUnknownRows(ast.Span{}, found.Target)
 			return b.unreadView(nil, found)
 		}
-		r := b.viewColumns(found, b.relation(query, level{}))
-		b.readRow(model.QueryEnd, query.Pos(), r)
-		return b.asView(r, found)
+		return b.asView(b.viewColumns(found, b.relation(query, level{})), found)
 	})
 	return b.fresh(result, qualifier)
 }

@@ -43,7 +43,9 @@ func Inspect(ctx context.Context, s *state.State, kind model.Kind, text string, 
 		case model.Variable:
 			x.b.Assignee(name, model.Read, false)
 		default:
-			x.Columns = x.b.Query(&ast.Table{Span: name.Span, Name: *name}).Columns
+			out := x.b.Query(&ast.Table{Span: name.Span, Name: *name})
+			x.b.Give(out)
+			x.Columns = out.Columns
 		}
 	})
 }
