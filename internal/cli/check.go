@@ -15,9 +15,9 @@ import (
 
 type checkFlags struct {
 	auditFlags
-	findingsOnly, lineage   bool
-	ignore                  []string
-	baseline, writeBaseline string
+	findingsOnly, lineage bool
+	ignore                []string
+	baseline              baselineFlags
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -49,8 +49,7 @@ To silence a finding, put this on its line or alone on the line above:
 	flags.BoolVar(&f.findingsOnly, "findings-only", false, "in JSON, leave out the statements that have nothing to report")
 	flags.BoolVar(&f.lineage, "lineage", false, "in JSON, give the stored columns that each output or written column is made of")
 	flags.StringSliceVar(&f.ignore, "ignore", nil, "silence warning `codes` or error conditions; comma-separated, repeatable")
-	flags.StringVar(&f.baseline, "baseline", "", "report only the findings that this `file` does not hold")
-	flags.StringVar(&f.writeBaseline, "write-baseline", "", "accept today's findings, and save them in this `file`")
+	f.baseline.register(cmd, "findings")
 	codes := make([]string, len(check.Codes))
 	for i, code := range check.Codes {
 		codes[i] = code.Name + "\t" + code.Summary
@@ -83,11 +82,11 @@ func (a *app) check(ctx context.Context, f checkFlags, args []string) error {
 	if err != nil || options.Accept == nil {
 		return err
 	}
-	kept, err := options.Accept.Save(w)
+	kept, err := options.Accept.SaveFindings(w)
 	if err != nil {
 		return fmt.Errorf("baseline: %w", err)
 	}
-	return out.Saved(f.writeBaseline, summary, kept)
+	return out.Saved(f.baseline.write, "finding", summary.Baselined, kept)
 }
 
 // options lays the flags over the project file.
@@ -99,19 +98,6 @@ func (f checkFlags) options(p *project.Project) (o check.Options, err error) {
 			return o, usagef("cannot ignore %q: it is neither a warning's code nor an error condition", code)
 		}
 	}
-	switch {
-	case f.writeBaseline != "":
-		o.Accept, err = check.UpdateBaseline(f.writeBaseline)
-	case f.baseline != "":
-		o.Baseline, err = check.ReadBaseline(f.baseline)
-	case p.Baseline != "":
-		if err := p.Trust.PermitFile("baseline", p.Baseline); err != nil {
-			return o, err
-		}
-		o.Baseline, err = check.ReadBaseline(p.Baseline)
-	}
-	if err != nil {
-		return o, fmt.Errorf("baseline: %w", err)
-	}
-	return o, nil
+	o.Baseline, o.Accept, err = f.baseline.open(p)
+	return o, err
 }

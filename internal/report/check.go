@@ -88,16 +88,6 @@ type checkSummary struct {
 	*check.Summary
 }
 
-// Saved says that a baseline was written, and how many older findings it kept.
-func (c *Check) Saved(baseline string, s *check.Summary, kept int) error {
-	var aside string
-	if kept > 0 {
-		aside = ", and kept " + phrase.Count(kept, "finding") + " of what was not checked"
-	}
-	c.stderr.Line("Saved ", phrase.Count(s.Baselined, "finding"), " in ", Escape(baseline), aside, ".")
-	return c.flush()
-}
-
 // findings writes those of one statement, and who ran it.
 func (p *Printer) findings(findings []check.Finding) {
 	p.firstFew(len(findings), func(i int) diag.Diagnostic { return findings[i].Diagnostic })

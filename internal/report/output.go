@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 )
 
 // The formats. Every command writes the first two.
@@ -51,6 +52,16 @@ func (o *Output) flush() error { return cmp.Or(o.stdout.Flush(), o.stderr.Flush(
 // Close takes away the progress bar, and writes what is left.
 func (o *Output) Close() error {
 	o.progress.Clear()
+	return o.flush()
+}
+
+// Saved says that a baseline was written, and how many older entries it kept. The noun is what an entry is.
+func (o *Output) Saved(baseline, noun string, saved, kept int) error {
+	var aside string
+	if kept > 0 {
+		aside = ", and kept " + phrase.Count(kept, noun) + " of what was not checked"
+	}
+	o.stderr.Line("Saved ", phrase.Count(saved, noun), " in ", Escape(baseline), aside, ".")
 	return o.flush()
 }
 

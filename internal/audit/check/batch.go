@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/audit/baseline"
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -16,7 +17,7 @@ type batch struct {
 	Options
 	summary *Summary
 	// quiet is what the current file's comments silence, and held what has been checked of it and not yet yielded.
-	quiet silence
+	quiet audit.Ignores
 	held  []Checked
 }
 
@@ -31,7 +32,7 @@ func (b *batch) starts(ctx context.Context, sessions []*resolve.Session, setting
 		}
 	}
 	b.hold(Checked{Findings: all})
-	b.flush(inSettings)
+	b.flush(baseline.InSettings)
 }
 
 func (b *batch) task(ctx context.Context, task *workspace.Task) {
@@ -41,9 +42,9 @@ func (b *batch) task(ctx context.Context, task *workspace.Task) {
 	}
 	for s, sessions := range task.Lines(ctx, b.missed) {
 		b.statement(ctx, s, sessions[0])
-		b.flush(inLogs)
+		b.flush(baseline.InLogs)
 	}
-	b.flush(inLogs)
+	b.flush(baseline.InLogs)
 }
 
 func (b *batch) file(ctx context.Context, file *workspace.File, session *resolve.Session) {
@@ -52,7 +53,7 @@ func (b *batch) file(ctx context.Context, file *workspace.File, session *resolve
 		return
 	}
 	b.CountFile(file.Source)
-	b.quiet = silenceOf(file.Source)
+	b.quiet = audit.IgnoresOf(file.Source)
 	for s := range workspace.Statements(file.Source, b.missed, session) {
 		b.statement(ctx, s, session)
 		// Only a baseline has to see a whole file before any of it is yielded.
@@ -80,12 +81,12 @@ func (b *batch) missed(d diag.Diagnostic) {
 func (b *batch) hold(c Checked) {
 	for i := range c.Findings {
 		f := &c.Findings[i]
-		if b.Strict && f.Severity == diag.Notice {
-			f.Severity = diag.Warning
-		}
-		if f.excusable() && (covers(b.Ignore, f.Code) || b.quiet.covers(f)) {
+		if f.excusable() && (audit.Covers(b.Ignore, f.Code) || b.quiet.Silence(f.Diagnostic)) {
 			f.silenced = true
 			b.InTurn(func() { b.summary.Silenced++ })
+		}
+		if b.Strict && f.Severity == diag.Notice {
+			f.Severity = diag.Warning
 		}
 	}
 	b.held = append(b.held, c)
@@ -113,35 +114,29 @@ func (b *batch) flush(file string) {
 
 func (b *batch) applyBaseline(file string) {
 	var failing []*Finding
+	var entries []baseline.Finding
 	for _, c := range b.held {
 		for i := range c.Findings {
 			if f := &c.Findings[i]; !f.silenced && f.Severity != diag.Notice && f.excusable() {
-				failing = append(failing, f)
+				line := f.Excerpt.Before + f.Excerpt.Marked + f.Excerpt.After
+				failing, entries = append(failing, f), append(entries, baseline.Finding{Code: f.Code, Subject: f.subject, Line: line})
 			}
 		}
 	}
-	excused, fixed := len(failing), 0
+	excused, fixed := slices.Repeat([]bool{true}, len(failing)), 0
 	if b.Accept == nil {
-		excused, fixed = b.Baseline.excuse(file, failing)
-	} else if excused > 0 {
-		ids := accept(file, failing)
-		b.InTurn(func() { b.Accept.found.add(b.Accept.found.fileKey(file), ids) })
+		excused, fixed = b.Baseline.Excuse(file, entries)
+	} else if len(entries) > 0 {
+		b.InTurn(func() { b.Accept.AddFindings(file, entries) })
 	}
-	if excused+fixed > 0 {
-		b.InTurn(func() { b.summary.Baselined, b.summary.Fixed = b.summary.Baselined+excused, b.summary.Fixed+fixed })
-	}
-}
-
-// accept silences findings, and returns what a baseline keeps of them.
-func accept(file string, findings []*Finding) accepted {
-	ids := accepted{}
-	for _, f := range findings {
-		id := fingerprintOf(f)
-		if file == inLogs {
-			id = id.anywhere()
+	baselined := 0
+	for i, f := range failing {
+		if excused[i] {
+			f.silenced = true
+			baselined++
 		}
-		ids[id]++
-		f.silenced = true
 	}
-	return ids
+	if baselined+fixed > 0 {
+		b.InTurn(func() { b.summary.Baselined, b.summary.Fixed = b.summary.Baselined+baselined, b.summary.Fixed+fixed })
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/audit/baseline"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 )
 
@@ -17,9 +18,9 @@ type Options struct {
 	// Ignore lists the codes and conditions to silence.
 	Ignore []string
 	// Baseline, if set, excuses the findings that it holds.
-	Baseline *Baseline
+	Baseline *baseline.Baseline
 	// Accept, if set, is given every finding, and they are not yielded.
-	Accept *BaselineUpdate
+	Accept *baseline.Update
 }
 
 // Checked is a statement and its findings. Statement is nil for findings that belong to none.

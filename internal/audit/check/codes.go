@@ -3,7 +3,6 @@ package check
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/source"
@@ -72,12 +71,4 @@ var conditionForm = regexp.MustCompile(`^[A-Z0-9_.]+$`)
 func IsCode(name string) bool {
 	_, listed := CodeNamed(name)
 	return listed || conditionForm.MatchString(name)
-}
-
-// covers reports whether a list names a code, or the condition that it is a case of.
-func covers(list []string, code string) bool {
-	condition, _, _ := strings.Cut(code, ".")
-	return slices.ContainsFunc(list, func(name string) bool {
-		return strings.EqualFold(name, code) || strings.EqualFold(name, condition)
-	})
 }
