@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,7 @@ import (
 type diffFlags struct {
 	auditFlags
 	allowUncertain bool
+	baseline       baselineFlags
 }
 
 func (a *app) diffCommand() *cobra.Command {
@@ -27,7 +29,10 @@ nothing describes decides it. Every stored view and function is compared too.
 Init files and catalogs stand for what is deployed, and bind under the old settings.
 What changes at once is kept apart from what changes when a file is next deployed.
 
-It exits with 1 on any change but mended, and on SQL that it could not read.`,
+It exits with 0 only if the verdict is safe: all was read, and nothing can change its
+meaning. To accept an uncertain place that you have reviewed, name its cause there:
+  -- sqlpath: ignore CODE
+or save it with --write-baseline, which holds while the place's text is unchanged.`,
 		Example: `  sqlpath diff -i warehouse.sql --to-path 'spark_catalog.utils, DEFAULT_PATH' queries/
   sqlpath diff -i warehouse.sql --to-conf spark.sql.functionResolution.sessionOrder=first .
   sqlpath diff -i warehouse.sql --to-init migration.sql queries/
@@ -38,6 +43,7 @@ It exits with 1 on any change but mended, and on SQL that it could not read.`,
 	f.registerChange(cmd)
 	cmd.Flags().BoolVar(&f.allowUncertain, "allow-uncertain", false, "succeed although some changes are uncertain, or some SQL could not be read")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on any unchecked name, even one that the change cannot affect")
+	f.baseline.register(cmd, "uncertain places")
 	return cmd
 }
 
@@ -52,10 +58,23 @@ func (a *app) diff(ctx context.Context, f diffFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	out := report.Diff{Output: a.output()}
-	summary, err := diff.Run(ctx, w, diff.Options{Strict: f.strict || w.Project.Strict, AllowUncertain: f.allowUncertain}, out.Sink())
+	options := diff.Options{Strict: f.strict || w.Project.Strict, AllowUncertain: f.allowUncertain}
+	options.Baseline, options.Accept, err = f.baseline.open(w.Project)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(out.Close(summary), auditStatus(&summary.Coverage, summary.Passed))
+	out := report.Diff{Output: a.output()}
+	summary, err := diff.Run(ctx, w, options, out.Sink())
+	if err != nil {
+		return err
+	}
+	status := auditStatus(&summary.Coverage, summary.Passed)
+	if err := cmp.Or(out.Close(summary), summary.Failure()); err != nil || options.Accept == nil {
+		return cmp.Or(err, status)
+	}
+	kept, err := options.Accept.SaveReviews(w)
+	if err != nil {
+		return fmt.Errorf("baseline: %w", err)
+	}
+	return cmp.Or(out.Saved(f.baseline.write, "place", summary.Saved, kept), status)
 }

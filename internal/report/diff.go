@@ -97,6 +97,9 @@ func (p *Printer) diffSummary(s *diff.Summary) {
 		p.Line("Views and functions that only the cluster has were not compared: connect its catalog, or give a --snapshot.")
 	}
 	p.coverage(&s.Coverage)
+	if s.Accepted > 0 {
+		p.Line("Accepted as reviewed: ", phrase.Count(s.Accepted, "place"), ".")
+	}
 	p.verdict(s)
 }
 
@@ -211,6 +214,8 @@ func (p *Printer) doubts(all []*diff.Doubts) {
 	}
 }
 
+const howToAccept = "To accept a place that you have reviewed, put `sqlpath: ignore CODE` in a comment there, or use --write-baseline."
+
 func (p *Printer) verdict(s *diff.Summary) {
 	var counts []string
 	for _, effect := range diff.Effects {
@@ -232,6 +237,9 @@ func (p *Printer) verdict(s *diff.Summary) {
 		p.Line("Verdict: ", p.Paint(Yellow, "uncertain"), ": ", cmp.Or(strings.Join(counts, ", "), "--strict allows no unchecked name"), ".")
 		if len(s.Doubts) > 0 && !s.Passed {
 			p.Line("Settle each cause; --allow-uncertain accepts the risk.")
+		}
+		if s.Reviewable && !s.Passed {
+			p.Line(howToAccept)
 		}
 	default:
 		p.Line("Verdict: ", p.Paint(Green, "safe"), ": ", found, ".")

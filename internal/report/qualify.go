@@ -74,6 +74,9 @@ func (q Qualify) text(o *qualify.Outcome) {
 
 // Close writes the summary.
 func (q Qualify) Close(s *qualify.Summary) error {
+	for _, d := range s.Unmatched {
+		q.stderr.Diagnostic(d)
+	}
 	if q.format == JSON {
 		q.record(qualifySummary{"summary", s})
 	} else if q.Write || q.Strict || s.Left+s.Unread > 0 {

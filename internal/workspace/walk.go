@@ -65,7 +65,7 @@ func (w *walker) folder(folder, canonicalFolder string) error {
 	for _, entry := range entries {
 		name, canonical := filepath.Join(folder, entry.Name()), filepath.Join(canonicalFolder, entry.Name())
 		switch {
-		case isForeign(entry.Name()) || isEnvironment && isScripts(entry.Name()) || w.excluded(name):
+		case w.excluded(name) || isForeign(entry.Name()) || isEnvironment && isScripts(entry.Name()):
 		case entry.IsDir():
 			if err := w.folder(name, canonical); err != nil {
 				return err

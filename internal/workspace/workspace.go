@@ -133,7 +133,11 @@ func (w *Workspace) findInputs() error {
 		}
 	}
 	if len(w.Units) == 0 {
-		return Usagef("no SQL files in %s", strings.Join(w.Paths, ", "))
+		why := "no SQL files in " + strings.Join(w.Paths, ", ")
+		if unmatched, _ := w.UnmatchedPatterns(); len(unmatched) > 0 {
+			why += ": " + unmatched[0].Message
+		}
+		return Usagef("%s", why)
 	}
 	if len(w.Project.Include) == 0 {
 		return nil

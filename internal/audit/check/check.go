@@ -3,6 +3,7 @@ package check
 
 import (
 	"context"
+	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/baseline"
@@ -40,6 +41,9 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 		return &batch{Batch: audit.NewBatch(sink, &summary.Coverage), Options: options, summary: summary}
 	}
 	first := newBatch()
+	for _, d := range slices.Concat(w.UnmatchedPatterns()) {
+		first.missed(d)
+	}
 	first.starts(ctx, sides.Worlds[0].Whole(), w.SettingsFile())
 	if err := first.Deliver(); err != nil {
 		return nil, err

@@ -29,6 +29,7 @@ var Codes = []Code{
 	{source.CodeUnreadCode, diag.Notice, "Code that may hold Spark SQL is not read"},
 	{source.CodeUnreadLog, diag.Notice, "A folder holds a query log that was not named"},
 	{source.CodeNoStatement, diag.Notice, "A notebook is empty"},
+	{workspace.UnmatchedPattern, diag.Notice, "A pattern of the project file matches nothing"},
 	{workspace.DamagedLine, diag.Error, "A line of a query log cannot be used"},
 	{workspace.UnreadableFile, diag.Error, "A file cannot be read"},
 }

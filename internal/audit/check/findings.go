@@ -47,6 +47,11 @@ func (b *batch) review(ctx context.Context, session *resolve.Session, s *workspa
 	for _, w := range s.Result.Warnings {
 		r.engineWarning(w)
 	}
+	for _, hole := range audit.OpenHoles(s) {
+		if hole.Code != resolve.UnsetVariable { // The engine has warned of those.
+			r.findings = append(r.findings, Finding{Diagnostic: hole})
+		}
+	}
 	for i := range s.Result.Bindings {
 		r.binding(&s.Result.Bindings[i])
 	}

@@ -12,7 +12,10 @@ import (
 // batch is the outcome of one task.
 type batch struct {
 	*audit.Batch[Item]
-	summary *Summary
+	summary  *Summary
+	reviewer reviewer
+	// onlyPath says that nothing changes but the default path.
+	onlyPath bool
 	// defined holds the views and functions that the unit has created so far.
 	defined map[string]bool
 }
@@ -55,11 +58,12 @@ func (b *batch) statement(ctx context.Context, s *workspace.Statement, sessions 
 	if s.Item == nil {
 		loggedSQL = s.Result.SQL
 	}
-	b.record(changes, s.Place, s.Origin, loggedSQL)
+	b.record(changes, s.Place, s.Origin, s.Basis(), loggedSQL)
+	b.holes(s, changes, pathDiffers)
 }
 
 // record yields and counts the changes of one statement or stored object.
-func (b *batch) record(changes []Change, place func(offset int) diag.Place, origin diag.Origin, loggedSQL string) {
+func (b *batch) record(changes []Change, place func(offset int) diag.Place, origin diag.Origin, basis diag.Basis, loggedSQL string) {
 	var items []Item
 	for _, change := range changes {
 		if change.Effect == Uncertain && change.Doubt == "" {
@@ -67,6 +71,9 @@ func (b *batch) record(changes []Change, place func(offset int) diag.Place, orig
 		}
 		change.Was = nil // it would keep the whole result in memory
 		item := Item{Place: place(change.Span.Start), Origin: origin, Change: &change}
+		if change.Effect == Uncertain && b.accepts(diag.Diagnostic{Code: change.Doubt, Place: item.Place, Basis: basis}, &change) {
+			continue
+		}
 		items = append(items, item)
 		b.Yield(item)
 	}
@@ -133,6 +140,10 @@ func (b *batch) miss(d diag.Diagnostic) {
 
 // doubt records something that was not shown to mean the same. Its code is that of one of [Causes].
 func (b *batch) doubt(d diag.Diagnostic) {
+	if b.accepts(d, nil) {
+		return
+	}
+	d.Basis = nil // it would keep the whole result in memory
 	b.Yield(Item{Missed: &d})
 	b.InTurn(func() { b.summary.countMissed(d) })
 }

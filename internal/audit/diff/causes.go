@@ -30,15 +30,17 @@ const (
 var Causes = []Cause{
 	{UncheckedName, "what a name means cannot be told", phrase.Remedy(resolve.UnknownSchema)},
 	{UnknownColumns, "the change touches a query that reads unknown columns", phrase.Remedy(resolve.UnknownSchema)},
-	{ComputedName, "a name is computed", "write its schema in front of it, or give the variable with -d"},
+	{ComputedName, "a name is computed", "give the variable with -d; for a new path, a schema in front of it is enough"},
 	{source.CodeNoStatement, "nothing was compared", "name the files or logs that hold the SQL"},
 
+	{resolve.UnsetVariable, "a variable can hold names", "give it with -d, or put it in quotes if it is only a value"},
 	{resolve.UnparsedTemplate, "a statement does not parse without its variables", "give them with -d"},
 	{source.CodeTemplate, "a template was not rendered", "compare the SQL that it renders to, and exclude the template"},
-	{source.CodeDynamicSQL, "Python computes the SQL", "pass the SQL as a literal, or compare a query log of the job"},
+	{source.CodeDynamicSQL, "Python computes the SQL", "write the SQL as a literal with values in quotes or parameters, or compare a query log of the job"},
 	{source.CodeUnreadCode, "code that may hold Spark SQL was not read", "move the SQL to a file of its own, or compare a query log of the job"},
 	{source.CodeRunNotFollowed, "a notebook runs another", "compare that one too, and review what it sets up for this one"},
 	{source.CodeUnreadLog, "a query log was passed over", "name it on the command line, or exclude it"},
+	{workspace.UnmatchedPattern, "files may have been left out", "mend the pattern, or delete it"},
 	{workspace.UnreadableFile, "a file cannot be read", "mend it, or exclude it"},
 	{workspace.CatalogFailed, "a catalog could not be asked", "run again when it answers, or give a --snapshot"},
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/audit/baseline"
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/workspace"
@@ -18,6 +19,10 @@ type Options struct {
 	// Strict counts every unchecked name against the verdict.
 	Strict         bool
 	AllowUncertain bool
+	// Baseline, if set, accepts the uncertain places that it holds.
+	Baseline *baseline.Baseline
+	// Accept, if set, is given every place that a review can accept, and they are not yielded.
+	Accept *baseline.Update
 }
 
 // Item is a change and where it is, or else something that could not be compared.
@@ -46,7 +51,13 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 		}
 	}
 	summary := &Summary{Sides: sides, byKey: map[groupKey]*Group{}}
-	newBatch := func() *batch { return &batch{audit.NewBatch(sink, &summary.Coverage), summary, map[string]bool{}} }
+	reviewed := reviewsOf(w, options)
+	newBatch := func() *batch {
+		return &batch{
+			Batch: audit.NewBatch(sink, &summary.Coverage), summary: summary, defined: map[string]bool{},
+			reviewer: reviewer{reviews: reviewed, seen: map[reviewedPlace]int{}}, onlyPath: w.ChangesOnlyPath(),
+		}
+	}
 	err = w.Each(ctx, worlds, func(task *workspace.Task) func() error {
 		b := newBatch()
 		b.task(ctx, task)
@@ -56,10 +67,15 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 		return nil, err
 	}
 	last := newBatch()
-	for _, d := range sides.Doubts {
+	unmatched, _ := w.UnmatchedPatterns()
+	for _, d := range unmatched {
 		last.doubt(d)
 	}
-	if summary.Statements+summary.NotCompared == 0 {
+	for _, d := range sides.Doubts {
+		d.Basis = nil // To accept a change that is not understood would be to accept whatever it does.
+		last.doubt(d)
+	}
+	if summary.Statements+summary.NotCompared+summary.Accepted == 0 {
 		last.doubt(diag.Diagnostic{Severity: diag.Notice, Code: source.CodeNoStatement, Message: "no statement in " + strings.Join(w.Paths, ", ")})
 	}
 	last.stored(ctx, sides)

@@ -33,6 +33,7 @@ type inspection struct {
 type inspected struct {
 	inspection
 	hasBody bool
+	body    string
 	changes []Change
 	failure *resolve.Error
 }
@@ -62,7 +63,7 @@ func (b *batch) stored(ctx context.Context, sides *workspace.Sides) {
 			for _, c := range fresh {
 				seen[c.identity()] = true
 			}
-			b.record(fresh, func(int) diag.Place { return found.place }, diag.Origin{}, "")
+			b.record(fresh, func(int) diag.Place { return found.place }, diag.Origin{}, storedBody{found.name + found.body, found.place.Position}, "")
 		}
 	}
 	b.summary.Stored = len(counted)
@@ -166,7 +167,7 @@ func (i inspection) run(ctx context.Context) inspected {
 		return r
 	}
 	after := i.bind(ctx, i.after, kind)
-	r.hasBody, r.failure = true, workspace.Failure(after)
+	r.hasBody, r.body, r.failure = true, before.Bindings[0].Object.Body.SQL, workspace.Failure(after)
 	if r.failure != nil {
 		return r
 	}

@@ -33,8 +33,14 @@ type Summary struct {
 	Noted       int      `json:"noted,omitempty"`
 	Groups      []*Group `json:"groups,omitempty"`
 	// Doubts are what keeps the verdict from being safe, short of a proven change.
-	Doubts  []*Doubts `json:"causes,omitempty"`
-	Verdict Verdict   `json:"verdict"`
+	Doubts []*Doubts `json:"causes,omitempty"`
+	// Accepted counts the places that would be among them, but for a comment or the baseline.
+	Accepted int `json:"accepted,omitempty"`
+	// Saved counts those that go into the baseline that is being written.
+	Saved int `json:"-"`
+	// Reviewable says that a review could accept some of the doubts that are left.
+	Reviewable bool    `json:"-"`
+	Verdict    Verdict `json:"verdict"`
 	// Passed says whether the command succeeds.
 	Passed bool `json:"passed"`
 

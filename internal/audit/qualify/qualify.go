@@ -64,6 +64,8 @@ type Summary struct {
 	Changed   int `json:"changed_files"`
 	Refused   int `json:"refused_files,omitempty"`
 	Unwritten int `json:"unwritten_files,omitempty"`
+	// Unmatched tells of the project's patterns that took no file.
+	Unmatched []diag.Diagnostic `json:"-"`
 	// Passed says that nothing was left or refused.
 	Passed bool `json:"-"`
 }
@@ -95,6 +97,7 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 		return u.Deliver
 	})
 	summary.Close(nil)
+	summary.Unmatched, _ = w.UnmatchedPatterns()
 	summary.Passed = summary.Left+summary.Refused == 0 && (!options.Strict || summary.AllChecked())
 	return summary, err
 }
@@ -161,6 +164,9 @@ func (u *unitRun) file(file *workspace.File, sessions []*resolve.Session) *Outco
 	for s := range workspace.Statements(file.Source, notice, sessions...) {
 		edits = append(edits, u.statement(s, o)...)
 		meanings = append(meanings, meaningOf(s.Result))
+		for _, hole := range audit.OpenHoles(s) {
+			notice(hole)
+		}
 	}
 	if o.Err != nil {
 		o.fail(o.Err)
