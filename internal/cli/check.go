@@ -30,7 +30,7 @@ and warnings. Objects that one file creates are known to the others. A name in a
 schema that nothing describes is unchecked, and the summary says how to close that.
 
 A .jsonl or .jsonl.gz file, or - for standard input, is a query log. With no PATH,
-the files of sqlpath.toml are checked. --format also takes sarif and github.
+the files of sqlpath.toml are checked. --format also takes sarif, github and markdown.
 
 --write-baseline replaces the entries of the files that it checks, and keeps the rest.
 
@@ -59,7 +59,7 @@ To silence a finding, put this on its line or alone on the line above:
 }
 
 func (a *app) check(ctx context.Context, f checkFlags, args []string) error {
-	if err := a.checkFormat(report.Text, report.JSON, report.SARIF, report.GitHub); err != nil {
+	if err := a.checkFormat(report.Text, report.JSON, report.SARIF, report.GitHub, report.Markdown); err != nil {
 		return err
 	}
 	if f.lineage && a.format != report.JSON {

@@ -36,7 +36,8 @@ or save it with --write-baseline, which holds while the place's text is unchange
 		Example: `  sqlpath diff -i warehouse.sql --to-path 'spark_catalog.utils, DEFAULT_PATH' queries/
   sqlpath diff -i warehouse.sql --to-conf spark.sql.functionResolution.sessionOrder=first .
   sqlpath diff -i warehouse.sql --to-init migration.sql queries/
-  sqlpath diff --snapshot today.json --to-snapshot tomorrow.json history.jsonl.gz`,
+  sqlpath diff --snapshot today.json --to-snapshot tomorrow.json history.jsonl.gz
+  sqlpath diff --to-init migration.sql --baseline sqlpath-baseline.json --format markdown .`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.diff(cmd.Context(), f, args) },
 	}
 	f.register(cmd)
@@ -48,7 +49,7 @@ or save it with --write-baseline, which holds while the place's text is unchange
 }
 
 func (a *app) diff(ctx context.Context, f diffFlags, args []string) error {
-	if err := a.checkFormat(report.Text, report.JSON); err != nil {
+	if err := a.checkFormat(report.Text, report.JSON, report.Markdown); err != nil {
 		return err
 	}
 	if !f.Change.Given() {

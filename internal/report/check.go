@@ -27,10 +27,15 @@ type Check struct {
 	Workspace *workspace.Workspace
 
 	started bool
+	// listed holds the findings that Markdown may list.
+	listed map[diag.Severity][]diag.Diagnostic
 }
 
 // Sink returns the sink for the check.
 func (c *Check) Sink() audit.Sink[check.Checked] {
+	if c.format == Markdown {
+		return c.markdownSink()
+	}
 	return rendered(c.Output, c.render, func(text []byte) {
 		if c.format == SARIF && !c.started {
 			_, _ = c.stdout.WriteString(sarifStart)
@@ -71,6 +76,8 @@ func (c *Check) Close(s *check.Summary) error {
 	switch c.format {
 	case JSON:
 		c.record(record)
+	case Markdown:
+		c.stdout.checkMarkdown(s, c.listed)
 	case SARIF:
 		c.sarifEnd(record)
 		NewPrinter(c.stderr, false).checkSummary(s)
@@ -109,18 +116,27 @@ func (p *Printer) findings(findings []check.Finding) {
 // unsetShown is how many unset variables a person is shown.
 const unsetShown = 20
 
-func (p *Printer) checkSummary(s *check.Summary) {
-	style, found := Green, "no findings"
+// checkOutcome words what was found, and what was set aside.
+func checkOutcome(s *check.Summary) (found, aside string) {
+	found = "no findings"
 	if !s.Clean() {
-		style, found = Red, phrase.Count(s.Errors, "error")+", "+phrase.Count(s.Warnings, "warning")
+		found = phrase.Count(s.Errors, "error") + ", " + phrase.Count(s.Warnings, "warning")
 	}
-	var aside string
 	if s.Baselined > 0 {
 		aside += "; " + strconv.Itoa(s.Baselined) + " in the baseline"
 	}
 	if s.Silenced > 0 {
 		aside += "; " + strconv.Itoa(s.Silenced) + " silenced"
 	}
+	return found, aside
+}
+
+func (p *Printer) checkSummary(s *check.Summary) {
+	style := Green
+	if !s.Clean() {
+		style = Red
+	}
+	found, aside := checkOutcome(s)
 	p.Line("Checked ", extent(&s.Coverage), ": ", p.Paint(style, found), aside, ".")
 	if s.Fixed > 0 {
 		p.Line("Fixed since the baseline: ", phrase.Count(s.Fixed, "finding"), "; --write-baseline drops what is fixed.")

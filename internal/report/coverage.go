@@ -27,6 +27,10 @@ func unread(c *audit.Coverage) string {
 	return text
 }
 
+func unchecked(c *audit.Coverage) string {
+	return share(c.Unchecked, c.Names, "name") + " and " + share(c.UncheckedColumns, c.Columns, "column")
+}
+
 // schemasShown is how many schemas the text names for one reason.
 const schemasShown = 5
 
@@ -38,7 +42,7 @@ func (p *Printer) coverage(c *audit.Coverage) {
 	if c.AllChecked() {
 		return
 	}
-	p.Line(p.Paint(Yellow, "Unchecked:"), " ", share(c.Unchecked, c.Names, "name"), " and ", share(c.UncheckedColumns, c.Columns, "column"), ".")
+	p.Line(p.Paint(Yellow, "Unchecked:"), " ", unchecked(c), ".")
 	if c.Unchecked == 0 {
 		p.Line("  to close: ", phrase.Remedy(resolve.UnknownColumns))
 	}

@@ -69,9 +69,12 @@ func changeType(effect diff.Effect) string {
 
 // Close writes the summary.
 func (d Diff) Close(s *diff.Summary) error {
-	if d.format == JSON {
+	switch d.format {
+	case JSON:
 		d.record(diffSummary{"summary", pathText(s.Sides.Before[0]), pathText(s.Sides.After[0]), s.Sides.Notes, s})
-	} else {
+	case Markdown:
+		d.stdout.diffMarkdown(s)
+	default:
 		d.stdout.diffSummary(s)
 	}
 	return d.Output.Close()
@@ -94,12 +97,10 @@ func (p *Printer) diffSummary(s *diff.Summary) {
 	p.Line()
 	p.Line("Compared ", extent(&s.Coverage), ", and ", phrase.Count(s.Stored, "stored definition"), ".")
 	if s.StoredInPart && s.Verdict != diff.Unsafe {
-		p.Line("Views and functions that only the cluster has were not compared: connect its catalog, or give a --snapshot.")
+		p.Line(storedInPart)
 	}
 	p.coverage(&s.Coverage)
-	if s.Accepted > 0 {
-		p.Line("Accepted as reviewed: ", phrase.Count(s.Accepted, "place"), ".")
-	}
+	p.accepted(s)
 	p.verdict(s)
 }
 
@@ -214,9 +215,24 @@ func (p *Printer) doubts(all []*diff.Doubts) {
 	}
 }
 
-const howToAccept = "To accept a place that you have reviewed, put `sqlpath: ignore CODE` in a comment there, or use --write-baseline."
+func (p *Printer) accepted(s *diff.Summary) {
+	if s.Accepted > 0 {
+		p.Line("Accepted as reviewed: ", phrase.Count(s.Accepted, "place"), ".")
+	}
+}
 
-func (p *Printer) verdict(s *diff.Summary) {
+const (
+	storedInPart = "Views and functions that only the cluster has were not compared: connect its catalog, or give a --snapshot."
+	howToAccept  = "To accept a place that you have reviewed, put `sqlpath: ignore CODE` in a comment there, or use --write-baseline."
+)
+
+var (
+	verdictWords  = map[diff.Verdict]string{diff.Safe: "safe", diff.InDoubt: "uncertain", diff.Unsafe: "not safe"}
+	verdictStyles = map[diff.Verdict]Style{diff.Safe: Green, diff.InDoubt: Yellow, diff.Unsafe: Red}
+)
+
+// verdictGrounds returns the counts that a verdict rests on.
+func verdictGrounds(s *diff.Summary) string {
 	var counts []string
 	for _, effect := range diff.Effects {
 		if n := *s.Total(effect); n > 0 {
@@ -226,22 +242,26 @@ func (p *Printer) verdict(s *diff.Summary) {
 	if s.NotCompared > 0 {
 		counts = append(counts, fmt.Sprintf("%d not compared", s.NotCompared))
 	}
-	found := cmp.Or(strings.Join(counts, ", "), "no name changes its meaning")
-	switch s.Verdict {
-	case diff.Unsafe:
-		p.Line("Verdict: ", p.Paint(Red, "not safe"), ": ", found, ".")
-		if s.Files > 0 {
-			p.Line("To keep today's meaning, run sqlpath qualify -w with the same flags.")
-		}
-	case diff.InDoubt:
-		p.Line("Verdict: ", p.Paint(Yellow, "uncertain"), ": ", cmp.Or(strings.Join(counts, ", "), "--strict allows no unchecked name"), ".")
-		if len(s.Doubts) > 0 && !s.Passed {
-			p.Line("Settle each cause; --allow-uncertain accepts the risk.")
-		}
-		if s.Reviewable && !s.Passed {
+	switch {
+	case len(counts) > 0:
+		return strings.Join(counts, ", ")
+	case s.Verdict == diff.InDoubt:
+		return "--strict allows no unchecked name"
+	case s.Accepted > 0:
+		return "no name changes its meaning, outside the places that were accepted"
+	}
+	return "no name changes its meaning"
+}
+
+func (p *Printer) verdict(s *diff.Summary) {
+	p.Line("Verdict: ", p.Paint(verdictStyles[s.Verdict], verdictWords[s.Verdict]), ": ", verdictGrounds(s), ".")
+	switch {
+	case s.Verdict == diff.Unsafe && s.Files > 0:
+		p.Line("To keep today's meaning, run sqlpath qualify -w with the same flags.")
+	case s.Verdict == diff.InDoubt && len(s.Doubts) > 0 && !s.Passed:
+		p.Line("Settle each cause; --allow-uncertain accepts the risk.")
+		if s.Reviewable {
 			p.Line(howToAccept)
 		}
-	default:
-		p.Line("Verdict: ", p.Paint(Green, "safe"), ": ", found, ".")
 	}
 }

@@ -13,10 +13,11 @@ import (
 
 // The formats. Every command writes the first two.
 const (
-	Text   = "text"
-	JSON   = "json"
-	SARIF  = "sarif"
-	GitHub = "github"
+	Text     = "text"
+	JSON     = "json"
+	SARIF    = "sarif"
+	GitHub   = "github"
+	Markdown = "markdown"
 )
 
 // Output is where a command writes, and in which format.
