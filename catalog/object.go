@@ -60,6 +60,8 @@ type Column struct {
 	// HasDefault says that a write or a call may leave it out: it has a
 	// default, or is generated.
 	HasDefault bool
+	// Default is the SQL of a parameter's default, if that is known. A call that leaves it out binds this.
+	Default string
 }
 
 // Signature is what a routine takes and gives.

@@ -70,14 +70,19 @@ func (f *function) properties(b *budget.Budget) (p props.Properties, err error) 
 
 // signatureOf returns nil if the parameters do not parse. They may have defaults, unlike a list of columns.
 func signatureOf(parameters string) *catalog.Signature {
-	statement, _ := syntax.Statement("CREATE FUNCTION f("+parameters+") RETURN 1", syntax.Options{})
+	sql := "CREATE FUNCTION f(" + parameters + ") RETURN 1"
+	statement, _ := syntax.Statement(sql, syntax.Options{})
 	create, ok := statement.(*ast.CreateFunction)
 	if !ok {
 		return nil
 	}
 	signature := &catalog.Signature{}
 	for _, p := range create.Params {
-		signature.Params = append(signature.Params, catalog.Column{Name: p.Name.Text, Type: p.Type, HasDefault: p.Default != nil})
+		param := catalog.Column{Name: p.Name.Text, Type: p.Type, HasDefault: p.Default != nil}
+		if p.Default != nil {
+			param.Default = sql[p.Default.Pos().Start:p.Default.Pos().End]
+		}
+		signature.Params = append(signature.Params, param)
 	}
 	return signature
 }

@@ -142,7 +142,7 @@ func columns(b *budget.Budget, infos []column) ([]catalog.Column, error) {
 			return nil, err
 		}
 		column.Name, column.NotNull = c.Name, c.Nullable != nil && !*c.Nullable
-		column.HasDefault = column.HasDefault || c.Default != ""
+		column.HasDefault, column.Default = column.HasDefault || c.Default != "", c.Default
 		columns[i] = column
 	}
 	return columns, nil

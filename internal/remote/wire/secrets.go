@@ -21,6 +21,12 @@ func WithoutSecrets(o *catalog.Object) *catalog.Object {
 		}
 		cleaned.Body = &body
 	}
+	if o.Signature != nil {
+		cleaned.Signature = &catalog.Signature{Params: slices.Clone(o.Signature.Params), Returns: o.Signature.Returns}
+		for i, param := range o.Signature.Params {
+			cleaned.Signature.Params[i].Default = secret.FindIn(param.Default).Shown().Text
+		}
+	}
 	if slices.ContainsFunc(o.Columns, func(c catalog.Column) bool { return inBody.MayName(c.Name) }) {
 		cleaned.Columns = slices.Clone(o.Columns)
 		for i, column := range cleaned.Columns {

@@ -26,8 +26,9 @@ type Object struct {
 type Column struct {
 	Name string `json:"name"`
 	Type
-	NotNull    bool `json:"not_null,omitempty"`
-	HasDefault bool `json:"has_default,omitempty"`
+	NotNull    bool   `json:"not_null,omitempty"`
+	HasDefault bool   `json:"has_default,omitempty"`
+	Default    string `json:"default,omitempty"`
 }
 
 // Type is a [catalog.Type], and unknown if it has no name.
@@ -84,7 +85,7 @@ func (e *encoder) columns(columns []catalog.Column) []Column {
 	}
 	out := make([]Column, len(columns))
 	for i, c := range columns {
-		out[i] = Column{Name: c.Name, NotNull: c.NotNull, HasDefault: c.HasDefault}
+		out[i] = Column{Name: c.Name, NotNull: c.NotNull, HasDefault: c.HasDefault, Default: c.Default}
 		if t := e.typ(c.Type); t != nil {
 			out[i].Type = *t
 		}
@@ -148,7 +149,7 @@ func decodeColumns(columns []Column) []catalog.Column {
 	}
 	out := make([]catalog.Column, len(columns))
 	for i, c := range columns {
-		out[i] = catalog.Column{Name: c.Name, Type: c.decode(), NotNull: c.NotNull, HasDefault: c.HasDefault}
+		out[i] = catalog.Column{Name: c.Name, Type: c.decode(), NotNull: c.NotNull, HasDefault: c.HasDefault, Default: c.Default}
 	}
 	return out
 }

@@ -22,6 +22,8 @@ import (
 type bodyKey struct {
 	object, view, pathOwner *catalog.Object
 	seesLocals              bool
+	// defaultOf names the parameter whose default this is, if it is not the body itself.
+	defaultOf string
 }
 
 // body is a view or function once bound. It knows nothing of the reference that led
@@ -60,7 +62,7 @@ func (b Binder) bodyFrame(found *lookup.Result, env lookup.Env, at ast.Span) *fr
 // Spark raises its errors in the given phase of the outer text.
 func (b Binder) enter(found *lookup.Result, inner *frame, at ast.Span, when Phase, bind func(Binder) *relation) *relation {
 	w := b.frame.work
-	key := bodyKey{found.Object, inner.view, inner.pathOwner, inner.locals != nil}
+	key := bodyKey{found.Object, inner.view, inner.pathOwner, inner.locals != nil, inner.defaultOf}
 	if w.bodies == nil {
 		w.bodies = map[bodyKey]*body{}
 	}
@@ -223,12 +225,7 @@ func (b Binder) functionBody(found *lookup.Result, at ast.Span, when Phase) *rel
 	if object.Body == nil || b.frame.shallow {
 		return nil
 	}
-	inner := b.bodyFrame(found, b.Env().InFunction(object.Body), at)
-	inner.inFunction = true
-	if len(object.Body.Path) > 0 && inner.env.Settings.PathEnabled {
-		inner.pathOwner = object
-	}
-	return b.enter(found, inner, at, when, func(b Binder) *relation {
+	return b.enter(found, b.functionFrame(found, at), at, when, func(b Binder) *relation {
 		e, query := b.parseBody(false)
 		var params []catalog.Column
 		if object.Signature != nil {
@@ -236,6 +233,16 @@ func (b Binder) functionBody(found *lookup.Result, at ast.Span, when Phase) *rel
 		}
 		return b.asFunction(b.routine(b.parameters(object.Name.Last(), params), object.Kind == catalog.TableFunction, e, query))
 	})
+}
+
+func (b Binder) functionFrame(found *lookup.Result, at ast.Span) *frame {
+	object := found.Object
+	inner := b.bodyFrame(found, b.Env().InFunction(object.Body), at)
+	inner.inFunction = true
+	if len(object.Body.Path) > 0 && inner.env.Settings.PathEnabled {
+		inner.pathOwner = object
+	}
+	return inner
 }
 
 // routine binds a function's body. Its parameters are the columns of a

@@ -58,6 +58,7 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 		return value{failed: true, generated: unknownRelation(nil, true)}
 	case found.Status == lookup.Found && countable:
 		b.checkArguments(&found.Result, &e.Name, e.Args, len(args))
+		b.omittedDefaults(&found.Result, e.Name.Span, e.Args, len(args))
 	}
 	if b.flow != nil && builtin != nil && (builtin.Name == "grouping" || builtin.Name == "grouping_id") {
 		b.flow.discard(fed) // They tell of the row, not of the columns' values (rule L3).
@@ -286,6 +287,7 @@ func (b Binder) Function(ref *ast.Name) {
 	case found.Err != nil:
 		b.hint(b.Report(Loading, ref.Span, found.Err), lookup.Scalar, ref.Parts)
 	case found.Object != nil:
+		b.omittedDefaults(&found.Result, ref.Span, nil, 0)
 		b.scalarBody(invocation{function: &found.Result}, ref.Span, Resolving)
 	}
 }
@@ -294,4 +296,5 @@ func (b Binder) Function(ref *ast.Name) {
 func (b Binder) TableFunction(ref *ast.Name) {
 	hole := &ast.Ref{Name: ast.Name{Parts: path.Name{subst.Hole("")}}}
 	b.tableCall(&ast.TableCall{Span: ref.Span, Name: *ref, Args: []ast.Expr{hole}}, level{})
+	b.omittedDefaults(new(b.Env().FindTableFunction(ref.Parts)), ref.Span, nil, 0)
 }

@@ -49,8 +49,10 @@ type frame struct {
 	fixed  model.Obstacle
 	noted  map[noted]bool
 	// view is the innermost view around the frame, and pathOwner the body whose path holds.
-	view, pathOwner  *catalog.Object
-	inFunction       bool
+	view, pathOwner *catalog.Object
+	inFunction      bool
+	// defaultOf names the parameter whose default the text is.
+	defaultOf        string
 	depth, viewDepth int
 }
 

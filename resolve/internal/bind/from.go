@@ -101,6 +101,7 @@ func (b Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinNam
 	}
 	if countable {
 		b.checkArguments(&found, &node.Name, node.Args, len(args))
+		b.omittedDefaults(&found, node.Name.Span, node.Args, len(args))
 	}
 	if found.Builtin != nil {
 		if !countable {

@@ -89,6 +89,11 @@ func (x executor) newFunction(node *ast.CreateFunction, name, target path.Name, 
 
 func (x executor) parameters(defs []ast.ColumnDef, routine path.Name, at ast.Span) []catalog.Column {
 	params := columnsOf(defs)
+	for i := range params {
+		if value := defs[i].Default; value != nil {
+			params[i].Default = x.b.Text(value.Pos())
+		}
+	}
 	if name, repeats := bind.Duplicate(params, x.settings()); repeats {
 		x.b.Report(bind.Parsing, at, cond.DuplicateParameter.New(at, routine.Last(), path.Name{name}.Quoted()))
 	}

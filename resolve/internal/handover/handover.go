@@ -115,7 +115,7 @@ func (c *Copier) columns(columns []catalog.Column) []catalog.Column {
 	}
 	copied := make([]catalog.Column, len(columns))
 	for i, column := range columns {
-		column.Name, column.Type = c.text(column.Name), c.Type(column.Type)
+		column.Name, column.Type, column.Default = c.text(column.Name), c.Type(column.Type), c.text(column.Default)
 		copied[i] = column
 	}
 	return copied
