@@ -55,6 +55,10 @@ func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) 
 	for _, d := range out.Defined {
 		res.Defined = append(res.Defined, c.copy.Definition(d))
 	}
+	for _, edit := range out.Edits {
+		edit.Name, edit.Column = c.copy.Name(edit.Name), subst.Restore(edit.Column)
+		res.Edits = append(res.Edits, edit)
+	}
 	for _, entry := range out.PathEntries {
 		span, _ := c.span(entry.Span)
 		res.PathEntries = append(res.PathEntries, PathEntry{Name: c.copy.Name(entry.Name), Span: span, Duplicate: entry.Duplicate})

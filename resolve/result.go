@@ -57,13 +57,15 @@ type Result struct {
 	Holes []Hole
 	// Defined lists the stored objects that the statement creates or alters.
 	Defined []Definition
+	// Edits lists, in order, those that it drops or renames, and what it alters in one that nothing describes.
+	Edits []Edit
 	// Settings lists the keys that the statement sets or resets.
 	Settings []string
 	// PathEntries lists, for a statement that sets the path or the default
 	// path, the entries that it asks for.
 	PathEntries []PathEntry
 	// Shifts lists, in order, how the statement sets out to change the meaning of later names, and Blocks
-	// the parts of a script that do not simply run once, each before those inside it. Both need [Trace].
+	// the parts of a script that do not simply run once, each before those inside it. Shifts need [Trace].
 	Shifts []Shift
 	Blocks []Block
 
@@ -116,6 +118,10 @@ type PathEntry struct {
 
 // Definition is a stored Object and the name of the Catalog that holds it.
 type Definition = model.Definition
+
+// Edit is what a statement does to the stored object of a Kind and a full Name, or to one Column of it.
+// It says whether it Drops that name. A relation that nothing describes counts as a table.
+type Edit = model.Edit
 
 // Warning is something doubtful that does not fail the statement.
 type Warning struct {

@@ -178,6 +178,10 @@ func (s *Session) Conf(key string) (string, bool) {
 	return subst.Restore(value), ok
 }
 
+// Obeys reports whether a setting is one of those whose effect on names the session follows.
+// The keys that configure a catalog are not among them.
+func (s *Session) Obeys(key string) bool { return s.state.Load().Obeys(key) }
+
 // Catalogs returns the names of the catalogs, sorted.
 func (s *Session) Catalogs() []string {
 	out := handover.Out()

@@ -2,7 +2,9 @@ package dialect
 
 import (
 	"errors"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,6 +50,11 @@ func unchecked(settings map[string]setting) map[string]setting {
 		settings[key] = setting{initial: s.initial}
 	}
 	return settings
+}
+
+// SettingKeys returns the keys of Spark SQL's settings, and whether the product has no others under spark.sql.
+func (d *Dialect) SettingKeys() (keys []string, complete bool) {
+	return slices.Collect(maps.Keys(d.settings())), d == Spark
 }
 
 // IsStatic reports whether SET fails on a key with CANNOT_MODIFY_STATIC_CONFIG.

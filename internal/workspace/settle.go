@@ -24,6 +24,8 @@ type survey struct {
 	defines map[objectKey]*Definition
 	// mentions holds the full names that it looked up, in lower case.
 	mentions map[string]bool
+	// dropped holds those that it has dropped or renamed so far.
+	dropped map[string]bool
 }
 
 // settler runs each unit again whenever another one changes something that it mentions.
@@ -174,7 +176,7 @@ func (s *settler) surveyAll(ctx context.Context, wave []*Unit) []survey {
 
 func surveyUnit(ctx context.Context, unit *Unit, world *World) survey {
 	session := world.sessionOf(unit, true)
-	found := survey{map[objectKey]*Definition{}, map[string]bool{}}
+	found := survey{map[objectKey]*Definition{}, map[string]bool{}, map[string]bool{}}
 	for _, file := range unit.Files {
 		if file.Err != nil {
 			continue
@@ -200,14 +202,33 @@ func (found survey) add(s *Statement) {
 			}
 		}
 	}
+	for _, edit := range s.Result.Edits {
+		found.dropped[NameKey(edit.Name)] = found.dropped[NameKey(edit.Name)] || edit.Drops && edit.Column == ""
+	}
 	for _, d := range s.Result.Defined {
 		key := keyOf(d)
-		claim := claimOf(s.Result, d)
+		version := &Definition{Definition: d, Place: s.Place(0), claim: claimOf(s.Result, d)}
 		if earlier := found.defines[key]; earlier != nil {
-			claim = max(claim, earlier.claim)
+			version.claim, version.isNew = max(version.claim, earlier.claim), earlier.isNew
+		} else {
+			version.isNew = found.isNew(s.Result, version)
 		}
-		found.defines[key] = &Definition{d, s.Place(0), claim}
+		found.defines[key] = version
 	}
+}
+
+// isNew reports whether a unit's first statement about an object shows that it was not there before.
+func (found survey) isNew(result *resolve.Result, d *Definition) bool {
+	name := FullName(d.Definition)
+	switch {
+	case d.claim == alters, len(result.Blocks) > 0, found.dropped[NameKey(name)], found.dropped[NameKey(name.Parent())]:
+		return false
+	case d.Object.Kind == catalog.Namespace:
+		return !result.Effects.OnlyIfAbsent
+	case result.Effects.Replaces:
+		return found.defines[objectKey{NameKey(name.Parent()), catalog.Namespaces}] != nil
+	}
+	return true
 }
 
 func claimOf(result *resolve.Result, d resolve.Definition) claim {

@@ -39,9 +39,11 @@ type Sides struct {
 	SchemaStated []bool
 	// Deployed lists the stored objects that the init files define.
 	Deployed []Definition
+	// Altered holds what a migration does to relations that nothing describes, by the [NameKey] of each.
+	Altered map[string][]resolve.Edit
 	// Notes are remarks on how the sides were made.
 	Notes []string
-	// Doubts are what was not understood of the change. Each keeps a verdict from being safe.
+	// Doubts are what was not understood of the init files or the change. Each keeps a verdict from being safe.
 	Doubts []diag.Diagnostic
 }
 
@@ -51,61 +53,76 @@ func (s *Sides) note(text string) {
 	}
 }
 
+// doubt adds a doubt, unless another job has met it.
+func (s *Sides) doubt(code string, d diag.Diagnostic) {
+	d.Severity, d.Code = diag.Notice, code
+	if !slices.ContainsFunc(s.Doubts, func(other diag.Diagnostic) bool { return other.Place == d.Place && other.Message == d.Message }) {
+		s.Doubts = append(s.Doubts, d)
+	}
+}
+
 // Start makes the starting sessions, and finds what the files define for each other.
 func (w *Workspace) Start(ctx context.Context) (*Sides, error) {
-	sides := &Sides{}
+	sides := &Sides{Altered: map[string][]resolve.Edit{}}
+	var starts []*Start
 	for _, job := range w.jobs {
-		before, err := w.starter.Start(ctx, job, resolve.Review)
+		start, err := w.starter.Start(ctx, job, resolve.Review)
 		if err != nil {
 			return nil, err
 		}
-		sides.Before = append(sides.Before, before.Session)
-		sides.SchemaStated = append(sides.SchemaStated, before.schemaStated)
-		sides.Deployed = append(sides.Deployed, before.defined...)
-		if !w.options.Change.Given() {
-			continue
+		starts = append(starts, start)
+		sides.Before = append(sides.Before, start.Session)
+		sides.SchemaStated = append(sides.SchemaStated, start.schemaStated)
+		sides.Deployed = append(sides.Deployed, start.defined...)
+		for _, d := range start.unread {
+			sides.doubt(UnreadInit, d)
 		}
-		after, err := w.afterSide(ctx, job, before, sides)
-		if err != nil {
-			return nil, err
-		}
-		sides.After = append(sides.After, after)
 	}
 	world, err := w.Settle(ctx, sides.Before)
-	sides.Worlds = []*World{world}
-	if sides.After != nil {
-		sides.Worlds = append(sides.Worlds, world.on(sides.After))
+	if err != nil {
+		return nil, err
 	}
-	return sides, err
+	if !w.options.Change.Given() {
+		sides.Worlds = []*World{world.withUnplaced()}
+		return sides, nil
+	}
+	objects, pinnedBefore := world.Objects(), make([]*resolve.Session, len(starts))
+	sides.After = make([]*resolve.Session, len(starts))
+	for i, start := range starts {
+		r := newRevision(objects)
+		after, err := w.afterSide(ctx, w.jobs[i], start, r, sides)
+		if err != nil {
+			return nil, err
+		}
+		pinnedBefore[i], sides.After[i] = r.pin(ctx, start.Session, after)
+	}
+	sides.Worlds = []*World{world.on(pinnedBefore), world.on(sides.After)}
+	return sides, nil
 }
 
 // afterSide changes what is deployed first, under the old settings, and only then the settings.
-func (w *Workspace) afterSide(ctx context.Context, job Settings, before *Start, sides *Sides) (*resolve.Session, error) {
-	to := w.options.Change
+func (w *Workspace) afterSide(ctx context.Context, job Settings, before *Start, r *revision, sides *Sides) (*resolve.Session, error) {
+	to, old := w.options.Change, job
 	given, err := parseSettings("--to-conf", to.Conf)
 	if err != nil {
 		return nil, err
 	}
-	redeploy := to.Snapshot != "" || len(to.InitFiles) > 0
 	var conf []setting
 	for _, c := range given {
 		if movesCatalog(c.key, before.Session.Catalogs()) {
-			job.Conf, redeploy = append(slices.Clip(job.Conf), c.key+"="+c.value), true
+			job.Conf = append(slices.Clip(job.Conf), c.key+"="+c.value)
 		} else {
 			conf = append(conf, c)
 		}
 	}
+	movesAny := len(conf) < len(given)
 	if to.Path != nil {
 		conf = append(conf, setting{PathEnabledKey, "true", "--to-path"}, setting{DefaultPathKey, *to.Path, "--to-path, as"})
 	}
-	deployed := before
-	if redeploy {
-		job.Snapshot = cmp.Or(to.Snapshot, job.Snapshot)
-		job.InitFiles = newInitFiles(ctx, job.InitFiles, before, to.InitFiles, sides)
-		deployed, err = w.starter.Start(ctx, job, resolve.Review)
-		if err != nil {
-			return nil, fmt.Errorf("after the change: %w", err)
-		}
+	job.Snapshot = cmp.Or(to.Snapshot, job.Snapshot)
+	deployed, err := w.deploy(ctx, job, before, movesAny || to.Snapshot != "", r, sides)
+	if err != nil {
+		return nil, fmt.Errorf("after the change: %w", err)
 	}
 	after, err := withSettings(deployed.Session.Clone(), conf)
 	if err != nil {
@@ -120,7 +137,38 @@ func (w *Workspace) afterSide(ctx context.Context, job Settings, before *Start, 
 	if to.Path != nil && len(deployed.setPaths) > 0 && !PathDiffers(before.Session, after) {
 		sides.note("an init file's SET PATH overrides the default path, so the new one does not reach the starting session")
 	}
-	return after, nil
+	keys := slices.Concat(deployed.keys, before.keys)
+	for _, c := range given {
+		keys = append(keys, givenKey{key: c.key, flag: c.origin})
+	}
+	return after, newKeyJudge(job.chosenDialect(), before.Session, after).judge(keys, old, sides)
+}
+
+// deploy returns the start that new catalogs, a new version of the init files or a migration leave.
+func (w *Workspace) deploy(ctx context.Context, job Settings, before *Start, newCatalogs bool, r *revision, sides *Sides) (*Start, error) {
+	deployed, migrations := before, w.options.Change.InitFiles
+	replaced := isNewVersion(ctx, job.InitFiles, before, migrations, sides)
+	if replaced {
+		job.InitFiles, migrations = migrations, nil
+	}
+	var err error
+	if replaced || newCatalogs {
+		deployed, err = w.starter.Start(ctx, job, resolve.Review)
+		if err != nil {
+			return nil, err
+		}
+		r.redeploy(ctx, before.Session, deployed.Session, w.options.Change.Snapshot != "")
+	}
+	if len(migrations) > 0 {
+		deployed, err = w.migrate(ctx, job, deployed, migrations, r, sides)
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, d := range deployed.unread {
+		sides.doubt(UnreadChange, d)
+	}
+	return deployed, nil
 }
 
 // PathDiffers reports whether two sessions have different live paths.

@@ -10,6 +10,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog/connect"
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
+	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/parser"
@@ -44,6 +45,11 @@ type Start struct {
 	defined      []Definition
 	setPaths     []string
 	schemaStated bool
+	// initial is the session as the init files leave it, before the current schema is chosen.
+	initial *resolve.Session
+	// keys are the settings that the init files set, and unread what was not understood of those files.
+	keys   []givenKey
+	unread []diag.Diagnostic
 }
 
 // Start builds a starting session: settings, catalogs, init files, and
@@ -54,20 +60,17 @@ func (st *Starter) Start(ctx context.Context, s Settings, mode resolve.Mode) (*S
 	if err != nil {
 		return nil, err
 	}
-	// Every later answer rests on the init files, so a fault in one is the end.
 	runner := Runner{Session: start.Session, Output: initRecorder{st.Init, start}, Options: []resolve.ResolveOption{resolve.Brief()}}
 	for _, name := range s.InitFiles {
-		if err := runner.Paths(ctx, name); err != nil {
-			return nil, fmt.Errorf("init file: %w", err)
-		}
-		if failed := runner.Failed + runner.Unanswered; failed > 0 {
-			return nil, fmt.Errorf("init file %s: %s failed", name, phrase.Count(failed, "statement"))
+		if err := runner.initFile(ctx, name); err != nil {
+			return nil, err
 		}
 	}
 	start.Session, err = start.Session.With(resolve.WithMode(mode))
 	if err != nil {
 		return nil, err
 	}
+	start.initial = start.Session.Clone()
 	if err := use(ctx, start.Session, s.catalog, s.Schema); err != nil {
 		return nil, fmt.Errorf("--database: %w", err)
 	}
@@ -76,6 +79,17 @@ func (st *Starter) Start(ctx context.Context, s Settings, mode resolve.Mode) (*S
 		start.schemaStated = true
 	}
 	return start, nil
+}
+
+// initFile runs a file on which every later answer rests, so that a fault in it is the end.
+func (r *Runner) initFile(ctx context.Context, name string) error {
+	if err := r.Paths(ctx, name); err != nil {
+		return fmt.Errorf("init file: %w", err)
+	}
+	if failed := r.Failed + r.Unanswered; failed > 0 {
+		return fmt.Errorf("init file %s: %s failed", name, phrase.Count(failed, "statement"))
+	}
+	return nil
 }
 
 // configure builds a session from settings and catalogs alone.
@@ -143,6 +157,17 @@ func (r initRecorder) Statement(s *Statement) {
 		r.start.setPaths = append(r.start.setPaths, s.Text)
 	}
 	r.start.schemaStated = r.start.schemaStated || s.StatesSchema()
+	for _, key := range s.Result.Settings {
+		r.start.keys = append(r.start.keys, givenKey{key: key, place: s.Place(0)})
+	}
+	if d, ok := unreadPart(s); ok {
+		r.start.unread = append(r.start.unread, d)
+	}
+}
+
+func (r initRecorder) Diagnostic(d diag.Diagnostic) {
+	r.Output.Diagnostic(d)
+	r.start.unread = append(r.start.unread, d)
 }
 
 // use makes a catalog and a schema current; either may be empty. A schema

@@ -32,7 +32,8 @@ type Unit struct {
 	Files []*File
 	Log   string
 
-	index int
+	index   int
+	inOrder bool
 }
 
 func (u *Unit) reviewed() bool {

@@ -116,7 +116,7 @@ func (w *Workspace) findInputs() error {
 		Workspace: w, jobIndex: map[*project.Job]int{}, ordered: map[int]*Unit{},
 		taken: map[string]bool{}, initFiles: map[string]bool{}, named: map[string]bool{},
 	}
-	initFiles := slices.Concat(w.options.Settings.InitFiles, w.options.Change.InitFiles, w.Project.Init)
+	initFiles := slices.Concat(w.options.Settings.InitFiles, w.Project.Init)
 	for _, job := range w.Project.Jobs {
 		initFiles = append(initFiles, job.Init...)
 	}
@@ -126,6 +126,10 @@ func (w *Workspace) findInputs() error {
 	settings := []string{w.Project.Name, w.Project.PropertiesFile, w.options.Settings.PropertiesFile}
 	for _, name := range slices.Concat(w.Paths, settings) {
 		f.named[boundary.Canonical(name)] = true
+	}
+	// The change is not among what it is tried on, even if it is named.
+	for _, name := range w.options.Change.InitFiles {
+		f.taken[boundary.Canonical(name)] = true
 	}
 	for i, name := range w.Paths {
 		if err := f.addPath(File{Name: name, argument: i}); err != nil {
@@ -194,11 +198,11 @@ func (f *finder) add(file File, canonical string) {
 		f.jobs = append(f.jobs, f.options.Settings.over(f.Project, job))
 	}
 	unit := &Unit{Job: f.jobIndex[job], index: len(f.Units)}
-	inOrder := f.options.InOrder || f.Project.InOrder || job != nil && job.InOrder
+	unit.inOrder = f.options.InOrder || f.Project.InOrder || job != nil && job.InOrder
 	switch {
 	case readers.IsLog(file.Name) && file.Err == nil && file.Source == nil:
 		unit.Log = file.Name
-	case !inOrder:
+	case !unit.inOrder:
 		unit.Files = []*File{&file}
 	case f.ordered[unit.Job] == nil:
 		unit.Files, f.ordered[unit.Job] = []*File{&file}, unit

@@ -19,6 +19,8 @@ type Definition struct {
 	// Place is where the statement starts.
 	Place diag.Place
 	claim claim
+	// isNew says that the unit takes it not to exist until it creates it.
+	isNew bool
 }
 
 // claim is the most that a unit does to an object.
@@ -148,27 +150,44 @@ func (w *World) on(starts []*resolve.Session) *World {
 	return other
 }
 
+// withUnplaced returns the world in which a relation that a file creates in an unknown schema may be any namesake.
+// It spares check false alarms. In a comparison it would hide the very columns that change.
+func (w *World) withUnplaced() *World {
+	var unplaced []resolve.Definition
+	for key, o := range w.objects {
+		if key.class == catalog.Relations && strings.Contains(key.name, "${") {
+			unplaced = append(unplaced, o.Definition.Definition)
+		}
+	}
+	for job := range w.whole {
+		w.whole[job] = with(w.whole[job], resolve.WithPremise(resolve.Unplaced, unplaced...))
+	}
+	return w
+}
+
 // sessionOf returns a session with what the other units define. That of a log is shared, as its lines change nothing.
 // Units that all create an object only if it is absent would each give way to the others, so in a survey none finds it.
 func (w *World) sessionOf(unit *Unit, survey bool) *resolve.Session {
 	if unit.Log != "" {
 		return w.whole[unit.Job]
 	}
-	var own, earlier []resolve.Definition
-	for key := range w.defines[unit.index] {
+	var own, earlier, pending []resolve.Definition
+	for key, d := range w.defines[unit.index] {
 		o := w.objects[key]
+		if unit.inOrder && d.isNew && o.owner == unit.index && !survey {
+			pending = append(pending, d.Definition)
+		}
 		if before, isAltered := o.earlier[unit.index]; isAltered {
 			earlier = append(earlier, before)
 		} else if o.owner == unit.index || survey && o.claim == createsIfAbsent {
 			own = append(own, o.Definition.Definition)
 		}
 	}
-	return w.replaced(unit.Job, own, earlier)
+	return w.replaced(unit.Job, own, earlier, resolve.WithPremise(resolve.Pending, pending...))
 }
 
 // replaced returns a job's session with some objects taken back, and others added.
 func (w *World) replaced(job int, old, added []resolve.Definition, then ...resolve.Option) *resolve.Session {
 	options := []resolve.Option{resolve.WithoutDefinitions(w.starts[job], old...), resolve.WithDefinitions(added...)}
-	session, _ := w.whole[job].With(append(options, then...)...) // None refuses what a statement has defined.
-	return session
+	return with(w.whole[job], append(options, then...)...)
 }

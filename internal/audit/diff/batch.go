@@ -47,7 +47,7 @@ func (b *batch) statement(ctx context.Context, s *workspace.Statement, sessions 
 	if b.blind(s, results) {
 		return
 	}
-	changes := Compare(s.Result, results[newSide], pathDiffers)
+	changes := append(Compare(s.Result, results[newSide], pathDiffers), Altered(b.summary.Sides, results[newSide])...)
 	if s.Item != nil {
 		b.schedule(changes, s.Result)
 	}

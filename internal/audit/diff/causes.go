@@ -20,9 +20,10 @@ type Cause struct {
 
 // The codes of the causes that diff itself finds.
 const (
-	UncheckedName  = "unchecked-name"
-	UnknownColumns = "unknown-columns"
-	ComputedName   = "computed-name"
+	UncheckedName    = "unchecked-name"
+	UnknownColumns   = "unknown-columns"
+	ComputedName     = "computed-name"
+	UndescribedTable = "undescribed-table"
 )
 
 // Causes lists them all. To add one, give it a line here and in docs/audits.md. Then put its code
@@ -32,6 +33,11 @@ var Causes = []Cause{
 	{UnknownColumns, "the change touches a query that reads unknown columns", phrase.Remedy(resolve.UnknownSchema)},
 	{ComputedName, "a name is computed", "give the variable with -d; for a new path, a schema in front of it is enough"},
 	{source.CodeNoStatement, "nothing was compared", "name the files or logs that hold the SQL"},
+
+	{workspace.UnreadChange, "the change was not read whole", "give its variables with -d, or pass the plain DDL that it comes to"},
+	{workspace.UnreadInit, "an init file was not read whole", "give its variables with -d, or describe what is deployed in plain DDL or a --snapshot"},
+	{workspace.UnmodelledSetting, "a setting is not understood", "correct its key, or review it yourself and leave it out"},
+	{UndescribedTable, "the migration alters a table that nothing describes", "describe it with -i DDL.sql or --snapshot"},
 
 	{resolve.UnsetVariable, "a variable can hold names", "give it with -d, or put it in quotes if it is only a value"},
 	{resolve.UnparsedTemplate, "a statement does not parse without its variables", "give them with -d"},

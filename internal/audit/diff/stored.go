@@ -51,7 +51,7 @@ func (b *batch) stored(ctx context.Context, sides *workspace.Sides) {
 	}
 	counted, seen := map[storedObject]bool{}, map[identity]bool{}
 	for some := range slices.Chunk(all, inspectionsAtOnce) {
-		for _, found := range iter.Map(some, func(i *inspection) inspected { return i.run(ctx) }) {
+		for _, found := range iter.Map(some, func(i *inspection) inspected { return i.run(ctx, sides) }) {
 			if found.failure != nil {
 				b.missStored(found.name + ": " + found.failure.Message)
 			}
@@ -152,7 +152,7 @@ func (b *batch) listStored(ctx context.Context, c catalog.Catalog, schema path.N
 	return nil
 }
 
-func (i inspection) run(ctx context.Context) inspected {
+func (i inspection) run(ctx context.Context, sides *workspace.Sides) inspected {
 	r, kind := inspected{inspection: i}, i.kind
 	before := i.bind(ctx, i.before, kind)
 	if len(before.Errors) > 0 && before.Errors[0].Condition == sqlerr.NotAScalarFunction && len(before.Bindings) <= 1 {
@@ -178,6 +178,7 @@ func (i inspection) run(ctx context.Context) inspected {
 			// Nor do the columns of a new definition matter but to those who use them.
 			r.changes = slices.DeleteFunc(r.changes, func(c Change) bool { return c.Was == nil && c.Effect != Broken })
 		}
+		r.changes = append(r.changes, Altered(sides, after)...)
 	}
 	for j := range r.changes {
 		r.changes[j].Span = resolve.Span{}

@@ -78,6 +78,9 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 		return nil, err
 	}
 	summary, rewritten := &Summary{}, rewrittenObjects(w, sides.Worlds[0])
+	if err := leaveDoubts(sides.Doubts, options, summary, sink); err != nil {
+		return nil, err
+	}
 	// Once qualified, views and functions mean what they do today, so both sides have the same ones.
 	err = w.Each(ctx, sides.Worlds, func(task *workspace.Task) func() error {
 		u := unitRun{

@@ -29,6 +29,7 @@ type columnEdit struct {
 func (x executor) alterColumns(node *ast.AlterColumns) {
 	found, ok := x.findOfKind(ast.TableObject, model.Write, &node.Name, "ALTER TABLE ... "+columnOperations[node.Action], false)
 	if !ok || found.Object.Columns == nil || found.Store == nil {
+		x.noteColumnEdits(&found, node)
 		return
 	}
 	table := *found.Object

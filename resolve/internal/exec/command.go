@@ -46,6 +46,9 @@ func (x executor) tableCommand(node *ast.Command, role model.Role) {
 		columns = x.b.ColumnsOf(&found, node.Name.Span)
 	}
 	x.b.ExprsOver(node.Name.Parts, columns, node.Exprs...)
+	if node.Evolves {
+		x.noteEdit(&found, &node.Name, model.Edit{})
+	}
 	if ok && node.Evolves {
 		changed := *found.Object
 		changed.Columns = nil

@@ -48,6 +48,7 @@ func (x executor) dropRelation(node *ast.Drop) {
 		x.change(func(s *state.State) { s.RemoveTemp(found.TempKey) })
 		return
 	}
+	x.noteEdit(&found, ref, model.Edit{Drops: true})
 	address, err := x.env().Locate(name)
 	switch {
 	case err != nil:

@@ -39,6 +39,7 @@ type Outcome struct {
 	Errors      []*sqlerr.Error
 	Warnings    []bind.Warning
 	Defined     []model.Definition
+	Edits       []model.Edit
 	Settings    []string
 	PathEntries []PathEntry
 	Shifts      []Shift
@@ -123,8 +124,8 @@ func (x executor) statement(node ast.Statement) {
 	x.start = x.b.Mark()
 	x.result, x.Columns, x.Rows = nil, nil, nil
 	x.noteEffects(node)
+	x.noteBlocks(node)
 	if x.options.Trace {
-		x.noteBlocks(node)
 		defer x.noteShifts(node, len(x.b.Bindings))
 	}
 	switch node := node.(type) {

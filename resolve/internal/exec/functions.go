@@ -192,6 +192,7 @@ func (x executor) loadRoutine(kind model.Kind, role model.Role, ref *ast.Name, a
 }
 
 func (x executor) dropRoutine(node *ast.Drop, kind model.Kind, address lookup.Address) {
+	x.noteDrop(kind, address.Full())
 	if routine := x.loadRoutine(kind, model.Drop, &node.Name, address, node.IfExists || x.mayHaveRun()); routine != nil {
 		x.change(func(s *state.State) { s.Remove(address.Store, routine.Kind.Class(), routine.Name) })
 	}

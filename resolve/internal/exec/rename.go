@@ -17,7 +17,9 @@ func (x executor) rename(node *ast.Rename) {
 	found, ok := x.findTarget(lookup.Target, model.Drop, &node.Name, false)
 	to, named := x.b.Name(model.Table, model.Create, &node.To)
 	switch {
-	case !ok || !named:
+	case !ok:
+		x.noteRenameOfUnknown(&found, node, to)
+	case !named:
 	case len(to) > 2 && x.renamesByV1(&found):
 		x.b.Report(bind.Loading, node.To.Span, cond.TooManyParts.New(node.To.Span, to.Quoted(), "2"))
 	case node.Kind == ast.ViewObject && found.Object.Kind == catalog.Table:
@@ -78,5 +80,6 @@ func (x executor) renameStored(node *ast.Rename, found *lookup.Result, to path.N
 	x.create(&ast.Create{Name: node.To}, address, new(*found.Object), func(*catalog.Object) *sqlerr.Error {
 		return cond.RelationExists.New(at, address.Key.Quoted())
 	})
+	x.noteDrop(model.Kind(found.Object.Kind), found.Target)
 	x.change(func(s *state.State) { s.Remove(store, catalog.Relations, found.Object.Name) })
 }

@@ -148,6 +148,9 @@ func (x executor) dropSchema(node *ast.Drop) {
 	if status == lookup.Missing && !ref.tolerant {
 		x.b.Report(bind.Running, at, cond.SchemaNotFound.New(at, address.Typed().Quoted()))
 	}
+	if len(address.Key) > 0 {
+		x.noteDrop(model.Schema, address.Full())
+	}
 	if status != lookup.Found || len(address.Key) == 0 {
 		return
 	}

@@ -246,6 +246,7 @@ func (x executor) alterView(node *ast.AlterView) {
 	}
 	view, before := x.newView(found.Target, nil, node.Query, node.Body, found.Temp != nil)
 	if !ok {
+		x.noteEdit(&found, &node.Name, model.Edit{})
 		return
 	}
 	view.Name, view.Properties = found.Object.Name, found.Object.Properties

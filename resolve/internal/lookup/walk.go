@@ -241,11 +241,12 @@ func (w *walk) load(address Address) (step Result) {
 	case Found:
 		step.Store = address.Store
 		step.Target = address.Store.FullName(step.Object.Name)
+		step.Object = e.State.WithNamesakes(step.Target, step.Object)
 		step.Undecided = address.Store.IsUndecided(w.policy.class, address.Key)
 	case Unknown:
 		step.Reason = WhyUnknown(address)
 	case Missing:
-		w.draft = w.draft || address.Store.IsDraft(e.Loader.Context, address.Key.Parent())
+		w.draft = w.draft || address.Store.IsNotCreated(e.Loader.Context, e.State.Mode, w.policy.class, address.Key)
 	}
 	return step
 }

@@ -89,7 +89,21 @@ func (s *State) readCaptured(c *Settings, get func(key string) (string, bool)) {
 
 // refresh derives the settings from the configuration.
 func (s *State) refresh() {
-	r := reader{s.Dialect, s.conf.Get}
+	s.Settings = s.readSettings(s.conf.Get)
+	s.placeCurrent()
+}
+
+// Obeys reports whether a key is one of those that [Settings] are made from.
+func (s *State) Obeys(key string) (obeyed bool) {
+	s.readSettings(func(read string) (string, bool) {
+		obeyed = obeyed || read == key
+		return "", false
+	})
+	return obeyed
+}
+
+func (s *State) readSettings(get func(key string) (string, bool)) *Settings {
+	r := reader{s.Dialect, get}
 	c := &Settings{
 		DefaultPath:     r.text(DefaultPathKey),
 		DefaultCatalog:  r.text("spark.sql.defaultCatalog"),
@@ -109,8 +123,7 @@ func (s *State) refresh() {
 	}
 	c.MaxViewDepth, _ = strconv.Atoi(strings.TrimSpace(r.text("spark.sql.view.maxNestedViewDepth")))
 	s.readCaptured(c, r.get)
-	s.Settings = c
-	s.placeCurrent()
+	return c
 }
 
 // SetLimits changes the limits.

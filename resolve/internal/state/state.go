@@ -45,6 +45,8 @@ type State struct {
 	stores          map[string]*Store
 	// standIns are keyed by their holes.
 	standIns Table[*standIn]
+	// unplaced holds the relations whose schema is not known, by their bare names in lower case.
+	unplaced Table[[]model.Definition]
 	// used is what USE chose: a catalog or "", then a namespace or nil for the default.
 	usedCatalog   string
 	usedNamespace path.Name

@@ -33,6 +33,9 @@ type Store struct {
 	dropped Table[struct{}]
 	doubts  Table[doubt]
 	edits   *edit
+	// pending and pins hold the objects with those premises; a pin has the store as it was then.
+	pending Table[struct{}]
+	pins    Table[*Store]
 	// created holds the namespaces that statements made, and the mode that they ran in.
 	created Table[model.Mode]
 	// additions and listings serve [Store.Names]. The listings are shared by all stores over the source.
@@ -81,6 +84,9 @@ func (s *Store) FullName(name path.Name) path.Name {
 
 // Load is [catalog.Catalog.Load] for a session in the given mode.
 func (s *Store) Load(ctx context.Context, mode model.Mode, class catalog.Class, name path.Name) (*catalog.Object, error) {
+	if earlier := s.pinnedAt(class, name); earlier != nil {
+		return earlier.Load(ctx, mode, class, name)
+	}
 	object, err := s.local.Load(ctx, class, name)
 	switch {
 	case err == nil:
@@ -97,7 +103,7 @@ func (s *Store) Load(ctx context.Context, mode model.Mode, class catalog.Class, 
 	case s.Unknown || mode != model.Replay:
 		err = catalog.ErrUnknown
 	}
-	if errors.Is(err, catalog.ErrUnknown) && class != catalog.Namespaces && s.Knows(name.Parent()) {
+	if errors.Is(err, catalog.ErrUnknown) && (class != catalog.Namespaces && s.Knows(name.Parent()) || s.isPending(class, name)) {
 		return nil, catalog.ErrNotFound
 	}
 	return object, err
@@ -134,8 +140,8 @@ func IsAnswer(err error) bool {
 	return errors.Is(err, catalog.ErrNotFound) || errors.Is(err, catalog.ErrUnknown)
 }
 
-// IsDraft reports whether a namespace is known only from SQL under review.
-func (s *Store) IsDraft(ctx context.Context, namespace path.Name) bool {
+// isDraft reports whether a namespace is known only from SQL under review.
+func (s *Store) isDraft(ctx context.Context, namespace path.Name) bool {
 	if s.created.Len() == 0 {
 		return false
 	}

@@ -1,0 +1,106 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// revision is what a change does to the objects that the checked files define. Those that it
+// touches are pinned on both sides, so that no file's CREATE can undo the change or anticipate it.
+type revision struct {
+	// objects are the files' versions.
+	objects []Definition
+	touched map[objectKey]bool
+	// borrowed holds the objects that a migration finds as the files have them, for lack of a deployed version.
+	borrowed map[objectKey]*catalog.Object
+	// ahead holds those whose files show the change already, and so do not tell what it starts from.
+	ahead map[objectKey]bool
+}
+
+func newRevision(objects []Definition) *revision {
+	return &revision{objects, map[objectKey]bool{}, map[objectKey]*catalog.Object{}, map[objectKey]bool{}}
+}
+
+// load returns a session's version of an object. Any error but catalog.ErrNotFound means that it cannot be told.
+func load(ctx context.Context, session *resolve.Session, d resolve.Definition) (*catalog.Object, error) {
+	c := session.Catalog(d.Catalog)
+	if c == nil {
+		return nil, catalog.ErrUnknown
+	}
+	return c.Load(ctx, d.Object.Kind.Class(), d.Object.Name)
+}
+
+// redeploy takes in a new snapshot or a new version of the init files. Only a snapshot proves that an object is absent.
+func (r *revision) redeploy(ctx context.Context, before, after *resolve.Session, isSnapshot bool) {
+	for _, d := range r.objects {
+		was, wasErr := load(ctx, before, d.Definition)
+		now, nowErr := load(ctx, after, d.Definition)
+		provesAbsent := isSnapshot && errors.Is(nowErr, catalog.ErrNotFound) && !errors.Is(wasErr, catalog.ErrNotFound)
+		if key := keyOf(d.Definition); provesAbsent || !reflect.DeepEqual(was, now) {
+			r.touched[key], r.ahead[key] = true, sameDefinition(d.Object, now)
+		}
+	}
+}
+
+// sameDefinition leaves aside where and under which path an object was created. The second may be nil.
+func sameDefinition(a, b *catalog.Object) bool {
+	if b == nil || a.Kind != b.Kind || !slices.EqualFunc(a.Columns, b.Columns, sameColumn) {
+		return false
+	}
+	return a.Body == nil || b.Body == nil || a.Body.SQL == b.Body.SQL
+}
+
+// borrow returns the files' objects that a migration has to find beside what is deployed.
+func (r *revision) borrow(ctx context.Context, deployed *resolve.Session) (borrowed []resolve.Definition) {
+	for _, d := range r.objects {
+		key := keyOf(d.Definition)
+		if object, _ := load(ctx, deployed, d.Definition); !r.touched[key] && (object == nil || d.claim == alters) {
+			r.borrowed[key], borrowed = d.Object, append(borrowed, d.Definition)
+		}
+	}
+	return borrowed
+}
+
+// migrate takes in a migration, and returns the borrowed objects that it left alone.
+func (r *revision) migrate(ctx context.Context, before, after *resolve.Session) (unused []resolve.Definition) {
+	for _, d := range r.objects {
+		key := keyOf(d.Definition)
+		was, _ := load(ctx, before, d.Definition)
+		now, _ := load(ctx, after, d.Definition)
+		if r.ahead[key] || !reflect.DeepEqual(was, now) {
+			r.touched[key] = true
+		} else if r.borrowed[key] != nil {
+			unused = append(unused, d.Definition)
+		}
+	}
+	return unused
+}
+
+// pin returns the two sides with the touched objects pinned. Before the change one is
+// as it is deployed, or if nothing shows that, as the files have it.
+func (r *revision) pin(ctx context.Context, before, after *resolve.Session) (_, _ *resolve.Session) {
+	var touched, fromFiles []resolve.Definition
+	for _, d := range r.objects {
+		key := keyOf(d.Definition)
+		if !r.touched[key] {
+			continue
+		}
+		touched = append(touched, d.Definition)
+		if deployed, _ := load(ctx, before, d.Definition); !r.ahead[key] && (deployed == nil || r.borrowed[key] != nil) {
+			fromFiles = append(fromFiles, d.Definition)
+		}
+	}
+	pinned := resolve.WithPremise(resolve.Pinned, touched...)
+	return with(before, resolve.WithDefinitions(fromFiles...), pinned), with(after, pinned)
+}
+
+// with applies options that are made from what statements have defined, which none refuses.
+func with(session *resolve.Session, options ...resolve.Option) *resolve.Session {
+	changed, _ := session.With(options...)
+	return changed
+}
