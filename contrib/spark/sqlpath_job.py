@@ -16,8 +16,9 @@ from typing import NamedTuple, TypedDict
 from pyspark import SparkFiles, TaskContext
 from pyspark.sql import DataFrame, Row, SparkSession
 from pyspark.sql import functions as F
+from pyspark.sql.types import IntegralType
 
-LOG_COLUMNS = ("id", "sql", "user", "catalog", "schema", "path")
+LOG_COLUMNS = ("id", "sql", "user", "catalog", "schema", "path", "session")
 
 
 class Finding(NamedTuple):
@@ -76,13 +77,25 @@ def audit(log: DataFrame, binary: Path, arguments: Sequence[str], files: Sequenc
     spark.sparkContext.addPyFile(__file__)
     for file in (binary, *files):
         spark.sparkContext.addFile(str(file.absolute()))
-    lines = log_lines(log)
+    lines = log_lines(in_order(log))
     # Even an empty log has findings: those in stored views.
     partitions = lines.rdd if lines.rdd.getNumPartitions() else spark.sparkContext.parallelize([], 1)
     command = [f"./{binary.name}", *arguments, "--format", "json", "-"]
     if "check" in arguments:
         command.append("--findings-only")
     return spark.createDataFrame(partitions.mapPartitionsWithIndex(partial(audit_partition, command)), FINDINGS_SCHEMA)
+
+
+def in_order(log: DataFrame) -> DataFrame:
+    """Brings the rows of each session into one partition, in the order in which they ran."""
+    types = {field.name.lower(): field.dataType for field in log.schema}
+    if "session" not in types:
+        return log
+    if "time" not in types and not isinstance(types["id"], IntegralType):
+        raise ValueError("the log has sessions, so it needs a column time, or ids that count up; give it one in a view")
+    session = F.coalesce(F.nullif(F.col("session").cast("string"), F.lit("")), F.col("id").cast("string"))
+    order = [column for column in ("time", "id") if column in types]
+    return log.repartition(max(log.rdd.getNumPartitions(), 1), session).sortWithinPartitions(*order)
 
 
 def log_lines(log: DataFrame) -> DataFrame:

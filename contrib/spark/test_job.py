@@ -97,6 +97,20 @@ def test_findings_equal_one_process(spark: SparkSession, snapshot: str, argument
     assert codes <= {row.code for row in rows}
 
 
+def test_a_session_runs_in_one_task_and_in_order(spark: SparkSession, snapshot: str) -> None:
+    steps = list(enumerate(["SELECT yield FROM crop", "USE farm", "SELECT yield FROM crop"]))
+    rows = [(f"{session}/{-time}", session, time, sql) for time, sql in reversed(steps) for session in range(20)]
+    log = spark.createDataFrame(rows, "id STRING, session INT, time INT, sql STRING")
+    log.createOrReplaceTempView("sessions")
+    run_job("of_sessions", snapshot, ["check"], "--log", "sessions")
+    failed = spark.table("of_sessions").where("type = 'error'").collect()
+    assert sorted(row.id for row in failed) == sorted(f"{session}/0" for session in range(20))
+
+    log.drop("time").createOrReplaceTempView("timeless")
+    with pytest.raises(ValueError, match="needs a column time"):
+        run_job("of_timeless", snapshot, ["check"], "--log", "timeless")
+
+
 def test_an_empty_log_still_reports_stored_views_once(spark: SparkSession, snapshot: str) -> None:
     spark.table("log").limit(0).createOrReplaceTempView("empty")
     run_job("of_empty", snapshot, DIFF, "--log", "empty")

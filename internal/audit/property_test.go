@@ -96,7 +96,7 @@ func (tr trial) open(t *testing.T, script string, change workspace.Change) *work
 func (tr trial) changes(t *testing.T, script string) (items []diff.Item) {
 	w := tr.open(t, script, workspace.Change{Path: &tr.newPath})
 	_, err := diff.Run(t.Context(), w, diff.Options{}, audit.InOrder(func(item diff.Item) error {
-		if item.File == w.Paths[0] && item.Kind != resolve.Column {
+		if item.File == w.Paths[0] && item.Kind != resolve.Column && item.Doubt != diff.RunTimeName {
 			items = append(items, item)
 		}
 		return nil
@@ -157,9 +157,13 @@ func TestNothingIsReboundAfterQualify(t *testing.T) {
 		tr, onlyChanges := newTrial(seed), seed%2 == 0
 		outcome := tr.qualified(t, onlyChanges)
 		pins += len(outcome.Pins)
+		// A view that fails here may exist on the cluster, so what it could hide is left.
+		isInDoubt := slices.ContainsFunc(outcome.Left, func(left qualify.Left) bool {
+			return strings.Contains(left.Reason, string(workspace.DidNotBind))
+		})
 		// The bodies of stored views are not in the file, so qualify cannot reach them.
 		for _, c := range tr.changes(t, string(outcome.Content)) {
-			if holder := audit.Holder(c.Via); holder == nil || holder[0] == "system" {
+			if holder := audit.Holder(c.Via); !isInDoubt && (holder == nil || holder[0] == "system") {
 				require.NotEqual(t, "rebound", string(c.Effect), "seed %d: %+v\n%s\n\n%s", seed, c, tr, outcome.Content)
 			}
 		}

@@ -256,7 +256,7 @@ func verdictGrounds(s *diff.Summary) string {
 func (p *Printer) verdict(s *diff.Summary) {
 	p.Line("Verdict: ", p.Paint(verdictStyles[s.Verdict], verdictWords[s.Verdict]), ": ", verdictGrounds(s), ".")
 	switch {
-	case s.Verdict == diff.Unsafe && s.Files > 0:
+	case s.Verdict == diff.Unsafe && s.Mendable:
 		p.Line("To keep today's meaning, run sqlpath qualify -w with the same flags.")
 	case s.Verdict == diff.InDoubt && len(s.Doubts) > 0 && !s.Passed:
 		p.Line("Settle each cause; --allow-uncertain accepts the risk.")

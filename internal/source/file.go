@@ -30,6 +30,7 @@ type File struct {
 
 	encoding  encoding.Encoding
 	commented []commented
+	calls     int
 }
 
 // Decode returns the file that was saved as these bytes, with no items yet.
@@ -77,6 +78,11 @@ type Item struct {
 	Name   path.Name
 	// Code and Message are a notice's.
 	Code, Message string
+	// Passive says that what a notice tells of only uses names, and cannot change the session.
+	Passive bool
+	// Block is the innermost around the item. Calls counts the places above it that may call a function of the file.
+	Block *Block
+	Calls int
 
 	text  *Text
 	start int
@@ -132,15 +138,15 @@ func (it *Item) InHole(offset int) bool {
 
 // AddStatement adds a stretch of a text as a statement.
 func (f *File) AddStatement(t *Text, start, end int) {
-	f.Items = append(f.Items, Item{SQL: t.Content[start:end], text: t, start: start})
+	f.Items = append(f.Items, Item{SQL: t.Content[start:end], Calls: f.calls, text: t, start: start})
 }
 
 // AddNotice says that something at an offset of a text was not read.
 func (f *File) AddNotice(t *Text, at int, code, message string) {
-	f.Items = append(f.Items, Item{Kind: Notice, Code: code, Message: message, text: t, start: at})
+	f.Items = append(f.Items, Item{Kind: Notice, Code: code, Message: message, Calls: f.calls, text: t, start: at})
 }
 
 // AddDeclaration adds a temporary object that code makes. With no name, it may have any.
 func (f *File) AddDeclaration(t *Text, at int, object resolve.Kind, name path.Name) {
-	f.Items = append(f.Items, Item{Kind: Declaration, Object: object, Name: name, text: t, start: at})
+	f.Items = append(f.Items, Item{Kind: Declaration, Object: object, Name: name, Calls: f.calls, text: t, start: at})
 }

@@ -51,42 +51,73 @@ func decodeLine(log string, line querylog.Line) (*Statement, querylog.Entry, err
 	return &Statement{File: log, Origin: diag.Origin{ID: entry.ID, User: entry.User}, Text: entry.SQL, Locate: locate}, entry, err
 }
 
-// damageAt says why a line could not be run.
-func damageAt(log string, line querylog.Line, err error) diag.Diagnostic {
-	code := DamagedLine
-	if _, unasked := errors.AsType[*resolve.CatalogError](err); unasked {
+// damage says why a line could not be run.
+func (l *logLine) damage() diag.Diagnostic {
+	severity, code := diag.Error, DamagedLine
+	if _, unasked := errors.AsType[*resolve.CatalogError](l.err); unasked {
 		code = CatalogFailed
+	} else if errors.Is(l.err, errSessionForgotten) || errors.Is(l.err, errNamesForgotten) {
+		severity, code = diag.Warning, LogForgotten
 	}
-	at := diag.Place{File: log, Position: diag.Position{Line: line.Number}}
-	return diag.Diagnostic{Severity: diag.Error, Code: code, Message: err.Error(), Place: at}
+	at := diag.Place{File: l.File, Position: diag.Position{Line: l.line.Number}}
+	return diag.Diagnostic{Severity: severity, Code: code, Message: l.err.Error(), Place: at, Origin: l.Origin}
 }
 
-// lineContext is where a line of a log ran.
-type lineContext struct {
-	start                 *resolve.Session
-	catalog, schema, path string
+// lineContext is what a line of a log says of where it ran. Any of it may be empty.
+type lineContext struct{ catalog, schema, path string }
+
+// aspects lists what the context states.
+func (c lineContext) aspects() (stated []resolve.Aspect) {
+	if c.catalog != "" {
+		stated = append(stated, resolve.CurrentCatalog)
+	}
+	if c.schema != "" {
+		stated = append(stated, resolve.CurrentSchema)
+	}
+	if c.path != "" {
+		stated = append(stated, resolve.SearchOrder)
+	}
+	return stated
+}
+
+// over returns a copy of a session with the context's catalog, schema and path.
+func (c lineContext) over(ctx context.Context, start *resolve.Session) (*resolve.Session, error) {
+	session := start.Clone()
+	if err := use(ctx, session, c.catalog, c.schema); err != nil || c.path == "" {
+		return session, err
+	}
+	return withPath(ctx, session, c.path)
+}
+
+// contextKey is a context, and the session that it is laid over.
+type contextKey struct {
+	start *resolve.Session
+	lineContext
 }
 
 // contextsKept is how many combinations of catalog, schema and path keep their session.
 const contextsKept = 4096
 
-// lineSession returns a session with a line's own catalog, schema and path. Many lines share it.
-func (w *Workspace) lineSession(ctx context.Context, c lineContext) (*resolve.Session, error) {
-	if c == (lineContext{start: c.start}) {
-		return c.start, nil
+// inContext lays a line's context over the session of each world. If they are cached, many lines share the new ones.
+func (h *history) inContext(ctx context.Context, starts []*resolve.Session, c lineContext, cached bool) ([]*resolve.Session, error) {
+	if c == (lineContext{}) {
+		return starts, nil
 	}
-	if session, ok := w.lineSessions.Get(c); ok {
-		return session, nil
+	sessions := make([]*resolve.Session, len(starts))
+	for world, start := range starts {
+		session, isKept := h.contexts.Get(contextKey{start, c})
+		if !isKept {
+			var err error
+			if session, err = c.over(ctx, start); err != nil {
+				return nil, err
+			}
+		}
+		if cached && !isKept {
+			h.contexts.Add(contextKey{start, c}, session)
+		}
+		sessions[world] = session
 	}
-	session := c.start.Clone()
-	err := use(ctx, session, c.catalog, c.schema)
-	if err == nil && c.path != "" {
-		session, err = withPath(ctx, session, c.path)
-	}
-	if err == nil {
-		w.lineSessions.Add(c, session)
-	}
-	return session, err
+	return sessions, nil
 }
 
 // withPath gives a session the path that a line names, which shows that the feature was on.

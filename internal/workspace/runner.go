@@ -33,6 +33,8 @@ type Runner struct {
 	Failed int
 	// Unanswered counts the statements that got no answer, as when a catalog is down.
 	Unanswered int
+
+	logs *history
 }
 
 // Paths runs files and query logs, as their names tell. Its error is never a statement's own.
@@ -93,19 +95,31 @@ func (r *Runner) log(ctx context.Context, name string, stdin io.Reader) error {
 	return nil
 }
 
+// logLine runs a line in its own session, which starts as the runner's is, or in the runner's if it names none.
 func (r *Runner) logLine(ctx context.Context, name string, line querylog.Line) error {
-	s, entry, err := decodeLine(name, line)
-	if err == nil {
-		err = use(ctx, r.Session, entry.Catalog, entry.Schema)
+	l := readLine(&Unit{Log: name}, line)
+	switch {
+	case l.err != nil:
+	case l.session != noSession:
+		if r.logs == nil {
+			r.logs = newHistory()
+		}
+		l.states = []*resolve.Session{r.Session.Clone()}
+		if r.logs.follow(ctx, &l); l.err == nil {
+			l.Result = l.Bind(ctx, l.states[0], append(slices.Clip(r.Options), resolve.Untrusted())...)
+			return r.report(ctx, l.Statement)
+		}
+	default:
+		l.err = use(ctx, r.Session, l.context.catalog, l.context.schema)
+		if l.err == nil && l.context.path != "" {
+			l.err = setUp(ctx, r.Session, "SET PATH = "+l.context.path)
+		}
+		if l.err == nil {
+			// Anyone who can reach the cluster can write to its log.
+			return r.exec(ctx, l.Statement, resolve.Untrusted())
+		}
 	}
-	if err == nil && entry.Path != "" {
-		err = setUp(ctx, r.Session, "SET PATH = "+entry.Path)
-	}
-	if err == nil {
-		// Anyone who can reach the cluster can write to its log.
-		return r.exec(ctx, s, resolve.Untrusted())
-	}
-	damage := damageAt(name, line, err)
+	damage := l.damage()
 	r.count(damage.Code)
 	r.Output.Diagnostic(damage)
 	return ctx.Err()
@@ -113,6 +127,10 @@ func (r *Runner) logLine(ctx context.Context, name string, line querylog.Line) e
 
 func (r *Runner) exec(ctx context.Context, s *Statement, options ...resolve.ResolveOption) error {
 	s.Result = WithFailure(r.Session.Exec(ctx, s.Text, append(options, r.Options...)...))
+	return r.report(ctx, s)
+}
+
+func (r *Runner) report(ctx context.Context, s *Statement) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -14,6 +14,7 @@ import (
 const (
 	UnreadableFile = "unreadable-file"
 	DamagedLine    = "damaged-line"
+	LogForgotten   = "log-forgotten"
 	CatalogFailed  = "SQLPATH_CATALOG_FAILED"
 	internalError  = "SQLPATH_INTERNAL_ERROR"
 )
@@ -30,6 +31,14 @@ type Statement struct {
 	Locate func(offset int) diag.Position
 	// Result is nil until the statement has run.
 	Result *resolve.Result
+
+	earlier earlierLines
+}
+
+func statementOf(file *source.File, item *source.Item) *Statement {
+	return &Statement{File: file.Name, Item: item, Text: item.SQL, Locate: func(offset int) diag.Position {
+		return PositionOf(item.Position(offset))
+	}}
 }
 
 // Statements yields a file's statements, for the caller to run. On the way it declares
@@ -38,9 +47,7 @@ func Statements(file *source.File, notice func(diag.Diagnostic), sessions ...*re
 	return func(yield func(*Statement) bool) {
 		for i := range file.Items {
 			item := &file.Items[i]
-			s := &Statement{File: file.Name, Item: item, Text: item.SQL, Locate: func(offset int) diag.Position {
-				return PositionOf(item.Position(offset))
-			}}
+			s := statementOf(file, item)
 			switch item.Kind {
 			case source.Statement:
 				if !yield(s) {
@@ -102,11 +109,13 @@ func PositionOf(at source.Position) diag.Position {
 }
 
 // Bind traces the statement in a session. A file's statement also takes effect
-// there; the lines of a log are independent.
+// there; that of a log has done so already, where it should.
 func (s *Statement) Bind(ctx context.Context, session *resolve.Session, options ...resolve.ResolveOption) *resolve.Result {
 	options = append(options, resolve.Trace())
 	if s.Item == nil {
-		return WithFailure(session.Resolve(ctx, s.Text, options...))
+		result := WithFailure(session.Resolve(ctx, s.Text, options...))
+		s.earlier.excuse(result)
+		return result
 	}
 	return WithFailure(session.Exec(ctx, s.Text, options...))
 }

@@ -18,8 +18,12 @@ type Task struct {
 	// Sessions holds the unit's session in each world.
 	Sessions []*resolve.Session
 
-	workspace *Workspace
-	lines     []querylog.Line
+	// start is the first of them as it was before any file ran.
+	start    *resolve.Session
+	timeline *timeline
+
+	lines    []querylog.Line
+	followed []logLine
 	// err says why the rest of the log cannot be read.
 	err error
 }
@@ -34,10 +38,22 @@ func (w *Workspace) Each(ctx context.Context, worlds []*World, work func(*Task) 
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	inOrder := stream.New().WithMaxGoroutines(runtime.GOMAXPROCS(0) * tasksPerCore)
+	logs, lastTurn := newHistory(), make(chan struct{})
+	close(lastTurn)
 	for task := range w.tasks() {
+		myTurn := lastTurn
+		if task.Unit.Log != "" {
+			lastTurn = make(chan struct{})
+		}
+		nextTurn := lastTurn
 		inOrder.Go(func() stream.Callback {
 			for _, world := range worlds {
 				task.Sessions = append(task.Sessions, world.sessionOf(task.Unit, false))
+			}
+			if task.Unit.Log != "" {
+				task.follow(ctx, logs, myTurn, nextTurn)
+			} else {
+				task.start = task.Sessions[0].Clone()
 			}
 			deliver := work(task)
 			return func() {
@@ -62,7 +78,7 @@ func (w *Workspace) tasks() iter.Seq[*Task] {
 		for _, unit := range w.Units {
 			if unit.Log != "" {
 				for lines, err := range readLog(unit.Log, w.options.Stdin) {
-					if !yield(&Task{Unit: unit, workspace: w, lines: lines, err: err}) {
+					if !yield(&Task{Unit: unit, lines: lines, err: err}) {
 						return
 					}
 				}
@@ -70,6 +86,19 @@ func (w *Workspace) tasks() iter.Seq[*Task] {
 				return
 			}
 		}
+	}
+}
+
+// follow gives each of the task's lines the state that it ran in. Tasks take turns at the history, in their order.
+func (t *Task) follow(ctx context.Context, logs *history, myTurn <-chan struct{}, nextTurn chan<- struct{}) {
+	defer close(nextTurn)
+	t.followed = make([]logLine, len(t.lines))
+	for i, line := range t.lines {
+		t.followed[i] = logs.prepare(ctx, t.Unit, line, t.Sessions)
+	}
+	<-myTurn
+	for i := range t.followed {
+		logs.follow(ctx, &t.followed[i])
 	}
 }
 
@@ -97,21 +126,14 @@ func (t *Task) apply(ctx context.Context, file *File) {
 	}
 }
 
-// Lines yields each statement of the log, and for each world a session with the
-// line's own catalog, schema and path. It tells missed of what gives no statement.
-func (t *Task) Lines(ctx context.Context, missed func(diag.Diagnostic)) iter.Seq2[*Statement, []*resolve.Session] {
+// Lines yields each statement of the log, and for each world the session that it
+// ran in, which must not be changed. It tells missed of what gives no statement.
+func (t *Task) Lines(missed func(diag.Diagnostic)) iter.Seq2[*Statement, []*resolve.Session] {
 	return func(yield func(*Statement, []*resolve.Session) bool) {
-		for _, line := range t.lines {
-			s, entry, err := decodeLine(t.Unit.Log, line)
-			sessions := make([]*resolve.Session, len(t.Sessions))
-			for i := 0; err == nil && i < len(sessions); i++ {
-				sessions[i], err = t.workspace.lineSession(ctx, lineContext{t.Sessions[i], entry.Catalog, entry.Schema, entry.Path})
-			}
-			if err != nil {
-				damage := damageAt(t.Unit.Log, line, err)
-				damage.Origin = s.Origin
-				missed(damage)
-			} else if !yield(s, sessions) {
+		for i := range t.followed {
+			if l := &t.followed[i]; l.err != nil {
+				missed(l.damage())
+			} else if !yield(l.Statement, l.states) {
 				return
 			}
 		}

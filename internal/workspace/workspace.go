@@ -12,12 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"sqlpath.example/sqlpath.git/internal/boundary"
 	"sqlpath.example/sqlpath.git/internal/source/readers"
 	"sqlpath.example/sqlpath.git/internal/workspace/project"
-	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // StdinName is the path that means standard input, and its name in the output.
@@ -54,8 +51,7 @@ type Workspace struct {
 	options Options
 	starter *Starter
 	// jobs holds the settings of each starting session that some input needs.
-	jobs         []Settings
-	lineSessions *lru.Cache[lineContext, *resolve.Session]
+	jobs []Settings
 }
 
 // Open reads the project file and the inputs. It starts no session yet.
@@ -65,7 +61,6 @@ func Open(starter *Starter, o Options) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{Project: p, Paths: o.Paths, options: o, starter: starter}
-	w.lineSessions, _ = lru.New[lineContext, *resolve.Session](contextsKept) // it fails only for a size below 1
 	if len(w.Paths) == 0 {
 		if p.Name == "" {
 			return nil, Usagef("name a file, a folder or a query log, or list them in %s", project.FileName)

@@ -40,7 +40,7 @@ func (b *batch) task(ctx context.Context, task *workspace.Task) {
 		b.file(ctx, file, task.Sessions[0])
 		b.flush(file.Name)
 	}
-	for s, sessions := range task.Lines(ctx, b.missed) {
+	for s, sessions := range task.Lines(b.missed) {
 		b.statement(ctx, s, sessions[0])
 		b.flush(baseline.InLogs)
 	}

@@ -31,6 +31,7 @@ var Codes = []Code{
 	{source.CodeNoStatement, diag.Notice, "A notebook is empty"},
 	{workspace.UnmatchedPattern, diag.Notice, "A pattern of the project file matches nothing"},
 	{workspace.DamagedLine, diag.Error, "A line of a query log cannot be used"},
+	{workspace.LogForgotten, diag.Warning, "A query log holds more state than is kept"},
 	{workspace.UnreadableFile, diag.Error, "A file cannot be read"},
 }
 

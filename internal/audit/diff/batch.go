@@ -16,6 +16,7 @@ type batch struct {
 	reviewer reviewer
 	// onlyPath says that nothing changes but the default path.
 	onlyPath bool
+	reach    *Reach
 	// defined holds the views and functions that the unit has created so far.
 	defined map[string]bool
 }
@@ -28,15 +29,15 @@ func (b *batch) task(ctx context.Context, task *workspace.Task) {
 		}
 		b.CountFile(file.Source)
 		for s := range workspace.Statements(file.Source, b.miss, task.Sessions...) {
-			b.statement(ctx, s, task.Sessions)
+			b.statement(ctx, task, s, task.Sessions)
 		}
 	}
-	for s, sessions := range task.Lines(ctx, b.miss) {
-		b.statement(ctx, s, sessions)
+	for s, sessions := range task.Lines(b.miss) {
+		b.statement(ctx, task, s, sessions)
 	}
 }
 
-func (b *batch) statement(ctx context.Context, s *workspace.Statement, sessions []*resolve.Session) {
+func (b *batch) statement(ctx context.Context, task *workspace.Task, s *workspace.Statement, sessions []*resolve.Session) {
 	pathDiffers := workspace.PathDiffers(sessions[oldSide], sessions[newSide])
 	results := make([]*resolve.Result, len(sessions))
 	for side, session := range sessions {
@@ -48,6 +49,8 @@ func (b *batch) statement(ctx context.Context, s *workspace.Statement, sessions 
 		return
 	}
 	changes := append(Compare(s.Result, results[newSide], pathDiffers), Altered(b.summary.Sides, results[newSide])...)
+	// Unread code is a doubt of its own, which a review can accept, and the values of variables are the user's word.
+	changes = b.reach.WithForks(ctx, changes, s.Result, results[newSide], task.Forks(ctx, s, workspace.NotRead, workspace.FromVariable))
 	if s.Item != nil {
 		b.schedule(changes, s.Result)
 	}
@@ -56,7 +59,9 @@ func (b *batch) statement(ctx context.Context, s *workspace.Statement, sessions 
 	}
 	var loggedSQL string
 	if s.Item == nil {
-		loggedSQL = s.Result.SQL
+		loggedSQL, changes = s.Result.SQL, asLogged(changes, s.Result)
+	} else {
+		b.noteMendable(ctx, changes, sessions[newSide], task.Forks(ctx, s))
 	}
 	b.record(changes, s.Place, s.Origin, s.Basis(), loggedSQL)
 	b.holes(s, changes, pathDiffers)

@@ -58,8 +58,10 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 			reviewer: reviewer{reviews: reviewed, seen: map[reviewedPlace]int{}}, onlyPath: w.ChangesOnlyPath(),
 		}
 	}
+	reaches := Reaches(ctx, w, sides)
 	err = w.Each(ctx, worlds, func(task *workspace.Task) func() error {
 		b := newBatch()
+		b.reach = reaches[task.Unit.Job]
 		b.task(ctx, task)
 		return b.Deliver
 	})

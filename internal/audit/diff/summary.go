@@ -41,6 +41,8 @@ type Summary struct {
 	// Reviewable says that a review could accept some of the doubts that are left.
 	Reviewable bool    `json:"-"`
 	Verdict    Verdict `json:"verdict"`
+	// Mendable says that qualify can keep the meaning of some name.
+	Mendable bool `json:"-"`
 	// Passed says whether the command succeeds.
 	Passed bool `json:"passed"`
 

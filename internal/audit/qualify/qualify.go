@@ -8,6 +8,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/atomicfile"
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/workspace"
@@ -81,14 +82,15 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 	if err := leaveDoubts(sides.Doubts, options, summary, sink); err != nil {
 		return nil, err
 	}
+	reaches := diff.Reaches(ctx, w, sides)
 	// Once qualified, views and functions mean what they do today, so both sides have the same ones.
 	err = w.Each(ctx, sides.Worlds, func(task *workspace.Task) func() error {
 		u := unitRun{
-			Batch: audit.NewBatch(sink, &summary.Coverage), ctx: ctx, rewritten: rewritten,
+			Batch: audit.NewBatch(sink, &summary.Coverage), ctx: ctx, task: task, rewritten: rewritten,
 			before: task.Sessions[0], schemaStated: sides.SchemaStated[task.Unit.Job],
 		}
 		if sides.After != nil {
-			u.after = task.Sessions[1]
+			u.after, u.reach = task.Sessions[1], reaches[task.Unit.Job]
 		}
 		for file := range task.Files(ctx) {
 			outcome := u.file(file, task.Sessions)
@@ -143,6 +145,8 @@ func rewrittenObjects(w *workspace.Workspace, world *workspace.World) map[string
 type unitRun struct {
 	*audit.Batch[*Outcome]
 	ctx       context.Context
+	task      *workspace.Task
+	reach     *diff.Reach
 	rewritten map[string]bool
 	// before runs the original statements, and after, if set, the qualified ones.
 	before, after *resolve.Session

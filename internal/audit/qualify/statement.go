@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/workspace"
@@ -32,6 +31,7 @@ type statementRun struct {
 	outcome *Outcome
 	// session is the before side as the statement found it.
 	session *resolve.Session
+	forks   workspace.Forks
 	meaning meaning
 	pins    []pin
 	// triedBytes counts the bytes that have been bound again.
@@ -43,12 +43,11 @@ const maxTriedBytes = 8 << 20
 
 // statement binds a statement, applies it to both sides, and returns its edits.
 func (u *unitRun) statement(s *workspace.Statement, outcome *Outcome) []source.Edit {
-	r := statementRun{unitRun: u, Statement: s, outcome: outcome, session: u.before.Clone()}
-	s.Result = s.Bind(u.ctx, u.before)
+	r := statementRun{unitRun: u, Statement: s, outcome: outcome, session: u.before.Clone(), forks: u.task.Forks(u.ctx, s)}
+	s.Result = s.Bind(u.ctx, u.before, resolve.Lineage())
 	u.Count(s.Result)
 	r.meaning = meaningOf(s.Result)
-	if failure := workspace.Failure(s.Result); failure != nil {
-		outcome.Err = fmt.Errorf("%s: %s", s.Place(0).Where(), failure.Message)
+	if r.failed(s.Result) {
 		return nil
 	}
 	left := len(outcome.Left)
@@ -61,14 +60,33 @@ func (u *unitRun) statement(s *workspace.Statement, outcome *Outcome) []source.E
 	return r.edits()
 }
 
+// failed reports whether a result is no answer, as when a catalog is down. The file is then not rewritten.
+func (r *statementRun) failed(result *resolve.Result) bool {
+	failure := workspace.Failure(result)
+	if failure != nil {
+		r.outcome.Err = fmt.Errorf("%s: %s", r.Place(0).Where(), failure.Message)
+	}
+	return failure != nil
+}
+
 func (r *statementRun) choose() {
 	if unread, isUnread := audit.Unparsed(r.Statement, r.Result); isUnread {
 		r.outcome.Left = append(r.outcome.Left, Left{Place: unread.Place, Reason: "the statement could not be read: " + unread.Message})
 		return
 	}
-	var wanted []pin
+	if r.after == nil {
+		r.keepSafe(r.pinsOf(r.byPath()))
+		return
+	}
+	changes := r.changesWith(nil)
+	r.keepSafe(r.mending(r.pinsOf(r.changing(changes))))
+	r.leaveUnmended(changes)
+}
+
+// pinsOf returns the pins for the references that can have one, and leaves the others.
+func (r *statementRun) pinsOf(references []*resolve.Binding) (pins []pin) {
 	seen := map[int]bool{}
-	for _, b := range r.candidates() {
+	for _, b := range references {
 		if seen[b.Span.Start] {
 			continue
 		}
@@ -76,17 +94,14 @@ func (r *statementRun) choose() {
 		if p, reason := r.pinOf(b); reason != "" {
 			r.leave(b, reason)
 		} else {
-			wanted = append(wanted, p)
+			pins = append(pins, p)
 		}
 	}
-	r.keepSafe(wanted)
+	return pins
 }
 
-// candidates returns the references to qualify.
-func (r *statementRun) candidates() []*resolve.Binding {
-	if r.after != nil {
-		return r.changing()
-	}
+// byPath returns the references that the path decides.
+func (r *statementRun) byPath() []*resolve.Binding {
 	var found []*resolve.Binding
 	for i := range r.Result.Bindings {
 		b := &r.Result.Bindings[i]
@@ -97,46 +112,12 @@ func (r *statementRun) candidates() []*resolve.Binding {
 	return found
 }
 
-// changing returns the references that the change rebinds or breaks, and leaves what is beyond this file.
-func (r *statementRun) changing() []*resolve.Binding {
-	after := workspace.WithFailure(r.after.Resolve(r.ctx, r.Text, resolve.Trace()))
-	if failure := workspace.Failure(after); failure != nil {
-		r.outcome.Err = fmt.Errorf("%s: %s", r.Place(0).Where(), failure.Message)
-		return nil
-	}
-	changes := diff.Compare(r.Result, after, workspace.PathDiffers(r.session, r.after))
-	var found []*resolve.Binding
-	var followers []diff.Change
-	for _, c := range changes {
-		switch holder := audit.Holder(c.Via); {
-		case c.Effect == diff.Mended:
-		case c.Was == nil || c.Was.Kind == resolve.Column:
-			followers = append(followers, c)
-		case holder != nil:
-			if !r.rewritten[workspace.NameKey(holder)] && !r.isTemporary(holder) {
-				r.leave(c.Was, "it is in the body of "+holder.String()+", which no file here defines; qualify it there, and create that again")
-			}
-		case c.Effect == diff.Uncertain:
-			r.leave(c.Was, "whether the change affects it is uncertain: "+c.Cause)
-		default:
-			found = append(found, c.Was)
-		}
-	}
-	// A column or a statement is put right by pinning the relation that it follows, if there is one.
-	if len(followers) == len(changes) && len(changes) > 0 {
-		c := followers[0]
-		r.leave(&resolve.Binding{Kind: c.Kind, Ref: c.Ref, Via: c.Via, Span: c.Span}, "it is "+string(c.Effect)+" by something other than the path")
-	}
-	return found
-}
-
-func (r *statementRun) isTemporary(name path.Name) bool {
-	return slices.ContainsFunc(r.Result.Bindings, func(b resolve.Binding) bool { return b.Home == resolve.Temporary && b.Target.EqualFold(name) })
-}
-
 // pinOf returns how to write a reference in full, or else why it cannot be.
 func (r *statementRun) pinOf(b *resolve.Binding) (pin, string) {
+	_, fork := r.forks.Meanings(b)
 	switch {
+	case fork != nil && b.Status != resolve.Unchecked:
+		return pin{}, "run time decides what it means: " + fork.String()
 	case b.Status == resolve.Failed:
 		return pin{}, "it does not resolve today"
 	case b.Status == resolve.Unchecked:

@@ -125,7 +125,9 @@ func (r *cellReader) declare(method token, object resolve.Kind, argument tokens)
 	}
 	r.file.AddDeclaration(r.code, method.start, object, name)
 	if r.firstFunction != nil && r.firstFunction != r.blocks.function() {
-		r.hoisted = append(r.hoisted, r.file.Items[len(r.file.Items)-1])
+		early := r.file.Items[len(r.file.Items)-1]
+		early.Block = &source.Block{Runs: resolve.Perhaps}
+		r.hoisted = append(r.hoisted, early)
 	}
 }
 

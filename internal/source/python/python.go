@@ -103,6 +103,7 @@ func (r *cellReader) comment(start, end int) {
 }
 
 func (r *cellReader) magic(start, end int) {
+	defer r.noteTimingOfMagic(start)()
 	line := r.code.Slice(start, end)
 	nameEnd := source.WordEnd(r.code.Content, source.Skip(r.code.Content, start, "%"))
 	name, isAlone := r.code.Content[start:nameEnd], source.Skip(r.code.Content, nameEnd, source.Blanks) >= end
@@ -148,6 +149,7 @@ func (r *cellReader) statements(line tokens) {
 }
 
 func (r *cellReader) statement(statement tokens) {
+	defer r.noteTiming(statement)()
 	r.current = r.begin(r.code, statement, r.blocks)
 	r.noteSessions(statement)
 	r.blocks.forget(statement.targets())

@@ -15,6 +15,8 @@ type block struct {
 	name string
 	// values holds a zero value for a variable that is not a known string.
 	values map[string]value
+	// timed is the innermost block that does not simply run once, which may be this one.
+	timed *source.Block
 }
 
 type value struct {
@@ -96,7 +98,9 @@ func (bs blocks) enter(line tokens, indent int) blocks {
 	if line[0].s == "async" {
 		line = line[1:]
 	}
-	bs = append(bs, newBlock(indent, line[0].s))
+	entered := newBlock(indent, line[0].s)
+	entered.timed = timedBlock(line, bs[len(bs)-1].timed)
+	bs = append(bs, entered)
 	if line[0].s == "def" {
 		bs[len(bs)-1].name = line.word(1)
 		bs.forget(line)

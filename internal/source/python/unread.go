@@ -46,6 +46,7 @@ func (r *cellReader) noteUnread(statement tokens) {
 			args := statement.inside(i + 1)
 			if message := r.unreadCall(statement, i, args); message != "" {
 				r.notice(t.start, source.CodeUnreadCode, message, args)
+				r.file.Items[len(r.file.Items)-1].Passive = isPassive(statement, i)
 			}
 		case (t.s == "sql" || t.s == "table") && r.passesOn(statement, i):
 			r.passedOn(t.start, t.s)

@@ -24,6 +24,8 @@ type Entry struct {
 	// Path is a list as SET PATH takes it.
 	Path     string
 	User, ID string
+	// Session is the same for the lines that ran in one.
+	Session string
 }
 
 // Decode reads the line. Its error says how the line is damaged, without
@@ -48,6 +50,7 @@ func (l Line) Decode() (Entry, error) {
 		Path    pathList `json:"path"`
 		User    label    `json:"user"`
 		ID      label    `json:"id"`
+		Session label    `json:"session"`
 	}
 	if err := json.Unmarshal(raw, &fields); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -58,13 +61,17 @@ func (l Line) Decode() (Entry, error) {
 	if fields.SQL == nil {
 		return Entry{}, errors.New(`the line has no "sql"`)
 	}
-	return Entry{
+	entry := Entry{
 		SQL: *fields.SQL, Catalog: fields.Catalog, Schema: fields.Schema,
-		Path: string(fields.Path), User: string(fields.User), ID: string(fields.ID),
-	}, nil
+		Path: string(fields.Path), User: string(fields.User), ID: string(fields.ID), Session: string(fields.Session),
+	}
+	if strings.TrimSpace(entry.SQL) == "" {
+		return entry, errors.New(`the line's "sql" is blank, so what ran is not known`)
+	}
+	return entry, nil
 }
 
-// label is only ever shown, so any JSON value will do: numbers keep their digits.
+// label is only ever shown or compared, so any JSON value will do: numbers keep their digits.
 type label string
 
 func (l *label) UnmarshalJSON(data []byte) error {

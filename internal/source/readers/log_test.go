@@ -51,7 +51,7 @@ func gzipped(t *testing.T, s string) string {
 }
 
 func TestLog(t *testing.T) {
-	const content = `{"sql": "é; b", "catalog": "c", "schema": "s", "path": "a.b, c.d", "user": "u", "id": "i", "more": [1]}
+	const content = `{"sql": "é; b", "catalog": "c", "schema": "s", "path": "a.b, c.d", "user": "u", "id": "i", "session": 7, "more": [1]}
 
 {"sql": "a", "id": 12345678901234567890, "user": null, "schema": null, "path": ["a.b", "c.d"]}
 {"sql": "a
@@ -61,14 +61,14 @@ func TestLog(t *testing.T) {
 {"sql": "a", "path": 1}
 {"sql": ""}`
 	want := []string{
-		`1 {"é; b" "c" "s" "a.b, c.d" "u" "i"}`,
-		`3 {"a" "" "" "a.b, c.d" "" "12345678901234567890"}`,
+		`1 {"é; b" "c" "s" "a.b, c.d" "u" "i" "7"}`,
+		`3 {"a" "" "" "a.b, c.d" "" "12345678901234567890" ""}`,
 		`4 the line is not valid JSON: unexpected end of JSON input`,
 		`5 the line is not a JSON object; a log has one object on each line`,
 		`6 the line has no "sql"`,
 		`7 "sql" must be a string, but is a JSON number`,
 		`8 "path" must be a string, but is a JSON number`,
-		`9 {"" "" "" "" "" ""}`,
+		`9 the line's "sql" is blank, so what ran is not known`,
 	}
 	for how, save := range savings(t) {
 		for _, saved := range []string{save(content), save(content + "\n"), gzipped(t, save(content))} {
@@ -83,7 +83,7 @@ func TestLogGoesOnAfterBadBytesAndLongLines(t *testing.T) {
 	lines, err := readLog(strings.NewReader("{\"sql\": \"\xe9\"}\n" + strings.Repeat("x", querylog.MaxLine+1) + "\n\ufeff{\"sql\": \"a\"}"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{
-		"1 the line is not valid UTF-8", "2 the line is longer than the limit of 64 MiB", `3 {"a" "" "" "" "" ""}`,
+		"1 the line is not valid UTF-8", "2 the line is longer than the limit of 64 MiB", `3 {"a" "" "" "" "" "" ""}`,
 	}, lines)
 }
 

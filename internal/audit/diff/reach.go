@@ -1,0 +1,123 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Reach tells what a change does to one job, whatever state run time leaves its session in. It is safe for concurrent use.
+type Reach struct {
+	movesPath, movesObjects bool
+	before, after           *resolve.Session
+	schemas                 func() ([]path.Name, error)
+	touched                 *lru.Cache[namesake, bool]
+}
+
+// namesake stands for the objects of one name in all schemas.
+type namesake struct {
+	class catalog.Class
+	name  string
+}
+
+const namesakesKept = 4096
+
+// Reaches returns that of each job.
+func Reaches(ctx context.Context, w *workspace.Workspace, sides *workspace.Sides) []*Reach {
+	reaches := make([]*Reach, len(sides.Before))
+	for job := range sides.After {
+		r := &Reach{before: sides.Worlds[oldSide].Whole()[job], after: sides.Worlds[newSide].Whole()[job], movesObjects: !w.ChangesOnlyPath()}
+		r.movesPath = workspace.PathDiffers(r.before, r.after)
+		r.schemas = sync.OnceValues(func() ([]path.Name, error) { return allSchemas(ctx, r.before, r.after) })
+		r.touched, _ = lru.New[namesake, bool](namesakesKept) // it fails only for a size below 1
+		reaches[job] = r
+	}
+	return reaches
+}
+
+// touches reports whether the change may create, drop or alter a stored object with a reference's last name.
+func (r *Reach) touches(ctx context.Context, b resolve.Binding) bool {
+	if !r.movesObjects || b.Search == nil || b.Kind == resolve.Variable {
+		return false
+	}
+	key := namesake{classOf(b.Kind), strings.ToLower(b.Search.Name.Last())}
+	touched, isKept := r.touched.Get(key)
+	if !isKept {
+		schemas, err := r.schemas()
+		touched = err != nil || slices.ContainsFunc(schemas, func(schema path.Name) bool {
+			return r.differs(ctx, key.class, schema.Child(b.Search.Name.Last()))
+		})
+		r.touched.Add(key, touched)
+	}
+	// Its own candidates may be in schemas that are not listed.
+	return touched || slices.ContainsFunc(b.Search.Candidates, func(c resolve.Candidate) bool {
+		return c.Home == resolve.Stored && r.differs(ctx, key.class, c.Name)
+	})
+}
+
+func (r *Reach) differs(ctx context.Context, class catalog.Class, name path.Name) bool {
+	was, wasErr := load(ctx, r.before, class, name)
+	now, nowErr := load(ctx, r.after, class, name)
+	for _, answer := range []error{nil, catalog.ErrNotFound, catalog.ErrUnknown} {
+		if errors.Is(wasErr, answer) && errors.Is(nowErr, answer) {
+			return !sameShape(was, now) || was != nil && !reflect.DeepEqual(was.Body, now.Body)
+		}
+	}
+	return true
+}
+
+func classOf(kind resolve.Kind) catalog.Class {
+	switch kind {
+	case resolve.Function, resolve.TableFunction:
+		return catalog.Functions
+	case resolve.Procedure:
+		return catalog.Procedures
+	}
+	return catalog.Relations
+}
+
+// load takes a name that starts with its catalog.
+func load(ctx context.Context, session *resolve.Session, class catalog.Class, name path.Name) (*catalog.Object, error) {
+	holder := session.Catalog(name[0])
+	if holder == nil {
+		return nil, catalog.ErrUnknown
+	}
+	return holder.Load(ctx, class, name[1:])
+}
+
+// allSchemas lists those of all catalogs, as far as they can tell.
+func allSchemas(ctx context.Context, sessions ...*resolve.Session) (all []path.Name, err error) {
+	for _, session := range sessions {
+		for _, name := range session.Catalogs() {
+			if c := session.Catalog(name); c != nil && name != "system" && err == nil {
+				all, err = appendSchemas(ctx, all, c, path.Name{name})
+			}
+		}
+	}
+	return all, err
+}
+
+func appendSchemas(ctx context.Context, all []path.Name, c catalog.Catalog, parent path.Name) ([]path.Name, error) {
+	if depth := c.Traits().Depth; depth > 0 && len(parent) > depth {
+		return all, nil
+	}
+	entries, err := c.List(ctx, catalog.Namespaces, parent[1:])
+	if errors.Is(err, catalog.ErrUnknown) || errors.Is(err, catalog.ErrNotFound) {
+		err = nil
+	}
+	for i := 0; err == nil && i < len(entries); i++ {
+		schema := parent.Child(entries[i].Name)
+		all, err = appendSchemas(ctx, append(all, schema), c, schema)
+	}
+	return all, err
+}

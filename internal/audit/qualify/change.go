@@ -1,0 +1,99 @@
+package qualify
+
+import (
+	"slices"
+
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/audit/diff"
+	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// changesWith returns the harm that the change would do to the statement with some pins.
+func (r *statementRun) changesWith(pins []pin) []diff.Change {
+	text, before, forks := r.textWith(pins), r.Result, r.forks
+	if len(pins) > 0 {
+		// The forks have had their say on the text as it stands.
+		before, forks = workspace.WithFailure(r.session.Resolve(r.ctx, text, resolve.Trace(), resolve.Lineage())), nil
+	}
+	after := workspace.WithFailure(r.after.Resolve(r.ctx, text, resolve.Trace(), resolve.Lineage()))
+	if r.failed(before) || r.failed(after) {
+		return nil
+	}
+	changes := diff.Compare(before, after, workspace.PathDiffers(r.session, r.after))
+	changes = r.reach.WithForks(r.ctx, changes, before, after, forks)
+	for i := range changes {
+		changes[i].Span.Start = r.offsetWithout(pins, changes[i].Span.Start)
+	}
+	return slices.DeleteFunc(changes, func(c diff.Change) bool { return c.Effect == diff.Mended || c.Effect == diff.Noted })
+}
+
+// offsetWithout takes an offset in the text with some pins back to the original. One in a qualifier is that of its name.
+func (r *statementRun) offsetWithout(pins []pin, offset int) int {
+	for _, p := range pins {
+		if offset <= p.Span.Start {
+			break
+		}
+		offset = max(offset-len(r.insertion(p)), p.Span.Start)
+	}
+	return offset
+}
+
+// follows reports whether a change is of a column or of the whole statement, which only pinning a relation can put right.
+func follows(c diff.Change) bool {
+	return c.Was == nil || c.Was.Kind == resolve.Column || c.Effect == diff.Reshaped
+}
+
+// changing returns the references that the change rebinds or breaks, and leaves what is beyond this file.
+func (r *statementRun) changing(changes []diff.Change) (found []*resolve.Binding) {
+	for _, c := range changes {
+		switch holder := audit.Holder(c.Via); {
+		case follows(c):
+		case holder != nil:
+			if !r.rewritten[workspace.NameKey(holder)] && !r.isTemporary(holder) {
+				r.leave(c.Was, "it is in the body of "+holder.String()+", which no file here defines; qualify it there, and create that again")
+			}
+		case c.Effect == diff.Uncertain:
+			r.leave(c.Was, "whether the change affects it is uncertain: "+c.Cause)
+		default:
+			found = append(found, c.Was)
+		}
+	}
+	return found
+}
+
+func (r *statementRun) isTemporary(name path.Name) bool {
+	return slices.ContainsFunc(r.Result.Bindings, func(b resolve.Binding) bool { return b.Home == resolve.Temporary && b.Target.EqualFold(name) })
+}
+
+// mending returns the pins that do keep a name's meaning, and leaves those whose object is itself gone or changed.
+func (r *statementRun) mending(pins []pin) []pin {
+	if len(pins) == 0 {
+		return nil
+	}
+	still := map[int]diff.Effect{}
+	for _, c := range r.changesWith(pins) {
+		if !follows(c) && len(c.Via) == 0 {
+			still[c.Span.Start] = c.Effect
+		}
+	}
+	return slices.DeleteFunc(pins, func(p pin) bool {
+		effect, isChanged := still[p.Span.Start]
+		if isChanged {
+			r.leave(p.Binding, "no qualifier can mend it: written as "+p.text()+", it is still "+string(effect))
+		}
+		return isChanged
+	})
+}
+
+// leaveUnmended tells of a column or a statement that the pins do not put right, unless a name accounts for it.
+func (r *statementRun) leaveUnmended(changes []diff.Change) {
+	if len(r.pins) > 0 {
+		changes = r.changesWith(r.pins)
+	}
+	if len(changes) > 0 && !slices.ContainsFunc(changes, func(c diff.Change) bool { return !follows(c) }) {
+		c := changes[0]
+		r.leave(&resolve.Binding{Kind: c.Kind, Ref: c.Ref, Via: c.Via, Span: c.Span}, "it is "+string(c.Effect)+" by something other than the path")
+	}
+}
