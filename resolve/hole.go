@@ -1,6 +1,9 @@
 package resolve
 
-import "sqlpath.example/sqlpath.git/resolve/internal/subst"
+import (
+	"sqlpath.example/sqlpath.git/resolve/internal/exec"
+	"sqlpath.example/sqlpath.git/resolve/internal/subst"
+)
 
 // Hole is a ${variable} whose value is not known, or is a secret.
 type Hole struct {
@@ -23,18 +26,19 @@ const (
 	AnySQL Filling = "sql"
 )
 
-func (c *converter) holes(res *Result) []Hole {
+func (c *converter) holes(out *exec.Outcome) []Hole {
+	setsOnlyValues := len(out.Settings) > 0 && !out.MaySetRule && len(out.Bindings) == 0 && !out.Effects.SetsPath
 	var holes []Hole
 	for _, opening := range c.text.Openings() {
 		span, _ := c.span(opening.Span)
-		holes = append(holes, Hole{Span: span, Holds: fillingOf(opening, res)})
+		holes = append(holes, Hole{Span: span, Holds: fillingOf(opening, setsOnlyValues)})
 	}
 	return holes
 }
 
-func fillingOf(opening subst.Opening, res *Result) Filling {
+func fillingOf(opening subst.Opening, setsOnlyValues bool) Filling {
 	switch {
-	case opening.InString, len(res.Settings) > 0 && len(res.Bindings) == 0 && !res.Effects.SetsPath:
+	case opening.InString, setsOnlyValues:
 		return OnlyValue
 	case opening.InName:
 		return PartOfName

@@ -16,6 +16,7 @@ func TestHoles(t *testing.T) {
 		"SELECT '${x}', 'a ${x} b', DATE '${x}'":           {value, value, value},
 		"SET shuffle = ${x}":                               {value},
 		"SET spark.sql.defaultPath = ${x}":                 {sql},
+		"SET ${x} = 1":                                     {sql},
 		"SELECT * FROM ${x}.t, s.${x}, s.t_${x}, s.`${x}`": {name, name, name, name},
 		"SELECT ${x} FROM s.t${x} WHERE 1 = 1${x}":         {sql, sql, sql},
 		"SELECT 'it''s' FROM s.t ${x}":                     {sql},

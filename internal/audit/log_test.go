@@ -87,7 +87,7 @@ func TestDiffOfALog(t *testing.T) {
 		"and a stated schema":        {logOf("USE utils", "@sales: "+readCust), "", "DROP TABLE utils.cust", "safe"},
 		"and another table":          {logOf("USE utils", readCust), "", "DROP TABLE utils.spare", "safe"},
 		"a USE of another session":   {logOf("a: USE utils", "b: "+readCust), "", "DROP TABLE utils.cust", "safe"},
-		"a column of a shared name":  {logOf("a: "+shadowCust, readCust), "", "ALTER TABLE sales.cust DROP COLUMN name", "uncertain run-time-name"},
+		"a column of a shared name":  {logOf("a: "+shadowCust, readCust), "", "ALTER TABLE sales.cust DROP COLUMN name", "uncertain unknown-columns run-time-name"},
 		"a column of an altered one": {logOf("a: ALTER TABLE cust ADD COLUMN age INT", "b: "+readCust), "", "ALTER TABLE sales.cust DROP COLUMN name", "uncertain unknown-columns"},
 		"a table made if absent":     {logOf("a: CREATE TABLE IF NOT EXISTS cust (name STRING)", "b: "+readCust), "", "DROP TABLE sales.cust", "uncertain unchecked-name"},
 	} {

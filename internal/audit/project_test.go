@@ -32,13 +32,17 @@ type project struct {
 	// ddl is by default the warehouse.
 	ddl        string
 	file, text string
-	defines    []string
+	// beside holds more files by name. With them, the project is given as a folder.
+	beside  map[string]string
+	defines []string
+	oldPath string
 	// The change is a new default path, a migration or both.
 	path, migration string
 }
 
 func (p project) open(t *testing.T) *workspace.Workspace {
 	folder := t.TempDir()
+	require.NoError(t, os.Mkdir(filepath.Join(folder, "jobs"), 0o700))
 	write := func(name, text string) []string {
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
 		return []string{filepath.Join(folder, name)}
@@ -47,8 +51,15 @@ func (p project) open(t *testing.T) *workspace.Workspace {
 		p.ddl = warehouse
 	}
 	options := workspace.Options{
-		Paths: write(p.file, p.text), NoProject: true,
+		Paths: write("jobs/"+p.file, p.text), NoProject: true,
 		Settings: workspace.Settings{InitFiles: write("init.sql", p.ddl), Schema: "sales", Defines: p.defines},
+	}
+	for name, text := range p.beside {
+		write("jobs/"+name, text)
+		options.Paths = []string{filepath.Join(folder, "jobs")}
+	}
+	if p.oldPath != "" {
+		options.Settings.Conf = []string{workspace.PathEnabledKey + "=true", workspace.DefaultPathKey + "=" + p.oldPath}
 	}
 	if p.path != "" {
 		options.Change.Path = &p.path

@@ -55,7 +55,7 @@ func TestQualifyInSQL(t *testing.T) {
 		"a query that does not parse":   {script("SELECT name FROM sales.cust WITH FROST", readSalesCust), "could not be read"},
 		"a failed view, made again":     {script(stale, shadowCust, "SELECT name FROM «system.session.»cust"), ""},
 		"a failed view in a script":     {"BEGIN " + script(readSalesCust, stale, readCust) + "END", "does not bind here"},
-		"a USE that fails":              {script("USE spark_catalog.no.such", readCust, "USE utils", readUtilsCust), "does not bind here"},
+		"a USE that fails":              {script("USE spark_catalog.no.such", readCust, "USE spark_catalog.utils", readUtilsCust), "does not bind here"},
 		"a USE in a branch":             {script("BEGIN IF 1 > 2 THEN USE utils; END IF; END", readCust), "branch, loop or handler"},
 		"a branch after a failed USE":   {script("USE spark_catalog.no.such", "BEGIN IF 1 > 2 THEN USE sales; END IF; END", readCust), "does not bind here"},
 		"a view in a loop":              {"BEGIN WHILE 1 > 2 DO " + script(readCust, shadowCust) + "END WHILE; END", "branch, loop or handler"},

@@ -103,7 +103,8 @@ func (h *history) followInSession(ctx context.Context, l *logLine) error {
 	}
 	if l.context != session.stated && l.context != (lineContext{}) {
 		// The cache would keep alive what a session has defined.
-		if l.states, err = h.inContext(ctx, l.states, l.context, session.defined == 0); err != nil {
+		l.states, err = h.inContext(ctx, l.states, l.context, session.defined == 0)
+		if err != nil {
 			return err
 		}
 		session.states, session.stated = l.states, l.context

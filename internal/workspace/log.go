@@ -108,7 +108,8 @@ func (h *history) inContext(ctx context.Context, starts []*resolve.Session, c li
 		session, isKept := h.contexts.Get(contextKey{start, c})
 		if !isKept {
 			var err error
-			if session, err = c.over(ctx, start); err != nil {
+			session, err = c.over(ctx, start)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -41,7 +41,8 @@ func (r *revision) redeploy(ctx context.Context, before, after *resolve.Session,
 		was, wasErr := load(ctx, before, d.Definition)
 		now, nowErr := load(ctx, after, d.Definition)
 		provesAbsent := isSnapshot && errors.Is(nowErr, catalog.ErrNotFound) && !errors.Is(wasErr, catalog.ErrNotFound)
-		if key := keyOf(d.Definition); provesAbsent || !reflect.DeepEqual(was, now) {
+		if provesAbsent || !reflect.DeepEqual(was, now) {
+			key := keyOf(d.Definition)
 			r.touched[key], r.ahead[key] = true, sameDefinition(d.Object, now)
 		}
 	}

@@ -105,7 +105,8 @@ func (r *Runner) logLine(ctx context.Context, name string, line querylog.Line) e
 			r.logs = newHistory()
 		}
 		l.states = []*resolve.Session{r.Session.Clone()}
-		if r.logs.follow(ctx, &l); l.err == nil {
+		r.logs.follow(ctx, &l)
+		if l.err == nil {
 			l.Result = l.Bind(ctx, l.states[0], append(slices.Clip(r.Options), resolve.Untrusted())...)
 			return r.report(ctx, l.Statement)
 		}

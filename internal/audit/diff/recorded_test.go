@@ -30,7 +30,8 @@ func (r *recording) meaning() (columns []string) {
 	for i, name := range r.Columns {
 		var origins []string
 		if r.Lineage != nil {
-			if origins = r.Lineage[i].Origins; origins == nil {
+			origins = r.Lineage[i].Origins
+			if origins == nil {
 				origins = r.Lineage[i].Sources
 			}
 		}

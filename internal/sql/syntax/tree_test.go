@@ -117,7 +117,7 @@ func TestStatements(t *testing.T) {
 		`CREATE CATALOG c USING pg WITH ("a-b" = 'c')`: "ManageCatalog{Name:c Connector:pg Properties:[Property{Key:a-b Value:c}]}",
 		"BEGIN DECLARE c CONDITION; DECLARE EXIT HANDLER FOR c, NOT FOUND SET a = 1; END": "Block{Body:[Inert{} " +
 			"Control{Branches:[[SetVariables{Targets:[a] Values:[1]}]] Handles:[SQLSTATE 45000 NOT FOUND]}]}",
-		"BEGIN l: FOR r AS TABLE t DO LEAVE l; END FOR L; END": "Block{Body:[For{Label:l Row:r Query:Table{Name:t} Body:[Inert{}]}]}",
+		"BEGIN l: FOR r AS TABLE t DO LEAVE l; END FOR L; END": "Block{Body:[For{Label:l Row:r Query:Table{Name:t} Body:[Inert{JumpsTo:l}]}]}",
 	} {
 		assert.Equal(t, want, dump(mustParse(t, sql, Options{})), sql)
 	}

@@ -31,16 +31,18 @@ type Options struct {
 // Outcome is all that a statement gave.
 type Outcome struct {
 	// State is the state after the statement, or before it if it failed.
-	State       *state.State
-	Effects     model.Effects
-	Columns     []catalog.Column
-	Rows        [][]*string
-	Bindings    []bind.Binding
-	Errors      []*sqlerr.Error
-	Warnings    []bind.Warning
-	Defined     []model.Definition
-	Edits       []model.Edit
-	Settings    []string
+	State    *state.State
+	Effects  model.Effects
+	Columns  []catalog.Column
+	Rows     [][]*string
+	Bindings []bind.Binding
+	Errors   []*sqlerr.Error
+	Warnings []bind.Warning
+	Defined  []model.Definition
+	Edits    []model.Edit
+	Settings []string
+	// MaySetRule says that one of the Settings may bear on what names mean.
+	MaySetRule  bool
 	PathEntries []PathEntry
 	Shifts      []Shift
 	Blocks      []model.Block

@@ -56,6 +56,7 @@ func (x executor) checkNotStatic(at ast.Span, key string) bool {
 
 func (x executor) assignConf(node *ast.SetConf) {
 	x.Settings = append(x.Settings, node.Key)
+	x.MaySetRule = x.MaySetRule || x.State.Obeys(node.Key) || ast.HasHole(node.Key)
 	key, value := node.Key, node.Value
 	switch {
 	case !ast.HasHole(value), key == state.DefaultPathKey:

@@ -50,7 +50,9 @@ func (x executor) use(node *ast.Use) {
 	var namespace path.Name
 	if len(address.Name) > 0 {
 		namespace = address.Name
-		if _, status := env.Load(catalog.Namespaces, address); status == lookup.Missing {
+		_, status := env.Load(catalog.Namespaces, address)
+		isTooDeep := address.Store.IsSession() && len(namespace) > 1 && !slices.ContainsFunc(name, ast.HasHole)
+		if status == lookup.Missing || isTooDeep {
 			x.b.Report(bind.Running, node.Name.Span, cond.SchemaNotFound.New(node.Name.Span, address.Typed().Quoted()))
 		}
 	}
