@@ -165,12 +165,12 @@ func (g modeller) model() model {
 	return m
 }
 
-// query returns one that runs in the model.
+// query returns one that runs in the model, and names no table twice.
 func (g modeller) query(m model) query {
 	table := func() string { return oneOf(g, []string{"", "", "sales.", "utils."}) + oneOf(g, modelTables) }
 	for {
 		q := query{oneOf(g, shapes), table(), table(), oneOf(g, modelColumns)}
-		if !q.meaningIn(m).fails() {
+		if lastPart(q.t) != lastPart(q.u) && !q.meaningIn(m).fails() {
 			return q
 		}
 	}

@@ -21,7 +21,12 @@ import (
 	"sqlpath.example/sqlpath.git/internal/boundary"
 )
 
-const version = 1
+// The versions of the format. A file is written in the oldest that can hold it, and
+// a release that knows only findings then refuses one whose reviews it would drop.
+const (
+	findingsVersion = 1
+	version         = 2
+)
 
 // The files under which a baseline keeps what is in none of the repository's.
 const (
@@ -53,7 +58,6 @@ func (t tally[Entry]) add(key string, entry Entry, n int) {
 type storedFile struct {
 	Version  int             `json:"version"`
 	Findings []storedFinding `json:"findings"`
-	// Reviewed needs no new version: a release that does not know it accepts less.
 	Reviewed []storedReview `json:"reviewed,omitempty"`
 }
 
@@ -148,7 +152,7 @@ func (b *Baseline) place(name string) string {
 
 // encode sorts the baseline, so that its changes read well in a review.
 func (b *Baseline) encode() ([]byte, error) {
-	stored := storedFile{Version: version, Findings: []storedFinding{}}
+	stored := storedFile{Version: findingsVersion, Findings: []storedFinding{}}
 	for file, findings := range b.findings {
 		for id, n := range findings {
 			stored.Findings = append(stored.Findings, storedFinding{file, id, n})
@@ -165,6 +169,9 @@ func (b *Baseline) encode() ([]byte, error) {
 	slices.SortFunc(stored.Reviewed, func(a, b storedReview) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Digest, b.Digest))
 	})
+	if stored.Reviewed != nil {
+		stored.Version = version
+	}
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetIndent("", "  ")

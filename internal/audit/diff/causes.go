@@ -28,7 +28,7 @@ const (
 	FailsBefore      = "fails-before"
 )
 
-// Causes lists them all. To add one, give it a line here and in docs/audits.md. Then put its code
+// Causes lists them all. To add one, give it a line here and in docs/diff.md. Then put its code
 // in an uncertain [Change], or in a diagnostic for batch.doubt or [workspace.Sides.Doubts].
 var Causes = []Cause{
 	{UncheckedName, "what a name means cannot be told", phrase.Remedy(resolve.UnknownSchema)},
