@@ -184,7 +184,7 @@ func (g modeller) mutate(m *model) (migration string) {
 	fresh := oneOf(g, slices.DeleteFunc(slices.Clone(modelColumns), func(c string) bool { return slices.Contains(columns, c) }))
 	others := slices.DeleteFunc(slices.Clone(columns), func(c string) bool { return c == old })
 	alter := "ALTER TABLE " + name
-	switch vacant := oneOf(g, modelSchemas) + "." + oneOf(g, modelTables); g.IntN(9) {
+	switch g.IntN(9) {
 	case 0:
 		delete(m.tables, name)
 		return "DROP TABLE " + name
@@ -208,6 +208,7 @@ func (g modeller) mutate(m *model) (migration string) {
 		m.tables[name] = append([]string{old}, others...)
 		return alter + " ALTER COLUMN " + old + " FIRST"
 	case 7:
+		vacant := oneOf(g, modelSchemas) + "." + oneOf(g, modelTables)
 		if m.tables[vacant] == nil {
 			m.tables[vacant] = g.columns()
 			return createTable(vacant, m.tables[vacant])
