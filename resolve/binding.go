@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
@@ -42,6 +43,12 @@ type Binding struct {
 	// Search tells how the name was looked up. It needs [Trace], and is nil for
 	// columns, CTEs, parameters, schemas and catalogs.
 	Search *Search
+}
+
+// Written returns the parts of Ref, or nil if that is no plain name.
+func (b *Binding) Written() path.Name {
+	name, _ := parser.ParseName(b.Ref)
+	return name
 }
 
 // Search is the record of one lookup: the Name that was sought, its Candidates in

@@ -29,18 +29,18 @@ const (
 func (c *converter) holes(out *exec.Outcome) []Hole {
 	setsOnlyValues := len(out.Settings) > 0 && !out.MaySetRule && len(out.Bindings) == 0 && !out.Effects.SetsPath
 	var holes []Hole
-	for _, opening := range c.text.Openings() {
-		span, _ := c.span(opening.Span)
-		holes = append(holes, Hole{Span: span, Holds: fillingOf(opening, setsOnlyValues)})
+	for _, hole := range c.text.PlacedHoles() {
+		span, _ := c.span(hole.Span)
+		holes = append(holes, Hole{Span: span, Holds: fillingOf(hole, setsOnlyValues)})
 	}
 	return holes
 }
 
-func fillingOf(opening subst.Opening, setsOnlyValues bool) Filling {
+func fillingOf(hole subst.PlacedHole, setsOnlyValues bool) Filling {
 	switch {
-	case opening.InString, setsOnlyValues:
+	case hole.InString, setsOnlyValues:
 		return OnlyValue
-	case opening.InName:
+	case hole.InName:
 		return PartOfName
 	}
 	return AnySQL

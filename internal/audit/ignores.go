@@ -21,12 +21,12 @@ func IgnoresOf(file *source.File) Ignores {
 	s := Ignores{lines: map[diag.Position][][]string{}}
 	for _, comment := range file.Comments(marker) {
 		_, directive, _ := strings.Cut(comment.Text, marker)
+		directive, _, _ = strings.Cut(directive, "(")
 		words := strings.Fields(strings.ReplaceAll(directive, ",", " "))
 		if len(words) == 0 {
 			continue
 		}
-		// Whatever follows the codes is the reason, and matches none.
-		codes := words[1:]
+		codes := withoutReason(words[1:])
 		switch words[0] {
 		case "ignore-file":
 			s.file = append(s.file, codes)
@@ -43,6 +43,16 @@ func IgnoresOf(file *source.File) Ignores {
 		}
 	}
 	return s
+}
+
+// withoutReason cuts a list before the first plain word that follows a code.
+func withoutReason(words []string) []string {
+	for i := 1; i < len(words); i++ {
+		if !strings.ContainsAny(words[i], "-_") {
+			return words[:i]
+		}
+	}
+	return words
 }
 
 // Name reports whether a comment names a diagnostic's code, on its line or where its statement opens.

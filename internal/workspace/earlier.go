@@ -6,7 +6,6 @@ import (
 
 	"github.com/benbjohnson/immutable"
 
-	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -59,7 +58,7 @@ func (e *earlierLines) mayBeMade(b *resolve.Binding, result *resolve.Result) boo
 			return isElsewhere || e.forks().ofObject(b, c) != nil
 		})
 	}
-	written, _ := parser.ParseName(b.Ref)
+	written := b.Written()
 	if b.Kind == resolve.Schema {
 		return e.find(objectTopic(b.Kind, resolve.Stored, written.Last())) != nil
 	}

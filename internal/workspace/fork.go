@@ -48,8 +48,8 @@ func (f *Fork) String() string {
 	return "the code at " + f.Place.Where() + " " + aspectWords[f.Of] + ", and " + string(f.Cause)
 }
 
-// causeOf says why a statement's shift is a fork even if the statement is sure to run, or returns "".
-func causeOf(shift resolve.Shift, result *resolve.Result) ForkCause {
+// forkCauseOf says why a statement's shift is a fork even if the statement is sure to run, or returns "".
+func forkCauseOf(shift resolve.Shift, result *resolve.Result) ForkCause {
 	switch {
 	case shift.Of == resolve.AnyAspect && result.Kind == resolve.Unparsed:
 		return NotRead
@@ -111,7 +111,7 @@ func temporaryName(name ...string) path.Name {
 	return name
 }
 
-// Forks finds a fork on a topic, for the reference at an offset of one statement. It is nil if there are none.
+// Forks finds a fork on a topic, for the reference at an offset of one statement. A nil Forks finds none.
 type Forks func(on topic, offset int) *Fork
 
 // Meanings returns what a reference may mean at run time, in the order of the search, and a fork that

@@ -132,7 +132,7 @@ func (s *logSession) run(ctx context.Context, l *logLine) {
 		s.defined += (statementBytes + len(l.Text)) * len(s.states)
 	}
 	for _, shift := range l.effect.Shifts {
-		switch cause := causeOf(shift, l.effect); {
+		switch cause := forkCauseOf(shift, l.effect); {
 		case cause == NotRead: // The line is reported itself.
 		case cause != "":
 			s.unsure = s.unsure.with(topicOf(shift), sighting{Fork: Fork{shift.Of, cause, l.Place(0)}})
@@ -150,7 +150,7 @@ func (h *history) share(l *logLine) {
 			h.sight(&h.shared, objectTopic(shift.Kind, resolve.Stored, shift.Name.Last()), l)
 		case shift.Of == resolve.Existence:
 			h.sight(h.audienceOf(l, shift.Home, shift.Name), topicOf(shift), l)
-		case l.session == noSession && causeOf(shift, l.effect) != NotRead && !staysIn(l.states[0], shift):
+		case l.session == noSession && forkCauseOf(shift, l.effect) != NotRead && !staysIn(l.states[0], shift):
 			h.sight(&h.loose, topicOf(shift), l)
 		}
 	}

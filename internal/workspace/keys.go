@@ -65,12 +65,14 @@ func (j *keyJudge) changed(given givenKey, sides *Sides) error {
 	if origin == "" {
 		origin = given.place.Where() + ": SET"
 	}
+	isUnchanged := j.value(j.before, key) == j.value(j.after, key) && (wasSet || slices.Contains(j.known, key))
+	isFollowed := j.after.Obeys(key) || slices.Contains(metastoreKeys, key)
 	switch {
-	case j.value(j.before, key) == j.value(j.after, key) && (wasSet || slices.Contains(j.known, key)):
-	case j.after.Obeys(key) || slices.Contains(metastoreKeys, key):
+	case isUnchanged, isFollowed:
 	case near != "" && (j.complete || j.after.Obeys(near)):
 		return Usagef("%s %s: Spark has no such setting; did you mean %s?", origin, key, near)
-	case isOfCatalog && slices.Contains(j.after.Catalogs(), name), isVariable && (wasSet || given.flag == ""):
+	case isOfCatalog && slices.Contains(j.after.Catalogs(), name): // Its catalog is opened anew.
+	case isVariable && (wasSet || given.flag == ""): // The statements that use it are compared.
 	case isVariable:
 		return Usagef("%s %s: Spark has no such setting; if it is a variable, give its present value with -d", origin, key)
 	case j.complete && strings.HasPrefix(key, "spark.sql.") && !isOfCatalog && !slices.Contains(j.known, key):

@@ -19,7 +19,7 @@ func (l lookBack) find(on topic) *Fork {
 	events := l.events[on]
 	next, _ := slices.BinarySearchFunc(events, l.at, func(e *event, at point) int { return cmp.Or(e.compare(at), -1) })
 	settled, since := l.settle(events[:next])
-	for _, e := range slices.Backward(since) {
+	for _, e := range since {
 		if fork := l.ofEarlier(e, settled); fork != nil {
 			return fork
 		}
@@ -30,15 +30,18 @@ func (l lookBack) find(on topic) *Fork {
 // isFollowed reports whether the state in which the point is bound does justice to an earlier event.
 func (l lookBack) isFollowed(e *event) bool { return e.cause == "" && e.block.Encloses(l.at.block) }
 
-// settle returns the last earlier event that leaves no trace of those before it, if any, and those since.
-// A new path can be made from the old one, and all variables share a topic, so those settle nothing.
+// settle returns the last earlier event that leaves no trace of those before it, if any, and those since, the latest first.
 func (l lookBack) settle(earlier []*event) (settled *event, since []*event) {
-	for i, e := range slices.Backward(earlier) {
-		if l.isFollowed(e) && !e.inScriptBlock && e.Of != resolve.SearchOrder && e.Of != resolve.VariableValue {
-			return e, earlier[i+1:]
-		}
+	if len(earlier) == 0 {
+		return nil, nil
 	}
-	return nil, earlier
+	for e := earlier[len(earlier)-1]; e != nil; e = e.unlike {
+		if l.isFollowed(e) && e.canSettle() {
+			return e, since
+		}
+		since = append(since, e)
+	}
+	return nil, since
 }
 
 func (l lookBack) ofEarlier(e, settled *event) *Fork {
@@ -86,18 +89,17 @@ func (l lookBack) mayCallSince(e *event) bool {
 	return l.at.calls != e.calls
 }
 
+var causesOfLater = map[resolve.Timing]ForkCause{resolve.Repeatedly: EarlierRound, resolve.Later: OrderOfCalls}
+
 // ofLater is for the events further down, which run first if a loop or a function lies between here and what settled the topic.
 func (l lookBack) ofLater(later []*event, settled *event) *Fork {
 	for b := l.at.block; b != nil && (settled == nil || b != settled.block); b = b.Parent {
+		cause := causesOfLater[b.Runs]
 		for _, e := range later {
-			var fork *Fork
-			switch {
-			case b.Runs == resolve.Repeatedly && b.Encloses(e.block):
-				fork = l.rival(e, settled, EarlierRound)
-			case b.Runs == resolve.Later:
-				fork = l.rival(e, settled, OrderOfCalls)
+			if cause == "" || b.Runs == resolve.Repeatedly && !b.Encloses(e.block) {
+				break
 			}
-			if fork != nil {
+			if fork := l.rival(e, settled, cause); fork != nil {
 				return fork
 			}
 		}

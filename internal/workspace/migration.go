@@ -94,7 +94,8 @@ func (m *migration) holdToSpark(s *Statement) {
 	excused := false
 	for _, b := range s.Result.Bindings {
 		if key := objectKeyOf(b.Kind, b.Target); b.Role != resolve.Read && m.borrowed[key] != nil {
-			m.ahead[key], excused = key.class != catalog.Namespaces, true
+			m.ahead[key] = key.class != catalog.Namespaces
+			excused = true
 		}
 	}
 	if !excused {
@@ -110,7 +111,7 @@ func (m *migration) noteCreations(result *resolve.Result) {
 		}
 		d := bareDefinition(b.Kind, b.Target)
 		key := keyOf(d)
-		_, err := load(m.ctx, m.deployed.initial, d)
+		_, err := m.load(m.ctx, m.deployed.initial, d)
 		_, wasDropped := m.gone[key]
 		switch inFiles := m.borrowed[key]; {
 		case key.class == catalog.Namespaces:
@@ -121,7 +122,7 @@ func (m *migration) noteCreations(result *resolve.Result) {
 		case result.Effects.OnlyIfAbsent:
 			m.ahead[key] = m.ahead[key] || errors.Is(err, catalog.ErrNotFound)
 		default:
-			created, _ := load(m.ctx, m.runner.Session, d)
+			created, _ := m.load(m.ctx, m.runner.Session, d)
 			m.ahead[key] = m.ahead[key] || sameDefinition(inFiles, created)
 		}
 	}
@@ -165,5 +166,5 @@ func bareDefinition(kind resolve.Kind, fullName path.Name) resolve.Definition {
 }
 
 func objectKeyOf(kind resolve.Kind, fullName path.Name) objectKey {
-	return objectKey{NameKey(fullName), catalog.Kind(kind).Class()}
+	return objectKey{NameKey(fullName), kind.Class()}
 }

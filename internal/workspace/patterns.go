@@ -21,8 +21,9 @@ func (w *Workspace) UnmatchedPatterns() (taking, excluding []diag.Diagnostic) {
 		excluders = w.Project.Unmatched(excluders, name)
 		return w.Project.Excludes(name)
 	})
-	if err != nil { // The audit has its own walk, which fails if it needs that folder.
-		return nil, nil
+	if err != nil {
+		message := "the patterns could not be tried: " + err.Error()
+		return []diag.Diagnostic{{Severity: diag.Notice, Code: UnmatchedPattern, Place: diag.Place{File: w.Project.Name}, Message: message}}, nil
 	}
 	for _, found := range all {
 		takers = w.Project.Unmatched(takers, found.name)

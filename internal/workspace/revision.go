@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -20,30 +21,42 @@ type revision struct {
 	borrowed map[objectKey]*catalog.Object
 	// ahead holds those whose files show the change already, and so do not tell what it starts from.
 	ahead map[objectKey]bool
+	// outage says that a catalog could not be asked, so that none of this can be relied on.
+	outage error
 }
 
 func newRevision(objects []Definition) *revision {
-	return &revision{objects, map[objectKey]bool{}, map[objectKey]*catalog.Object{}, map[objectKey]bool{}}
+	return &revision{objects: objects, touched: map[objectKey]bool{}, borrowed: map[objectKey]*catalog.Object{}, ahead: map[objectKey]bool{}}
 }
 
-// load returns a session's version of an object. Any error but catalog.ErrNotFound means that it cannot be told.
-func load(ctx context.Context, session *resolve.Session, d resolve.Definition) (*catalog.Object, error) {
-	c := session.Catalog(d.Catalog)
-	if c == nil {
+// Load returns a session's version of an object, by its full name. Any error but catalog.ErrNotFound means that it cannot be told.
+func Load(ctx context.Context, session *resolve.Session, class catalog.Class, name path.Name) (*catalog.Object, error) {
+	holder := session.Catalog(name[0])
+	if holder == nil {
 		return nil, catalog.ErrUnknown
 	}
-	return c.Load(ctx, d.Object.Kind.Class(), d.Object.Name)
+	return holder.Load(ctx, class, name[1:])
+}
+
+// load is [Load], and keeps the first outage.
+func (r *revision) load(ctx context.Context, session *resolve.Session, d resolve.Definition) (*catalog.Object, error) {
+	object, err := Load(ctx, session, d.Object.Kind.Class(), FullName(d))
+	if r.outage == nil && err != nil && !errors.Is(err, catalog.ErrNotFound) && !errors.Is(err, catalog.ErrUnknown) {
+		r.outage = &resolve.CatalogError{Catalog: d.Catalog, Err: err}
+	}
+	return object, err
 }
 
 // redeploy takes in a new snapshot or a new version of the init files. Only a snapshot proves that an object is absent.
 func (r *revision) redeploy(ctx context.Context, before, after *resolve.Session, isSnapshot bool) {
 	for _, d := range r.objects {
-		was, wasErr := load(ctx, before, d.Definition)
-		now, nowErr := load(ctx, after, d.Definition)
+		was, wasErr := r.load(ctx, before, d.Definition)
+		now, nowErr := r.load(ctx, after, d.Definition)
 		provesAbsent := isSnapshot && errors.Is(nowErr, catalog.ErrNotFound) && !errors.Is(wasErr, catalog.ErrNotFound)
 		if provesAbsent || !reflect.DeepEqual(was, now) {
 			key := keyOf(d.Definition)
-			r.touched[key], r.ahead[key] = true, sameDefinition(d.Object, now)
+			r.touched[key] = true
+			r.ahead[key] = sameDefinition(d.Object, now)
 		}
 	}
 }
@@ -60,8 +73,9 @@ func sameDefinition(a, b *catalog.Object) bool {
 func (r *revision) borrow(ctx context.Context, deployed *resolve.Session) (borrowed []resolve.Definition) {
 	for _, d := range r.objects {
 		key := keyOf(d.Definition)
-		if object, _ := load(ctx, deployed, d.Definition); !r.touched[key] && (object == nil || d.claim == alters) {
-			r.borrowed[key], borrowed = d.Object, append(borrowed, d.Definition)
+		if object, _ := r.load(ctx, deployed, d.Definition); !r.touched[key] && (object == nil || d.claim == alters) {
+			r.borrowed[key] = d.Object
+			borrowed = append(borrowed, d.Definition)
 		}
 	}
 	return borrowed
@@ -71,8 +85,8 @@ func (r *revision) borrow(ctx context.Context, deployed *resolve.Session) (borro
 func (r *revision) migrate(ctx context.Context, before, after *resolve.Session) (unused []resolve.Definition) {
 	for _, d := range r.objects {
 		key := keyOf(d.Definition)
-		was, _ := load(ctx, before, d.Definition)
-		now, _ := load(ctx, after, d.Definition)
+		was, _ := r.load(ctx, before, d.Definition)
+		now, _ := r.load(ctx, after, d.Definition)
 		if r.ahead[key] || !reflect.DeepEqual(was, now) {
 			r.touched[key] = true
 		} else if r.borrowed[key] != nil {
@@ -92,7 +106,7 @@ func (r *revision) pin(ctx context.Context, before, after *resolve.Session) (_, 
 			continue
 		}
 		touched = append(touched, d.Definition)
-		if deployed, _ := load(ctx, before, d.Definition); !r.ahead[key] && (deployed == nil || r.borrowed[key] != nil) {
+		if deployed, _ := r.load(ctx, before, d.Definition); !r.ahead[key] && (deployed == nil || r.borrowed[key] != nil) {
 			fromFiles = append(fromFiles, d.Definition)
 		}
 	}

@@ -35,6 +35,8 @@ type Runner struct {
 	Unanswered int
 
 	logs *history
+	// isOneSession makes every line of a log run in Session, whichever it names.
+	isOneSession bool
 }
 
 // Paths runs files and query logs, as their names tell. Its error is never a statement's own.
@@ -100,7 +102,7 @@ func (r *Runner) logLine(ctx context.Context, name string, line querylog.Line) e
 	l := readLine(&Unit{Log: name}, line)
 	switch {
 	case l.err != nil:
-	case l.session != noSession:
+	case l.session != noSession && !r.isOneSession:
 		if r.logs == nil {
 			r.logs = newHistory()
 		}

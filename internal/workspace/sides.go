@@ -83,7 +83,8 @@ func (w *Workspace) Start(ctx context.Context) (*Sides, error) {
 		return nil, err
 	}
 	if !w.options.Change.Given() {
-		sides.Worlds = []*World{world.withUnplaced()}
+		world.assumeUnplaced()
+		sides.Worlds = []*World{world}
 		return sides, nil
 	}
 	objects, pinnedBefore := world.Objects(), make([]*resolve.Session, len(starts))
@@ -95,6 +96,9 @@ func (w *Workspace) Start(ctx context.Context) (*Sides, error) {
 			return nil, err
 		}
 		pinnedBefore[i], sides.After[i] = r.pin(ctx, start.Session, after)
+		if r.outage != nil {
+			return nil, r.outage
+		}
 	}
 	sides.Worlds = []*World{world.on(pinnedBefore), world.on(sides.After)}
 	return sides, nil

@@ -83,6 +83,7 @@ func (st *Starter) Start(ctx context.Context, s Settings, mode resolve.Mode) (*S
 
 // initFile runs a file on which every later answer rests, so that a fault in it is the end.
 func (r *Runner) initFile(ctx context.Context, name string) error {
+	r.isOneSession = true
 	if err := r.Paths(ctx, name); err != nil {
 		return fmt.Errorf("init file: %w", err)
 	}

@@ -39,6 +39,28 @@ type event struct {
 	cause ForkCause
 	// inScriptBlock says that it is under a branch, loop or handler of SQL, whose doubt the session itself keeps.
 	inScriptBlock bool
+	// unlike is the last earlier event of the topic that a look back has to see once it has passed this one.
+	unlike *event
+}
+
+// canSettle is false where an event keeps something of those before it.
+// A new path can be made from the old one, and all variables share a topic.
+func (e *event) canSettle() bool {
+	return !e.inScriptBlock && e.Of != resolve.SearchOrder && e.Of != resolve.VariableValue
+}
+
+// repeats reports whether an earlier event has nothing to add for a look back that this one did not stop.
+func (e *event) repeats(earlier *event) bool {
+	if e.cause != earlier.cause || e.Computed != earlier.Computed || e.Computed && e.Of != resolve.VariableValue ||
+		e.inScriptBlock != earlier.inScriptBlock || e.Drops != earlier.Drops {
+		return false
+	}
+	sameName := e.Name.EqualFold(earlier.Name)
+	if e.block == earlier.block {
+		return sameName || e.Of == resolve.VariableValue
+	}
+	areBranches := e.block != nil && earlier.block != nil && e.block.Runs == resolve.Perhaps && earlier.block.Runs == resolve.Perhaps
+	return sameName && e.canSettle() && e.cause == "" && areBranches && e.block.Parent == earlier.block.Parent
 }
 
 // newTimeline runs files in a session that it is free to change.
@@ -76,7 +98,7 @@ func (t *timeline) run(ctx context.Context, s *Statement, session *resolve.Sessi
 	case item.Kind == source.Statement && !scan.IsPassive(s.Text):
 		result, _ := session.Exec(ctx, s.Text, resolve.OnlyChanges(), resolve.Brief(), resolve.Trace())
 		for _, shift := range result.Shifts {
-			e := event{Shift: shift, point: here, place: s.Place(shift.Span.Start), cause: causeOf(shift, result)}
+			e := event{Shift: shift, point: here, place: s.Place(shift.Span.Start), cause: forkCauseOf(shift, result)}
 			e.offset, e.inScriptBlock = reachOf(shift, result.Blocks)
 			t.add(e)
 		}
@@ -99,6 +121,13 @@ func reachOf(shift resolve.Shift, blocks []resolve.Block) (offset int, inBlock b
 
 func (t *timeline) add(e event) {
 	on := topicOf(e.Shift)
+	e.unlike = nil
+	if earlier := t.events[on]; len(earlier) > 0 {
+		e.unlike = earlier[len(earlier)-1]
+		if e.repeats(e.unlike) {
+			e.unlike = e.unlike.unlike
+		}
+	}
 	t.events[on] = append(t.events[on], &e)
 	if e.block.Function() != nil {
 		t.inFunctions[on] = append(t.inFunctions[on], &e)

@@ -67,7 +67,7 @@ func passOver(found []walked) []walked {
 		if !file.outside {
 			file.source, err = readers.PassOver(file.name)
 		}
-		if err != nil && readers.IsOtherCode(file.name) {
+		if err != nil && readers.MayHoldSQL(file.name) {
 			file.source = readers.Unopened(file.name, err)
 		}
 	})

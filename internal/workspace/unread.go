@@ -5,6 +5,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -15,12 +16,6 @@ const (
 	UnmodelledSetting = "unmodelled-setting"
 )
 
-// passive are the statements that change no name, whatever their variables hold.
-var passive = []resolve.StatementKind{
-	resolve.Query, resolve.Insert, resolve.Update, resolve.Delete, resolve.Merge, resolve.Truncate,
-	resolve.Show, resolve.Explain, resolve.Grant,
-}
-
 // unreadPart tells of a statement of DDL whose whole effect is not known. The diagnostic has no code yet.
 func unreadPart(s *Statement) (diag.Diagnostic, bool) {
 	r := s.Result
@@ -30,15 +25,15 @@ func unreadPart(s *Statement) (diag.Diagnostic, bool) {
 	computed := slices.IndexFunc(r.Bindings, func(b resolve.Binding) bool { return b.Unchecked == resolve.DynamicName && len(b.Via) == 0 })
 	unset := slices.IndexFunc(r.Warnings, func(w resolve.Warning) bool { return w.Code == resolve.UnsetVariable })
 	switch {
-	case slices.Contains(passive, r.Kind):
+	case r.Kind == resolve.Call:
+		return because("what the procedure does is not known", resolve.Span{})
+	case scan.IsPassive(s.Text) && len(r.Defined) == 0: // It changes no name, whatever its variables hold.
 	case computed >= 0:
 		return because("what this statement does is known only when it runs", r.Bindings[computed].Span)
 	case unset >= 0 && !definesInFull(r):
 		return because("what this statement does depends on a variable that is not set", r.Warnings[unset].Span)
 	case len(r.Blocks) > 0 && (r.Effects.ChangesSession || r.Effects.Drops || len(r.Edits) > 0):
 		return because("what this script does depends on whether a branch, loop or handler runs", r.Blocks[0].Span)
-	case r.Kind == resolve.Call:
-		return because("what the procedure does is not known", resolve.Span{})
 	}
 	return diag.Diagnostic{}, false
 }

@@ -19,7 +19,7 @@ func isNewVersion(ctx context.Context, old []string, before *Start, added []stri
 	for _, d := range before.defined {
 		probe.existing[NameKey(FullName(d.Definition))] = true
 	}
-	runner := Runner{Session: before.Session.Clone(), Output: probe}
+	runner := Runner{Session: before.Session.Clone(), Output: probe, isOneSession: true}
 	_ = runner.Paths(ctx, added...) // they are run again in earnest, and fail then
 	if probe.found == nil {
 		s.note("--to-init runs after the init files")

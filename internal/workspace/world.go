@@ -150,9 +150,9 @@ func (w *World) on(starts []*resolve.Session) *World {
 	return other
 }
 
-// withUnplaced returns the world in which a relation that a file creates in an unknown schema may be any namesake.
+// assumeUnplaced lets a relation that a file creates in an unknown schema be any namesake.
 // It spares check false alarms. In a comparison it would hide the very columns that change.
-func (w *World) withUnplaced() *World {
+func (w *World) assumeUnplaced() {
 	var unplaced []resolve.Definition
 	for key, o := range w.objects {
 		if key.class == catalog.Relations && strings.Contains(key.name, "${") {
@@ -162,10 +162,9 @@ func (w *World) withUnplaced() *World {
 	for job := range w.whole {
 		w.whole[job] = with(w.whole[job], resolve.WithPremise(resolve.Unplaced, unplaced...))
 	}
-	return w
 }
 
-// sessionOf returns a session with what the other units define. That of a log is shared, as its lines change nothing.
+// sessionOf returns a session with what the other units define. That of a log is shared, as its lines change only clones of it.
 // Units that all create an object only if it is absent would each give way to the others, so in a survey none finds it.
 func (w *World) sessionOf(unit *Unit, survey bool) *resolve.Session {
 	if unit.Log != "" {

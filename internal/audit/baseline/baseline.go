@@ -58,7 +58,7 @@ func (t tally[Entry]) add(key string, entry Entry, n int) {
 type storedFile struct {
 	Version  int             `json:"version"`
 	Findings []storedFinding `json:"findings"`
-	Reviewed []storedReview `json:"reviewed,omitempty"`
+	Reviewed []storedReview  `json:"reviewed,omitempty"`
 }
 
 type storedFinding struct {

@@ -60,7 +60,7 @@ func (r *review) shadow(b *resolve.Binding, winner, loser resolve.Candidate) {
 // created asks what the bare name of a new function or temporary view now means.
 func (r *review) created(b *resolve.Binding) {
 	isTemporaryView := b.Kind == resolve.View && b.Home == resolve.Temporary
-	if classOf(b.Kind) != catalog.Functions && !isTemporaryView {
+	if b.Kind.Class() != catalog.Functions && !isTemporaryView {
 		return
 	}
 	switch bare := r.lookUp(b.Kind, b.Target.Last()); {
@@ -74,13 +74,6 @@ func (r *review) created(b *resolve.Binding) {
 	case bare.Home == resolve.Builtin:
 		r.shadow(b, meaningOf(bare), meaningOf(b))
 	}
-}
-
-func classOf(kind resolve.Kind) catalog.Class {
-	if kind == resolve.Function || kind == resolve.TableFunction {
-		return catalog.Functions
-	}
-	return catalog.Relations
 }
 
 // lookUp returns what a bare name means on the live path, or nil if that is nothing or cannot be known.

@@ -25,7 +25,7 @@ func (r *review) misspelling(b *resolve.Binding) {
 	var nearest string
 	for _, candidate := range b.Search.Candidates {
 		schema := candidate.Name.Parent()
-		for _, known := range r.namesIn(schema, classOf(b.Kind)).Within(name, 1) {
+		for _, known := range r.namesIn(schema, b.Kind.Class()).Within(name, 1) {
 			if !isSlip(name, strings.ToLower(known)) {
 				continue
 			}

@@ -9,9 +9,9 @@ import (
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-// Altered returns a change for each reference to a relation that the migration alters and nothing describes.
+// altered returns a change for each reference to a relation that the migration alters and nothing describes.
 // Its columns are unchecked on both sides, so only one that is named and can come from nowhere else is known to break.
-func Altered(sides *workspace.Sides, after *resolve.Result) (changes []Change) {
+func altered(sides *workspace.Sides, after *resolve.Result) (changes []Change) {
 	if len(sides.Altered) == 0 {
 		return nil
 	}
@@ -34,15 +34,15 @@ func Altered(sides *workspace.Sides, after *resolve.Result) (changes []Change) {
 	return changes
 }
 
-func editsOf(altered map[string][]resolve.Edit, b *resolve.Binding) []resolve.Edit {
+func editsOf(all map[string][]resolve.Edit, b *resolve.Binding) []resolve.Edit {
 	if !isRelation(b) || b.Role == resolve.Create || b.Role == resolve.Drop || b.Object != nil && b.Object.Columns != nil {
 		return nil
 	}
 	if b.Target != nil {
-		return altered[workspace.NameKey(b.Target)]
+		return all[workspace.NameKey(b.Target)]
 	}
 	for _, c := range possible(b) {
-		if edits := altered[workspace.NameKey(c.Name)]; edits != nil {
+		if edits := all[workspace.NameKey(c.Name)]; edits != nil {
 			return edits
 		}
 	}
@@ -56,7 +56,7 @@ func isRelation(b *resolve.Binding) bool {
 // brokenColumns returns the references to a column that the edits drop, if the statement reads that one relation alone.
 func brokenColumns(result *resolve.Result, relation *resolve.Binding, edits []resolve.Edit) (changes []Change) {
 	isOther := func(b resolve.Binding) bool {
-		return isRelation(&b) && b.Role == resolve.Read && b.Span != relation.Span
+		return isRelation(&b) && (b.Role == resolve.Read || b.Role == resolve.Write && result.Kind != resolve.Insert) && b.Span != relation.Span
 	}
 	if len(relation.Via) > 0 || len(possible(relation)) > 1 || slices.ContainsFunc(result.Bindings, isOther) {
 		return nil
@@ -65,7 +65,7 @@ func brokenColumns(result *resolve.Result, relation *resolve.Binding, edits []re
 		if b.Kind != resolve.Column || b.Status != resolve.Unchecked || len(b.Parts) != 1 {
 			continue
 		}
-		if column := droppedColumn(edits, b.Ref); column != nil {
+		if column := droppedColumn(edits, b.Written().Last()); column != nil {
 			changes = append(changes, Change{
 				Kind: b.Kind, Ref: b.Ref, Span: b.Span, Before: column, Effect: Broken, When: Now, Message: "the migration drops or renames it",
 			})

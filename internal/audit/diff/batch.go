@@ -48,9 +48,8 @@ func (b *batch) statement(ctx context.Context, task *workspace.Task, s *workspac
 	if b.blind(s, results) {
 		return
 	}
-	changes := append(Compare(s.Result, results[newSide], pathDiffers), Altered(b.summary.Sides, results[newSide])...)
 	// Unread code is a doubt of its own, which a review can accept, and the values of variables are the user's word.
-	changes = b.reach.WithForks(ctx, changes, s.Result, results[newSide], task.Forks(ctx, s, workspace.NotRead, workspace.FromVariable))
+	changes := b.reach.Changes(ctx, s.Result, results[newSide], pathDiffers, task.Forks(ctx, s, workspace.NotRead, workspace.FromVariable))
 	if s.Item != nil {
 		b.schedule(changes, s.Result)
 	}

@@ -23,7 +23,7 @@ func qualifierMends(ctx context.Context, c Change, after *resolve.Session, forks
 	if was.Home != resolve.Stored {
 		return true
 	}
-	_, err := load(ctx, after, classOf(was.Kind), was.Target)
+	_, err := workspace.Load(ctx, after, was.Kind.Class(), was.Target)
 	return err == nil
 }
 

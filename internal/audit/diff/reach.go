@@ -18,6 +18,7 @@ import (
 
 // Reach tells what a change does to one job, whatever state run time leaves its session in. It is safe for concurrent use.
 type Reach struct {
+	sides                   *workspace.Sides
 	movesPath, movesObjects bool
 	before, after           *resolve.Session
 	schemas                 func() ([]path.Name, error)
@@ -36,7 +37,7 @@ const namesakesKept = 4096
 func Reaches(ctx context.Context, w *workspace.Workspace, sides *workspace.Sides) []*Reach {
 	reaches := make([]*Reach, len(sides.Before))
 	for job := range sides.After {
-		r := &Reach{before: sides.Worlds[oldSide].Whole()[job], after: sides.Worlds[newSide].Whole()[job], movesObjects: !w.ChangesOnlyPath()}
+		r := &Reach{sides: sides, before: sides.Worlds[oldSide].Whole()[job], after: sides.Worlds[newSide].Whole()[job], movesObjects: !w.ChangesOnlyPath()}
 		r.movesPath = workspace.PathDiffers(r.before, r.after)
 		r.schemas = sync.OnceValues(func() ([]path.Name, error) { return allSchemas(ctx, r.before, r.after) })
 		r.touched, _ = lru.New[namesake, bool](namesakesKept) // it fails only for a size below 1
@@ -45,12 +46,18 @@ func Reaches(ctx context.Context, w *workspace.Workspace, sides *workspace.Sides
 	return reaches
 }
 
+// Changes returns all that the change does to a statement, given its traced results with lineage.
+func (r *Reach) Changes(ctx context.Context, before, after *resolve.Result, pathDiffers bool, forks workspace.Forks) []Change {
+	changes := append(Compare(before, after, pathDiffers), altered(r.sides, after)...)
+	return r.withForks(ctx, changes, before, after, forks)
+}
+
 // touches reports whether the change may create, drop or alter a stored object with a reference's last name.
 func (r *Reach) touches(ctx context.Context, b resolve.Binding) bool {
 	if !r.movesObjects || b.Search == nil || b.Kind == resolve.Variable {
 		return false
 	}
-	key := namesake{classOf(b.Kind), strings.ToLower(b.Search.Name.Last())}
+	key := namesake{b.Kind.Class(), strings.ToLower(b.Search.Name.Last())}
 	touched, isKept := r.touched.Get(key)
 	if !isKept {
 		schemas, err := r.schemas()
@@ -66,33 +73,14 @@ func (r *Reach) touches(ctx context.Context, b resolve.Binding) bool {
 }
 
 func (r *Reach) differs(ctx context.Context, class catalog.Class, name path.Name) bool {
-	was, wasErr := load(ctx, r.before, class, name)
-	now, nowErr := load(ctx, r.after, class, name)
+	was, wasErr := workspace.Load(ctx, r.before, class, name)
+	now, nowErr := workspace.Load(ctx, r.after, class, name)
 	for _, answer := range []error{nil, catalog.ErrNotFound, catalog.ErrUnknown} {
 		if errors.Is(wasErr, answer) && errors.Is(nowErr, answer) {
 			return !sameShape(was, now) || was != nil && !reflect.DeepEqual(was.Body, now.Body)
 		}
 	}
 	return true
-}
-
-func classOf(kind resolve.Kind) catalog.Class {
-	switch kind {
-	case resolve.Function, resolve.TableFunction:
-		return catalog.Functions
-	case resolve.Procedure:
-		return catalog.Procedures
-	}
-	return catalog.Relations
-}
-
-// load takes a name that starts with its catalog.
-func load(ctx context.Context, session *resolve.Session, class catalog.Class, name path.Name) (*catalog.Object, error) {
-	holder := session.Catalog(name[0])
-	if holder == nil {
-		return nil, catalog.ErrUnknown
-	}
-	return holder.Load(ctx, class, name[1:])
 }
 
 // allSchemas lists those of all catalogs, as far as they can tell.

@@ -178,7 +178,7 @@ func (i inspection) run(ctx context.Context, sides *workspace.Sides) inspected {
 			// Nor do the columns of a new definition matter but to those who use them.
 			r.changes = slices.DeleteFunc(r.changes, func(c Change) bool { return c.Was == nil && c.Effect != Broken })
 		}
-		r.changes = append(r.changes, Altered(sides, after)...)
+		r.changes = append(r.changes, altered(sides, after)...)
 	}
 	for j := range r.changes {
 		r.changes[j].Span = resolve.Span{}

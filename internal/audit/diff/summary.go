@@ -23,7 +23,7 @@ type Summary struct {
 	Stored int `json:"stored_objects"`
 	// StoredInPart says that some catalog could not list all that it holds.
 	StoredInPart bool `json:"stored_in_part,omitempty"`
-	// NotCompared counts statements, lines and files that could not be read.
+	// NotCompared counts the doubts that are no change of one reference, such as code that was not read.
 	NotCompared int      `json:"not_compared"`
 	Rebound     int      `json:"rebound"`
 	Broken      int      `json:"broken"`

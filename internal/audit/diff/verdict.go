@@ -32,5 +32,5 @@ func (s *Summary) conclude(options Options) {
 	}
 }
 
-// harms names the effects that do not, so that a new one fails the verdict.
+// harms is true of any effect that is not known to be harmless, so that a new one fails the verdict.
 func (g *Group) harms() bool { return g.Effect != Mended && g.Effect != Uncertain && g.Effect != Noted }

@@ -21,8 +21,7 @@ func (r *statementRun) changesWith(pins []pin) []diff.Change {
 	if r.failed(before) || r.failed(after) {
 		return nil
 	}
-	changes := diff.Compare(before, after, workspace.PathDiffers(r.session, r.after))
-	changes = r.reach.WithForks(r.ctx, changes, before, after, forks)
+	changes := r.reach.Changes(r.ctx, before, after, workspace.PathDiffers(r.session, r.after), forks)
 	for i := range changes {
 		changes[i].Span.Start = r.offsetWithout(pins, changes[i].Span.Start)
 	}

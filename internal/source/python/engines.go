@@ -12,13 +12,19 @@ var (
 	sqlEngines = strings.Fields("duckdb snowflake snowpark ibis polars daft datafusion dask_sql sqlglot pandasql chdb vertica_python")
 	// otherEngines adds those that have only a method table.
 	otherEngines = slices.Concat(sqlEngines, strings.Fields("sqlalchemy pyarrow pyiceberg pyflink supabase tinydb happybase rethinkdb"))
+	// usualNames are what people call an engine's connection.
+	usualNames = map[string][]string{
+		"duckdb": {"con", "conn", "connection", "db"}, "ibis": {"con", "conn", "connection"},
+		"snowflake": {"session"}, "datafusion": {"ctx"},
+	}
 )
 
 // origins tells which names hold what is surely not Spark's.
 type origins struct {
 	// modules are imported, and foreign come from another engine.
 	modules, foreign map[string]bool
-	hasOtherEngine   bool
+	// usual holds the usual names of the engines that are imported.
+	usual []string
 }
 
 func newOrigins() *origins {
@@ -49,7 +55,7 @@ func (o *origins) noteImport(statement tokens) bool {
 			name = item.word(len(item) - 1)
 		}
 		o.foreign[name] = slices.Contains(otherEngines, root)
-		o.hasOtherEngine = o.hasOtherEngine || slices.Contains(sqlEngines, root)
+		o.usual = append(o.usual, usualNames[root]...)
 		o.modules[name] = keyword == "import" && !unread.MentionsSpark(root) && root != "dlt"
 	}
 	return true
@@ -57,6 +63,11 @@ func (o *origins) noteImport(statement tokens) bool {
 
 // note follows another engine's objects through "con = duckdb.connect()", "with ... as con" and "con: Connection".
 func (o *origins) note(statement tokens) {
+	if def := statement.index("def"); def >= 0 && statement.word(def+2) == "(" {
+		for _, parameter := range statement.inside(def + 2).split(",") {
+			delete(o.foreign, parameter.word(0)) // A caller may pass anything.
+		}
+	}
 	equals := statement.index("=")
 	for i, t := range statement {
 		switch {

@@ -17,7 +17,7 @@ type step struct {
 	hasLambda        bool
 	// reads lists the variables whose strings were taken as known, and mentions all the names in it.
 	reads, mentions []string
-	givesString     bool
+	mayGiveString   bool
 	// isStale is nil until it is asked.
 	isStale *bool
 }

@@ -165,7 +165,7 @@ func (r *cellReader) statement(statement tokens) {
 	r.noteUnread(statement)
 	r.origins.note(statement)
 	if i := statement.index("=", "+="); i >= 0 {
-		r.current.givesString = r.startsAsString(statement[i+1:])
+		r.current.mayGiveString = r.mayBeString(statement[i+1:], nil)
 	}
 	r.blocks.assign(statement, r.evaluator)
 	r.assigned(r.current, statement)

@@ -82,7 +82,7 @@ func mayCallOwnFunction(statement tokens) bool {
 // activeCalls are those of the calls that are not read which may change what names mean.
 var activeCalls = strings.Fields(`sql run_cell_magic run_line_magic dropTempView dropGlobalTempView createTable createExternalTable`)
 
-// isPassive reports whether the call at token i, which is not read, only uses names. A pipeline's decorator makes one.
+// isPassive reports whether the call at token i, which is not read, only uses names. A pipeline's decorator creates a table.
 func isPassive(statement tokens, i int) bool {
 	return statement.word(0) != "@" && !slices.Contains(activeCalls, statement[i].s)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/source/unread"
 )
@@ -71,13 +72,18 @@ func (r *cellReader) passesOn(statement tokens, i int) bool {
 
 // mayBeSession reports whether a receiver is called a session, or was assigned from something of Spark's.
 func (r *cellReader) mayBeSession(receiver []string) bool {
-	if len(receiver) == 0 || r.origins.isForeign(receiver) {
+	if len(receiver) == 0 || r.isOtherEngine(receiver) {
 		return false
 	}
-	isCalledSo := strings.HasSuffix(strings.ToLower(receiver[0]), "session") && !r.origins.hasOtherEngine
+	isCalledSo := strings.HasSuffix(strings.ToLower(receiver[0]), "session")
 	return isCalledSo || slices.ContainsFunc(r.assignments[receiver[0]], func(a *step) bool {
 		return slices.ContainsFunc(a.mentions, unread.MentionsSpark)
 	})
+}
+
+// isOtherEngine reports whether a receiver comes from another engine, or is named as one's in a file without Spark.
+func (r *cellReader) isOtherEngine(receiver []string) bool {
+	return r.origins.isForeign(receiver) || len(receiver) > 0 && slices.Contains(r.origins.usual, receiver[0]) && !r.usesSpark()
 }
 
 // unreadCall says what the call of the name at token i may hold, or returns "".
@@ -93,8 +99,8 @@ func (r *cellReader) unreadCall(statement tokens, i int, args tokens) string {
 	case name == "sql" && (onSession || !isMethod && r.PredefinesSQL): // it is read
 	case (name == "execute" || name == "executemany" || strings.HasPrefix(name, "read_sql")) && r.hasClient():
 		return "SQL that a client sends is not checked"
-	case !onSession && r.origins.isForeign(receiver), !isMethod && r.origins.foreign[name]:
-	case name == "sql" && (isMethod && !r.origins.hasOtherEngine || r.usesSpark()):
+	case !onSession && r.isOtherEngine(receiver), !isMethod && r.origins.foreign[name]:
+	case name == "sql" && (isMethod || r.usesSpark()):
 		return "this may be a Spark session under another name, so its SQL was not checked"
 	case !onSession && r.origins.isPlainModule(receiver):
 	case name == "run_cell_magic", name == "run_line_magic" && strings.Contains(args.word(0), "sql"):
@@ -117,30 +123,10 @@ func (r *cellReader) holdsSQL(name string, receiver []string, args tokens) bool 
 		return slices.Contains(receiver, "read") || slices.Contains(receiver, "readStream") ||
 			r.PredefinesSQL || receiver != nil && r.usesSpark() || r.mayBeSession(receiver)
 	case name == "filter" || name == "where":
-		return receiver != nil && r.mayBeString(arguments(args).get(0, "condition")) && r.usesSpark()
+		return receiver != nil && r.usesSpark() && r.mayBeString(arguments(args).get(0, "condition"), receiver)
 	}
 	return slices.Contains(besideSpark, name) && r.usesSpark()
 }
-
-// mayBeString tells a condition in SQL from a Column, as far as its start does.
-func (r *cellReader) mayBeString(argument tokens) bool {
-	if len(argument) == 1 && argument[0].kind == wordToken {
-		assigned := r.assignments[argument[0].s]
-		return len(assigned) == 0 || slices.ContainsFunc(assigned, func(a *step) bool { return a.givesString })
-	}
-	return r.startsAsString(argument)
-}
-
-func (r *cellReader) startsAsString(ts tokens) bool {
-	for ts.word(0) == "(" {
-		ts = ts.inside(0)
-	}
-	return len(ts) > 0 && (ts[0].kind == stringToken || r.blocks.lookup(ts[0].s).text != nil && ts.word(1) != "==")
-}
-
-var settingOfNames = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^["']spark\.sql\.(?:defaultPath|defaultCatalog|path\.enabled|functionResolution\.\w+)["']$`)
-})
 
 // searchString looks for a command line, for code in the fields of an f-string, and for a setting that decides names.
 func (r *cellReader) searchString(statement tokens, i int) {
@@ -149,7 +135,7 @@ func (r *cellReader) searchString(statement tokens, i int) {
 	isDocstring := len(statement) == 1 && !l.formatted
 	switch {
 	case isDocstring:
-	case settingOfNames().MatchString(t.s) && statement.word(i-2) != "get":
+	case dialect.DecidesNames(strings.Trim(t.s, `"'`)) && statement.word(i-2) != "get":
 		r.notice(t.start, source.CodeUnreadCode, "this setting decides what names mean, and is not followed in Python", nil)
 	case l.formatted && unread.HasSureSign(t.s), unread.RunsCommand(t.s) && !isPackage(statement, i):
 		r.notice(t.start, source.CodeUnreadCode, "this string may run Spark SQL, and is not read", nil)

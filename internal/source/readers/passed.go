@@ -83,13 +83,13 @@ func searcherOf(name string, start []byte) source.Reader {
 	return languageOf(name)
 }
 
-// IsOtherCode reports whether a file's name alone says that it is code which is only searched.
-func IsOtherCode(name string) bool { return languageOf(name) != nil }
+// MayHoldSQL reports whether the name of a file that a walk passes over is enough to have it searched.
+func MayHoldSQL(name string) bool { return searcherOf(name, nil) != nil || IsLog(name) }
 
 // Unopened returns such a file that could not even be searched, with a notice of why.
 func Unopened(name string, cause error) *source.File {
 	f := source.NewFile(name, "")
-	f.AddNotice(f.Text, 0, source.CodeUnreadCode, "this code was not searched for Spark SQL: "+cause.Error())
+	f.AddNotice(f.Text, 0, source.CodeUnreadCode, "this file was not searched for Spark SQL: "+cause.Error())
 	f.Skipped = true
 	return f
 }

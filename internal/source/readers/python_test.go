@@ -87,7 +87,7 @@ func TestCalls(t *testing.T) {
 		"(SparkSession.builder\n  .getOrCreate()\n  .sql('a'))":                       {"a"},
 		"s = SparkSession.builder.getOrCreate()\ns \\\n.sql('a')":                     {"a"},
 		"def f(s: pyspark.sql.SparkSession):\n  s.sql('a')":                           {"a"},
-		"import duckdb; duckdb.sql('a'); session.sql('b'); snowpark.sql('c')":         nil,
+		"import duckdb; duckdb.sql('a'); con.sql('b'); snowpark.sql('c')":             nil,
 		"# spark.sql('a')\n'''spark.sql('b')'''":                                      nil,
 		"spark.sql('a').createOrReplaceTempView('v')":                                 {"a", "[view v]"},
 		"df.createGlobalTempView(name='`a b`')":                                       {"[view global_temp.a b]"},

@@ -62,6 +62,11 @@ func TestWhatMayHoldSQLGetsANotice(t *testing.T) {
 
 		"a.py: def f(s): s.sql('SELECT 1')",
 		"a.py: import pyarrow\ndef f(s): s.sql('SELECT 1')",
+		"a.py: import polars\ndef f(session): session.sql('SELECT 1')",
+		"a.py: import duckdb, pyspark\ndef f(): con = duckdb.connect()\ndef g(con): con.sql('SELECT 1')",
+		"a.py: import pyspark\ndf.filter(cfg['cond'])",
+		"a.py: import pyspark\nc = build()\ndf.where(c)",
+		"a.py: spark.conf.set('spark.sql.caseSensitive', 'true')",
 		"a.py: import common\ncommon.session.sql('SELECT 1')",
 		"a.py: import duckdb, pyspark\ndef f(s): s.sql('SELECT 1')",
 		"a.py: def f(session): return session.table('cust')",
@@ -112,6 +117,8 @@ func TestWhatHoldsNoSQLIsSilent(t *testing.T) {
 		"baseline.json: {\n  \"version\": 1,\n  \"findings\": [{\"subject\": \"select a, b from t\"}]}",
 
 		"a.py: import duckdb\ncon = duckdb.connect()\ncon.sql('SELECT 1'); con.table('t')",
+		"a.py: import duckdb\ndef f(con): con.sql('SELECT 1')",
+		"a.py: import pyspark\nc = F.col('a').isNull()\ndf.filter(c).where(df.ok).filter(~b); rdd.filter(lambda x: x)",
 		"a.py: import sqlite3\nsqlite3.connect(f).execute('SELECT 1')",
 		"a.py: from snowflake.snowpark import Session\ndef f(session): session.sql('SELECT 1'); session.table('t')",
 		"a.py: import pyspark.sql\nimport numpy as np\nnp.where(mask); df.filter(df.a > 1); print(args.sql)",

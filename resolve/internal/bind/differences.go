@@ -22,7 +22,7 @@ type Difference struct {
 
 // Differences compares the meanings of one statement on two sides of a change. Bodies come before what reads them.
 func Differences(before, after *Meaning) []Difference {
-	c := contrast{seen: map[[2]*Meaning]bool{}, hasOtherColumns: map[bool]bool{}}
+	c := contrast{seen: map[[2]*Meaning]bool{}}
 	c.texts(before, after, route{})
 	return c.found
 }
@@ -30,8 +30,18 @@ func Differences(before, after *Meaning) []Difference {
 type contrast struct {
 	found []Difference
 	seen  map[[2]*Meaning]bool
-	// hasOtherColumns says, by whether it is unsure, that a difference was found from which other columns follow.
-	hasOtherColumns map[bool]bool
+	// hasSureRoot and hasUnsureRoot say that a difference was found from which other columns follow.
+	hasSureRoot, hasUnsureRoot bool
+}
+
+// noteRoot notes such a difference, and reports whether it is the first that is as sure.
+func (c *contrast) noteRoot(unsure bool) (isFirst bool) {
+	has := &c.hasSureRoot
+	if unsure {
+		has = &c.hasUnsureRoot
+	}
+	isFirst, *has = !*has, true
+	return isFirst
 }
 
 // route leads from a place in the statement to a body. It is empty for the statement itself.
@@ -122,7 +132,7 @@ func (c *contrast) pair(was, now, either *reading, to route) {
 	case isName && (was.construct != now.construct || was.declaration != now.declaration || !slices.Equal(was.target, now.target)):
 		d.Departure, d.Unsure = model.OtherDeclaration, was.isUnknown() || now.isUnknown()
 		d.Before, d.After = was.declared(), now.declared()
-		c.hasOtherColumns[d.Unsure] = true
+		c.noteRoot(d.Unsure)
 		c.found = append(c.found, d)
 		return
 	case len(lost)+len(gained) == 0 && was.open == now.open && was.construct == now.construct:
@@ -137,10 +147,9 @@ func (c *contrast) pair(was, now, either *reading, to route) {
 		d.Departure = model.OtherColumns
 		d.Unsure = d.Unsure || onlyInDoubt(either.construct, lost, gained)
 		// The later ones may well follow from the first.
-		if c.hasOtherColumns[d.Unsure] {
+		if !c.noteRoot(d.Unsure) {
 			return
 		}
-		c.hasOtherColumns[d.Unsure] = true
 	}
 	d.Before, d.After = describeAll(lost), describeAll(gained)
 	c.found = append(c.found, d)

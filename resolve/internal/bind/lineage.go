@@ -110,11 +110,11 @@ func (l *lineage) grow(part *lineage) {
 }
 
 // depth says how far to follow a lineage.
-type depth bool
+type depth int
 
 const (
-	toSources depth = false
-	toOrigins depth = true
+	toSources depth = iota
+	toOrigins
 )
 
 // leaves returns the distinct ends of some lineages. A cycle leads nowhere new, which gives a recursive CTE its fixed point.

@@ -100,6 +100,9 @@ func Run(ctx context.Context, s *state.State, p *Prepared, options Options) *Out
 		} else if p.statement != nil && (p.Changes() || !options.OnlyChanges) {
 			x.statement(p.statement)
 		}
+		if x.State != s {
+			x.State = x.State.WithShortJournals()
+		}
 	})
 }
 

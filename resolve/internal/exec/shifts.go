@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
-	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
@@ -18,12 +18,6 @@ type Shift struct {
 	model.Shift
 	// Source is the part of the Statement that says what changes.
 	Statement, Source ast.Span
-}
-
-// orderKeys are the settings that order the search for a name, or compare names.
-var orderKeys = []string{
-	state.PathEnabledKey, state.DefaultPathKey, state.CaseSensitiveKey,
-	"spark.sql.functionResolution.sessionOrder", "spark.sql.legacy.persistentCatalogFirst",
 }
 
 // noteShifts records how a statement that has just run bears on later names. Its own bindings start at first.
@@ -91,10 +85,10 @@ func (x executor) noteSetting(node ast.Statement, key string) {
 	switch {
 	case ast.HasHole(key):
 		x.shift(node, node.Pos(), model.Shift{Of: model.AnyAspect})
-	case key == "" || slices.Contains(orderKeys, key):
-		x.shift(node, node.Pos(), model.Shift{Of: model.SearchOrder})
-	case key == "spark.sql.defaultCatalog":
+	case key == dialect.DefaultCatalogKey:
 		x.shift(node, node.Pos(), model.Shift{Of: model.CurrentCatalog})
+	case key == "" || dialect.DecidesNames(key):
+		x.shift(node, node.Pos(), model.Shift{Of: model.SearchOrder})
 	case !strings.HasPrefix(key, "spark."):
 		x.shift(node, node.Pos(), model.Shift{Of: model.VariableValue, Name: path.Name{key}})
 	}

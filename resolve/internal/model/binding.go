@@ -120,3 +120,16 @@ const (
 	BeforeField    Obstacle = "before-field"
 	CountsRows     Obstacle = "counts-rows"
 )
+
+// Class returns where a catalog keeps the objects of a kind. Whatever is no routine and no schema counts as a relation.
+func (k Kind) Class() catalog.Class {
+	switch k {
+	case Function, TableFunction:
+		return catalog.Functions
+	case Procedure:
+		return catalog.Procedures
+	case Schema:
+		return catalog.Namespaces
+	}
+	return catalog.Relations
+}

@@ -1,8 +1,6 @@
 package state
 
 import (
-	"slices"
-
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/path"
 )
@@ -45,54 +43,15 @@ func (s *State) setDoubt(store *Store, class catalog.Class, name path.Name, d do
 	changed := *s.latest(store)
 	if changed.doubtOf(class, name) != d {
 		changed.doubts = changed.doubts.With(changed.key(class, name), d)
-		changed.edits = changed.edits.then(class, name)
+		changed.journal = changed.journal.then(class, name)
 		s.changeObjects(&changed, &catalog.Object{Name: name})
 	}
 }
 
 // noteEdit notes that an object was put in or taken out, which settles whether it exists.
 func (s *Store) noteEdit(class catalog.Class, name path.Name) {
-	s.edits = s.edits.then(class, name)
+	s.journal = s.journal.then(class, name)
 	if s.doubts.Len() > 0 && s.doubtOf(class, name) != mayBeEmptied {
 		s.doubts = s.doubts.Without(s.key(class, name))
 	}
-}
-
-// edit is a name whose object has changed, and through previous all the edits before it.
-type edit struct {
-	class    catalog.Class
-	name     path.Name
-	number   int
-	previous *edit
-}
-
-func (e *edit) count() int {
-	if e == nil {
-		return 0
-	}
-	return e.number
-}
-
-func (e *edit) then(class catalog.Class, name path.Name) *edit {
-	return &edit{class, name, e.count() + 1, e}
-}
-
-// since returns each name that was edited in either of two histories since they parted, the earliest first.
-func (e *edit) since(other *edit) (edits []*edit) {
-	type name struct {
-		class catalog.Class
-		text  string
-	}
-	seen := map[name]bool{}
-	for e != other {
-		if e.count() < other.count() {
-			e, other = other, e
-		}
-		if key := (name{e.class, e.name.Quoted()}); !seen[key] {
-			seen[key], edits = true, append(edits, e)
-		}
-		e = e.previous
-	}
-	slices.Reverse(edits)
-	return edits
 }

@@ -144,7 +144,7 @@ func (s *State) joinStore(ctx context.Context, other *Store) {
 		own = other
 		s.SetStore(own)
 	}
-	for _, e := range own.edits.since(other.edits) {
+	for _, e := range own.journal.since(other.journal) {
 		a, missed := other.Load(ctx, s.Mode, e.class, e.name)
 		b, _ := own.Load(ctx, s.Mode, e.class, e.name)
 		doubt := max(other.doubtOf(e.class, e.name), own.doubtOf(e.class, e.name))

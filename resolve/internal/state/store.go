@@ -32,7 +32,7 @@ type Store struct {
 	local   *catalog.Memory
 	dropped Table[struct{}]
 	doubts  Table[doubt]
-	edits   *edit
+	journal *entry
 	// pending and pins hold the objects with those premises; a pin has the store as it was then.
 	pending Table[struct{}]
 	pins    Table[*Store]

@@ -7,25 +7,25 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/scan"
 )
 
-// Opening is a hole, and where it stands.
-type Opening struct {
+// PlacedHole is a hole, and where it stands.
+type PlacedHole struct {
 	ast.Span
 	// InString says that it is within a string, and InName that it is only a part of a name.
 	InString, InName bool
 }
 
-// Openings returns the holes of the text that are not in comments.
-func (t Text) Openings() []Opening {
+// PlacedHoles returns the holes of the text that are not in comments.
+func (t Text) PlacedHoles() []PlacedHole {
 	holes := Holes(t.SQL)
 	if holes == nil {
 		return nil
 	}
-	var found []Opening
+	var found []PlacedHole
 	for class, token := range scan.Lexemes(t.SQL) {
 		for ; len(holes) > 0 && holes[0].Start < token.End; holes = holes[1:] {
 			if class != scan.Comment {
 				inName := class == scan.Code && (t.SQL[token.Start] == '`' || isJoined(t.SQL, holes[0]))
-				found = append(found, Opening{holes[0], class == scan.String, inName})
+				found = append(found, PlacedHole{holes[0], class == scan.String, inName})
 			}
 		}
 	}
