@@ -64,6 +64,7 @@ const (
 	RowSource    = model.RowSource    // a relation or SQL function, by the tables beneath it, which stand in for columns
 	CallResult   = model.CallResult   // the value of a function that is no builtin
 	StructFields = model.StructFields // the fields of structs in a result, or that INSERT, CAST or a set operation pair by position
+	NamedColumns = model.NamedColumns // the columns that a command needs, as in ALTER COLUMN, ANALYZE or a PARTITION clause
 )
 
 // Differences compares what one statement means in two sessions, in the bodies of its views and functions too.

@@ -22,6 +22,8 @@ const anySchema = ""
 // survey is what one run of a unit showed.
 type survey struct {
 	defines map[objectKey]*Definition
+	// ensures holds what it would create, were it not there.
+	ensures []Definition
 	// mentions holds the full names that it looked up, in lower case.
 	mentions map[string]bool
 	// dropped holds those that it has dropped or renamed so far.
@@ -46,7 +48,10 @@ type settler struct {
 func (w *Workspace) Settle(ctx context.Context, starts []*resolve.Session) (*World, error) {
 	n := len(w.Units)
 	s := settler{
-		World:    &World{objects: map[objectKey]*object{}, defines: make([]map[objectKey]*Definition, n), starts: starts, whole: slices.Clone(starts)},
+		World: &World{
+			objects: map[objectKey]*object{}, ensured: map[objectKey]Definition{}, defines: make([]map[objectKey]*Definition, n),
+			starts: starts, whole: slices.Clone(starts),
+		},
 		versions: map[objectKey]map[int]*Definition{}, readers: map[string][]int{},
 		surveys: make([]int, n), isDue: make([]bool, n),
 	}
@@ -104,6 +109,9 @@ func (s *settler) nextWave() (wave []*Unit) {
 func (s *settler) record(unit int, found survey, changedBy map[objectKey]int) {
 	s.surveys[unit]++
 	s.isDue[unit] = false
+	for _, d := range found.ensures {
+		s.ensured[keyOf(d.Definition)] = d
+	}
 	for name := range found.mentions {
 		if i, listed := slices.BinarySearch(s.readers[name], unit); !listed {
 			s.readers[name] = slices.Insert(s.readers[name], i, unit)
@@ -176,7 +184,7 @@ func (s *settler) surveyAll(ctx context.Context, wave []*Unit) []survey {
 
 func surveyUnit(ctx context.Context, unit *Unit, world *World) survey {
 	session := world.sessionOf(unit, true)
-	found := survey{map[objectKey]*Definition{}, map[string]bool{}, map[string]bool{}}
+	found := survey{defines: map[objectKey]*Definition{}, mentions: map[string]bool{}, dropped: map[string]bool{}}
 	for _, file := range unit.Files {
 		if file.Err != nil {
 			continue
@@ -189,7 +197,7 @@ func surveyUnit(ctx context.Context, unit *Unit, world *World) survey {
 	return found
 }
 
-func (found survey) add(s *Statement) {
+func (found *survey) add(s *Statement) {
 	if s.Result.Effects.ChangesSession || len(s.Result.Bindings)+len(s.Result.Errors) > 0 {
 		found.mentions[anySchema] = true
 	}
@@ -200,6 +208,11 @@ func (found survey) add(s *Statement) {
 					found.mentions[NameKey(candidate.Name)] = true
 				}
 			}
+		}
+	}
+	for _, b := range s.Result.Bindings {
+		if s.Result.Effects.OnlyIfAbsent && len(s.Result.Defined) == 0 && b.Role == resolve.Create && b.Home == resolve.Stored && b.Kind != resolve.Schema {
+			found.ensures = append(found.ensures, Definition{Definition: bareDefinition(b.Kind, b.Target), claim: createsIfAbsent})
 		}
 	}
 	for _, edit := range s.Result.Edits {
@@ -218,7 +231,7 @@ func (found survey) add(s *Statement) {
 }
 
 // isNew reports whether a unit's first statement about an object shows that it was not there before.
-func (found survey) isNew(result *resolve.Result, d *Definition) bool {
+func (found *survey) isNew(result *resolve.Result, d *Definition) bool {
 	name := FullName(d.Definition)
 	switch {
 	case d.claim == alters, len(result.Blocks) > 0, found.dropped[NameKey(name)], found.dropped[NameKey(name.Parent())]:

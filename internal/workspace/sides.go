@@ -87,7 +87,7 @@ func (w *Workspace) Start(ctx context.Context) (*Sides, error) {
 		sides.Worlds = []*World{world}
 		return sides, nil
 	}
-	objects, pinnedBefore := world.Objects(), make([]*resolve.Session, len(starts))
+	objects, pinnedBefore := world.creatable(), make([]*resolve.Session, len(starts))
 	sides.After = make([]*resolve.Session, len(starts))
 	for i, start := range starts {
 		r := newRevision(objects)
@@ -161,6 +161,9 @@ func (w *Workspace) deploy(ctx context.Context, job Settings, before *Start, new
 		if err != nil {
 			return nil, err
 		}
+		if !replaced {
+			doubtRecreated(before, deployed, sides)
+		}
 		r.redeploy(ctx, before.Session, deployed.Session, w.options.Change.Snapshot != "")
 	}
 	if len(migrations) > 0 {
@@ -173,6 +176,20 @@ func (w *Workspace) deploy(ctx context.Context, job Settings, before *Start, new
 		sides.doubt(UnreadChange, d)
 	}
 	return deployed, nil
+}
+
+// doubtRecreated doubts each object that the init files create only over the new catalogs, and so hide that those lack it.
+func doubtRecreated(before, after *Start, sides *Sides) {
+	created := map[objectKey]bool{}
+	for _, d := range before.defined {
+		created[keyOf(d.Definition)] = true
+	}
+	for _, d := range after.defined {
+		if !created[keyOf(d.Definition)] {
+			message := FullName(d.Definition).String() + " is gone after the change, and an init file creates it again"
+			sides.doubt(UnreadChange, diag.Diagnostic{Place: d.Place, Message: message})
+		}
+	}
 }
 
 // PathDiffers reports whether two sessions have different live paths.

@@ -32,8 +32,11 @@ func unreadPart(s *Statement) (diag.Diagnostic, bool) {
 		return because("what this statement does is known only when it runs", r.Bindings[computed].Span)
 	case unset >= 0 && !definesInFull(r):
 		return because("what this statement does depends on a variable that is not set", r.Warnings[unset].Span)
-	case len(r.Blocks) > 0 && (r.Effects.ChangesSession || r.Effects.Drops || len(r.Edits) > 0):
+	case !r.Effects.ChangesSession && !r.Effects.Drops && len(r.Edits) == 0:
+	case len(r.Blocks) > 0:
 		return because("what this script does depends on whether a branch, loop or handler runs", r.Blocks[0].Span)
+	case s.Item != nil && s.Item.Block != nil:
+		return because("this statement is in a branch, loop or function, which may not run", resolve.Span{})
 	}
 	return diag.Diagnostic{}, false
 }

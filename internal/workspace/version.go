@@ -55,7 +55,9 @@ func (r *recreation) Statement(s *Statement) {
 		case !r.existing[NameKey(FullName(d))]:
 		case d.Object.Kind == catalog.Namespace && effects.OnlyIfAbsent:
 			r.hasSchema = true
-		case r.hasSchema || d.Object.Kind == catalog.Table || !effects.Replaces:
+		case r.hasSchema || !effects.Replaces:
+			r.found = FullName(d)
+		case d.Object.Kind == catalog.Table && !r.existing[NameKey(FullName(d).Parent())]: // or else it needs their schema
 			r.found = FullName(d)
 		}
 	}

@@ -56,6 +56,8 @@ func (k objectKey) compare(other objectKey) int {
 // so a unit's own costs only what that unit defines.
 type World struct {
 	objects map[objectKey]*object
+	// ensured holds, by kind and name alone, what the files would create were it not there.
+	ensured map[objectKey]Definition
 	// defines holds what each unit defines, by the unit's index.
 	defines       []map[objectKey]*Definition
 	starts, whole []*resolve.Session
@@ -130,6 +132,17 @@ func (w *World) Objects() []Definition {
 	var all []Definition
 	for _, key := range slices.SortedFunc(maps.Keys(w.objects), objectKey.compare) {
 		all = append(all, w.objects[key].Definition)
+	}
+	return all
+}
+
+// creatable returns the objects, and the deployed ones that a file would create again once they are gone.
+func (w *World) creatable() []Definition {
+	all := w.Objects()
+	for _, key := range slices.SortedFunc(maps.Keys(w.ensured), objectKey.compare) {
+		if w.objects[key] == nil {
+			all = append(all, w.ensured[key])
+		}
 	}
 	return all
 }

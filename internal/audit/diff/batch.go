@@ -58,7 +58,7 @@ func (b *batch) statement(ctx context.Context, task *workspace.Task, s *workspac
 	}
 	var loggedSQL string
 	if s.Item == nil {
-		loggedSQL, changes = s.Result.SQL, asLogged(changes, s.Result)
+		loggedSQL, changes = s.Result.SQL, append(asLogged(changes, s.Result), b.reach.undoings(ctx, results[newSide])...)
 	} else {
 		b.noteMendable(ctx, changes, sessions[newSide], task.Forks(ctx, s))
 	}

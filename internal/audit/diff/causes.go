@@ -26,6 +26,7 @@ const (
 	UndescribedTable = "undescribed-table"
 	RunTimeName      = "run-time-name"
 	FailsBefore      = "fails-before"
+	UndoneChange     = "undone-change"
 )
 
 // Causes lists them all. To add one, give it a line here and in docs/diff.md. Then put its code
@@ -35,6 +36,7 @@ var Causes = []Cause{
 	{UnknownColumns, "the change touches a query that reads unknown columns", phrase.Remedy(resolve.UnknownSchema)},
 	{ComputedName, "a name is computed", "give the variable with -d; for a new path, a schema in front of it is enough"},
 	{RunTimeName, "run time decides what a name means", `write the name in full, or give the lines of a log their "session"`},
+	{FailsBefore, "a statement fails before the change", `mend it, or describe what it uses; give a log's line the "session" or "schema" that it ran in, and export only statements that succeeded`},
 	{source.CodeNoStatement, "nothing was compared", "name the files or logs that hold the SQL"},
 
 	{workspace.UnreadChange, "the change was not read whole", "give its variables with -d, or pass the plain DDL that it comes to"},
@@ -54,7 +56,7 @@ var Causes = []Cause{
 	{workspace.CatalogFailed, "a catalog could not be asked", "run again when it answers, or give a --snapshot"},
 
 	{workspace.DamagedLine, "a line of a query log cannot be used", "mend the line, or export the log again"},
-	{FailsBefore, "a logged statement fails before the change", `give its line the "session" or "schema" that it ran in, describe what it used, or export only statements that succeeded`},
+	{UndoneChange, "a logged statement would undo the change", "change the job that runs it too, or leave the line out if it ran only once"},
 	{workspace.LogForgotten, "a query log holds more state than is kept", "sort the log by session and time, or compare it in parts"},
 }
 

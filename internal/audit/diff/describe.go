@@ -20,6 +20,7 @@ var takers = map[resolve.Construct]struct{ subject, verb string }{
 	resolve.RowSource:    {"a view or function", "reads"},
 	resolve.CallResult:   {"a call", "gives"},
 	resolve.StructFields: {"a struct", "has"},
+	resolve.NamedColumns: {"a command", "finds"},
 }
 
 // describe says in a sentence how the two sides differ, or nothing where the targets of a name say it all.

@@ -1,9 +1,12 @@
 package diff
 
 import (
+	"context"
 	"slices"
 
+	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -13,11 +16,34 @@ func asLogged(changes []Change, before *resolve.Result) []Change {
 	if len(before.Errors) == 0 {
 		return changes
 	}
+	changes = slices.DeleteFunc(changes, func(c Change) bool { return c.Effect == Mended || c.Doubt == FailsBefore })
+	return append(changes, failsBefore(before, "the statement ran, but fails here before the change"))
+}
+
+func failsBefore(before *resolve.Result, cause string) Change {
 	fault := before.Errors[0]
 	doubt := Change{
 		Kind: WholeStatement, Ref: phrase.OneLine(before.SQL, 60), Span: fault.Span, Effect: Uncertain, When: Now,
-		Doubt: FailsBefore, Cause: "the statement ran, but fails here before the change",
+		Doubt: FailsBefore, Cause: cause,
 	}
 	doubt.blame(fault)
-	return append(slices.DeleteFunc(changes, func(c Change) bool { return c.Effect == Mended }), doubt)
+	return doubt
+}
+
+// undoings returns a doubt for each object that the change touches, and that a logged statement gives another shape
+// than the change does. The later lines of its session find that one, so they cannot show what the change does to them.
+func (r *Reach) undoings(ctx context.Context, after *resolve.Result) (changes []Change) {
+	for _, d := range after.Defined {
+		class, name := d.Object.Kind.Class(), workspace.FullName(d)
+		if !r.movesObjects || class == catalog.Namespaces || !r.differs(ctx, class, name) {
+			continue
+		}
+		if changed, _ := workspace.Load(ctx, r.after, class, name); !sameDefinition(changed, d.Object) {
+			changes = append(changes, Change{
+				Kind: WholeStatement, Ref: phrase.OneLine(after.SQL, 60), Effect: Uncertain, When: Now,
+				Doubt: UndoneChange, Cause: "it defines " + name.String() + " otherwise than the change does",
+			})
+		}
+	}
+	return changes
 }

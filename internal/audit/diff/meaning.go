@@ -58,6 +58,9 @@ func changeOf(d *resolve.Difference) Change {
 	default:
 		change.Effect = Reshaped
 	}
+	if d.Construct == resolve.NamedColumns {
+		change.Effect = Broken
+	}
 	if d.Construct != resolve.ColumnName && d.Construct != resolve.CTEName {
 		change.Kind, change.Ref = WholeStatement, phrase.OneLine(d.Ref, 60)
 	}

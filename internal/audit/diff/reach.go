@@ -49,7 +49,20 @@ func Reaches(ctx context.Context, w *workspace.Workspace, sides *workspace.Sides
 // Changes returns all that the change does to a statement, given its traced results with lineage.
 func (r *Reach) Changes(ctx context.Context, before, after *resolve.Result, pathDiffers bool, forks workspace.Forks) []Change {
 	changes := append(Compare(before, after, pathDiffers), altered(r.sides, after)...)
+	if r.failureMayHide(ctx, before, after) && !hasEffect(changes, Broken) {
+		changes = append(changes, failsBefore(before, "the statement fails here either way, which may hide what the change does to it"))
+	}
 	return r.withForks(ctx, changes, before, after, forks)
+}
+
+// failureMayHide reports whether a statement fails on both sides, so that its last checks are not made, and uses a changed object.
+func (r *Reach) failureMayHide(ctx context.Context, before, after *resolve.Result) bool {
+	if !r.movesObjects || len(before.Errors) == 0 || len(after.Errors) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(after.Bindings, func(b resolve.Binding) bool {
+		return isRelation(&b) && b.Home == resolve.Stored && b.Status == resolve.Bound && r.differs(ctx, catalog.Relations, b.Target)
+	})
 }
 
 // touches reports whether the change may create, drop or alter a stored object with a reference's last name.
@@ -77,10 +90,14 @@ func (r *Reach) differs(ctx context.Context, class catalog.Class, name path.Name
 	now, nowErr := workspace.Load(ctx, r.after, class, name)
 	for _, answer := range []error{nil, catalog.ErrNotFound, catalog.ErrUnknown} {
 		if errors.Is(wasErr, answer) && errors.Is(nowErr, answer) {
-			return !sameShape(was, now) || was != nil && !reflect.DeepEqual(was.Body, now.Body)
+			return !sameDefinition(was, now)
 		}
 	}
 	return true
+}
+
+func sameDefinition(a, b *catalog.Object) bool {
+	return sameShape(a, b) && (a == nil || reflect.DeepEqual(a.Body, b.Body))
 }
 
 // allSchemas lists those of all catalogs, as far as they can tell.

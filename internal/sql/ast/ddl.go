@@ -215,6 +215,8 @@ type Command struct {
 	SetsSerde bool
 	// Exprs see the target's columns, as in ZORDER BY or a CHECK constraint.
 	Exprs []Expr
+	// Columns are those that it only names, as in a PARTITION clause.
+	Columns []Name
 	// Source is a query that the command reads, if any.
 	Source Relation
 }

@@ -9,7 +9,23 @@ import (
 
 // command builds a statement that only has to find its subject.
 func (b *builder) command(n node, operation string, kind ast.ObjectKind) *ast.Command {
-	return &ast.Command{Stmt: b.worded(n), Operation: operation, Kind: kind, Name: b.subject(n)}
+	return &ast.Command{Stmt: b.worded(n), Operation: operation, Kind: kind, Name: b.subject(n), Columns: b.namedColumns(n)}
+}
+
+// namedColumns returns those of a command's PARTITION, FOR COLUMNS and CLUSTER BY clauses.
+func (b *builder) namedColumns(n node) (columns []ast.Name) {
+	addColumn := func(identifier node) {
+		columns = append(columns, plainName(span(identifier), b.ident(identifier).Text))
+	}
+	for value := range n.Find(gen.PartitionValue) {
+		addColumn(value.First())
+	}
+	if n.Kind() == gen.AnalyzeTable {
+		for column := range n.Child(gen.Identifiers).Children() {
+			addColumn(column)
+		}
+	}
+	return append(columns, each(n.Child(gen.Recluster).Find(gen.DottedName), b.dottedName)...)
 }
 
 // change is a command that writes to its subject.

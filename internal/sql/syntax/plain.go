@@ -42,7 +42,7 @@ var (
 
 func (b *builder) plainStatement(n node) ast.Statement {
 	if command, ok := commands[n.Kind()]; ok {
-		command.Stmt, command.Name = b.worded(n), b.subject(n)
+		command.Stmt, command.Name, command.Columns = b.worded(n), b.subject(n), b.namedColumns(n)
 		return &command
 	}
 	if kind, ok := drops[n.Kind()]; ok {

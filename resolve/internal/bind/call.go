@@ -275,6 +275,8 @@ func (b Binder) Call(ref *ast.Name, args []ast.Expr) lookup.Result {
 	b.Note(model.Procedure, model.Read, ref, &found)
 	if found.Err != nil {
 		b.hint(b.Report(Loading, ref.Span, found.Err), lookup.Procedure, name)
+	} else {
+		b.subjectOfProcedure(name, args)
 	}
 	return found
 }

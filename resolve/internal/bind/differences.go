@@ -139,6 +139,8 @@ func (c *contrast) pair(was, now, either *reading, to route) {
 		return
 	case len(lost) == 0 && was.construct == now.construct && either.construct == model.RowSource:
 		return // Only a body with another text reads more tables, and that is a difference of its own.
+	case len(lost) == 0 && either.construct == model.NamedColumns:
+		return
 	case len(lost) == 0 && was.open == now.open && was.construct == now.construct && either.construct == model.StructFields:
 		d.Departure, d.Unsure = model.MoreColumns, false
 	case len(lost) == 0 && !d.Unsure && was.construct == now.construct && mayGrow(either.construct):
@@ -174,7 +176,7 @@ func unshared(construct model.Construct, before, after []taken) (lost, gained []
 	switch construct {
 	case model.JoinKeys, model.WholeRow, model.RowSource:
 		return without(before, after, byValue), without(after, before, byValue)
-	case model.StructFields:
+	case model.StructFields, model.NamedColumns:
 		return without(before, after, byBoth), without(after, before, byBoth)
 	case model.WriteEnd:
 		lost, gained = without(before, after, byBoth), without(after, before, byBoth)

@@ -85,6 +85,7 @@ func (b Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinNam
 		b.mention(model.TableFunction, name, node.Name.Span, s.order)
 		b.Note(model.TableFunction, model.Read, &node.Name, &found)
 		b.useFunction(&found, nil, node.Name.Span)
+		b.changesOf(name, &found, node.Args)
 	}
 	fed := b.flow.mark()
 	args, all, countable := b.arguments(node.Args, s, nil)

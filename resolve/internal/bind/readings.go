@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -176,6 +177,22 @@ func (b Binder) readBody(at ast.Span, bound *body) {
 		b.readRows(at, bound.meaning.tables...)
 		b.flow.bodies = append(b.flow.bodies, reached{bound.meaning, b.frame.place(at)})
 	}
+}
+
+// Require records which of the columns that a command names its table has. Spark
+// finds a missing one only when the command runs, and each command fails in its own way.
+func (b Binder) Require(table *catalog.Object, at ast.Span, names []ast.Name) {
+	if b.flow == nil || len(names) == 0 {
+		return
+	}
+	r := reading{construct: model.NamedColumns, open: table.Columns == nil}
+	for _, name := range names {
+		isNamed := func(c catalog.Column) bool { return len(name.Parts) > 0 && b.settings().Same(c.Name, name.Parts[0]) }
+		if slices.ContainsFunc(table.Columns, isNamed) {
+			r.columns = append(r.columns, take(name.Parts[0], nil))
+		}
+	}
+	b.read(at, r)
 }
 
 // readCall records what a call of a function that is no builtin gives, and feeds it.

@@ -69,7 +69,23 @@ func (b Binder) selection(node *ast.Select, l level, order int) *relation {
 	if node.Distinct || node.Piped || node.Transform != nil {
 		r.below, r.grouping = nil, nil
 	}
+	b.hints(node.Hints, r, l, order)
 	return r
+}
+
+// hints binds the columns by which a hint partitions the result.
+func (b Binder) hints(hints []ast.Hint, r *relation, l level, order int) {
+	for _, hint := range hints {
+		s := &scope{level: l, input: r, order: order}
+		switch strings.ToUpper(hint.Name.Text) {
+		case "REPARTITION", "REPARTITION_BY_RANGE":
+			s.clause = orderBy // These see below the select list, as DISTRIBUTE BY does.
+		case "REBALANCE":
+		default:
+			continue
+		}
+		r.failed = b.clause(s, hint.Args...) || r.failed
+	}
 }
 
 func (b Binder) transformed(node *ast.Select, input *relation) *relation {
@@ -245,7 +261,7 @@ func (b Binder) ordered(node *ast.Ordered, l level, order int) *relation {
 		key := sortKey.Expr
 		if n, ok := position(key); ok && b.settings().OrderByOrdinal {
 			b.checkPosition(n, key, cond.OrderByPosition, r, s)
-		} else if len(node.Sort) > 1 || !b.isAll(key, r) {
+		} else if len(node.Sort) > 1 || !b.sortsByAll(key, r) {
 			failed = b.clause(s, key) || failed
 		} else {
 			b.readValues(key.Pos(), r)
@@ -288,4 +304,12 @@ func (b Binder) checkPosition(n int, key ast.Expr, condition *fault.Condition, r
 func (b Binder) isAll(key ast.Expr, r *relation) bool {
 	ref, ok := key.(*ast.Ref)
 	return ok && len(ref.Parts) == 1 && strings.EqualFold(ref.Parts[0], "all") && r.find(ref.Parts, b.settings()).column == nil
+}
+
+// sortsByAll is isAll for ORDER BY, which also sees the columns that the select list leaves out.
+func (b Binder) sortsByAll(key ast.Expr, r *relation) bool {
+	for r.below != nil && r.grouping == nil && b.isAll(key, r) {
+		r = r.below
+	}
+	return b.isAll(key, r)
 }

@@ -40,6 +40,9 @@ func (x executor) alterColumns(node *ast.AlterColumns) {
 	for i := range node.Changes {
 		change := &node.Changes[i]
 		x.bindDefault(&change.Def)
+		if node.Action == ast.ChangeColumns { // Unlike the others, it can run again and again.
+			x.b.Require(found.Object, change.Column.Span, []ast.Name{change.Column})
+		}
 		name, known := x.b.Name(model.Column, model.Write, &change.Column)
 		if !known || x.b.Guessed() {
 			table.Columns = nil

@@ -45,6 +45,9 @@ func (x executor) tableCommand(node *ast.Command, role model.Role) {
 	if ok && len(node.Exprs) > 0 {
 		columns = x.b.ColumnsOf(&found, node.Name.Span)
 	}
+	if ok {
+		x.b.Require(found.Object, node.Name.Span, node.Columns)
+	}
 	x.b.ExprsOver(node.Name.Parts, columns, node.Exprs...)
 	if node.Evolves {
 		x.noteEdit(&found, &node.Name, model.Edit{})

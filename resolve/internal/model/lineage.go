@@ -37,6 +37,7 @@ const (
 	RowSource    Construct = "row-source"
 	CallResult   Construct = "call"
 	StructFields Construct = "fields"
+	NamedColumns Construct = "named-columns"
 )
 
 // Departure is how the two sides of a difference differ.
