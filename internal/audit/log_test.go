@@ -88,8 +88,8 @@ func TestDiffOfALog(t *testing.T) {
 		"and another table":          {logOf("USE utils", readCust), "", "DROP TABLE utils.spare", "safe"},
 		"a USE of another session":   {logOf("a: USE utils", "b: "+readCust), "", "DROP TABLE utils.cust", "safe"},
 		"a column of a shared name":  {logOf("a: "+shadowCust, readCust), "", "ALTER TABLE sales.cust DROP COLUMN name", "uncertain unknown-columns run-time-name"},
-		"a column of an altered one": {logOf("a: ALTER TABLE cust ADD COLUMN age INT", "b: "+readCust), "", "ALTER TABLE sales.cust DROP COLUMN name", "uncertain unknown-columns"},
-		"a table made if absent":     {logOf("a: CREATE TABLE IF NOT EXISTS cust (name STRING)", "b: "+readCust), "", "DROP TABLE sales.cust", "uncertain unchecked-name"},
+		"a column of an altered one": {logOf("a: ALTER TABLE cust ADD COLUMN age INT", "b: "+readCust), "", "ALTER TABLE sales.cust DROP COLUMN name", "uncertain undone-change unknown-columns"},
+		"a table made if absent":     {logOf("a: CREATE TABLE IF NOT EXISTS cust (name STRING)", "b: "+readCust), "", "DROP TABLE sales.cust", "uncertain undone-change unchecked-name"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.log.path, c.log.migration = c.path, c.migration

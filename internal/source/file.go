@@ -80,6 +80,8 @@ type Item struct {
 	Code, Message string
 	// Passive says that what a notice tells of only uses names, and cannot change the session.
 	Passive bool
+	// FeedsCode says that code which is not read may depend on how many columns a statement returns.
+	FeedsCode bool
 	// Block is the innermost around the item. Calls counts the places above it that may call a function of the file.
 	Block *Block
 	Calls int
@@ -87,6 +89,8 @@ type Item struct {
 	text  *Text
 	start int
 	basis func() string
+	// isShared, if set, tells whether other code uses a statement's text too.
+	isShared func() bool
 	// call places the code that runs a statement. It is nil in a script.
 	call func() Position
 }
@@ -110,10 +114,24 @@ func (f *File) RestOn(first int, basis func() string) {
 	}
 }
 
+// ShareIf keeps the items from an index on from being rewritten, if other code proves to use their text.
+func (f *File) ShareIf(first int, isShared func() bool) {
+	for i := first; i < len(f.Items); i++ {
+		f.Items[i].isShared = isShared
+	}
+}
+
 // RunBy says that the items from an index on are run by a call at an offset of a text.
 func (f *File) RunBy(first int, t *Text, at int) {
 	for i := first; i < len(f.Items); i++ {
 		f.Items[i].call = func() Position { return t.position(at) }
+	}
+}
+
+// FeedCode sets [Item.FeedsCode] for the statements that a call runs.
+func (f *File) FeedCode() {
+	for i := range f.Items {
+		f.Items[i].FeedsCode = f.Items[i].call != nil
 	}
 }
 

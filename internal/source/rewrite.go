@@ -66,6 +66,9 @@ func (f *File) Rewrite(edits []Edit) ([]byte, error) {
 
 // inFile carries the edit up through each text that the statement is nested in.
 func (e Edit) inFile() (splice, error) {
+	if e.Item.isShared != nil && e.Item.isShared() {
+		return splice{}, errors.New("other code edits the string that holds it, or sends it to another engine")
+	}
 	if e.Start < 0 || e.Start > e.End || e.End > len(e.Item.SQL) {
 		return splice{}, errors.New("it lies outside the statement")
 	}

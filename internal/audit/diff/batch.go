@@ -60,6 +60,7 @@ func (b *batch) statement(ctx context.Context, task *workspace.Task, s *workspac
 	if s.Item == nil {
 		loggedSQL, changes = s.Result.SQL, append(asLogged(changes, s.Result), b.reach.undoings(ctx, results[newSide])...)
 	} else {
+		doubtWidened(changes, s.Item)
 		b.noteMendable(ctx, changes, sessions[newSide], task.Forks(ctx, s))
 	}
 	b.record(changes, s.Place, s.Origin, s.Basis(), loggedSQL)

@@ -27,6 +27,7 @@ const (
 	RunTimeName      = "run-time-name"
 	FailsBefore      = "fails-before"
 	UndoneChange     = "undone-change"
+	WidenedFrame     = "widened-dataframe"
 )
 
 // Causes lists them all. To add one, give it a line here and in docs/diff.md. Then put its code
@@ -37,6 +38,7 @@ var Causes = []Cause{
 	{ComputedName, "a name is computed", "give the variable with -d; for a new path, a schema in front of it is enough"},
 	{RunTimeName, "run time decides what a name means", `write the name in full, or give the lines of a log their "session"`},
 	{FailsBefore, "a statement fails before the change", `mend it, or describe what it uses; give a log's line the "session" or "schema" that it ran in, and export only statements that succeeded`},
+	{WidenedFrame, "a DataFrame gets new columns, in a file that combines DataFrames or makes views of them", "list the columns in place of the star"},
 	{source.CodeNoStatement, "nothing was compared", "name the files or logs that hold the SQL"},
 
 	{workspace.UnreadChange, "the change was not read whole", "give its variables with -d, or pass the plain DDL that it comes to"},

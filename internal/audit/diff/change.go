@@ -57,6 +57,9 @@ type Change struct {
 	Doubt string
 	// Was is the binding on the before side; nil for a whole statement.
 	Was *resolve.Binding
+
+	// widens says that the statement's result gets new columns.
+	widens bool
 }
 
 // identity is the same for one change that is found twice.

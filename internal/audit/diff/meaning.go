@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -54,7 +55,7 @@ func changeOf(d *resolve.Difference) Change {
 	case resolve.OtherBody:
 		change.Effect, change.Kind, change.Via = Noted, WholeStatement, nil
 	case resolve.MoreColumns:
-		change.Effect = Noted
+		change.Effect, change.widens = Noted, d.Construct == resolve.QueryEnd
 	default:
 		change.Effect = Reshaped
 	}
@@ -68,4 +69,13 @@ func changeOf(d *resolve.Difference) Change {
 		change.Effect, change.Doubt = Uncertain, UnknownColumns
 	}
 	return change
+}
+
+// doubtWidened doubts the new columns of a result that goes on into code which is not read.
+func doubtWidened(changes []Change, item *source.Item) {
+	for i := range changes {
+		if c := &changes[i]; c.widens && c.Effect == Noted && item.FeedsCode {
+			c.Effect, c.Doubt = Uncertain, WidenedFrame
+		}
+	}
 }

@@ -3,7 +3,9 @@ package magic
 import (
 	"slices"
 	"strings"
+	"unicode"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/source/unread"
 )
@@ -30,10 +32,15 @@ func AddOther(f *source.File, t *source.Text, name string) {
 	name = strings.ToLower(name)
 	switch {
 	case slices.Contains(inert, name):
-	case slices.Contains(wrapping, name):
+	case slices.Contains(wrapping, name) && !setsNames(t.Content):
 		unread.Shell.Add(f, t, false)
 	default:
 		unread.AddDirectives(f, t)
 		f.AddNotice(t, source.Skip(t.Content, 0, source.Whitespace), source.CodeUnreadCode, "this magic is not read, and may run SQL")
 	}
+}
+
+// setsNames reports whether a magic's text has a setting that decides what names mean, as that of %%configure may.
+func setsNames(text string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return r != '.' && !unicode.IsLetter(r) }), dialect.DecidesNames)
 }

@@ -17,6 +17,9 @@ type Reader struct{}
 
 // Read implements [source.Reader].
 func (Reader) Read(f *source.File) (bool, error) {
+	if at := strings.Index(f.Text.Content, "-- MAGIC %"); at >= 0 {
+		f.AddNotice(f.Text, at, source.CodeUnreadCode, "this looks like a notebook's cell, and is not read as one")
+	}
 	f.Skipped = !Add(f, f.Text)
 	return true, nil
 }

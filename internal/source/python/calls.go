@@ -44,9 +44,14 @@ func (r *cellReader) isSession(statement tokens, i int) bool {
 	}
 }
 
+// rowCombiners take all the columns of a DataFrame, or show them to SQL that cannot know them.
+var rowCombiners = strings.Fields(`union unionAll unionByName intersect intersectAll exceptAll subtract toDF insertInto distinct dropDuplicates
+	createTempView createOrReplaceTempView createGlobalTempView createOrReplaceGlobalTempView registerTempTable`)
+
 // call handles a call of the method at token i.
 func (r *cellReader) call(statement tokens, i int) {
 	method, receiver, args := statement[i], statement.word(i-2), arguments(statement.inside(i+1))
+	r.combinesRows = r.combinesRows || slices.Contains(rowCombiners, method.s)
 	switch method.s {
 	case "sql":
 		if r.isSession(statement, i-2) {
@@ -95,7 +100,10 @@ func (r *cellReader) sql(method token, args arguments) {
 	if query.HasHole() {
 		r.file.RestOn(first, basis)
 	}
-	if len(r.current.reads) > 0 {
+	if reads := r.current.reads; len(reads) > 0 {
+		r.file.ShareIf(first, func() bool {
+			return slices.ContainsFunc(reads, func(name string) bool { return r.usedOtherwise[name] })
+		})
 		r.queries = append(r.queries, variableQuery{r.current, method.start, basis})
 	}
 }

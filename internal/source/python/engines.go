@@ -23,24 +23,26 @@ var (
 type origins struct {
 	// modules are imported, and foreign come from another engine.
 	modules, foreign map[string]bool
+	// aliases holds the own name of what is imported under another.
+	aliases map[string]string
 	// usual holds the usual names of the engines that are imported.
 	usual []string
 }
 
 func newOrigins() *origins {
-	o := &origins{modules: map[string]bool{}, foreign: map[string]bool{}}
+	o := &origins{modules: map[string]bool{}, foreign: map[string]bool{}, aliases: map[string]string{}}
 	for _, engine := range otherEngines {
 		o.foreign[engine] = true
 	}
 	return o
 }
 
-// noteImport learns the names that an import binds, and reports whether the statement is one.
-func (o *origins) noteImport(statement tokens) bool {
+// noteImport learns the names that an import binds, and returns what it imports. That is nil for any other statement.
+func (o *origins) noteImport(statement tokens) tokens {
 	keyword := statement.word(0)
 	i := statement.index("import")
 	if keyword != "import" && keyword != "from" || i < 0 {
-		return false
+		return nil
 	}
 	imported := statement[i+1:]
 	if imported.word(0) == "(" {
@@ -53,12 +55,13 @@ func (o *origins) noteImport(statement tokens) bool {
 		}
 		if item.word(len(item)-2) == "as" {
 			name = item.word(len(item) - 1)
+			o.aliases[name] = item.word(0)
 		}
 		o.foreign[name] = slices.Contains(otherEngines, root)
 		o.usual = append(o.usual, usualNames[root]...)
 		o.modules[name] = keyword == "import" && !unread.MentionsSpark(root) && root != "dlt"
 	}
-	return true
+	return imported
 }
 
 // note follows another engine's objects through "con = duckdb.connect()", "with ... as con" and "con: Connection".

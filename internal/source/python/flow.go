@@ -114,8 +114,7 @@ func (f *flow) staleVariable(s *step, name string) bool {
 	return f.stale(given)
 }
 
-// Close gives the notices that only the end of the file can tell.
-func (k *Kernel) Close() {
+func (k *Kernel) noticeStaleQueries() {
 	for _, q := range k.queries {
 		if k.stale(q.step) {
 			k.file.AddNotice(q.code, q.at, source.CodeDynamicSQL, "a variable of this SQL is assigned again, and only its first value was checked")

@@ -32,8 +32,15 @@ type Kernel struct {
 	sessions map[string]bool
 	origins  *origins
 	flow
-	// usesSpark and hasClient tell of the whole file.
-	usesSpark, hasClient func() bool
+	// functions holds the names that the file defines.
+	functions map[string]bool
+	handOvers []handOver
+	// usedOtherwise holds the variables whose strings are not only Spark's.
+	usedOtherwise map[string]bool
+	// combinesRows says that some DataFrame is used in a way that an added column could break.
+	combinesRows bool
+	// usesSpark, usesDelta and hasClient tell of the whole file.
+	usesSpark, usesDelta, hasClient func() bool
 	// allCode returns the statements of every cell, once they have been read.
 	allCode func() string
 }
@@ -41,14 +48,24 @@ type Kernel struct {
 // NewKernel returns a kernel that adds items to a file. Close it after the last cell.
 func NewKernel(f *source.File) *Kernel {
 	k := &Kernel{
-		file: f, sessions: map[string]bool{},
+		file: f, sessions: map[string]bool{}, functions: map[string]bool{}, usedOtherwise: map[string]bool{},
 		origins:   newOrigins(),
 		flow:      flow{assignments: map[string][]*step{}, feeds: map[string][]*step{}, shared: map[string]bool{}},
 		usesSpark: sync.OnceValue(func() bool { return unread.MentionsSpark(f.Text.Content) }),
+		usesDelta: sync.OnceValue(func() bool { return strings.Contains(f.Text.Content, "DeltaTable") }),
 		hasClient: sync.OnceValue(func() bool { return sqlClient().MatchString(f.Text.Content) }),
 	}
 	k.allCode = sync.OnceValue(func() string { return textOf(k.steps) })
 	return k
+}
+
+// Close does what only the end of the file can tell.
+func (k *Kernel) Close() {
+	k.noticeStaleQueries()
+	k.noticeHandOvers()
+	if k.combinesRows {
+		k.file.FeedCode()
+	}
 }
 
 // cellReader reads one cell, or a whole file.
@@ -142,7 +159,9 @@ func (r *cellReader) line(line tokens, indent int) {
 
 func (r *cellReader) statements(line tokens) {
 	for _, statement := range line.split(";") {
-		if len(statement) > 0 && !r.origins.noteImport(statement) {
+		if imported := r.origins.noteImport(statement); imported != nil {
+			r.blocks.forget(imported)
+		} else if len(statement) > 0 {
 			r.statement(statement)
 		}
 	}
@@ -156,9 +175,11 @@ func (r *cellReader) statement(statement tokens) {
 	for i := range statement {
 		switch before := statement.word(i - 1); {
 		case statement.word(i+1) != "(":
+		case before == "def":
+			r.functions[statement[i].s] = true
 		case before == ".":
 			r.call(statement, i)
-		case statement[i].s == "sql" && before != "def" && r.PredefinesSQL:
+		case statement[i].s == "sql" && r.PredefinesSQL:
 			r.sql(statement[i], arguments(statement.inside(i+1)))
 		}
 	}

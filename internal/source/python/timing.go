@@ -80,7 +80,7 @@ func mayCallOwnFunction(statement tokens) bool {
 }
 
 // activeCalls are those of the calls that are not read which may change what names mean.
-var activeCalls = strings.Fields(`sql run_cell_magic run_line_magic dropTempView dropGlobalTempView createTable createExternalTable`)
+var activeCalls = strings.Fields(`sql exec newSession run_cell_magic run_line_magic dropTempView dropGlobalTempView createTable createExternalTable`)
 
 // isPassive reports whether the call at token i, which is not read, only uses names. A pipeline's decorator creates a table.
 func isPassive(statement tokens, i int) bool {

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,11 +15,11 @@ import (
 // The calls that hold a name or an expression of SQL, which is not read.
 var (
 	// sparkOnly are no other library's.
-	sparkOnly = strings.Fields(`selectExpr saveAsTable insertInto mergeInto
+	sparkOnly = strings.Fields(`selectExpr saveAsTable insertInto mergeInto writeTo SQLTransformer
 		from_catalog create_dynamic_frame_from_catalog create_data_frame_from_catalog write_dynamic_frame_from_catalog
 		SparkSqlOperator SparkSqlHook DatabricksSqlOperator DatabricksSqlHook DatabricksSqlSensor DatabricksSQLStatementsOperator`)
 	// besideSpark count in a file that uses Spark.
-	besideSpark = strings.Fields(`expr writeTo toTable call_function call_udf callUDF read_table to_table
+	besideSpark = strings.Fields(`expr toTable call_function call_udf callUDF read_table to_table
 		forName tableName whenMatchedUpdate whenMatchedDelete whenNotMatchedInsert execute_statement`)
 	catalogMethods = strings.Fields(`tableExists getTable listColumns listTables createTable createExternalTable
 		cacheTable uncacheTable isCached refreshTable recoverPartitions dropTempView dropGlobalTempView
@@ -43,13 +44,18 @@ func (r *cellReader) noteUnread(statement tokens) {
 		case t.kind != wordToken || statement.word(i-1) == "def":
 		case t.s == "getattr" && statement.word(i+3) == "," && r.isSession(statement, i+2):
 			r.passedOn(t.start, "method")
+		case statement.word(0) == "@" && len(statement) == i+1 && (t.s == "view" || t.s == "temporary_view") && isPipeline(statement.word(i-2)):
+			r.notice(t.start, source.CodeUnreadCode, "this gives the pipeline a view, which is not followed", nil)
 		case statement.word(i+1) == "(":
+			r.noteOtherUse(statement, i)
 			args := statement.inside(i + 1)
 			if message := r.unreadCall(statement, i, args); message != "" {
 				r.notice(t.start, source.CodeUnreadCode, message, args)
 				r.file.Items[len(r.file.Items)-1].Passive = isPassive(statement, i)
+			} else {
+				r.noteHandOver(statement, i, args)
 			}
-		case (t.s == "sql" || t.s == "table") && r.passesOn(statement, i):
+		case (t.s == "sql" || t.s == "table" || t.s == "udf") && r.passesOn(statement, i):
 			r.passedOn(t.start, t.s)
 		}
 	}
@@ -83,7 +89,8 @@ func (r *cellReader) mayBeSession(receiver []string) bool {
 
 // isOtherEngine reports whether a receiver comes from another engine, or is named as one's in a file without Spark.
 func (r *cellReader) isOtherEngine(receiver []string) bool {
-	return r.origins.isForeign(receiver) || len(receiver) > 0 && slices.Contains(r.origins.usual, receiver[0]) && !r.usesSpark()
+	isUsual := len(receiver) > 0 && slices.Contains(r.origins.usual, receiver[0]) && len(r.assignments[receiver[0]]) == 0
+	return r.origins.isForeign(receiver) || isUsual && !r.usesSpark()
 }
 
 // unreadCall says what the call of the name at token i may hold, or returns "".
@@ -92,11 +99,17 @@ func (r *cellReader) unreadCall(statement tokens, i int, args tokens) string {
 	var receiver []string
 	if isMethod {
 		receiver = statement.chain(i - 2)
+	} else {
+		name = cmp.Or(r.origins.aliases[name], name)
 	}
 	onSession := isMethod && r.isSession(statement, i-2)
 	switch {
+	case name == "newSession" && onSession:
+		return "this starts a second session, and all SQL of the file is taken to run in one"
 	case len(args) == 0:
-	case name == "sql" && (onSession || !isMethod && r.PredefinesSQL): // it is read
+	case name == "exec" && !isMethod && r.usesSpark():
+		return "the code that exec(...) runs is not read"
+	case statement[i].s == "sql" && (onSession || !isMethod && r.PredefinesSQL): // it is read
 	case (name == "execute" || name == "executemany" || strings.HasPrefix(name, "read_sql")) && r.hasClient():
 		return "SQL that a client sends is not checked"
 	case !onSession && r.isOtherEngine(receiver), !isMethod && r.origins.foreign[name]:
@@ -105,7 +118,8 @@ func (r *cellReader) unreadCall(statement tokens, i int, args tokens) string {
 	case !onSession && r.origins.isPlainModule(receiver):
 	case name == "run_cell_magic", name == "run_line_magic" && strings.Contains(args.word(0), "sql"):
 		return "a magic that Python calls is not read, and may run SQL"
-	case onSession && name == "table", r.holdsSQL(name, receiver, args):
+	case onSession && name == "table", r.holdsSQL(name, receiver, args),
+		(name == "load" || name == "save") && statement.has(`"iceberg"`, `'iceberg'`):
 		return "the name or expression in " + name + "(...) is not checked"
 	}
 	return ""
@@ -113,19 +127,30 @@ func (r *cellReader) unreadCall(statement tokens, i int, args tokens) string {
 
 // holdsSQL reports whether a call of the DataFrame API, or one like it, takes a name or an expression.
 func (r *cellReader) holdsSQL(name string, receiver []string, args tokens) bool {
-	on := func(names ...string) bool { return len(receiver) > 0 && slices.Contains(names, receiver[0]) }
+	var on string
+	if len(receiver) > 0 {
+		on = receiver[0]
+	}
 	switch {
 	case slices.Contains(sparkOnly, name):
 		return true
-	case on("catalog") && slices.Contains(catalogMethods, name), on("dlt", "dp", "pipelines") && slices.Contains(pipelineMethods, name):
+	case on == "catalog" && slices.Contains(catalogMethods, name), isPipeline(on) && slices.Contains(pipelineMethods, name):
 		return true
 	case name == "table":
 		return slices.Contains(receiver, "read") || slices.Contains(receiver, "readStream") ||
 			r.PredefinesSQL || receiver != nil && r.usesSpark() || r.mayBeSession(receiver)
 	case name == "filter" || name == "where":
-		return receiver != nil && r.usesSpark() && r.mayBeString(arguments(args).get(0, "condition"), receiver)
+		condition := arguments(args).get(0, "condition")
+		isSQL := len(condition) > 0 && condition[0].kind == stringToken && strings.ContainsAny(condition[0].s, "<>=(")
+		return receiver != nil && (isSQL || r.usesSpark() && r.mayBeString(condition, receiver))
+	case name == "delete" || name == "update":
+		return receiver != nil && r.usesDelta() && args[0].kind == stringToken
 	}
 	return slices.Contains(besideSpark, name) && r.usesSpark()
+}
+
+func isPipeline(module string) bool {
+	return module == "dlt" || module == "dp" || module == "pipelines"
 }
 
 // searchString looks for a command line, for code in the fields of an f-string, and for a setting that decides names.

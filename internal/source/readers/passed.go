@@ -27,7 +27,7 @@ var otherCode = []struct {
 
 // Files with these extensions are read as scripts if they are named, and otherwise passed over.
 var (
-	dataExtensions     = strings.Fields(".yml .yaml .json .zpln .tf .toml .xml .conf")
+	dataExtensions     = strings.Fields(".yml .yaml .json .zpln .tf .toml .xml .conf .properties .ini .cfg")
 	sqlExtensions      = strings.Fields(".q .hive .hiveql .dml .dql .sqlx")
 	templateExtensions = strings.Fields(".j2 .jinja .jinja2 .tpl .tmpl .tftpl .template .erb .mustache .ftl .vm .in")
 )
@@ -65,7 +65,7 @@ func searcherOf(name string, start []byte) source.Reader {
 	switch {
 	case ownFile().Match(start):
 		return nil
-	case slices.Contains(sqlExtensions, ext):
+	case slices.Contains(sqlExtensions, ext), ext == ".gz" && kindOf(rendered).isSQL:
 		return unwalkedSQL
 	case ext == ".dbc" && bytes.HasPrefix(start, []byte("PK")), extension(rendered)+ext == ".lvdash.json":
 		return export

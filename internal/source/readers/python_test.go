@@ -95,7 +95,7 @@ func TestCalls(t *testing.T) {
 		"spark.udf.register('f', f); spark.udtf.register(n, g); atexit.register('h')": {"[function f]", "[function ]"},
 		"spark.catalog.setCurrentCatalog('a'); spark.catalog.setCurrentDatabase(db)":  {"SET CATALOG a", "USE ${db}"},
 		"spark.sql('a').write.saveAsTable('s.t'); df.writeStream.toTable(t)":          {"a", createTable + "s.t", "[unread-code]", createTable + "${t}", "[unread-code]"},
-		"df.writeTo('t').using('iceberg').create(); df.writeTo('u').append()":         {createTable + "t"},
+		"df.writeTo('t').using('iceberg').create(); df.writeTo('u').append()":         {createTable + "t", "[unread-code]", "[unread-code]"},
 		"def f():\n  spark.sql('a')\n  df.createTempView('own')\ndf.createTempView('v')": {
 			"[view v]", "a", "[view own]", "[view v]",
 		},

@@ -40,7 +40,7 @@ var (
 	Script = Language{lexemes: hashComments, ownSigns: literalCall}
 	Shell  = Language{lexemes: hashComments, ownSigns: command}
 	// Distant are languages like those, which seldom drive Spark.
-	Distant = Language{lexemes: slashComments, ownSigns: sparkURL, onlySure: true}
+	Distant = Language{lexemes: slashComments, ownSigns: client, onlySure: true}
 	// Data is YAML, JSON and their like, whose strings may be code.
 	Data = Language{lexemes: hashComments, ownSigns: sqlValue, onlySure: true}
 )
@@ -60,7 +60,7 @@ var (
 		`(?:^|[\s/"'(;|&=])`+commands+`(?:\s+[-\\<$]|["'],\s*["']-)`,
 		// A notebook's cell, as Databricks, Synapse and Zeppelin save it.
 		`(?:MAGIC\s+|")%%?(?:spark\.?)?sql\b`, `MAGIC\s+%run\b`,
-		`"databricks_(?:sql_)?query"`,
+		`"databricks_(?:sql_)?query"`, "```\\{sql\\b",
 	)
 	// likelySigns are Spark SQL where the code uses Spark.
 	likelySigns = pattern(
@@ -76,10 +76,11 @@ var (
 	// sqlValue is a statement under a key that says so, or one that prose would not be taken for.
 	sqlValue = pattern(
 		`(?i:sql|query|queries|statement|expression)\w*["']?(?:\s*[:=]|>)(?:[\s|>\["'-]|\\n|<<-?\w+|<!\[CDATA\[)*`+verb,
-		`(?m:^|["'>:-])[ \t]*(?:SELECT\s+[^"]*?(?:\bFROM\s|\w\()|select\s[^"\n]*[*(,_][^"\n]*\sfrom\s)`,
+		`(?m:^|["'>:=-])(?:[ \t]|\\n)*(?:SELECT(?:\s|\\n)[^"]*?(?:FROM(?:\s|\\n)|\w\()|`+
+			`select\s[^"\n]*[*(,_][^"\n]*(?:\s|\\n)from\s|select(?:\r?\n|\\n)[^"]*?from\s|(?i:with\s+\w+\s+as\s*\())`,
 		`\b(?:INSERT (?:INTO|OVERWRITE)|MERGE INTO|DELETE FROM|CREATE (?:[A-Z]+ )*(?:TABLE|VIEW|FUNCTION))\s`,
 	)
-	sparkURL    = pattern(url)
+	client      = pattern(url, `@databricks/sql\b|databricks-sql-go\b`)
 	command     = pattern(url, `(?:^|[\s/"'(;|&=`+"`"+`])`+commands+`(?:$|[\s"';)])`)
 	commandLine = pattern(`(?:^|[\s/"'(;|&])` + commands + `(?:\s+[-\\<${"']|["']$)`)
 	spark       = pattern(`[Ss]park(?:[^l]|lyr|$)`, `SPARK`, `[Dd]atabricks`, `\b(?:dbutils|awsglue|withColumn|DeltaTable|[sS][qQ][lL]Context|HiveContext)`)

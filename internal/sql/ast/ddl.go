@@ -19,6 +19,8 @@ type Create struct {
 	Lifetime    Lifetime
 	OrReplace   bool
 	IfNotExists bool
+	// Unpublished marks a dataset that only its own pipeline sees.
+	Unpublished bool
 }
 
 // Creation gives any CREATE statement's common part.

@@ -9,6 +9,7 @@ import (
 func (b *builder) createDataset(n node) ast.Statement {
 	head, table := n.First(), b.tableDefinition(n, n.Child(gen.DatasetElements))
 	// A pipeline's own datasets outlive the file that defines them, whether or not they are published.
+	table.Unpublished = table.Lifetime != ast.Stored || head.Has(gen.PRIVATE) || head.Has(gen.LIVE) && head.Has(gen.VIEW)
 	table.Lifetime = ast.Stored
 	if feed := n.Child(gen.ChangeFeed); feed.Present() {
 		table.Query = b.changeFeed(feed)

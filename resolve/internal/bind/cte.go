@@ -31,6 +31,16 @@ func (d *cte) find(name path.Name, c *state.Settings) *cte {
 	return nil
 }
 
+// mayHold reports whether a name could be that of a definition whose own has a hole.
+func (d *cte) mayHold(name path.Name) bool {
+	for ; d != nil && len(name) == 1; d = d.next {
+		if ast.HasHole(d.name.Text) && state.MaySpell(d.name.Text, name[0]) {
+			return true
+		}
+	}
+	return false
+}
+
 func (d *cte) hasFinished(name path.Name, c *state.Settings) bool {
 	for d = d.find(name, c); d != nil && d.unfinished; d = d.next.find(name, c) {
 	}

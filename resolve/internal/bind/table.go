@@ -30,6 +30,10 @@ func (b Binder) table(node *ast.Table, l level) *relation {
 		b.readCTE(&node.Name, def)
 		return b.fresh(def.result, name)
 	}
+	if l.ctes.mayHold(name) {
+		b.Note(model.Table, model.Read, &node.Name, &lookup.Result{Status: lookup.Unknown, Reason: model.DynamicName})
+		return unknownTable(name, false)
+	}
 	found := b.FindRelation(lookup.Relation, model.Read, &node.Name, name, false)
 	r := b.relationFor(&found, name, node.Name.Span)
 	if node.Changes {

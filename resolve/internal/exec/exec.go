@@ -92,7 +92,7 @@ type run struct {
 func Run(ctx context.Context, s *state.State, p *Prepared, options Options) *Outcome {
 	return withFreshSchemas(ctx, s, p.source(), options, func(x executor) {
 		x.warnOfUnset(p)
-		if p.statement == nil {
+		if p.statement == nil || p.startsWithGuess() {
 			x.noteUnread(ast.Span{End: len(p.Text.SQL)}, p.Text.SQL)
 		}
 		if p.err != nil {

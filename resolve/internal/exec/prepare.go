@@ -172,3 +172,8 @@ func (x executor) warnOfUnset(p *Prepared) {
 		x.b.Warn(model.UnparsedTemplate, whole.Span, "the statement cannot be read until its variables are set, so none of it is checked")
 	}
 }
+
+// startsWithGuess reports whether a hole stands where the statement's first word does, so that it may be of any kind.
+func (p *Prepared) startsWithGuess() bool {
+	return p.guessed && p.statement != nil && p.firstGuess <= p.statement.Pos().Start
+}

@@ -9,6 +9,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
+	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -51,11 +52,20 @@ func (x executor) noteShifts(statement ast.Statement, first int) {
 		}
 	case interface{ Creation() *ast.Create }:
 		x.noteObject(statement, &node.Creation().Name, node.Creation().Lifetime, bound)
+		x.noteUnpublished(statement, node.Creation())
+	}
+}
+
+// noteUnpublished allows for a pipeline that keeps a dataset under its bare name, as a session does a temporary view.
+func (x executor) noteUnpublished(statement ast.Statement, node *ast.Create) {
+	if node.Unpublished {
+		name := lookup.SessionSchema.Child(node.Name.Parts.Last())
+		x.shift(statement, node.Name.Span, model.Shift{Of: model.Existence, Kind: model.View, Home: model.Temporary, Name: name, Guarded: true})
 	}
 }
 
 func (x executor) shift(statement ast.Statement, source ast.Span, shift model.Shift) {
-	shift.Guarded = len(x.handled) > 0
+	shift.Guarded = shift.Guarded || len(x.handled) > 0
 	x.Shifts = append(x.Shifts, Shift{shift, x.b.Place(statement.Pos()), x.b.Place(source)})
 }
 

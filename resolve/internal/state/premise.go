@@ -69,7 +69,7 @@ func (s *State) WithNamesakes(fullName path.Name, relation *catalog.Object) *cat
 	}
 	namesakes, _ := s.unplaced.Get(strings.ToLower(fullName.Last()))
 	for _, d := range namesakes {
-		maySupersede := slices.EqualFunc(append(path.Name{d.Catalog}, d.Object.Name...), fullName, maySpell)
+		maySupersede := slices.EqualFunc(append(path.Name{d.Catalog}, d.Object.Name...), fullName, MaySpell)
 		if maySupersede && !s.hasColumnsOf(relation, d.Object) {
 			vague := *relation
 			vague.Columns, vague.PartitionColumns, vague.Body = nil, nil, nil
@@ -79,8 +79,8 @@ func (s *State) WithNamesakes(fullName path.Name, relation *catalog.Object) *cat
 	return relation
 }
 
-// maySpell reports whether a part of a name could be another, once its holes are filled.
-func maySpell(part, other string) bool {
+// MaySpell reports whether a part of a name could be another, once its holes are filled.
+func MaySpell(part, other string) bool {
 	if !ast.HasHole(part) || ast.HasHole(other) {
 		return strings.EqualFold(part, other)
 	}
