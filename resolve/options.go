@@ -43,7 +43,7 @@ func WithConf(key, value string) Option {
 // real cluster. Pass it before any [WithConf].
 func WithSparkDefaults() Option {
 	return func(c *setup) error {
-		c.state.UnsetStartConf(state.PathEnabledKey)
+		c.state.UnsetStartConf(dialect.PathEnabledKey)
 		return nil
 	}
 }

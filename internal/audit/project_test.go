@@ -11,6 +11,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 )
@@ -59,7 +60,7 @@ func (p project) open(t *testing.T) *workspace.Workspace {
 		options.Paths = []string{filepath.Join(folder, "jobs")}
 	}
 	if p.oldPath != "" {
-		options.Settings.Conf = []string{workspace.PathEnabledKey + "=true", workspace.DefaultPathKey + "=" + p.oldPath}
+		options.Settings.Conf = []string{dialect.PathEnabledKey + "=true", dialect.DefaultPathKey + "=" + p.oldPath}
 	}
 	if p.path != "" {
 		options.Change.Path = &p.path

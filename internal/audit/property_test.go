@@ -17,6 +17,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/audit/qualify"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
@@ -42,7 +43,7 @@ func (tr trial) String() string {
 
 // deploy runs the warehouse under the old path, and returns the statements that did not fail.
 func (tr trial) deploy(t *testing.T) (session *resolve.Session, deployed []string) {
-	session, err := resolve.NewSession(resolve.WithConf(workspace.DefaultPathKey, tr.oldPath))
+	session, err := resolve.NewSession(resolve.WithConf(dialect.DefaultPathKey, tr.oldPath))
 	require.NoError(t, err)
 	for _, sql := range tr.ddl {
 		if _, err := session.Exec(t.Context(), sql); err == nil {
@@ -85,7 +86,7 @@ func (tr trial) open(t *testing.T, script string, change workspace.Change) *work
 	initFile, file := filepath.Join(folder, "init.sql"), filepath.Join(folder, "q.sql")
 	require.NoError(t, os.WriteFile(initFile, []byte(strings.Join(deployed, ";\n")), 0o600))
 	require.NoError(t, os.WriteFile(file, []byte(script), 0o600))
-	settings := workspace.Settings{InitFiles: []string{initFile}, Conf: []string{workspace.DefaultPathKey + "=" + tr.oldPath}}
+	settings := workspace.Settings{InitFiles: []string{initFile}, Conf: []string{dialect.DefaultPathKey + "=" + tr.oldPath}}
 	starter := &workspace.Starter{Init: report.NewPrinter(io.Discard, false).InitOutput()}
 	w, err := workspace.Open(starter, workspace.Options{Paths: []string{file}, Settings: settings, Change: change, NoProject: true})
 	require.NoError(t, err)
@@ -110,7 +111,7 @@ func TestDiffReportsExactlyWhatDiffersBetweenTwoRuns(t *testing.T) {
 	for seed := range *seeds {
 		tr := newTrial(seed)
 		before, _ := tr.deploy(t)
-		after, err := before.With(resolve.WithConf(workspace.DefaultPathKey, tr.newPath))
+		after, err := before.With(resolve.WithConf(dialect.DefaultPathKey, tr.newPath))
 		require.NoError(t, err)
 		was, now := plainRun(t, before, tr.statements), plainRun(t, after, tr.statements)
 		want := map[reference][2]string{}

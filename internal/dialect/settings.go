@@ -151,13 +151,17 @@ func readQuantity(match []string) (float64, bool) {
 	return number, ok
 }
 
-// DefaultCatalogKey is the setting of the catalog that is current until USE chooses one.
-const DefaultCatalogKey = "spark.sql.defaultCatalog"
+// The settings of the path, and of the catalog that is current until USE chooses one.
+const (
+	PathEnabledKey    = "spark.sql.path.enabled"
+	DefaultPathKey    = "spark.sql.defaultPath"
+	DefaultCatalogKey = "spark.sql.defaultCatalog"
+)
 
 // DecidesNames reports whether a setting says where names are sought, or how they are compared.
 func DecidesNames(key string) bool {
 	switch key {
-	case DefaultCatalogKey, "spark.sql.path.enabled", "spark.sql.defaultPath", "spark.sql.caseSensitive",
+	case DefaultCatalogKey, PathEnabledKey, DefaultPathKey, "spark.sql.caseSensitive",
 		"spark.sql.functionResolution.sessionOrder", "spark.sql.legacy.persistentCatalogFirst":
 		return true
 	}

@@ -94,11 +94,7 @@ func (p *Printer) diffSummary(s *diff.Summary) {
 		p.group(g)
 	}
 	p.doubts(s.Doubts)
-	p.Line()
-	p.Line("Compared ", extent(&s.Coverage), ", and ", phrase.Count(s.Stored, "stored definition"), ".")
-	if s.StoredInPart && s.Verdict != diff.Unsafe {
-		p.Line(storedInPart)
-	}
+	p.compared(s)
 	p.coverage(&s.Coverage)
 	p.accepted(s)
 	p.verdict(s)
@@ -215,16 +211,21 @@ func (p *Printer) doubts(all []*diff.Doubts) {
 	}
 }
 
+func (p *Printer) compared(s *diff.Summary) {
+	p.Line()
+	p.Line("Compared ", extent(&s.Coverage), ", and ", phrase.Count(s.Stored, "stored definition"), ".")
+	if s.StoredInPart && s.Verdict != diff.Unsafe {
+		p.Line("Views and functions that only the cluster has were not compared: connect its catalog, or give a --snapshot.")
+	}
+}
+
 func (p *Printer) accepted(s *diff.Summary) {
 	if s.Accepted > 0 {
 		p.Line("Accepted as reviewed: ", phrase.Count(s.Accepted, "place"), ".")
 	}
 }
 
-const (
-	storedInPart = "Views and functions that only the cluster has were not compared: connect its catalog, or give a --snapshot."
-	howToAccept  = "To accept a place that you have reviewed, put `sqlpath: ignore CODE` in a comment there, or use --write-baseline."
-)
+const howToAccept = "To accept a place that you have reviewed, put `sqlpath: ignore CODE` in a comment there, or use --write-baseline."
 
 var (
 	verdictWords  = map[diff.Verdict]string{diff.Safe: "safe", diff.InDoubt: "uncertain", diff.Unsafe: "not safe"}

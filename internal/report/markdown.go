@@ -109,11 +109,7 @@ func (p *Printer) diffMarkdown(s *diff.Summary) {
 		p.Line("Not shown to be safe:")
 	}
 	p.list(len(s.Doubts), len(s.Doubts), func(i int) string { return doubtsItem(s.Doubts[i]) })
-	p.Line()
-	p.Line("Compared ", extent(&s.Coverage), ", and ", phrase.Count(s.Stored, "stored definition"), ".")
-	if s.StoredInPart && s.Verdict != diff.Unsafe {
-		p.Line(storedInPart)
-	}
+	p.compared(s)
 	p.coverageMarkdown(&s.Coverage)
 	p.accepted(s)
 	if s.Reviewable && !s.Passed {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/secret"
 )
 
@@ -13,7 +14,7 @@ func (w *Workspace) ChangesOnlyPath() bool {
 	to := w.options.Change
 	return to.Snapshot == "" && len(to.InitFiles) == 0 && !slices.ContainsFunc(to.Conf, func(setting string) bool {
 		key, _, _ := strings.Cut(setting, "=")
-		return key != DefaultPathKey && key != PathEnabledKey
+		return key != dialect.DefaultPathKey && key != dialect.PathEnabledKey
 	})
 }
 
@@ -23,7 +24,7 @@ func (w *Workspace) ChangeText() string {
 	to := w.options.Change
 	var parts []string
 	if to.Path != nil {
-		parts = append(parts, DefaultPathKey+"="+*to.Path)
+		parts = append(parts, dialect.DefaultPathKey+"="+*to.Path)
 	}
 	for _, setting := range to.Conf {
 		key, value, _ := strings.Cut(setting, "=")

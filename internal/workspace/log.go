@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/source/querylog"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -125,7 +126,7 @@ func (h *history) inContext(ctx context.Context, starts []*resolve.Session, c li
 func withPath(ctx context.Context, session *resolve.Session, list string) (*resolve.Session, error) {
 	_, err := parser.ParsePath(list)
 	if err == nil {
-		session, err = session.With(resolve.WithConf(PathEnabledKey, "true"))
+		session, err = session.With(resolve.WithConf(dialect.PathEnabledKey, "true"))
 	}
 	if err == nil {
 		_, err = session.Exec(ctx, "SET PATH = "+list)
@@ -136,7 +137,7 @@ func withPath(ctx context.Context, session *resolve.Session, list string) (*reso
 		return session, err
 	case fault.Condition == sqlerr.DuplicatePathEntry:
 		// current_path() repeats an entry that is also the current schema, and only a default path may.
-		return session.With(resolve.WithConf(DefaultPathKey, list))
+		return session.With(resolve.WithConf(dialect.DefaultPathKey, list))
 	}
 	return nil, fmt.Errorf(`"path" is not a list that SET PATH takes: %s`, fault.Message)
 }

@@ -13,12 +13,6 @@ import (
 	"sqlpath.example/sqlpath.git/internal/workspace/project"
 )
 
-// The settings of the path.
-const (
-	PathEnabledKey = "spark.sql.path.enabled"
-	DefaultPathKey = "spark.sql.defaultPath"
-)
-
 // Settings describe a starting session. The zero value is sqlpath's default,
 // and an empty field is one that was not given.
 type Settings struct {

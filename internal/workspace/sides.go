@@ -9,6 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -121,7 +122,7 @@ func (w *Workspace) afterSide(ctx context.Context, job Settings, before *Start, 
 	}
 	movesAny := len(conf) < len(given)
 	if to.Path != nil {
-		conf = append(conf, setting{PathEnabledKey, "true", "--to-path"}, setting{DefaultPathKey, *to.Path, "--to-path, as"})
+		conf = append(conf, setting{dialect.PathEnabledKey, "true", "--to-path"}, setting{dialect.DefaultPathKey, *to.Path, "--to-path, as"})
 	}
 	job.Snapshot = cmp.Or(to.Snapshot, job.Snapshot)
 	deployed, err := w.deploy(ctx, job, before, movesAny || to.Snapshot != "", r, sides)

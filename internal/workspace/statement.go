@@ -37,7 +37,7 @@ type Statement struct {
 
 func statementOf(file *source.File, item *source.Item) *Statement {
 	return &Statement{File: file.Name, Item: item, Text: item.SQL, Locate: func(offset int) diag.Position {
-		return PositionOf(item.Position(offset))
+		return positionOf(item.Position(offset))
 	}}
 }
 
@@ -100,11 +100,11 @@ func (b basis) Opening() diag.Position {
 	if b.Item == nil {
 		return b.Locate(0)
 	}
-	return PositionOf(b.Item.Opening())
+	return positionOf(b.Item.Opening())
 }
 
-// PositionOf returns a position without its tie to the file's text.
-func PositionOf(at source.Position) diag.Position {
+// positionOf returns a position without its tie to the file's text.
+func positionOf(at source.Position) diag.Position {
 	return diag.Position{Cell: at.Cell, Line: at.Line, Column: at.Column}
 }
 

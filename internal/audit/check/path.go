@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/phrase"
-	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
-const enableHint = "set " + workspace.PathEnabledKey + "=true first"
+const enableHint = "set " + dialect.PathEnabledKey + "=true first"
 
 // reviewStart returns the findings of a starting session's own path.
 func reviewStart(ctx context.Context, session *resolve.Session) []Finding {
@@ -23,8 +23,8 @@ func reviewStart(ctx context.Context, session *resolve.Session) []Finding {
 		// PATH stands for the path in force, and leaves the current schema a marker.
 		result, _ := session.Resolve(ctx, "SET PATH = PATH")
 		r.entries(result.PathEntries)
-	} else if list, _ := session.Conf(workspace.DefaultPathKey); strings.TrimSpace(list) != "" {
-		r.warn(pathDisabled, resolve.Span{}, enableHint, "%s has no effect while %s is false", workspace.DefaultPathKey, workspace.PathEnabledKey)
+	} else if list, _ := session.Conf(dialect.DefaultPathKey); strings.TrimSpace(list) != "" {
+		r.warn(pathDisabled, resolve.Span{}, enableHint, "%s has no effect while %s is false", dialect.DefaultPathKey, dialect.PathEnabledKey)
 	}
 	for i := range r.findings {
 		r.findings[i].Message = "in the starting path, " + r.findings[i].Message
@@ -37,7 +37,7 @@ func (r *review) pathStatement() {
 	switch {
 	case r.raised(sqlerr.PathDisabled), len(result.PathEntries) > 0 && !r.session.PathEnabled():
 		r.warn(pathDisabled, resolve.Span{End: len(r.statement.Text)}, enableHint,
-			"this path is not in force while %s is false, so later names follow the factory path", workspace.PathEnabledKey)
+			"this path is not in force while %s is false, so later names follow the factory path", dialect.PathEnabledKey)
 	case len(result.PathEntries) > 0:
 		r.entries(result.PathEntries)
 	}

@@ -14,8 +14,6 @@ type batch struct {
 	*audit.Batch[Item]
 	summary  *Summary
 	reviewer reviewer
-	// onlyPath says that nothing changes but the default path.
-	onlyPath bool
 	reach    *Reach
 	// defined holds the views and functions that the unit has created so far.
 	defined map[string]bool

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -76,6 +77,11 @@ func (c *Change) identity() identity {
 // place is the same for all changes of one reference.
 func (c *Change) place() identity {
 	return identity{start: c.Span.Start, holder: audit.Holder(c.Via).String(), ref: c.Ref}
+}
+
+// ofStatement returns a change of the whole statement.
+func ofStatement(result *resolve.Result, effect Effect) Change {
+	return Change{Kind: WholeStatement, Ref: phrase.OneLine(result.SQL, 60), Effect: effect, When: Now}
 }
 
 func hasEffect(changes []Change, effect Effect) bool {

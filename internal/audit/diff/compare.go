@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -112,7 +111,8 @@ func (c *comparison) newFault() *resolve.Error {
 }
 
 func (c *comparison) statementChange(effect Effect, fault *resolve.Error) Change {
-	change := Change{Kind: WholeStatement, Ref: phrase.OneLine(c.after.SQL, 60), Effect: effect, When: Now, Span: fault.Span}
+	change := ofStatement(c.after, effect)
+	change.Span = fault.Span
 	change.blame(fault)
 	for i := range c.after.Bindings {
 		if b := &c.after.Bindings[i]; b.Span.Start == fault.Span.Start && len(b.Via) == 0 && !audit.IsContainer(b) {

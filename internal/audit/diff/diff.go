@@ -55,7 +55,7 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 	newBatch := func() *batch {
 		return &batch{
 			Batch: audit.NewBatch(sink, &summary.Coverage), summary: summary, defined: map[string]bool{},
-			reviewer: reviewer{reviews: reviewed, seen: map[reviewedPlace]int{}}, onlyPath: w.ChangesOnlyPath(),
+			reviewer: reviewer{reviews: reviewed, seen: map[reviewedPlace]int{}},
 		}
 	}
 	reaches := Reaches(ctx, w, sides)

@@ -13,7 +13,7 @@ import (
 // holes records the parts of a statement that are known only when it runs,
 // where the change could bear on them and none of its changes says so.
 func (b *batch) holes(s *workspace.Statement, changes []Change, pathDiffers bool) {
-	if b.onlyPath && !pathDiffers {
+	if !b.reach.movesObjects && !pathDiffers {
 		return
 	}
 	said := map[int]bool{}
@@ -24,7 +24,7 @@ func (b *batch) holes(s *workspace.Statement, changes []Change, pathDiffers bool
 		b.doubt(d)
 	}
 	for i := range s.Result.Bindings {
-		if name := &s.Result.Bindings[i]; !said[name.Span.Start] && b.mayBearOn(s.Result, name) {
+		if name := &s.Result.Bindings[i]; !said[name.Span.Start] && b.reach.mayBearOn(s.Result, name) {
 			said[name.Span.Start] = true
 			message := phrase.OneLine(name.Ref, 80) + " is known only when the SQL runs"
 			b.doubt(s.Diagnostic(diag.Notice, ComputedName, message, "", name.Span))
@@ -33,16 +33,16 @@ func (b *batch) holes(s *workspace.Statement, changes []Change, pathDiffers bool
 }
 
 // mayBearOn reports whether a name is computed, and could be one that the change touches.
-func (b *batch) mayBearOn(result *resolve.Result, name *resolve.Binding) bool {
+func (r *Reach) mayBearOn(result *resolve.Result, name *resolve.Binding) bool {
 	if name.Unchecked != resolve.DynamicName {
 		return false
 	}
 	isOpen := slices.ContainsFunc(audit.HolesIn(result, name.Span), func(h resolve.Hole) bool { return h.Holds == resolve.AnySQL })
 	switch {
 	case name.Kind == resolve.Column: // An open hole is reported as one.
-		return !b.onlyPath && !isOpen
+		return r.movesObjects && !isOpen
 	case audit.IsContainer(name):
-		return !b.onlyPath
+		return r.movesObjects
 	}
-	return !b.onlyPath || isOpen
+	return r.movesObjects || isOpen
 }

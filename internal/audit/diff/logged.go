@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -21,11 +20,8 @@ func asLogged(changes []Change, before *resolve.Result) []Change {
 }
 
 func failsBefore(before *resolve.Result, cause string) Change {
-	fault := before.Errors[0]
-	doubt := Change{
-		Kind: WholeStatement, Ref: phrase.OneLine(before.SQL, 60), Span: fault.Span, Effect: Uncertain, When: Now,
-		Doubt: FailsBefore, Cause: cause,
-	}
+	fault, doubt := before.Errors[0], ofStatement(before, Uncertain)
+	doubt.Span, doubt.Doubt, doubt.Cause = fault.Span, FailsBefore, cause
 	doubt.blame(fault)
 	return doubt
 }
@@ -39,10 +35,9 @@ func (r *Reach) undoings(ctx context.Context, after *resolve.Result) (changes []
 			continue
 		}
 		if changed, _ := workspace.Load(ctx, r.after, class, name); !sameDefinition(changed, d.Object) {
-			changes = append(changes, Change{
-				Kind: WholeStatement, Ref: phrase.OneLine(after.SQL, 60), Effect: Uncertain, When: Now,
-				Doubt: UndoneChange, Cause: "it defines " + name.String() + " otherwise than the change does",
-			})
+			doubt := ofStatement(after, Uncertain)
+			doubt.Doubt, doubt.Cause = UndoneChange, "it defines "+name.String()+" otherwise than the change does"
+			changes = append(changes, doubt)
 		}
 	}
 	return changes

@@ -54,6 +54,12 @@ func (k *Kernel) basis(s *step, uses tokens) func() string {
 	}
 }
 
+// addNotice adds a notice that rests on a basis.
+func (k *Kernel) addNotice(t *source.Text, at int, code, message string, basis func() string) {
+	k.file.AddNotice(t, at, code, message)
+	k.file.RestOn(len(k.file.Items)-1, basis)
+}
+
 func (f *flow) leadingTo(s *step, first []string) (_ []*step, withinLimits bool) {
 	names, steps, size := slices.Clone(first), []*step{s}, s.end-s.start
 	for i := 0; i < len(names); i++ {

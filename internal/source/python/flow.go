@@ -117,8 +117,7 @@ func (f *flow) staleVariable(s *step, name string) bool {
 func (k *Kernel) noticeStaleQueries() {
 	for _, q := range k.queries {
 		if k.stale(q.step) {
-			k.file.AddNotice(q.code, q.at, source.CodeDynamicSQL, "a variable of this SQL is assigned again, and only its first value was checked")
-			k.file.RestOn(len(k.file.Items)-1, q.basis)
+			k.addNotice(q.code, q.at, source.CodeDynamicSQL, "a variable of this SQL is assigned again, and only its first value was checked", q.basis)
 		}
 	}
 }

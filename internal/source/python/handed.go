@@ -56,9 +56,8 @@ func (r *cellReader) isStatement(argument tokens) bool {
 func (k *Kernel) noticeHandOvers() {
 	for _, h := range k.handOvers {
 		if !k.functions[h.callee.s] {
-			k.file.AddNotice(h.code, h.callee.start, source.CodeUnreadCode, "the SQL that is passed to "+h.callee.s+"(...) is not checked")
+			k.addNotice(h.code, h.callee.start, source.CodeUnreadCode, "the SQL that is passed to "+h.callee.s+"(...) is not checked", h.basis)
 			k.file.Items[len(k.file.Items)-1].Passive = true
-			k.file.RestOn(len(k.file.Items)-1, h.basis)
 		}
 	}
 }

@@ -63,8 +63,7 @@ func (r *cellReader) noteUnread(statement tokens) {
 
 // passedOn gives the notice for a method whose calls may be anywhere in the file.
 func (r *cellReader) passedOn(at int, method string) {
-	r.file.AddNotice(r.code, at, source.CodeUnreadCode, "the session's "+method+" is passed on here, and its calls are not read")
-	r.file.RestOn(len(r.file.Items)-1, r.allCode)
+	r.addNotice(r.code, at, source.CodeUnreadCode, "the session's "+method+" is passed on here, and its calls are not read", r.allCode)
 }
 
 // passesOn reports whether the name at token i is a session's method, which is not called there.
@@ -175,7 +174,6 @@ func isPackage(statement tokens, i int) bool {
 
 // notice says that a place in the current statement was not read. It rests on the variables among the tokens.
 func (r *cellReader) notice(at int, code, message string, uses tokens) {
-	r.file.AddNotice(r.code, at, code, message)
+	r.addNotice(r.code, at, code, message, r.basis(r.current, uses))
 	r.file.RunBy(len(r.file.Items)-1, r.code, r.current.start)
-	r.file.RestOn(len(r.file.Items)-1, r.basis(r.current, uses))
 }

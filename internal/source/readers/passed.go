@@ -17,12 +17,12 @@ import (
 // otherCode lists, by extension or whole name, the code that is only searched for signs of Spark SQL.
 var otherCode = []struct {
 	language unread.Language
-	names    string
+	names    []string
 }{
-	{unread.Braces, ".scala .sc .java .kt .kts .groovy .cs .csx .fs .fsx"},
-	{unread.Distant, ".go .rs .js .ts .swift"},
-	{unread.Script, ".r .rmd .qmd .pyw .pyx .jl .rb .clj"},
-	{unread.Shell, ".sh .bash .ksh .zsh .bat .cmd .ps1 .mk .cron makefile dockerfile jenkinsfile crontab"},
+	{unread.Braces, strings.Fields(".scala .sc .java .kt .kts .groovy .cs .csx .fs .fsx")},
+	{unread.Distant, strings.Fields(".go .rs .js .ts .swift")},
+	{unread.Script, strings.Fields(".r .rmd .qmd .pyw .pyx .jl .rb .clj")},
+	{unread.Shell, strings.Fields(".sh .bash .ksh .zsh .bat .cmd .ps1 .mk .cron makefile dockerfile jenkinsfile crontab")},
 }
 
 // Files with these extensions are read as scripts if they are named, and otherwise passed over.
@@ -48,9 +48,9 @@ func extension(name string) string { return strings.ToLower(filepath.Ext(name)) 
 
 // languageOf returns the reader for a file of other code, or nil.
 func languageOf(name string) source.Reader {
+	ext, base := extension(name), strings.ToLower(filepath.Base(name))
 	for _, code := range otherCode {
-		names := strings.Fields(code.names)
-		if slices.Contains(names, extension(name)) || slices.Contains(names, strings.ToLower(filepath.Base(name))) {
+		if slices.Contains(code.names, ext) || slices.Contains(code.names, base) {
 			return code.language
 		}
 	}

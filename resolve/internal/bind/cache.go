@@ -46,7 +46,7 @@ type cachedView struct {
 
 func keyOf(view *lookup.Result, f *frame) viewKey {
 	s := f.env.State
-	pathSwitch, _ := s.Conf(state.PathEnabledKey)
+	pathSwitch, _ := s.Conf(dialect.PathEnabledKey)
 	return viewKey{
 		view: view.Object, catalog: view.Store.Name, settings: *s.Settings, dialect: s.Dialect, mode: s.Mode, limits: s.Limits,
 		pathSwitch: pathSwitch, path: s.LivePath().String(), hasPath: s.StoredPath != nil, traced: f.env.Trace, hasLineage: f.work.Lineage,

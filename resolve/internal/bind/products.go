@@ -147,9 +147,6 @@ func (b Binder) positionalNames(node *ast.Insert, table []catalog.Column, source
 // written records that each column of a table gets the value of its name. KeepsRest says that a value
 // which the table has no column for is written too, as it is where the table evolves.
 func (b Binder) written(at ast.Span, t *target, values *relation, keepsRest bool) {
-	if b.flow == nil {
-		return
-	}
 	c := b.settings()
 	byName := make(map[string]*column, len(values.columns))
 	for i := range values.columns {

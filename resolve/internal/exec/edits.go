@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
@@ -62,5 +64,5 @@ func (x executor) noteRenameOfUnknown(found *lookup.Result, node *ast.Rename, to
 	// The parts that the new name leaves out stay as they are (rule D9).
 	from := x.Edits[first].Name
 	kept := from[:max(len(from)-len(to), 0)]
-	x.Edits = append(x.Edits, model.Edit{Kind: model.Table, Name: append(kept[:len(kept):len(kept)], to...)})
+	x.Edits = append(x.Edits, model.Edit{Kind: model.Table, Name: slices.Concat(kept, to)})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
@@ -17,7 +18,7 @@ func (x executor) setPath(node *ast.SetPath) {
 	x.notePath(set.Path, func(entry int) ast.Span { return node.Spans[set.Sources[entry]] })
 	switch {
 	case !x.settings().PathEnabled:
-		x.b.Report(bind.Running, node.Span, cond.PathDisabled.New(node.Span, state.PathEnabledKey))
+		x.b.Report(bind.Running, node.Span, cond.PathDisabled.New(node.Span, dialect.PathEnabledKey))
 	case set.Duplicate >= 0:
 		at := node.Spans[set.Sources[set.Duplicate]]
 		x.b.Report(bind.Running, at, cond.DuplicatePathEntry.New(at, duplicateText(set.Path.At(set.Duplicate, nil))))

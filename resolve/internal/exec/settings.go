@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
@@ -59,7 +60,7 @@ func (x executor) assignConf(node *ast.SetConf) {
 	x.MaySetRule = x.MaySetRule || x.State.Obeys(node.Key) || ast.HasHole(node.Key)
 	key, value := node.Key, node.Value
 	switch {
-	case !ast.HasHole(value), key == state.DefaultPathKey:
+	case !ast.HasHole(value), key == dialect.DefaultPathKey:
 	case strings.HasPrefix(key, "spark."):
 		return // Its value is not known, so it cannot be checked or obeyed.
 	default:
@@ -73,7 +74,7 @@ func (x executor) assignConf(node *ast.SetConf) {
 		return
 	}
 	x.State = changed
-	if key == state.DefaultPathKey && strings.TrimSpace(value) != "" {
+	if key == dialect.DefaultPathKey && strings.TrimSpace(value) != "" {
 		x.notePath(changed.DefaultPath(), func(int) ast.Span { return node.Span })
 	}
 	x.openFromSettings(key)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
@@ -21,7 +22,7 @@ func (s *State) AllConf() iter.Seq2[string, string] { return s.conf.All() }
 
 // SetConf sets one setting, or leaves the state alone and says why not.
 func (s *State) SetConf(at ast.Span, key, value string) *sqlerr.Error {
-	if key == DefaultPathKey {
+	if key == dialect.DefaultPathKey {
 		// States with different defaults must not evict each other's expansion.
 		expander := s.newExpander()
 		if _, err := expander.Expand(value, s.Settings.SessionOrder); err != nil {

@@ -14,8 +14,6 @@ import (
 
 // The keys that other packages name.
 const (
-	PathEnabledKey   = "spark.sql.path.enabled"
-	DefaultPathKey   = "spark.sql.defaultPath"
 	CaseSensitiveKey = "spark.sql.caseSensitive"
 	CTEPolicyKey     = "spark.sql.legacy.ctePrecedencePolicy"
 	CatalogPrefix    = catalogconf.Prefix
@@ -71,7 +69,7 @@ func (s *State) readCaptured(c *Settings, get func(key string) (string, bool)) {
 		LegacyIdentifierClause:  r.flag("spark.sql.legacy.identifierClause"),
 		TimestampIsNTZ:          strings.EqualFold(strings.TrimSpace(r.text("spark.sql.timestampType")), "TIMESTAMP_NTZ"),
 	}
-	c.PathEnabled = r.flag(PathEnabledKey)
+	c.PathEnabled = r.flag(dialect.PathEnabledKey)
 	c.PersistentFirst = r.flag("spark.sql.legacy.persistentCatalogFirst")
 	c.CaseSensitive = r.flag(CaseSensitiveKey)
 	c.CTEPolicy = strings.ToUpper(r.text(CTEPolicyKey))
@@ -105,8 +103,8 @@ func (s *State) Obeys(key string) (obeyed bool) {
 func (s *State) readSettings(get func(key string) (string, bool)) *Settings {
 	r := reader{s.Dialect, get}
 	c := &Settings{
-		DefaultPath:     r.text(DefaultPathKey),
-		DefaultCatalog:  r.text("spark.sql.defaultCatalog"),
+		DefaultPath:     r.text(dialect.DefaultPathKey),
+		DefaultCatalog:  r.text(dialect.DefaultCatalogKey),
 		DefaultDatabase: r.text("spark.sql.catalog.spark_catalog.defaultDatabase"),
 		GlobalTemp:      strings.ToLower(r.text("spark.sql.globalTempDatabase")),
 		DefaultSource:   strings.ToLower(r.text("spark.sql.sources.default")),
@@ -153,7 +151,7 @@ func (s *State) BodySettings(captured map[string]string) *Settings {
 	}
 	settings := *s.Settings
 	s.readCaptured(&settings, func(key string) (string, bool) {
-		if key == PathEnabledKey {
+		if key == dialect.PathEnabledKey {
 			if value, ok := s.conf.Get(key); ok {
 				return value, true
 			}

@@ -58,7 +58,7 @@ func New() *State {
 		Limits: model.Limits{StatementBytes: 64 << 20, Nesting: 1000, ViewDepth: 256, Columns: 100_000},
 		stores: map[string]*Store{SessionCatalog: NewStore(SessionCatalog, nil)},
 	}
-	s.conf = s.conf.With(PathEnabledKey, "true")
+	s.conf = s.conf.With(dialect.PathEnabledKey, "true")
 	s.startConf = s.conf
 	s.SetDialect(dialect.Spark)
 	return s
