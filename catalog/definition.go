@@ -23,3 +23,11 @@ type Manager interface {
 	// A *sqlerr.Error says that the statement is at fault, not the store.
 	Save(ctx context.Context, before, after *Definition) error
 }
+
+// SelectiveManager is a [Manager] that lets some changes end with the session.
+// Any other manager is taken to store them all.
+type SelectiveManager interface {
+	Manager
+	// Stores reports whether Save would store a change to a catalog, or for nil a new one.
+	Stores(before *Definition) bool
+}

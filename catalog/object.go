@@ -35,6 +35,8 @@ type Object struct {
 	Kind Kind
 	// Name is relative to the catalog, and spelled as the catalog spells it.
 	Name path.Name
+	// Comment is what its author wrote of it, if anything.
+	Comment string
 	// Columns of a table, view or table function, in the order of SELECT *.
 	// Nil means that they cannot be known.
 	Columns []Column
@@ -62,6 +64,7 @@ type Column struct {
 	HasDefault bool
 	// Default is the SQL of a parameter's default, if that is known. A call that leaves it out binds this.
 	Default string
+	Comment string
 }
 
 // Signature is what a routine takes and gives.

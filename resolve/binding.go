@@ -52,8 +52,8 @@ func (b *Binding) Written() path.Name {
 }
 
 // Search is the record of one lookup: the Name that was sought, its Candidates in
-// order, the Rule that decided, whether that was ByPath and the path Frozen, and
-// why the reference is Fixed as it is written, if it is.
+// order, the Rule that decided, whether that was ByPath, the path's Origin or that it
+// was Frozen, and why the reference is Fixed as it is written, if it is.
 type Search = model.Search
 
 // Candidate is one full Name that a reference could mean, with its Home, its
@@ -134,6 +134,7 @@ const (
 	Won      = model.Won      // it exists, and ended the search
 	Missing  = model.Missing  // it does not exist
 	Shadowed = model.Shadowed // it exists, but an earlier candidate ended the search
+	Repeated = model.Repeated // it exists, and is an earlier candidate again
 	Skipped  = model.Skipped  // its entry cannot hold this kind of object
 	Unknown  = model.Unknown  // whether it exists cannot be known
 )

@@ -50,7 +50,7 @@ func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) 
 	}
 	for _, w := range out.Warnings {
 		span, _ := c.span(w.Span)
-		res.Warnings = append(res.Warnings, Warning{Code: w.Code, Message: c.about(span, w.Message), Span: span})
+		res.Warnings = append(res.Warnings, Warning{Code: w.Code, Message: c.about(span, w.Message), Hint: w.Hint, Span: span})
 	}
 	for _, d := range out.Defined {
 		res.Defined = append(res.Defined, c.copy.Definition(d))
@@ -228,6 +228,7 @@ func (c *converter) parts(name ast.Span) []Span {
 
 func (c *converter) search(s Search) *Search {
 	s.Name, s.Rule, s.Candidates = c.copy.Name(s.Name), subst.Restore(s.Rule), slices.Clone(s.Candidates)
+	s.Origin = restoredOrigin(s.Origin)
 	for i := range s.Candidates {
 		s.Candidates[i].Name = c.copy.Name(s.Candidates[i].Name)
 		s.Candidates[i].Object = c.copy.Object(s.Candidates[i].Object)

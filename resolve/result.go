@@ -104,7 +104,7 @@ type OutputColumn struct {
 }
 
 // Effects are what a statement does beside reading and writing rows: Replaces,
-// MustExist, OnlyIfAbsent, Drops, SetsPath, ChangesSession and RunsOutsideCode.
+// MustExist, OnlyIfAbsent, Drops, SetsPath, ChangesSession, RunsOutsideCode and Saved.
 type Effects = model.Effects
 
 // PathEntry is one entry of a path, with keywords expanded. A nil Name is the current schema.
@@ -129,7 +129,9 @@ type Warning struct {
 	// Code is stable, such as [UnsetVariable].
 	Code    string
 	Message string
-	Span    Span
+	// Hint, if any, says what to do about it.
+	Hint string
+	Span Span
 }
 
 // The codes of warnings. More may be added.
@@ -137,4 +139,6 @@ const (
 	UnsetVariable    = model.UnsetVariable    // a ${variable} has no value
 	UnparsedTemplate = model.UnparsedTemplate // the statement cannot be read until its variables are set
 	HandledError     = model.HandledError     // an error that EXPLAIN prints, or a script's handler catches
+	ResetPath        = model.ResetPath        // RESET PATH, which leaves the path as it is
+	PartialAnswer    = model.PartialAnswer    // Rows are missing, or may lack something that Spark's would have
 )

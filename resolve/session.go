@@ -52,6 +52,14 @@ func NewSession(options ...Option) (*Session, error) {
 // Later changes to either do not reach the other.
 func (s *Session) Clone() *Session { return sessionIn(s.state.Load(), s.views) }
 
+// Restore puts the session in the state of another, such as an earlier [Session.Clone].
+// What a catalog manager has stored since then stays stored; see [Effects].
+func (s *Session) Restore(earlier *Session) {
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	s.state.Store(earlier.state.Load())
+}
+
 // With returns a clone with more options applied.
 func (s *Session) With(options ...Option) (*Session, error) {
 	c := setup{state: s.state.Load().Copy(), views: s.views}

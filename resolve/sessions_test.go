@@ -83,6 +83,9 @@ func answer(res *resolve.Result) (lines []string) {
 	}
 	for _, w := range res.Warnings {
 		lines = append(lines, "warning "+w.Code+": "+w.Message)
+		if w.Hint != "" {
+			lines = append(lines, "hint: "+w.Hint)
+		}
 	}
 	for _, err := range res.Errors {
 		lines = append(lines, "error "+err.Error())

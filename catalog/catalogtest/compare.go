@@ -17,6 +17,9 @@ func differences(want, got *catalog.Object) []string {
 	}
 	compare("kind", want.Kind, got.Kind)
 	compare("name", want.Name, got.Name)
+	if want.Comment != "" {
+		compare("comment", want.Comment, got.Comment)
+	}
 	if want.Columns != nil {
 		compare("columns", describe(want.Columns, want.Columns), describe(got.Columns, want.Columns))
 	}
@@ -44,7 +47,7 @@ func differences(want, got *catalog.Object) []string {
 	return found
 }
 
-// describe writes columns as DDL, leaving out the types that stated does not give.
+// describe writes columns as DDL, leaving out the types and comments that stated does not give.
 func describe(columns, stated []catalog.Column) []string {
 	texts := make([]string, len(columns))
 	for i, column := range columns {
@@ -57,6 +60,9 @@ func describe(columns, stated []catalog.Column) []string {
 		}
 		if column.HasDefault {
 			texts[i] += " DEFAULT"
+		}
+		if i < len(stated) && stated[i].Comment != "" {
+			texts[i] += " COMMENT " + column.Comment
 		}
 	}
 	return texts

@@ -181,6 +181,17 @@ func (c *Catalogs) Open(_ context.Context, d Definition) (catalog.Catalog, error
 	return l, nil
 }
 
+// Stores implements [catalog.SelectiveManager].
+func (c *Catalogs) Stores(before *Definition) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.stores(before)
+}
+
+func (c *Catalogs) stores(before *Definition) bool {
+	return c.plan.Bridge != nil && (before == nil || c.stored[before.Name])
+}
+
 // Save implements [catalog.Manager]. With a registry, it stores a new catalog
 // and a change to one that came from there. Any other change ends with the session.
 func (c *Catalogs) Save(ctx context.Context, before, after *Definition) (err error) {
@@ -188,7 +199,7 @@ func (c *Catalogs) Save(ctx context.Context, before, after *Definition) (err err
 	defer c.mu.Unlock()
 	names := c.stored
 	switch {
-	case c.plan.Bridge == nil || before != nil && !c.stored[before.Name]:
+	case !c.stores(before):
 		names = c.unstored
 	case before == nil:
 		err = c.plan.Bridge.Create(ctx, *after)

@@ -54,7 +54,7 @@ func (p *Printer) Diagnostics(s *workspace.Statement) {
 		diagnostics = append(diagnostics, s.Diagnostic(diag.Error, e.Condition, e.Message, e.Hint, e.Span))
 	}
 	for _, w := range s.Result.Warnings {
-		diagnostics = append(diagnostics, s.Diagnostic(diag.Warning, w.Code, w.Message, "", w.Span))
+		diagnostics = append(diagnostics, s.Diagnostic(diag.Warning, w.Code, w.Message, w.Hint, w.Span))
 	}
 	p.firstFew(len(diagnostics), func(i int) diag.Diagnostic { return diagnostics[i] })
 }

@@ -3,9 +3,11 @@ package report
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/phrase"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -21,9 +23,9 @@ func Shadowed(b *resolve.Binding) []string {
 	return names
 }
 
-// search writes the candidates in the order that they were tried, the rule
-// that decided, and the path that the target's own body is bound by.
-func (p *Printer) search(indent string, b *resolve.Binding) {
+// search writes the candidates in the order that they were tried, the rule that decided, where
+// the path came from unless that has been said, and the path that is frozen in the target's own body.
+func (p *Printer) search(indent string, b *resolve.Binding, said map[resolve.PathOrigin]bool) {
 	if b.Search == nil {
 		return
 	}
@@ -36,12 +38,43 @@ func (p *Printer) search(indent string, b *resolve.Binding) {
 	}
 	p.Grid(indent, rows)
 	if b.Search.Rule != "" {
-		p.Line(indent, p.Paint(Cyan, "why:"), " ", p.Paint(Plain, phrase.Clip(b.Search.Rule, maxMessage)))
+		p.labelled(indent, "why", b.Search.Rule)
+	}
+	if origin := b.Search.Origin; origin.Source != "" && !said[origin] {
+		said[origin] = true
+		p.labelled(indent, "path", originText(origin))
 	}
 	if b.Object != nil && b.Object.Body != nil && b.Object.Body.Path != nil {
-		frozen := path.New(b.Object.Body.Path...).String()
-		p.Line(indent, p.Paint(Cyan, "frozen path:"), " ", p.Paint(Plain, phrase.Clip(frozen, maxMessage)))
+		p.labelled(indent, "body", "the names inside it have their own frozen path, "+path.New(b.Object.Body.Path...).String())
 	}
+}
+
+func (p *Printer) labelled(indent, label, text string) {
+	p.Line(indent, p.Paint(Cyan, label+":"), " ", p.Paint(Plain, phrase.Clip(text, maxMessage)))
+}
+
+// originText says where a path came from, and what that overrides or switches off.
+func originText(origin resolve.PathOrigin) string {
+	var unused []string
+	if origin.UnusedSetPath {
+		unused = append(unused, "what SET PATH stored")
+	}
+	if origin.UnusedDefault != "" {
+		unused = append(unused, workspace.DefaultPathKey+" ("+origin.UnusedDefault+")")
+	}
+	source, verb := "from the factory", ""
+	switch {
+	case origin.Off:
+		source, verb = "from the factory, since PATH is off ("+workspace.PathEnabledKey+" is false)", "switches off"
+	case origin.Source == resolve.FromSetPath:
+		source, verb = "from SET PATH", "overrides"
+	case origin.Source == resolve.FromDefaultPath:
+		source = "from " + workspace.DefaultPathKey
+	}
+	if unused == nil {
+		return source
+	}
+	return source + ", which " + verb + " " + strings.Join(unused, " and ")
 }
 
 var outcomeStyles = map[resolve.Outcome]Style{resolve.Won: Green, resolve.Shadowed: Yellow, resolve.Unknown: Yellow}
@@ -51,6 +84,8 @@ func candidateRow(number int, c resolve.Candidate) []Cell {
 	switch {
 	case c.Outcome == resolve.Skipped:
 		note = "(cannot hold this kind)"
+	case c.Outcome == resolve.Repeated:
+		note = "(the same object as above)"
 	case c.Current:
 		note = "(current schema)"
 	}

@@ -48,10 +48,23 @@ type bindingRecord struct {
 	Candidates []candidateRecord `json:"candidates,omitempty"`
 	Rule       string            `json:"rule,omitempty"`
 	Frozen     bool              `json:"frozen,omitempty"`
+	PathOrigin originRecord      `json:"path_origin,omitzero"`
 	Owner      string            `json:"owner,omitempty"`
 	Home       resolve.Home      `json:"home,omitempty"`
 	Parts      []diag.Position   `json:"parts,omitempty"`
 	Decl       diag.Position     `json:"decl,omitzero"`
+}
+
+// originRecord is the JSON form of where a path came from.
+type originRecord struct {
+	Source        resolve.PathSource `json:"source"`
+	Off           bool               `json:"off,omitempty"`
+	UnusedDefault string             `json:"unused_default,omitempty"`
+	UnusedSetPath bool               `json:"unused_set_path,omitempty"`
+}
+
+func originRecordOf(o resolve.PathOrigin) originRecord {
+	return originRecord{o.Source, o.Off, o.UnusedDefault, o.UnusedSetPath}
 }
 
 // candidateRecord is the JSON form of a candidate.
@@ -95,7 +108,7 @@ func Record(s *workspace.Statement, explain bool) StatementRecord {
 		record.Errors = append(record.Errors, errorRecordOf(e, s.Locate(e.Span.Start)))
 	}
 	for _, w := range result.Warnings {
-		record.Warnings = append(record.Warnings, warningRecord{Code: w.Code, Message: w.Message, Position: s.Locate(w.Span.Start)})
+		record.Warnings = append(record.Warnings, warningRecord{Code: w.Code, Message: w.Message, Hint: w.Hint, Position: s.Locate(w.Span.Start)})
 	}
 	return record
 }
@@ -113,6 +126,7 @@ func effectNames(e resolve.Effects) (names []string) {
 	add(e.SetsPath, "sets-path")
 	add(e.ChangesSession, "changes-session")
 	add(e.RunsOutsideCode, "runs-outside-code")
+	add(e.Saved, "saved")
 	return names
 }
 
@@ -150,7 +164,7 @@ func bindingRecordOf(s *workspace.Statement, b *resolve.Binding, explain bool) b
 	if !explain || b.Search == nil {
 		return record
 	}
-	record.Rule, record.Frozen = b.Search.Rule, b.Search.Frozen
+	record.Rule, record.Frozen, record.PathOrigin = b.Search.Rule, b.Search.Frozen, originRecordOf(b.Search.Origin)
 	record.Candidates = make([]candidateRecord, len(b.Search.Candidates))
 	for i, c := range b.Search.Candidates {
 		record.Candidates[i] = candidateRecord{Name: c.Name.String(), Outcome: c.Outcome}

@@ -120,9 +120,10 @@ func (p *Printer) Bindings(bindings []*resolve.Binding, explain bool) {
 		p.Grid("  ", rows)
 		return
 	}
+	said := map[resolve.PathOrigin]bool{}
 	for i, b := range bindings {
 		p.Grid("  ", rows[i:i+1])
-		p.search("      "+nesting(b), b)
+		p.search("      "+nesting(b), b, said)
 	}
 }
 

@@ -68,13 +68,16 @@ func (b *batch) review(ctx context.Context, session *resolve.Session, s *workspa
 }
 
 func (r *review) engineWarning(w resolve.Warning) {
+	if w.Code == resolve.PartialAnswer {
+		return // It is about rows, which check does not show.
+	}
 	kind, _ := CodeNamed(w.Code)
 	// The variable that stands for a Python expression is not one that a user could set.
 	item := r.statement.Item
 	if w.Code == resolve.UnsetVariable && item != nil && item.InHole(w.Span.Start) {
 		return
 	}
-	f := r.add(kind.Severity, w.Code, w.Span, w.Message, "")
+	f := r.add(kind.Severity, w.Code, w.Span, w.Message, w.Hint)
 	if w.Code == resolve.UnsetVariable {
 		_, variable, _ := r.statement.Result.Around(w.Span)
 		f.subject = phrase.Clip(variable, 80)

@@ -45,7 +45,6 @@ func meaningOf(b *resolve.Binding) resolve.Candidate {
 func (r *review) shadow(b *resolve.Binding, winner, loser resolve.Candidate) {
 	hint, hidden := "write the one that you mean in full", loser.Name.String()
 	switch {
-	case winner.Name.EqualFold(loser.Name): // an entry that repeats
 	case winner.Home == resolve.Builtin:
 		r.warn(hiddenByBuiltin, b.Span, "rename the function, or call it as "+hidden, "the builtin %s hides %s", winner.Name, hidden)
 	case loser.Home == resolve.Builtin:

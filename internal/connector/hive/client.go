@@ -30,9 +30,11 @@ func (t *table) codec() codec {
 	})
 }
 
-type column struct{ Name, Type string }
+type column struct{ Name, Type, Comment string }
 
-func (c *column) codec() codec { return record(fields{1: text(&c.Name), 2: text(&c.Type)}) }
+func (c *column) codec() codec {
+	return record(fields{1: text(&c.Name), 2: text(&c.Type), 3: text(&c.Comment)})
+}
 
 type function struct {
 	Name, Database, Class string
@@ -75,11 +77,11 @@ func (c *client) databases(ctx context.Context) ([]string, error) {
 	return c.names(ctx, "get_all_databases", nil)
 }
 
-func (c *client) database(ctx context.Context, name string) (stored string, err error) {
+func (c *client) database(ctx context.Context, name string) (stored, comment string, err error) {
 	err = c.call(ctx, request{
-		method: "get_database", arguments: fields{1: c.qualified(name)}, result: record(fields{1: text(&stored)}), missing: 1,
+		method: "get_database", arguments: fields{1: c.qualified(name)}, result: record(fields{1: text(&stored), 2: text(&comment)}), missing: 1,
 	})
-	return stored, err
+	return stored, comment, err
 }
 
 func (c *client) tableNames(ctx context.Context, database string) ([]string, error) {

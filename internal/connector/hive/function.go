@@ -39,7 +39,7 @@ func (f *function) object(b *budget.Budget) (*catalog.Object, error) {
 	if err := cmp.Or(err, b.SpendType(p[sqlFunction+"inputParam"])); err != nil {
 		return nil, err
 	}
-	object.Signature = signatureOf(p[sqlFunction+"inputParam"])
+	object.Comment, object.Signature = p[sqlFunction+"comment"], signatureOf(p[sqlFunction+"inputParam"])
 	if p.Bool(sqlFunction + "isTableFunc") {
 		object.Kind = catalog.TableFunction
 		if returns != nil {
@@ -78,7 +78,7 @@ func signatureOf(parameters string) *catalog.Signature {
 	}
 	signature := &catalog.Signature{}
 	for _, p := range create.Params {
-		param := catalog.Column{Name: p.Name.Text, Type: p.Type, HasDefault: p.Default != nil}
+		param := p.Column()
 		if p.Default != nil {
 			param.Default = sql[p.Default.Pos().Start:p.Default.Pos().End]
 		}

@@ -58,11 +58,11 @@ func (c *Catalog) Load(ctx context.Context, class catalog.Class, name path.Name)
 	switch {
 	case len(name) == 0 || strings.HasPrefix(name[0], "@"): // Hive 3 would read a catalog's name there
 	case class == catalog.Namespaces && len(name) == 1:
-		stored, err := c.client.database(ctx, name[0])
+		stored, comment, err := c.client.database(ctx, name[0])
 		if err != nil {
 			return nil, err
 		}
-		return c.checked(name, &catalog.Object{Kind: catalog.Namespace, Name: path.Name{stored}}, nil)
+		return c.checked(name, &catalog.Object{Kind: catalog.Namespace, Name: path.Name{stored}, Comment: comment}, nil)
 	case class == catalog.Relations && len(name) == 2:
 		t, err := c.client.table(ctx, name[0], name[1])
 		if err != nil {

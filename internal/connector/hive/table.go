@@ -47,7 +47,7 @@ func (t *table) provider() string {
 }
 
 func (t *table) object(b *budget.Budget) (*catalog.Object, error) {
-	object := &catalog.Object{Kind: t.kind(), Name: path.Name{t.Database, t.Name}, Properties: t.properties()}
+	object := &catalog.Object{Kind: t.kind(), Name: path.Name{t.Database, t.Name}, Comment: t.Parameters["comment"], Properties: t.properties()}
 	if object.Kind == catalog.Table {
 		object.Provider = t.provider()
 	}
@@ -144,7 +144,7 @@ func (t *table) sparkColumns(b *budget.Budget) ([]catalog.Column, error) {
 
 // hiveColumns returns nil for the placeholder that stands for a schema which Hive cannot hold.
 func (t *table) hiveColumns(b *budget.Budget) ([]catalog.Column, error) {
-	if len(t.Columns) == 0 || slices.Equal(t.Columns, []column{{"col", "array<string>"}}) {
+	if len(t.Columns) == 0 || len(t.Columns) == 1 && t.Columns[0].Name == "col" && t.Columns[0].Type == "array<string>" {
 		return nil, nil
 	}
 	count := len(t.Columns) + len(t.PartitionKeys)
@@ -157,7 +157,7 @@ func (t *table) hiveColumns(b *budget.Budget) ([]catalog.Column, error) {
 		if err != nil {
 			return nil, err
 		}
-		columns = append(columns, catalog.Column{Name: c.Name, Type: typ})
+		columns = append(columns, catalog.Column{Name: c.Name, Type: typ, Comment: c.Comment})
 	}
 	return columns, nil
 }

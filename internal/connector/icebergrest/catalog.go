@@ -105,7 +105,7 @@ func (s *server) namespace(ctx context.Context, name path.Name) (*catalog.Object
 	if reply.Namespace == nil {
 		return nil, fmt.Errorf("the reply for %s has no namespace", name)
 	}
-	return &catalog.Object{Kind: catalog.Namespace, Name: name, Properties: reply.Properties}, nil
+	return &catalog.Object{Kind: catalog.Namespace, Name: name, Comment: reply.Properties[commentProperty], Properties: reply.Properties}, nil
 }
 
 type metadata interface {

@@ -10,6 +10,8 @@ import (
 	"sqlpath.example/sqlpath.git/path"
 )
 
+const commentProperty = "comment"
+
 type schema struct {
 	ID     int `json:"schema-id"`
 	Fields []field
@@ -49,6 +51,7 @@ func (m tableMetadata) object() (*catalog.Object, error) {
 		return nil, errors.New("has no current schema")
 	}
 	table := &catalog.Object{Kind: catalog.Table, Provider: iceberg.Provider, Columns: columns(current.Fields), Properties: m.Properties}
+	takeComment(table)
 	for _, spec := range m.Specs {
 		if spec.ID == m.DefaultSpecID {
 			m.Spec = spec.Fields
@@ -110,6 +113,7 @@ func (m viewMetadata) object() (*catalog.Object, error) {
 		return nil, err
 	}
 	view := &catalog.Object{Kind: catalog.View, Body: current.body(), Properties: m.Properties}
+	takeComment(view)
 	if s := findSchema(m.Schemas, current.SchemaID); s != nil {
 		view.Columns = columns(s.Fields)
 	}
@@ -122,7 +126,14 @@ func (m viewMetadata) object() (*catalog.Object, error) {
 	return view, nil
 }
 
+// takeComment moves the comment out of an object's properties, among which Spark does not list it.
+func takeComment(object *catalog.Object) {
+	object.Comment = object.Properties[commentProperty]
+	delete(object.Properties, commentProperty)
+}
+
 type functionMetadata struct {
+	Doc         string
 	Definitions []struct {
 		versioned
 		Parameters []field
@@ -136,7 +147,7 @@ func (m functionMetadata) object() (*catalog.Object, error) {
 		return nil, errors.New("has no definition")
 	}
 	definition := m.Definitions[0]
-	function := &catalog.Object{Kind: catalog.Function}
+	function := &catalog.Object{Kind: catalog.Function, Comment: m.Doc}
 	if definition.Type == "udtf" {
 		function.Kind = catalog.TableFunction
 	}

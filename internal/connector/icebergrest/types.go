@@ -13,6 +13,7 @@ import (
 type field struct {
 	ID           int
 	Name         string
+	Doc          string
 	Required     bool
 	Type         dataType
 	WriteDefault *json.RawMessage `json:"write-default"`
@@ -21,7 +22,7 @@ type field struct {
 func columns(fields []field) []catalog.Column {
 	columns := make([]catalog.Column, len(fields))
 	for i, f := range fields {
-		columns[i] = catalog.Column{Name: f.Name, Type: f.Type.spark, NotNull: f.Required, HasDefault: f.WriteDefault != nil}
+		columns[i] = catalog.Column{Name: f.Name, Type: f.Type.spark, NotNull: f.Required, HasDefault: f.WriteDefault != nil, Comment: f.Doc}
 	}
 	return columns
 }

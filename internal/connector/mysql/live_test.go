@@ -46,7 +46,8 @@ func TestLiveContract(t *testing.T) {
 			twice int AS (id * 2), hidden int INVISIBLE);
 		CREATE VIEW Orders AS SELECT note FROM orders;
 		CREATE TABLE gone (x int); CREATE VIEW broken AS SELECT x FROM gone; DROP TABLE gone;
-		CREATE FUNCTION tax(net decimal(7,2)) RETURNS double RETURN 1;
+		CREATE FUNCTION tax(net decimal(7,2)) RETURNS double COMMENT 'due' RETURN 1;
+		CREATE TABLE noted (x int COMMENT 'the x') COMMENT 'the table';
 		CREATE PROCEDURE tidy(days int) DO 1;
 		CREATE TABLE `+awkward.Quoted()+` (`+awkward.Quoted()+` int)`)
 	c := open(t, props.Properties{"url": d.url})
@@ -55,11 +56,12 @@ func TestLiveContract(t *testing.T) {
 			"id int NOT NULL", "note string", "n int NOT NULL DEFAULT", "state string NOT NULL DEFAULT", "twice int DEFAULT")},
 		&catalog.Object{Kind: catalog.View, Name: path.Name{d.name, "Orders"}, Columns: ct.Columns("note string")},
 		&catalog.Object{Kind: catalog.View, Name: path.Name{d.name, "broken"}},
-		&catalog.Object{Kind: catalog.Function, Name: path.Name{d.name, "tax"}, Signature: &catalog.Signature{
+		&catalog.Object{Kind: catalog.Function, Name: path.Name{d.name, "tax"}, Comment: "due", Signature: &catalog.Signature{
 			Params: ct.Columns("net decimal(7,2)"), Returns: &catalog.Type{Name: "double"},
 		}},
 		&catalog.Object{Kind: catalog.Procedure, Name: path.Name{d.name, "tidy"}, Signature: &catalog.Signature{Params: ct.Columns("days int")}},
 		&catalog.Object{Kind: catalog.Table, Name: path.Name{"orders"}},
+		&catalog.Object{Kind: catalog.Table, Name: path.Name{"noted"}, Comment: "the table", Columns: []catalog.Column{{Name: "x", Comment: "the x"}}},
 		&catalog.Object{Kind: catalog.Table, Name: path.Name{d.name, awkward[0]}, Columns: []catalog.Column{{Name: awkward[0]}}},
 	)
 	for _, impossible := range []string{"orders ", "örders", "🚀", "a\x00b", "\xff", strings.Repeat("x", 300)} {

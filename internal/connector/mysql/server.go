@@ -87,9 +87,9 @@ func (s *server) databaseOf(namespace path.Name) string {
 }
 
 const (
-	relationsQuery = `SELECT table_name, CASE WHEN table_type LIKE '%VIEW' THEN 'view' ELSE 'table' END, table_schema
+	relationsQuery = `SELECT table_name, CASE WHEN table_type LIKE '%VIEW' THEN 'view' ELSE 'table' END, table_schema, table_comment
 		FROM information_schema.tables WHERE table_schema = ?`
-	routinesQuery = `SELECT routine_name, lower(routine_type), routine_schema
+	routinesQuery = `SELECT routine_name, lower(routine_type), routine_schema, routine_comment
 		FROM information_schema.routines WHERE routine_schema = ? AND routine_type = ?`
 )
 
@@ -132,21 +132,25 @@ func (s *server) Object(ctx context.Context, class catalog.Class, name path.Name
 // relation asks SHOW COLUMNS, which unlike information_schema tells a missing
 // table from a forbidden one, and follows the server's own rule on case.
 func (s *server) relation(ctx context.Context, database string, name path.Name) (*catalog.Object, error) {
-	columns, err := s.query(ctx, 6, "SHOW COLUMNS FROM "+path.Name{database, name.Last()}.Quoted())
+	columns, err := s.query(ctx, 9, "SHOW FULL COLUMNS FROM "+path.Name{database, name.Last()}.Quoted())
 	if refusal, ok := errors.AsType[*mysql.MySQLError](err); ok && (refusal.Number == brokenView || refusal.Number == noSuchDefiner) {
 		return &catalog.Object{Kind: catalog.View, Name: name}, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	kinds, err := s.query(ctx, 3, relationsQuery+" AND table_name = ?", database, name.Last())
+	kinds, err := s.query(ctx, 4, relationsQuery+" AND table_name = ?", database, name.Last())
 	if err != nil {
 		return nil, err
 	}
 	object := &catalog.Object{Kind: catalog.Table, Name: name, Columns: columnsOf(columns)}
 	if len(kinds) > 0 {
 		exact := slices.IndexFunc(kinds, func(row []string) bool { return row[0] == name.Last() && row[2] == database })
-		object.Kind = catalog.Kind(kinds[max(exact, 0)][1])
+		row := kinds[max(exact, 0)]
+		object.Kind = catalog.Kind(row[1])
+		if object.Kind == catalog.Table { // That of a view is only the word VIEW.
+			object.Comment = textOf(row[3])
+		}
 	}
 	return object, nil
 }
@@ -154,16 +158,24 @@ func (s *server) relation(ctx context.Context, database string, name path.Name) 
 func columnsOf(rows sqldb.Rows) []catalog.Column {
 	var columns []catalog.Column
 	for _, row := range rows {
-		name, typ, nullable, fallback, extra := row[0], row[1], row[2], row[4], strings.ToLower(row[5])
+		name, typ, nullable, fallback, extra := row[0], row[1], row[3], row[5], strings.ToLower(row[6])
 		if strings.Contains(extra, "invisible") {
 			continue // Spark learns a table's columns from SELECT *
 		}
 		columns = append(columns, catalog.Column{
-			Name: name, Type: sparkType(typ), NotNull: strings.EqualFold(nullable, "no"),
+			Name: name, Type: sparkType(typ), NotNull: strings.EqualFold(nullable, "no"), Comment: textOf(row[8]),
 			HasDefault: fallback != null || strings.Contains(extra, "auto_increment") || strings.Contains(extra, "generated"),
 		})
 	}
 	return columns
+}
+
+// textOf takes NULL for no text.
+func textOf(cell string) string {
+	if cell == null {
+		return ""
+	}
+	return cell
 }
 
 // Position 0 is a function's result.
@@ -173,7 +185,7 @@ const parametersQuery = `SELECT specific_name, specific_schema, ordinal_position
 
 // routine matches names exactly, as the traits say, although the server ignores their case.
 func (s *server) routine(ctx context.Context, class catalog.Class, database string, name path.Name) (*catalog.Object, error) {
-	found, err := s.query(ctx, 3, routinesQuery+" AND routine_name = ?", database, routineType(class), name.Last())
+	found, err := s.query(ctx, 4, routinesQuery+" AND routine_name = ?", database, routineType(class), name.Last())
 	if err != nil {
 		return nil, err
 	}
@@ -198,5 +210,5 @@ func (s *server) routine(ctx context.Context, class catalog.Class, database stri
 	if len(parameters) == 0 {
 		signature = nil // none, or hidden from this user
 	}
-	return &catalog.Object{Kind: catalog.Kind(found[at][1]), Name: name, Signature: signature}, nil
+	return &catalog.Object{Kind: catalog.Kind(found[at][1]), Name: name, Comment: textOf(found[at][3]), Signature: signature}, nil
 }

@@ -58,6 +58,7 @@ func TestLiveContract(t *testing.T) {
 		CREATE FUNCTION s.either(int) RETURNS int RETURN 1; CREATE FUNCTION s.either(int, int) RETURNS int RETURN 1;
 		CREATE PROCEDURE s.tidy(days int) AS '' LANGUAGE sql;
 		CREATE TABLE public.plain (x int);
+		COMMENT ON TABLE public.plain IS 'the table'; COMMENT ON COLUMN public.plain.x IS 'the x'; COMMENT ON FUNCTION s.nothing IS 'one';
 		CREATE SCHEMA `+awkward+`; CREATE TABLE `+awkward+`.`+awkward+` (`+awkward+` int)`)
 	c := open(t, props.Properties{"url": d.url})
 	catalogtest.Run(t, c,
@@ -69,11 +70,11 @@ func TestLiveContract(t *testing.T) {
 		&catalog.Object{Kind: catalog.Function, Name: path.Name{"s", "tax"}, Signature: &catalog.Signature{
 			Params: ct.Columns("net decimal(38,18)", "rate int DEFAULT"), Returns: &catalog.Type{Name: "double"},
 		}},
-		&catalog.Object{Kind: catalog.Function, Name: path.Name{"s", "nothing"}, Signature: &catalog.Signature{}},
+		&catalog.Object{Kind: catalog.Function, Name: path.Name{"s", "nothing"}, Comment: "one", Signature: &catalog.Signature{}},
 		&catalog.Object{Kind: catalog.TableFunction, Name: path.Name{"s", "lines"}, Columns: ct.Columns("line int", "item string")},
 		&catalog.Object{Kind: catalog.Function, Name: path.Name{"s", "either"}},
 		&catalog.Object{Kind: catalog.Procedure, Name: path.Name{"s", "tidy"}, Signature: &catalog.Signature{Params: ct.Columns("days int")}},
-		&catalog.Object{Kind: catalog.Table, Name: path.Name{"plain"}},
+		&catalog.Object{Kind: catalog.Table, Name: path.Name{"plain"}, Comment: "the table", Columns: []catalog.Column{{Name: "x", Comment: "the x"}}},
 		&catalog.Object{Kind: catalog.Table, Name: path.Name{ct.Awkward, ct.Awkward}, Columns: []catalog.Column{{Name: ct.Awkward}}},
 	)
 	overloaded, err := c.Load(t.Context(), catalog.Functions, path.Name{"s", "either"})

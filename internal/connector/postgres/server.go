@@ -67,7 +67,8 @@ const columnsQuery = `
 		a.atthasdef OR a.attidentity <> '' OR t.typdefault IS NOT NULL,
 		CASE WHEN t.typtype = 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod)
 			ELSE pg_catalog.format_type(a.atttypid, a.atttypmod) END,
-		greatest(a.attndims, t.typndims)
+		greatest(a.attndims, t.typndims),
+		pg_catalog.obj_description(c.oid, 'pg_class'), pg_catalog.col_description(c.oid, a.attnum)
 	FROM ` + relations + `
 	LEFT JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
 	LEFT JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
@@ -82,18 +83,18 @@ func (s *server) Object(ctx context.Context, class catalog.Class, name path.Name
 	if class != catalog.Relations {
 		return s.routine(ctx, class, name, arguments)
 	}
-	rows, err := s.query(ctx, 6, columnsQuery, arguments...)
+	rows, err := s.query(ctx, 8, columnsQuery, arguments...)
 	if err != nil {
 		return nil, err
 	}
 	if len(rows) == 0 {
 		return nil, catalog.ErrNotFound
 	}
-	object := &catalog.Object{Kind: catalog.Kind(rows[0][0]), Name: name, Columns: []catalog.Column{}}
+	object := &catalog.Object{Kind: catalog.Kind(rows[0][0]), Name: name, Comment: rows[0][6], Columns: []catalog.Column{}}
 	for _, row := range rows {
 		if row[1] != "" { // a table may have no column
 			object.Columns = append(object.Columns, catalog.Column{
-				Name: row[1], NotNull: row[2] == "t", HasDefault: row[3] == "t", Type: sparkType(row[4], row[5]),
+				Name: row[1], NotNull: row[2] == "t", HasDefault: row[3] == "t", Type: sparkType(row[4], row[5]), Comment: row[7],
 			})
 		}
 	}
@@ -121,7 +122,7 @@ type parameter struct {
 func parametersQuery(class catalog.Class) string {
 	return `SELECT p.oid, ` + routineKind + `, pg_catalog.format_type(p.prorettype, NULL),
 		CASE WHEN a.type IS NOT NULL THEN coalesce(a.mode, 'i') END, a.name, pg_catalog.format_type(a.type, NULL),
-		pg_catalog.pg_get_function_arg_default(p.oid, a.position::int) IS NOT NULL
+		pg_catalog.pg_get_function_arg_default(p.oid, a.position::int) IS NOT NULL, pg_catalog.obj_description(p.oid, 'pg_proc')
 	FROM ` + routines(class) + `
 	LEFT JOIN unnest(coalesce(p.proallargtypes, p.proargtypes::oid[]), p.proargmodes, p.proargnames)
 		WITH ORDINALITY a(type, mode, name, position) ON true
@@ -130,7 +131,7 @@ func parametersQuery(class catalog.Class) string {
 }
 
 func (s *server) routine(ctx context.Context, class catalog.Class, name path.Name, arguments []string) (*catalog.Object, error) {
-	rows, err := s.query(ctx, 7, parametersQuery(class), arguments...)
+	rows, err := s.query(ctx, 8, parametersQuery(class), arguments...)
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +145,9 @@ func (s *server) routine(ctx context.Context, class catalog.Class, name path.Nam
 			Column: catalog.Column{Name: row[4], Type: sparkType(row[5], ""), HasDefault: row[6] == "t"},
 		}
 	}
-	return routineOf(name, parameters), nil
+	routine := routineOf(name, parameters)
+	routine.Comment = rows[0][7]
+	return routine, nil
 }
 
 func routineOf(name path.Name, parameters []parameter) *catalog.Object {

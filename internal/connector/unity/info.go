@@ -38,6 +38,7 @@ func (s summary) kind(class catalog.Class) catalog.Kind {
 type info struct {
 	summary
 	SchemaName string `json:"schema_name"`
+	Comment    string
 	// Properties is an object, but a string for a function.
 	Properties json.RawMessage
 
@@ -54,7 +55,7 @@ type info struct {
 
 // column is a ColumnInfo or a FunctionParameterInfo.
 type column struct {
-	Name           string
+	Name, Comment  string
 	TypeText       string `json:"type_text"`
 	TypeJSON       string `json:"type_json"`
 	Position       int
@@ -64,7 +65,7 @@ type column struct {
 }
 
 func (i *info) object(b *budget.Budget, class catalog.Class, asked path.Name) (*catalog.Object, error) {
-	o := &catalog.Object{Kind: i.kind(class), Name: path.Name{cmp.Or(i.SchemaName, asked[0]), i.Name}}
+	o := &catalog.Object{Kind: i.kind(class), Name: path.Name{cmp.Or(i.SchemaName, asked[0]), i.Name}, Comment: i.Comment}
 	switch class {
 	case catalog.Namespaces:
 		o.Name = path.Name{i.Name}
@@ -143,6 +144,7 @@ func columns(b *budget.Budget, infos []column) ([]catalog.Column, error) {
 		}
 		column.Name, column.NotNull = c.Name, c.Nullable != nil && !*c.Nullable
 		column.HasDefault, column.Default = column.HasDefault || c.Default != "", c.Default
+		column.Comment = cmp.Or(c.Comment, column.Comment)
 		columns[i] = column
 	}
 	return columns, nil

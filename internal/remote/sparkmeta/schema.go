@@ -40,6 +40,7 @@ type metadata struct {
 	DeltaGeneration presence `json:"delta.generationExpression"`
 	DeltaIdentity   presence `json:"delta.identity.start"`
 
+	Comment     string            `json:"comment"`
 	CharVarchar string            `json:"__CHAR_VARCHAR_TYPE_STRING"`
 	Collations  map[string]string `json:"__COLLATIONS"`
 }
@@ -53,7 +54,7 @@ func (p *presence) UnmarshalJSON([]byte) error {
 }
 
 func (f field) column() catalog.Column {
-	column := catalog.Column{Name: f.Name, Type: f.Type.spark, NotNull: f.Nullable != nil && !*f.Nullable}
+	column := catalog.Column{Name: f.Name, Type: f.Type.spark, NotNull: f.Nullable != nil && !*f.Nullable, Comment: f.Metadata.Comment}
 	m := f.Metadata
 	column.HasDefault = bool(m.Default || m.Generation || m.Identity || m.DeltaGeneration || m.DeltaIdentity)
 	if column.Type != nil && column.Type.Name == "string" {

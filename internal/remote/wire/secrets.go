@@ -10,7 +10,12 @@ import (
 // WithoutSecrets returns a copy of an object that may be shown, stored and served.
 func WithoutSecrets(o *catalog.Object) *catalog.Object {
 	cleaned := *o
-	cleaned.Properties = secret.Without(o.Properties)
+	cleaned.Comment, cleaned.Properties = secret.MaskURLs(o.Comment), secret.Without(o.Properties)
+	masker := columnMasker{}
+	cleaned.Columns = masker.columns(o.Columns)
+	if s := o.Signature; s != nil {
+		cleaned.Signature = &catalog.Signature{Params: masker.columns(s.Params), Returns: masker.typ(s.Returns)}
+	}
 	var inBody secret.SQL
 	if o.Body != nil {
 		body := *o.Body
@@ -21,17 +26,37 @@ func WithoutSecrets(o *catalog.Object) *catalog.Object {
 		}
 		cleaned.Body = &body
 	}
-	if o.Signature != nil {
-		cleaned.Signature = &catalog.Signature{Params: slices.Clone(o.Signature.Params), Returns: o.Signature.Returns}
-		for i, param := range o.Signature.Params {
-			cleaned.Signature.Params[i].Default = secret.FindIn(param.Default).Shown().Text
-		}
-	}
-	if slices.ContainsFunc(o.Columns, func(c catalog.Column) bool { return inBody.MayName(c.Name) }) {
-		cleaned.Columns = slices.Clone(o.Columns)
-		for i, column := range cleaned.Columns {
+	for i, column := range cleaned.Columns {
+		if inBody.MayName(column.Name) {
 			cleaned.Columns[i].Name = inBody.MaskName(column.Name)
 		}
 	}
 	return &cleaned
+}
+
+// columnMasker copies columns, less the credentials in their comments and defaults, and in those of their fields.
+// It keeps the copy of each type, since types may share their parts.
+type columnMasker map[*catalog.Type]*catalog.Type
+
+func (m columnMasker) columns(columns []catalog.Column) []catalog.Column {
+	columns = slices.Clone(columns)
+	for i, c := range columns {
+		columns[i].Type, columns[i].Comment = m.typ(c.Type), secret.MaskURLs(c.Comment)
+		if c.Default != "" {
+			columns[i].Default = secret.FindIn(c.Default).Shown().Text
+		}
+	}
+	return columns
+}
+
+func (m columnMasker) typ(t *catalog.Type) *catalog.Type {
+	if t == nil || t.Fields == nil && t.Key == nil && t.Elem == nil {
+		return t
+	}
+	if m[t] == nil {
+		copied := *t
+		copied.Fields, copied.Key, copied.Elem = m.columns(t.Fields), m.typ(t.Key), m.typ(t.Elem)
+		m[t] = &copied
+	}
+	return m[t]
 }

@@ -14,6 +14,7 @@ import (
 type Object struct {
 	Kind             catalog.Kind      `json:"kind"`
 	Name             path.Name         `json:"name"`
+	Comment          string            `json:"comment,omitempty"`
 	Provider         string            `json:"provider,omitempty"`
 	Columns          []Column          `json:"columns,omitzero"`
 	PartitionColumns []string          `json:"partition_columns,omitempty"`
@@ -29,6 +30,7 @@ type Column struct {
 	NotNull    bool   `json:"not_null,omitempty"`
 	HasDefault bool   `json:"has_default,omitempty"`
 	Default    string `json:"default,omitempty"`
+	Comment    string `json:"comment,omitempty"`
 }
 
 // Type is a [catalog.Type], and unknown if it has no name.
@@ -64,7 +66,7 @@ func FromObject(o *catalog.Object) *Object {
 	o = WithoutSecrets(o)
 	budget := encoder(maxTypes)
 	w := &Object{
-		Kind: o.Kind, Name: o.Name, Provider: o.Provider, Columns: budget.columns(o.Columns),
+		Kind: o.Kind, Name: o.Name, Comment: o.Comment, Provider: o.Provider, Columns: budget.columns(o.Columns),
 		PartitionColumns: o.PartitionColumns, Properties: o.Properties,
 	}
 	if s := o.Signature; s != nil {
@@ -85,7 +87,7 @@ func (e *encoder) columns(columns []catalog.Column) []Column {
 	}
 	out := make([]Column, len(columns))
 	for i, c := range columns {
-		out[i] = Column{Name: c.Name, NotNull: c.NotNull, HasDefault: c.HasDefault, Default: c.Default}
+		out[i] = Column{Name: c.Name, NotNull: c.NotNull, HasDefault: c.HasDefault, Default: c.Default, Comment: c.Comment}
 		if t := e.typ(c.Type); t != nil {
 			out[i].Type = *t
 		}
@@ -122,7 +124,7 @@ func (w *Object) Object() (*catalog.Object, error) {
 		return nil, err
 	}
 	o := &catalog.Object{
-		Kind: w.Kind, Name: w.Name, Provider: w.Provider, Columns: decodeColumns(w.Columns),
+		Kind: w.Kind, Name: w.Name, Comment: w.Comment, Provider: w.Provider, Columns: decodeColumns(w.Columns),
 		PartitionColumns: w.PartitionColumns, Properties: w.Properties,
 	}
 	if s := w.Signature; s != nil {
@@ -149,7 +151,7 @@ func decodeColumns(columns []Column) []catalog.Column {
 	}
 	out := make([]catalog.Column, len(columns))
 	for i, c := range columns {
-		out[i] = catalog.Column{Name: c.Name, Type: c.decode(), NotNull: c.NotNull, HasDefault: c.HasDefault, Default: c.Default}
+		out[i] = catalog.Column{Name: c.Name, Type: c.decode(), NotNull: c.NotNull, HasDefault: c.HasDefault, Default: c.Default, Comment: c.Comment}
 	}
 	return out
 }

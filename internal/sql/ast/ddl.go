@@ -1,6 +1,9 @@
 package ast
 
-import "sqlpath.example/sqlpath.git/catalog"
+import (
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/path"
+)
 
 // Lifetime says where a created object lives.
 type Lifetime uint8
@@ -21,6 +24,7 @@ type Create struct {
 	IfNotExists bool
 	// Unpublished marks a dataset that only its own pipeline sees.
 	Unpublished bool
+	Comment     string
 }
 
 // Creation gives any CREATE statement's common part.
@@ -36,6 +40,17 @@ type ColumnDef struct {
 	Generated bool
 	// Exprs are the generation and CHECK expressions, which see the table's columns.
 	Exprs []Expr
+	// Comment is nil where none is written.
+	Comment *string
+}
+
+// Column returns what a catalog keeps of the declaration.
+func (d *ColumnDef) Column() catalog.Column {
+	column := catalog.Column{Name: d.Name.Text, Type: d.Type, NotNull: d.NotNull, HasDefault: d.Default != nil || d.Generated}
+	if d.Comment != nil {
+		column.Comment = *d.Comment
+	}
+	return column
 }
 
 // CreateSchema is CREATE SCHEMA, DATABASE or NAMESPACE.
@@ -199,7 +214,7 @@ type Cache struct {
 
 // Command is any other statement about one object, which it leaves as it is
 // as far as names go: TRUNCATE, ANALYZE, REFRESH, COMMENT ON, SHOW PARTITIONS,
-// SHOW CREATE TABLE, ALTER SCHEMA, OPTIMIZE, VACUUM, COPY INTO, GRANT and so on.
+// ALTER SCHEMA, OPTIMIZE, VACUUM, COPY INTO, GRANT and so on.
 type Command struct {
 	Stmt
 	// Operation is the statement as Spark names it in errors, such as
@@ -221,6 +236,14 @@ type Command struct {
 	Columns []Name
 	// Source is a query that the command reads, if any.
 	Source Relation
+	// Comments are what COMMENT ON writes.
+	Comments []Comment
+}
+
+// Comment is the new comment of an object, or of its Column or nested field if that is set.
+type Comment struct {
+	Column path.Name
+	Text   string
 }
 
 // Describe is DESCRIBE of a table or view, function, procedure or schema; or
@@ -252,6 +275,7 @@ const (
 	ShowProcedures
 	ShowColumns
 	ShowProperties
+	ShowCreateTable
 )
 
 // Show is a SHOW statement that lists names.
@@ -260,12 +284,13 @@ type Show struct {
 	What Listing
 	// In is the schema after IN or FROM.
 	In *Name
-	// Table is the subject of SHOW COLUMNS and SHOW TBLPROPERTIES.
+	// Table is the subject of SHOW COLUMNS, SHOW TBLPROPERTIES and SHOW CREATE TABLE.
 	Table Name
 	// Pattern is the LIKE pattern or the property's key, if HasPattern.
 	Pattern    string
 	HasPattern bool
 	JSON       bool
+	AsSerde    bool
 }
 
 // CatalogAction is what a catalog statement does.

@@ -37,7 +37,7 @@ func (b *builder) definition(n node) ast.Statement {
 func (b *builder) create(statement, head, named node) ast.Create {
 	create := ast.Create{
 		Stmt: b.worded(statement), Name: b.subject(named), OrReplace: has(head, gen.OrReplace) || head.Has(gen.REPLACE) || head.Has(gen.REFRESH),
-		IfNotExists: has(head, gen.IfNotExists) || has(named, gen.IfNotExists),
+		IfNotExists: has(head, gen.IfNotExists) || has(named, gen.IfNotExists), Comment: b.commentIn(statement),
 	}
 	if lifetime := head.Child(gen.Lifetime); lifetime.Has(gen.GLOBAL) {
 		create.Lifetime = ast.GlobalTemporary
@@ -134,6 +134,8 @@ func (b *builder) columnOptions(n node) ast.ColumnDef {
 		switch option.Kind() {
 		case gen.NotNull:
 			column.NotNull = true
+		case gen.Comment:
+			column.Comment = new(b.stringValue(option.First()))
 		case gen.Default:
 			column.Default = b.expression(option.First())
 		case gen.Generated, gen.ColumnConstraint:

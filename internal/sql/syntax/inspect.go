@@ -9,7 +9,7 @@ import (
 )
 
 func (b *builder) show(n node, what ast.Listing) *ast.Show {
-	show := &ast.Show{Stmt: b.worded(n), What: what, JSON: has(n, gen.AsJson)}
+	show := &ast.Show{Stmt: b.worded(n), What: what, JSON: has(n, gen.AsJson), AsSerde: n.Has(gen.SERDE)}
 	for child := range n.Children() {
 		switch child.Kind() {
 		case gen.InSchema:

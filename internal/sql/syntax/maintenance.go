@@ -5,6 +5,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
+	"sqlpath.example/sqlpath.git/path"
 )
 
 // command builds a statement that only has to find its subject.
@@ -69,15 +70,20 @@ func (b *builder) checkNoScan(n node) {
 
 func (b *builder) comment(n node) ast.Statement {
 	if has(n, gen.CommentIs) {
+		command := b.change(n, "COMMENT ON TABLE", ast.TableObject)
+		command.Comments = []ast.Comment{b.commentIs(n, nil)}
 		if b.allows(CommentOnViews) {
-			return b.change(n, "COMMENT ON TABLE", ast.TableOrView)
+			command.Kind = ast.TableOrView
 		}
-		return b.change(n, "COMMENT ON TABLE", ast.TableObject)
+		return command
 	}
 	if n.Kind() == gen.CommentOnTable {
 		command := b.change(n, "COMMENT ON TABLE ... COLUMN", ast.TableObject)
 		for column := range n.All(gen.ColumnComment) {
 			command.Exprs = append(command.Exprs, b.nameRefs(column.First())...)
+			if name := b.dottedName(column.First()).Parts; name != nil {
+				command.Comments = append(command.Comments, b.commentIs(column, name))
+			}
 		}
 		return command
 	}
@@ -92,10 +98,30 @@ func (b *builder) comment(n node) ast.Statement {
 	reference := &ast.Ref{Name: plainName(span(column), table.Parts.Last())}
 	table.Parts, table.End = table.Parts.Parent(), int(column.Token(-2).End)
 	command := &ast.Command{Stmt: b.worded(n), Operation: "COMMENT ON COLUMN", Kind: ast.TableObject, Name: table, Writes: true, Exprs: []ast.Expr{reference}}
+	command.Comments = []ast.Comment{b.commentIs(n.First(), reference.Parts)}
 	if b.allows(CommentOnViews) {
 		command.Kind = ast.TableOrView
 	}
 	return command
+}
+
+// commentIs builds the IS clause among a node's children. NULL takes a comment away.
+func (b *builder) commentIs(n node, column path.Name) ast.Comment {
+	return ast.Comment{Column: column, Text: b.stringValue(n.Child(gen.CommentIs).First())}
+}
+
+// commentIn returns the text of the COMMENT among a node's children, or of one that is a clause of it.
+func (b *builder) commentIn(n node) string {
+	for child := range n.Children() {
+		switch child.Kind() {
+		case gen.SchemaClause, gen.CommentClause, gen.ViewClause, gen.Characteristic:
+			child = child.First()
+		}
+		if child.Kind() == gen.Comment {
+			return b.stringValue(child.First())
+		}
+	}
+	return ""
 }
 
 // queryIn returns the query among a node's children and its span, if there is one.

@@ -20,7 +20,6 @@ var (
 		gen.RefreshFunction: {Operation: "REFRESH FUNCTION", Kind: ast.FunctionObject},
 		gen.RefreshSchema:   {Operation: "REFRESH DATABASE", Kind: ast.SchemaObject},
 		gen.RefreshTable:    {Operation: "REFRESH TABLE", Kind: ast.TableOrView, Refreshes: true},
-		gen.ShowCreateTable: {Operation: "SHOW CREATE TABLE", Kind: ast.TableOrView},
 		gen.ShowPartitions:  {Operation: "SHOW PARTITIONS", Kind: ast.TableObject},
 	}
 	drops = map[descent.Kind]ast.ObjectKind{
@@ -31,6 +30,7 @@ var (
 		gen.ShowCurrent: ast.ShowCurrent, gen.ShowCatalogs: ast.ShowCatalogs, gen.ShowSchemas: ast.ShowSchemas,
 		gen.ShowTables: ast.ShowTables, gen.ShowTableExtended: ast.ShowTables, gen.ShowViews: ast.ShowViews,
 		gen.ShowProcedures: ast.ShowProcedures, gen.ShowColumns: ast.ShowColumns, gen.ShowProperties: ast.ShowProperties,
+		gen.ShowCreateTable: ast.ShowCreateTable,
 	}
 	catalogActions = map[descent.Kind]ast.CatalogAction{
 		gen.CreateCatalog: ast.CreateCatalog, gen.CreateConnectorCatalog: ast.CreateCatalog, gen.DropCatalog: ast.DropCatalog,
@@ -43,6 +43,9 @@ var (
 func (b *builder) plainStatement(n node) ast.Statement {
 	if command, ok := commands[n.Kind()]; ok {
 		command.Stmt, command.Name, command.Columns = b.worded(n), b.subject(n), b.namedColumns(n)
+		if has(n, gen.CommentIs) {
+			command.Comments = []ast.Comment{b.commentIs(n, nil)}
+		}
 		return &command
 	}
 	if kind, ok := drops[n.Kind()]; ok {

@@ -156,7 +156,7 @@ func unsizedType(at ast.Span, name string) *catalog.Type {
 func (b *builder) fields(nodes iter.Seq[node]) []catalog.Column {
 	fields := []catalog.Column{}
 	for n := range nodes {
-		fields = append(fields, catalog.Column{Name: b.ident(n.First()).Text, Type: b.typeIn(n), NotNull: has(n, gen.NotNull)})
+		fields = append(fields, catalog.Column{Name: b.ident(n.First()).Text, Type: b.typeIn(n), NotNull: has(n, gen.NotNull), Comment: b.commentIn(n)})
 	}
 	return fields
 }

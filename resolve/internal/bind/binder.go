@@ -118,6 +118,9 @@ func (r *relation) output() Output {
 		out.Columns = make([]catalog.Column, len(r.columns))
 		for i, c := range r.columns {
 			out.Columns[i] = catalog.Column{Name: c.name, Type: c.typ}
+			if c.origin != nil {
+				out.Columns[i].Comment = c.origin.columns[c.position].Comment
+			}
 		}
 	}
 	return out

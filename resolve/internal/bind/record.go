@@ -37,8 +37,8 @@ type Binding struct {
 
 // Warning is something doubtful; see resolve.Warning.
 type Warning struct {
-	Code, Message string
-	Span          ast.Span
+	Code, Message, Hint string
+	Span                ast.Span
 }
 
 // Record is what the names of some text were found to mean.

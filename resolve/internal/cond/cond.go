@@ -97,6 +97,8 @@ var (
 		"{operation} needs a table, but {viewName} is a view")
 	UseAlterView = fault.Define("EXPECT_TABLE_NOT_VIEW.USE_ALTER_VIEW", "42809", "operation viewName",
 		"{operation} needs a table, but {viewName} is a view; use ALTER VIEW")
+	ExpectStoredView = fault.Define("EXPECT_PERMANENT_VIEW_NOT_TEMP", "42809", "operation viewName",
+		"{operation} takes a stored table or view, and {viewName} is temporary")
 	ExpectView = fault.Define("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "42809", "operation tableName",
 		"{operation} needs a view, but {tableName} is a table")
 	UseAlterTable = fault.Define("EXPECT_VIEW_NOT_TABLE.USE_ALTER_TABLE", "42809", "operation tableName",

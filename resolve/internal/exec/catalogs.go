@@ -281,7 +281,10 @@ func (x executor) saveCatalog(node *ast.ManageCatalog, before, after *catalog.De
 	if x.failed() || !x.options.Apply || x.State.Manager == nil || x.onlyDeclares() || x.b.Locals() != nil {
 		return
 	}
+	selective, isSelective := x.State.Manager.(catalog.SelectiveManager)
+	stores := !isSelective || selective.Stores(before)
 	err := x.State.Manager.Save(x.loader.Context, before, after)
+	x.Effects.Saved = x.Effects.Saved || stores && err == nil
 	if invalid, ok := errors.AsType[*sqlerr.Error](err); ok {
 		x.reportCatalog(node, invalid.Message)
 	} else if err != nil {

@@ -1,12 +1,10 @@
 package exec
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 )
@@ -30,20 +28,17 @@ func (x executor) inspectCatalog(node *ast.ManageCatalog, name string) {
 
 // createCatalogText writes Doris' form, or Trino's where "type" is one of the catalog's own properties.
 func createCatalogText(d catalog.Definition) string {
-	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`)
 	text, keyword := "CREATE CATALOG "+path.Name{d.Name}.Quoted(), "PROPERTIES"
 	var pairs []string
 	if _, hasOwn := d.Properties[typeProperty]; hasOwn {
 		text, keyword = text+" USING "+path.Name{d.Type}.String(), "WITH"
 	} else if d.Type != "" {
-		pairs = append(pairs, "'type' = '"+quote.Replace(d.Type)+"'")
+		pairs = append(pairs, "'type' = "+stringLiteral(d.Type))
 	}
 	if d.Comment != "" {
-		text += " COMMENT '" + quote.Replace(d.Comment) + "'"
+		text += " COMMENT " + stringLiteral(d.Comment)
 	}
-	for _, key := range slices.Sorted(maps.Keys(d.Properties)) {
-		pairs = append(pairs, "'"+quote.Replace(key)+"' = '"+quote.Replace(secret.MaskValue(key, d.Properties[key]))+"'")
-	}
+	pairs = append(pairs, propertyPairs(d.Properties)...)
 	if pairs == nil {
 		return text
 	}

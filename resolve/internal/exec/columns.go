@@ -144,6 +144,9 @@ func (e *columnEdit) change(fields []catalog.Column, i int, change *ast.ColumnCh
 	if def.Type != nil {
 		column.Type = def.Type
 	}
+	if def.Comment != nil {
+		column.Comment = *def.Comment
+	}
 	column.NotNull = (column.NotNull || def.NotNull) && !change.DropNotNull
 	column.HasDefault = (column.HasDefault || def.Default != nil) && !change.DropDefault
 	return e.insert(slices.Delete(fields, i, i+1), i, column, change)

@@ -21,6 +21,9 @@ func (x executor) command(node *ast.Command) {
 		if status == lookup.Found && node.Verb == "REFRESH" {
 			x.invalidate(address.Store, address.Key)
 		}
+		if status == lookup.Found && node.Comments != nil {
+			x.commentOnSchema(address, node.Comments[0].Text)
+		}
 	case ast.FunctionObject:
 		x.functionCommand(node)
 	case ast.ProcedureObject:
@@ -49,6 +52,9 @@ func (x executor) tableCommand(node *ast.Command, role model.Role) {
 		x.b.Require(found.Object, node.Name.Span, node.Columns)
 	}
 	x.b.ExprsOver(node.Name.Parts, columns, node.Exprs...)
+	if ok && node.Comments != nil {
+		x.commentOnRelation(&found, node.Comments)
+	}
 	if node.Evolves {
 		x.noteEdit(&found, &node.Name, model.Edit{})
 	}

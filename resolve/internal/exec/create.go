@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
@@ -26,8 +27,12 @@ func (x executor) noteTemp(kind model.Kind, role model.Role, ref *ast.Name, targ
 func (x executor) noteStored(kind model.Kind, role model.Role, ref *ast.Name, at lookup.Address, object *catalog.Object) {
 	found := lookup.Result{Status: lookup.Found, Target: at.Full(), Home: model.Stored, Object: object}
 	if x.options.Trace {
+		rule := "this statement ignores the path: a bare name is in the current schema"
+		if len(ref.Parts) != 1 {
+			rule = "this statement ignores the path: the name itself says where the object is"
+		}
 		found.Search = &model.Search{
-			Name: ref.Parts, Rule: "this statement ignores the path: a bare name is in the current schema",
+			Name: ref.Parts, Rule: rule,
 			Candidates: []model.Candidate{{Name: found.Target, Home: model.Stored, Outcome: model.Won, Current: len(ref.Parts) == 1}},
 		}
 	}
@@ -98,7 +103,7 @@ func (x executor) tempName(kind model.Kind, role model.Role, ref *ast.Name) (str
 // create stores a new object. Taken returns the error, if any, for a name that an object has already.
 func (x executor) create(node *ast.Create, at lookup.Address, object *catalog.Object, taken func(*catalog.Object) *sqlerr.Error) {
 	kind, ref := model.Kind(object.Kind), &node.Name
-	object.Name = at.Key
+	object.Name, object.Comment = at.Key, cmp.Or(node.Comment, object.Comment)
 	existing, _ := x.env().Load(object.Kind.Class(), at)
 	_, schema := x.env().Load(catalog.Namespaces, at.Parent())
 	if schema == lookup.Missing && len(at.Key) > 1 {
@@ -181,20 +186,27 @@ func columnsOf(defs []ast.ColumnDef) []catalog.Column {
 		if ast.HasHole(def.Name.Text) {
 			return nil
 		}
-		columns[i] = catalog.Column{Name: def.Name.Text, Type: def.Type, NotNull: def.NotNull, HasDefault: def.Default != nil || def.Generated}
+		columns[i] = def.Column()
 	}
 	return columns
 }
 
-// withProperties returns a new map of properties, with secrets masked.
-func withProperties(old map[string]string, set []ast.Property) map[string]string {
-	if len(old)+len(set) == 0 {
-		return nil
+// commentProperty is another way to write an object's comment, and is never listed as a property.
+const commentProperty = "comment"
+
+// setProperties gives an object a new map of properties, with secrets masked.
+func setProperties(object *catalog.Object, set []ast.Property) {
+	if len(object.Properties)+len(set) == 0 {
+		return
 	}
-	properties := make(map[string]string, len(old)+len(set))
-	maps.Copy(properties, old)
+	properties := make(map[string]string, len(object.Properties)+len(set))
+	maps.Copy(properties, object.Properties)
 	for _, p := range set {
 		properties[p.Key] = secret.MaskValue(p.Key, p.Value)
 	}
-	return properties
+	if comment, given := properties[commentProperty]; given {
+		object.Comment = comment
+		delete(properties, commentProperty)
+	}
+	object.Properties = properties
 }

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -34,16 +35,30 @@ func (x executor) describe(node *ast.Describe) {
 		}
 	case node.Kind == ast.SchemaObject:
 		if address, status := x.findSchema(schemaRef{Name: &node.Name, role: model.Read}); status == lookup.Found {
-			x.answer(infoColumns, [][]string{{"Catalog Name", address.Store.Name}, {"Namespace Name", address.Name.String()}})
+			x.describeSchema(address)
 		}
 	case node.Kind != ast.CatalogObject:
 		x.describeRelation(node)
 	}
 }
 
+func (x executor) describeSchema(at lookup.Address) {
+	rows := [][]string{{"Catalog Name", at.Store.Name}, {"Namespace Name", at.Name.String()}}
+	if len(at.Name) > 0 {
+		if schema, _ := x.env().Load(catalog.Namespaces, at); schema != nil && schema.Comment != "" {
+			rows = append(rows, []string{"Comment", schema.Comment})
+		}
+	}
+	x.answer(infoColumns, rows)
+}
+
 func columnRows(columns []catalog.Column) (rows [][]string) {
 	for _, c := range columns {
-		rows = append(rows, []string{c.Name, c.Type.String()})
+		row := []string{c.Name, c.Type.String()}
+		if c.Comment != "" {
+			row = append(row, c.Comment)
+		}
+		rows = append(rows, row)
 	}
 	return rows
 }
@@ -84,7 +99,8 @@ func (x executor) shownColumns(found *lookup.Result, at ast.Span) []catalog.Colu
 func (x executor) describeColumn(ref *ast.Name, found *lookup.Result, columns []catalog.Column) {
 	x.b.ExprsOver(found.FullName(), columns, &ast.Ref{Name: *ref})
 	if i := slices.IndexFunc(columns, func(c catalog.Column) bool { return x.settings().Same(c.Name, ref.Parts.Last()) }); i >= 0 {
-		x.answer(infoColumns, [][]string{{"col_name", columns[i].Name}, {"data_type", columns[i].Type.String()}})
+		c := columns[i]
+		x.answer(infoColumns, [][]string{{"col_name", c.Name}, {"data_type", c.Type.String()}, {"comment", cmp.Or(c.Comment, "NULL")}})
 	}
 }
 
@@ -101,6 +117,7 @@ func (x executor) details(found *lookup.Result) [][]string {
 	add("Table", object.Name.Last())
 	add("Type", strings.ToUpper(string(object.Kind)))
 	add("Provider", object.Provider)
+	add("Comment", object.Comment)
 	if body := object.Body; body != nil {
 		add("View Text", secret.MaskSQL(body.SQL))
 		add("View Catalog and Namespace", append(path.Name{body.Catalog}, body.Namespace...).String())
@@ -130,22 +147,24 @@ type (
 		Name    string       `json:"table_name"`
 		Columns []columnJSON `json:"columns"`
 		schemaJSON
-		Path []schemaJSON `json:"sql_path,omitempty"`
+		Comment string       `json:"comment,omitempty"`
+		Path    []schemaJSON `json:"sql_path,omitempty"`
 	}
 	schemaJSON struct {
 		Catalog   string    `json:"catalog_name,omitempty"`
 		Namespace path.Name `json:"namespace"`
 	}
 	columnJSON struct {
-		Name string `json:"name"`
-		Type string `json:"type"`
+		Name    string `json:"name"`
+		Type    string `json:"type"`
+		Comment string `json:"comment,omitempty"`
 	}
 )
 
 func (x executor) describeJSON(found *lookup.Result, columns []catalog.Column) string {
-	described := relationJSON{Name: found.Object.Name.Last(), schemaJSON: schemaJSON{Namespace: found.Object.Name.Parent()}}
+	described := relationJSON{Name: found.Object.Name.Last(), Comment: found.Object.Comment, schemaJSON: schemaJSON{Namespace: found.Object.Name.Parent()}}
 	for _, c := range columns {
-		described.Columns = append(described.Columns, columnJSON{c.Name, c.Type.String()})
+		described.Columns = append(described.Columns, columnJSON{c.Name, c.Type.String(), c.Comment})
 	}
 	if found.Store != nil {
 		described.Catalog = found.Store.Name
@@ -186,9 +205,12 @@ func (x executor) functionRows(found *lookup.Result, extended bool) [][]string {
 	if signature := function.Signature; signature != nil {
 		kind, returns := "SCALAR", signature.Returns.String()
 		if function.Kind == catalog.TableFunction {
-			kind, returns = "TABLE", listColumns(function.Columns)
+			kind, returns = "TABLE", listColumns(function.Columns, extended)
 		}
-		rows = append(rows, []string{"Type:     " + kind}, []string{"Input:    " + listColumns(signature.Params)}, []string{"Returns:  " + returns})
+		rows = append(rows, []string{"Type:     " + kind}, []string{"Input:    " + listColumns(signature.Params, extended)}, []string{"Returns:  " + returns})
+	}
+	if extended && function.Comment != "" {
+		rows = append(rows, []string{"Comment:  " + function.Comment})
 	}
 	if extended && function.Body != nil {
 		rows = append(rows, []string{"Body:     " + secret.MaskSQL(function.Body.SQL)})
@@ -199,10 +221,13 @@ func (x executor) functionRows(found *lookup.Result, extended bool) [][]string {
 	return rows
 }
 
-func listColumns(columns []catalog.Column) string {
+func listColumns(columns []catalog.Column, withComments bool) string {
 	texts := make([]string, len(columns))
 	for i, c := range columns {
 		texts[i] = c.Name + " " + c.Type.String()
+		if withComments && c.Comment != "" {
+			texts[i] += " " + stringLiteral(c.Comment)
+		}
 	}
 	return "(" + strings.Join(texts, ", ") + ")"
 }

@@ -109,7 +109,7 @@ func (x executor) createTempFunction(node *ast.CreateFunction) {
 	}
 	target := lookup.SessionSchema.Child(name)
 	function := x.newFunction(node, path.Name{name}, target, true)
-	function.Name = path.Name{name}
+	function.Name, function.Comment = path.Name{name}, node.Comment
 	x.noteTemp(kind, model.Create, &node.Name, target, function)
 	if err := x.guardTempFunction(node, name); err != nil && node.OrReplace {
 		x.b.Report(bind.Parsing, node.Name.Span, err) // Spark looks at what it would replace before it looks at the body.

@@ -124,8 +124,11 @@ func (x executor) createSchema(node *ast.CreateSchema) {
 		x.b.Report(bind.Running, at, cond.ReservedSchema.New(at, address.Key.Quoted()))
 		return
 	}
-	schema := &catalog.Object{Kind: catalog.Namespace, Name: address.Key}
+	schema := &catalog.Object{Kind: catalog.Namespace, Name: address.Key, Comment: node.Comment}
 	existing, _ := x.env().Load(catalog.Namespaces, address)
+	if existing != nil && node.IfNotExists {
+		schema.Comment = existing.Comment
+	}
 	mayExist := node.IfNotExists || x.mayHaveRun() || address.Store.IsUndecided(catalog.Namespaces, address.Key)
 	// Outside a replay, DDL may describe what a catalog has already.
 	isRepeat := x.State.Mode == model.Replay || address.Store.Source == nil && address.Store.Knows(address.Key)

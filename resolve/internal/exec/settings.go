@@ -11,6 +11,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/resolve/internal/bind"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
@@ -91,6 +92,13 @@ func (x executor) listConf() {
 }
 
 func (x executor) resetConf(node *ast.ResetConf) {
+	if _, isSetting := x.State.Conf(node.Key); strings.EqualFold(node.Key, "path") && !isSetting {
+		x.b.Warnings = append(x.b.Warnings, bind.Warning{
+			Code: model.ResetPath, Span: x.b.Place(node.Span), Message: "RESET PATH does nothing in Spark, since the path is not a setting",
+			Hint: "SET PATH = DEFAULT_PATH goes back to the default path",
+		})
+		return
+	}
 	if node.Key != "" {
 		x.Settings = append(x.Settings, node.Key)
 	} else {

@@ -35,6 +35,8 @@ func (x executor) show(node *ast.Show) {
 		x.showColumns(node)
 	case ast.ShowProperties:
 		x.showProperties(node)
+	case ast.ShowCreateTable:
+		x.showCreateTable(node)
 	default:
 		x.showFunctions(node, matches)
 	}

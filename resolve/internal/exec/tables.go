@@ -63,7 +63,8 @@ func notFoundAt(address lookup.Address) *sqlerr.Error {
 
 // newTable binds what a table is made from, and returns it without a name.
 func (x executor) newTable(node *ast.CreateTable, target path.Name) *catalog.Object {
-	table := &catalog.Object{Kind: catalog.Table, Provider: node.Provider, Properties: withProperties(nil, node.Properties)}
+	table := &catalog.Object{Kind: catalog.Table, Provider: node.Provider}
+	setProperties(table, node.Properties)
 	if len(node.Columns) > 0 {
 		table.Columns = columnsOf(node.Columns)
 	}

@@ -86,9 +86,12 @@ func (x executor) alterProperties(node *ast.AlterProperties) {
 		return
 	}
 	changed := *found.Object
-	changed.Properties = withProperties(changed.Properties, node.Set)
+	setProperties(&changed, node.Set)
 	for _, key := range node.Unset {
 		delete(changed.Properties, key)
+		if key == commentProperty {
+			changed.Comment = ""
+		}
 	}
 	x.alter(&found, &changed)
 }

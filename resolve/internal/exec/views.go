@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func (x executor) createView(node *ast.CreateView) {
 	}
 	view, before := x.newView(target, node.Columns, node.Query, node.Body, temporary)
 	collateLiterals(view, node)
-	view.Properties = withProperties(nil, node.Properties)
+	setProperties(view, node.Properties)
 	if view.Body != nil {
 		// With a list of columns only their types evolve.
 		view.Body.Evolves = node.Evolves && len(node.Columns) == 0
@@ -146,7 +147,7 @@ func (x executor) nameColumns(view *catalog.Object, list []ast.ColumnDef, name p
 		return
 	}
 	for i := range named {
-		named[i].Type = given[i].Type
+		named[i].Type, named[i].Comment = given[i].Type, cmp.Or(named[i].Comment, given[i].Comment)
 	}
 }
 
@@ -207,7 +208,7 @@ func (x executor) createTemp(node *ast.Create, view *catalog.Object, sees *state
 	}
 	key := state.TempKey{Kind: state.TempView, Key: x.settings().Fold(name)}
 	target := x.tempTarget(node.Lifetime, name)
-	view.Name = path.Name{name}
+	view.Name, view.Comment = path.Name{name}, cmp.Or(node.Comment, view.Comment)
 	if node.Lifetime == ast.GlobalTemporary {
 		key.Kind, view.Name = state.GlobalView, target
 	}
@@ -249,7 +250,7 @@ func (x executor) alterView(node *ast.AlterView) {
 		x.noteEdit(&found, &node.Name, model.Edit{})
 		return
 	}
-	view.Name, view.Properties = found.Object.Name, found.Object.Properties
+	view.Name, view.Comment, view.Properties = found.Object.Name, found.Object.Comment, found.Object.Properties
 	if old := found.Object.Body; old != nil && view.Body != nil {
 		view.Body.Evolves = old.Evolves
 	}

@@ -78,7 +78,7 @@ func (c *Copier) Object(object *catalog.Object) *catalog.Object {
 	}
 	o := *object
 	o.Name, o.Columns, o.PartitionColumns = c.Name(o.Name), c.columns(o.Columns), c.Name(o.PartitionColumns)
-	o.Provider, o.Properties = c.text(o.Provider), c.properties(o.Properties)
+	o.Comment, o.Provider, o.Properties = c.text(o.Comment), c.text(o.Provider), c.properties(o.Properties)
 	if s := o.Signature; s != nil {
 		o.Signature = &catalog.Signature{Params: c.columns(s.Params), Returns: c.Type(s.Returns)}
 	}
@@ -115,7 +115,8 @@ func (c *Copier) columns(columns []catalog.Column) []catalog.Column {
 	}
 	copied := make([]catalog.Column, len(columns))
 	for i, column := range columns {
-		column.Name, column.Type, column.Default = c.text(column.Name), c.Type(column.Type), c.text(column.Default)
+		column.Name, column.Type = c.text(column.Name), c.Type(column.Type)
+		column.Default, column.Comment = c.text(column.Default), c.text(column.Comment)
 		copied[i] = column
 	}
 	return copied

@@ -67,9 +67,7 @@ func (w *walk) unqualified() {
 	e := w.env
 	switch w.policy.order {
 	case wholePath:
-		if search := w.result.Search; search != nil {
-			search.ByPath, search.Frozen = true, e.Frozen
-		}
+		w.byPath(e.Frozen)
 		for i := 0; i < e.Path.Len() && w.more(); i++ {
 			w.entry(e.Path.At(i, nil))
 		}
@@ -80,10 +78,20 @@ func (w *walk) unqualified() {
 		w.system(session)
 		w.stored(e.Base, true)
 	case sessionIfOnPath:
-		if search := w.result.Search; search != nil {
-			search.ByPath = true
-		}
+		w.byPath(false)
 		w.liveSystems()
+	}
+}
+
+// byPath records that a path chose the candidates: a body's frozen one, or else the session's.
+func (w *walk) byPath(frozen bool) {
+	search := w.result.Search
+	if search == nil {
+		return
+	}
+	search.ByPath, search.Frozen = true, frozen
+	if !frozen {
+		search.Origin = w.env.State.PathOrigin()
 	}
 }
 
@@ -93,8 +101,8 @@ func (w *walk) liveSystems() {
 	for i := 0; i < live.Len() && w.more(); i++ {
 		if schema := w.env.systemOf(live.At(i, nil)); schema&w.policy.systems != 0 {
 			w.system(schema)
-			if search := w.result.Search; search != nil && w.policy.order == shortLookup {
-				search.ByPath = true
+			if w.policy.order == shortLookup {
+				w.byPath(false)
 			}
 		}
 	}
@@ -277,6 +285,10 @@ func (w *walk) note(step Result, namespace path.Name, current bool) {
 		}
 		if step.Status == Failed && step.Err == nil || undecided && !passed {
 			candidate.Outcome = outcomeOf(Unknown, w.ended)
+		}
+		isSame := func(earlier model.Candidate) bool { return slices.Equal(earlier.Name, candidate.Name) }
+		if candidate.Outcome == model.Shadowed && slices.ContainsFunc(search.Candidates, isSame) {
+			candidate.Outcome = model.Repeated
 		}
 		search.Candidates = append(search.Candidates, candidate)
 		if !w.ended && step.Err != nil {

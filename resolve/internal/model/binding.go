@@ -77,6 +77,8 @@ type Search struct {
 	ByPath bool
 	// Frozen says that the path was the frozen one of the last object in Via.
 	Frozen bool
+	// Origin says where the path came from. It is zero unless the search was ByPath, and for a Frozen path.
+	Origin PathOrigin
 	// Fixed is empty if a full name can be written in place of Ref, and otherwise says why not.
 	Fixed Obstacle
 }
@@ -101,6 +103,7 @@ const (
 	Won      Outcome = "won"
 	Missing  Outcome = "missing"
 	Shadowed Outcome = "shadowed"
+	Repeated Outcome = "repeated"
 	Skipped  Outcome = "skipped"
 	Unknown  Outcome = "unknown"
 )

@@ -20,6 +20,8 @@ type Effects struct {
 	ChangesSession bool
 	// RunsOutsideCode says that it adds or may run code that is neither SQL nor Spark's own.
 	RunsOutsideCode bool
+	// Saved says that the catalog manager stored a change, which outlasts the session.
+	Saved bool
 }
 
 // Definition is a stored object and the catalog that holds it.
@@ -34,4 +36,6 @@ const (
 	UnsetVariable    = "unset-variable"
 	UnparsedTemplate = "unparsed-template"
 	HandledError     = "handled-error"
+	ResetPath        = "reset-path"
+	PartialAnswer    = "partial-answer"
 )

@@ -11,6 +11,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
 
@@ -86,6 +87,20 @@ func (s *State) LivePath() path.Path {
 		return *s.StoredPath
 	}
 	return s.DefaultPath()
+}
+
+// PathOrigin returns where [State.LivePath] comes from.
+func (s *State) PathOrigin() model.PathOrigin {
+	configured := strings.TrimSpace(s.Settings.DefaultPath)
+	switch {
+	case !s.Settings.PathEnabled:
+		return model.PathOrigin{Source: model.FromFactory, Off: true, UnusedDefault: configured, UnusedSetPath: s.StoredPath != nil}
+	case s.StoredPath != nil:
+		return model.PathOrigin{Source: model.FromSetPath, UnusedDefault: configured}
+	case configured != "":
+		return model.PathOrigin{Source: model.FromDefaultPath}
+	}
+	return model.PathOrigin{Source: model.FromFactory}
 }
 
 // DefaultPath returns what DEFAULT_PATH stands for (rule P3).
