@@ -5,29 +5,39 @@ import (
 	"sqlpath.example/sqlpath.git/internal/workspace"
 )
 
-// runOutput writes what run meets. JSON all goes to stdout; in text, answers go
-// to stdout and diagnostics to stderr.
-type runOutput struct {
+// Run writes what run and the shell meet. JSON all goes to stdout; in text,
+// answers go to stdout and diagnostics to stderr.
+type Run struct {
 	*Output
-	detail Detail
+	Detail Detail
+	// Echoed leaves out the heading of a statement or command, which someone has just typed.
+	Echoed bool
 }
 
-// Run returns the output of the command run.
-func (o *Output) Run(detail Detail) workspace.Output { return runOutput{o, detail} }
-
-func (o runOutput) Statement(s *workspace.Statement) {
+// Statement implements [workspace.Output].
+func (o *Run) Statement(s *workspace.Statement) {
 	if o.format == JSON {
-		o.record(Record(s, o.detail.Explain))
+		o.record(Record(s, o.Detail.Explain))
 	} else {
-		o.stdout.Heading(s)
-		o.stdout.Result(s.Result, o.detail)
-		o.stderr.Diagnostics(s)
+		o.statementText(s)
 	}
 	o.keepInStep()
 	o.progress.Add(1)
 }
 
-func (o runOutput) Diagnostic(d diag.Diagnostic) {
+func (o *Run) statementText(s *workspace.Statement) {
+	if !o.Echoed {
+		o.stdout.heading(s.Place(0), s.Result.SQL)
+	}
+	shown := o.stdout.Result(s.Result, o.Detail)
+	if o.Echoed && !shown && len(s.Result.Errors) == 0 {
+		o.stdout.Line("  ", o.stdout.Paint(Dim, "OK"))
+	}
+	o.stderr.Diagnostics(s)
+}
+
+// Diagnostic implements [workspace.Output].
+func (o *Run) Diagnostic(d diag.Diagnostic) {
 	if o.format == JSON {
 		o.record(diagnosticRecordOf(d))
 	} else {
@@ -37,7 +47,7 @@ func (o runOutput) Diagnostic(d diag.Diagnostic) {
 }
 
 // keepInStep keeps the two streams in order where they meet.
-func (o runOutput) keepInStep() {
+func (o *Run) keepInStep() {
 	if o.watched || o.stderr.Buffered() > 0 {
 		_ = o.flush()
 	}
