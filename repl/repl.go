@@ -9,6 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/terminal"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -37,6 +38,6 @@ type Options struct {
 func Run(ctx context.Context, session *resolve.Session, options Options) error {
 	return terminal.Run(ctx, session, terminal.Options{
 		In: cmp.Or[io.Reader](options.In, os.Stdin), Out: cmp.Or[io.Writer](options.Out, os.Stdout), Err: cmp.Or[io.Writer](options.Err, os.Stderr),
-		HistoryFile: options.HistoryFile, Detail: report.Detail{Explain: options.Explain, All: options.All},
+		Home: workspace.HomeOf(session), HistoryFile: options.HistoryFile, Detail: report.Detail{Explain: options.Explain, All: options.All},
 	})
 }

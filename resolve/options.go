@@ -151,6 +151,15 @@ func WithoutDefinitions(base *Session, definitions ...Definition) Option {
 	}
 }
 
+// WithTemporariesOf gives the session the temporary views, functions and variables of another, in place of its own.
+func WithTemporariesOf(other *Session) Option {
+	return func(c *setup) error {
+		from := other.state.Load()
+		c.state.Views, c.state.Functions, c.state.Variables = from.Views, from.Functions, from.Variables
+		return nil
+	}
+}
+
 // WithViewCache has a stored view bound once for the session and all that are made
 // from it, until their DDL changes what the view rests on. It suits a run over many
 // files: it takes the catalogs themselves to stand still, and its memory only grows.

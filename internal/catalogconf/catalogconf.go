@@ -11,6 +11,8 @@ const (
 	SessionCatalog = "spark_catalog"
 	// MemoryType is the type of a catalog that holds only what statements put in it.
 	MemoryType = "memory"
+	// UncheckedType is that of a catalog of which nothing is known.
+	UncheckedType = "unchecked"
 )
 
 // Split returns the catalog that a setting is about, and its property, which is empty for the class.

@@ -14,16 +14,32 @@ import (
 // auditFlags are those that check, diff and qualify share.
 type auditFlags struct {
 	workspace.Options
-	strict bool
+	project projectFlags
+	strict  bool
+}
+
+// projectFlags choose a project file, and say whether it is trusted.
+type projectFlags struct {
+	file          string
+	none, trusted bool
+}
+
+func (f *projectFlags) register(cmd *cobra.Command, usage string) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.file, "project", "", usage)
+	flags.BoolVar(&f.none, "no-project", false, "read no project file")
+	flags.BoolVar(&f.trusted, "trust-project", false,
+		"let the project file contact servers, and read the environment and files outside its repository")
+}
+
+func (f projectFlags) over(o workspace.Options) workspace.Options {
+	o.ProjectFile, o.NoProject, o.TrustProject = f.file, f.none, f.trusted
+	return o
 }
 
 func (f *auditFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.ProjectFile, "project", "", "the project `file`; by default the nearest "+project.FileName)
-	flags.BoolVar(&f.NoProject, "no-project", false, "read no project file")
-	flags.BoolVar(&f.TrustProject, "trust-project", false,
-		"let the project file contact servers, and read the environment and files outside its repository")
-	flags.BoolVar(&f.InOrder, "in-order", false, "run the files in order as one session, as migrations run")
+	f.project.register(cmd, "the project `file`; by default the nearest "+project.FileName)
+	cmd.Flags().BoolVar(&f.InOrder, "in-order", false, "run the files in order as one session, as migrations run")
 }
 
 // registerChange adds the --to-* flags.
@@ -46,7 +62,7 @@ func (a *app) openWorkspace(f auditFlags, paths []string) (*workspace.Workspace,
 		debug.SetGCPercent(200) // A large project is alive to the end, and each collection goes through all of it.
 	}
 	f.Paths, f.Stdin, f.Settings = paths, a.stdin, a.settings
-	return workspace.Open(&a.starter, f.Options)
+	return workspace.Open(&a.starter, f.project.over(f.Options))
 }
 
 // auditStatus turns how an audit went into the command's error.

@@ -12,8 +12,10 @@ import (
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/shell"
 	"sqlpath.example/sqlpath.git/internal/source/plainsql"
 	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/internal/workspace/project"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -21,6 +23,7 @@ type runFlags struct {
 	scripts []script
 	detail  report.Detail
 	lineage bool
+	project projectFlags
 }
 
 // script is the argument of one -e.
@@ -40,6 +43,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.BoolVarP(&f.detail.All, "all", "a", false, "in text, also show builtins and columns")
 	flags.BoolVar(&f.lineage, "lineage", false, "show the stored columns that each output or written column is made of")
 	completeWith(cmd, "execute")
+	f.project.register(cmd, "start from this project `file`; only the shell looks for the nearest "+project.FileName)
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -51,7 +55,8 @@ func (a *app) runCommand() *cobra.Command {
 and SET take effect in the session; no catalog is written and no query is run.
 
 A file may be SQL, a notebook, Python or a .jsonl query log. Files and -e run in
-the order given. With neither, or with -, standard input is read.
+the order given. With neither, or with -, standard input is read. That and -e may
+hold the shell's commands, such as \d orders; \help lists them.
 
 With --registry, CREATE, ALTER and DROP CATALOG are saved there. If there is no
 such registry, the run exits 2 unless a CREATE CATALOG makes it.`,
@@ -77,20 +82,18 @@ func (a *app) run(ctx context.Context, flags runFlags, files []string) error {
 	if len(files)+len(flags.scripts) == 0 {
 		files = []string{workspace.StdinName}
 	}
-	start, err := a.starter.Start(ctx, a.settings, resolve.Replay)
+	flags.project.none = flags.project.none || flags.project.file == ""
+	home, err := workspace.OpenHome(ctx, &a.starter, flags.project.over(workspace.Options{Settings: a.settings}), false)
 	if err != nil {
 		return err
 	}
 	output := a.output()
-	runner := &workspace.Runner{Session: start.Session, Stdin: a.stdin, Output: output.Run(flags.detail)}
-	if flags.detail.Explain {
-		runner.Options = []resolve.ResolveOption{resolve.Trace()}
-	}
+	runner := &shell.Shell{Session: home.NewSession(), Home: home, Stdin: a.stdin, Out: &report.Run{Output: output, Detail: flags.detail}}
 	if flags.lineage {
-		runner.Options = append(runner.Options, resolve.Lineage())
+		runner.Options = []resolve.ResolveOption{resolve.Lineage()}
 	}
 	err = runInputs(ctx, runner, files, flags.scripts)
-	if err == nil {
+	if err == nil || errors.Is(err, shell.ErrQuit) {
 		err = requireRegistry(ctx, a.settings) // a run that did not create it has only read it
 	}
 	if errors.Is(err, registry.ErrMissing) {
@@ -125,10 +128,10 @@ func checkFiles(files []string) error {
 	return nil
 }
 
-func runInputs(ctx context.Context, runner *workspace.Runner, files []string, scripts []script) error {
+func runInputs(ctx context.Context, runner *shell.Shell, files []string, scripts []script) error {
 	done := 0
 	for i, script := range scripts {
-		if err := runner.Paths(ctx, files[done:script.after]...); err != nil {
+		if err := runner.Files(ctx, files[done:script.after]...); err != nil {
 			return err
 		}
 		done = script.after
@@ -136,9 +139,9 @@ func runInputs(ctx context.Context, runner *workspace.Runner, files []string, sc
 		if len(scripts) > 1 {
 			name += strconv.Itoa(i + 1)
 		}
-		if err := runner.File(ctx, plainsql.Script(name, script.sql)); err != nil {
+		if err := runner.Script(ctx, plainsql.Script(name, script.sql)); err != nil {
 			return err
 		}
 	}
-	return runner.Paths(ctx, files[done:]...)
+	return runner.Files(ctx, files[done:]...)
 }

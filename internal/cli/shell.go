@@ -2,12 +2,13 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
 	"sqlpath.example/sqlpath.git/internal/report"
-	"sqlpath.example/sqlpath.git/repl"
-	"sqlpath.example/sqlpath.git/resolve"
+	"sqlpath.example/sqlpath.git/internal/terminal"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 )
 
 // runOrShell is sqlpath with no command.
@@ -21,11 +22,29 @@ func (a *app) runOrShell(ctx context.Context, flags runFlags) error {
 	if err := a.checkFormat(report.Text); err != nil {
 		return err
 	}
-	start, err := a.starter.Start(ctx, a.settings, resolve.Replay)
+	home, err := workspace.OpenHome(ctx, &a.starter, flags.project.over(workspace.Options{Settings: a.settings}), true)
+	if err != nil && home != nil && home.Project.Name != "" {
+		return fmt.Errorf("%w\nThe shell starts from %s; --no-project skips it", err, home.Project.Name)
+	}
 	if err != nil {
 		return err
 	}
-	return repl.Run(ctx, start.Session, repl.Options{HistoryFile: historyFile(), Explain: flags.detail.Explain, All: flags.detail.All})
+	return terminal.Run(ctx, home.NewSession(), terminal.Options{
+		In: a.stdin, Out: a.stdout, Err: a.stderr, HistoryFile: historyFile(), Detail: flags.detail, Home: home, Greeting: greeting(home),
+	})
+}
+
+func greeting(home *workspace.Home) (lines []string) {
+	if home.Project.Name != "" {
+		lines = append(lines, "Started from "+home.Project.Name+"; --no-project skips it.")
+	}
+	for _, refusal := range home.LeftOut {
+		lines = append(lines, "Left out: "+refusal+".")
+	}
+	if home.IsEmpty() {
+		lines = append(lines, "No catalog is loaded. Start with -i DDL.sql, --snapshot FILE or --properties-file FILE, or type \\demo for an example.")
+	}
+	return lines
 }
 
 // historyFile returns "" if no history is to be kept.

@@ -10,6 +10,9 @@ import (
 
 // extent returns what was read, such as "12 statements in 3 files".
 func extent(c *audit.Coverage) string {
+	if c.Files+c.Logs+c.Skipped+c.Unreadable == 0 { // as in a shell
+		return phrase.Count(c.Statements, "statement")
+	}
 	inputs := phrase.Count(c.Files, "file")
 	if c.Logs > 0 && c.Files == 0 {
 		inputs = phrase.Count(c.Logs, "log")

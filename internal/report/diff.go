@@ -80,11 +80,37 @@ func (d Diff) Close(s *diff.Summary) error {
 	return d.Output.Close()
 }
 
+// Tried writes the summary of a shell's trial, which lacks the statements that the shell has forgotten.
+func (d Diff) Tried(s *diff.Summary, trial workspace.Trial, forgotten int) {
+	sides := &workspace.Sides{}
+	if workspace.PathDiffers(trial.Before, trial.After) {
+		sides.Before, sides.After = []*resolve.Session{trial.Before}, []*resolve.Session{trial.After}
+	}
+	if forgotten > 0 {
+		sides.Notes = []string{"the session no longer holds " + phrase.Count(forgotten, "earlier statement") + ", which were not compared"}
+	}
+	if d.format == JSON {
+		d.record(diffSummary{"summary", pathText(trial.Before), pathText(trial.After), sides.Notes, s})
+	} else {
+		d.stdout.sides(sides)
+		d.stdout.changes(s)
+		d.stdout.verdict(s)
+	}
+	_ = d.flush()
+}
+
 // pathText returns a session's path as a list that SET PATH accepts.
 func pathText(session *resolve.Session) string { return path.New(session.Path()...).String() }
 
 func (p *Printer) diffSummary(s *diff.Summary) {
 	p.sides(s.Sides)
+	p.changes(s)
+	p.verdict(s)
+	p.advice(s)
+}
+
+// changes writes all that was found, and how much was compared.
+func (p *Printer) changes(s *diff.Summary) {
 	headings := map[diff.When]string{diff.Now: "At once:", diff.NextDeploy: "When their files are next deployed:"}
 	for i, g := range s.Groups {
 		if i == 0 || g.When != s.Groups[i-1].When {
@@ -97,7 +123,6 @@ func (p *Printer) diffSummary(s *diff.Summary) {
 	p.compared(s)
 	p.coverage(&s.Coverage)
 	p.accepted(s)
-	p.verdict(s)
 }
 
 // sides shows each pair of paths once: jobs that start in different schemas have their own.
@@ -256,6 +281,9 @@ func verdictGrounds(s *diff.Summary) string {
 
 func (p *Printer) verdict(s *diff.Summary) {
 	p.Line("Verdict: ", p.Paint(verdictStyles[s.Verdict], verdictWords[s.Verdict]), ": ", verdictGrounds(s), ".")
+}
+
+func (p *Printer) advice(s *diff.Summary) {
 	switch {
 	case s.Verdict == diff.Unsafe && s.Mendable:
 		p.Line("To keep today's meaning, run sqlpath qualify -w with the same flags.")

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"io"
 	"os"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
@@ -39,11 +40,18 @@ type stream struct {
 // NewOutput returns an Output that shows its progress if stderr is a terminal.
 func NewOutput(stdout, stderr *os.File, format string) *Output {
 	progress := NewProgress(stderr, "statements", -1)
-	open := func(file *os.File) stream {
-		w := bufio.NewWriterSize(progress.Around(file), 32<<10)
-		return stream{NewPrinter(w, UseColor(file)), w}
-	}
+	open := func(file *os.File) stream { return newStream(progress.Around(file), UseColor(file)) }
 	return &Output{format, progress, open(stdout), open(stderr), IsTerminal(stdout)}
+}
+
+// NewConsole returns an Output in text for someone who watches it. The flags say which streams take colour.
+func NewConsole(stdout, stderr io.Writer, colorOut, colorErr bool) *Output {
+	return &Output{format: Text, stdout: newStream(stdout, colorOut), stderr: newStream(stderr, colorErr), watched: true}
+}
+
+func newStream(w io.Writer, color bool) stream {
+	buffered := bufio.NewWriterSize(w, 32<<10)
+	return stream{NewPrinter(buffered, color), buffered}
 }
 
 func (o *Output) record(record any) { _ = NewEncoder(o.stdout).Encode(record) }

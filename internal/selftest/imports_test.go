@@ -16,6 +16,8 @@ var layers = [][]string{
 	{"cmd/sqlpath", "bench", "internal/selftest"},
 	{"internal/cli"},
 	{"repl"},
+	{"internal/terminal"},
+	{"internal/shell"},
 	{"internal/report", "internal/complete"},
 	{"internal/audit/check", "internal/audit/qualify"},
 	{"internal/audit/diff"},
@@ -39,7 +41,7 @@ var layers = [][]string{
 	{"internal/secret"},
 	{"internal/sql", "internal/atomicfile"},
 	{"catalog"},
-	{"path", "sqlerr", "internal/boundary", "internal/catalogconf", "internal/javaprops", "internal/outside", "internal/spelling"},
+	{"examples", "path", "sqlerr", "internal/boundary", "internal/catalogconf", "internal/javaprops", "internal/outside", "internal/spelling"},
 }
 
 // layerOf returns the name that a package belongs to and the depth of its layer, or no name.

@@ -173,7 +173,9 @@ func (c *call) help(context.Context) error {
 
 func refuseToEdit(*call, context.Context) error { return errors.New(EditName + " needs a terminal") }
 
-func (c *call) toggleExplain(context.Context) error { return c.toggle("explain", &c.Out.Detail.Explain) }
+func (c *call) toggleExplain(context.Context) error {
+	return c.toggle("explain", &c.Out.Detail.Explain)
+}
 
 func (c *call) toggleAll(context.Context) error { return c.toggle("all", &c.Out.Detail.All) }
 

@@ -28,9 +28,16 @@ type step struct {
 	shown   string
 	before  *resolve.Session
 	effects resolve.Effects
+	// isRepeatable says that to run it again would be to ask the same question, as of a query.
+	isRepeatable bool
 }
 
 const maxShown = 80
+
+var repeatable = []resolve.StatementKind{
+	resolve.Query, resolve.Insert, resolve.Update, resolve.Delete, resolve.Merge, resolve.Truncate,
+	resolve.Show, resolve.Explain, resolve.Call, resolve.Execute, resolve.Script, resolve.Maintain,
+}
 
 func (p *past) add(s *workspace.Statement, before *resolve.Session) {
 	isLogged := s.Item == nil
@@ -40,7 +47,7 @@ func (p *past) add(s *workspace.Statement, before *resolve.Session) {
 	}
 	kept := *s
 	kept.Result = nil
-	p.push(step{&kept, phrase.OneLine(s.Result.SQL, maxShown), before, s.Result.Effects})
+	p.push(step{&kept, phrase.OneLine(s.Result.SQL, maxShown), before, s.Result.Effects, slices.Contains(repeatable, s.Result.Kind)})
 }
 
 func (p *past) push(s step) {

@@ -5,6 +5,7 @@ package shell
 import (
 	"context"
 	"io"
+	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/report"
@@ -19,8 +20,10 @@ type Shell struct {
 	Out     *report.Run
 	// Stdin, if set, is what [workspace.StdinName] names.
 	Stdin io.Reader
-	// Project, if set, has the files that \try compares.
-	Project *workspace.Home
+	// Home is where the session started.
+	Home *workspace.Home
+	// Options are for every statement.
+	Options []resolve.ResolveOption
 	// Failed counts the statements and commands that were at fault, and Unanswered those that got no answer.
 	Failed, Unanswered int
 
@@ -40,8 +43,9 @@ func (s *Shell) SQL(ctx context.Context, file *source.File) error {
 
 func (s *Shell) run(work func(*workspace.Runner) error) error {
 	runner := &workspace.Runner{Session: s.Session, Stdin: s.Stdin, RunStdin: s.Script, Output: &recorder{s, s.Session.Clone()}}
+	runner.Options = slices.Clip(s.Options)
 	if s.Out.Detail.Explain {
-		runner.Options = []resolve.ResolveOption{resolve.Trace()}
+		runner.Options = append(runner.Options, resolve.Trace())
 	}
 	err := work(runner)
 	s.Failed += runner.Failed

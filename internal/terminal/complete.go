@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sqlpath.example/sqlpath.git/internal/complete"
+	"sqlpath.example/sqlpath.git/internal/shell"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -34,10 +35,7 @@ func wordsFor(ctx context.Context, session *resolve.Session, before string) (wor
 	case !strings.HasPrefix(name, `\`):
 		return complete.Words(ctx, session, before)
 	case !hasArgument:
-		for _, c := range commands() {
-			words = append(words, c.name)
-		}
-		return words, name
+		return shell.CommandNames(), name
 	case name == `\i`:
 		return files(strings.TrimSpace(argument))
 	default:
@@ -47,7 +45,7 @@ func wordsFor(ctx context.Context, session *resolve.Session, before string) (wor
 
 func files(typed string) (names []string, word string) {
 	folder, word := filepath.Split(typed)
-	entries, _ := os.ReadDir(filepath.Clean(expandHome(folder)))
+	entries, _ := os.ReadDir(filepath.Clean(shell.ExpandHome(folder)))
 	for _, entry := range entries {
 		name := entry.Name()
 		if entry.IsDir() {

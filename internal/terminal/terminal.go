@@ -28,8 +28,8 @@ type Options struct {
 	Out, Err    io.Writer
 	HistoryFile string
 	Detail      report.Detail
-	// Project, if set, is the one that the session started from.
-	Project *workspace.Home
+	// Home is where the session started.
+	Home *workspace.Home
 	// Greeting is shown on a terminal, before the usual line.
 	Greeting []string
 }
@@ -43,8 +43,8 @@ func Run(ctx context.Context, session *resolve.Session, options Options) error {
 		t.pager = newPager(out)
 		out, errs = t.pager.around(out), t.pager.around(errs)
 	}
-	output := report.NewConsole(report.NewPrinter(out, report.UseColor(options.Out)), report.NewPrinter(errs, report.UseColor(options.Err)))
-	t.shell = &shell.Shell{Session: session, Out: &report.Run{Output: output, Detail: options.Detail}, Project: options.Project}
+	output := report.NewConsole(out, errs, report.UseColor(options.Out), report.UseColor(options.Err))
+	t.shell = &shell.Shell{Session: session, Out: &report.Run{Output: output, Detail: options.Detail}, Home: options.Home}
 	if !isTerminal {
 		t.in = newPlainInput(options.In)
 		return t.loop(ctx)

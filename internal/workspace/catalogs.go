@@ -22,12 +22,16 @@ const hiveSiteName = "hive-site.xml"
 func catalogConf(conf []setting) map[string]string {
 	values := map[string]string{}
 	for _, c := range conf {
-		if strings.Contains(c.key, "catalog") || strings.Contains(c.key, "metastore") || strings.Contains(c.key, "gravitino") ||
-			c.key == "spark.plugins" || c.key == "spark.sql.extensions" {
+		if bearsOnCatalogs(c.key) {
 			values[c.key] = c.value
 		}
 	}
 	return values
+}
+
+func bearsOnCatalogs(key string) bool {
+	return strings.Contains(key, "catalog") || strings.Contains(key, "metastore") || strings.Contains(key, "gravitino") ||
+		key == "spark.plugins" || key == "spark.sql.extensions"
 }
 
 func (st *Starter) openCatalogs(ctx context.Context, s Settings, conf []setting, mode resolve.Mode) (*connect.Catalogs, error) {
@@ -55,7 +59,7 @@ func (st *Starter) openCatalogs(ctx context.Context, s Settings, conf []setting,
 
 func (st *Starter) catalogSources(s Settings, conf []setting, mode resolve.Mode) (_ plan.Sources, err error) {
 	sources := plan.Sources{Conf: catalogConf(conf), Warn: st.warnOnce, Cache: s.Cache, Policy: s.Discovery, HiveSite: findHiveSite(s.PropertiesFile)}
-	sources.Cache.ReloadOnce = mode != resolve.Replay
+	sources.Cache.ReloadOnce = s.isBrief(mode)
 	if s.chosenDialect().WorkspaceCatalogs {
 		sources.Databricks = plan.Workspace{Host: os.Getenv("DATABRICKS_HOST"), Token: os.Getenv("DATABRICKS_TOKEN")}
 	}

@@ -9,10 +9,8 @@ import (
 	"sqlpath.example/sqlpath.git/internal/secret"
 )
 
-// ChangesOnlyPath reports whether the change leaves every name that is written in full as it is.
-func (w *Workspace) ChangesOnlyPath() bool {
-	to := w.options.Change
-	return to.Snapshot == "" && len(to.InitFiles) == 0 && !slices.ContainsFunc(to.Conf, func(setting string) bool {
+func (c *Change) isOnlyOfPath() bool {
+	return c.Snapshot == "" && len(c.InitFiles) == 0 && !slices.ContainsFunc(c.Conf, func(setting string) bool {
 		key, _, _ := strings.Cut(setting, "=")
 		return key != dialect.DefaultPathKey && key != dialect.PathEnabledKey
 	})

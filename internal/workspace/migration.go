@@ -130,7 +130,7 @@ func (m *migration) noteCreations(result *resolve.Result) {
 
 func (m *migration) noteEdit(edit resolve.Edit) {
 	d := bareDefinition(edit.Kind, edit.Name)
-	if edit.Drops && edit.Column == "" && edit.Kind != resolve.File {
+	if dropsObject(edit) {
 		m.gone[keyOf(d)] = d
 		delete(m.ensured, keyOf(d))
 		return
@@ -138,6 +138,10 @@ func (m *migration) noteEdit(edit resolve.Edit) {
 	// An object may take the name of one that is gone.
 	delete(m.gone, keyOf(d))
 	m.altered[NameKey(edit.Name)] = append(m.altered[NameKey(edit.Name)], edit)
+}
+
+func dropsObject(edit resolve.Edit) bool {
+	return edit.Drops && edit.Column == "" && edit.Kind != resolve.File
 }
 
 // doubtSchema doubts a bare name that means nothing known where the init files end, if the queries start elsewhere.

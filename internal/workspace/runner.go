@@ -26,9 +26,11 @@ type Output interface {
 type Runner struct {
 	Session *resolve.Session
 	// Stdin, if set, is what [StdinName] names.
-	Stdin   io.Reader
-	Output  Output
-	Options []resolve.ResolveOption
+	Stdin io.Reader
+	// RunStdin, if set, is given the SQL of Stdin in place of [Runner.File].
+	RunStdin func(context.Context, *source.File) error
+	Output   Output
+	Options  []resolve.ResolveOption
 	// Failed counts the statements at fault, and the lines of logs that could not be run.
 	Failed int
 	// Unanswered counts the statements that got no answer, as when a catalog is down.
@@ -69,6 +71,9 @@ func (r *Runner) path(ctx context.Context, name string) error {
 	file, err := readers.Parse(name, data)
 	if err != nil {
 		return err
+	}
+	if name == StdinName && r.RunStdin != nil {
+		return r.RunStdin(ctx, file)
 	}
 	return r.File(ctx, file)
 }

@@ -11,6 +11,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/workspace/project"
+	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // Settings describe a starting session. The zero value is sqlpath's default,
@@ -35,7 +36,12 @@ type Settings struct {
 	// catalog is that of Schema. Only a project file names one.
 	catalog string
 	project projectShare
+	// isLasting is set for a shell that starts as an audit does.
+	isLasting bool
 }
+
+// isBrief reports whether a session may take its catalogs to stand still. An audit is soon over, and a shell may outlast any answer.
+func (s Settings) isBrief(mode resolve.Mode) bool { return mode != resolve.Replay && !s.isLasting }
 
 // over lays a job, which may be nil, over its project, and the user's settings over both.
 func (s Settings) over(p *project.Project, job *project.Job) Settings {

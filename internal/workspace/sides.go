@@ -38,6 +38,8 @@ type Sides struct {
 	Worlds []*World
 	// SchemaStated says for each job whether its current schema was given, or only assumed.
 	SchemaStated []bool
+	// OnlyPath says that the change leaves every name that is written in full as it is.
+	OnlyPath bool
 	// Deployed lists the stored objects that the init files define.
 	Deployed []Definition
 	// Altered holds what a migration does to relations that nothing describes, by the [NameKey] of each.
@@ -64,7 +66,7 @@ func (s *Sides) doubt(code string, d diag.Diagnostic) {
 
 // Start makes the starting sessions, and finds what the files define for each other.
 func (w *Workspace) Start(ctx context.Context) (*Sides, error) {
-	sides := &Sides{Altered: map[string][]resolve.Edit{}}
+	sides := &Sides{Altered: map[string][]resolve.Edit{}, OnlyPath: w.options.Change.isOnlyOfPath()}
 	var starts []*Start
 	for _, job := range w.jobs {
 		start, err := w.starter.Start(ctx, job, resolve.Review)

@@ -121,8 +121,8 @@ func (st *Starter) configure(ctx context.Context, s Settings, mode resolve.Mode)
 	for _, c := range conf {
 		options = append(options, resolve.WithConf(c.key, c.value))
 	}
-	if mode != resolve.Replay {
-		options = append(options, resolve.WithViewCache()) // An audit is soon over, and a shell may outlast any answer.
+	if s.isBrief(mode) {
+		options = append(options, resolve.WithViewCache())
 	}
 	if mode == resolve.Replay || s.InitOpensCatalogs {
 		options = append(options, resolve.WithCatalogManager(catalogs))

@@ -82,7 +82,7 @@ func (w *Workspace) tasks() iter.Seq[*Task] {
 						return
 					}
 				}
-			} else if unit.reviewed() && !yield(&Task{Unit: unit}) {
+			} else if unit.isAudited() && !yield(&Task{Unit: unit}) {
 				return
 			}
 		}

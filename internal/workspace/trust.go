@@ -34,17 +34,27 @@ func permitFiles(p *project.Project, job, own Settings) error {
 	if own.Snapshot == "" {
 		permit("snapshot", p.Snapshot)
 	}
-	if own.PropertiesFile == "" && p.PropertiesFile != "" {
-		permit("properties file", p.PropertiesFile)
-		permit("Hive settings", filepath.Join(filepath.Dir(p.PropertiesFile), hiveSiteName))
+	if own.PropertiesFile == "" {
+		refusal = cmp.Or(refusal, permitProperties(p))
 	}
-	if refusal == nil && own.Registry == "" && p.Registry != "" {
+	if refusal == nil && own.Registry == "" {
 		return permitRegistry(p)
 	}
 	return refusal
 }
 
+func permitProperties(p *project.Project) error {
+	if p.PropertiesFile == "" {
+		return nil
+	}
+	hiveSite := filepath.Join(filepath.Dir(p.PropertiesFile), hiveSiteName)
+	return cmp.Or(p.Trust.PermitFile("properties file", p.PropertiesFile), p.Trust.PermitFile("Hive settings", hiveSite))
+}
+
 func permitRegistry(p *project.Project) error {
+	if p.Registry == "" {
+		return nil
+	}
 	if p.RegistryIsServer() {
 		return p.Trust.Permit("contact the server of its registry")
 	}

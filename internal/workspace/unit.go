@@ -36,8 +36,9 @@ type Unit struct {
 	inOrder bool
 }
 
-func (u *Unit) reviewed() bool {
-	return slices.ContainsFunc(u.Files, func(f *File) bool { return !f.Context })
+// isAudited is false of a unit that is read only for the objects that it creates.
+func (u *Unit) isAudited() bool {
+	return u.Log != "" || slices.ContainsFunc(u.Files, func(f *File) bool { return !f.Context })
 }
 
 // read reads the files of all units, on all cores.

@@ -70,6 +70,13 @@ func Open(starter *Starter, o Options) (*Workspace, error) {
 	if err := w.findInputs(); err != nil {
 		return nil, err
 	}
+	if !slices.ContainsFunc(w.Units, (*Unit).isAudited) {
+		why := "no SQL files in " + strings.Join(w.Paths, ", ")
+		if unmatched, _ := w.UnmatchedPatterns(); len(unmatched) > 0 {
+			why += ": " + unmatched[0].Message
+		}
+		return nil, Usagef("%s", why)
+	}
 	for _, job := range w.jobs {
 		if err := permitFiles(p, job, o.Settings); err != nil {
 			return nil, err
@@ -130,13 +137,6 @@ func (w *Workspace) findInputs() error {
 		if err := f.addPath(File{Name: name, argument: i}); err != nil {
 			return err
 		}
-	}
-	if len(w.Units) == 0 {
-		why := "no SQL files in " + strings.Join(w.Paths, ", ")
-		if unmatched, _ := w.UnmatchedPatterns(); len(unmatched) > 0 {
-			why += ": " + unmatched[0].Message
-		}
-		return Usagef("%s", why)
 	}
 	if len(w.Project.Include) == 0 {
 		return nil

@@ -40,6 +40,17 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 	if err != nil {
 		return nil, err
 	}
+	return compareAll(ctx, w, sides, options, sink, func(b *batch) {
+		if s := b.summary; s.Statements+s.NotCompared+s.Accepted == 0 {
+			b.doubt(diag.Diagnostic{Severity: diag.Notice, Code: source.CodeNoStatement, Message: "no statement in " + strings.Join(w.Paths, ", ")})
+		}
+	})
+}
+
+// compareAll calls afterFiles once the files and logs are counted.
+func compareAll(
+	ctx context.Context, w *workspace.Workspace, sides *workspace.Sides, options Options, sink audit.Sink[Item], afterFiles func(*batch),
+) (*Summary, error) {
 	worlds := sides.Worlds
 	if len(w.Units) > 1 { // or else none sees another's objects
 		redeployed, err := w.Settle(ctx, sides.After)
@@ -58,8 +69,8 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 			reviewer: reviewer{reviews: reviewed, seen: map[reviewedPlace]int{}},
 		}
 	}
-	reaches := Reaches(ctx, w, sides)
-	err = w.Each(ctx, worlds, func(task *workspace.Task) func() error {
+	reaches := Reaches(ctx, sides)
+	err := w.Each(ctx, worlds, func(task *workspace.Task) func() error {
 		b := newBatch()
 		b.reach = reaches[task.Unit.Job]
 		b.task(ctx, task)
@@ -77,10 +88,8 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 		d.Basis = nil // To accept a change that is not understood would be to accept whatever it does.
 		last.doubt(d)
 	}
-	if summary.Statements+summary.NotCompared+summary.Accepted == 0 {
-		last.doubt(diag.Diagnostic{Severity: diag.Notice, Code: source.CodeNoStatement, Message: "no statement in " + strings.Join(w.Paths, ", ")})
-	}
-	last.stored(ctx, sides)
+	afterFiles(last)
+	last.stored(ctx)
 	err = cmp.Or(ctx.Err(), last.Deliver())
 	summary.Close(w.Units)
 	summary.conclude(options)

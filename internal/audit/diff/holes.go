@@ -13,7 +13,7 @@ import (
 // holes records the parts of a statement that are known only when it runs,
 // where the change could bear on them and none of its changes says so.
 func (b *batch) holes(s *workspace.Statement, changes []Change, pathDiffers bool) {
-	if !b.reach.movesObjects && !pathDiffers {
+	if b.reach.sides.OnlyPath && !pathDiffers {
 		return
 	}
 	said := map[int]bool{}
@@ -40,9 +40,9 @@ func (r *Reach) mayBearOn(result *resolve.Result, name *resolve.Binding) bool {
 	isOpen := slices.ContainsFunc(audit.HolesIn(result, name.Span), func(h resolve.Hole) bool { return h.Holds == resolve.AnySQL })
 	switch {
 	case name.Kind == resolve.Column: // An open hole is reported as one.
-		return r.movesObjects && !isOpen
+		return !r.sides.OnlyPath && !isOpen
 	case audit.IsContainer(name):
-		return r.movesObjects
+		return !r.sides.OnlyPath
 	}
-	return r.movesObjects || isOpen
+	return !r.sides.OnlyPath || isOpen
 }

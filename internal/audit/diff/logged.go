@@ -31,7 +31,7 @@ func failsBefore(before *resolve.Result, cause string) Change {
 func (r *Reach) undoings(ctx context.Context, after *resolve.Result) (changes []Change) {
 	for _, d := range after.Defined {
 		class, name := d.Object.Kind.Class(), workspace.FullName(d)
-		if !r.movesObjects || class == catalog.Namespaces || !r.differs(ctx, class, name) {
+		if r.sides.OnlyPath || class == catalog.Namespaces || !r.differs(ctx, class, name) {
 			continue
 		}
 		if changed, _ := workspace.Load(ctx, r.after, class, name); !sameDefinition(changed, d.Object) {

@@ -18,11 +18,11 @@ import (
 
 // Reach tells what a change does to one job, whatever state run time leaves its session in. It is safe for concurrent use.
 type Reach struct {
-	sides                   *workspace.Sides
-	movesPath, movesObjects bool
-	before, after           *resolve.Session
-	schemas                 func() ([]path.Name, error)
-	touched                 *lru.Cache[namesake, bool]
+	sides         *workspace.Sides
+	movesPath     bool
+	before, after *resolve.Session
+	schemas       func() ([]path.Name, error)
+	touched       *lru.Cache[namesake, bool]
 }
 
 // namesake stands for the objects of one name in all schemas.
@@ -34,10 +34,10 @@ type namesake struct {
 const namesakesKept = 4096
 
 // Reaches returns that of each job.
-func Reaches(ctx context.Context, w *workspace.Workspace, sides *workspace.Sides) []*Reach {
+func Reaches(ctx context.Context, sides *workspace.Sides) []*Reach {
 	reaches := make([]*Reach, len(sides.Before))
 	for job := range sides.After {
-		r := &Reach{sides: sides, before: sides.Worlds[oldSide].Whole()[job], after: sides.Worlds[newSide].Whole()[job], movesObjects: !w.ChangesOnlyPath()}
+		r := &Reach{sides: sides, before: sides.Worlds[oldSide].Whole()[job], after: sides.Worlds[newSide].Whole()[job]}
 		r.movesPath = workspace.PathDiffers(r.before, r.after)
 		r.schemas = sync.OnceValues(func() ([]path.Name, error) { return allSchemas(ctx, r.before, r.after) })
 		r.touched, _ = lru.New[namesake, bool](namesakesKept) // it fails only for a size below 1
@@ -57,7 +57,7 @@ func (r *Reach) Changes(ctx context.Context, before, after *resolve.Result, path
 
 // failureMayHide reports whether a statement fails on both sides, so that its last checks are not made, and uses a changed object.
 func (r *Reach) failureMayHide(ctx context.Context, before, after *resolve.Result) bool {
-	if !r.movesObjects || len(before.Errors) == 0 || len(after.Errors) == 0 {
+	if r.sides.OnlyPath || len(before.Errors) == 0 || len(after.Errors) == 0 {
 		return false
 	}
 	return slices.ContainsFunc(after.Bindings, func(b resolve.Binding) bool {
@@ -67,7 +67,7 @@ func (r *Reach) failureMayHide(ctx context.Context, before, after *resolve.Resul
 
 // touches reports whether the change may create, drop or alter a stored object with a reference's last name.
 func (r *Reach) touches(ctx context.Context, b resolve.Binding) bool {
-	if !r.movesObjects || b.Search == nil || b.Kind == resolve.Variable {
+	if r.sides.OnlyPath || b.Search == nil || b.Kind == resolve.Variable {
 		return false
 	}
 	key := namesake{b.Kind.Class(), strings.ToLower(b.Search.Name.Last())}

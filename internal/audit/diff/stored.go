@@ -22,6 +22,10 @@ type storedObject struct {
 	kind resolve.Kind
 }
 
+func (o storedObject) compare(other storedObject) int {
+	return cmp.Or(cmp.Compare(o.name, other.name), cmp.Compare(o.kind, other.kind))
+}
+
 // inspection is one object to bind on both sides.
 type inspection struct {
 	storedObject
@@ -44,14 +48,18 @@ const inspectionsAtOnce = 256
 // stored binds every stored view and function on both sides, whether or not
 // a file refers to it. One without a frozen path follows a new default at once
 // (Z3), and a frozen path does not keep out a new namesake (Z2). No other batch is under way.
-func (b *batch) stored(ctx context.Context, sides *workspace.Sides) {
+func (b *batch) stored(ctx context.Context) {
 	var all []inspection
-	for job := range sides.Before {
-		all = append(all, b.plan(ctx, sides, job)...)
+	for job := range b.summary.Sides.Before {
+		all = append(all, b.plan(ctx, b.summary.Sides, job)...)
 	}
+	b.inspect(ctx, all)
+}
+
+func (b *batch) inspect(ctx context.Context, all []inspection) {
 	counted, seen := map[storedObject]bool{}, map[identity]bool{}
 	for some := range slices.Chunk(all, inspectionsAtOnce) {
-		for _, found := range iter.Map(some, func(i *inspection) inspected { return i.run(ctx, sides) }) {
+		for _, found := range iter.Map(some, func(i *inspection) inspected { return i.run(ctx, b.summary.Sides) }) {
 			if found.failure != nil {
 				b.missStored(found.name + ": " + found.failure.Message)
 			}
@@ -66,7 +74,7 @@ func (b *batch) stored(ctx context.Context, sides *workspace.Sides) {
 			b.record(fresh, func(int) diag.Place { return found.place }, diag.Origin{}, storedBody{found.name + found.body, found.place.Position}, "")
 		}
 	}
-	b.summary.Stored = len(counted)
+	b.summary.Stored += len(counted)
 }
 
 func (b *batch) missStored(message string) {
@@ -96,9 +104,7 @@ func (b *batch) plan(ctx context.Context, sides *workspace.Sides, job int) []ins
 	for object, at := range reviewed {
 		planned = append(planned, inspection{object, at, before, after})
 	}
-	slices.SortStableFunc(planned, func(a, b inspection) int {
-		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.kind, b.kind))
-	})
+	slices.SortStableFunc(planned, func(a, b inspection) int { return a.compare(b.storedObject) })
 	return planned
 }
 

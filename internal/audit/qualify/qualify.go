@@ -82,7 +82,7 @@ func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audi
 	if err := leaveDoubts(sides.Doubts, options, summary, sink); err != nil {
 		return nil, err
 	}
-	reaches := diff.Reaches(ctx, w, sides)
+	reaches := diff.Reaches(ctx, sides)
 	// Once qualified, views and functions mean what they do today, so both sides have the same ones.
 	err = w.Each(ctx, sides.Worlds, func(task *workspace.Task) func() error {
 		u := unitRun{

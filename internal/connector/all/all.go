@@ -45,7 +45,7 @@ var JDBC = &connector.Descriptor{Type: "jdbc", Classes: []string{jdbcClass}, Ada
 
 // Unchecked opens nothing. Delta's and Hudi's classes work only as spark_catalog, which gives them another type.
 var Unchecked = &connector.Descriptor{
-	Type:    "unchecked",
+	Type:    catalogconf.UncheckedType,
 	Classes: []string{"org.apache.spark.sql.delta.catalog.DeltaCatalog", "org.apache.spark.sql.hudi.catalog.HoodieCatalog"},
 	Adapt: func(t *connector.Target, _ props.Properties) error {
 		return connector.Unopenable("the class " + t.Class)

@@ -18,6 +18,8 @@ type Splitter struct {
 	fuel int
 	// unfinished says that a quote, comment or block was left open, or that the last statement has no semicolon.
 	unfinished bool
+	// leftOpen says that it was a quote or a comment.
+	leftOpen bool
 }
 
 // NewSplitter returns a Splitter at the start of a script.
@@ -70,9 +72,9 @@ func (s *Splitter) token() (descent.TokenType, int) {
 		case '$':
 			next, s.position = gen.WORD, s.variableEnd(start)
 		case '/':
-			s.position = len(s.text)
+			s.position, s.leftOpen = len(s.text), true
 		case '\'', '"', '`':
-			s.unfinished = true
+			s.unfinished, s.leftOpen = true, true
 		}
 	}
 	if next != gen.SEMICOLON && next != gen.EOF {
@@ -95,7 +97,7 @@ func (s *Splitter) variableEnd(dollar int) int {
 		return dollar + len("$") + end + len("}")
 	}
 	if rest != "" && rest[0] == '$' {
-		s.unfinished = true
+		s.unfinished, s.leftOpen = true, true
 	}
 	return dollar + 1
 }

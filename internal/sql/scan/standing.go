@@ -17,7 +17,7 @@ func StandingOfLast(script string) (standing Standing, settled int) {
 	for span, ok := splitter.Next(); ok; span, ok = splitter.Next() {
 		settled = span.Start
 		switch {
-		case splitter.unclosed:
+		case splitter.leftOpen:
 			return Quoted, settled
 		case span.Start == len(script)-1:
 			return StartsStatement, settled

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,9 +42,14 @@ func (t Trust) Permit(request string) error {
 	if t.Given() {
 		return nil
 	}
-	return fmt.Errorf("%s asks to %s, which needs your trust: pass --trust-project, or add %s to the list %s",
-		t.untrusted, request, boundary.Canonical(filepath.Dir(t.untrusted)), TrustVariable)
+	return fmt.Errorf("%s asks to %s, which %w: pass --trust-project, or add %s to the list %s",
+		t.untrusted, request, errUntrusted, boundary.Canonical(filepath.Dir(t.untrusted)), TrustVariable)
 }
+
+var errUntrusted = errors.New("needs your trust")
+
+// IsRefusal reports whether an error is one of [Trust.Permit].
+func IsRefusal(err error) bool { return errors.Is(err, errUntrusted) }
 
 // PermitFile is [Trust.Permit] for a file that may lie outside the repository.
 // An empty name is no file.

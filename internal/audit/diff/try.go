@@ -1,0 +1,61 @@
+package diff
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/workspace"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
+)
+
+// Typed is a statement that was run in a shell, and the sessions in which it would run again.
+type Typed struct {
+	*workspace.Statement
+	Before, After *resolve.Session
+}
+
+// Try is [Run] for a trial in a shell. Beside the project's files and the
+// stored objects, it compares what was typed, and the session's temporary objects.
+func Try(ctx context.Context, home *workspace.Home, trial workspace.Trial, typed []Typed, sink audit.Sink[Item]) (*Summary, error) {
+	w, sides, err := home.Try(ctx, trial)
+	if err != nil {
+		return nil, err
+	}
+	return compareAll(ctx, w, sides, Options{}, sink, func(b *batch) {
+		for _, t := range typed {
+			b.typed(ctx, t)
+		}
+		b.inspect(ctx, b.planTemporaries(ctx, trial))
+	})
+}
+
+func (b *batch) typed(ctx context.Context, t Typed) {
+	var results []*resolve.Result
+	for _, session := range []*resolve.Session{t.Before, t.After} {
+		results = append(results, workspace.WithFailure(session.Resolve(ctx, t.Text, resolve.Trace(), resolve.Lineage(), resolve.Untrusted())))
+	}
+	t.Result = results[oldSide]
+	b.Count(t.Result)
+	if b.blind(t.Statement, results) {
+		return
+	}
+	pathDiffers := workspace.PathDiffers(t.Before, t.After)
+	changes := append(Compare(t.Result, results[newSide], pathDiffers), altered(b.summary.Sides, results[newSide])...)
+	b.record(changes, t.Place, t.Origin, nil, "")
+	b.holes(t.Statement, changes, pathDiffers)
+}
+
+func (b *batch) planTemporaries(ctx context.Context, trial workspace.Trial) (planned []inspection) {
+	found := map[storedObject]diag.Place{}
+	if err := b.listStored(ctx, trial.Before.Catalog("system"), path.Name{"system", "session"}, found); err != nil {
+		b.missStored("the temporary views and functions could not be listed: " + err.Error())
+	}
+	for _, object := range slices.SortedFunc(maps.Keys(found), storedObject.compare) {
+		planned = append(planned, inspection{object, diag.Place{File: "(in the session)"}, trial.Before, trial.After})
+	}
+	return planned
+}
