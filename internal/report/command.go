@@ -54,7 +54,7 @@ type commandRecord struct {
 // Begin says that a command is about to run.
 func (o *Run) Begin(c Command) {
 	if o.format != JSON && !o.Echoed {
-		o.stdout.heading(c.Place, c.Text)
+		o.stdout.Heading(c.Place, c.Text)
 		o.keepInStep()
 	}
 }

@@ -90,7 +90,7 @@ func TestOnlyMaskedSQLIsShown(t *testing.T) {
 	s.Text = "SET password = hunter2"
 	var out strings.Builder
 	p := report.NewPrinter(&out, false)
-	p.Heading(s)
+	p.Heading(s.Place(0), s.Result.SQL)
 	p.Diagnostics(s)
 	require.NoError(t, report.NewEncoder(&out).Encode(report.Record(s, true)))
 	assert.Equal(t, 3, strings.Count(out.String(), "password = *******"))
@@ -106,7 +106,7 @@ func TestHugeStatementsPrintLittle(t *testing.T) {
 	s := statement(huge, result)
 	s.Locate = func(int) diag.Position { return diag.Position{Line: 1} }
 	out := printed(func(p *report.Printer) {
-		p.Heading(s)
+		p.Heading(s.Place(0), s.Result.SQL)
 		p.Result(s.Result, report.Detail{})
 		p.Diagnostics(s)
 	})

@@ -27,7 +27,7 @@ func (o *Run) Statement(s *workspace.Statement) {
 
 func (o *Run) statementText(s *workspace.Statement) {
 	if !o.Echoed {
-		o.stdout.heading(s.Place(0), s.Result.SQL)
+		o.stdout.Heading(s.Place(0), s.Result.SQL)
 	}
 	shown := o.stdout.Result(s.Result, o.Detail)
 	if o.Echoed && !shown && len(s.Result.Errors) == 0 {

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/phrase"
-	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -27,11 +27,10 @@ type Detail struct {
 	All bool
 }
 
-// Heading writes where a statement is, and how it starts.
-func (p *Printer) Heading(s *workspace.Statement) {
-	at := s.Locate(0)
+// Heading writes where a statement or a command is, and how it starts.
+func (p *Printer) Heading(at diag.Place, text string) {
 	at.Column = 0
-	p.Line(p.Paint(Dim, at.In(s.File)+":"), " ", p.Paint(Bold, phrase.OneLine(s.Result.SQL, maxHeading)))
+	p.Line(p.Paint(Dim, at.Where()+":"), " ", p.Paint(Bold, phrase.OneLine(text, maxHeading)))
 }
 
 // Result writes what each name means, and then the rows or the output columns.
@@ -63,9 +62,9 @@ func (p *Printer) Result(result *resolve.Result, detail Detail) bool {
 // Shown picks the bindings worth a line, each once. Builtins are quiet unless
 // they are all that a query has.
 func Shown(result *resolve.Result, detail Detail) []*resolve.Binding {
-	bindings := distinct(result.Bindings, func(b *resolve.Binding) bool { return detail.All || notable(b, detail.Explain) })
+	bindings := Distinct(result.Bindings, func(b *resolve.Binding) bool { return detail.All || notable(b, detail.Explain) })
 	if len(bindings) == 0 && result.Rows == nil && len(result.Errors) == 0 {
-		return distinct(result.Bindings, isBuiltin)
+		return Distinct(result.Bindings, isBuiltin)
 	}
 	return bindings
 }
@@ -87,7 +86,7 @@ func isBuiltin(b *resolve.Binding) bool {
 	return b.Status == resolve.Bound && b.Home == resolve.Builtin
 }
 
-func distinct(bindings []resolve.Binding, keep func(*resolve.Binding) bool) []*resolve.Binding {
+func Distinct(bindings []resolve.Binding, keep func(*resolve.Binding) bool) []*resolve.Binding {
 	type key struct {
 		kind                resolve.Kind
 		role                resolve.Role
