@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/phrase"
-	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -60,16 +60,16 @@ func originText(origin resolve.PathOrigin) string {
 		unused = append(unused, "what SET PATH stored")
 	}
 	if origin.UnusedDefault != "" {
-		unused = append(unused, workspace.DefaultPathKey+" ("+origin.UnusedDefault+")")
+		unused = append(unused, dialect.DefaultPathKey+" ("+origin.UnusedDefault+")")
 	}
 	source, verb := "from the factory", ""
 	switch {
 	case origin.Off:
-		source, verb = "from the factory, since PATH is off ("+workspace.PathEnabledKey+" is false)", "switches off"
+		source, verb = "from the factory, since PATH is off ("+dialect.PathEnabledKey+" is false)", "switches off"
 	case origin.Source == resolve.FromSetPath:
 		source, verb = "from SET PATH", "overrides"
 	case origin.Source == resolve.FromDefaultPath:
-		source = "from " + workspace.DefaultPathKey
+		source = "from " + dialect.DefaultPathKey
 	}
 	if unused == nil {
 		return source

@@ -86,6 +86,7 @@ func isBuiltin(b *resolve.Binding) bool {
 	return b.Status == resolve.Bound && b.Home == resolve.Builtin
 }
 
+// Distinct picks the bindings to keep, and of those that say the same only the first.
 func Distinct(bindings []resolve.Binding, keep func(*resolve.Binding) bool) []*resolve.Binding {
 	type key struct {
 		kind                resolve.Kind

@@ -9,6 +9,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/workspace"
@@ -22,7 +23,7 @@ func (c *call) showPath(ctx context.Context) error {
 		a.Rows = append(a.Rows, []string{entry.String(), c.remarkOn(ctx, entry)})
 	}
 	if a.PathOrigin.Off {
-		a.Notes = []string{"SET " + workspace.PathEnabledKey + " = true turns it on"}
+		a.Notes = []string{"SET " + dialect.PathEnabledKey + " = true turns it on"}
 	}
 	if ctx.Err() == nil {
 		c.answer(a)

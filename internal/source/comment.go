@@ -54,8 +54,8 @@ func (f *File) Comments(containing string) []Comment {
 func (t *Text) comment(span CommentSpan) Comment {
 	before := strings.TrimRight(t.Content[:span.Start], Blanks)
 	return Comment{
-		Start: t.position(span.Start),
-		End:   t.position(span.End),
+		Start: t.Position(span.Start),
+		End:   t.Position(span.End),
 		Text:  strings.TrimSpace(span.Body),
 		Alone: before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r"),
 	}

@@ -124,7 +124,7 @@ func (f *File) ShareIf(first int, isShared func() bool) {
 // RunBy says that the items from an index on are run by a call at an offset of a text.
 func (f *File) RunBy(first int, t *Text, at int) {
 	for i := first; i < len(f.Items); i++ {
-		f.Items[i].call = func() Position { return t.position(at) }
+		f.Items[i].call = func() Position { return t.Position(at) }
 	}
 }
 
@@ -146,7 +146,7 @@ func (it *Item) Opening() Position {
 // Position places a byte offset of the item's SQL in the file as saved.
 // Offset 0 places an item of any kind.
 func (it *Item) Position(offset int) Position {
-	return it.text.position(it.start + min(max(offset, 0), len(it.SQL)))
+	return it.text.Position(it.start + min(max(offset, 0), len(it.SQL)))
 }
 
 // InHole reports whether the offset lies in a ${...} that stands for a Python expression.

@@ -81,7 +81,7 @@ func countRuneStarts(s string) int {
 }
 
 func errorAt(name, content string, offset int, format string, args ...any) error {
-	at := newPage(content).position(offset)
+	at := newPage(content).Position(offset)
 	return fmt.Errorf("%s:%d:%d: %w", name, at.Line, at.Column, fmt.Errorf(format, args...))
 }
 

@@ -77,7 +77,8 @@ func (t *Text) InHole(offset int) bool {
 	return i >= 0 && offset < len(t.Content) && t.pieces[i].kind == hole
 }
 
-func (t *Text) position(offset int) Position {
+// Position places an offset in the file as saved.
+func (t *Text) Position(offset int) Position {
 	for t.page == nil {
 		t, offset = t.parent, t.StartInParent(offset)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
+	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/workspace/project"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -111,7 +112,7 @@ func (h *Home) leaveOutConnections(refusal string) error {
 		if err != nil {
 			return err
 		}
-		conf := project.Settings{PathEnabledKey + "=false"} // as on the cluster that the file describes
+		conf := project.Settings{dialect.PathEnabledKey + "=false"} // as on the cluster that the file describes
 		for _, s := range inFile {
 			conf = append(conf, s.key+"="+s.value)
 		}
