@@ -80,6 +80,7 @@ func compareAll(
 		return nil, err
 	}
 	last := newBatch()
+	last.reach = reaches[0]
 	unmatched, _ := w.UnmatchedPatterns()
 	for _, d := range unmatched {
 		last.doubt(d)
