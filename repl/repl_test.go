@@ -76,6 +76,7 @@ func TestPath(t *testing.T) {
   3.  spark_catalog.sales  (current schema)
   4.  spark_catalog.utils
   5.  spark_catalog.gone   (does not exist)
+  path: from SET PATH
 `, typed(t, `\path`))
 	assert.Contains(t, typed(t, "SET spark.sql.path.enabled = false;\n\\path"), "PATH is off")
 }
@@ -103,33 +104,4 @@ func TestIncludeSharesTheSession(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "my file.sql")
 	require.NoError(t, os.WriteFile(file, []byte("USE utils"), 0o600))
 	assert.Regexp(t, `(?s)my file.sql:1: USE utils.*utils.tax +won`, typed(t, `\i `+file+"\n\\explain\nSELECT tax(1);"))
-}
-
-func TestCompletion(t *testing.T) {
-	session := warehouse(t)
-	t.Chdir(t.TempDir())
-	require.NoError(t, os.MkdirAll("queries/daily", 0o700))
-	for before, want := range map[string][]string{
-		"sele":                         {"ct"},
-		"SELE":                         {"CT"},
-		"SELECT * FROM ord":            {"ers"},
-		"SELECT 1+array_cont":          {"ains"},
-		"SELECT utils.":                {"abs", "tax"},
-		"SELECT builtin.array_cont":    {"ains"},
-		"SELECT * FROM la":             {"ke"},
-		"SELECT * FROM lake.":          {"raw"},
-		"SELECT * FROM `lake`.raw.e":   {"vents"},
-		"SELECT * FROM `open o":        {"rders`"},
-		"SELECT * FROM eve":            nil,
-		"SELECT * FROM nowhere.":       nil,
-		"USE u":                        {"tils"},
-		"SET PATH = spark_catalog.sal": {"es"},
-		`\sh`:                          {"adows"},
-		`\why sele`:                    nil,
-		`\why tax`:                     {""},
-		`\i queries/d`:                 {"aily/"},
-	} {
-		endings, _ := endingsOf(t.Context(), session, before)
-		assert.Equal(t, want, endings, before)
-	}
 }

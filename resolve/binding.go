@@ -15,12 +15,16 @@ type Binding struct {
 	Status Status
 	// Ref is the reference as written.
 	Ref string
+	// Implied says that no name is written for it, as for a column that a star reads or the schema of a bare SHOW TABLES.
+	// Ref is then its own name, and Span places the star, the key of USING or the relation, or else is empty.
+	Implied bool
 	// Span places Ref, or for a name in a body or in executed text the outermost reference.
 	Span Span
 	// Parts places each dotted part of Ref. It is nil where Span does not place
 	// Ref, and for a name that is written with IDENTIFIER().
 	Parts []Span
 	// Target is the full name. It is nil for a name that was not found, and for a [Local] one.
+	// That of a [File] ends with its path.
 	Target path.Name
 	// Owner is a column's relation: the table or view of its Target, or else the
 	// alias or CTE that it is reached through, if any.
@@ -73,7 +77,7 @@ const (
 	Schema        = model.Schema
 	Catalog       = model.Catalog
 	CTE           = model.CTE
-	File          = model.File
+	File          = model.File      // a place in storage
 	Variable      = model.Variable  // a session variable
 	Parameter     = model.Parameter // also a script's local
 	Column        = model.Column
@@ -124,6 +128,15 @@ const (
 	OutsideSQL     = model.OutsideSQL     // code that is not SQL makes it, or may
 	OtherSession   = model.OtherSession   // an earlier line of a query log may have made it
 	Undecided      = model.Undecided      // what it means depends on whether a branch, loop or handler ran
+	UnknownBody    = model.UnknownBody    // it stands for whatever a view reads whose query is not known
+)
+
+// The reasons that only [Result.Unchecked] gives.
+const (
+	AtFault       = model.AtFault       // the statement has an error or got no answer, so some of it may not have been bound
+	OutsideCode   = model.OutsideCode   // it adds or may run code that can touch anything; see [Effects]
+	NotUnderstood = model.NotUnderstood // a part of it is recognised, but not read
+	Abridged      = model.Abridged      // [Brief] or [OnlyChanges] may have left bindings out
 )
 
 // Outcome is what became of a candidate.

@@ -32,7 +32,7 @@ func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) 
 	res := &Result{
 		SQL: c.shown.Text, shown: c.shown, Effects: out.Effects, Bindings: c.bindings(out.Bindings),
 		Columns: c.columns(out), Rows: out.Rows, Errors: out.Errors, Settings: c.copy.Name(out.Settings),
-		Shifts: c.shifts(out.Shifts), Blocks: c.blocks(out.Blocks),
+		Shifts: c.shifts(out.Shifts), Blocks: c.blocks(out.Blocks), isBound: out.Outage == nil, gaps: gapsOf(text, out),
 	}
 	for _, row := range res.Rows {
 		for i, cell := range row {
@@ -171,7 +171,7 @@ var statuses = [...]Status{lookup.Missing: Failed, lookup.Found: Bound, lookup.U
 func (c *converter) binding(to *Binding, b *bind.Binding) {
 	var substituted bool
 	to.Span, substituted = c.span(b.Span)
-	to.Kind, to.Role, to.Status = b.Kind, b.Role, statuses[b.Status]
+	to.Kind, to.Role, to.Status, to.Implied = b.Kind, b.Role, statuses[b.Status], b.Implied
 	if b.Ref != "" {
 		to.Ref, to.Via = subst.Restore(b.Ref), c.copy.Names(b.Via)
 	} else {

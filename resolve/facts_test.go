@@ -136,7 +136,7 @@ func TestBindingFacts(t *testing.T) {
 		"COMMENT ON SCHEMA shop IS 'x'":      {"write schema bound spark_catalog.shop stored"},
 		"SHOW TABLES IN shop":                {"read schema bound spark_catalog.shop stored"},
 		"SHOW VIEWS IN global_temp":          {"read schema bound global_temp temporary"},
-		"SHOW TABLES":                        nil,
+		"SHOW TABLES":                        {"read schema bound spark_catalog.default stored"},
 		"SHOW CREATE CATALOG far":            {"read catalog unchecked far stored"},
 		"SELECT abs(v), day FROM recent": {
 			"read function bound system.builtin.abs builtin", "read variable bound system.session.v temporary",

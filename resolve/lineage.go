@@ -10,8 +10,12 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
 
-// Lineage makes a Result say what each column is made of, and lets [Differences] compare two of them.
-func Lineage() ResolveOption { return func(c *call) { c.Lineage = true } }
+// Lineage makes a Result say what each column is made of. Unless it is [Brief], its Bindings also have the columns of
+// bodies, and as Implied each one that is read without a name of its own, as through a star or USING.
+func Lineage() ResolveOption { return func(c *call) { c.Lineage, c.Implied = true, true } }
+
+// Comparable is [Lineage] without those further bindings. It is all that [Differences] needs.
+func Comparable() ResolveOption { return func(c *call) { c.Lineage = true } }
 
 // ColumnLineage says what a column is made of: its Name, its Target if it is written, the Sources that the
 // statement names, their Origins beneath views and SQL functions, and whether those are only Partial.
@@ -68,7 +72,7 @@ const (
 )
 
 // Differences compares what one statement means in two sessions, in the bodies of its views and functions too.
-// Both Results need [Lineage]. Other columns follow all the way up from one difference, so of those with
+// Both Results must be [Comparable]. Other columns follow all the way up from one difference, so of those with
 // [OtherColumns] it leaves out any that comes after one as sure. The targets of other names are in Bindings.
 func Differences(before, after *Result) (differences []Difference) {
 	if before.meaning == nil || after.meaning == nil {

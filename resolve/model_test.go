@@ -64,7 +64,7 @@ func (m *model) live() []string {
 // holders returns the full names that a bare name could mean, best first.
 func (m *model) holders(kind, name string) (names []string) {
 	for _, entry := range m.live() {
-		if m.objects[kind+" "+entry+"."+name] {
+		if m.objects[kind+" "+entry+"."+name] && !slices.Contains(names, entry+"."+name) {
 			names = append(names, entry+"."+name)
 		}
 	}

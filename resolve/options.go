@@ -160,6 +160,24 @@ func WithTemporariesOf(other *Session) Option {
 	}
 }
 
+// WithCatalogsOf gives the session the catalogs as base has them. It so forgets its own DDL, and sees
+// again what the catalogs hold. Its settings, path, current schema and temporary objects stay.
+func WithCatalogsOf(base *Session) Option {
+	return func(c *setup) error {
+		c.state.TakeStores(base.state.Load())
+		return nil
+	}
+}
+
+// WithDefaultsOf makes the settings of base the session's defaults, in place of all that it started with.
+// Unlike with [WithConf], what its own statements have SET stays in force until they RESET it.
+func WithDefaultsOf(base *Session) Option {
+	return func(c *setup) error {
+		c.state.TakeDefaults(base.state.Load())
+		return nil
+	}
+}
+
 // WithViewCache has a stored view bound once for the session and all that are made
 // from it, until their DDL changes what the view rests on. It suits a run over many
 // files: it takes the catalogs themselves to stand still, and its memory only grows.

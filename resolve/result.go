@@ -71,6 +71,9 @@ type Result struct {
 
 	shown   secret.Masked
 	meaning *bind.Meaning
+	// isBound is false if the statement got no answer.
+	isBound bool
+	gaps    []Reason
 }
 
 // Around cuts SQL at a span of the original statement, whose offsets differ after

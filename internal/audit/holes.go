@@ -18,7 +18,7 @@ func OpenHoles(s *workspace.Statement) []diag.Diagnostic {
 	}
 	named := map[resolve.Span]bool{}
 	for i := range s.Result.Bindings {
-		if b := &s.Result.Bindings[i]; b.Kind != resolve.Column && b.Unchecked == resolve.DynamicName && len(b.Via) == 0 {
+		if b := &s.Result.Bindings[i]; b.Kind != resolve.Column && workspace.IsComputedName(b) && len(b.Via) == 0 {
 			for _, hole := range HolesIn(s.Result, b.Span) {
 				named[hole.Span] = true
 			}

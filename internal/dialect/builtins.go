@@ -47,9 +47,11 @@ const (
 	ZippedFields Form = "zipped fields"  // names its fields after its arguments
 	TypeInSecond Form = "type in second" // that argument spells the result's type
 	TypeInThird  Form = "type in third"
-	Tuple        Form = "tuple"    // a column for each argument but the first
-	Stack        Form = "stack"    // deals its arguments out to as many rows as the first says
-	Volatile     Form = "volatile" // never a constant
+	Tuple        Form = "tuple"         // a column for each argument but the first
+	Stack        Form = "stack"         // deals its arguments out to as many rows as the first says
+	Volatile     Form = "volatile"      // never a constant
+	PathInFirst  Form = "path in first" // that argument is a place in storage
+	Outside      Form = "outside"       // runs the Java method, or asks the service, that its arguments name
 )
 
 const (
@@ -169,9 +171,4 @@ func readCounts(text string) (counts uint64) {
 		counts |= 1 << n
 	}
 	return counts
-}
-
-// Reflects reports whether the builtin calls whatever Java method its arguments name.
-func (b *Builtin) Reflects() bool {
-	return b.Name == "reflect" || b.Name == "try_reflect" || b.Name == "java_method"
 }

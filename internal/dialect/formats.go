@@ -52,3 +52,9 @@ func (d *Dialect) Format(provider string) Format {
 	}
 	return format
 }
+
+// StoresTables reports whether a provider is known to keep a table in storage, and to reach nothing else as JDBC does.
+func (d *Dialect) StoresTables(provider string) bool {
+	_, isKnown := d.formats[provider]
+	return isKnown || provider == "hive"
+}

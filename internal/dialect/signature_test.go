@@ -43,7 +43,7 @@ func TestShapesNameOnlyBuiltinsAndForms(t *testing.T) {
 			assert.NotNil(t, databricks.Builtins().Lookup(name), name)
 		}
 	}
-	known := []Form{"", Cast, TimeWindow, NamedFields, ZippedFields, TypeInSecond, TypeInThird, Tuple, Stack, Volatile}
+	known := []Form{"", Cast, TimeWindow, NamedFields, ZippedFields, TypeInSecond, TypeInThird, Tuple, Stack, Volatile, PathInFirst, Outside}
 	for _, b := range databricks.Builtins().All() {
 		assert.Contains(t, known, b.Form, b.Name)
 	}

@@ -21,17 +21,18 @@ func NewEncoder(w io.Writer) *json.Encoder {
 type StatementRecord struct {
 	Type string `json:"type"`
 	diag.Place
-	SQL      string                `json:"sql"`
-	Columns  []string              `json:"columns,omitempty"`
-	Rows     [][]*string           `json:"rows,omitzero"`
-	Bindings []bindingRecord       `json:"bindings,omitempty"`
-	Errors   []errorRecord         `json:"errors,omitempty"`
-	Warnings []warningRecord       `json:"warnings,omitempty"`
-	Kind     resolve.StatementKind `json:"kind,omitempty"`
-	Effects  []string              `json:"effects,omitempty"`
-	Settings []string              `json:"settings,omitempty"`
-	Types    []*string             `json:"types,omitempty"`
-	Lineage  []lineageRecord       `json:"lineage,omitempty"`
+	SQL       string                `json:"sql"`
+	Columns   []string              `json:"columns,omitempty"`
+	Rows      [][]*string           `json:"rows,omitzero"`
+	Bindings  []bindingRecord       `json:"bindings,omitempty"`
+	Errors    []errorRecord         `json:"errors,omitempty"`
+	Warnings  []warningRecord       `json:"warnings,omitempty"`
+	Kind      resolve.StatementKind `json:"kind,omitempty"`
+	Effects   []string              `json:"effects,omitempty"`
+	Unchecked []resolve.Reason      `json:"unchecked,omitempty"`
+	Settings  []string              `json:"settings,omitempty"`
+	Types     []*string             `json:"types,omitempty"`
+	Lineage   []lineageRecord       `json:"lineage,omitempty"`
 	diag.Origin
 }
 
@@ -50,6 +51,7 @@ type bindingRecord struct {
 	Frozen     bool              `json:"frozen,omitempty"`
 	PathOrigin originRecord      `json:"path_origin,omitzero"`
 	Owner      string            `json:"owner,omitempty"`
+	Implied    bool              `json:"implied,omitempty"`
 	Home       resolve.Home      `json:"home,omitempty"`
 	Parts      []diag.Position   `json:"parts,omitempty"`
 	Decl       diag.Position     `json:"decl,omitzero"`
@@ -97,7 +99,7 @@ func Record(s *workspace.Statement, explain bool) StatementRecord {
 	result := s.Result
 	record := StatementRecord{
 		Type: "statement", Place: s.Place(0),
-		SQL: result.SQL, Kind: result.Kind, Effects: effectNames(result.Effects), Settings: result.Settings,
+		SQL: result.SQL, Kind: result.Kind, Effects: effectNames(result.Effects), Settings: result.Settings, Unchecked: result.Unchecked(),
 		Columns: result.ColumnNames(), Types: typeNames(result.Columns), Rows: result.Rows, Lineage: lineageRecords(result.Lineage),
 		Bindings: make([]bindingRecord, len(result.Bindings)),
 	}
@@ -151,7 +153,7 @@ func errorRecordOf(e *resolve.Error, at diag.Position) errorRecord {
 func bindingRecordOf(s *workspace.Statement, b *resolve.Binding, explain bool) bindingRecord {
 	record := bindingRecord{
 		Kind: b.Kind, Role: b.Role, Status: b.Status, Ref: b.Ref, Position: s.Locate(b.Span.Start),
-		Target: b.Target.String(), Owner: b.Owner.String(), Home: b.Home, Via: phrase.Names(b.Via), Reason: b.Unchecked,
+		Target: b.Target.String(), Owner: b.Owner.String(), Home: b.Home, Via: phrase.Names(b.Via), Reason: b.Unchecked, Implied: b.Implied,
 	}
 	if len(b.Parts) > 1 {
 		for _, part := range b.Parts {

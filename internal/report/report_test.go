@@ -148,7 +148,7 @@ func TestRecord(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(out.String(), "\n"))
 	assert.Contains(t, out.String(), "(é) < 1")
 	assert.JSONEq(t, `{"type": "statement", "file": "q.sql", "line": 3, "column": 1, "sql": "SELECT tax(é) < 1 FROM recent",
-		"columns": ["c"], "rows": [[null]],
+		"columns": ["c"], "rows": [[null]], "unchecked": ["at-fault", "unknown-schema"],
 		"bindings": [
 			{"kind": "function", "role": "read", "status": "bound", "ref": "tax", "line": 3, "column": 8, "target": "c.s.tax",
 			 "candidates": [{"name": "c.s.tax", "outcome": "won"}], "rule": "first"},

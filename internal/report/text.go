@@ -142,7 +142,7 @@ func meaning(b *resolve.Binding) Cell {
 	switch {
 	case b.Status == resolve.Bound:
 		return Cell{Green, target}
-	case b.Status == resolve.Unchecked && b.Kind == resolve.File:
+	case b.Kind == resolve.File && b.Unchecked == resolve.UnknownColumns:
 		return Cell{Yellow, "(unchecked: files are not read)"}
 	case b.Status == resolve.Unchecked:
 		return Cell{Yellow, strings.TrimSpace(target + " (unchecked: " + phrase.Why(b.Unchecked) + ")")}

@@ -13,7 +13,7 @@ import (
 // layers run from the top down. A package belongs to the longest name here that holds
 // it, and may import only what belongs to the same name or to a layer below.
 var layers = [][]string{
-	{"cmd/sqlpath", "bench", "internal/selftest"},
+	{"cmd/sqlpath", "bench", "examples/gateway", "internal/selftest"},
 	{"internal/cli"},
 	{"repl"},
 	{"internal/terminal"},

@@ -26,7 +26,8 @@ func (c *call) why(ctx context.Context) error {
 	var column []*resolve.Binding
 	if !isCall {
 		kinds = allKinds
-		if column, err = c.column(ctx, name); err != nil {
+		column, err = c.column(ctx, name)
+		if err != nil {
 			return err
 		}
 	}

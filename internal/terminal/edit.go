@@ -15,7 +15,8 @@ import (
 func (t *terminal) edit(ctx context.Context) error {
 	var edited string
 	_ = t.attempt(ctx, func(context.Context) (err error) {
-		if edited, err = editText(cmp.Or(t.pending.String(), t.last)); err == nil {
+		edited, err = editText(cmp.Or(t.pending.String(), t.last))
+		if err == nil {
 			t.pending.Reset()
 		}
 		return err

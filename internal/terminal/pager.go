@@ -78,7 +78,8 @@ func fitsScreen(text string) bool {
 	rows := 1
 	for line := range strings.Lines(text) {
 		cells := report.Width(colourCode().ReplaceAllString(strings.TrimSuffix(line, "\n"), ""))
-		if rows += 1 + max(cells-1, 0)/width; rows > height {
+		rows += 1 + max(cells-1, 0)/width
+		if rows > height {
 			return false
 		}
 	}

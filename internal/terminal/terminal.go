@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
@@ -122,7 +123,8 @@ func (t *terminal) take(ctx context.Context, line string) error {
 		if err := t.command(ctx, line[start:end]); err != nil {
 			return err
 		}
-		if line = strings.TrimLeft(line[end:], "; \t"); line == "" {
+		line = strings.TrimLeft(line[end:], "; \t")
+		if line == "" {
 			return nil
 		}
 	}
@@ -130,7 +132,8 @@ func (t *terminal) take(ctx context.Context, line string) error {
 }
 
 func (t *terminal) command(ctx context.Context, text string) error {
-	if text = strings.TrimSpace(text); strings.Join(strings.Fields(shell.Masked(text)), " ") == strings.Join(strings.Fields(text), " ") {
+	text = strings.TrimSpace(text)
+	if slices.Equal(strings.Fields(shell.Masked(text)), strings.Fields(text)) {
 		t.in.remember(text)
 	}
 	if shell.IsEdit(text) && t.canEdit {

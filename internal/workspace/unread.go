@@ -22,7 +22,7 @@ func unreadPart(s *Statement) (diag.Diagnostic, bool) {
 	because := func(message string, at resolve.Span) (diag.Diagnostic, bool) {
 		return s.Diagnostic(diag.Notice, "", message, "", at), true
 	}
-	computed := slices.IndexFunc(r.Bindings, func(b resolve.Binding) bool { return b.Unchecked == resolve.DynamicName && len(b.Via) == 0 })
+	computed := slices.IndexFunc(r.Bindings, func(b resolve.Binding) bool { return IsComputedName(&b) && len(b.Via) == 0 })
 	unset := slices.IndexFunc(r.Warnings, func(w resolve.Warning) bool { return w.Code == resolve.UnsetVariable })
 	switch {
 	case r.Kind == resolve.Call:
@@ -39,6 +39,11 @@ func unreadPart(s *Statement) (diag.Diagnostic, bool) {
 		return because("this statement is in a branch, loop or function, which may not run", resolve.Span{})
 	}
 	return diag.Diagnostic{}, false
+}
+
+// IsComputedName reports whether a name is known only when the SQL runs. A path in storage is no name.
+func IsComputedName(b *resolve.Binding) bool {
+	return b.Unchecked == resolve.DynamicName && b.Kind != resolve.File
 }
 
 // definesInFull reports whether a statement's objects are known in spite of its variables, as with one in a LOCATION.

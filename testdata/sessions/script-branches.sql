@@ -14,6 +14,7 @@ SELECT a, b FROM picked;
 --> column a is unchecked (unknown-columns)
 --> column b is unchecked (unknown-columns)
 --> view picked is system.session.picked
+--> table (a body that is not known) is unchecked (unknown-body), via system.session.picked
 
 CREATE SCHEMA archive;
 BEGIN IF rand() > 0.5 THEN USE archive; END IF; SELECT id FROM staging; END;

@@ -65,4 +65,5 @@ UPDATE staged SET ${changes} WHERE id IN (SELECT id FROM picked);
 --> column id is unchecked (unknown-columns)
 --> column id is unchecked (unknown-columns)
 --> view picked is system.session.picked
+--> table (a body that is not known) is unchecked (unknown-body), via system.session.picked
 --> warning unset-variable: ${changes} is not set, so the names that it touches are unchecked

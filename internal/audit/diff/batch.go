@@ -39,7 +39,7 @@ func (b *batch) statement(ctx context.Context, task *workspace.Task, s *workspac
 	pathDiffers := workspace.PathDiffers(sessions[oldSide], sessions[newSide])
 	results := make([]*resolve.Result, len(sessions))
 	for side, session := range sessions {
-		results[side] = s.Bind(ctx, session, resolve.Lineage())
+		results[side] = s.Bind(ctx, session, resolve.Comparable())
 	}
 	s.Result = results[oldSide]
 	b.Count(s.Result)

@@ -34,7 +34,7 @@ func (b *batch) holes(s *workspace.Statement, changes []Change, pathDiffers bool
 
 // mayBearOn reports whether a name is computed, and could be one that the change touches.
 func (r *Reach) mayBearOn(result *resolve.Result, name *resolve.Binding) bool {
-	if name.Unchecked != resolve.DynamicName {
+	if !workspace.IsComputedName(name) {
 		return false
 	}
 	isOpen := slices.ContainsFunc(audit.HolesIn(result, name.Span), func(h resolve.Hole) bool { return h.Holds == resolve.AnySQL })

@@ -182,9 +182,9 @@ func migrated(t *testing.T, s *resolve.Session, statements []string) *resolve.Se
 
 // compare returns the changes of a statement that is sound before.
 func compare(t *testing.T, before, after *resolve.Session, sql string) []diff.Change {
-	was, err := before.Resolve(t.Context(), sql, resolve.Trace(), resolve.Lineage())
+	was, err := before.Resolve(t.Context(), sql, resolve.Trace(), resolve.Comparable())
 	assert.NoError(t, err, sql)
-	now, _ := after.Resolve(t.Context(), sql, resolve.Trace(), resolve.Lineage())
+	now, _ := after.Resolve(t.Context(), sql, resolve.Trace(), resolve.Comparable())
 	return diff.Compare(was, now, false)
 }
 

@@ -198,5 +198,5 @@ func isRedefined(before, after *catalog.Object) bool {
 }
 
 func (i inspection) bind(ctx context.Context, session *resolve.Session, kind resolve.Kind) *resolve.Result {
-	return workspace.WithFailure(session.Inspect(ctx, kind, i.name, resolve.Trace(), resolve.Lineage()))
+	return workspace.WithFailure(session.Inspect(ctx, kind, i.name, resolve.Trace(), resolve.Comparable()))
 }

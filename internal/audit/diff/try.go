@@ -36,7 +36,7 @@ func Try(ctx context.Context, home *workspace.Home, trial workspace.Trial, typed
 func (b *batch) typed(ctx context.Context, t Typed) {
 	var results []*resolve.Result
 	for _, session := range []*resolve.Session{t.Before, t.After} {
-		results = append(results, workspace.WithFailure(session.Resolve(ctx, t.Text, resolve.Trace(), resolve.Lineage(), resolve.Untrusted())))
+		results = append(results, workspace.WithFailure(session.Resolve(ctx, t.Text, resolve.Trace(), resolve.Comparable(), resolve.Untrusted())))
 	}
 	t.Result = results[oldSide]
 	b.Count(t.Result)

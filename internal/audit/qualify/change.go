@@ -15,9 +15,9 @@ func (r *statementRun) changesWith(pins []pin) []diff.Change {
 	text, before, forks := r.textWith(pins), r.Result, r.forks
 	if len(pins) > 0 {
 		// The forks have had their say on the text as it stands.
-		before, forks = workspace.WithFailure(r.session.Resolve(r.ctx, text, resolve.Trace(), resolve.Lineage())), nil
+		before, forks = workspace.WithFailure(r.session.Resolve(r.ctx, text, resolve.Trace(), resolve.Comparable())), nil
 	}
-	after := workspace.WithFailure(r.after.Resolve(r.ctx, text, resolve.Trace(), resolve.Lineage()))
+	after := workspace.WithFailure(r.after.Resolve(r.ctx, text, resolve.Trace(), resolve.Comparable()))
 	if r.failed(before) || r.failed(after) {
 		return nil
 	}

@@ -44,7 +44,7 @@ const maxTriedBytes = 8 << 20
 // statement binds a statement, applies it to both sides, and returns its edits.
 func (u *unitRun) statement(s *workspace.Statement, outcome *Outcome) []source.Edit {
 	r := statementRun{unitRun: u, Statement: s, outcome: outcome, session: u.before.Clone(), forks: u.task.Forks(u.ctx, s)}
-	s.Result = s.Bind(u.ctx, u.before, resolve.Lineage())
+	s.Result = s.Bind(u.ctx, u.before, resolve.Comparable())
 	u.Count(s.Result)
 	r.meaning = meaningOf(s.Result)
 	if r.failed(s.Result) {

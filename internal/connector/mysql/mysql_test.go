@@ -116,10 +116,10 @@ func (p *packets) answerQueries() {
 		case strings.Contains(sql, "SHOW DATABASES"):
 			p.writeRows(1, "s")
 		case strings.Contains(sql, "information_schema"):
-			p.writeRows(3, "orders|table|s")
+			p.writeRows(4, "orders|table|s|")
 		case strings.Contains(sql, "orders"):
-			p.writeRows(6, "id|largeint|No|true|NULL|", "at|DATETIMEV2(3)|Yes|false|CURRENT_TIMESTAMP|", "total|decimalv3(9, 2)|YES||NULL|SUM",
-				"tags|array<int>|YES||NULL|NONE", "note|string|YES||NULL|")
+			p.writeRows(9, "id|largeint||No|true|NULL|||", "at|DATETIMEV2(3)||Yes|false|CURRENT_TIMESTAMP|||", "total|decimalv3(9, 2)||YES||NULL|SUM||",
+				"tags|array<int>||YES||NULL|NONE||", "note|string||YES||NULL|||")
 		case strings.Contains(sql, "forbidden"):
 			p.write(failure + "SHOW command denied to user 'u' for table 'forbidden'")
 		default:

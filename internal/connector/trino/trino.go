@@ -129,7 +129,7 @@ const detailsQuery = `SELECT column_name, is_nullable, column_default IS NOT NUL
 // relation starts with SHOW COLUMNS: a miss then costs Trino little, and
 // information_schema is silent about what is forbidden, broken or hidden.
 func (s *server) relation(ctx context.Context, schema, name path.Name) (*catalog.Object, error) {
-	columns, err := s.query(ctx, 4, "SHOW COLUMNS FROM "+quoted(schema.Child(name.Last())...))
+	columns, err := s.query(ctx, 2, "SHOW COLUMNS FROM "+quoted(schema.Child(name.Last())...))
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +151,10 @@ func (s *server) relation(ctx context.Context, schema, name path.Name) (*catalog
 			return nil, err
 		}
 		column := details[row[0]]
-		column.Name, column.Type, column.Comment = row[0], sparkType(row[1], 0), row[3]
+		column.Name, column.Type = row[0], sparkType(row[1], 0)
+		if len(row) > 3 {
+			column.Comment = row[3]
+		}
 		object.Columns = append(object.Columns, column)
 	}
 	return object, nil

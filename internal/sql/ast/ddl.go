@@ -82,6 +82,7 @@ type CreateView struct {
 	Columns    []ColumnDef
 	Evolves    bool   // WITH SCHEMA EVOLUTION
 	Collation  string // DEFAULT COLLATION, as written
+	Provider   string // of a view over a data source, in lower case
 	Properties []Property
 	Query      Relation
 	// Body is the text of Query, which parses on its own.
@@ -221,7 +222,8 @@ type Command struct {
 	// "TRUNCATE TABLE", "REFRESH TABLE" or "ALTER TABLE ... ADD PARTITION ...".
 	Operation string
 	// Kind is what the target has to be.
-	Kind   ObjectKind
+	Kind ObjectKind
+	// Name is zero for the current schema.
 	Name   Name
 	Writes bool
 	// Evolves says that it can bring a table columns that the SQL does not name.

@@ -144,8 +144,9 @@ type Table struct {
 	AsOf []Expr
 	// Changes says that the table's change feed is read, which has more columns.
 	Changes bool
-	// Wording holds STREAM, time travel and options.
+	// Wording holds STREAM, time travel and options, and Touches what those reach.
 	Wording Wording
+	Touches *Touches
 }
 
 // TableCall is a table function in FROM.
@@ -235,6 +236,7 @@ type Filter struct {
 	Input   Relation
 	Exprs   []Expr
 	Wording Wording
+	Touches *Touches
 }
 
 // Extend is |> EXTEND.
@@ -272,6 +274,7 @@ type Reshaped struct {
 	Input   Relation
 	Exprs   []Expr
 	Wording Wording
+	Touches *Touches
 }
 
 func (*Select) relation()      {}

@@ -6,7 +6,7 @@ import "sqlpath.example/sqlpath.git/path"
 type Statement interface {
 	Node
 	// Head returns what all statements have.
-	Head() Stmt
+	Head() *Stmt
 }
 
 // Stmt is embedded in every statement.
@@ -16,10 +16,12 @@ type Stmt struct {
 	Verb string
 	// Wording is nil if the statement's fields say it all.
 	Wording Wording
+	// Touches is nil if its clauses reach nothing more.
+	Touches *Touches
 }
 
 // Head makes every node that embeds a Stmt a Statement.
-func (s Stmt) Head() Stmt { return s }
+func (s *Stmt) Head() *Stmt { return s }
 
 // Query is a query on its own.
 type Query struct {

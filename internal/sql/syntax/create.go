@@ -98,7 +98,7 @@ func (b *builder) tableDefinition(n, elements node) *ast.CreateTable {
 func (b *builder) tableClause(table *ast.CreateTable, n node) {
 	switch n.Kind() {
 	case gen.Provider:
-		table.Provider = strings.ToLower(strings.Join(b.dottedName(n.First()).Parts, "."))
+		table.Provider = b.provider(n)
 	case gen.RowFormatClause, gen.FileFormatClause:
 		if table.Provider != "" && table.Provider != "hive" {
 			panic(notAllowed.New(tokenSpan(n.Token(0)), "CREATE TABLE ... USING ... "+b.words(n.Tokens()[:2])))
@@ -116,6 +116,14 @@ func (b *builder) tableClause(table *ast.CreateTable, n node) {
 			}
 		}
 	}
+}
+
+// provider returns the name after USING in lower case, or "" for an absent node.
+func (b *builder) provider(n node) string {
+	if !n.Present() {
+		return ""
+	}
+	return strings.ToLower(strings.Join(b.dottedName(n.First()).Parts, "."))
 }
 
 // column builds any definition that starts with a column's name.
@@ -147,7 +155,7 @@ func (b *builder) columnOptions(n node) ast.ColumnDef {
 }
 
 func (b *builder) createView(n node) ast.Statement {
-	view := &ast.CreateView{Create: b.create(n, n, n)}
+	view := &ast.CreateView{Create: b.create(n, n, n), Provider: b.provider(n.Child(gen.Provider))}
 	switch {
 	case view.IfNotExists && view.OrReplace:
 		panic(replaceViewIfAbsent.New(span(n.Child(gen.IfNotExists)), view.Name.Parts.String()))

@@ -13,7 +13,7 @@ func (b *builder) catalogStatement(n node) ast.Statement {
 	switch n.Kind() {
 	case gen.CreateUnityCatalog:
 		if n.Has(gen.SHARE) {
-			return b.inert(n)
+			return b.unread(n)
 		}
 		create := b.manageCatalog(n, ast.CreateCatalog)
 		create.Properties = nil
@@ -98,7 +98,7 @@ func (b *builder) databricksStatement(n node) ast.Statement {
 func (b *builder) grant(n node) ast.Statement {
 	securable := n.Child(gen.Securable)
 	if !has(securable, gen.ObjectName) {
-		return b.inert(n)
+		return b.unread(n)
 	}
 	command := &ast.Command{Stmt: b.worded(n), Operation: verb(n), Name: b.subject(securable)}
 	switch {
@@ -107,7 +107,7 @@ func (b *builder) grant(n node) ast.Statement {
 	case securable.Has(gen.FUNCTION):
 		command.Kind = ast.FunctionObject
 	case securable.Has(gen.PROCEDURE):
-		return b.inert(n)
+		return b.unread(n)
 	}
 	return command
 }

@@ -51,7 +51,11 @@ func (b *builder) setting(at ast.Stmt, tokens []descent.Token, failure *descent.
 			panic(emptyRefresh.New(at.Span))
 		}
 		if !strings.ContainsAny(rest, " \t\r\n") || len(tokens) == 2 && tokens[1].Type == gen.STRING_LITERAL {
-			at.Wording = ast.Wording{b.source(at.Span)}
+			file := ast.File{Span: ast.Span{Start: at.End - len(rest), End: at.End}, Path: rest}
+			if tokens[1].Type == gen.STRING_LITERAL && len(tokens) == 2 {
+				file.Path = decode(rest)
+			}
+			at.Wording, at.Touches = ast.Wording{b.source(at.Span)}, &ast.Touches{Files: []ast.File{file}}
 			return &ast.Inert{Stmt: at}
 		}
 		if failure.At <= 1 {

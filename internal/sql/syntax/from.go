@@ -162,11 +162,11 @@ func (b *builder) tableSource(source node) ast.Relation {
 
 // sampled applies TABLESAMPLE, IDENTIFIED BY and WATERMARK. The last reads a column, or with an alias makes a new one.
 func (b *builder) sampled(input ast.Relation, n node) ast.Relation {
-	filter := &ast.Filter{Span: input.Pos(), Input: input, Wording: b.wording(n)}
+	filter := &ast.Filter{Span: input.Pos(), Input: input, Wording: b.wording(n), Touches: b.touches(n)}
 	if watermark := n.Child(gen.Watermark); watermark.Present() {
 		item := b.item(watermark.First())
 		if item.Aliases != nil {
-			return &ast.Reshaped{Span: filter.Span, Input: input, Wording: filter.Wording}
+			return &ast.Reshaped{Span: filter.Span, Input: input, Wording: filter.Wording, Touches: filter.Touches}
 		}
 		if ref, ok := item.Expr.(*ast.Ref); ok && len(ref.Parts) == 1 {
 			filter.Exprs = []ast.Expr{ref}
@@ -178,6 +178,9 @@ func (b *builder) sampled(input ast.Relation, n node) ast.Relation {
 func (b *builder) table(name ast.Name, n node) *ast.Table {
 	table := b.tables.Add(ast.Table{Span: name.Span, Name: name, Changes: n.Has(gen.CHANGES)})
 	table.Wording = b.wording(n, gen.ObjectName, gen.StreamName, gen.Sampling, gen.StreamTail, gen.TableAlias)
+	if table.Wording != nil {
+		table.Touches = b.touches(n.Child(gen.TableOptions))
+	}
 	for child := range n.Children() {
 		if kind := child.Kind(); kind == gen.Changes || kind == gen.AsOf || kind == gen.VersionSuffix {
 			table.Changes = kind == gen.Changes

@@ -97,7 +97,7 @@ func (b *builder) describeTable(n node) ast.Statement {
 	if dotted := n.Child(gen.DottedName); dotted.Present() {
 		// To Spark, DESCRIBE VOLUME v is about the column v of a table called volume.
 		if b.allows(DescribeSecurables) && !n.Has(gen.TABLE) && isBareName(&describe.Name, "CATALOG", "CONNECTION", "CREDENTIAL", "PROVIDER", "RECIPIENT", "SHARE", "VOLUME") {
-			return b.inert(n)
+			return b.unread(n)
 		}
 		column := b.dottedName(dotted)
 		describe.Column = &column

@@ -46,10 +46,11 @@ func (b *builder) maintenance(n node) ast.Statement {
 		return b.command(n, "ANALYZE TABLE ... FOR COLUMNS ...", ast.TableOrView)
 	case gen.AnalyzeTables:
 		b.checkNoScan(n)
-		if !has(n, gen.InSchema) {
-			return b.inert(n)
+		command := &ast.Command{Stmt: b.worded(n), Operation: "ANALYZE TABLES", Kind: ast.SchemaObject}
+		if has(n, gen.InSchema) {
+			command.Name = b.subject(n.First())
 		}
-		return &ast.Command{Stmt: b.worded(n), Operation: "ANALYZE TABLES", Kind: ast.SchemaObject, Name: b.subject(n.First())}
+		return command
 	case gen.CacheTable:
 		cache := &ast.Cache{Stmt: b.worded(n), Name: b.subject(n)}
 		cache.Query, cache.Body = b.queryIn(n)
@@ -91,7 +92,7 @@ func (b *builder) comment(n node) ast.Statement {
 	table, column := b.dottedName(dotted), dotted.Last()
 	if dotted.Len() == 1 {
 		if table.Indirect || ast.HasHole(table.Parts[0]) {
-			return b.inert(n)
+			return b.unread(n)
 		}
 		panic(b.unexpected(dotted.Token(1), `"." between the table and its column`))
 	}

@@ -37,7 +37,7 @@ var (
 		gen.SetCatalogProperties: ast.SetCatalogProperties, gen.CommentCatalog: ast.CommentCatalog,
 		gen.RefreshCatalog: ast.RefreshCatalog, gen.ShowCreateCatalog: ast.ShowCreateCatalog,
 	}
-	namesNothing = map[descent.Kind]bool{gen.Administer: true, gen.ClearCache: true, gen.ShowCollations: true}
+	namesNothing = map[descent.Kind]bool{gen.ClearCache: true, gen.ShowCollations: true}
 )
 
 func (b *builder) plainStatement(n node) ast.Statement {
@@ -56,6 +56,9 @@ func (b *builder) plainStatement(n node) ast.Statement {
 	}
 	if action, ok := catalogActions[n.Kind()]; ok {
 		return b.manageCatalog(n, action)
+	}
+	if n.Kind() == gen.Administer {
+		return b.unread(n)
 	}
 	if namesNothing[n.Kind()] {
 		return b.inert(n)

@@ -38,7 +38,7 @@ func (b *builder) queryPrimary(n node) ast.Relation {
 	case gen.FromFirst:
 		return b.fromFirst(n)
 	case gen.HistoryQuery:
-		history := &ast.Reshaped{Span: span(n), Input: &ast.Select{Span: span(n)}, Wording: b.wording(n)}
+		history := &ast.Reshaped{Span: span(n), Input: &ast.Select{Span: span(n)}, Wording: b.wording(n), Touches: b.touches(n)}
 		if has(n.Last(), gen.ObjectName) {
 			history.Input = &ast.Table{Span: span(n), Name: b.subject(n.Last())}
 		}

@@ -85,7 +85,9 @@ func (b *builder) scriptStatement(n node) ast.Statement {
 		jump.JumpsTo = b.ident(n.First()).Text
 		return jump
 	case gen.Diagnostics:
-		return b.inert(n)
+		diagnostics := b.inert(n)
+		diagnostics.Touches = b.touches(n)
+		return diagnostics
 	case gen.Signal:
 		return &ast.Inert{Stmt: b.worded(n), Exprs: b.expressionsUnder(n)}
 	}

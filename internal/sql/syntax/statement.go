@@ -21,9 +21,18 @@ func (b *builder) wholeStatement() ast.Statement {
 
 func (b *builder) statement(n node) ast.Statement {
 	b.poller.Step()
-	switch n.Kind() {
-	case gen.Statement, gen.Setting:
+	if n.Kind() == gen.Statement || n.Kind() == gen.Setting {
 		return b.statement(n.First())
+	}
+	statement := b.statementOfKind(n)
+	if _, isQuery := statement.(*ast.Query); !isQuery && statement.Head().Touches == nil && n.Kind() != gen.Block {
+		statement.Head().Touches = b.touches(n)
+	}
+	return statement
+}
+
+func (b *builder) statementOfKind(n node) ast.Statement {
+	switch n.Kind() {
 	case gen.DataStatement:
 		return b.dataStatement(n)
 	case gen.Block:

@@ -186,7 +186,7 @@ func (c *chain) pipe(input ast.Relation) ast.Relation {
 		if first.Kind() == gen.Extension {
 			return c.extension(input, c.start, first)
 		}
-		return &ast.Filter{Span: at, Input: input, Wording: c.wording(first)}
+		return &ast.Filter{Span: at, Input: input, Wording: c.wording(first), Touches: c.touches(first)}
 	case gen.PipeSetOperation:
 		operator := c.setOperatorOf(n)
 		return &ast.SetOp{Span: at, Op: operator.name, All: operator.all, Branches: []ast.Relation{input, c.queryPrimary(first.First())}}

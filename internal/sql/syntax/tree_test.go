@@ -110,7 +110,7 @@ func TestStatements(t *testing.T) {
 		"CREATE FUNCTION f(a INT) RETURN (TABLE t)":    "CreateFunction{Name:f Params:[ColumnDef{Name:a Type:int}] Query:Table{Name:t}}",
 		"ALTER TABLE t ADD COLUMN s.a INT AFTER b":     "AlterColumns{Name:t Changes:[ColumnChange{Column:s.a Def:ColumnDef{Name:a Type:int} After:b}]}",
 		"ALTER TABLE t ALTER a DROP NOT NULL":          "AlterColumns{Name:t Action:3 Changes:[ColumnChange{Column:a DropNotNull}]}",
-		"COMMENT ON COLUMN s.t.a IS NULL":              "Command{Operation:COMMENT ON COLUMN Kind:1 Name:s.t Writes Exprs:[a]}",
+		"COMMENT ON COLUMN s.t.a IS NULL":              "Command{Operation:COMMENT ON COLUMN Kind:1 Name:s.t Writes Exprs:[a] Comments:[Comment{Column:[a]}]}",
 		"SHOW USER FUNCTIONS s.f":                      "Show{What:6 In:s Pattern:f HasPattern}",
 		"DESC FUNCTION ||":                             "Describe{Kind:4 Name:`||`}",
 		"OPTIMIZE t WHERE a ZORDER BY b":               "Command{Operation:OPTIMIZE Kind:1 Name:t Writes Exprs:[a b]}",

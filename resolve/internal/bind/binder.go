@@ -37,9 +37,9 @@ type Options struct {
 	Trace bool
 	// Brief is resolve.Brief.
 	Brief bool
-	// Lineage is resolve.Lineage.
-	Lineage bool
-	Views   *ViewCache
+	// Lineage is resolve.Comparable, and with Implied it is resolve.Lineage.
+	Lineage, Implied bool
+	Views            *ViewCache
 }
 
 // work is what all the frames of one statement share.

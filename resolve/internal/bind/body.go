@@ -84,6 +84,7 @@ func (b Binder) enter(found *lookup.Result, inner *frame, at ast.Span, when Phas
 	b.readBody(at, bound)
 	b.reaches = append(b.reaches, reach{bound, len(b.Bindings)})
 	b.RunsOutsideCode = b.RunsOutsideCode || bound.record.RunsOutsideCode
+	b.HasUnread = b.HasUnread || bound.record.HasUnread
 	if len(b.frame.via) == 0 {
 		l := listing{Binder: b, at: *inner.anchor}
 		l.list(bound, nil)
@@ -107,6 +108,7 @@ func (bound *body) fill(f *frame, bind func(Binder) *relation) *Diagnostics {
 	}
 	bound.result = &relation{columns: r.columns, hidden: r.hidden, unknown: r.unknown, row: r.row, failed: r.failed || b.FailedSince(0)}
 	if b.flow != nil {
+		b.NoteImplied()
 		bound.meaning = b.flow.closeBody(bound.target, f.SQL)
 		b.flow = nil
 	}
@@ -154,6 +156,7 @@ func (b Binder) parseBody(isView bool) (ast.Expr, ast.Relation) {
 func (b Binder) view(found *lookup.Result, at ast.Span) *relation {
 	object, qualifier := found.Object, found.FullName()
 	if object.Body == nil || b.frame.shallow {
+		b.noteUnknownBody(found, at)
 		b.readUnknownRows(at, found.Target)
 		return b.unreadView(qualifier, found)
 	}
@@ -170,9 +173,23 @@ func (b Binder) view(found *lookup.Result, at ast.Span) *relation {
 			b.readUnknownRows(ast.Span{}, found.Target)
 			return b.unreadView(nil, found)
 		}
-		return b.asView(b.viewColumns(found, b.relation(query, level{})), found)
+		today := b.relation(query, level{})
+		b.giveToView(today)
+		return b.asView(b.viewColumns(found, today), found)
 	})
 	return b.fresh(result, qualifier)
+}
+
+// noteUnknownBody records that a view could read anything. A temporary one over a data source reads just that,
+// and one that other code made is unchecked already.
+func (b Binder) noteUnknownBody(view *lookup.Result, at ast.Span) {
+	if b.frame.shallow || view.Temp != nil && (view.Temp.Foreign || view.Object.Provider != "") {
+		return
+	}
+	b.Bindings = append(b.Bindings, Binding{
+		Kind: model.Table, Role: model.Read, Status: lookup.Unknown, Reason: model.UnknownBody,
+		Span: b.frame.place(at), Ref: "(a body that is not known)", Via: []path.Name{view.Target},
+	})
 }
 
 // viewColumns holds what a view's query gives today against what it gave at creation.

@@ -25,16 +25,16 @@ type ViewCache struct {
 
 // viewKey is a view, and what its names depend on beside the catalogs.
 type viewKey struct {
-	view            *catalog.Object
-	catalog         string
-	settings        state.Settings
-	dialect         *dialect.Dialect
-	mode            model.Mode
-	limits          model.Limits
-	pathSwitch      string
-	path            string
-	traced, hasPath bool
-	hasLineage      bool
+	view                   *catalog.Object
+	catalog                string
+	settings               state.Settings
+	dialect                *dialect.Dialect
+	mode                   model.Mode
+	limits                 model.Limits
+	pathSwitch             string
+	path                   string
+	traced, hasPath        bool
+	hasLineage, hasImplied bool
 }
 
 type cachedView struct {
@@ -49,7 +49,8 @@ func keyOf(view *lookup.Result, f *frame) viewKey {
 	pathSwitch, _ := s.Conf(dialect.PathEnabledKey)
 	return viewKey{
 		view: view.Object, catalog: view.Store.Name, settings: *s.Settings, dialect: s.Dialect, mode: s.Mode, limits: s.Limits,
-		pathSwitch: pathSwitch, path: s.LivePath().String(), hasPath: s.StoredPath != nil, traced: f.env.Trace, hasLineage: f.work.Lineage,
+		pathSwitch: pathSwitch, path: s.LivePath().String(), hasPath: s.StoredPath != nil, traced: f.env.Trace,
+		hasLineage: f.work.Lineage, hasImplied: f.work.listsImplied(),
 	}
 }
 

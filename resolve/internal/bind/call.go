@@ -112,8 +112,7 @@ func (b Binder) likelyBuiltin(found *lookup.Result, name path.Name) *dialect.Bui
 
 func (b Binder) useFunction(found *lookup.Result, touched *state.Temp, at ast.Span) {
 	isClass := found.Object != nil && found.Object.Body == nil
-	reflects := found.Builtin != nil && found.Builtin.Reflects()
-	if isClass || reflects {
+	if isClass || found.Builtin != nil && found.Builtin.Form == dialect.Outside {
 		b.RunsOutsideCode = true
 	}
 	if found.Temp != nil {

@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 )
 
@@ -18,14 +19,20 @@ type flow struct {
 	labels    uint64
 	products  []product
 	variables map[variableKey]*lineage
+	*implications
 }
 
 func (o Options) newFlow() *flow {
 	if !o.Lineage {
 		return nil
 	}
+	if o.listsImplied() {
+		return &flow{implications: &implications{carriers: map[*lineage]ast.Span{}}}
+	}
 	return &flow{}
 }
+
+func (o Options) listsImplied() bool { return o.Implied && !o.Brief }
 
 // mark returns the place from which to collect or discard.
 func (f *flow) mark() int {
@@ -130,7 +137,7 @@ func (f *flow) store(columns []column, table path.Name) {
 	table, digest := slices.Clone(table), nameDigest(table)
 	stored := make([]lineage, len(columns))
 	for i := range columns {
-		stored[i] = lineage{kind: tableColumn, table: table, name: columns[i].name, digest: mix(digest, columns[i].name)}
+		stored[i] = lineage{kind: tableColumn, table: table, name: columns[i].name, position: i, digest: mix(digest, columns[i].name)}
 		columns[i].made = &stored[i]
 	}
 }

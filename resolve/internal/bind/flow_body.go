@@ -42,7 +42,7 @@ func (b Binder) asView(r *relation, view *lookup.Result) *relation {
 		c := &r.columns[i]
 		origins := summary(c.made)
 		c.made = &lineage{
-			kind: viewColumn, table: table, name: c.name,
+			kind: viewColumn, table: table, name: c.name, position: i,
 			behind: origins.parts, partial: origins.partial, digest: mix(origins.digest, c.name),
 		}
 	}

@@ -86,6 +86,7 @@ func (b Binder) tableCall(node *ast.TableCall, l level) (r *relation, builtinNam
 		b.Note(model.TableFunction, model.Read, &node.Name, &found)
 		b.useFunction(&found, nil, node.Name.Span)
 		b.changesOf(name, &found, node.Args)
+		b.fileArgument(found.Builtin, node.Args)
 	}
 	fed := b.flow.mark()
 	args, all, countable := b.arguments(node.Args, s, nil)

@@ -83,6 +83,9 @@ func (b Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *rela
 		}
 		usedLeft[l.id], usedRight[r.id] = true, true
 		if b.flow != nil {
+			if !node.Natural {
+				b.carry(key.Span, *l, *r)
+			}
 			compared = append(compared, column{name: l.name, made: combine(0, l.made, r.made)})
 		}
 		shown, hidden := *l, []column{*r}

@@ -17,7 +17,7 @@ type lineage struct {
 	digest uint64
 	// parts are what the text mentions, and behind the leaves that a body gives in their place.
 	parts, behind []*lineage
-	// table and name are those of a stored column, and position that of a parameter.
+	// table and name are those of a stored column, and position is its own or a parameter's.
 	table    path.Name
 	name     string
 	position int

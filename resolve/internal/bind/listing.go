@@ -56,7 +56,7 @@ func (l *listing) list(bound *body, via []path.Name) {
 func (l *listing) add(bindings []Binding, via []path.Name, inFull bool) {
 	for _, binding := range bindings {
 		if inFull || binding.Status != lookup.Found {
-			binding.Span, binding.Via = l.at, via
+			binding.Span, binding.Via = l.at, append(slices.Clip(via), binding.Via...)
 			l.Bindings = append(l.Bindings, binding)
 			l.hasUnknown = l.hasUnknown || binding.Status == lookup.Unknown
 		}

@@ -13,6 +13,7 @@ import (
 func (b Binder) pipe(node ast.Relation, l level, order int) *relation {
 	switch node := node.(type) {
 	case *ast.Filter:
+		b.Touch(node.Touches)
 		s := b.over(node.Input, l, order)
 		s.input.failed = b.clause(s, node.Exprs...) || s.input.failed
 		return s.input.sealed()
@@ -36,6 +37,7 @@ func (b Binder) pipe(node ast.Relation, l level, order int) *relation {
 	case *ast.Aggregate:
 		return b.pipeAggregate(node, b.over(node.Input, l, order))
 	case *ast.Reshaped:
+		b.Touch(node.Touches)
 		s := b.over(node.Input, l, order)
 		b.readValues(node.Span, s.input)
 		return unknownRelation(nil, b.clause(s, node.Exprs...) || s.input.failed)

@@ -109,7 +109,7 @@ func (b Binder) inserted(node *ast.Insert, t *target, source *relation) {
 	if t.columns == nil || source.hasUnknown() {
 		// Nothing checks that the two fit, so neither may change.
 		b.readRow(model.ValueList, at, source)
-		if byPosition {
+		if byPosition && node.Table != nil {
 			b.readRow(model.ValueList, at, t.relation)
 		}
 	}

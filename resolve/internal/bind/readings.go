@@ -181,15 +181,21 @@ func (b Binder) readBody(at ast.Span, bound *body) {
 
 // Require records which of the columns that a command names its table has. Spark
 // finds a missing one only when the command runs, and each command fails in its own way.
-func (b Binder) Require(table *catalog.Object, at ast.Span, names []ast.Name) {
+func (b Binder) Require(found *lookup.Result, at ast.Span, names []ast.Name) {
 	if b.flow == nil || len(names) == 0 {
 		return
 	}
+	table := found.Object
 	r := reading{construct: model.NamedColumns, open: table.Columns == nil}
 	for _, name := range names {
 		isNamed := func(c catalog.Column) bool { return len(name.Parts) > 0 && b.settings().Same(c.Name, name.Parts[0]) }
-		if slices.ContainsFunc(table.Columns, isNamed) {
-			r.columns = append(r.columns, take(name.Parts[0], nil))
+		i := slices.IndexFunc(table.Columns, isNamed)
+		if i < 0 {
+			continue
+		}
+		r.columns = append(r.columns, take(name.Parts[0], nil))
+		if b.frame.work.listsImplied() {
+			b.add(name.Span, &Binding{Kind: model.Column, Role: model.Read, Status: lookup.Found, Target: found.Target.Child(table.Columns[i].Name), Home: found.Home})
 		}
 	}
 	b.read(at, r)

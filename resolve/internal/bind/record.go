@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,8 @@ type Binding struct {
 	Via    []path.Name
 	Search *model.Search
 	// Err is set by [Binder.Blame].
-	Err *sqlerr.Error
+	Err     *sqlerr.Error
+	Implied bool
 
 	site site
 }
@@ -50,6 +52,8 @@ type Record struct {
 	Written []*catalog.Object
 	// RunsOutsideCode says that the text runs a script, or a function that is neither SQL nor Spark's own.
 	RunsOutsideCode bool
+	// HasUnread says that a part of the text, which could name something, was not bound.
+	HasUnread bool
 
 	reaches []reach
 	flow    *flow
@@ -94,6 +98,9 @@ func (b Binder) Note(kind model.Kind, role model.Role, name *ast.Name, found *lo
 	if found.Undecided && found.Status == lookup.Found {
 		binding.Status, binding.Reason = lookup.Unknown, model.Undecided
 	}
+	if name.Span == (ast.Span{}) && (kind == model.Schema || kind == model.Catalog) {
+		binding.Implied, binding.Ref = true, name.Parts.String()
+	}
 	if name.Indirect || name.Computed != nil {
 		fix(found, model.InIdentifier)
 	}
@@ -116,7 +123,7 @@ func (b Binder) add(at ast.Span, binding *Binding) {
 	f := b.frame
 	binding.Span, binding.site = at, site{f.anchor, at.Start}
 	if f.anchor != nil {
-		binding.Span, binding.Ref, binding.Decl = *f.anchor, f.SQL[at.Start:at.End], ast.Span{}
+		binding.Span, binding.Ref, binding.Decl = *f.anchor, cmp.Or(binding.Ref, f.SQL[at.Start:at.End]), ast.Span{}
 		if binding.Search != nil {
 			binding.Search.Fixed = f.fixed
 		}

@@ -161,7 +161,7 @@ func (b Binder) columnValue(ref *ast.Name, name path.Name, m match, s *scope, ow
 		b.noteColumn(ref, lookup.Failed, "", nil)
 	case m.column.isParameter:
 		v.Constant = unknownConstant(false).Constant
-		if len(b.frame.via) == 0 {
+		if b.notesEveryColumn() {
 			b.noteLocal(model.Parameter, model.Read, ref, m.column.declared())
 		}
 	default:
@@ -218,12 +218,15 @@ func (b Binder) alias(ref *ast.Name, name path.Name, s *scope, unknown bool) (va
 	return b.columnValue(ref, name, match{column: found, fields: name[1:]}, s, true), true
 }
 
-// noteColumn records a column's binding. Inside a body only those that failed are of interest.
+// notesEveryColumn is false in a body, where only those that failed are of interest unless all were asked for.
+func (b Binder) notesEveryColumn() bool { return len(b.frame.via) == 0 || b.frame.work.listsImplied() }
+
+// noteColumn records a column's binding.
 func (b Binder) noteColumn(ref *ast.Name, status lookup.Status, reason model.Reason, col *column) {
 	if status != lookup.Found {
 		b.readUnknown(ref)
 	}
-	if len(b.frame.via) > 0 && status != lookup.Failed {
+	if status != lookup.Failed && !b.notesEveryColumn() {
 		return
 	}
 	binding := Binding{Kind: model.Column, Role: model.Read, Status: status}

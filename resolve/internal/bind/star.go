@@ -17,7 +17,9 @@ import (
 func (b Binder) expansion(e ast.Expr, s *scope) *relation {
 	switch e := e.(type) {
 	case *ast.Star:
-		return b.star(e, s)
+		r := b.star(e, s)
+		b.carry(e.Span, r.columns...)
+		return r
 	case *ast.Ref:
 		if isHole(e) {
 			if e.End > e.Start {

@@ -16,6 +16,7 @@ func (b Binder) table(node *ast.Table, l level) *relation {
 	if len(node.AsOf) > 0 {
 		b.exprs(node.AsOf, &scope{level: l, input: &relation{}})
 	}
+	b.Touch(node.Touches)
 	mark := b.Mark()
 	name, ok := b.Name(model.Table, model.Read, &node.Name)
 	if !ok {

@@ -28,6 +28,9 @@ type columnEdit struct {
 
 func (x executor) alterColumns(node *ast.AlterColumns) {
 	found, ok := x.findOfKind(ast.TableObject, model.Write, &node.Name, "ALTER TABLE ... "+columnOperations[node.Action], false)
+	for i := range node.Changes {
+		x.bindDefault(&node.Changes[i].Def)
+	}
 	if !ok || found.Object.Columns == nil || found.Store == nil {
 		x.noteColumnEdits(&found, node)
 		return
@@ -39,9 +42,8 @@ func (x executor) alterColumns(node *ast.AlterColumns) {
 	}
 	for i := range node.Changes {
 		change := &node.Changes[i]
-		x.bindDefault(&change.Def)
 		if node.Action == ast.ChangeColumns { // Unlike the others, it can run again and again.
-			x.b.Require(found.Object, change.Column.Span, []ast.Name{change.Column})
+			x.b.Require(&found, change.Column.Span, []ast.Name{change.Column})
 		}
 		name, known := x.b.Name(model.Column, model.Write, &change.Column)
 		if !known || x.b.Guessed() {

@@ -17,7 +17,11 @@ func (x executor) command(node *ast.Command) {
 	}
 	switch node.Kind {
 	case ast.SchemaObject:
-		address, status := x.findSchema(schemaRef{Name: &node.Name, role: role})
+		schema := schemaRef{role: role}
+		if node.Name.Span != (ast.Span{}) {
+			schema.Name = &node.Name
+		}
+		address, status := x.findSchema(schema)
 		if status == lookup.Found && node.Verb == "REFRESH" {
 			x.invalidate(address.Store, address.Key)
 		}
@@ -49,7 +53,7 @@ func (x executor) tableCommand(node *ast.Command, role model.Role) {
 		columns = x.b.ColumnsOf(&found, node.Name.Span)
 	}
 	if ok {
-		x.b.Require(found.Object, node.Name.Span, node.Columns)
+		x.b.Require(&found, node.Name.Span, node.Columns)
 	}
 	x.b.ExprsOver(node.Name.Parts, columns, node.Exprs...)
 	if ok && node.Comments != nil {

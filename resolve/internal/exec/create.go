@@ -39,6 +39,11 @@ func (x executor) noteStored(kind model.Kind, role model.Role, ref *ast.Name, at
 	x.b.Note(kind, role, ref, &found)
 }
 
+// noteAbsent records what a DROP names that need not exist, and does not. The name means that object all the same.
+func (x executor) noteAbsent(kind model.Kind, ref *ast.Name, at lookup.Address) {
+	x.b.Note(kind, model.Drop, ref, &lookup.Result{Status: lookup.Found, Target: at.Full(), Home: model.Stored})
+}
+
 // reportTarget reports an error about the target of a statement, and records the target as failed.
 func (x executor) reportTarget(when bind.Phase, kind model.Kind, role model.Role, ref *ast.Name, err *sqlerr.Error) {
 	x.b.Note(kind, role, ref, &lookup.Result{Status: lookup.Failed})

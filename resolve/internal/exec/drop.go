@@ -56,6 +56,8 @@ func (x executor) dropRelation(node *ast.Drop) {
 		x.b.Report(bind.Loading, ref.Span, cond.NoViews.New(ref.Span, address.Store.Name))
 	case found.Status == lookup.Missing && !node.IfExists && !x.mayHaveRun():
 		x.reportTarget(bind.Running, kind, model.Drop, ref, notFoundAt(address))
+	case found.Status == lookup.Missing:
+		x.noteAbsent(kind, ref, address)
 	case found.Status != lookup.Found:
 	case kind == model.View && found.Object.Kind == catalog.Table:
 		x.b.Report(bind.Running, ref.Span, cond.WrongCommand.New(ref.Span, "DROP VIEW", "VIEW or METRIC_VIEW", strings.Join(found.FullName(), "."), "MANAGED", "DROP TABLE"))

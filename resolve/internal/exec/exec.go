@@ -47,6 +47,8 @@ type Outcome struct {
 	Shifts      []Shift
 	Blocks      []model.Block
 	Outage      *lookup.Outage
+	// HasUnread says that a part of the text was not bound, and IsAbridged that the options left bindings out.
+	HasUnread, IsAbridged bool
 	// Lineage and Meaning are nil unless lineage was asked for.
 	Lineage []model.ColumnLineage
 	Meaning *bind.Meaning
@@ -130,6 +132,7 @@ func (x executor) statement(node ast.Statement) {
 	x.result, x.Columns, x.Rows = nil, nil, nil
 	x.noteEffects(node)
 	x.noteBlocks(node)
+	x.b.Touch(node.Head().Touches)
 	if x.options.Trace {
 		defer x.noteShifts(node, len(x.b.Bindings))
 	}

@@ -187,6 +187,8 @@ func (x executor) loadRoutine(kind model.Kind, role model.Role, ref *ast.Name, a
 		x.noteUnknown(kind, role, ref, address)
 	case status == lookup.Missing && !tolerant:
 		x.reportTarget(bind.Running, kind, role, ref, x.env().NoSuchFunction(address))
+	case status == lookup.Missing:
+		x.noteAbsent(kind, ref, address)
 	}
 	return routine
 }

@@ -44,7 +44,7 @@ func (x executor) findSchema(ref schemaRef) (lookup.Address, lookup.Status) {
 func (x executor) placeSchema(ref schemaRef) (lookup.Address, lookup.Status) {
 	name, ok := x.State.Current, true
 	if ref.Name == nil {
-		ref.Name = &ast.Name{}
+		ref.Name = &ast.Name{Parts: name}
 	} else {
 		name, ok = x.b.Name(model.Schema, ref.role, ref.Name)
 	}
@@ -59,12 +59,10 @@ func (x executor) placeSchema(ref schemaRef) (lookup.Address, lookup.Status) {
 	return address, lookup.Found
 }
 
-// noteSchema records a schema, or a catalog alone, that the text names. An address without a catalog has failed.
+// noteSchema records a schema, or a catalog alone. An address without a catalog has failed.
 func (x executor) noteSchema(ref schemaRef, at lookup.Address) {
 	kind, found := model.Schema, lookup.Result{Status: lookup.Found, Home: model.Stored}
 	switch {
-	case ref.Span == ast.Span{}:
-		return
 	case at.Store == nil, at.Store.IsSession() && len(at.Name) > 1:
 		x.b.Note(kind, ref.role, ref.Name, &lookup.Result{Status: lookup.Failed})
 		return

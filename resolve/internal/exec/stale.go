@@ -31,8 +31,6 @@ func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, o
 		for i := 0; options.Brief && i < len(x.b.Bindings); i++ {
 			x.b.Bindings[i].Object = nil
 		}
-		x.binder = x.b
-		x.Bindings, x.Warnings = x.b.Bindings, x.b.Warnings
 		x.Errors, x.Outage = x.b.Errors(), x.loader.Outage
 		x.b.Blame(x.Errors)
 		if len(x.Errors) > 0 || x.Outage != nil {
@@ -40,7 +38,10 @@ func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, o
 			x.Columns, x.Rows = nil, nil
 		} else {
 			x.Lineage = x.b.Lineage()
+			x.b.NoteImplied()
 		}
+		x.binder, x.Bindings, x.Warnings = x.b, x.b.Bindings, x.b.Warnings
+		x.HasUnread, x.IsAbridged = x.b.HasUnread, options.Brief || options.OnlyChanges
 		x.Meaning = x.b.Meaning()
 		x.Effects.ChangesSession = x.State != s
 		x.Effects.RunsOutsideCode = x.Effects.RunsOutsideCode || x.b.RunsOutsideCode

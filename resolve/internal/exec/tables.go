@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
 
 	"sqlpath.example/sqlpath.git/catalog"
@@ -17,7 +18,7 @@ import (
 func (x executor) createTable(node *ast.CreateTable) {
 	if node.Lifetime != ast.Stored {
 		table := x.newTable(node, x.tempTarget(node.Lifetime, node.Name.Parts.Last()))
-		x.createTemp(&node.Create, &catalog.Object{Kind: catalog.View, Columns: table.Columns}, nil)
+		x.createTemp(&node.Create, &catalog.Object{Kind: catalog.View, Columns: table.Columns, Provider: cmp.Or(table.Provider, x.settings().DefaultSource)}, nil)
 		return
 	}
 	address, ok := x.place(model.Table, model.Create, &node.Name)

@@ -43,7 +43,7 @@ func (x executor) newView(target path.Name, list []ast.ColumnDef, query ast.Rela
 func (x executor) createView(node *ast.CreateView) {
 	temporary := node.Lifetime != ast.Stored
 	if node.Query == nil {
-		view := &catalog.Object{Kind: catalog.View}
+		view := &catalog.Object{Kind: catalog.View, Provider: node.Provider}
 		if len(node.Columns) > 0 {
 			view.Columns = columnsOf(node.Columns)
 		}

@@ -50,6 +50,11 @@ const (
 	OutsideSQL     Reason = "outside-sql"
 	OtherSession   Reason = "other-session"
 	Undecided      Reason = "undecided"
+	UnknownBody    Reason = "unknown-body"
+	AtFault        Reason = "at-fault"
+	OutsideCode    Reason = "outside-code"
+	NotUnderstood  Reason = "not-understood"
+	Abridged       Reason = "abridged"
 )
 
 // Home is where an object lives.

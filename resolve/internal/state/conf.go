@@ -33,7 +33,7 @@ func (s *State) SetConf(at ast.Span, key, value string) *sqlerr.Error {
 	} else if err := s.Dialect.CheckSetting(at, key, value); err != nil {
 		return err
 	}
-	s.conf = s.conf.With(key, value)
+	s.conf, s.ownConf = s.conf.With(key, value), s.ownConf.With(key, struct{}{})
 	if name, ok := strings.CutPrefix(key, CatalogPrefix); ok && !strings.Contains(name, ".") && s.Store(name) == nil {
 		s.SetStore(configuredStore(name, value))
 	}
@@ -48,8 +48,22 @@ func (s *State) SetStartConf(key, value string) *sqlerr.Error {
 	if err := s.SetConf(ast.Span{}, key, value); err != nil {
 		return err
 	}
-	s.startConf = s.startConf.With(key, value)
+	s.startConf, s.ownConf = s.startConf.With(key, value), s.ownConf.Without(key)
 	return nil
+}
+
+// TakeDefaults makes the settings of base those that RESET goes back to. They hold at once, but for the keys that statements have set.
+func (s *State) TakeDefaults(base *State) {
+	conf := base.conf
+	for key := range s.ownConf.All() {
+		if value, isSet := s.conf.Get(key); isSet {
+			conf = conf.With(key, value)
+		} else { // Only a branch of a script set it, so its value is unknown.
+			conf = conf.Without(key)
+		}
+	}
+	s.conf, s.startConf, s.expander = conf, base.conf, s.newExpander()
+	s.refresh()
 }
 
 // UnsetStartConf unsets a key, also for RESET.
@@ -60,8 +74,9 @@ func (s *State) UnsetStartConf(key string) {
 
 // ResetConf gives a key the value that the session started with; all keys, if it is empty.
 func (s *State) ResetConf(key string) {
+	s.ownConf = s.ownConf.Without(key)
 	if key == "" {
-		s.conf = s.startConf
+		s.conf, s.ownConf = s.startConf, Table[struct{}]{}
 	} else if value, ok := s.startConf.Get(key); ok {
 		s.conf = s.conf.With(key, value)
 	} else {

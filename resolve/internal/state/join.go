@@ -118,6 +118,9 @@ func (s *State) joinConf(other *State) {
 	if s.conf == other.conf {
 		return
 	}
+	for key := range other.ownConf.All() {
+		s.ownConf = s.ownConf.With(key, struct{}{})
+	}
 	for _, conf := range []Table[string]{s.conf, other.conf} {
 		for key, value := range conf.All() {
 			own, isSet := s.conf.Get(key)

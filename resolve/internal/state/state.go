@@ -41,8 +41,10 @@ type State struct {
 	LastChange *Change
 
 	conf, startConf Table[string]
-	expander        *path.Expander
-	stores          map[string]*Store
+	// ownConf has the keys of conf that statements have set.
+	ownConf  Table[struct{}]
+	expander *path.Expander
+	stores   map[string]*Store
 	// standIns are keyed by their holes.
 	standIns Table[*standIn]
 	// unplaced holds the relations whose schema is not known, by their bare names in lower case.
@@ -96,6 +98,16 @@ func (s *State) StoreNames() []string { return slices.Sorted(maps.Keys(s.stores)
 func (s *State) SetStore(store *Store) {
 	s.noteChange(AnyObject)
 	s.putStore(store)
+}
+
+// TakeStores replaces all catalogs by those of base. A current catalog that base lacks gives way to the default one.
+func (s *State) TakeStores(base *State) {
+	s.noteChange(AnyObject)
+	s.stores, s.unplaced = base.stores, base.unplaced
+	if s.Store(s.usedCatalog) == nil && s.usedCatalog != "" {
+		s.usedCatalog, s.usedNamespace = "", nil
+	}
+	s.placeCurrent()
 }
 
 // changeObjects replaces a catalog by one that differs in some objects.

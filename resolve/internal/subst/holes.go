@@ -38,3 +38,6 @@ func isJoined(text string, hole ast.Span) bool {
 	before, after := text[max(hole.Start-1, 0):hole.Start], text[hole.End:min(hole.End+1, len(text))]
 	return strings.ContainsAny(before+after, "._")
 }
+
+// HasHole reports whether a variable is left unsubstituted anywhere, comments included.
+func (t Text) HasHole() bool { return ast.HasHole(t.SQL) }

@@ -1,0 +1,162 @@
+package syntax
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/descent"
+	"sqlpath.example/sqlpath.git/internal/sql/gen"
+)
+
+// pathOptions are the last parts of the keys whose values are places in storage.
+var pathOptions = []string{
+	"path", "paths", "location", "basePath", "checkpointLocation", "schemaLocation", "badRecordsPath",
+	"metadata_location", "avroSchemaUrl", "rowValidationXSDPath",
+}
+
+// toucher gathers what the clauses of one statement or table reach.
+type toucher struct {
+	*builder
+	ast.Touches
+	// writes says that the paths among its options are written.
+	writes bool
+}
+
+// touches returns what the clauses under a node reach, or nil. It enters no query, expression or other statement.
+func (b *builder) touches(n node) *ast.Touches {
+	if !n.Present() {
+		return nil
+	}
+	t := toucher{builder: b, writes: !onlyReads(n)}
+	t.visit(n)
+	if len(t.Files)+len(t.Tables)+len(t.Functions)+len(t.Providers) == 0 && !t.NamesClass && !t.Unread {
+		return nil
+	}
+	return new(t.Touches)
+}
+
+func onlyReads(n node) bool {
+	switch n.Kind() {
+	case gen.TableOptions, gen.CreateSourceView, gen.DescribeHistory, gen.DescribeDetail, gen.HistoryQuery:
+		return true
+	}
+	return n.Kind() == gen.CreateTable && has(n.First(), gen.Temporary)
+}
+
+func (t *toucher) visit(n node) {
+	t.poller.Step()
+	switch n.Kind() {
+	case gen.Query, gen.BareQuery, gen.QueryPrimary, gen.QueryStep, gen.FromSelect, gen.Ctes, gen.From, gen.Source, gen.MergeSource,
+		gen.FunctionBody, gen.Expression, gen.ObjectName, gen.Statement, gen.Block, gen.Tags:
+		return
+	case gen.Location:
+		t.file(n.First(), true)
+	case gen.InsertTarget:
+		t.file(n.Child(gen.String), true)
+	case gen.LoadData:
+		t.file(n.Child(gen.String), false)
+	case gen.LakeTable:
+		t.file(n.Child(gen.Text), t.writes)
+	case gen.CreateClassFunction:
+		for _, resource := range slices.Collect(n.All(gen.String))[1:] {
+			t.file(resource, false)
+		}
+	case gen.Property, gen.ComputedProperty:
+		t.option(n)
+	case gen.Resource:
+		t.resources(n)
+	case gen.CopyInto:
+		t.copied(n.Last())
+	case gen.Provider:
+		t.Providers = append(t.Providers, t.provider(n))
+	case gen.RowFormat, gen.SetSerde:
+		t.NamesClass = t.NamesClass || n.Has(gen.SERDE)
+	case gen.FileFormat:
+		t.NamesClass = t.NamesClass || has(n, gen.String)
+	case gen.References:
+		t.Tables = append(t.Tables, t.dottedName(n.First()))
+	case gen.Mask, gen.RowFilter:
+		t.Functions = append(t.Functions, t.dottedName(n.Child(gen.DottedName)))
+		t.skip(n)
+	case gen.Fsck, gen.AsOf, gen.Characteristic, gen.SampleSize, gen.Watermark, gen.Diagnostics:
+		t.skip(n)
+	case gen.CreateView:
+		t.Unread = t.Unread || n.Has(gen.DOLLAR_STRING)
+	}
+	for child := range n.Children() {
+		t.visit(child)
+	}
+}
+
+// skip notes that the expressions under a node are not built, which matters unless they are constants and columns.
+func (t *toucher) skip(n node) { t.Unread = t.Unread || mayNameObject(n) }
+
+func mayNameObject(n node) bool {
+	return holds(n, gen.Call) || holds(n, gen.Query)
+}
+
+func holds(n node, kind descent.Kind) bool {
+	for range n.Find(kind) {
+		return true
+	}
+	return false
+}
+
+// file takes a string, which may be absent, for a path.
+func (t *toucher) file(text node, written bool) {
+	if text.Present() {
+		t.Files = append(t.Files, ast.File{Span: span(text), Path: t.stringValue(text), Written: written})
+	}
+}
+
+func (t *toucher) option(n node) {
+	value := n.Last()
+	if value.Kind() != gen.PropertyValue && value.Kind() != gen.Expression {
+		return
+	}
+	t.skip(value)
+	key := t.propertyKey(n)
+	if !isOneOf(key[strings.LastIndexByte(key, '.')+1:], pathOptions...) {
+		return
+	}
+	isComputed := slices.ContainsFunc(value.Tokens(), func(token descent.Token) bool { return token.Type != gen.STRING_LITERAL })
+	if isComputed && value.Kind() == gen.Expression {
+		t.Files = append(t.Files, ast.File{Span: span(value), Path: ast.Hole, Written: t.writes})
+	} else {
+		t.file(value, t.writes)
+	}
+}
+
+var resourcePath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`) })
+
+// resources takes the paths of ADD JAR and its kin, which need no quotes.
+func (t *toucher) resources(n node) {
+	if lead(n) != gen.ADD {
+		return
+	}
+	list := span(n.Last())
+	for _, found := range resourcePath().FindAllStringIndex(t.source(list), -1) {
+		at := ast.Span{Start: list.Start + found[0], End: list.Start + found[1]}
+		t.Files = append(t.Files, ast.File{Span: at, Path: strings.Trim(t.source(at), `"'`)})
+	}
+}
+
+// copied takes the source of COPY INTO: a path, or a query over one, which is not read.
+func (t *toucher) copied(rest node) {
+	for i, token := range rest.Tokens() {
+		if token.Type == gen.STRING_LITERAL && rest.Token(i-1).Type == gen.FROM {
+			t.Files = append(t.Files, ast.File{Span: tokenSpan(token), Path: decode(t.tokenText(token))})
+		}
+	}
+	t.Unread = t.Unread || lead(rest) != gen.STRING_LITERAL
+}
+
+// unread builds a statement that is recognised only by how it starts.
+func (b *builder) unread(n node) *ast.Inert {
+	statement := b.inert(n)
+	statement.Touches = &ast.Touches{Unread: true}
+	return statement
+}
