@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/answers"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -96,7 +97,7 @@ func TestSecretsStayOutOfResults(t *testing.T) {
 		"SHOW TBLPROPERTIES t",
 	} {
 		res, _ := s.Exec(t.Context(), sql)
-		assert.NotContains(t, fmt.Sprint(res.SQL, res.Columns, answer(res)), "hunter2", sql)
+		assert.NotContains(t, fmt.Sprint(res.SQL, res.Columns, answers.Of(res)), "hunter2", sql)
 	}
 }
 
@@ -109,12 +110,12 @@ func TestDeclaredObjectsAreUnchecked(t *testing.T) {
 	assert.Equal(t, []string{
 		"function tidy is unchecked (outside-sql)", "column x is unchecked (unknown-columns)",
 		"view picked is unchecked (outside-sql)", "view global_temp.shared is unchecked (outside-sql)",
-	}, answer(mustExec(t, s, "SELECT tidy(x) FROM picked, global_temp.shared")))
+	}, answers.Of(mustExec(t, s, "SELECT tidy(x) FROM picked, global_temp.shared")))
 
 	assert.Contains(t, faultOf(t, s, "SELECT * FROM other").Condition, "TABLE_OR_VIEW_NOT_FOUND")
 	s.Declare(resolve.View, nil)
 	assert.Equal(t, []string{"table other is unchecked (outside-sql)", "table known is spark_catalog.default.known"},
-		answer(mustExec(t, s, "SELECT * FROM other, known")))
+		answers.Of(mustExec(t, s, "SELECT * FROM other, known")))
 	assert.Contains(t, faultOf(t, s, "SELECT * FROM default.other").Condition, "TABLE_OR_VIEW_NOT_FOUND")
 }
 
@@ -174,8 +175,8 @@ func TestDDLStaysInTheSession(t *testing.T) {
 	s := newSession(t, resolve.WithCatalog("lake", lake))
 	other := s.Clone()
 	mustExec(t, s, "CREATE TABLE lake.raw.u AS SELECT a FROM lake.raw.t", "DROP TABLE lake.raw.t")
-	assert.Equal(t, []string{"schema lake.raw is lake.raw", "row raw | u | false"}, answer(mustExec(t, s, "SHOW TABLES IN lake.raw")))
-	assert.Equal(t, []string{"schema lake.raw is lake.raw", "row raw | t | false"}, answer(mustExec(t, other, "SHOW TABLES IN lake.raw")))
+	assert.Equal(t, []string{"schema lake.raw is lake.raw", "row raw | u | false"}, answers.Of(mustExec(t, s, "SHOW TABLES IN lake.raw")))
+	assert.Equal(t, []string{"schema lake.raw is lake.raw", "row raw | t | false"}, answers.Of(mustExec(t, other, "SHOW TABLES IN lake.raw")))
 
 	mustExec(t, other, "DROP NAMESPACE lake.raw CASCADE", "CREATE NAMESPACE lake.raw")
 	assert.Equal(t, "TABLE_OR_VIEW_NOT_FOUND", faultOf(t, other, "TABLE lake.raw.t").Condition)

@@ -1,4 +1,4 @@
-// Package audit holds what check, diff and qualify share. Each is a function that
+// Package audit holds what check, diff, qualify and the golden test share. Each is a function that
 // takes a workspace, yields values to a [Sink], and returns a summary.
 package audit
 
@@ -112,4 +112,33 @@ func Candidates(b *resolve.Binding) []resolve.Candidate {
 		return nil
 	}
 	return b.Search.Candidates
+}
+
+// Possible returns what a name could mean, in order: what cannot be known, up to the first that exists.
+func Possible(b *resolve.Binding) (found []resolve.Candidate) {
+	seen := map[string]bool{}
+	for _, c := range Candidates(b) {
+		if c.Outcome == resolve.Missing || c.Outcome == resolve.Skipped || seen[c.Name.String()] {
+			continue
+		}
+		seen[c.Name.String()] = true
+		found = append(found, c)
+		if c.Outcome != resolve.Unknown {
+			break
+		}
+	}
+	return found
+}
+
+// SortOf returns the same for all kinds that one reference could prove to be.
+func SortOf(kind resolve.Kind) resolve.Kind {
+	switch kind {
+	case resolve.View, resolve.CTE, resolve.File:
+		return resolve.Table
+	case resolve.TableFunction:
+		return resolve.Function
+	case resolve.Variable, resolve.Parameter:
+		return resolve.Column
+	}
+	return kind
 }

@@ -11,7 +11,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/workspace/project"
 )
 
-// auditFlags are those that check, diff and qualify share.
+// auditFlags are those that all audits share.
 type auditFlags struct {
 	workspace.Options
 	project projectFlags

@@ -60,7 +60,7 @@ func (o *Output) oneRecord(record any, lines ...string) error {
 		return o.flush()
 	}
 	for _, line := range lines {
-		o.stdout.Line(Escape(line))
+		o.stdout.Line(phrase.Escape(line))
 	}
 	return o.flush()
 }

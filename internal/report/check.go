@@ -176,12 +176,12 @@ var (
 func annotate(w io.Writer, d diag.Diagnostic) {
 	fmt.Fprintf(w, "::%s ", d.Severity)
 	if d.File != "" {
-		fmt.Fprintf(w, "file=%s,", Escape(githubProperty.Replace(filepath.ToSlash(d.File))))
+		fmt.Fprintf(w, "file=%s,", phrase.Escape(githubProperty.Replace(filepath.ToSlash(d.File))))
 	}
 	if d.Line > 0 && d.Cell == 0 {
 		fmt.Fprintf(w, "line=%d,col=%d,", d.Line, max(d.Column, 1))
 	}
-	fmt.Fprintf(w, "title=%s::%s\n", githubProperty.Replace(d.Code), Escape(githubData.Replace(fullMessage(d))))
+	fmt.Fprintf(w, "title=%s::%s\n", githubProperty.Replace(d.Code), phrase.Escape(githubData.Replace(fullMessage(d))))
 }
 
 // fullMessage is for formats that know lines of files, but neither cells nor hints.

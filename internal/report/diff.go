@@ -22,6 +22,7 @@ type changeRecord struct {
 	diag.Place
 	diag.Origin
 	Kind      resolve.Kind `json:"kind"`
+	Role      resolve.Role `json:"role,omitempty"`
 	Ref       string       `json:"ref"`
 	Via       []string     `json:"via,omitempty"`
 	Before    string       `json:"before,omitempty"`
@@ -52,8 +53,9 @@ func (d Diff) Sink() audit.Sink[diff.Item] {
 			_ = r.Encode(diagnosticRecordOf(*c.Missed))
 		default:
 			_ = r.Encode(changeRecord{
-				changeType(c.Effect), c.Place, c.Origin, c.Kind, c.Ref, phrase.Names(c.Via), c.Before.String(), c.After.String(),
-				c.Effect, c.When, c.Condition, c.Message, c.Cause, c.Doubt,
+				Type: changeType(c.Effect), Place: c.Place, Origin: c.Origin, Kind: c.Kind, Ref: c.Ref, Via: phrase.Names(c.Via),
+				Before: c.Before.String(), After: c.After.String(), Effect: c.Effect, When: c.When,
+				Condition: c.Condition, Message: c.Message, Cause: c.Cause, Code: c.Doubt,
 			})
 		}
 	}, func(text []byte) { _, _ = d.stdout.Write(text) })

@@ -29,14 +29,7 @@ func (p *Printer) search(indent string, b *resolve.Binding, said map[resolve.Pat
 	if b.Search == nil {
 		return
 	}
-	if b.Search.Frozen && b.Search.ByPath {
-		p.Line(indent, p.Paint(Dim, "by the frozen path of "+phrase.Clip(audit.Holder(b.Via).String(), maxName)+":"))
-	}
-	rows := make([][]Cell, len(b.Search.Candidates))
-	for i, c := range b.Search.Candidates {
-		rows[i] = candidateRow(i+1, c)
-	}
-	p.Grid(indent, rows)
+	p.candidates(indent, b)
 	if b.Search.Rule != "" {
 		p.labelled(indent, "why", b.Search.Rule)
 	}
@@ -47,6 +40,17 @@ func (p *Printer) search(indent string, b *resolve.Binding, said map[resolve.Pat
 	if b.Object != nil && b.Object.Body != nil && b.Object.Body.Path != nil {
 		p.labelled(indent, "body", "the names inside it have their own frozen path, "+path.New(b.Object.Body.Path...).String())
 	}
+}
+
+func (p *Printer) candidates(indent string, b *resolve.Binding) {
+	if b.Search.Frozen && b.Search.ByPath {
+		p.Line(indent, p.Paint(Dim, "by the frozen path of "+phrase.Clip(audit.Holder(b.Via).String(), maxName)+":"))
+	}
+	rows := make([][]Cell, len(b.Search.Candidates))
+	for i, c := range b.Search.Candidates {
+		rows[i] = candidateRow(i+1, c)
+	}
+	p.Grid(indent, rows)
 }
 
 func (p *Printer) labelled(indent, label, text string) {

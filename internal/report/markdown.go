@@ -22,7 +22,7 @@ const (
 
 // quote returns users' text as a code span, in which nothing is a link, a tag or a mention.
 func quote(text string) string {
-	text = phrase.Clip(Escape(text), maxQuoted)
+	text = phrase.Clip(phrase.Escape(text), maxQuoted)
 	fence := "`"
 	for strings.Contains(text, fence) {
 		fence += "`"

@@ -70,7 +70,7 @@ func (o *Output) Saved(baseline, noun string, saved, kept int) error {
 	if kept > 0 {
 		aside = ", and kept " + phrase.Count(kept, noun) + " of what was not checked"
 	}
-	o.stderr.Line("Saved ", phrase.Count(saved, noun), " in ", Escape(baseline), aside, ".")
+	o.stderr.Line("Saved ", phrase.Count(saved, noun), " in ", phrase.Escape(baseline), aside, ".")
 	return o.flush()
 }
 

@@ -5,13 +5,12 @@ package report
 import (
 	"io"
 	"os"
-	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
+
+	"sqlpath.example/sqlpath.git/internal/phrase"
 )
 
 // Printer writes text for people. It ignores write errors, which the
@@ -50,7 +49,7 @@ const (
 // Paint returns text escaped, and in a style if colour is on.
 // All text that comes from users or catalogs goes through it.
 func (p *Printer) Paint(style Style, text string) string {
-	text = Escape(text)
+	text = phrase.Escape(text)
 	if !p.color || style == Plain || text == "" {
 		return text
 	}
@@ -65,35 +64,12 @@ func (p *Printer) Line(parts ...string) {
 	_, _ = io.WriteString(p.w, "\n")
 }
 
-// Escape spells out what could move a terminal's cursor or disguise text:
-// control characters, direction overrides and bytes that are not UTF-8.
-func Escape(text string) string {
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, isUnsafe) {
-		return text
-	}
-	var b strings.Builder
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
-		if isUnsafe(r) || r == utf8.RuneError && size == 1 {
-			b.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
-		} else {
-			b.WriteString(text[:size])
-		}
-		text = text[size:]
-	}
-	return b.String()
-}
-
-func isUnsafe(r rune) bool {
-	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-}
-
 // Width returns how many terminal cells text takes once it is escaped.
 func Width(text string) int {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return len(text)
 	}
-	return uniseg.StringWidth(Escape(text))
+	return uniseg.StringWidth(phrase.Escape(text))
 }
 
 func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/registry/reconcile"
 )
 
@@ -48,7 +49,7 @@ func (o *Output) Step(s reconcile.Step) {
 	case reconcile.Planned:
 		p.Line(p.Paint(Bold, "would "+what))
 		for _, statement := range s.Statements {
-			p.Line("  ", Escape(statement))
+			p.Line("  ", phrase.Escape(statement))
 		}
 	case reconcile.Done:
 		p.verdictOn(what, Green, "done", "")
@@ -62,7 +63,7 @@ func (o *Output) Step(s reconcile.Step) {
 }
 
 func (p *Printer) verdictOn(subject string, style Style, verdict, rest string) {
-	p.Line(Escape(subject), ": ", p.Paint(style, verdict), Escape(rest))
+	p.Line(phrase.Escape(subject), ": ", p.Paint(style, verdict), phrase.Escape(rest))
 }
 
 // Applied ends the output of "catalog apply". In text, it shows only what no step has spoken for.

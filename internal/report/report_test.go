@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
@@ -42,7 +43,7 @@ func TestEscape(t *testing.T) {
 		"\u009b2J\u202e\u2028": `\u009b2J\u202e\u2028`,
 		"bad\xff\x9b":          `bad\xff\x9b`,
 	} {
-		assert.Equal(t, want, report.Escape(text))
+		assert.Equal(t, want, phrase.Escape(text))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/registry"
 	"sqlpath.example/sqlpath.git/internal/registry/reconcile"
 )
@@ -51,7 +52,7 @@ func (p *Printer) restartWarnings(r reconcile.Review) {
 		w := restartWarningOf(r, name)
 		p.verdictOn(name, Yellow, "warning", ": "+w.Warning)
 		if w.Restore != "" {
-			p.Line("  ", Escape(w.Restore))
+			p.Line("  ", phrase.Escape(w.Restore))
 		}
 	}
 }

@@ -61,7 +61,12 @@ func (f *File) Rewrite(edits []Edit) ([]byte, error) {
 		done = s.end
 	}
 	out.WriteString(f.Text.Content[done:])
-	return f.encoding.NewEncoder().Bytes([]byte(out.String()))
+	return f.Encode(out.String())
+}
+
+// Encode returns the bytes of a text, as the file was saved.
+func (f *File) Encode(content string) ([]byte, error) {
+	return f.encoding.NewEncoder().Bytes([]byte(content))
 }
 
 // inFile carries the edit up through each text that the statement is nested in.

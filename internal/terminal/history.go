@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"sqlpath.example/sqlpath.git/internal/atomicfile"
-	"sqlpath.example/sqlpath.git/internal/report"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/secret"
 	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -45,7 +45,7 @@ func (h *history) load() ([]string, error) {
 }
 
 // isShowable reports whether the editor, which escapes nothing, can be given text.
-func isShowable(text string) bool { return report.Escape(text) == text }
+func isShowable(text string) bool { return phrase.Escape(text) == text }
 
 func (h *history) add(line string) error {
 	if h.file == "" || line == h.last {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"runtime"
+	"slices"
 
 	"github.com/sourcegraph/conc/stream"
 
@@ -35,12 +36,21 @@ const tasksPerCore = 4
 // Each works on the units that are reported on, on all cores, reading logs as it goes.
 // What work returns is called in the order of the tasks and one at a time, so it should have little to do.
 func (w *Workspace) Each(ctx context.Context, worlds []*World, work func(*Task) (deliver func() error)) error {
+	return each(ctx, w.tasks(w.Units), worlds, work)
+}
+
+// EachOfFiles is [Workspace.Each] without the logs.
+func (w *Workspace) EachOfFiles(ctx context.Context, worlds []*World, work func(*Task) (deliver func() error)) error {
+	return each(ctx, w.tasks(slices.DeleteFunc(slices.Clone(w.Units), func(u *Unit) bool { return u.Log != "" })), worlds, work)
+}
+
+func each(ctx context.Context, tasks iter.Seq[*Task], worlds []*World, work func(*Task) (deliver func() error)) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	inOrder := stream.New().WithMaxGoroutines(runtime.GOMAXPROCS(0) * tasksPerCore)
 	logs, lastTurn := newHistory(), make(chan struct{})
 	close(lastTurn)
-	for task := range w.tasks() {
+	for task := range tasks {
 		myTurn := lastTurn
 		if task.Unit.Log != "" {
 			lastTurn = make(chan struct{})
@@ -73,9 +83,9 @@ func (w *Workspace) Each(ctx context.Context, worlds []*World, work func(*Task) 
 	return context.Cause(ctx)
 }
 
-func (w *Workspace) tasks() iter.Seq[*Task] {
+func (w *Workspace) tasks(units []*Unit) iter.Seq[*Task] {
 	return func(yield func(*Task) bool) {
-		for _, unit := range w.Units {
+		for _, unit := range units {
 			if unit.Log != "" {
 				for lines, err := range readLog(unit.Log, w.options.Stdin) {
 					if !yield(&Task{Unit: unit, lines: lines, err: err}) {
@@ -107,7 +117,7 @@ func (t *Task) Files(ctx context.Context) iter.Seq[*File] {
 	return func(yield func(*File) bool) {
 		for _, file := range t.Unit.Files {
 			if file.Context {
-				t.apply(ctx, file)
+				t.Apply(ctx, file)
 			} else if !yield(file) {
 				return
 			}
@@ -115,7 +125,8 @@ func (t *Task) Files(ctx context.Context) iter.Seq[*File] {
 	}
 }
 
-func (t *Task) apply(ctx context.Context, file *File) {
+// Apply runs a file only for its effect on the sessions.
+func (t *Task) Apply(ctx context.Context, file *File) {
 	if file.Err != nil {
 		return
 	}

@@ -39,6 +39,8 @@ type Options struct {
 	NoProject, TrustProject bool
 	// InOrder makes the files of each job share one session.
 	InOrder bool
+	// Beside, if set, names more files, which are read only for the objects that they create.
+	Beside func(*project.Project) ([]string, error)
 }
 
 // Workspace is a project and its inputs, once they have been read.
@@ -51,8 +53,12 @@ type Workspace struct {
 	options Options
 	starter *Starter
 	// jobs holds the settings of each starting session that some input needs.
-	jobs []Settings
+	jobs       []Settings
+	jobNumbers []int
 }
+
+// NumberOfJob returns the place of a job in the project file, from 1, or 0 for the files that are in none.
+func (w *Workspace) NumberOfJob(index int) int { return w.jobNumbers[index] }
 
 // Open reads the project file and the inputs. It starts no session yet.
 func Open(starter *Starter, o Options) (*Workspace, error) {
@@ -138,11 +144,25 @@ func (w *Workspace) findInputs() error {
 			return err
 		}
 	}
-	if len(w.Project.Include) == 0 {
-		return nil
+	if err := f.addBeside(); err != nil || len(w.Project.Include) == 0 {
+		return err
 	}
 	// A part of a project is audited against all of it.
 	return f.addPath(File{Name: w.Project.Folder(), Context: true})
+}
+
+func (f *finder) addBeside() error {
+	if f.options.Beside == nil {
+		return nil
+	}
+	names, err := f.options.Beside(f.Project)
+	for _, name := range names {
+		canonical := boundary.Canonical(name)
+		if !readers.IsLog(name) && !f.initFiles[canonical] && f.Project.Includes(name) && !f.Project.Excludes(name) {
+			f.add(File{Name: name, Context: true}, canonical)
+		}
+	}
+	return err
 }
 
 func (f *finder) addPath(file File) error {
@@ -191,6 +211,7 @@ func (f *finder) add(file File, canonical string) {
 	if _, used := f.jobIndex[job]; !used {
 		f.jobIndex[job] = len(f.jobs)
 		f.jobs = append(f.jobs, f.options.Settings.over(f.Project, job))
+		f.jobNumbers = append(f.jobNumbers, f.Project.NumberOf(job))
 	}
 	unit := &Unit{Job: f.jobIndex[job], index: len(f.Units)}
 	unit.inOrder = f.options.InOrder || f.Project.InOrder || job != nil && job.InOrder

@@ -1,3 +1,5 @@
+-- sqlpath: dialect databricks
+-- sqlpath: mode review
 -- Temporary functions come before builtins, and there are more builtins.
 SELECT current_path();
 --> function current_path is system.builtin.current_path

@@ -1,3 +1,4 @@
+-- sqlpath: mode review
 -- A review knows only the schemas that something describes.
 SELECT id, upper(name) FROM crm.people;
 --> column id is unchecked (unknown-columns)

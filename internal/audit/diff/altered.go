@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -41,7 +42,7 @@ func editsOf(all map[string][]resolve.Edit, b *resolve.Binding) []resolve.Edit {
 	if b.Target != nil {
 		return all[workspace.NameKey(b.Target)]
 	}
-	for _, c := range possible(b) {
+	for _, c := range audit.Possible(b) {
 		if edits := all[workspace.NameKey(c.Name)]; edits != nil {
 			return edits
 		}
@@ -58,7 +59,7 @@ func brokenColumns(result *resolve.Result, relation *resolve.Binding, edits []re
 	isOther := func(b resolve.Binding) bool {
 		return isRelation(&b) && (b.Role == resolve.Read || b.Role == resolve.Write && result.Kind != resolve.Insert) && b.Span != relation.Span
 	}
-	if len(relation.Via) > 0 || len(possible(relation)) > 1 || slices.ContainsFunc(result.Bindings, isOther) {
+	if len(relation.Via) > 0 || len(audit.Possible(relation)) > 1 || slices.ContainsFunc(result.Bindings, isOther) {
 		return nil
 	}
 	for _, b := range result.Bindings {

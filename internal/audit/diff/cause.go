@@ -20,7 +20,7 @@ func (c *comparison) doubtDiffers(was, now *resolve.Binding) bool {
 	if now.Unchecked == resolve.DynamicName {
 		return c.pathDiffers && mayUsePath(now)
 	}
-	return !slices.EqualFunc(possible(was), possible(now), sameCandidate)
+	return !slices.EqualFunc(audit.Possible(was), audit.Possible(now), sameCandidate)
 }
 
 func sameCandidate(a, b resolve.Candidate) bool {
@@ -42,28 +42,12 @@ func mayUsePath(b *resolve.Binding) bool {
 	return b.Unchecked == resolve.DynamicName && len(b.Via) == 0 && b.Search != nil && b.Search.ByPath
 }
 
-// possible returns what a name could mean, in order: what cannot be known, up to the first that exists.
-func possible(b *resolve.Binding) (found []resolve.Candidate) {
-	seen := map[string]bool{}
-	for _, c := range audit.Candidates(b) {
-		if c.Outcome == resolve.Missing || c.Outcome == resolve.Skipped || seen[c.Name.String()] {
-			continue
-		}
-		seen[c.Name.String()] = true
-		found = append(found, c)
-		if c.Outcome != resolve.Unknown {
-			break
-		}
-	}
-	return found
-}
-
 // doubt says what would have to be known to tell whether a name changes.
 func doubt(was, now *resolve.Binding) string {
 	if now.Unchecked == resolve.DynamicName || was.Unchecked == resolve.DynamicName {
 		return "the name is known only when the SQL runs, and the path decides it if it has one part"
 	}
-	before, after := possible(was), possible(now)
+	before, after := audit.Possible(was), audit.Possible(now)
 	for len(before) > 0 && len(after) > 0 && sameName(before[0], after[0]) {
 		before, after = before[1:], after[1:]
 	}

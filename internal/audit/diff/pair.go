@@ -16,17 +16,9 @@ type site struct {
 }
 
 func siteOf(b *resolve.Binding) site {
-	s := site{holder: audit.Holder(b.Via).String(), ref: b.Ref, sort: b.Kind}
+	s := site{holder: audit.Holder(b.Via).String(), ref: b.Ref, sort: audit.SortOf(b.Kind)}
 	if len(b.Via) == 0 {
 		s.start = b.Span.Start
-	}
-	switch b.Kind {
-	case resolve.View, resolve.CTE, resolve.File:
-		s.sort = resolve.Table
-	case resolve.TableFunction:
-		s.sort = resolve.Function
-	case resolve.Variable, resolve.Parameter:
-		s.sort = resolve.Column
 	}
 	return s
 }

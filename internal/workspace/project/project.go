@@ -38,6 +38,7 @@ type Project struct {
 	Ignore   []string `toml:"ignore"`
 	Strict   bool     `toml:"strict"`
 	Baseline string   `toml:"baseline"`
+	Golden   string   `toml:"golden"`
 	Jobs     []Job    `toml:"job"`
 
 	root string
@@ -154,7 +155,7 @@ func (p *Project) validate() error {
 }
 
 func (p *Project) placeFiles() {
-	names := []*string{&p.PropertiesFile, &p.Snapshot, &p.Baseline}
+	names := []*string{&p.PropertiesFile, &p.Snapshot, &p.Baseline, &p.Golden}
 	if !p.RegistryIsServer() {
 		names = append(names, &p.Registry)
 	}
@@ -229,4 +230,14 @@ func (p *Project) JobOf(name string) *Job {
 		}
 	}
 	return nil
+}
+
+// NumberOf returns the place of a job among the project's, from 1, or 0 for nil.
+func (p *Project) NumberOf(job *Job) int {
+	for i := range p.Jobs {
+		if job == &p.Jobs[i] {
+			return i + 1
+		}
+	}
+	return 0
 }
