@@ -11,6 +11,11 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/complete"
+	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // shape is a kind of project that can be made in any size.
@@ -28,6 +33,7 @@ func (b *bench) growth() error {
 		b.compareSizes(shape{"`check` of 10 layers of views", "under a minute", 1000, 20_000, 1, layeredView}),
 		b.compareSizes(shape{"`check` of a chain of CTAS files", "at most 12×", 2000, 20_000, 3, chainedTable}),
 		b.misspellings(),
+		b.completions(),
 		b.deadline())
 }
 
@@ -119,4 +125,43 @@ func (b *bench) deadline() error {
 	b.addRow("`Resolve` of a long script under a 20 ms deadline", "the context's error, promptly",
 		fmt.Sprintf("%v, after %d ms", err, time.Since(began).Milliseconds()), "")
 	return nil
+}
+
+// completions measures a Tab after FROM and within a column's name. The first one in a schema sorts its names, and is given apart.
+func (b *bench) completions() error {
+	sizes := []int{50_000 / b.shrink, 5000 / b.shrink}
+	first, later := make([][]float64, 2), make([][]float64, 2)
+	for round := range 10 {
+		size := round % 2
+		session, err := sessionWithTables(sizes[size])
+		if err != nil {
+			return err
+		}
+		tab := func() float64 {
+			began := time.Now()
+			for _, text := range []string{"SELECT * FROM ", "SELECT * FROM orders_12", "SELECT * FROM orders_7 WHERE tot"} {
+				complete.At(context.Background(), session, text, len(text))
+			}
+			return time.Since(began).Seconds() * 1000 / 3
+		}
+		first[size] = append(first[size], 3*tab())
+		for range 100 {
+			later[size] = append(later[size], tab())
+		}
+	}
+	addRow := func(work, goal string, ms [][]float64) {
+		work = fmt.Sprintf("%s, among %d tables against %d", work, sizes[0], sizes[1])
+		b.addRow(work, goal, fmt.Sprintf("%.2g ms; %.2g ms", median(ms[0]), median(ms[1])), times(median(ms[0])/median(ms[1])))
+	}
+	addRow("A completion", "at most 3×", later)
+	addRow("The first completion in a schema", "", first)
+	return nil
+}
+
+func sessionWithTables(n int) (*resolve.Session, error) {
+	tables := make([]*catalog.Object, n)
+	for i := range tables {
+		tables[i] = &catalog.Object{Kind: catalog.Table, Name: path.Name{"default", fmt.Sprint("orders_", i)}, Columns: []catalog.Column{{Name: "total"}}}
+	}
+	return resolve.NewSession(resolve.WithCatalog("spark_catalog", catalog.NewMemory(catalog.Traits{}, tables...)))
 }

@@ -32,7 +32,7 @@ func newResult(sql string, text subst.Text, out *exec.Outcome) (*Result, error) 
 	res := &Result{
 		SQL: c.shown.Text, shown: c.shown, Effects: out.Effects, Bindings: c.bindings(out.Bindings),
 		Columns: c.columns(out), Rows: out.Rows, Errors: out.Errors, Settings: c.copy.Name(out.Settings),
-		Shifts: c.shifts(out.Shifts), Blocks: c.blocks(out.Blocks), isBound: out.Outage == nil, gaps: gapsOf(text, out),
+		Shifts: c.shifts(out.Shifts), Blocks: c.blocks(out.Blocks), Sight: out.Sight, isBound: out.Outage == nil, gaps: gapsOf(text, out),
 	}
 	for _, row := range res.Rows {
 		for i, cell := range row {

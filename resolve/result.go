@@ -68,6 +68,8 @@ type Result struct {
 	// the parts of a script that do not simply run once, each before those inside it. Shifts need [Trace].
 	Shifts []Shift
 	Blocks []Block
+	// Sight needs [Cursor], and is nil if no name ends with that.
+	Sight *Sight
 
 	shown   secret.Masked
 	meaning *bind.Meaning

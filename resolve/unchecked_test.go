@@ -39,7 +39,7 @@ func TestUnchecked(t *testing.T) {
 		resolve.UnknownBody:    {"SELECT count(*) FROM lake.raw.closed", "SELECT 1 FROM over_closed"},
 		resolve.UnknownColumns: {"TABLE lake.raw.vague", "SELECT 1 FROM lake.raw.vague JOIN t USING (a)", "TABLE parquet.`/in`"},
 		resolve.DynamicName:    {"SELECT '${my_token}' AS a", "SELECT 1 /* ${my_token} */", "SELECT '${env:HOME}' AS a", "CREATE SCHEMA n LOCATION :place"},
-		resolve.AtFault:        {"SELEC 1", "TABLE nowhere", "EXPLAIN SELECT abs(1, 2)"},
+		resolve.AtFault:        {"SELEC 1", "TABLE nowhere", "EXPLAIN SELECT f(1, 2)"},
 		resolve.NotUnderstood: {
 			"ALTER SHARE x ADD TABLE t", "GRANT ALL PRIVILEGES ON CATALOG lake TO x", "COPY INTO t FROM (SELECT f(a) FROM '/in')",
 			"CREATE VIEW m WITH METRICS LANGUAGE YAML AS $$ source: t $$", "CREATE TABLE n (a INT) OPTIONS (k = f(1))",

@@ -21,7 +21,7 @@ import (
 
 const (
 	ctrlC, ctrlD, ctrlZ = "\x03", "\x04", "\x1a"
-	upArrow             = "\x1b[A"
+	upArrow, leftArrow  = "\x1b[A", "\x1b[D"
 	salesPrompt         = "sqlpath (sales)> "
 	patience            = time.Minute
 )
@@ -41,10 +41,16 @@ func openShell(t *testing.T, home string, env ...string) *terminal {
 func openShellWith(t *testing.T, home string, flags []string, env ...string) *terminal {
 	ddl := "CREATE SCHEMA sales; CREATE TABLE sales.orders (total INT) USING parquet; CREATE TABLE sales.refunds (total INT) USING parquet"
 	require.NoError(t, os.WriteFile(filepath.Join(home, "init.sql"), []byte(ddl), 0o600))
+	shell := startShell(t, home, append(flags, "-i", "init.sql", "--database", "sales"), env...)
+	shell.await(salesPrompt)
+	return shell
+}
+
+func startShell(t *testing.T, home string, flags []string, env ...string) *terminal {
 	// Killing it ends the read that a failing test is stuck in.
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
-	cmd := exec.CommandContext(ctx, "sqlpath", append(flags, "-i", "init.sql", "--database", "sales")...)
-	cmd.Dir, cmd.Env = home, append([]string{"HOME=" + home, "TERM=xterm", "NO_COLOR=1"}, env...)
+	cmd := exec.CommandContext(ctx, "sqlpath", flags...)
+	cmd.Dir, cmd.Env = home, append([]string{"HOME=" + home, "TERM=xterm", "NO_COLOR=1", "PAGER=", "PATH=" + os.Getenv("PATH")}, env...)
 	tty, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 120})
 	require.NoError(t, err)
 	t.Cleanup(func() {
@@ -52,9 +58,7 @@ func openShellWith(t *testing.T, home string, flags []string, env ...string) *te
 		tty.Close()
 		_ = cmd.Wait()
 	})
-	shell := &terminal{t: t, cmd: cmd, tty: tty}
-	shell.await(salesPrompt)
-	return shell
+	return &terminal{t: t, cmd: cmd, tty: tty}
 }
 
 // await reads past each text in turn, and returns all that it read past.
@@ -116,6 +120,23 @@ func TestShellCompletes(t *testing.T) {
 	shell.press(".\t", "orders", "refunds")
 	shell.press("r\t", "sales.refunds")
 	shell.press(";\r", "table  spark_catalog.sales.refunds", salesPrompt)
+
+	// After a space, across lines, and with the table to the right of the cursor.
+	shell.press("SELECT 1 FROM \t", "orders", "refunds")
+	shell.press("o\t", "FROM orders")
+	shell.press(" o\r", "...> ")
+	shell.press("WHERE o.\t", "o.total")
+	shell.press(" > 0;\r", "columns:", salesPrompt)
+	shell.press("SELECT r. FROM refunds r;"+strings.Repeat(leftArrow, len(" FROM refunds r;"))+"\t", "r.total FROM")
+	shell.press("\r", "columns: total", salesPrompt)
+	shell.press("SET PATH = DEF\t", "DEFAULT_PATH")
+	shell.press(";\r", "OK", salesPrompt)
+	shell.press("\\sh\t", `\shadows`)
+	shell.press("\r", "nothing on the path hides", salesPrompt)
+	shell.press("\\d refu\t", `\d refunds`)
+	shell.press("\r", "total", salesPrompt)
+	shell.press("\\i ini\t", `\i init.sql`)
+	shell.press(ctrlC, "^C", salesPrompt)
 	shell.quit(ctrlD)
 }
 

@@ -2,131 +2,128 @@
 package complete
 
 import (
+	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"sqlpath.example/sqlpath.git/catalog"
-	"sqlpath.example/sqlpath.git/internal/sql/scan"
-	"sqlpath.example/sqlpath.git/parser"
+	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-// typedName matches the end of a line: the word before a name, the name's
-// finished parts, and the part that is being typed.
-var typedName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:(\w+)\s+)?((?:(?:[\pL\pN_]+|\x60[^\x60]*\x60)\.)*)([\pL\pN_]*|\x60[^\x60]*)$`)
-})
+// The kinds of offers that are no names.
+const (
+	Keyword resolve.Kind = "keyword"
+	Setting resolve.Kind = "setting"
+)
 
-// Words returns the part of a name or keyword that ends some SQL, and the words
-// that may stand in its place. The caller picks those that start with it.
-// A catalog that cannot be listed offers nothing.
-func Words(ctx context.Context, session *resolve.Session, sql string) (words []string, word string) {
-	classes, withKeywords := expected(typedName().FindStringSubmatch(sql)[1])
-	return offer(ctx, session, sql, classes, withKeywords)
+// Offer is one thing that may be typed, as SQL. A view is offered as a Table.
+type Offer struct {
+	Text string
+	Kind resolve.Kind
 }
 
-// Names is like [Words], for a text that ends in the name of a table, view or function.
-func Names(ctx context.Context, session *resolve.Session, text string) (names []string, word string) {
-	return offer(ctx, session, text, []catalog.Class{catalog.Relations, catalog.Functions}, false)
+// Completion holds what may replace the text from Start to the cursor.
+type Completion struct {
+	Start int
+	// Offers start with that text, but for its case, and are sorted. Of the many
+	// objects of a large schema they hold the first few and the last.
+	Offers []Offer
 }
 
-func offer(ctx context.Context, session *resolve.Session, text string, classes []catalog.Class, withKeywords bool) (words []string, word string) {
-	match := typedName().FindStringSubmatch(text)
-	qualifier, word := strings.TrimSuffix(match[2], "."), match[3]
-	if qualifier != "" {
-		name, err := parser.ParseName(qualifier)
-		if err != nil {
-			return nil, word
-		}
-		return spell(within(ctx, session, name, classes), word), word
+// At completes the word that ends at an offset of a script. What follows the offset counts, as the
+// FROM after a select list does, and need not parse. A catalog that cannot be listed offers nothing.
+func At(ctx context.Context, session *resolve.Session, script string, offset int) Completion {
+	p, isCode := placeOf(script, offset)
+	c := completer{ctx: ctx, session: session, place: p}
+	switch {
+	case !isCode:
+	case p.isInPathList():
+		c.pathEntries()
+	case p.isInSettingKey():
+		c.settings()
+	default:
+		c.statement()
 	}
-	if word == "" {
-		return nil, word
-	}
-	words = spell(unqualified(ctx, session, classes), word)
-	if withKeywords {
-		words = append(words, keywords(word)...)
-	}
-	return words, word
+	return c.completion()
 }
 
-// expected tells from the word before a name what the name could be.
-func expected(previous string) (classes []catalog.Class, withKeywords bool) {
-	switch strings.ToLower(previous) {
-	case "from", "join", "update":
-		return []catalog.Class{catalog.Relations}, false
-	case "into", "table", "view":
-		return []catalog.Class{catalog.Relations}, true
-	case "use":
-		return nil, false
-	case "call":
-		return []catalog.Class{catalog.Procedures}, false
+// Name completes a text that is the name of an object of some classes, or of its schema.
+func Name(ctx context.Context, session *resolve.Session, text string, classes ...catalog.Class) Completion {
+	p, isCode := placeOf(text, len(text))
+	c := completer{ctx: ctx, session: session, place: p}
+	if isCode {
+		c.objects(p.qualifier(), true, classes...)
 	}
-	return []catalog.Class{catalog.Relations, catalog.Functions}, true
+	return c.completion()
 }
 
-func unqualified(ctx context.Context, session *resolve.Session, classes []catalog.Class) []string {
-	names := append(session.Catalogs(), "system")
-	if current := session.CurrentSchema(); len(current) > 0 {
-		names = append(names, listed(ctx, session, current[:1], catalog.Namespaces)...)
-	}
-	for _, entry := range session.Path() {
-		names = append(names, listed(ctx, session, entry, classes...)...)
-	}
-	return names
+// completer gathers the offers for one place.
+type completer struct {
+	ctx     context.Context
+	session *resolve.Session
+	place
+	offers []Offer
 }
 
-// within returns what a qualifier holds, whether or not it starts with a catalog.
-func within(ctx context.Context, session *resolve.Session, qualifier path.Name, classes []catalog.Class) []string {
-	classes = append(classes, catalog.Namespaces)
-	names := listed(ctx, session, qualifier, classes...)
-	for _, holder := range []path.Name{session.CurrentSchema(), {"system"}} {
-		if len(holder) > 0 {
-			names = append(names, listed(ctx, session, slices.Concat(holder[:1], qualifier), classes...)...)
-		}
+func (c *completer) statement() {
+	sight := sightAt(c.ctx, c.session, c.place)
+	if sight == nil {
+		c.withoutSight()
+		return
 	}
-	return names
+	for _, visible := range sight.Names {
+		c.offerName(visible.Kind, visible.Name)
+	}
+	isExpression := sight.Kind == resolve.Column && sight.Role == resolve.Read
+	// A statement that makes or drops an object never goes by the path.
+	byPath := sight.Role == resolve.Read || sight.Role == resolve.Write
+	switch {
+	case sight.Kind == resolve.Catalog:
+		c.catalogs()
+	case sight.Kind == resolve.Schema || sight.Role == resolve.Create:
+		c.objects(sight.Qualifier, byPath)
+	case isExpression && (c.word != "" || len(sight.Qualifier) > 0) && (len(sight.Qualifier) == 0 || len(sight.Names) == 0):
+		// With nothing typed, hundreds of functions would bury the columns.
+		c.objects(sight.Qualifier, byPath, catalog.Functions)
+	case sight.Kind != resolve.Column && sight.Kind != resolve.Variable:
+		c.objects(sight.Qualifier, byPath, sight.Kind.Class())
+	}
+	if c.word != "" && (isExpression || c.offers == nil) {
+		c.keywords()
+	}
 }
 
-// listed returns the names in a namespace that starts with its catalog.
-func listed(ctx context.Context, session *resolve.Session, namespace path.Name, classes ...catalog.Class) []string {
-	holder := session.Catalog(namespace[0])
-	if holder == nil {
-		return nil
+// withoutSight serves a place that takes no name, or that could not be reached.
+func (c *completer) withoutSight() {
+	if qualifier := c.qualifier(); qualifier != nil || c.followsAny("FROM", "JOIN") {
+		c.objects(qualifier, true, catalog.Relations)
 	}
-	var names []string
-	for _, class := range classes {
-		entries, _ := holder.List(ctx, class, namespace[1:])
-		for _, entry := range entries {
-			names = append(names, entry.Name)
-		}
+	if c.offers == nil {
+		c.keywords()
 	}
-	return names
 }
 
-// spell writes names as SQL: in backticks if they need them, or if the word has opened one.
-func spell(names []string, word string) []string {
-	for i, name := range names {
-		if strings.HasPrefix(word, "`") {
-			names[i] = path.Name{name}.Quoted()
-		} else {
-			names[i] = path.Name{name}.String()
-		}
+// offerName writes a name as SQL: in backticks if it needs them, or if the word has opened one.
+func (c *completer) offerName(kind resolve.Kind, name string) {
+	switch {
+	case name == "" || ast.HasHole(name):
+	case strings.HasPrefix(c.word, "`"):
+		c.offer(kind, path.Name{name}.Quoted())
+	default:
+		c.offer(kind, path.Name{name}.String())
 	}
-	return names
 }
 
-// keywords returns the keywords in the case that word is typed in.
-func keywords(word string) []string {
-	words := scan.Keywords()
-	if word != strings.ToUpper(word) {
-		for i := range words {
-			words[i] = strings.ToLower(words[i])
-		}
+func (c *completer) offer(kind resolve.Kind, text string) {
+	if len(text) >= len(c.word) && strings.EqualFold(text[:len(c.word)], c.word) {
+		c.offers = append(c.offers, Offer{text, kind})
 	}
-	return words
+}
+
+func (c *completer) completion() Completion {
+	slices.SortStableFunc(c.offers, func(a, b Offer) int { return cmp.Compare(strings.ToLower(a.Text), strings.ToLower(b.Text)) })
+	return Completion{c.start, slices.CompactFunc(c.offers, func(a, b Offer) bool { return strings.EqualFold(a.Text, b.Text) })}
 }

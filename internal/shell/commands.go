@@ -58,14 +58,6 @@ func commands() []command {
 
 var aliases = map[string]string{`\quit`: `\q`, `\?`: `\help`, `\h`: `\help`, `\edit`: EditName}
 
-// CommandNames returns the names of the commands.
-func CommandNames() (names []string) {
-	for _, c := range commands() {
-		names = append(names, c.name)
-	}
-	return names
-}
-
 func named(name string) (command, bool) {
 	all := commands()
 	i := slices.IndexFunc(all, func(c command) bool { return c.name == name || c.name == aliases[name] })
@@ -190,7 +182,7 @@ func (c *call) toggle(name string, on *bool) error {
 }
 
 func (c *call) include(ctx context.Context) error {
-	name := ExpandHome(strings.Trim(c.argument, `'"`))
+	name := expandHome(strings.Trim(c.argument, `'"`))
 	if name == workspace.StdinName {
 		return errors.New("name a file; standard input cannot be included")
 	}
@@ -199,8 +191,8 @@ func (c *call) include(ctx context.Context) error {
 	return c.Files(ctx, name)
 }
 
-// ExpandHome replaces the ~ that starts the name of a file.
-func ExpandHome(name string) string {
+// expandHome replaces the ~ that starts the name of a file.
+func expandHome(name string) string {
 	rest, ok := strings.CutPrefix(name, "~/")
 	if home, err := os.UserHomeDir(); ok && err == nil {
 		return filepath.Join(home, rest)

@@ -59,6 +59,36 @@ func (n Names) First(count int) []string {
 	return first[:min(len(first), count)]
 }
 
+// WithPrefix returns the names that start with a prefix, sorted. Of more than count it returns the first so many
+// and the last, so that what they have in common is what all have.
+func (n Names) WithPrefix(prefix string, count int) (found []string) {
+	prefix = strings.ToLower(prefix)
+	var kept []word
+	for _, x := range n {
+		start := sort.Search(len(x.words), func(i int) bool { return x.words[i].lower >= prefix })
+		words := x.words[start:]
+		words = words[:sort.Search(len(words), func(i int) bool { return !strings.HasPrefix(words[i].lower, prefix) })]
+		for taken := 0; len(words) > 0 && taken < count; words = words[1:] {
+			if x.keep(words[0].name) {
+				kept, taken = append(kept, words[0]), taken+1
+			}
+		}
+		for _, last := range slices.Backward(words) {
+			if x.keep(last.name) {
+				kept = append(kept, last)
+				break
+			}
+		}
+	}
+	slices.SortFunc(kept, func(a, b word) int { return strings.Compare(a.lower, b.lower) })
+	for i, w := range kept {
+		if i < count || i == len(kept)-1 {
+			found = append(found, w.name)
+		}
+	}
+	return found
+}
+
 // Nearest returns the other name that this one is most likely a misspelling of, or "".
 func (n Names) Nearest(name string, maxEdits int) string {
 	for edits := range maxEdits + 1 {

@@ -3,7 +3,6 @@ package terminal
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +12,6 @@ import (
 	"github.com/chzyer/readline"
 
 	"sqlpath.example/sqlpath.git/internal/report"
-	"sqlpath.example/sqlpath.git/resolve"
 )
 
 // plainInput reads what is not a terminal, which the editor would mangle.
@@ -38,12 +36,12 @@ type editor struct {
 	warn     func(error)
 }
 
-func newEditor(ctx context.Context, session *resolve.Session, options Options, warn func(error)) (*editor, error) {
+func newEditor(options Options, complete completer, warn func(error)) (*editor, error) {
 	screen := readline.Stdout
 	if options.Out != os.Stdout || !report.IsTerminal(os.Stdout) {
 		screen = readline.Stderr
 	}
-	keys := &keys{complete: func(before string) ([]string, string) { return endingsOf(ctx, session, before) }}
+	keys := &keys{complete: complete}
 	instance, err := readline.NewEx(&readline.Config{
 		Stdin:                  readline.NewCancelableStdin(pasteMarker{readline.Stdin}),
 		Stdout:                 screen,
@@ -119,9 +117,12 @@ func (p pasteMarker) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
+// completer is given a line, cut at the cursor. It returns the word there, and the sorted endings that it could have.
+type completer func(before, after string) (endings []string, word string)
+
 // keys sees each key before the editor does, and answers its requests to complete.
 type keys struct {
-	complete func(before string) (endings []string, word string)
+	complete completer
 	last     rune
 }
 
@@ -144,14 +145,14 @@ const maxOffers = 60
 // Do implements [readline.AutoCompleter].
 func (k *keys) Do(line []rune, cursor int) (offers [][]rune, shared int) {
 	before := string(line[:cursor])
-	afterSpace := cursor == 0 || line[cursor-1] == ' ' || line[cursor-1] == '\t'
+	isTab := k.last == readline.CharTab
 	switch {
-	case k.last == pastedTab, afterSpace && k.last == readline.CharTab:
+	case k.last == pastedTab, isTab && strings.TrimSpace(before) == "":
 		return [][]rune{{'\t'}}, 0
-	case afterSpace:
+	case !isTab && strings.TrimRight(before, " \t") != before:
 		return nil, 0 // a space was typed while the menu was open
 	}
-	endings, word := k.complete(before)
+	endings, word := k.complete(before, string(line[cursor:]))
 	if len(endings) > maxOffers {
 		// With the last of a sorted list kept, what all have in common is unchanged.
 		endings = append(endings[:maxOffers-1], endings[len(endings)-1])

@@ -50,7 +50,7 @@ func Run(ctx context.Context, session *resolve.Session, options Options) error {
 		t.in = newPlainInput(options.In)
 		return t.loop(ctx)
 	}
-	editor, err := newEditor(ctx, session, options, t.warn)
+	editor, err := newEditor(options, func(before, after string) ([]string, string) { return t.endings(ctx, before, after) }, t.warn)
 	if err != nil {
 		return err
 	}

@@ -92,7 +92,7 @@ func (w *Workspace) tasks(units []*Unit) iter.Seq[*Task] {
 						return
 					}
 				}
-			} else if unit.isAudited() && !yield(&Task{Unit: unit}) {
+			} else if unit.IsAudited() && !yield(&Task{Unit: unit}) {
 				return
 			}
 		}

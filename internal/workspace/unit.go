@@ -36,8 +36,8 @@ type Unit struct {
 	inOrder bool
 }
 
-// isAudited is false of a unit that is read only for the objects that it creates.
-func (u *Unit) isAudited() bool {
+// IsAudited is false of a unit that is read only for the objects that it creates.
+func (u *Unit) IsAudited() bool {
 	return u.Log != "" || slices.ContainsFunc(u.Files, func(f *File) bool { return !f.Context })
 }
 

@@ -76,7 +76,7 @@ func Open(starter *Starter, o Options) (*Workspace, error) {
 	if err := w.findInputs(); err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(w.Units, (*Unit).isAudited) {
+	if !slices.ContainsFunc(w.Units, (*Unit).IsAudited) {
 		why := "no SQL files in " + strings.Join(w.Paths, ", ")
 		if unmatched, _ := w.UnmatchedPatterns(); len(unmatched) > 0 {
 			why += ": " + unmatched[0].Message

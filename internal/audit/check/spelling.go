@@ -1,13 +1,10 @@
 package check
 
 import (
-	"context"
 	"strings"
 
-	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/phrase"
-	"sqlpath.example/sqlpath.git/internal/spelling"
-	"sqlpath.example/sqlpath.git/path"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
@@ -25,7 +22,7 @@ func (r *review) misspelling(b *resolve.Binding) {
 	var nearest string
 	for _, candidate := range b.Search.Candidates {
 		schema := candidate.Name.Parent()
-		for _, known := range r.namesIn(schema, b.Kind.Class()).Within(name, 1) {
+		for _, known := range workspace.NamesIn(r.ctx, r.session, schema, b.Kind.Class()).Within(name, 1) {
 			if !isSlip(name, strings.ToLower(known)) {
 				continue
 			}
@@ -37,22 +34,6 @@ func (r *review) misspelling(b *resolve.Binding) {
 	if nearest != "" {
 		r.warn(possibleMisspelling, b.Span, "if it is right, "+phrase.Remedy(b.Unchecked), "%s is unchecked, and is spelt much like %s", describe(b), nearest)
 	}
-}
-
-// indexedCatalog keeps its names ready for a search.
-type indexedCatalog interface {
-	Names(context.Context, catalog.Class, path.Name) spelling.Names
-}
-
-// namesIn returns as much as is known of a schema.
-func (r *review) namesIn(schema path.Name, class catalog.Class) spelling.Names {
-	if len(schema) == 0 {
-		return nil
-	}
-	if indexed, ok := r.session.Catalog(schema[0]).(indexedCatalog); ok {
-		return indexed.Names(r.ctx, class, schema[1:])
-	}
-	return nil
 }
 
 // isSlip tells whether two names that are at most one edit apart differ by

@@ -57,7 +57,7 @@ type run struct {
 // Run yields how each file differs from its golden file, or from its own answers.
 // An update writes nothing unless every input could be read, and every catalog asked.
 func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audit.Sink[Item]) (*Summary, error) {
-	if slices.Contains(w.Paths, workspace.StdinName) || !slices.ContainsFunc(w.Units, func(u *workspace.Unit) bool { return u.Log == "" }) {
+	if slices.Contains(w.Paths, workspace.StdinName) || !slices.ContainsFunc(w.Units, func(u *workspace.Unit) bool { return u.Log == "" && u.IsAudited() }) {
 		return nil, workspace.Usagef("a query log has no golden file; sqlpath diff compares one")
 	}
 	sides, err := w.Start(ctx)

@@ -22,6 +22,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 )
 
@@ -40,6 +41,8 @@ type Options struct {
 	// Lineage is resolve.Comparable, and with Implied it is resolve.Lineage.
 	Lineage, Implied bool
 	Views            *ViewCache
+	// Cursor is resolve.Cursor.
+	Cursor string
 }
 
 // work is what all the frames of one statement share.
@@ -55,6 +58,7 @@ type work struct {
 	nestedListed int
 	// keptLists and keptColumns count what was copied to explain errors.
 	keptLists, keptColumns int
+	sight                  *model.Sight
 }
 
 // New returns a binder for a statement. Call [Binder.Release] on it when its findings have been read.

@@ -26,6 +26,8 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 	if status == lookup.Found {
 		found = env.FindScalar(name, e.Name.Computed != nil)
 		b.mention(model.Function, name, e.Name.Span, s.order)
+	} else {
+		b.seeObject(model.Function, model.Read, name)
 	}
 	b.Note(model.Function, model.Read, &e.Name, &found.Result)
 	if e.Syntax {

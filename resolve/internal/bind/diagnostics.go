@@ -180,6 +180,9 @@ func QuoteColumns(columns []catalog.Column) string { return quoteAll(columns, fi
 
 // hint has an error about a missing object say what else the name could have meant.
 func (b Binder) hint(f *finding, p *lookup.Policy, name path.Name) {
+	if b.frame.work.Cursor != "" { // Nobody reads the errors of what is still being typed.
+		return
+	}
 	err, env := f.err, b.Env()
 	switch err.Condition {
 	case cond.UnresolvedRoutine.Name, cond.UnresolvedTableFunction.Name, cond.RelationNotFound.Name, cond.UnresolvedVariable.Name:

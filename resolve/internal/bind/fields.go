@@ -8,6 +8,7 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
+	"sqlpath.example/sqlpath.git/resolve/internal/model"
 	"sqlpath.example/sqlpath.git/resolve/internal/state"
 	"sqlpath.example/sqlpath.git/sqlerr"
 )
@@ -39,6 +40,9 @@ func (b Binder) extract(base value, field string, at ast.Span, s *scope) value {
 
 // fields follows field names from a type, and reports one that is missing.
 func (b Binder) fields(t *catalog.Type, names path.Name, at ast.Span, s *scope) value {
+	if s := b.look(model.Column, model.Write, names); s != nil {
+		s.addFields(t)
+	}
 	t, err := b.fieldPath(t, names)
 	if err != nil {
 		b.MayBeStale = true

@@ -17,6 +17,7 @@ import (
 // Name returns the parts of an object's name. If it cannot, it records the
 // name as failed or unknown (rules I5, I6).
 func (b Binder) Name(kind model.Kind, role model.Role, name *ast.Name) (path.Name, bool) {
+	b.seeObject(kind, role, name.Parts)
 	parts, status := b.computeName(name, nil)
 	if status != lookup.Found && kind != "" {
 		found := lookup.Result{Status: status}
@@ -32,7 +33,7 @@ func (b Binder) Name(kind model.Kind, role model.Role, name *ast.Name) (path.Nam
 func (b Binder) computeName(name *ast.Name, s *scope) (path.Name, lookup.Status) {
 	b.Env().Loader.Step()
 	if name.Computed == nil {
-		if slices.ContainsFunc(name.Parts, ast.HasHole) {
+		if slices.ContainsFunc(name.Parts, ast.HasHole) || b.isAtCursor(name.Parts) {
 			return name.Parts, lookup.Unknown
 		}
 		return name.Parts, lookup.Found

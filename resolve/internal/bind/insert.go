@@ -21,6 +21,9 @@ func (b Binder) insert(node *ast.Insert, l level) []Evolution {
 	if view := t.Object; view != nil && view.Kind == catalog.View && (view.Body != nil || t.Temp == nil) {
 		b.Report(Loading, node.Table.Span, cond.ExpectTable.New(node.Table.Span, "INSERT", t.name))
 	}
+	for _, listed := range node.Columns {
+		b.seeColumns(path.Name{listed.Text}, t.relation)
+	}
 	sourceLevel := l
 	sourceLevel.defaults = node.Table != nil
 	source := b.relation(node.Source, sourceLevel)

@@ -74,6 +74,7 @@ func (b Binder) joinUsing(node *ast.Join, left, right *relation, s *scope) *rela
 	var compared []column
 	usedLeft, usedRight := map[int32]bool{}, map[int32]bool{}
 	for _, key := range keys {
+		b.seeKeys(key, left, right)
 		l, r := b.usingKey(key, left, "left", s), b.usingKey(key, right, "right", s)
 		if l == nil || r == nil {
 			if !node.Natural {

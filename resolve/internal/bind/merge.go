@@ -35,6 +35,7 @@ func (b Binder) assignments(list []ast.Assignment, t *target, reads *scope, evol
 		field := value{}
 		switch {
 		case status != lookup.Found:
+			b.seeColumns(name, t.relation)
 			b.noteColumn(&a.Target, status, model.DynamicName, nil)
 			names = append(names, ast.Hole)
 		case m.column != nil:

@@ -53,6 +53,7 @@ func (b Binder) replace(a *ast.Assignment, s *scope) {
 	made := b.flow.collectItem(fed)
 	defer b.flow.discard(fed)
 	r.failed = r.failed || v.failed
+	b.seeColumns(a.Target.Parts, r)
 	switch m := r.findVisible(a.Target.Parts, c); {
 	case m.column != nil:
 		if !b.columnValue(&a.Target, a.Target.Parts, m, s, true).failed {

@@ -19,6 +19,7 @@ import (
 func (b Binder) ref(ref *ast.Name, s *scope) value {
 	name, status := b.computeName(ref, s)
 	if status != lookup.Found {
+		b.seeScope(name, s)
 		b.noteColumn(ref, status, model.DynamicName, nil)
 		return unknownConstant(status == lookup.Failed)
 	}

@@ -124,6 +124,7 @@ func (b Binder) except(r *relation, names []ast.Name, s *scope) *relation {
 	}
 	for i := range names {
 		ref := &names[i]
+		b.seeColumns(ref.Parts, r)
 		m := r.find(ref.Parts, c)
 		switch {
 		case m.column != nil:

@@ -20,6 +20,7 @@ func (b Binder) table(node *ast.Table, l level) *relation {
 	mark := b.Mark()
 	name, ok := b.Name(model.Table, model.Read, &node.Name)
 	if !ok {
+		b.seeCTEs(name, l.ctes)
 		if len(name) == 0 || ast.HasHole(name.Last()) {
 			name = nil
 		}

@@ -45,6 +45,7 @@ func (x executor) alterColumns(node *ast.AlterColumns) {
 		if node.Action == ast.ChangeColumns { // Unlike the others, it can run again and again.
 			x.b.Require(&found, change.Column.Span, []ast.Name{change.Column})
 		}
+		x.b.SeeColumnsOf(found.Object, change.Column.Parts)
 		name, known := x.b.Name(model.Column, model.Write, &change.Column)
 		if !known || x.b.Guessed() {
 			table.Columns = nil

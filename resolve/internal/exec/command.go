@@ -54,6 +54,9 @@ func (x executor) tableCommand(node *ast.Command, role model.Role) {
 	}
 	if ok {
 		x.b.Require(&found, node.Name.Span, node.Columns)
+		for _, column := range node.Columns {
+			x.b.SeeColumnsOf(found.Object, column.Parts)
+		}
 	}
 	x.b.ExprsOver(node.Name.Parts, columns, node.Exprs...)
 	if ok && node.Comments != nil {

@@ -52,6 +52,7 @@ type Outcome struct {
 	// Lineage and Meaning are nil unless lineage was asked for.
 	Lineage []model.ColumnLineage
 	Meaning *bind.Meaning
+	Sight   *model.Sight
 
 	binder bind.Binder
 }

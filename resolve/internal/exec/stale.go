@@ -23,7 +23,7 @@ func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, o
 		x.cursors = new([]*cursor)
 		x.b = bind.New(s, &x.loader, options.Options, source)
 		work(x)
-		if attempt < maxAttempts && x.loader.Outage == nil && x.reload(x.b.MayBeStale && attempt == 1) {
+		if attempt < maxAttempts && x.loader.Outage == nil && options.Cursor == "" && x.reload(x.b.MayBeStale && attempt == 1) {
 			options.Views.Forget()
 			x.b.Release()
 			continue
@@ -42,7 +42,7 @@ func withFreshSchemas(ctx context.Context, s *state.State, source bind.Source, o
 		}
 		x.binder, x.Bindings, x.Warnings = x.b, x.b.Bindings, x.b.Warnings
 		x.HasUnread, x.IsAbridged = x.b.HasUnread, options.Brief || options.OnlyChanges
-		x.Meaning = x.b.Meaning()
+		x.Meaning, x.Sight = x.b.Meaning(), x.b.Sight()
 		x.Effects.ChangesSession = x.State != s
 		x.Effects.RunsOutsideCode = x.Effects.RunsOutsideCode || x.b.RunsOutsideCode
 		return &x.Outcome

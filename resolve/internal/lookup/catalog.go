@@ -124,7 +124,11 @@ func (c systemCatalog) List(_ context.Context, class catalog.Class, namespace pa
 	return entries, nil
 }
 
-func (c systemCatalog) Names(_ context.Context, class catalog.Class, namespace path.Name) spelling.Names {
+func (c systemCatalog) Names(ctx context.Context, class catalog.Class, namespace path.Name) spelling.Names {
+	if class == catalog.Namespaces {
+		schemas, _ := c.List(ctx, class, namespace)
+		return state.IndexOf(schemas)
+	}
 	return c.env.systemNames(c.schema(namespace), class)
 }
 

@@ -1,0 +1,22 @@
+package model
+
+import "sqlpath.example/sqlpath.git/path"
+
+// Sight is what could stand at a cursor.
+type Sight struct {
+	_ struct{}
+	// Kind and Role are those that a binding there would have. An expression is a Column.
+	Kind Kind
+	Role Role
+	// Qualifier holds the parts of the name that come before the cursor.
+	Qualifier path.Name
+	// Names are those that no catalog lists, such as columns, fields, aliases, CTEs and variables. They may repeat.
+	Names []Visible
+}
+
+// Visible is one part of a name, and what it is. The alias of a relation is a Table.
+type Visible struct {
+	_    struct{}
+	Kind Kind
+	Name string
+}
