@@ -37,16 +37,16 @@ type command struct {
 func commands() []command {
 	return []command{
 		{`\d`, "[NAME]", "describe what a name means; with none, list the tables and views", (*call).describe},
-		{`\dt`, "[PATTERN]", "list the tables along the path", tables.list},
-		{`\dv`, "[PATTERN]", "list the views along the path", views.list},
-		{`\df`, "[PATTERN]", "list the functions along the path; builtins only with a pattern", routines.list},
+		{`\dt`, "[PATTERN]", "list the tables along the path", tables.command()},
+		{`\dv`, "[PATTERN]", "list the views along the path", views.command()},
+		{`\df`, "[PATTERN]", "list the functions along the path; builtins only with a pattern", routines.command()},
 		{`\dn`, "[PATTERN]", "list the schemas, those on the path first", (*call).listSchemas},
 		{`\path`, "", "show the path, and where it came from", (*call).showPath},
 		{`\why`, "NAME", "explain what a name means, and what it hides", (*call).why},
 		{`\shadows`, "", "list the objects on the path that others hide", (*call).shadows},
 		{tryName, "STATEMENT", "show what it would rebind or break, and change nothing", (*call).try},
 		{`\undo`, "", "take back the last statement that changed the session", (*call).undo},
-		{EditName, "", "edit the last statement in $EDITOR, and run it", refuseToEdit},
+		{EditName, "", "edit the last statement in $EDITOR, and run it", (*call).refuseToEdit},
 		{`\i`, "FILE", "run a file in this session", (*call).include},
 		{`\demo`, "", "load an example warehouse", (*call).demo},
 		{`\explain`, "", "turn on or off: explain the names of every statement", (*call).toggleExplain},
@@ -163,7 +163,7 @@ func (c *call) help(context.Context) error {
 	return nil
 }
 
-func refuseToEdit(*call, context.Context) error { return errors.New(EditName + " needs a terminal") }
+func (*call) refuseToEdit(context.Context) error { return errors.New(EditName + " needs a terminal") }
 
 func (c *call) toggleExplain(context.Context) error {
 	return c.toggle("explain", &c.Out.Detail.Explain)

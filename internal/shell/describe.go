@@ -16,7 +16,7 @@ import (
 // describe follows the path as a query does, which DESCRIBE does not.
 func (c *call) describe(ctx context.Context) error {
 	if c.argument == "" {
-		return relations.list(c, ctx)
+		return c.list(ctx, relations)
 	}
 	p, err := parsePattern(c.argument)
 	if err != nil {

@@ -34,7 +34,11 @@ type found struct {
 
 var builtinSchema = path.Name{systemCatalog, "builtin"}
 
-func (l listing) list(c *call, ctx context.Context) error {
+func (l listing) command() func(*call, context.Context) error {
+	return func(c *call, ctx context.Context) error { return c.list(ctx, l) }
+}
+
+func (c *call) list(ctx context.Context, l listing) error {
 	p, err := parsePattern(c.argument)
 	if err != nil {
 		return err

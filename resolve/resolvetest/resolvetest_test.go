@@ -77,7 +77,7 @@ func TestAnUpdateKeepsAMarkAndLineEnds(t *testing.T) {
 }
 
 func TestAMistypedModeIsAnError(t *testing.T) {
-	name := saved(t, "-- sqlpath: mode reveiw\nSELECT 1")
+	name := saved(t, "-- sqlpath: mode lenient\nSELECT 1")
 	err := runScript(t, overOwnCatalog(t), name, Options{})
-	assert.Equal(t, `:1:18: unknown mode "reveiw": the modes are replay, setup and review`, strings.TrimPrefix(err.Error(), name))
+	assert.Equal(t, `:1:18: unknown mode "lenient": the modes are replay, setup and review`, strings.TrimPrefix(err.Error(), name))
 }
