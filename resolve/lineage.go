@@ -12,10 +12,10 @@ import (
 
 // Lineage makes a Result say what each column is made of. Unless it is [Brief], its Bindings also have the columns of
 // bodies, and as Implied each one that is read without a name of its own, as through a star or USING.
-func Lineage() ResolveOption { return func(c *call) { c.Lineage, c.Implied = true, true } }
+func Lineage() ResolveOption { return func(c *call) { c.Comparable, c.Lineage = true, true } }
 
 // Comparable is [Lineage] without those further bindings. It is all that [Differences] needs.
-func Comparable() ResolveOption { return func(c *call) { c.Lineage = true } }
+func Comparable() ResolveOption { return func(c *call) { c.Comparable = true } }
 
 // ColumnLineage says what a column is made of: its Name, its Target if it is written, the Sources that the
 // statement names, their Origins beneath views and SQL functions, and whether those are only Partial.

@@ -151,19 +151,13 @@ func WithoutDefinitions(base *Session, definitions ...Definition) Option {
 	}
 }
 
-// WithTemporariesOf gives the session the temporary views, functions and variables of another, in place of its own.
-func WithTemporariesOf(other *Session) Option {
-	return func(c *setup) error {
-		from := other.state.Load()
-		c.state.Views, c.state.Functions, c.state.Variables = from.Views, from.Functions, from.Variables
-		return nil
-	}
-}
-
 // WithCatalogsOf gives the session the catalogs as base has them. It so forgets its own DDL, and sees
-// again what the catalogs hold. Its settings, path, current schema and temporary objects stay.
+// again what the catalogs hold. A catalog that it declared goes too. Its settings, path, current schema and temporary objects stay.
 func WithCatalogsOf(base *Session) Option {
 	return func(c *setup) error {
+		if base == nil {
+			return errors.New("resolve: WithCatalogsOf needs a session")
+		}
 		c.state.TakeStores(base.state.Load())
 		return nil
 	}
@@ -173,6 +167,9 @@ func WithCatalogsOf(base *Session) Option {
 // Unlike with [WithConf], what its own statements have SET stays in force until they RESET it.
 func WithDefaultsOf(base *Session) Option {
 	return func(c *setup) error {
+		if base == nil {
+			return errors.New("resolve: WithDefaultsOf needs a session")
+		}
 		c.state.TakeDefaults(base.state.Load())
 		return nil
 	}

@@ -145,5 +145,6 @@ const (
 	UnparsedTemplate = model.UnparsedTemplate // the statement cannot be read until its variables are set
 	HandledError     = model.HandledError     // an error that EXPLAIN prints, or a script's handler catches
 	ResetPath        = model.ResetPath        // RESET PATH, which leaves the path as it is
+	NotAPath         = model.NotAPath         // SET PATH with a list that does not parse, which Spark takes for a setting
 	PartialAnswer    = model.PartialAnswer    // Rows are missing, or may lack something that Spark's would have
 )

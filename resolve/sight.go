@@ -6,8 +6,8 @@ import "sqlpath.example/sqlpath.git/resolve/internal/model"
 // ends with it is not looked up, and the Result's Sight tells what could stand there.
 func Cursor(word string) ResolveOption { return func(c *call) { c.Cursor = word } }
 
-// Sight is what could stand at a [Cursor]: the Kind and Role of a name there, its Qualifier,
-// and the Names in scope that no catalog lists.
+// Sight is what could stand at a [Cursor]: the Kind and Role of a name there, whether it IsExpression,
+// its Qualifier, and the Names in scope that no catalog lists.
 type Sight = model.Sight
 
 // Visible is a Name that is in scope, and its Kind.

@@ -24,7 +24,7 @@ func partlyKnown(t *testing.T) *resolve.Session {
 		"CREATE SCHEMA s", "USE s", "CREATE TABLE t (a INT, b INT) PARTITIONED BY (b)", "CREATE TABLE u (a INT, c INT)",
 		"CREATE VIEW v AS SELECT * FROM t WHERE b > 0", "CREATE VIEW over_closed AS TABLE lake.raw.closed",
 		"CREATE FUNCTION f(x INT) RETURNS INT RETURN x", "CREATE FUNCTION udf AS 'a.B'", "SET my_token = 1",
-		"CREATE TEMPORARY VIEW files (a INT) USING csv OPTIONS (path '/in')",
+		"CREATE TEMPORARY VIEW files (a INT) USING csv OPTIONS (path '/in')", "CREATE TEMPORARY VIEW remote (a INT) USING jdbc",
 	)
 	return s
 }
@@ -36,17 +36,19 @@ func TestUnchecked(t *testing.T) {
 			"SELECT * FROM v", "TABLE files", "SELECT count(*) FROM lake.raw.vague", "DROP SCHEMA s CASCADE", "SHOW TABLES",
 			"INSERT OVERWRITE DIRECTORY '/out' USING parquet TABLE t", "CREATE TABLE n (a INT) USING delta LOCATION '/n'",
 		},
-		resolve.UnknownBody:    {"SELECT count(*) FROM lake.raw.closed", "SELECT 1 FROM over_closed"},
+		resolve.UnknownBody:    {"SELECT count(*) FROM lake.raw.closed", "SELECT 1 FROM over_closed", "TABLE remote"},
 		resolve.UnknownColumns: {"TABLE lake.raw.vague", "SELECT 1 FROM lake.raw.vague JOIN t USING (a)", "TABLE parquet.`/in`"},
 		resolve.DynamicName:    {"SELECT '${my_token}' AS a", "SELECT 1 /* ${my_token} */", "SELECT '${env:HOME}' AS a", "CREATE SCHEMA n LOCATION :place"},
 		resolve.AtFault:        {"SELEC 1", "TABLE nowhere", "EXPLAIN SELECT f(1, 2)"},
 		resolve.NotUnderstood: {
 			"ALTER SHARE x ADD TABLE t", "GRANT ALL PRIVILEGES ON CATALOG lake TO x", "COPY INTO t FROM (SELECT f(a) FROM '/in')",
 			"CREATE VIEW m WITH METRICS LANGUAGE YAML AS $$ source: t $$", "CREATE TABLE n (a INT) OPTIONS (k = f(1))",
+			"SELECT from_xml('', 'a INT', map('rowValidationXSDPath', '/x'))",
 		},
 		resolve.OutsideCode: {
 			"SELECT TRANSFORM (a) USING 'cat' FROM t", "ADD JAR /a.jar", "SELECT udf(1)", "SELECT reflect('a.B', 'c')", "CREATE FUNCTION g AS 'a.B'",
 			"CREATE TABLE n (a INT) USING jdbc OPTIONS (dbtable 'hr.people')", "CREATE TABLE n (a INT) ROW FORMAT SERDE 'a.B'",
+			"CREATE TABLE n (a INT) USING hive OPTIONS (serde 'a.B')", "CREATE TABLE n (a INT) USING csv OPTIONS (compression 'a.B')",
 		},
 	} {
 		for _, sql := range statements {
@@ -122,6 +124,7 @@ func TestImpliedBindings(t *testing.T) {
 		"TABLE t":                                 {"read spark_catalog.s.t.a at t", "read spark_catalog.s.t.b at t"},
 		"SELECT b FROM t JOIN u USING (A)":        {"read spark_catalog.s.t.a at A", "read spark_catalog.s.u.a at A"},
 		"SELECT a FROM v":                         {"read spark_catalog.s.t.a at v"},
+		"SELECT 1 FROM files":                     {"read `/in` at files"},
 		"SHOW VIEWS":                              {"read spark_catalog.s at "},
 		"ANALYZE TABLES COMPUTE STATISTICS":       {"read spark_catalog.s at "},
 		"SHOW SCHEMAS":                            {"read spark_catalog at "},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/BurntSushi/toml"
 
@@ -49,6 +50,13 @@ func readConfig(ctx context.Context, file string) (*config, error) {
 	c.base, err = resolve.NewSession(options...) // Add resolve.WithCatalog here for a live catalog.
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	for user, p := range c.Users {
+		for _, rule := range slices.Concat(p.Allow, p.Deny) {
+			if c.base.Catalog(rule[0]) == nil {
+				return nil, fmt.Errorf("%s: the rule %s of %s does not start with a catalog", file, path.Name(rule), user)
+			}
+		}
 	}
 	return c, runScript(ctx, c.base, filepath.Join(filepath.Dir(file), c.DDL))
 }

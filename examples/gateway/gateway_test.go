@@ -91,6 +91,7 @@ func TestADeniedColumnIsRefusedHoweverItIsRead(t *testing.T) {
 		"INSERT INTO leads TABLE customers",
 		"TABLE everyone",
 		"SELECT first_email()",
+		"CREATE TEMPORARY FUNCTION f() RETURNS TABLE (a INT, b STRING, c STRING) RETURN TABLE customers",
 		"CREATE TEMPORARY VIEW mine AS SELECT * FROM customers",
 	} {
 		assert.Equal(t, []string{"column spark_catalog.sales.customers.email is not allowed"}, g.judge(t.Context(), "analyst", sql), sql)
@@ -140,6 +141,7 @@ func TestAReloadKeepsWhatAUserSet(t *testing.T) {
 	}
 
 	assert.ErrorContains(t, g.reload(t.Context(), writeConfig(t, strings.Replace(settings, "deny", "denny", 1))), "unknown key users.analyst.denny")
+	assert.ErrorContains(t, g.reload(t.Context(), writeConfig(t, strings.Replace(settings, "spark_catalog.hr", "hr", 1))), "does not start with a catalog")
 	assert.NotEmpty(t, g.judge(t.Context(), "analyst", "TABLE hr.people"))
 }
 
@@ -156,4 +158,19 @@ func TestTheShippedConfigurationOverHTTP(t *testing.T) {
 	refused := post("SELECT * FROM customers")
 	assert.Equal(t, http.StatusForbidden, refused.Code)
 	assert.JSONEq(t, `{"allowed": false, "refusals": ["column spark_catalog.sales.customers.email is not allowed"]}`, refused.Body.String())
+}
+
+func TestAScriptCannotHideWhatItRuns(t *testing.T) {
+	const denied, allowed = "'TABLE hr.people'", "'SELECT 1'"
+	g := newGateway(t)
+	for _, body := range []string{
+		"DECLARE q = " + denied + "; l: BEGIN IF true THEN LEAVE l; END IF; SET q = " + allowed + "; END; EXECUTE IMMEDIATE q",
+		"DECLARE q = " + allowed + "; DECLARE EXIT HANDLER FOR SQLEXCEPTION EXECUTE IMMEDIATE q; SET q = " + denied + "; SELECT 1/0",
+		"DECLARE q = " + allowed + "; DECLARE CONTINUE HANDLER FOR SQLEXCEPTION SET q = " + denied + "; SET q = " + allowed + "; SELECT 1/0; EXECUTE IMMEDIATE q",
+		"DECLARE q = " + denied + "; BEGIN DECLARE EXIT HANDLER FOR SQLEXCEPTION SELECT 1; SELECT 1/0; SET q = " + allowed + "; END; EXECUTE IMMEDIATE q",
+	} {
+		assert.Equal(t, []string{"it cannot be checked: dynamic-name"}, g.judge(t.Context(), "analyst", "BEGIN "+body+"; END"), body)
+	}
+	assert.Equal(t, []string{"it cannot be checked: unknown-body"},
+		g.judge(t.Context(), "analyst", "BEGIN IF false THEN CREATE OR REPLACE VIEW sales.payroll AS SELECT 1 AS id; END IF; TABLE payroll; END"))
 }

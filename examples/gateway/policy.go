@@ -53,7 +53,7 @@ func (p policy) allows(kind resolve.StatementKind, b resolve.Binding) bool {
 	switch {
 	case b.Kind == resolve.File: // A path could lead to the files of any table.
 		return false
-	case b.Target == nil, b.Target[0] == "system": // What the user's own temporary objects read has bindings too.
+	case b.Target == nil, b.Home != resolve.Stored && b.Target[0] == "system": // What the user's own temporary objects read has bindings too.
 		return true
 	}
 	isAbove := func(rule name) bool { return isWithin(b.Target, path.Name(rule)) }

@@ -9,19 +9,26 @@ import (
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-// answerLine matches all that Of writes. Any other line that starts with --> is someone's comment, and is left alone.
-var answerLine = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		name   = "(?:`[^`]*`|[^\\s`])+"
-		kind   = `(?:function|table_function|procedure|table|view|schema|catalog|cte|file|variable|parameter|column)`
-		bound  = kind + ` .+ is (?:` + name + `|unchecked \([a-z-]+\))`
-		local  = `(?:cte|parameter) ` + name
-		others = `row(?: .*)?|warning [a-z-]+: .+|error \d+:\d+: \[.+|hint: .+`
-	)
-	return regexp.MustCompile(`^(?:(?:` + bound + `|` + local + `)(?:, via .+)?|` + others + `)$`)
-})
+const (
+	kind   = `(?:function|table_function|procedure|table|view|schema|catalog|cte|file|variable|parameter|column)`
+	part   = "(?:`(?:[^`]|``)*`|[^\\s`.]+)"
+	target = `(?:` + part + `(?:\.` + part + `)+|` + "`.*`" + `|unchecked \([a-z-]+\))`
+	// certain lines could hardly be anyone's own comment.
+	certain = kind + ` .+ is ` + target + `(?:, via .+)?|row (?:\S+|.* \|(?: .*)?)|warning [a-z]+(?:-[a-z]+)+: .+|error \d+:\d+: \[.+`
+	// likely lines are answers only beside a certain one.
+	likely = `catalog .+ is \S+|(?:cte|parameter) .+|row(?: .*)?|hint: .+`
+)
 
-func isAnswer(line string) bool { return answerLine().MatchString(line) }
+// Between them these match all that [Of] writes. Any other line that starts with --> is someone's comment, and is left alone.
+var (
+	certainLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + certain + `|)$`) })
+	likelyLine  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + likely + `)$`) })
+)
+
+// isCertain is also true of the empty line of a bare -->.
+func isCertain(line string) bool { return certainLine().MatchString(line) }
+
+func isAnswer(line string) bool { return isCertain(line) || likelyLine().MatchString(line) }
 
 // Of returns the answer to a statement: what its names mean, its rows, and its faults.
 func Of(result *resolve.Result) (lines []string) {

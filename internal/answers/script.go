@@ -57,22 +57,22 @@ func Read(file *source.File) (*Script, error) {
 	return s, s.readOptions(text[:end])
 }
 
-// IsMarked reports whether the file says that it is a script: by an answer, a bare --> or an option.
+// IsMarked reports whether the file says that it is a script: by a line that is certainly an answer, a bare --> or an option.
 func (s *Script) IsMarked() bool { return s.hasAnswers || s.options != nil }
 
-// readAnswer takes the answer out of the text that follows a statement, and reports whether there was any.
+// readAnswer takes the answer out of the text that follows a statement, and reports whether any of it is certain.
 func (s *Step) readAnswer(text string) (found bool) {
 	done := 0
 	for class, span := range scan.Lexemes(text) {
 		line, isMarked := strings.CutPrefix(text[span.Start:span.End], marker)
 		line = strings.TrimSpace(line)
-		if class != scan.Comment || !isMarked || line != "" && !isAnswer(line) {
+		if class != scan.Comment || !isMarked || !isAnswer(line) {
 			continue
 		}
 		if line != "" {
 			s.Want = append(s.Want, line)
 		}
-		s.after, done, found = strings.TrimRight(s.after+text[done:span.Start], " \t"), span.End, true
+		s.after, done, found = strings.TrimRight(s.after+text[done:span.Start], " \t"), span.End, found || isCertain(line)
 		if strings.HasSuffix(s.after, "\n") {
 			_, done = source.LineEnd(text, span.Start)
 		}
@@ -129,12 +129,17 @@ func (s *Script) Save() error {
 	if strings.Contains(text, "\r\n") {
 		newline = "\r\n"
 	}
+	staysMarked := s.options != nil || slices.ContainsFunc(s.Steps, func(step *Step) bool { return slices.ContainsFunc(step.Got, isCertain) })
 	var out strings.Builder
 	for i, step := range s.Steps {
+		lines := step.Got
 		if i == 0 {
 			out.WriteString(text[:step.Start])
 		}
-		out.WriteString(text[step.Start:step.End] + step.answered(newline))
+		if i == 0 && !staysMarked {
+			lines = append([]string{""}, lines...)
+		}
+		out.WriteString(text[step.Start:step.End] + step.answered(lines, newline))
 	}
 	held, err := s.file.Encode(text)
 	if err != nil {
@@ -148,11 +153,14 @@ func (s *Script) Save() error {
 }
 
 // answered returns what follows the statement, with its answer under the line on which it ends.
-func (s *Step) answered(newline string) string {
-	if len(s.Got) == 0 {
+func (s *Step) answered(lines []string, newline string) string {
+	if len(lines) == 0 {
 		return s.after
 	}
-	answer := marker + " " + strings.Join(s.Got, newline+marker+" ") + newline
+	answer := ""
+	for _, line := range lines {
+		answer += strings.TrimSpace(marker+" "+line) + newline
+	}
 	from := 0
 	for _, span := range scan.Lexemes(s.after) {
 		if s.after[span.Start:span.End] != ";" && strings.Contains(s.after[from:span.Start], "\n") {

@@ -9,6 +9,8 @@ const (
 	Prefix = "spark.sql.catalog."
 	// SessionCatalog is the catalog that every session has.
 	SessionCatalog = "spark_catalog"
+	// SystemCatalog holds the builtins and the temporary objects.
+	SystemCatalog = "system"
 	// MemoryType is the type of a catalog that holds only what statements put in it.
 	MemoryType = "memory"
 	// UncheckedType is that of a catalog of which nothing is known.

@@ -83,7 +83,7 @@ func (a *app) run(ctx context.Context, flags runFlags, files []string) error {
 		files = []string{workspace.StdinName}
 	}
 	flags.project.none = flags.project.none || flags.project.file == ""
-	home, err := workspace.OpenHome(ctx, &a.starter, flags.project.over(workspace.Options{Settings: a.settings}), false)
+	home, err := workspace.OpenHome(ctx, &a.starter, flags.project.over(workspace.Options{Settings: a.settings}))
 	if err != nil {
 		return err
 	}

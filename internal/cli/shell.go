@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -22,10 +21,7 @@ func (a *app) runOrShell(ctx context.Context, flags runFlags) error {
 	if err := a.checkFormat(report.Text); err != nil {
 		return err
 	}
-	home, err := workspace.OpenHome(ctx, &a.starter, flags.project.over(workspace.Options{Settings: a.settings}), true)
-	if err != nil && home != nil && home.Project.Name != "" {
-		return fmt.Errorf("%w\nThe shell starts from %s; --no-project skips it", err, home.Project.Name)
-	}
+	home, err := workspace.OpenShellHome(ctx, &a.starter, flags.project.over(workspace.Options{Settings: a.settings}))
 	if err != nil {
 		return err
 	}

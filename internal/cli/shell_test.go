@@ -129,6 +129,8 @@ func TestShellCompletes(t *testing.T) {
 	shell.press(" > 0;\r", "columns:", salesPrompt)
 	shell.press("SELECT r. FROM refunds r;"+strings.Repeat(leftArrow, len(" FROM refunds r;"))+"\t", "r.total FROM")
 	shell.press("\r", "columns: total", salesPrompt)
+	shell.press("TABLE ORDs"+leftArrow+"\t", "TABLE orders")
+	shell.press(";\r", "columns: total", salesPrompt)
 	shell.press("SET PATH = DEF\t", "DEFAULT_PATH")
 	shell.press(";\r", "OK", salesPrompt)
 	shell.press("\\sh\t", `\shadows`)

@@ -25,11 +25,11 @@ type Offer struct {
 	Kind resolve.Kind
 }
 
-// Completion holds what may replace the text from Start to the cursor.
+// Completion holds what may replace the word from Start to End, which the cursor is in.
 type Completion struct {
-	Start int
-	// Offers start with that text, but for its case, and are sorted. Of the many
-	// objects of a large schema they hold the first few and the last.
+	Start, End int
+	// Offers are sorted. They start with the text up to the cursor, but for its case and for a backtick
+	// or catalog that it lacks. Of the many objects of a large schema they hold the first few and the last.
 	Offers []Offer
 }
 
@@ -50,12 +50,23 @@ func At(ctx context.Context, session *resolve.Session, script string, offset int
 	return c.completion()
 }
 
-// Name completes a text that is the name of an object of some classes, or of its schema.
+// Name completes a text that is a name: of a table's column, or else of the first class of which an object fits, or else of a schema.
 func Name(ctx context.Context, session *resolve.Session, text string, classes ...catalog.Class) Completion {
 	p, isCode := placeOf(text, len(text))
 	c := completer{ctx: ctx, session: session, place: p}
-	if isCode {
-		c.objects(p.qualifier(), true, classes...)
+	if !isCode {
+		return c.completion()
+	}
+	if table, _ := session.Relation(ctx, p.qualifier().Quoted()); table.Object != nil {
+		for _, column := range table.Object.Columns {
+			c.offerName(resolve.Column, column.Name)
+		}
+	}
+	isObject := func(o Offer) bool { return o.Kind != resolve.Schema && o.Kind != resolve.Catalog }
+	for _, class := range append(classes, catalog.Namespaces) {
+		if !slices.ContainsFunc(c.offers, isObject) {
+			c.objects(p.qualifier(), true, class)
+		}
 	}
 	return c.completion()
 }
@@ -77,7 +88,7 @@ func (c *completer) statement() {
 	for _, visible := range sight.Names {
 		c.offerName(visible.Kind, visible.Name)
 	}
-	isExpression := sight.Kind == resolve.Column && sight.Role == resolve.Read
+	hasNames := c.offers != nil
 	// A statement that makes or drops an object never goes by the path.
 	byPath := sight.Role == resolve.Read || sight.Role == resolve.Write
 	switch {
@@ -85,15 +96,22 @@ func (c *completer) statement() {
 		c.catalogs()
 	case sight.Kind == resolve.Schema || sight.Role == resolve.Create:
 		c.objects(sight.Qualifier, byPath)
-	case isExpression && (c.word != "" || len(sight.Qualifier) > 0) && (len(sight.Qualifier) == 0 || len(sight.Names) == 0):
-		// With nothing typed, hundreds of functions would bury the columns.
+	case sight.IsExpression && c.mayBeFunction(sight):
 		c.objects(sight.Qualifier, byPath, catalog.Functions)
 	case sight.Kind != resolve.Column && sight.Kind != resolve.Variable:
 		c.objects(sight.Qualifier, byPath, sight.Kind.Class())
 	}
-	if c.word != "" && (isExpression || c.offers == nil) {
+	if c.word != "" && (sight.IsExpression && !hasNames || c.offers == nil) {
 		c.keywords()
 	}
+}
+
+// mayBeFunction is false after a relation or a struct, and with nothing typed, where hundreds of functions would bury the columns.
+func (c *completer) mayBeFunction(sight *resolve.Sight) bool {
+	if len(sight.Qualifier) > 0 {
+		return len(sight.Names) == 0
+	}
+	return c.word != ""
 }
 
 // withoutSight serves a place that takes no name, or that could not be reached.
@@ -109,21 +127,25 @@ func (c *completer) withoutSight() {
 // offerName writes a name as SQL: in backticks if it needs them, or if the word has opened one.
 func (c *completer) offerName(kind resolve.Kind, name string) {
 	switch {
-	case name == "" || ast.HasHole(name):
+	case name == "" || ast.HasHole(name) || !startsWith(name, strings.TrimPrefix(c.word, "`")):
 	case strings.HasPrefix(c.word, "`"):
-		c.offer(kind, path.Name{name}.Quoted())
+		c.offers = append(c.offers, Offer{path.Name{name}.Quoted(), kind})
 	default:
-		c.offer(kind, path.Name{name}.String())
+		c.offers = append(c.offers, Offer{path.Name{name}.String(), kind})
 	}
 }
 
 func (c *completer) offer(kind resolve.Kind, text string) {
-	if len(text) >= len(c.word) && strings.EqualFold(text[:len(c.word)], c.word) {
+	if startsWith(text, c.word) {
 		c.offers = append(c.offers, Offer{text, kind})
 	}
 }
 
+func startsWith(text, word string) bool {
+	return len(text) >= len(word) && strings.EqualFold(text[:len(word)], word)
+}
+
 func (c *completer) completion() Completion {
 	slices.SortStableFunc(c.offers, func(a, b Offer) int { return cmp.Compare(strings.ToLower(a.Text), strings.ToLower(b.Text)) })
-	return Completion{c.start, slices.CompactFunc(c.offers, func(a, b Offer) bool { return strings.EqualFold(a.Text, b.Text) })}
+	return Completion{c.start, c.end, slices.CompactFunc(c.offers, func(a, b Offer) bool { return strings.EqualFold(a.Text, b.Text) })}
 }

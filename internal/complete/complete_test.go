@@ -75,6 +75,8 @@ func TestOffers(t *testing.T) {
 		"CREATE FUNCTION f(amount INT) RETURN amo§":              "amount",
 		"BEGIN DECLARE n_rows INT; SET n_§":                      "n_rows",
 
+		"WITH x AS (SELECT tot§ FROM orders": "total",
+
 		// Fields.
 		"SELECT home.§ FROM people":                           "city geo",
 		"SELECT p.home.geo.§ FROM people p":                   "lat",
@@ -92,6 +94,7 @@ func TestOffers(t *testing.T) {
 		"SELECT * FROM lake.§":               "raw",
 		"SELECT * FROM `lake`.raw.e§":        "events",
 		"SELECT * FROM `open o§":             "`open orders`",
+		"SELECT * FROM ope§":                 "`open orders`",
 		"SELECT * FROM nowhere.§":            "",
 		"SELECT 1+array_cont§":               "array_contains",
 		"SELECT utils.§":                     "tax",
@@ -104,6 +107,7 @@ func TestOffers(t *testing.T) {
 		"SET PATH = DEF§":                              "DEFAULT_PATH",
 		"set path = current_schema, sys§":              "system.builtin system.session system_path",
 		"SET PATH = spark_catalog.§":                   "default sales utils",
+		"SET PATH = ut§":                               "spark_catalog.utils",
 		"SET PATH = system.§":                          "builtin session",
 		"SET PATH = la§":                               "lake",
 		"SET spark.sql.defaultPath = spark_catalog.u§": "utils",

@@ -8,12 +8,15 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 )
 
+// maxTried is the length of the longest statement that is parsed again for each keyword.
+const maxTried = 16 << 10
+
 // keywords offers those that the grammar takes here. Where it takes any word, as a name, that is all of them.
 func (c *completer) keywords() {
 	if len(c.dotted()) > 0 {
 		return
 	}
-	takesAny := len(c.before) > maxParsed/1000 || c.takes(cursor)
+	takesAny := len(c.before) > maxTried || c.takes(cursor)
 	if takesAny && c.word == "" {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
@@ -13,8 +14,6 @@ import (
 
 // maxListed bounds the offers from one schema, so that their cost does not grow with it.
 const maxListed = 200
-
-const systemCatalog = "system"
 
 var kindOfClass = map[catalog.Class]resolve.Kind{
 	catalog.Namespaces: resolve.Schema, catalog.Relations: resolve.Table, catalog.Functions: resolve.Function, catalog.Procedures: resolve.Procedure,
@@ -25,12 +24,12 @@ func (c *completer) objects(qualifier path.Name, byPath bool, classes ...catalog
 	current := c.session.CurrentSchema()
 	if len(qualifier) > 0 {
 		// It may start with a catalog, or be a schema of the current one or of system.
-		for _, schema := range []path.Name{qualifier, slices.Concat(current[:1], qualifier), slices.Concat(path.Name{systemCatalog}, qualifier)} {
+		for _, schema := range []path.Name{qualifier, slices.Concat(current[:1], qualifier), slices.Concat(path.Name{catalogconf.SystemCatalog}, qualifier)} {
 			c.contents(schema, append(classes, catalog.Namespaces)...)
 		}
 		return
 	}
-	schemas := []path.Name{{systemCatalog, "session"}, current}
+	schemas := []path.Name{{catalogconf.SystemCatalog, "session"}, current}
 	if byPath {
 		schemas = c.session.Path()
 	}
@@ -42,7 +41,7 @@ func (c *completer) objects(qualifier path.Name, byPath bool, classes ...catalog
 }
 
 func (c *completer) catalogs() {
-	for _, name := range append(c.session.Catalogs(), systemCatalog) {
+	for _, name := range append(c.session.Catalogs(), catalogconf.SystemCatalog) {
 		c.offerName(resolve.Catalog, name)
 	}
 }
@@ -51,7 +50,8 @@ func (c *completer) catalogs() {
 func (c *completer) contents(schema path.Name, classes ...catalog.Class) {
 	for _, class := range classes {
 		for _, name := range workspace.NamesIn(c.ctx, c.session, schema, class).WithPrefix(strings.TrimPrefix(c.word, "`"), maxListed) {
-			if isOperator := schema[0] == systemCatalog && class == catalog.Functions && !scan.IsPlainWord(name); !isOperator {
+			isOperator := schema[0] == catalogconf.SystemCatalog && class == catalog.Functions && !scan.IsPlainWord(name)
+			if !isOperator {
 				c.offerName(kindOfClass[class], name)
 			}
 		}

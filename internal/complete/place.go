@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"sqlpath.example/sqlpath.git/internal/sql/scan"
 	"sqlpath.example/sqlpath.git/parser"
@@ -16,8 +17,8 @@ const cursor = "sqlpath_cursor_"
 
 // place is a word that is being typed, within its statement.
 type place struct {
-	// start is where in the script the word starts.
-	start int
+	// start and end place the word in the script. Word is its part before the cursor.
+	start, end int
 	// after starts beyond the rest of the dotted name.
 	before, word, after string
 	// tokens are those of before, without comments.
@@ -25,7 +26,7 @@ type place struct {
 }
 
 var restOfName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^\\w*(?:\\.(?:\\w+|`[^`]*`))*")
+	return regexp.MustCompile("^(?:\\.(?:\\w+|`[^`]*`))*")
 })
 
 // placeOf returns false for an offset within a string, a comment or a number.
@@ -37,6 +38,10 @@ func placeOf(script string, offset int) (p place, isCode bool) {
 	if strings.HasPrefix(p.word, "`") && strings.Count(rest, "`")%2 == 1 {
 		_, rest, _ = strings.Cut(rest, "`")
 	}
+	for rest != "" && isWordByte(rest[0]) {
+		rest = rest[1:]
+	}
+	p.end = len(script) - len(rest)
 	text := script[:p.start] + cursor + rest[len(restOfName().FindString(rest)):]
 	text += "\n; END" // A block that is still open then stays one statement.
 	for _, span := range parser.Split(text) {
@@ -66,11 +71,14 @@ func wordStart(text string) int {
 		}
 	}
 	start := len(text)
-	for start > 0 && scan.IsWordByte(text[start-1]) {
+	for start > 0 && isWordByte(text[start-1]) {
 		start--
 	}
 	return start
 }
+
+// isWordByte takes in the letters beyond ASCII, of which a name needs backticks that may not be typed yet.
+func isWordByte(c byte) bool { return scan.IsWordByte(c) || c >= utf8.RuneSelf }
 
 // dotted returns the tokens of the name's earlier parts, each with its dot.
 func (p place) dotted() []string {

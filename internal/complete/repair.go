@@ -42,7 +42,7 @@ func sightAt(ctx context.Context, session *resolve.Session, p place) *resolve.Si
 	head, tail := withSelectItems(p.before)+cursor, withSelectItems(p.after)
 	// What is left open may be meant to close at the end, or else at the cursor.
 	best := r.try(head + tail + closers(head+tail))
-	if best.result == nil && tail != "" {
+	if best.unread > 0 && tail != "" {
 		if closedEarly := r.try(head + closers(head) + tail); closedEarly.result != nil || closedEarly.unread < best.unread {
 			best = closedEarly
 		}

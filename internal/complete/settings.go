@@ -41,7 +41,9 @@ func (c *completer) pathEntries() {
 		inCatalog := completer{ctx: c.ctx, session: c.session}
 		inCatalog.contents(entry[:1], catalog.Namespaces)
 		for _, schema := range inCatalog.offers {
-			c.offer(schema.Kind, entry[:1].String()+"."+schema.Text)
+			if whole := entry[:1].String() + "." + schema.Text; startsWith(whole, c.word) || startsWith(schema.Text, c.word) {
+				c.offers = append(c.offers, Offer{whole, schema.Kind})
+			}
 		}
 	}
 	if c.offers == nil || c.word == "" {

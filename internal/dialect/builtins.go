@@ -172,3 +172,8 @@ func readCounts(text string) (counts uint64) {
 	}
 	return counts
 }
+
+// ReadsFilesByOption reports whether the builtin's map of options can name a file, such as that of a schema.
+func (b *Builtin) ReadsFilesByOption() bool {
+	return strings.HasSuffix(b.Name, "_avro") || strings.HasSuffix(b.Name, "_xml")
+}

@@ -82,14 +82,11 @@ func (d Diff) Close(s *diff.Summary) error {
 	return d.Output.Close()
 }
 
-// Tried writes the summary of a shell's trial, which lacks the statements that the shell has forgotten.
-func (d Diff) Tried(s *diff.Summary, trial workspace.Trial, forgotten int) {
+// Tried writes the summary of a shell's trial.
+func (d Diff) Tried(s *diff.Summary, trial workspace.Trial) {
 	sides := &workspace.Sides{}
 	if workspace.PathDiffers(trial.Before, trial.After) {
 		sides.Before, sides.After = []*resolve.Session{trial.Before}, []*resolve.Session{trial.After}
-	}
-	if forgotten > 0 {
-		sides.Notes = []string{"the session no longer holds " + phrase.Count(forgotten, "earlier statement") + ", which were not compared"}
 	}
 	if d.format == JSON {
 		d.record(diffSummary{"summary", pathText(trial.Before), pathText(trial.After), sides.Notes, s})

@@ -140,10 +140,8 @@ func (p *Printer) goldenSummary(s *golden.Summary) {
 	switch {
 	case s.Failure() != nil:
 		return
-	case s.Updated && s.Written+s.Deleted == 0:
-		p.Line("Nothing to update.")
 	case s.Updated:
-		p.Line("Wrote ", phrase.Count(s.Written, "file"), " and deleted ", fmt.Sprint(s.Deleted), ". The golden files are in ", phrase.Escape(s.Folder), ".")
+		p.updated(s)
 	case counts != nil:
 		p.Line(p.Paint(Red, "Failed:"), " ", strings.Join(counts, ", "), ". If that is meant, run sqlpath test --update with the same flags.")
 		return
@@ -152,5 +150,20 @@ func (p *Printer) goldenSummary(s *golden.Summary) {
 	}
 	if !s.Passed {
 		p.Line(p.Paint(Red, "Failed:"), " --strict allows nothing that is unchecked or not read.")
+	}
+}
+
+func (p *Printer) updated(s *golden.Summary) {
+	if len(s.Written)+len(s.Deleted)+len(s.Rewritten) == 0 {
+		p.Line("Nothing to update.")
+	}
+	if s.Written != nil {
+		p.Line("Wrote ", phrase.Count(len(s.Written), "golden file"), " in ", phrase.Escape(s.Folder), ".")
+	}
+	for _, name := range s.Deleted {
+		p.Line("Deleted ", phrase.Escape(name), ".")
+	}
+	for _, name := range s.Rewritten {
+		p.Line("Wrote the answers in ", phrase.Escape(name), ".")
 	}
 }

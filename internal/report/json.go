@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/phrase"
@@ -99,7 +100,7 @@ func Record(s *workspace.Statement, explain bool) StatementRecord {
 	result := s.Result
 	record := StatementRecord{
 		Type: "statement", Place: s.Place(0),
-		SQL: result.SQL, Kind: result.Kind, Effects: effectNames(result.Effects), Settings: result.Settings, Unchecked: result.Unchecked(),
+		SQL: result.SQL, Kind: result.Kind, Effects: effectNames(result.Effects), Settings: result.Settings, Unchecked: uncheckedOf(result),
 		Columns: result.ColumnNames(), Types: typeNames(result.Columns), Rows: result.Rows, Lineage: lineageRecords(result.Lineage),
 		Bindings: make([]bindingRecord, len(result.Bindings)),
 	}
@@ -113,6 +114,11 @@ func Record(s *workspace.Statement, explain bool) StatementRecord {
 		record.Warnings = append(record.Warnings, warningRecord{Code: w.Code, Message: w.Message, Hint: w.Hint, Position: s.Locate(w.Span.Start)})
 	}
 	return record
+}
+
+// uncheckedOf leaves out what check would say of every statement.
+func uncheckedOf(result *resolve.Result) []resolve.Reason {
+	return slices.DeleteFunc(result.Unchecked(), func(reason resolve.Reason) bool { return reason == resolve.Abridged })
 }
 
 func effectNames(e resolve.Effects) (names []string) {

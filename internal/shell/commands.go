@@ -56,7 +56,10 @@ func commands() []command {
 	}
 }
 
-var aliases = map[string]string{`\quit`: `\q`, `\?`: `\help`, `\h`: `\help`, `\edit`: EditName}
+var aliases = map[string]string{
+	`\quit`: `\q`, `\?`: `\help`, `\h`: `\help`, `\edit`: EditName,
+	`\d+`: `\d`, `\dt+`: `\dt`, `\dv+`: `\dv`, `\df+`: `\df`, `\dn+`: `\dn`,
+}
 
 func named(name string) (command, bool) {
 	all := commands()
@@ -117,7 +120,7 @@ func (s *Shell) Command(ctx context.Context, text string, place diag.Place) erro
 	default:
 		err = command.run(c, ctx)
 	}
-	if errors.Is(err, ErrQuit) {
+	if errors.Is(err, ErrQuit) || errors.Is(err, errTooDeep) && s.depth > 0 {
 		return err
 	}
 	if err != nil && ctx.Err() == nil {
@@ -181,6 +184,11 @@ func (c *call) toggle(name string, on *bool) error {
 	return nil
 }
 
+const maxIncludes = 16
+
+// errTooDeep ends all the files that are being included, or one that includes itself twice would take an age.
+var errTooDeep = fmt.Errorf("files include each other more than %d deep", maxIncludes)
+
 func (c *call) include(ctx context.Context) error {
 	name := expandHome(strings.Trim(c.argument, `'"`))
 	if name == workspace.StdinName {
@@ -188,7 +196,15 @@ func (c *call) include(ctx context.Context) error {
 	}
 	defer func(echoed bool) { c.Out.Echoed = echoed }(c.Out.Echoed)
 	c.Out.Echoed = false
-	return c.Files(ctx, name)
+	if c.depth == maxIncludes {
+		return errTooDeep
+	}
+	c.depth++
+	defer func() { c.depth-- }()
+	return c.run(func(r *workspace.Runner) error {
+		r.ScriptName = name
+		return r.Paths(ctx, name)
+	})
 }
 
 // expandHome replaces the ~ that starts the name of a file.

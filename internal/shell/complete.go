@@ -36,14 +36,14 @@ func Complete(ctx context.Context, session *resolve.Session, text string, offset
 	case command.argument != "":
 		completion = complete.Name(ctx, session, argument, classesAfter[command.name]...)
 	default:
-		completion.Start = len(argument)
+		return complete.Completion{Start: offset, End: offset}
 	}
-	completion.Start += start
+	completion.Start, completion.End = completion.Start+start, completion.End+start
 	return completion
 }
 
 func commandsFrom(typed string, end int) complete.Completion {
-	completion := complete.Completion{Start: end - len(typed)}
+	completion := complete.Completion{Start: end - len(typed), End: end}
 	for _, c := range commands() {
 		if strings.HasPrefix(c.name, typed) {
 			completion.Offers = append(completion.Offers, complete.Offer{Text: c.name, Kind: complete.Keyword})
@@ -54,7 +54,7 @@ func commandsFrom(typed string, end int) complete.Completion {
 
 func filesFrom(typed string) complete.Completion {
 	folder, word := filepath.Split(strings.TrimLeft(typed, " "))
-	completion := complete.Completion{Start: len(typed) - len(word)}
+	completion := complete.Completion{Start: len(typed) - len(word), End: len(typed)}
 	entries, _ := os.ReadDir(filepath.Clean(expandHome(folder)))
 	for _, entry := range entries {
 		name := entry.Name()

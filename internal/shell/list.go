@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
 	"sqlpath.example/sqlpath.git/path"
@@ -32,7 +33,7 @@ type found struct {
 	kind catalog.Kind
 }
 
-var builtinSchema = path.Name{systemCatalog, "builtin"}
+var builtinSchema = path.Name{catalogconf.SystemCatalog, "builtin"}
 
 func (l listing) command() func(*call, context.Context) error {
 	return func(c *call, ctx context.Context) error { return c.list(ctx, l) }

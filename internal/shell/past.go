@@ -28,15 +28,16 @@ type step struct {
 	shown   string
 	before  *resolve.Session
 	effects resolve.Effects
-	// isRepeatable says that to run it again would be to ask the same question, as of a query.
+	// isRepeatable says that it has names, and is of a kind that a user runs again.
 	isRepeatable bool
 }
 
 const maxShown = 80
 
-var repeatable = []resolve.StatementKind{
-	resolve.Query, resolve.Insert, resolve.Update, resolve.Delete, resolve.Merge, resolve.Truncate,
-	resolve.Show, resolve.Explain, resolve.Call, resolve.Execute, resolve.Script, resolve.Maintain,
+// unrepeatable has the kinds of statements that are done with once they have run, and use no name by the path.
+var unrepeatable = []resolve.StatementKind{
+	resolve.Use, resolve.CreateCatalog, resolve.CreateSchema, resolve.DropCatalog, resolve.DropSchema,
+	resolve.DropTable, resolve.DropView, resolve.DropFunction, resolve.DropProcedure, resolve.DropVariable, resolve.Alter,
 }
 
 func (p *past) add(s *workspace.Statement, before *resolve.Session) {
@@ -47,7 +48,8 @@ func (p *past) add(s *workspace.Statement, before *resolve.Session) {
 	}
 	kept := *s
 	kept.Result = nil
-	p.push(step{&kept, phrase.OneLine(s.Result.SQL, maxShown), before, s.Result.Effects, slices.Contains(repeatable, s.Result.Kind)})
+	isRepeatable := len(s.Result.Bindings) > 0 && !slices.Contains(unrepeatable, s.Result.Kind)
+	p.push(step{&kept, phrase.OneLine(s.Result.SQL, maxShown), before, s.Result.Effects, isRepeatable})
 }
 
 func (p *past) push(s step) {

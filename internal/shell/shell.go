@@ -28,6 +28,8 @@ type Shell struct {
 	Failed, Unanswered int
 
 	past past
+	// depth counts the files that are being included.
+	depth int
 }
 
 // Files runs files and query logs, of which only standard input may hold commands.
@@ -42,7 +44,7 @@ func (s *Shell) SQL(ctx context.Context, file *source.File) error {
 }
 
 func (s *Shell) run(work func(*workspace.Runner) error) error {
-	runner := &workspace.Runner{Session: s.Session, Stdin: s.Stdin, RunStdin: s.Script, Output: &recorder{s, s.Session.Clone()}}
+	runner := &workspace.Runner{Session: s.Session, Stdin: s.Stdin, RunScript: s.Script, ScriptName: workspace.StdinName, Output: &recorder{s, s.Session.Clone()}}
 	runner.Options = slices.Clip(s.Options)
 	if s.Out.Detail.Explain {
 		runner.Options = append(runner.Options, resolve.Trace())

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/catalog"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -15,9 +16,6 @@ import (
 
 // notListed is the code of the warning that a schema's contents cannot be known.
 const notListed = "not-listed"
-
-// systemCatalog holds the builtins and the temporary objects.
-const systemCatalog = "system"
 
 type listingKey struct {
 	schema string
@@ -91,10 +89,10 @@ func (c *call) schemasMatching(ctx context.Context, p pattern) (found []path.Nam
 		return c.below(ctx, path.Name{head}, p[1:])
 	}
 	if len(p) == 1 && (strings.EqualFold(head, "session") || strings.EqualFold(head, "builtin")) {
-		found = append(found, path.Name{systemCatalog, strings.ToLower(head)})
+		found = append(found, path.Name{catalogconf.SystemCatalog, strings.ToLower(head)})
 	}
 	found = append(found, c.below(ctx, c.Session.CurrentSchema()[:1], p)...)
-	for _, name := range append(c.Session.Catalogs(), systemCatalog) {
+	for _, name := range append(c.Session.Catalogs(), catalogconf.SystemCatalog) {
 		if len(p) > 1 && p[0].MatchString(name) {
 			found = append(found, c.below(ctx, path.Name{name}, p[1:])...)
 		}

@@ -35,7 +35,8 @@ func (c *call) why(ctx context.Context) error {
 		c.explain(column)
 	}
 	found, missed, err := c.meanings(ctx, text, kinds)
-	if len(found) == 0 && column == nil {
+	isMissed := len(found) == 0 && column == nil
+	if isMissed {
 		found = missed
 	}
 	for _, result := range found {
@@ -43,6 +44,9 @@ func (c *call) why(ctx context.Context) error {
 		for _, fault := range result.Errors {
 			c.fail(fault)
 		}
+	}
+	if err == nil && isMissed && !isCall && len(name) == 1 {
+		c.say("For a column that the last statement does not name, write TABLE." + name.String() + ".")
 	}
 	return err
 }
@@ -131,7 +135,7 @@ func columnBindings(result *resolve.Result, name path.Name) []*resolve.Binding {
 		if b.Kind != resolve.Column || len(b.Via) > 0 {
 			return false
 		}
-		ref, _ := parser.ParseName(b.Ref)
+		ref := b.Written()
 		return len(ref) >= len(name) && ref[len(ref)-len(name):].EqualFold(name)
 	})
 	return append(columns, report.Distinct(result.Bindings, func(relation *resolve.Binding) bool {

@@ -46,6 +46,7 @@ func newEditor(options Options, complete completer, warn func(error)) (*editor, 
 		Stdin:                  readline.NewCancelableStdin(pasteMarker{readline.Stdin}),
 		Stdout:                 screen,
 		AutoComplete:           keys,
+		Listener:               keys,
 		FuncFilterInputRune:    keys.filter,
 		FuncGetWidth:           screenWidth,
 		DisableAutoSaveHistory: true,
@@ -115,54 +116,4 @@ func (p pasteMarker) Read(buffer []byte) (int, error) {
 		}
 	}
 	return n, err
-}
-
-// completer is given a line, cut at the cursor. It returns the word there, and the sorted endings that it could have.
-type completer func(before, after string) (endings []string, word string)
-
-// keys sees each key before the editor does, and answers its requests to complete.
-type keys struct {
-	complete completer
-	last     rune
-}
-
-func (k *keys) filter(key rune) (rune, bool) {
-	k.last = key
-	switch key {
-	case pastedTab:
-		return readline.CharTab, true
-	case readline.CharCtrlZ:
-		// It would stop the parent process too. Refusing a key makes the editor
-		// read ahead, so it becomes one that does nothing.
-		return readline.CharBell, true
-	}
-	return key, true
-}
-
-// maxOffers keeps the menu on the screen.
-const maxOffers = 60
-
-// Do implements [readline.AutoCompleter].
-func (k *keys) Do(line []rune, cursor int) (offers [][]rune, shared int) {
-	before := string(line[:cursor])
-	isTab := k.last == readline.CharTab
-	switch {
-	case k.last == pastedTab, isTab && strings.TrimSpace(before) == "":
-		return [][]rune{{'\t'}}, 0
-	case !isTab && strings.TrimRight(before, " \t") != before:
-		return nil, 0 // a space was typed while the menu was open
-	}
-	endings, word := k.complete(before, string(line[cursor:]))
-	if len(endings) > maxOffers {
-		// With the last of a sorted list kept, what all have in common is unchanged.
-		endings = append(endings[:maxOffers-1], endings[len(endings)-1])
-	}
-	width := screenWidth()
-	for _, ending := range endings {
-		if len(endings) > 1 && report.Width(word+ending)+2 >= width {
-			return nil, 0 // the editor divides by zero in a menu of no columns
-		}
-		offers = append(offers, []rune(ending))
-	}
-	return offers, len([]rune(word))
 }

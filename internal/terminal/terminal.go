@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
+	"sqlpath.example/sqlpath.git/internal/complete"
 	"sqlpath.example/sqlpath.git/internal/diag"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/report"
@@ -50,7 +51,7 @@ func Run(ctx context.Context, session *resolve.Session, options Options) error {
 		t.in = newPlainInput(options.In)
 		return t.loop(ctx)
 	}
-	editor, err := newEditor(options, func(before, after string) ([]string, string) { return t.endings(ctx, before, after) }, t.warn)
+	editor, err := newEditor(options, func(line string, cursor int) complete.Completion { return t.complete(ctx, line, cursor) }, t.warn)
 	if err != nil {
 		return err
 	}

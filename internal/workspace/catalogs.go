@@ -59,7 +59,7 @@ func (st *Starter) openCatalogs(ctx context.Context, s Settings, conf []setting,
 
 func (st *Starter) catalogSources(s Settings, conf []setting, mode resolve.Mode) (_ plan.Sources, err error) {
 	sources := plan.Sources{Conf: catalogConf(conf), Warn: st.warnOnce, Cache: s.Cache, Policy: s.Discovery, HiveSite: findHiveSite(s.PropertiesFile)}
-	sources.Cache.ReloadOnce = s.isBrief(mode)
+	sources.Cache.ReloadOnce = s.isShortLived(mode)
 	if s.chosenDialect().WorkspaceCatalogs {
 		sources.Databricks = plan.Workspace{Host: os.Getenv("DATABRICKS_HOST"), Token: os.Getenv("DATABRICKS_TOKEN")}
 	}

@@ -2,14 +2,8 @@ package workspace
 
 import (
 	"context"
-	"errors"
-	"maps"
-	"slices"
-	"strings"
+	"fmt"
 
-	"sqlpath.example/sqlpath.git/internal/catalogconf"
-	"sqlpath.example/sqlpath.git/internal/dialect"
-	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/workspace/project"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -23,31 +17,34 @@ type Home struct {
 	starter *Starter
 	options Options
 	// start is the session before anything is typed.
-	start   *resolve.Session
-	isEmpty bool
+	start    *resolve.Session
+	deployed []Definition
+	isEmpty  bool
 }
 
-// OpenHome starts a session for a shell. If it is lenient, what needs trust is left out and is no error.
-func OpenHome(ctx context.Context, starter *Starter, o Options, lenient bool) (*Home, error) {
+// OpenHome starts a session for statements from a pipe or an argument.
+func OpenHome(ctx context.Context, starter *Starter, o Options) (*Home, error) {
 	p, err := o.readProject()
-	h := &Home{Project: p, starter: starter, options: o}
-	if lenient && project.IsRefusal(err) {
-		h.Project, h.LeftOut, err = &project.Project{}, []string{err.Error()}, nil
-	}
 	if err != nil {
 		return nil, err
 	}
-	if lenient {
-		h.leaveOutFiles()
+	h := &Home{Project: p, starter: starter, options: o}
+	return h, h.open(ctx)
+}
+
+// OpenShellHome is [OpenHome] for a terminal: what needs trust is left out, and is no error.
+func OpenShellHome(ctx context.Context, starter *Starter, o Options) (*Home, error) {
+	p, err := o.readProject()
+	h := &Home{Project: p, starter: starter, options: o}
+	switch {
+	case project.IsRefusal(err):
+		h.Project, h.LeftOut = &project.Project{}, []string{err.Error()}
+	case err != nil:
+		return nil, fmt.Errorf("%w\n--no-project opens the shell without a project", err)
 	}
-	err = h.open(ctx)
-	for _, leaveOut := range []func(refusal string) error{h.leaveOutConnections, h.leaveOutSnapshot} {
-		if lenient && project.IsRefusal(err) {
-			err = leaveOut(err.Error())
-			if err == nil {
-				err = h.open(ctx)
-			}
-		}
+	err = h.openWithinTrust(ctx)
+	if err != nil && h.Project.Name != "" {
+		err = fmt.Errorf("%w\nThe shell starts from %s; --no-project skips it", err, h.Project.Name)
 	}
 	return h, err
 }
@@ -73,90 +70,8 @@ func (h *Home) open(ctx context.Context) error {
 	start, err := h.starter.Start(ctx, s, mode)
 	if err == nil {
 		h.start = with(start.Session, resolve.WithCatalogManager(start.Catalogs))
+		h.deployed = start.defined
 		h.isEmpty = len(s.InitFiles) == 0 && len(start.Catalogs.Entries()) == 0
 	}
 	return err
-}
-
-func (h *Home) leaveOutFiles() {
-	p, own := h.Project, h.options.Settings
-	isRefused := func(err error) bool {
-		if err != nil {
-			h.LeftOut = append(h.LeftOut, err.Error())
-		}
-		return err != nil
-	}
-	isRefusedInit := func(name string) bool { return isRefused(p.Trust.PermitFile("init file", name)) }
-	if len(own.InitFiles) == 0 {
-		p.Init = slices.DeleteFunc(p.Init, isRefusedInit)
-	}
-	for i := range p.Jobs {
-		p.Jobs[i].Init = slices.DeleteFunc(p.Jobs[i].Init, isRefusedInit)
-	}
-	if own.Snapshot == "" && isRefused(p.Trust.PermitFile("snapshot", p.Snapshot)) {
-		p.Snapshot = ""
-	}
-	if own.PropertiesFile == "" && isRefused(permitProperties(p)) {
-		p.PropertiesFile = ""
-	}
-	if own.Registry == "" && isRefused(permitRegistry(p)) {
-		p.Registry = ""
-	}
-}
-
-// leaveOutConnections keeps the names of the project's catalogs, and nothing that says where they are.
-func (h *Home) leaveOutConnections(refusal string) error {
-	p, own := h.Project, h.options.Settings
-	if own.PropertiesFile == "" && p.PropertiesFile != "" {
-		inFile, err := fileSettings(p.PropertiesFile)
-		if err != nil {
-			return err
-		}
-		conf := project.Settings{dialect.PathEnabledKey + "=false"} // as on the cluster that the file describes
-		for _, s := range inFile {
-			conf = append(conf, s.key+"="+s.value)
-		}
-		p.Conf, p.PropertiesFile = append(conf, p.Conf...), ""
-	}
-	ownConf, err := own.sparkConf()
-	d := disconnection{own: catalogConf(ownConf), unchecked: map[string]bool{}}
-	p.Registry, p.Conf, p.Variables = "", d.of(p.Conf), d.of(p.Variables)
-	if len(d.unchecked) > 0 {
-		refusal += "; until then the names in " + phrase.Some(slices.Sorted(maps.Keys(d.unchecked)), 10) + " are unchecked"
-	}
-	h.LeftOut = append(h.LeftOut, refusal)
-	return err
-}
-
-func (h *Home) leaveOutSnapshot(refusal string) error {
-	if h.Project.Snapshot == "" {
-		return errors.New(refusal)
-	}
-	h.Project.Snapshot, h.LeftOut = "", append(h.LeftOut, refusal)
-	return nil
-}
-
-// disconnection takes out of a project's settings those that could reach a server.
-type disconnection struct {
-	// own holds the user's settings for catalogs, and unchecked the catalogs that lose their class.
-	own       map[string]string
-	unchecked map[string]bool
-}
-
-func (d disconnection) of(settings project.Settings) (kept project.Settings) {
-	for _, pair := range settings {
-		key, value, _ := strings.Cut(pair, "=")
-		name, property, isOfCatalog := catalogconf.Split(key)
-		_, isOwn := d.own[catalogconf.Prefix+name]
-		switch {
-		case !bearsOnCatalogs(key), property == "defaultDatabase":
-			kept = append(kept, pair)
-		case !isOfCatalog || property != "" || isOwn || name == catalogconf.SessionCatalog:
-		case value == catalogconf.MemoryType:
-			kept = append(kept, pair)
-		default:
-			kept, d.unchecked[name] = append(kept, key+"="+catalogconf.UncheckedType), true
-		}
-	}
-	return kept
 }

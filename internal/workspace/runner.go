@@ -27,10 +27,11 @@ type Runner struct {
 	Session *resolve.Session
 	// Stdin, if set, is what [StdinName] names.
 	Stdin io.Reader
-	// RunStdin, if set, is given the SQL of Stdin in place of [Runner.File].
-	RunStdin func(context.Context, *source.File) error
-	Output   Output
-	Options  []resolve.ResolveOption
+	// RunScript, if set, runs the plain SQL that ScriptName names, which may hold more than statements.
+	RunScript  func(context.Context, *source.File) error
+	ScriptName string
+	Output     Output
+	Options    []resolve.ResolveOption
 	// Failed counts the statements at fault, and the lines of logs that could not be run.
 	Failed int
 	// Unanswered counts the statements that got no answer, as when a catalog is down.
@@ -72,8 +73,8 @@ func (r *Runner) path(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	if name == StdinName && r.RunStdin != nil {
-		return r.RunStdin(ctx, file)
+	if name == r.ScriptName && r.RunScript != nil && readers.IsPlain(name) {
+		return r.RunScript(ctx, file)
 	}
 	return r.File(ctx, file)
 }

@@ -40,8 +40,8 @@ type Settings struct {
 	isLasting bool
 }
 
-// isBrief reports whether a session may take its catalogs to stand still. An audit is soon over, and a shell may outlast any answer.
-func (s Settings) isBrief(mode resolve.Mode) bool { return mode != resolve.Replay && !s.isLasting }
+// isShortLived reports whether a session may take its catalogs to stand still. An audit is soon over, and a shell may outlast any answer.
+func (s Settings) isShortLived(mode resolve.Mode) bool { return mode != resolve.Replay && !s.isLasting }
 
 // over lays a job, which may be nil, over its project, and the user's settings over both.
 func (s Settings) over(p *project.Project, job *project.Job) Settings {

@@ -121,7 +121,7 @@ func (st *Starter) configure(ctx context.Context, s Settings, mode resolve.Mode)
 	for _, c := range conf {
 		options = append(options, resolve.WithConf(c.key, c.value))
 	}
-	if s.isBrief(mode) {
+	if s.isShortLived(mode) {
 		options = append(options, resolve.WithViewCache())
 	}
 	if mode == resolve.Replay || s.InitOpensCatalogs {

@@ -117,7 +117,7 @@ func (t *Task) Files(ctx context.Context) iter.Seq[*File] {
 	return func(yield func(*File) bool) {
 		for _, file := range t.Unit.Files {
 			if file.Context {
-				t.Apply(ctx, file)
+				t.apply(ctx, file)
 			} else if !yield(file) {
 				return
 			}
@@ -125,8 +125,7 @@ func (t *Task) Files(ctx context.Context) iter.Seq[*File] {
 	}
 }
 
-// Apply runs a file only for its effect on the sessions.
-func (t *Task) Apply(ctx context.Context, file *File) {
+func (t *Task) apply(ctx context.Context, file *File) {
 	if file.Err != nil {
 		return
 	}

@@ -8,12 +8,29 @@ import (
 	"sqlpath.example/sqlpath.git/resolve"
 )
 
-// Trial is a change that is tried in a shell: its session Before and After, and the Edits between them.
+// Trial is a change that is tried in a shell: its Statements, its session Before and After, and the Edits between them.
 type Trial struct {
+	Statements    []string
 	Before, After *resolve.Session
 	Edits         []resolve.Edit
 	// OnlyPath is as in [Sides].
 	OnlyPath bool
+}
+
+// Apply returns another session after the trial. A bare name in it means what it does in the shell's current schema.
+func (t Trial) Apply(ctx context.Context, to *resolve.Session) (*resolve.Session, error) {
+	session, home := to.Clone(), t.Before.CurrentSchema()
+	// In a session that is older than the schema, only a statement that needs it fails.
+	_ = use(ctx, session, "", home.Quoted())
+	for _, sql := range t.Statements {
+		if _, err := session.Exec(ctx, sql, resolve.Untrusted()); err != nil {
+			return nil, err
+		}
+	}
+	if home.EqualFold(t.After.CurrentSchema()) {
+		_ = use(ctx, session, "", to.CurrentSchema().Quoted()) // The trial may have dropped it.
+	}
+	return session, nil
 }
 
 // HomeOf returns the home of a session that has no project.
@@ -22,7 +39,7 @@ func HomeOf(session *resolve.Session) *Home {
 }
 
 // Try reads the project's files, if there are any, and returns the sides of a trial for them.
-// They start with the shell's settings, path and stored objects, but not with its temporary ones or its schema.
+// They see the shell's stored objects, but start as they do in an audit: what was only set in the shell does not reach them.
 func (h *Home) Try(ctx context.Context, trial Trial) (*Workspace, *Sides, error) {
 	w := &Workspace{Project: h.Project, Paths: []string{h.Project.Folder()}, options: h.options, starter: h.starter}
 	if h.Project.Name != "" {
@@ -34,18 +51,19 @@ func (h *Home) Try(ctx context.Context, trial Trial) (*Workspace, *Sides, error)
 	if len(w.jobs) == 0 {
 		w.jobs = []Settings{h.settings()}
 	}
-	sides := &Sides{Altered: map[string][]resolve.Edit{}, OnlyPath: trial.OnlyPath}
+	sides := &Sides{Deployed: h.deployed, Altered: map[string][]resolve.Edit{}, OnlyPath: trial.OnlyPath}
 	for _, edit := range trial.Edits {
 		if !dropsObject(edit) {
 			sides.Altered[NameKey(edit.Name)] = append(sides.Altered[NameKey(edit.Name)], edit)
 		}
 	}
+	oldStart, newStart := h.starts(ctx, trial)
 	for _, job := range w.jobs {
-		before, err := h.startOver(ctx, trial.Before, job)
+		before, err := h.startOver(ctx, oldStart, job)
 		if err != nil {
 			return nil, nil, err
 		}
-		after, err := h.startOver(ctx, with(trial.After, resolve.WithPremise(resolve.Gone, goneBy(trial.Edits)...)), job)
+		after, err := h.startOver(ctx, with(newStart, resolve.WithPremise(resolve.Gone, goneBy(trial.Edits)...)), job)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -75,9 +93,22 @@ func goneBy(edits []resolve.Edit) (gone []resolve.Definition) {
 	return gone
 }
 
-// startOver lays what is a job's own over the shell's session.
-func (h *Home) startOver(ctx context.Context, shell *resolve.Session, job Settings) (*resolve.Session, error) {
-	session := with(shell, resolve.WithCatalogManager(nil), resolve.WithTemporariesOf(h.start))
+// starts returns the sessions on the two sides of a trial, before what is a job's own.
+func (h *Home) starts(ctx context.Context, trial Trial) (before, after *resolve.Session) {
+	if h.Project.Name == "" {
+		return trial.Before, trial.After
+	}
+	before = with(h.start, resolve.WithCatalogsOf(trial.Before))
+	after, err := trial.Apply(ctx, before)
+	if err != nil { // It is about something that only the shell has.
+		after = before
+	}
+	return before, with(after, resolve.WithCatalogsOf(trial.After))
+}
+
+// startOver lays what is a job's own over a session.
+func (h *Home) startOver(ctx context.Context, start *resolve.Session, job Settings) (*resolve.Session, error) {
+	session := with(start, resolve.WithCatalogManager(nil))
 	if h.Project.Name == "" {
 		return session, nil
 	}

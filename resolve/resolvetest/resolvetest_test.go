@@ -50,7 +50,8 @@ func TestAnotherAnswerFails(t *testing.T) {
 func TestAnUpdateChangesOnlyAnswers(t *testing.T) {
 	const table, answer = "TABLE lake.raw.events", "--> table lake.raw.events is lake.raw.events\n"
 	for before, after := range map[string]string{
-		table:                                           table + "\n" + answer,
+		table: table + "\n" + answer,
+		"WITH ab AS (SELECT 1) TABLE IDENTIFIER('a' || 'b');\n": "WITH ab AS (SELECT 1) TABLE IDENTIFIER('a' || 'b');\n-->\n--> cte IDENTIFIER('a' || 'b')\n",
 		table + ";\n-->\n":                              table + ";\n" + answer,
 		table + "; --> table old is a.b\n":              table + ";\n" + answer,
 		table + "; " + table + ";\n":                    table + ";\n" + answer + table + ";\n" + answer,

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -18,16 +20,26 @@ type Typed struct {
 	Before, After *resolve.Session
 }
 
+// Past is what was typed in a shell, and the number of earlier statements that the shell no longer holds.
+type Past struct {
+	Typed     []Typed
+	Forgotten int
+}
+
 // Try is [Run] for a trial in a shell. Beside the project's files and the
 // stored objects, it compares what was typed, and the session's temporary objects.
-func Try(ctx context.Context, home *workspace.Home, trial workspace.Trial, typed []Typed, sink audit.Sink[Item]) (*Summary, error) {
+func Try(ctx context.Context, home *workspace.Home, trial workspace.Trial, past Past, sink audit.Sink[Item]) (*Summary, error) {
 	w, sides, err := home.Try(ctx, trial)
 	if err != nil {
 		return nil, err
 	}
 	return compareAll(ctx, w, sides, Options{}, sink, func(b *batch) {
-		for _, t := range typed {
+		for _, t := range past.Typed {
 			b.typed(ctx, t)
+		}
+		if past.Forgotten > 0 {
+			message := "the shell no longer holds " + phrase.Count(past.Forgotten, "earlier statement")
+			b.doubt(diag.Diagnostic{Severity: diag.Notice, Code: workspace.LogForgotten, Message: message})
 		}
 		b.inspect(ctx, b.planTemporaries(ctx, trial))
 	})
@@ -45,13 +57,14 @@ func (b *batch) typed(ctx context.Context, t Typed) {
 	}
 	pathDiffers := workspace.PathDiffers(t.Before, t.After)
 	changes := append(Compare(t.Result, results[newSide], pathDiffers), altered(b.summary.Sides, results[newSide])...)
+	b.schedule(changes, t.Result)
 	b.record(changes, t.Place, t.Origin, nil, "")
 	b.holes(t.Statement, changes, pathDiffers)
 }
 
 func (b *batch) planTemporaries(ctx context.Context, trial workspace.Trial) (planned []inspection) {
 	found := map[storedObject]diag.Place{}
-	if err := b.listStored(ctx, trial.Before.Catalog("system"), path.Name{"system", "session"}, found); err != nil {
+	if err := b.listStored(ctx, trial.Before.Catalog(catalogconf.SystemCatalog), path.Name{catalogconf.SystemCatalog, "session"}, found); err != nil {
 		b.missStored("the temporary views and functions could not be listed: " + err.Error())
 	}
 	for _, object := range slices.SortedFunc(maps.Keys(found), storedObject.compare) {

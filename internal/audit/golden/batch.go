@@ -3,16 +3,9 @@ package golden
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"path/filepath"
-	"strings"
 
-	"sqlpath.example/sqlpath.git/internal/answers"
 	"sqlpath.example/sqlpath.git/internal/audit"
-	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/diag"
-	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/source"
 	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/resolve"
@@ -37,15 +30,13 @@ func (b *batch) task(ctx context.Context, task *workspace.Task) {
 			continue
 		}
 		b.CountFile(file.Source)
-		script, err := scriptIn(file.Source)
-		switch {
-		case err != nil:
-			b.fail(err)
-		case script != nil:
-			task.Apply(ctx, file)
+		if script := b.run.scripts[file]; script != nil {
 			b.script(ctx, file.Name, script, b.run.sides.Before[task.Unit.Job])
-		default:
-			b.file(file.Name, b.record(ctx, file.Source, task.Sessions[0]))
+			continue
+		}
+		before := b.Statements
+		if blocks := b.record(ctx, file.Source, task.Sessions[0]); b.Statements > before {
+			b.file(file.Name, blocks)
 		}
 	}
 }
@@ -66,41 +57,16 @@ func (b *batch) record(ctx context.Context, file *source.File, session *resolve.
 	return blocks
 }
 
-// file holds a file's blocks against its golden file. A file without names needs none.
+// file holds a file's blocks against its golden file.
 func (b *batch) file(name string, now []placed) {
-	if len(now) == 0 {
-		return
-	}
 	golden, err := b.run.Options.Folder.goldenOf(name)
 	if err != nil {
 		b.fail(err)
 		return
 	}
-	was, found := b.hold(golden, now)
-	switch {
-	case b.Unanswered > 0: // What the names mean is not known.
-	case found:
+	if was, isHeld := b.hold(golden, name, now); isHeld {
 		b.compareFile(name, was, now)
-	default:
-		b.yield(Change{Place: diag.Place{File: name}, Effect: Missing, Kind: WholeFile, Ref: golden})
 	}
-}
-
-// hold reads a golden file that is in use, and has an update write it if it differs.
-func (b *batch) hold(golden string, now []placed) (was []*block, found bool) {
-	was, err := read(golden)
-	isReplaceable := errors.Is(err, fs.ErrNotExist) || b.run.Update && errors.Is(err, errDamaged)
-	if err != nil && !isReplaceable {
-		b.fail(err)
-	}
-	b.InTurn(func() { b.run.kept[golden] = true })
-	if !b.run.Update {
-		return was, err == nil
-	}
-	if text := format(blocksOf(now)); err != nil || text != format(was) {
-		b.save(&b.run.Written, func() error { return write(golden, text) })
-	}
-	return was, err == nil
 }
 
 func blocksOf(all []placed) []*block {
@@ -117,50 +83,16 @@ func (b *batch) compareFile(name string, was []*block, now []placed) {
 	for _, pair := range p.pairs {
 		recorded[pair[1]] = pair[0]
 	}
+	for _, added := range p.now {
+		recorded[added] = &block{}
+	}
 	for _, today := range now {
-		b.yield(compare(cmp.Or(recorded[today.block], &block{}), today.block, today.place)...)
+		if old := recorded[today.block]; old != nil {
+			b.yield(compare(old, today.block, today.place)...)
+		}
 	}
 	for _, gone := range p.was {
 		b.yield(compare(gone, &block{}, func(int) diag.Place { return diag.Place{File: name} })...)
-	}
-}
-
-// scriptIn returns nil unless a file carries its own answers.
-func scriptIn(file *source.File) (*answers.Script, error) {
-	text := file.Text.Content
-	mayBeMarked := strings.Contains(text, "-->") || strings.Contains(text, "sqlpath:")
-	if file.Skipped || !mayBeMarked || !strings.EqualFold(filepath.Ext(file.Name), ".sql") {
-		return nil, nil
-	}
-	script, err := answers.Read(file)
-	if err != nil || !script.IsMarked() {
-		return nil, err
-	}
-	return script, nil
-}
-
-// script runs one as sqlpath run would: from the init files and catalogs, without what other files define.
-func (b *batch) script(ctx context.Context, name string, script *answers.Script, start *resolve.Session) {
-	start, err := start.With(resolve.WithMode(resolve.Replay), resolve.WithCatalogManager(nil))
-	if err == nil {
-		err = script.Run(ctx, start)
-	}
-	if err != nil {
-		b.fail(err)
-		return
-	}
-	for _, step := range script.Steps {
-		b.Count(step.Result)
-		if step.Differs() {
-			b.yield(Change{
-				Place: diag.Place{File: name, Position: diag.Position{Line: step.Line, Column: step.Column}}, Effect: Answered,
-				Kind: diff.WholeStatement, Ref: phrase.OneLine(step.Result.SQL, 60), Before: strings.Join(step.Want, "\n"), After: strings.Join(step.Got, "\n"),
-			})
-		}
-	}
-	b.InTurn(func() { b.run.Scripts++ })
-	if script.Differs() {
-		b.save(&b.run.Written, script.Save)
 	}
 }
 
@@ -178,43 +110,12 @@ func (b *batch) unread(w *workspace.Workspace) {
 	}
 }
 
-// leftOver finds the golden files that are of no file among those asked for. No other batch is under way.
-func (b *batch) leftOver(w *workspace.Workspace) {
-	folder := b.run.Options.Folder
-	if b.run.Failure() != nil {
-		return
-	}
-	for _, golden := range folder.under(w.Paths) {
-		if b.run.kept[golden] || folder.holdsDefinitions(golden) {
-			continue
-		}
-		switch _, err := read(golden); {
-		case errors.Is(err, errForeign): // Another tool may share the folder.
-		case err != nil && !errors.Is(err, errDamaged):
-			b.fail(err)
-		default:
-			b.yield(Change{Place: diag.Place{File: folder.sources[golden]}, Effect: LeftOver, Kind: WholeFile, Ref: golden})
-			b.save(&b.run.Deleted, func() error { return folder.remove(golden) })
-		}
-	}
-}
-
 func (b *batch) yield(changes ...Change) {
 	for _, c := range changes {
 		b.Yield(Item{Change: &c})
 		effect := c.Effect
 		b.InTurn(func() { b.run.Changes[effect]++ })
 	}
-}
-
-// save adds a step to an update, and counts it once it is taken.
-func (b *batch) save(count *int, step func() error) {
-	b.InTurn(func() {
-		b.run.saves = append(b.run.saves, func() error {
-			*count++
-			return step()
-		})
-	})
 }
 
 func (b *batch) miss(d diag.Diagnostic) {

@@ -32,13 +32,12 @@ func (f *Folder) holdsDefinitions(golden string) bool {
 // definitions holds the bodies that the init files define against their record, whether or not a file uses them.
 // Those files describe a catalog, where objects come and go, so only a name that is on both sides can differ.
 func (b *batch) definitions(ctx context.Context, w *workspace.Workspace) {
+	if len(b.run.sides.Deployed) == 0 {
+		return
+	}
 	for job, session := range b.run.sides.Before {
 		now := b.inspect(ctx, session)
-		golden := b.run.Options.Folder.ofDefinitions(w.NumberOfJob(job))
-		if _, exists := b.run.Options.Folder.sources[golden]; !exists && len(now) == 0 {
-			continue
-		}
-		was, _ := b.hold(golden, now)
+		was, _ := b.hold(b.run.Options.Folder.ofDefinitions(w.NumberOfJob(job)), b.run.sides.Deployed[0].Place.File, now)
 		recorded := groupBy(was, func(b *block) string { return b.title })
 		for _, today := range now {
 			for _, old := range recorded[today.title] {

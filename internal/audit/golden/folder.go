@@ -35,6 +35,9 @@ type Folder struct {
 // OpenFolder lists the golden files of a project. A name that the user gives beats the project's own.
 func OpenFolder(p *project.Project, given string) (*Folder, error) {
 	f := &Folder{Name: cmp.Or(given, p.Golden, filepath.Join(p.Folder(), DefaultFolder)), root: p.Folder(), sources: map[string]string{}}
+	if filepath.Base(given) == DefaultFolder && p.Name == "" { // It is the folder of another working directory.
+		f.root = filepath.Dir(filepath.Clean(given))
+	}
 	switch {
 	case given != "" || boundary.Around(f.root).Holds(f.Name):
 	case p.Name == "":

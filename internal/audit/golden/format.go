@@ -61,7 +61,7 @@ func parse(name, text string) (blocks []*block, err error) {
 		return nil, fmt.Errorf("%s: %w", name, errForeign)
 	}
 	if given, _, _ := strings.Cut(rest, "\n"); strings.TrimSpace(given) != strconv.Itoa(version) {
-		return nil, fmt.Errorf("%s: its format is %q, and this sqlpath reads format %d; upgrade sqlpath", name, phrase.Clip(strings.TrimSpace(given), 20), version)
+		return nil, fmt.Errorf("%s: its format is %q, and this sqlpath reads format %d", name, phrase.Clip(strings.TrimSpace(given), 20), version)
 	}
 	holder := ""
 	for i, line := range strings.Split(text, "\n") {

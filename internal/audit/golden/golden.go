@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"sqlpath.example/sqlpath.git/internal/answers"
 	"sqlpath.example/sqlpath.git/internal/audit"
 	"sqlpath.example/sqlpath.git/internal/audit/diff"
 	"sqlpath.example/sqlpath.git/internal/diag"
@@ -37,16 +38,19 @@ type Summary struct {
 	Failing int                 `json:"failing,omitempty"`
 	Changes map[diff.Effect]int `json:"changes"`
 	Updated bool                `json:"updated,omitempty"`
-	Written int                 `json:"written,omitempty"`
-	Deleted int                 `json:"deleted,omitempty"`
-	Passed  bool                `json:"passed"`
+	// Written and Deleted list golden files, and Rewritten scripts.
+	Written   []string `json:"written,omitempty"`
+	Deleted   []string `json:"deleted,omitempty"`
+	Rewritten []string `json:"rewritten,omitempty"`
+	Passed    bool     `json:"passed"`
 }
 
 // run is what the batches share. They change it only in turn.
 type run struct {
 	Options
 	Summary
-	sides *workspace.Sides
+	sides   *workspace.Sides
+	scripts map[*workspace.File]*answers.Script
 	// kept holds the golden files that are in use, and saves what an update has to do.
 	kept  map[string]bool
 	saves []func() error
@@ -57,14 +61,21 @@ type run struct {
 // Run yields how each file differs from its golden file, or from its own answers.
 // An update writes nothing unless every input could be read, and every catalog asked.
 func Run(ctx context.Context, w *workspace.Workspace, options Options, sink audit.Sink[Item]) (*Summary, error) {
-	if slices.Contains(w.Paths, workspace.StdinName) || !slices.ContainsFunc(w.Units, func(u *workspace.Unit) bool { return u.Log == "" && u.IsAudited() }) {
+	if slices.Contains(w.Paths, workspace.StdinName) {
+		return nil, workspace.Usagef("standard input has no golden file; name a file")
+	}
+	if !slices.ContainsFunc(w.Units, func(u *workspace.Unit) bool { return u.Log == "" && u.IsAudited() }) {
 		return nil, workspace.Usagef("a query log has no golden file; sqlpath diff compares one")
+	}
+	scripts, err := takeScripts(w)
+	if err != nil {
+		return nil, err
 	}
 	sides, err := w.Start(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Options: options, Summary: Summary{Folder: options.Folder.Name, Changes: map[diff.Effect]int{}}, sides: sides, kept: map[string]bool{}}
+	r := &run{Options: options, Summary: Summary{Folder: options.Folder.Name, Changes: map[diff.Effect]int{}}, sides: sides, scripts: scripts, kept: map[string]bool{}}
 	newBatch := func() *batch { return &batch{audit.NewBatch(sink, &r.Coverage), r} }
 	err = w.EachOfFiles(ctx, sides.Worlds, func(task *workspace.Task) func() error {
 		b := newBatch()

@@ -19,24 +19,22 @@ type pairing[T any] struct {
 func by[T any, K comparable](p *pairing[T], key func(T) K, accepts func(was, now []T) bool) {
 	was, now := groupBy(p.was, key), groupBy(p.now, key)
 	matched := map[K]int{}
-	for k := range now {
-		if accepts(was[k], now[k]) {
-			matched[k] = min(len(was[k]), len(now[k]))
+	for _, item := range p.now {
+		if k := key(item); matched[k] < len(was[k]) && accepts(was[k], now[k]) {
+			p.pairs = append(p.pairs, [2]T{was[k][matched[k]], item})
+			matched[k]++
 		}
 	}
-	taken := map[K]int{}
-	p.now = slices.DeleteFunc(p.now, func(item T) bool {
+	p.was, p.now = withoutFirst(p.was, key, matched), withoutFirst(p.now, key, matched)
+}
+
+// withoutFirst drops the first so many items of each key.
+func withoutFirst[T any, K comparable](items []T, key func(T) K, counts map[K]int) []T {
+	seen := map[K]int{}
+	return slices.DeleteFunc(items, func(item T) bool {
 		k := key(item)
-		if taken[k] == matched[k] {
-			return false
-		}
-		p.pairs = append(p.pairs, [2]T{was[k][taken[k]], item})
-		taken[k]++
-		return true
-	})
-	p.was = slices.DeleteFunc(p.was, func(item T) bool {
-		taken[key(item)]--
-		return taken[key(item)] >= 0
+		seen[k]++
+		return seen[k] <= counts[k]
 	})
 }
 
@@ -52,14 +50,32 @@ func anyNumber[T any](_, _ []T) bool    { return true }
 func asMany[T any](was, now []T) bool   { return len(was) == len(now) }
 func onlyOnes[T any](was, now []T) bool { return len(was) == 1 && len(now) == 1 }
 
-// pairBlocks finds each statement again. If the SQL is as it was, the first step matches them all, in order.
+// pairBlocks finds each statement again. Those that are written alike are matched in order.
 func pairBlocks(was, now []*block) *pairing[*block] {
 	p := &pairing[*block]{was: slices.Clone(was), now: slices.Clone(now)}
-	by(p, (*block).outline, asMany)
-	by(p, func(b *block) string { return format([]*block{b}) }, anyNumber)
+	by(p, (*block).wording, asMany)
+	// A statement that is only repeated, or no longer is, names nothing new.
+	wasText, nowText := groupBy(was, (*block).text), groupBy(now, (*block).text)
+	p.was = slices.DeleteFunc(p.was, func(b *block) bool { return nowText[b.text()] != nil })
+	p.now = slices.DeleteFunc(p.now, func(b *block) bool { return wasText[b.text()] != nil })
 	by(p, (*block).outline, anyNumber)
 	by(p, func(b *block) string { return b.title }, anyNumber)
+	by(p, func(*block) bool { return true }, onlyOnes)
 	return p
+}
+
+func (b *block) text() string { return format([]*block{b}) }
+
+// wording is the kind of a statement and its own references, as they are written.
+func (b *block) wording() string {
+	refs := []string{b.title}
+	for _, e := range b.entries {
+		if e.holder == "" {
+			refs = append(refs, e.ref)
+		}
+	}
+	slices.Sort(refs)
+	return strings.Join(slices.Compact(refs), " ")
 }
 
 // outline is the kind of a statement and the relations that it names, however they are qualified.
@@ -91,7 +107,7 @@ func pairEntries(was, now []entry) *pairing[entry] {
 
 func (e entry) unqualified() site {
 	s := e.site()
-	s.ref = s.ref[strings.LastIndexByte(s.ref, '.')+1:]
+	s.ref = lastPart(s.ref)
 	return s
 }
 

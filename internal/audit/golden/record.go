@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"sqlpath.example/sqlpath.git/internal/audit"
+	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/phrase"
 	"sqlpath.example/sqlpath.git/internal/sql/scan"
+	"sqlpath.example/sqlpath.git/parser"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -110,9 +112,6 @@ func refOf(b *resolve.Binding) string {
 	if name := b.Written(); name != nil {
 		return strings.ToLower(name.String())
 	}
-	if strings.HasPrefix(b.Ref, "(") && b.Via != nil && b.Status == resolve.Unchecked { // It stands for a whole body.
-		return b.Ref
-	}
 	var ref strings.Builder
 	for class, span := range scan.Lexemes(b.Ref) {
 		if class != scan.Comment {
@@ -131,25 +130,45 @@ func meaningOf(b *resolve.Binding) string {
 	case b.Target != nil && (b.Status == resolve.Bound || b.Kind == resolve.File):
 		return nameText(b.Target)
 	case b.Status == resolve.Unchecked:
-		var names []string
-		for _, c := range audit.Possible(b) {
-			names = append(names, nameText(c.Name))
-		}
-		if names == nil {
-			return unchecked + string(b.Unchecked) + ")"
-		}
-		return unchecked + string(b.Unchecked) + ") " + strings.Join(names, " or ")
+		return unchecked + string(b.Unchecked) + ") " + possibleNames(b)
 	case b.Kind != resolve.Column:
 		return local + " " + string(b.Kind) + ")"
-	case b.Owner != nil:
-		return local + ", of " + strings.ToLower(b.Owner.String()) + ")"
 	}
-	return local + ")"
+	meaning := local
+	if b.Decl != (resolve.Span{}) {
+		meaning += " alias"
+	}
+	if b.Owner != nil {
+		meaning += ", of " + strings.ToLower(b.Owner.String())
+	}
+	return meaning + ")"
+}
+
+// possibleNames tells an unchecked name from others. No catalog has decided its case.
+func possibleNames(b *resolve.Binding) string {
+	var names []string
+	for _, c := range audit.Possible(b) {
+		names = append(names, strings.ToLower(c.Name.String()))
+	}
+	switch {
+	case names != nil:
+		return strings.Join(names, " or ")
+	case b.Kind == resolve.Column:
+		return lastPart(refOf(b))
+	}
+	return refOf(b)
+}
+
+func lastPart(ref string) string {
+	if name, err := parser.ParseName(ref); err == nil {
+		return name[len(name)-1:].String()
+	}
+	return ref
 }
 
 // nameText keeps the case of a name only where a catalog decides it. A temporary object has that of its CREATE.
 func nameText(name path.Name) string {
-	if len(name) > 0 && (name[0] == "system" || name[0] == "global_temp") {
+	if len(name) > 0 && (name[0] == catalogconf.SystemCatalog || name[0] == "global_temp") {
 		return strings.ToLower(name.String())
 	}
 	return name.String()

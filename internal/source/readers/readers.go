@@ -47,6 +47,12 @@ func IsLog(name string) bool {
 	return name == "-" || kindOf(strings.TrimSuffix(strings.ToLower(name), ".gz")).isLog
 }
 
+// IsPlain reports whether a file of this name is taken for SQL and nothing else.
+func IsPlain(name string) bool {
+	k := kindOf(name)
+	return k.isSQL || k.readers == nil && !k.isLog && languageOf(name) == nil
+}
+
 // Read reads a file and parses it with [Parse].
 func Read(name string) (*source.File, error) {
 	data, err := os.ReadFile(name)

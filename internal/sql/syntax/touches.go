@@ -11,11 +11,23 @@ import (
 	"sqlpath.example/sqlpath.git/internal/sql/gen"
 )
 
-// pathOptions are the last parts of the keys whose values are places in storage.
-var pathOptions = []string{
-	"path", "paths", "location", "basePath", "checkpointLocation", "schemaLocation", "badRecordsPath",
-	"metadata_location", "avroSchemaUrl", "rowValidationXSDPath",
+// IsPathOption reports whether the value of an option or a property is a place in storage.
+func IsPathOption(key string) bool {
+	return isOneOf(key, "avro.schema.url") || isOneOf(lastPart(key),
+		"path", "paths", "location", "basePath", "checkpointLocation", "schemaLocation", "badRecordsPath",
+		"metadata_location", "avroSchemaUrl", "rowValidationXSDPath")
 }
+
+// namesCode reports whether an option names a class, or sends a data source to another system.
+func namesCode(key, value string) bool {
+	if isOneOf(lastPart(key), "compression", "codec") {
+		return strings.Contains(value, ".")
+	}
+	return isOneOf(key, "spark.sql.sources.provider") || strings.HasSuffix(key, "-impl") ||
+		isOneOf(lastPart(key), "serde", "inputFormat", "outputFormat", "storage_handler", "impl", "class", "driver", "dbtable", "query")
+}
+
+func lastPart(key string) string { return key[strings.LastIndexByte(key, '.')+1:] }
 
 // toucher gathers what the clauses of one statement or table reach.
 type toucher struct {
@@ -119,7 +131,8 @@ func (t *toucher) option(n node) {
 	}
 	t.skip(value)
 	key := t.propertyKey(n)
-	if !isOneOf(key[strings.LastIndexByte(key, '.')+1:], pathOptions...) {
+	t.NamesClass = t.NamesClass || namesCode(key, t.propertyValue(value))
+	if !IsPathOption(key) {
 		return
 	}
 	isComputed := slices.ContainsFunc(value.Tokens(), func(token descent.Token) bool { return token.Type != gen.STRING_LITERAL })
@@ -130,7 +143,7 @@ func (t *toucher) option(n node) {
 	}
 }
 
-var resourcePath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`) })
+var resourcePath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`) })
 
 // resources takes the paths of ADD JAR and its kin, which need no quotes.
 func (t *toucher) resources(n node) {

@@ -38,9 +38,9 @@ type Options struct {
 	Trace bool
 	// Brief is resolve.Brief.
 	Brief bool
-	// Lineage is resolve.Comparable, and with Implied it is resolve.Lineage.
-	Lineage, Implied bool
-	Views            *ViewCache
+	// Comparable is resolve.Comparable, and Lineage is resolve.Lineage, which sets both.
+	Comparable, Lineage bool
+	Views               *ViewCache
 	// Cursor is resolve.Cursor.
 	Cursor string
 }

@@ -147,8 +147,9 @@ func (b Binder) parseBody(isView bool) (ast.Expr, ast.Relation) {
 	} else if e, query, err := syntax.FunctionBody(f.SQL, f.env.Settings.SyntaxUntil(f.env.Loader.Context)); err == nil {
 		return e, query
 	}
-	b.add(ast.Span{}, &Binding{Kind: model.Table, Role: model.Read, Status: lookup.Unknown, Reason: model.OutsideSQL})
-	b.Bindings[len(b.Bindings)-1].Ref = "(a body that is not Spark SQL)"
+	b.add(ast.Span{}, &Binding{
+		Kind: model.Table, Role: model.Read, Status: lookup.Unknown, Reason: model.OutsideSQL, Ref: "(a body that is not Spark SQL)", Implied: true,
+	})
 	return nil, nil
 }
 
@@ -174,22 +175,28 @@ func (b Binder) view(found *lookup.Result, at ast.Span) *relation {
 			return b.unreadView(nil, found)
 		}
 		today := b.relation(query, level{})
-		b.giveToView(today)
+		b.keepResult(today)
 		return b.asView(b.viewColumns(found, today), found)
 	})
 	return b.fresh(result, qualifier)
 }
 
-// noteUnknownBody records that a view could read anything. A temporary one over a data source reads just that,
+// noteUnknownBody records that a view could read anything. A temporary one over files reads just those,
 // and one that other code made is unchecked already.
 func (b Binder) noteUnknownBody(view *lookup.Result, at ast.Span) {
-	if b.frame.shallow || view.Temp != nil && (view.Temp.Foreign || view.Object.Provider != "") {
+	binding := Binding{Kind: model.Table, Role: model.Read, Status: lookup.Unknown, Reason: model.UnknownBody, Ref: "(a body that is not known)"}
+	switch place, hasPlace := view.Object.Properties[PathProperty]; {
+	case b.frame.shallow, view.Temp != nil && view.Temp.Foreign:
 		return
+	case view.Temp == nil || view.Object.Provider == "":
+	case !hasPlace:
+		return
+	default:
+		binding = fileBinding(ast.File{Path: place})
+		binding.Ref = PathProperty
 	}
-	b.Bindings = append(b.Bindings, Binding{
-		Kind: model.Table, Role: model.Read, Status: lookup.Unknown, Reason: model.UnknownBody,
-		Span: b.frame.place(at), Ref: "(a body that is not known)", Via: []path.Name{view.Target},
-	})
+	binding.Span, binding.Via, binding.Implied = b.frame.place(at), []path.Name{view.Target}, true
+	b.Bindings = append(b.Bindings, binding)
 }
 
 // viewColumns holds what a view's query gives today against what it gave at creation.

@@ -50,7 +50,7 @@ func keyOf(view *lookup.Result, f *frame) viewKey {
 	return viewKey{
 		view: view.Object, catalog: view.Store.Name, settings: *s.Settings, dialect: s.Dialect, mode: s.Mode, limits: s.Limits,
 		pathSwitch: pathSwitch, path: s.LivePath().String(), hasPath: s.StoredPath != nil, traced: f.env.Trace,
-		hasLineage: f.work.Lineage, hasImplied: f.work.listsImplied(),
+		hasLineage: f.work.Comparable, hasImplied: f.work.listsImplied(),
 	}
 }
 

@@ -49,6 +49,7 @@ func (b Binder) call(e *ast.Call, s *scope) value {
 	builtin := b.likelyBuiltin(&found.Result, name)
 	fed := b.flow.mark()
 	args, v, countable := b.callArguments(e, name, builtin, found.Object == nil || found.Object.Body == nil, s)
+	b.optionsArgument(builtin, e.Args, args)
 	switch {
 	case found.Status == lookup.Failed:
 		if found.Err != nil && !found.Early {

@@ -40,7 +40,7 @@ func (b Binder) extract(base value, field string, at ast.Span, s *scope) value {
 
 // fields follows field names from a type, and reports one that is missing.
 func (b Binder) fields(t *catalog.Type, names path.Name, at ast.Span, s *scope) value {
-	if s := b.look(model.Column, model.Write, names); s != nil {
+	if s := b.look(model.Column, model.Read, names); s != nil {
 		s.addFields(t)
 	}
 	t, err := b.fieldPath(t, names)

@@ -23,7 +23,7 @@ type flow struct {
 }
 
 func (o Options) newFlow() *flow {
-	if !o.Lineage {
+	if !o.Comparable {
 		return nil
 	}
 	if o.listsImplied() {
@@ -32,7 +32,7 @@ func (o Options) newFlow() *flow {
 	return &flow{}
 }
 
-func (o Options) listsImplied() bool { return o.Implied && !o.Brief }
+func (o Options) listsImplied() bool { return o.Lineage && !o.Brief }
 
 // mark returns the place from which to collect or discard.
 func (f *flow) mark() int {

@@ -14,7 +14,7 @@ import (
 type implications struct {
 	// carriers has the first star or join key that passed on each column of a table or view.
 	carriers map[*lineage]ast.Span
-	// given is the result of a view's query, all of which counts as read.
+	// given holds the results of [Binder.keepResult].
 	given []reading
 }
 
@@ -30,9 +30,10 @@ func (b Binder) carry(at ast.Span, columns ...column) {
 	}
 }
 
-func (b Binder) giveToView(r *relation) {
+// keepResult records that all of what a view or function gives counts as read.
+func (b Binder) keepResult(r *relation) {
 	if b.flow != nil && b.flow.implications != nil {
-		b.flow.given = []reading{{columns: takeAll(r.columns), open: r.hasUnknown()}}
+		b.flow.given = append(b.flow.given, reading{columns: takeAll(r.columns), open: r.hasUnknown()})
 	}
 }
 

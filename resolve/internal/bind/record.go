@@ -98,7 +98,7 @@ func (b Binder) Note(kind model.Kind, role model.Role, name *ast.Name, found *lo
 	if found.Undecided && found.Status == lookup.Found {
 		binding.Status, binding.Reason = lookup.Unknown, model.Undecided
 	}
-	if name.Span == (ast.Span{}) && (kind == model.Schema || kind == model.Catalog) {
+	if name.Span == (ast.Span{}) && (kind == model.Schema || kind == model.Catalog) { // the current one, as in SHOW TABLES
 		binding.Implied, binding.Ref = true, name.Parts.String()
 	}
 	if name.Indirect || name.Computed != nil {

@@ -63,6 +63,7 @@ func (b Binder) Routine(r NewRoutine) Output {
 		params.columns[i].decl = &r.Declared[i].Name.Span
 	}
 	result := b.routine(params, r.IsTable, r.Expr, r.Query)
+	b.keepResult(result)
 
 	for i := mark; i < b.Mark(); i++ {
 		b.findings[i].phase = max(b.findings[i].phase, Prechecking)

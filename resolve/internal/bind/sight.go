@@ -9,10 +9,8 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
 )
 
-// sight gathers what could stand in place of the cursor. A nil sight gathers nothing.
-type sight struct {
-	*model.Sight
-}
+// sight gathers what could stand in place of the cursor.
+type sight model.Sight
 
 // Sight returns what was seen at the cursor, or nil if no name that was bound ends with it.
 func (b Binder) Sight() *model.Sight { return b.frame.work.sight }
@@ -31,7 +29,7 @@ func (b Binder) look(kind model.Kind, role model.Role, name path.Name) *sight {
 	if w.sight == nil {
 		w.sight = &model.Sight{Kind: kind, Role: role, Qualifier: slices.Clone(name.Parent())}
 	}
-	return &sight{w.sight}
+	return (*sight)(w.sight)
 }
 
 func (s *sight) add(kind model.Kind, name string) {
@@ -53,6 +51,7 @@ func (b Binder) seeScope(name path.Name, in *scope) {
 	if s == nil {
 		return
 	}
+	s.IsExpression = true
 	for l := in.lambda; l != nil; l = l.parent {
 		b.seeValues(s, model.Parameter, l.params...)
 	}
@@ -77,7 +76,7 @@ func inputOf(s *scope) *relation {
 
 // seeColumns records that a name could be one of a relation's columns, and nothing else.
 func (b Binder) seeColumns(name path.Name, r *relation) {
-	if s := b.look(model.Column, model.Write, name); s != nil {
+	if s := b.look(model.Column, model.Read, name); s != nil {
 		b.seeRelation(s, &relation{columns: r.columns})
 		s.Names = slices.DeleteFunc(s.Names, func(v model.Visible) bool { return v.Kind != model.Column })
 	}
@@ -156,7 +155,7 @@ func (b Binder) seeKeys(key ast.Ident, left, right *relation) {
 	if key.Text != b.frame.work.Cursor || key.Text == "" {
 		return
 	}
-	s := b.look(model.Column, model.Write, path.Name{key.Text})
+	s := b.look(model.Column, model.Read, path.Name{key.Text})
 	for _, common := range b.commonColumns(left, right) {
 		s.add(model.Column, common.Text)
 	}

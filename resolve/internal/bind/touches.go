@@ -5,6 +5,7 @@ import (
 
 	"sqlpath.example/sqlpath.git/internal/dialect"
 	"sqlpath.example/sqlpath.git/internal/sql/ast"
+	"sqlpath.example/sqlpath.git/internal/sql/syntax"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
@@ -26,12 +27,21 @@ func (b Binder) Touch(touches *ast.Touches) {
 			b.Function(&touches.Functions[i])
 		}
 	}
-	isForeign := func(provider string) bool { return !b.dialect().StoresTables(provider) }
-	b.RunsOutsideCode = b.RunsOutsideCode || touches.NamesClass || slices.ContainsFunc(touches.Providers, isForeign)
+	b.RunsOutsideCode = b.RunsOutsideCode || b.NeedsOutsideCode(touches)
 	b.HasUnread = b.HasUnread || touches.Unread
 }
 
-func (b Binder) noteFile(file ast.File) {
+// NeedsOutsideCode reports whether some clauses name a class, or a data source that is more than files.
+func (b Binder) NeedsOutsideCode(touches *ast.Touches) bool {
+	return touches.NamesClass || slices.ContainsFunc(touches.Providers, func(provider string) bool { return !b.dialect().StoresTables(provider) })
+}
+
+// PathProperty has the path of a temporary view over files.
+const PathProperty = "path"
+
+func (b Binder) noteFile(file ast.File) { b.add(file.Span, new(fileBinding(file))) }
+
+func fileBinding(file ast.File) Binding {
 	binding := Binding{Kind: model.File, Role: model.Read, Status: lookup.Found, Target: path.Name{file.Path}}
 	if file.Written {
 		binding.Role = model.Write
@@ -42,7 +52,7 @@ func (b Binder) noteFile(file ast.File) {
 	if file.Path == ast.Hole {
 		binding.Target = nil
 	}
-	b.add(file.Span, &binding)
+	return binding
 }
 
 // referenced binds the table of a foreign key. It need not exist: it may be the very table that is created.
@@ -52,9 +62,26 @@ func (b Binder) referenced(ref *ast.Name) {
 		return
 	}
 	found := b.Env().Find(lookup.Target, name)
-	if found.Status == lookup.Found || found.Status == lookup.Unknown && found.Reason != model.NotCreated {
+	if address, err := b.Env().Locate(name); err == nil && (found.Status == lookup.Missing || found.Reason == model.NotCreated) {
+		found = lookup.Result{Status: lookup.Found, Target: address.Full(), Home: model.Stored}
+	}
+	if found.Status == lookup.Found || found.Status == lookup.Unknown {
 		b.Note(model.Table, model.Read, ref, &found)
 	}
+}
+
+// optionsArgument notes a map of options that could send a builtin such as from_avro to a file.
+func (b Binder) optionsArgument(builtin *dialect.Builtin, list []ast.Expr, args []Value) {
+	if builtin == nil || !builtin.ReadsFilesByOption() || len(args) == 0 || !isType(args[len(args)-1].Type, "map") {
+		return
+	}
+	options, isCall := list[len(list)-1].(*ast.Call)
+	isHarmless := isCall && options.Name.Parts.EqualFold(path.Name{"map"})
+	for i := 0; isHarmless && i < len(options.Args); i += 2 {
+		key, isLiteral := options.Args[i].(*ast.Literal)
+		isHarmless = isLiteral && !syntax.IsPathOption(key.Value)
+	}
+	b.HasUnread = b.HasUnread || !isHarmless
 }
 
 // fileArgument binds the path that a table function such as read_files takes.

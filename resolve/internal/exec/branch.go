@@ -84,6 +84,8 @@ type guard struct {
 	resumes, exits bool
 	// resumed and exited take in what the handlers of each sort change, and are nil if that is nothing.
 	resumed, exited *state.State
+	// resumers are the statements of the handlers after which the block goes on.
+	resumers []ast.Statement
 }
 
 // handle runs the statement of a handler, from any state that its block passes through.
@@ -101,6 +103,9 @@ func (x executor) handle(node *ast.Control) {
 	default:
 		g.exited = x.join(g.exited, x.State)
 	}
+	if node.Continues {
+		g.resumers = append(g.resumers, node.Branches[0]...)
+	}
 	// Only FETCH raises NOT FOUND, and it creates nothing that could then be missing.
 	onlyFetches := slices.Equal(node.Handles, []string{"NOT FOUND"})
 	g.resumes = g.resumes || node.Continues && !onlyFetches
@@ -116,6 +121,7 @@ func (x executor) allowForHandlers(before *state.State) {
 			x.State = x.join(before, x.State)
 		}
 		x.State = x.join(g.resumed, x.State)
+		x.forgetAssigned(g.resumers)
 	}
 }
 
@@ -132,6 +138,7 @@ func (x executor) guardedBlock(node *ast.Block) {
 	x.blockBody(node)
 	if g.exits {
 		x.State = x.join(g.exited, x.join(g.passed, x.State))
+		x.forgetAssigned(node.Body)
 	}
 }
 
@@ -151,16 +158,17 @@ type landing struct {
 	state *state.State
 }
 
-// labelled runs statements that a jump may leave early.
-func (x executor) labelled(label ast.Ident, statements func(executor)) {
+// labelled runs statements that a jump may leave early, and reports whether one does.
+func (x executor) labelled(label ast.Ident, statements func(executor)) (mayBeLeft bool) {
 	end := &landing{label: label.Text}
 	x.landings = append(slices.Clip(x.landings), end)
 	statements(x)
 	x.State = x.join(end.state, x.State)
+	return end.state != nil
 }
 
-// forgetAssigned makes unknown the variables that a loop assigns, since a later
-// round sees what an earlier one left. It goes by their bare names.
+// forgetAssigned makes unknown the variables that some statements assign, where
+// it cannot be told which of those have run, as in a loop's later round. It goes by their bare names.
 func (x executor) forgetAssigned(bodies ...[]ast.Statement) {
 	for _, body := range bodies {
 		for _, statement := range body {

@@ -14,6 +14,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
+	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
 
 var (
@@ -226,7 +227,7 @@ func listColumns(columns []catalog.Column, withComments bool) string {
 	for i, c := range columns {
 		texts[i] = c.Name + " " + c.Type.String()
 		if withComments && c.Comment != "" {
-			texts[i] += " " + stringLiteral(c.Comment)
+			texts[i] += " " + subst.StringLiteral(c.Comment)
 		}
 	}
 	return "(" + strings.Join(texts, ", ") + ")"

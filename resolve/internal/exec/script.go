@@ -72,13 +72,16 @@ func (x executor) inScope(label string, columns []catalog.Column) executor {
 }
 
 func (x executor) block(node *ast.Block) {
-	x.labelled(node.Label, func(x executor) {
+	mayBeLeft := x.labelled(node.Label, func(x executor) {
 		if slices.ContainsFunc(node.Body, isHandler) {
 			x.guardedBlock(node)
 		} else {
 			x.blockBody(node)
 		}
 	})
+	if mayBeLeft {
+		x.forgetAssigned(node.Body)
+	}
 }
 
 func (x executor) blockBody(node *ast.Block) {
@@ -91,6 +94,9 @@ func (x executor) blockBody(node *ast.Block) {
 	}
 	x.misplaced = nil
 	for _, statement := range node.Body {
+		if isHandler(statement) { // It may be called after any assignment of its block.
+			x.forgetAssigned(node.Body)
+		}
 		x.guarded(statement)
 		switch statement.(type) {
 		case *ast.Declare, *ast.Inert:

@@ -57,6 +57,12 @@ func (x executor) checkNotStatic(at ast.Span, key string) bool {
 }
 
 func (x executor) assignConf(node *ast.SetConf) {
+	if node.Key == "PATH" && !ast.HasHole(node.Value) && !strings.ContainsAny(node.Value, "/'") { // Hive scripts often have a variable for a folder.
+		x.b.Warnings = append(x.b.Warnings, bind.Warning{
+			Code: model.NotAPath, Span: x.b.Place(node.Span), Message: "this is no list of schemas, so Spark sets a setting called " + node.Key + " and leaves the path as it is",
+			Hint: "if you mean the path, put commas between its entries, and none at the end",
+		})
+	}
 	x.Settings = append(x.Settings, node.Key)
 	x.MaySetRule = x.MaySetRule || x.State.Obeys(node.Key) || ast.HasHole(node.Key)
 	key, value := node.Key, node.Value

@@ -13,6 +13,7 @@ import (
 	"sqlpath.example/sqlpath.git/resolve/internal/cond"
 	"sqlpath.example/sqlpath.git/resolve/internal/lookup"
 	"sqlpath.example/sqlpath.git/resolve/internal/model"
+	"sqlpath.example/sqlpath.git/resolve/internal/subst"
 )
 
 // What a statement that is rebuilt from metadata may lack. Nobody should deploy it without knowing.
@@ -117,7 +118,7 @@ func createViewText(name path.Name, view *catalog.Object) string {
 // clausesText writes the clauses that tables and views share.
 func clausesText(object *catalog.Object) (text string) {
 	if object.Comment != "" {
-		text = "COMMENT " + stringLiteral(object.Comment) + "\n"
+		text = "COMMENT " + subst.StringLiteral(object.Comment) + "\n"
 	}
 	if len(object.Properties) > 0 {
 		text += "TBLPROPERTIES" + listText(propertyPairs(object.Properties))
@@ -145,7 +146,7 @@ func commentText(comment string) string {
 	if comment == "" {
 		return ""
 	}
-	return " COMMENT " + stringLiteral(comment)
+	return " COMMENT " + subst.StringLiteral(comment)
 }
 
 func typeText(t *catalog.Type) string {
@@ -167,11 +168,7 @@ func typeText(t *catalog.Type) string {
 // propertyPairs writes each property as in DDL, sorted and with secrets masked.
 func propertyPairs(properties map[string]string) (pairs []string) {
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
-		pairs = append(pairs, stringLiteral(key)+" = "+stringLiteral(secret.MaskValue(key, properties[key])))
+		pairs = append(pairs, subst.StringLiteral(key)+" = "+subst.StringLiteral(secret.MaskValue(key, properties[key])))
 	}
 	return pairs
 }
-
-var literalEscapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`)
-
-func stringLiteral(text string) string { return "'" + literalEscapes.Replace(text) + "'" }

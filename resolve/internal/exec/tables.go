@@ -18,7 +18,9 @@ import (
 func (x executor) createTable(node *ast.CreateTable) {
 	if node.Lifetime != ast.Stored {
 		table := x.newTable(node, x.tempTarget(node.Lifetime, node.Name.Parts.Last()))
-		x.createTemp(&node.Create, &catalog.Object{Kind: catalog.View, Columns: table.Columns, Provider: cmp.Or(table.Provider, x.settings().DefaultSource)}, nil)
+		view := x.viewOverSource(cmp.Or(table.Provider, x.settings().DefaultSource), node.Touches)
+		view.Columns = table.Columns
+		x.createTemp(&node.Create, view, nil)
 		return
 	}
 	address, ok := x.place(model.Table, model.Create, &node.Name)

@@ -40,10 +40,24 @@ func (x executor) newView(target path.Name, list []ast.ColumnDef, query ast.Rela
 	return view, before
 }
 
+// viewOverSource returns a view with no query. It has a provider only if a path at most tells all that it reads.
+func (x executor) viewOverSource(provider string, touches *ast.Touches) *catalog.Object {
+	view := &catalog.Object{Kind: catalog.View}
+	touches = cmp.Or(touches, &ast.Touches{})
+	if len(touches.Files) > 1 || touches.Unread || x.b.NeedsOutsideCode(touches) {
+		return view
+	}
+	view.Provider = provider
+	for _, file := range touches.Files {
+		view.Properties = map[string]string{bind.PathProperty: file.Path}
+	}
+	return view
+}
+
 func (x executor) createView(node *ast.CreateView) {
 	temporary := node.Lifetime != ast.Stored
 	if node.Query == nil {
-		view := &catalog.Object{Kind: catalog.View, Provider: node.Provider}
+		view := x.viewOverSource(node.Provider, node.Touches)
 		if len(node.Columns) > 0 {
 			view.Columns = columnsOf(node.Columns)
 		}

@@ -160,7 +160,7 @@ func (e *Env) listSystem(schema system, class catalog.Class) (entries []catalog.
 		temps = e.State.GlobalViews
 	case class == catalog.Functions:
 		for _, b := range e.State.Dialect.Builtins().All() {
-			if b.Schema == schema.name().Last() {
+			if b.Schema == schema.name().Last() && (b.Scalar || b.Table) {
 				entries = append(entries, catalog.Entry{Name: b.Name, Kind: kindOf(b)})
 			}
 		}

@@ -5,9 +5,11 @@ import "sqlpath.example/sqlpath.git/path"
 // Sight is what could stand at a cursor.
 type Sight struct {
 	_ struct{}
-	// Kind and Role are those that a binding there would have. An expression is a Column.
+	// Kind and Role are those that a binding there would have.
 	Kind Kind
 	Role Role
+	// IsExpression says of a Column that any expression could stand there.
+	IsExpression bool
 	// Qualifier holds the parts of the name that come before the cursor.
 	Qualifier path.Name
 	// Names are those that no catalog lists, such as columns, fields, aliases, CTEs and variables. They may repeat.

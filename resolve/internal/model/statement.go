@@ -37,5 +37,6 @@ const (
 	UnparsedTemplate = "unparsed-template"
 	HandledError     = "handled-error"
 	ResetPath        = "reset-path"
+	NotAPath         = "not-a-path"
 	PartialAnswer    = "partial-answer"
 )

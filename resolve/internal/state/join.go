@@ -95,6 +95,9 @@ func (s *State) JoinObjects(a, b *catalog.Object) *catalog.Object {
 	default:
 		joined.Columns, joined.Body = nil, nil
 	}
+	if !reflect.DeepEqual(a.Body, b.Body) {
+		joined.Body = nil
+	}
 	if !reflect.DeepEqual(a.Signature, b.Signature) {
 		joined.Signature = nil
 	}

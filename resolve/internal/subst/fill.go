@@ -30,7 +30,7 @@ func (a Arguments) of(markers []ast.Marker, i int) string {
 	return ""
 }
 
-var escapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
+var escapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`)
 
 // StringLiteral returns the literal that stands for a string.
 func StringLiteral(text string) string { return "'" + escapes.Replace(text) + "'" }
