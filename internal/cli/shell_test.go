@@ -131,7 +131,7 @@ func TestShellCompletes(t *testing.T) {
 	shell.press("\r", "columns: total", salesPrompt)
 	shell.press("TABLE ORDs"+leftArrow+"\t", "TABLE orders")
 	shell.press(";\r", "columns: total", salesPrompt)
-	shell.press("SET PATH = DEF\t", "DEFAULT_PATH")
+	shell.press("SET PATH = DEFAULT_\t", "DEFAULT_PATH")
 	shell.press(";\r", "OK", salesPrompt)
 	shell.press("\\sh\t", `\shadows`)
 	shell.press("\r", "nothing on the path hides", salesPrompt)

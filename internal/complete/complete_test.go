@@ -104,7 +104,7 @@ func TestOffers(t *testing.T) {
 		"SET CATALOG la§":                    "lake",
 
 		// Paths and settings.
-		"SET PATH = DEF§":                              "DEFAULT_PATH",
+		"SET PATH = DEF§":                              "DEFAULT_PATH spark_catalog.default",
 		"set path = current_schema, sys§":              "system.builtin system.session system_path",
 		"SET PATH = spark_catalog.§":                   "default sales utils",
 		"SET PATH = ut§":                               "spark_catalog.utils",

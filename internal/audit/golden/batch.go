@@ -35,7 +35,8 @@ func (b *batch) task(ctx context.Context, task *workspace.Task) {
 			continue
 		}
 		before := b.Statements
-		if blocks := b.record(ctx, file.Source, task.Sessions[0]); b.Statements > before {
+		blocks := b.record(ctx, file.Source, task.Sessions[0])
+		if b.Statements > before {
 			b.file(file.Name, blocks)
 		}
 	}
