@@ -10,6 +10,7 @@ import (
 	"sqlpath.example/sqlpath.git/catalog"
 	"sqlpath.example/sqlpath.git/internal/catalogconf"
 	"sqlpath.example/sqlpath.git/internal/diag"
+	"sqlpath.example/sqlpath.git/internal/workspace"
 	"sqlpath.example/sqlpath.git/path"
 	"sqlpath.example/sqlpath.git/resolve"
 )
@@ -74,7 +75,7 @@ func (c *call) pathSchemas() []path.Name { return distinct(c.Session.Path()) }
 func distinct(names []path.Name) []path.Name {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(names, func(name path.Name) bool {
-		key := strings.ToLower(name.String())
+		key := workspace.NameKey(name)
 		isRepeat := seen[key]
 		seen[key] = true
 		return isRepeat

@@ -15,6 +15,8 @@ type pairing[T any] struct {
 	pairs    [][2]T
 }
 
+func (p *pairing[T]) isComplete() bool { return len(p.was)+len(p.now) == 0 }
+
 // by matches those that have the same key, in order, wherever accepts takes the two groups.
 func by[T any, K comparable](p *pairing[T], key func(T) K, accepts func(was, now []T) bool) {
 	was, now := groupBy(p.was, key), groupBy(p.now, key)
@@ -54,6 +56,9 @@ func onlyOnes[T any](was, now []T) bool { return len(was) == 1 && len(now) == 1 
 func pairBlocks(was, now []*block) *pairing[*block] {
 	p := &pairing[*block]{was: slices.Clone(was), now: slices.Clone(now)}
 	by(p, (*block).wording, asMany)
+	if p.isComplete() {
+		return p
+	}
 	// A statement that is only repeated, or no longer is, names nothing new.
 	wasText, nowText := groupBy(was, (*block).text), groupBy(now, (*block).text)
 	p.was = slices.DeleteFunc(p.was, func(b *block) bool { return nowText[b.text()] != nil })
@@ -94,6 +99,9 @@ func (b *block) outline() string {
 func pairEntries(was, now []entry) *pairing[entry] {
 	p := &pairing[entry]{was: slices.Clone(was), now: slices.Clone(now)}
 	by(p, entry.site, asMany)
+	if p.isComplete() {
+		return p
+	}
 	wasMeant, nowMeant := groupBy(was, entry.sense), groupBy(now, entry.sense)
 	p.was = slices.DeleteFunc(p.was, func(e entry) bool { return nowMeant[e.sense()] != nil })
 	p.now = slices.DeleteFunc(p.now, func(e entry) bool { return wasMeant[e.sense()] != nil })

@@ -96,8 +96,9 @@ func rank(kind resolve.Kind) int {
 func withoutRepeats(entries []entry) []entry {
 	first, isAmbiguous := map[site]string{}, map[site]bool{}
 	for _, e := range entries {
-		first[e.site()] = cmp.Or(first[e.site()], e.meaning)
-		isAmbiguous[e.site()] = isAmbiguous[e.site()] || first[e.site()] != e.meaning
+		at := e.site()
+		first[at] = cmp.Or(first[at], e.meaning)
+		isAmbiguous[at] = isAmbiguous[at] || first[at] != e.meaning
 	}
 	listed := map[site]bool{}
 	return slices.DeleteFunc(entries, func(e entry) bool {

@@ -20,8 +20,11 @@ func (b *batch) hold(golden, file string, now []placed) (was []*block, isHeld bo
 	case err != nil && (!b.run.Update || !errors.Is(err, errDamaged)):
 		b.fail(err)
 	}
-	if text := format(blocksOf(now)); b.run.Update && (err != nil || text != format(was)) {
-		b.save(&b.run.Written, golden, func() error { return write(golden, text) })
+	if b.run.Update {
+		text := format(blocksOf(now))
+		if err != nil || text != format(was) {
+			b.save(&b.run.Written, golden, func() error { return write(golden, text) })
+		}
 	}
 	return was, err == nil
 }

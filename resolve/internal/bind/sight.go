@@ -152,10 +152,10 @@ func (b Binder) seeCTEs(name path.Name, ctes *cte) {
 
 // seeKeys records that a key of USING could be any column that both sides have.
 func (b Binder) seeKeys(key ast.Ident, left, right *relation) {
-	if key.Text != b.frame.work.Cursor || key.Text == "" {
+	s := b.look(model.Column, model.Read, path.Name{key.Text})
+	if s == nil {
 		return
 	}
-	s := b.look(model.Column, model.Read, path.Name{key.Text})
 	for _, common := range b.commonColumns(left, right) {
 		s.add(model.Column, common.Text)
 	}
